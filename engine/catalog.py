@@ -1,0 +1,12 @@
+"""The games on offer. No other module names one."""
+
+from engine.game import AnyGame
+from engine.refusal import Malformed
+
+GAMES: dict[str, AnyGame] = {game.name: game for game in ()}
+
+
+def game_named(name: object) -> AnyGame:
+    if not isinstance(name, str) or name not in GAMES:
+        raise Malformed("unknown_game")
+    return GAMES[name]

@@ -1,0 +1,133 @@
+"""The one interface that every game fills in. Nothing outside the engine knows more of a game than this."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import Annotated, Any, Generic, TypeVar
+
+from msgspec import Meta, Struct
+
+from engine.cards import Cards
+from engine.deal import Deal
+
+
+class Rules(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, tag_field="game"):
+    """The options that decide how a deal is played and scored. A subclass's tag is the game's name."""
+
+    stake: Annotated[int, Meta(ge=1, le=100)] = 1
+
+
+class TableOptions(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """The options that belong to a table and leave no trace in a record, such as who bids first."""
+
+
+class Action(Struct, frozen=True, tag_field="type"):
+    """What a seat does. A subclass's tag is the action's `type` in a record."""
+
+
+class View(Struct, frozen=True, kw_only=True):
+    """All that a player, a spectator, a hint or a bot ever gets. Built field by field, never erased from a state."""
+
+    phase: str
+    turn: tuple[int, ...]
+    seat: int | None
+    hand: Cards  # in the order to show; empty for a spectator
+    counts: tuple[int, ...]  # cards held, by seat
+    landlord: int | None
+
+
+class Remark(Struct, frozen=True):
+    """A line of a score or of a commentary, as a stable code and the facts that its wording needs."""
+
+    code: str
+    facts: Mapping[str, int | str | Cards] = {}
+
+
+class Outcome(Struct, frozen=True, kw_only=True):
+    """How a deal ended. It holds no card, so it may be shown before the hand is released."""
+
+    headline: Remark
+    items: tuple[Remark, ...]  # how the scores came about, in reading order
+    scores: tuple[int, ...]
+    roles: tuple[str | None, ...]  # "landlord" or "farmer"; None where no landlord was found
+    statistics: tuple[Mapping[str, int], ...]  # by seat, for profiles
+    counts: bool  # False for a redeal, which is not one of a table's hands
+
+
+class Reveal(Struct, frozen=True):
+    """The cards that were hidden, for when a hand is released."""
+
+    hands: tuple[Cards, ...]
+    piles: Mapping[str, Cards]  # "kitty" and any other cards set aside
+
+
+class Preset(Struct, frozen=True):
+    """A named set of changes to the default rules and table options."""
+
+    rules: Mapping[str, object] = {}
+    options: Mapping[str, object] = {}
+
+
+RulesT = TypeVar("RulesT", bound=Rules)
+OptionsT = TypeVar("OptionsT", bound=TableOptions)
+DealT = TypeVar("DealT", bound=Deal)
+StateT = TypeVar("StateT")
+ActionT = TypeVar("ActionT", bound=Action)
+ViewT = TypeVar("ViewT", bound=View)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Game(Generic[RulesT, OptionsT, DealT, StateT, ActionT, ViewT]):
+    name: str
+
+    rules_type: type[RulesT]
+    options_type: type[OptionsT]
+    deal_type: type[DealT]
+    view_type: type[ViewT]
+    action_type: object
+    """The union of the game's `Action` classes."""
+
+    variant_option: str
+    """The one rule that players choose first, and by which tables are listed."""
+    presets: Mapping[str, Preset]
+    """The first is the default."""
+    tournament_rules: Mapping[str, object]
+    """Where a tournament's defaults differ from the game's."""
+
+    seats: Callable[[RulesT], int]
+    opening_first: Callable[[RulesT, OptionsT, int, bytes], int]
+    """(rules, options, the host's seat, seed): who bids first when these players meet."""
+    next_first: Callable[[OptionsT, StateT], int]
+    """Who bids first after this finished deal."""
+    deal: Callable[[RulesT, bytes, int], DealT]
+    """(rules, seed, first): the same seed always gives the same deal."""
+    start: Callable[[RulesT, DealT], StateT]
+    """Raises `Malformed` for a deal that these rules could not have made."""
+
+    turn: Callable[[StateT], tuple[int, ...]]
+    """The seats that may act, ascending; none once the deal is over."""
+    apply: Callable[[StateT, int, ActionT], StateT]
+    """The state after a seat's action. Raises `Refusal`."""
+    remarks: Callable[[StateT, StateT], Sequence[Remark]]
+    """(before, after): what a commentator who sees all cards would add to the action between the two."""
+    outcome: Callable[[StateT], Outcome | None]
+    """None until the deal is over."""
+    reveal: Callable[[StateT], Reveal]
+    summary: Callable[[StateT], Mapping[str, object]]
+    """`phase`, `landlord` and whatever else `dizhu replay --json` reports for this game."""
+
+    view: Callable[[StateT, int | None], ViewT]
+    """What a seat, or with None a spectator, may know, with the whole public history."""
+    for_screen: Callable[[ViewT, OptionsT], ViewT]
+    """The view with only the end of its history, and with the aids that keep rules out of a client."""
+    preview: Callable[[ViewT, ActionT], Sequence[Remark]]
+    """Judges an action from the view alone: raises `Refusal`, or returns what the player should confirm first."""
+    hints: Callable[[ViewT], Sequence[ActionT]]
+    """Legal actions, best first; none when it is not this seat's turn."""
+    default_action: Callable[[ViewT], ActionT]
+    """The cautious move made for a seat whose time is up."""
+    bots: Mapping[str, Callable[[ViewT, Random], ActionT]]
+    """By level. The same view and the same random numbers give the same action."""
+
+
+AnyGame = Game[Any, Any, Any, Any, Any, Any]
