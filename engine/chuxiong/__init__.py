@@ -1,0 +1,41 @@
+"""楚雄大斗地主: a trick-taking game for a landlord and two to four farmers, a relative of 升级."""
+
+from typing import Final
+
+from engine.chuxiong import commentary, dealing, hints, referee, scoring, screen
+from engine.chuxiong.actions import ChuxiongAction
+from engine.chuxiong.bots import normal
+from engine.chuxiong.rules import ChuxiongOptions, ChuxiongRules
+from engine.chuxiong.state import State, turn
+from engine.chuxiong.view import ChuxiongView, view_of
+from engine.deal import Deal
+from engine.game import Game, Preset
+
+CHUXIONG: Final[Game[ChuxiongRules, ChuxiongOptions, Deal, State, ChuxiongAction, ChuxiongView]] = Game(
+    name="chuxiong",
+    rules_type=ChuxiongRules,
+    options_type=ChuxiongOptions,
+    deal_type=Deal,
+    view_type=ChuxiongView,
+    action_type=ChuxiongAction,
+    variant_option="players",
+    presets={"standard": Preset()},
+    tournament_rules={},
+    seats=lambda rules: rules.players,
+    opening_first=dealing.opening_first,
+    next_first=dealing.next_first,
+    deal=dealing.deal,
+    start=dealing.start,
+    turn=turn,
+    apply=referee.apply,
+    remarks=commentary.remarks,
+    outcome=scoring.outcome,
+    reveal=dealing.reveal,
+    summary=scoring.summary,
+    view=view_of,
+    for_screen=screen.for_screen,
+    preview=referee.preview,
+    hints=hints.hints,
+    default_action=hints.default_action,
+    bots={"normal": normal.choose},
+)

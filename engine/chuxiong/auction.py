@@ -1,0 +1,61 @@
+"""The auction, which goes round until one bidder is left or nobody can bid higher."""
+
+from typing import Final
+
+from msgspec.structs import replace
+
+from engine.chuxiong.actions import SPRING, BidValue
+from engine.chuxiong.rules import ALL_POINTS, ChuxiongRules
+from engine.chuxiong.state import Call, State
+from engine.refusal import Refusal
+
+BID_STEP: Final = 10
+HIGHEST_BID: Final = ALL_POINTS
+
+
+def ladder(rules: ChuxiongRules) -> tuple[BidValue, ...]:
+    """Every bid at this size of table, from low to high."""
+    return (*range(rules.lowest_bid, HIGHEST_BID + 1, BID_STEP), SPRING)
+
+
+def open_bids(rules: ChuxiongRules, calls: tuple[Call, ...]) -> tuple[BidValue, ...]:
+    """What the seat to speak after `calls` may bid, from low to high."""
+    standing = max((call.value for call in calls if isinstance(call.value, int)), default=0)
+    first_turn = len(calls) < rules.players
+    return tuple(value for value in ladder(rules) if (value > standing if isinstance(value, int) else first_turn))
+
+
+def check_bid(value: BidValue, rules: ChuxiongRules, calls: tuple[Call, ...]) -> None:
+    allowed = open_bids(rules, calls)
+    if value in allowed:
+        return
+    if not isinstance(value, int):
+        raise Refusal("spring_only_on_first_turn")
+    if value % BID_STEP or value > HIGHEST_BID:
+        raise Refusal("no_such_bid", lowest=rules.lowest_bid, highest=HIGHEST_BID)
+    if allowed[0] == SPRING:
+        raise Refusal("only_spring_is_higher")
+    raise Refusal("bid_too_low", lowest=allowed[0])
+
+
+def bid(state: State, value: BidValue) -> State:
+    calls = (*state.calls, Call(state.actor, value))
+    spring = "bid" if value == SPRING else None
+    return _go_round(replace(state, calls=calls, bid=value, bidder=state.actor, spring=spring))
+
+
+def pass_(state: State) -> State:
+    return _go_round(replace(state, calls=(*state.calls, Call(state.actor, "pass"))))
+
+
+def _go_round(state: State) -> State:
+    players = state.rules.players
+    passed = {call.seat for call in state.calls if call.value == "pass"}
+    if len(passed) == players:
+        first = state.deal.first
+        return replace(state, phase="trump", actor=first, bidder=first, bid=state.rules.lowest_bid)
+    onward = ((state.actor + step) % players for step in range(1, players + 1))
+    speaker = next(seat for seat in onward if seat not in passed)
+    if state.bid == SPRING or speaker == state.bidder or not open_bids(state.rules, state.calls):
+        return replace(state, phase="trump", actor=state.bidder)
+    return replace(state, actor=speaker)

@@ -1,0 +1,96 @@
+"""Choosing an answer to a lead: a few legal ones are built, and the likely points of each are weighed."""
+
+from collections.abc import Callable, Iterator
+from itertools import chain
+from typing import Final
+
+from engine.cards import Cards, without
+from engine.chuxiong.bots.odds import Odds
+from engine.chuxiong.bots.worth import landlords_gain, worth
+from engine.chuxiong.following import Duty, duty_of
+from engine.chuxiong.leads import Lead
+from engine.chuxiong.order import TRUMPS, Order
+from engine.chuxiong.tricks import Trick, strength_to_beat
+from engine.chuxiong.units import PAIR, pairs_in, tractor_sets, units_in
+from engine.chuxiong.view import ChuxiongView
+from engine.chuxiong.winning import strength
+
+POINTS_TO_COME: Final = 2.5
+"""In each card that is still to be played to the trick."""
+THE_LEAD: Final = 8.0
+A_SPRING: Final = 100.0
+"""What a trick is worth besides its points when a declared spring hangs on it."""
+PARTNER_RESCUES: Final = 0.9
+"""How often a farmer who could take a trick from the landlord does."""
+
+Cost = Callable[[Cards], float]
+
+
+def answers(view: ChuxiongView, trick: Trick, odds: Odds) -> list[Cards]:
+    """Legal answers, best first."""
+    candidates = dict.fromkeys(odds.order.arranged(cards) for cards in _candidates(view.hand, trick.lead, odds.order))
+    return sorted(candidates, key=lambda cards: -_value(cards, view, trick, odds))
+
+
+def _candidates(hand: Cards, lead: Lead, order: Order) -> Iterator[Cards]:
+    duty = duty_of(hand, lead, order)
+    if duty.dragons:
+        yield from duty.dragons
+        return
+    for wanted in (0.0, 1.0):  # keeping points back, then shedding them
+
+        def cost(cards: Cards, wanted: float = wanted) -> float:
+            return worth(cards, hand, order) - landlords_gain(cards, wanted)
+
+        yield _cheapest_answer(hand, duty, lead, order, cost)
+        if lead.kind != "dragon":
+            yield from _contenders(duty.held or order.of_suit(hand, TRUMPS), lead, order, cost)
+
+
+def _cheapest_answer(hand: Cards, duty: Duty, lead: Lead, order: Order, cost: Cost) -> Cards:
+    if len(duty.held) >= lead.size:
+        tractors = min(tractor_sets(duty.held, duty.tractors, order), key=cost)
+        return _filled(tractors, duty.held, duty.pairs, lead.size, cost)
+    answer = _filled(duty.held, hand, 0, lead.size, cost)
+    if duty.trump_pairs and order.sole_suit(answer) == TRUMPS:
+        return _filled((), order.of_suit(hand, TRUMPS), duty.trump_pairs, lead.size, cost)
+    return answer
+
+
+def _contenders(cards: Cards, lead: Lead, order: Order, cost: Cost) -> Iterator[Cards]:
+    """For each unit that could meet the lead's biggest part, the cheapest cover of the lead around it."""
+    if len(cards) < lead.size or len(pairs_in(cards)) < lead.pairs:
+        return
+    for unit in units_in(cards, len(lead.parts[0]), order):
+        if others := list(tractor_sets(without(cards, unit), lead.tractors[1:], order)):
+            yield _filled(unit + min(others, key=cost), cards, lead.pairs, lead.size, cost)
+
+
+def _filled(chosen: Cards, cards: Cards, pairs: int, size: int, cost: Cost) -> Cards:
+    """`chosen` from `cards`, made up with the cheapest of the rest to that many pairs, and then to `size`."""
+    spare = sorted(pairs_in(without(cards, chosen)), key=cost)
+    chosen += tuple(chain(*spare[: max(0, pairs - len(chosen) // PAIR)]))
+    singles = sorted(without(cards, chosen), key=lambda card: cost((card,)))
+    return chosen + tuple(singles[: size - len(chosen)])
+
+
+def _value(cards: Cards, view: ChuxiongView, trick: Trick, odds: Odds) -> float:
+    played = {played.seat for played in trick.plays}
+    waiting = [seat for seat in odds.others if seat not in played]
+    takes = _landlord_takes(cards, view, trick, waiting, odds)
+    at_stake = trick.points + POINTS_TO_COME * len(cards) * len(waiting) + (A_SPRING if view.spring else THE_LEAD)
+    gain = takes * at_stake + landlords_gain(cards, takes)
+    return (gain if view.seat == view.landlord else -gain) - worth(cards, view.hand, odds.order)
+
+
+def _landlord_takes(cards: Cards, view: ChuxiongView, trick: Trick, waiting: list[int], odds: Odds) -> float:
+    """The chance that the trick goes to the landlord once `cards` are played."""
+    standing, mine = strength_to_beat(trick, odds.order), strength(cards, trick.lead, odds.order)
+    winner, best = (view.seat, mine) if mine > standing else (trick.winner, standing)
+    farmers = [seat for seat in waiting if seat != view.landlord]
+    unrescued = 1 - PARTNER_RESCUES * (1 - odds.holds(trick.lead, best, farmers))
+    if winner == view.landlord:
+        return unrescued
+    if view.landlord is not None and view.landlord in waiting:
+        return odds.beats(view.landlord, trick.lead, best) * (1 + unrescued) / 2
+    return 0.0

@@ -1,0 +1,38 @@
+"""The normal bot, which is also auto-play and the source of hints: rules of thumb and simple odds, no search."""
+
+from random import Random
+from typing import Final
+
+from engine.chuxiong.actions import Bury, ChuxiongAction, NameTrump, Play, PlayOn, TakeKitty
+from engine.chuxiong.bots import answering, bidding, burying, leading, springs
+from engine.chuxiong.bots.odds import Odds
+from engine.chuxiong.view import ChuxiongView
+
+NERVE: Final = 5
+"""How many points bolder or shyer a bid may be, so that the bidding does not spell out the hand."""
+
+
+def choose(view: ChuxiongView, rng: Random) -> ChuxiongAction:
+    if view.phase == "bid":
+        return bidding.calls(view, nerve=rng.uniform(-NERVE, NERVE))[0]
+    return ranked(view)[0]
+
+
+def ranked(view: ChuxiongView) -> list[ChuxiongAction]:
+    """The actions worth a thought for the seat to act, best first."""
+    match view.phase:
+        case "bid":
+            return bidding.calls(view, nerve=0)
+        case "trump":
+            return [NameTrump(trump) for trump in bidding.trumps(view)]
+        case "kitty":
+            blind = springs.dares_blind(view)
+            return [TakeKitty(not blind), TakeKitty(blind)]
+        case "bury":
+            return [Bury(cards) for cards in burying.burials(view)]
+        case "spring":
+            dares = springs.dares_play_on(view)
+            return [PlayOn(dares), PlayOn(not dares)]
+    odds = Odds(view, view.order)
+    plays = answering.answers(view, view.trick, odds) if view.trick else leading.leads(view, odds)
+    return [Play(cards) for cards in plays]

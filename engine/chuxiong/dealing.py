@@ -1,0 +1,32 @@
+"""Dealing, who bids first, and the cards laid open at the end."""
+
+from engine.chuxiong.order import order_for
+from engine.chuxiong.rules import PACK, ChuxiongOptions, ChuxiongRules
+from engine.chuxiong.state import State
+from engine.deal import Deal, check_deal, dealt
+from engine.game import Reveal
+from engine.shuffle import Dice
+
+
+def opening_first(rules: ChuxiongRules, options: ChuxiongOptions, host: int, seed: bytes) -> int:
+    return Dice(seed, "first").below(rules.players)
+
+
+def next_first(options: ChuxiongOptions, state: State) -> int:
+    """The last landlord."""
+    return state.deal.first if state.landlord is None else state.landlord
+
+
+def deal(rules: ChuxiongRules, seed: bytes, first: int) -> Deal:
+    hands, kitty = dealt(PACK, seed, seats=rules.players, hand_size=rules.hand_size)
+    return Deal(hands, kitty, first)
+
+
+def start(rules: ChuxiongRules, deal: Deal) -> State:
+    check_deal(deal, PACK, seats=rules.players, hand_size=rules.hand_size)
+    hands = tuple(order_for(None).arranged(hand) for hand in deal.hands)
+    return State(rules=rules, deal=deal, hands=hands, actor=deal.first)
+
+
+def reveal(state: State) -> Reveal:
+    return Reveal(state.hands, {"kitty": state.order.arranged(state.deal.kitty), "buried": state.buried})

@@ -1,0 +1,23 @@
+"""Advice for a player, and the move made for one whose time is up. Neither ever risks a throw."""
+
+from typing import Final
+
+from engine.chuxiong.actions import ChuxiongAction, Pass, PlayOn, TakeKitty
+from engine.chuxiong.bots.normal import ranked
+from engine.chuxiong.referee import preview
+from engine.chuxiong.view import ChuxiongView
+
+MOST_HINTS: Final = 8
+
+_CAUTIOUS: Final[dict[str, ChuxiongAction]] = {"bid": Pass(), "kitty": TakeKitty(True), "spring": PlayOn(False)}
+
+
+def hints(view: ChuxiongView) -> list[ChuxiongAction]:
+    return ranked(view)[:MOST_HINTS] if view.seat in view.turn else []
+
+
+def default_action(view: ChuxiongView) -> ChuxiongAction:
+    """Stakes nothing more on the hand, and prefers a move that a player would not be asked to confirm."""
+    if view.phase in _CAUTIOUS:
+        return _CAUTIOUS[view.phase]
+    return min(hints(view), key=lambda action: len(preview(view, action)))

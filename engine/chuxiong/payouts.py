@@ -1,0 +1,51 @@
+"""The rows of the score table, and which of them a landlord has reached."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from engine.chuxiong.actions import BidValue
+from engine.chuxiong.rules import CARD_POINTS, Payouts
+from engine.chuxiong.state import DeclaredSpring
+
+RowKey = Literal["bid_spring", "spring", "made", "down", "far_down", "shut_out"]
+
+
+class Row(Struct, frozen=True):
+    key: RowKey
+    payout: int  # stakes that each farmer pays the landlord; negative when the landlord pays
+
+
+class NextRow(Row, frozen=True):
+    missing: int  # points
+
+
+def row_reached(
+    payouts: Payouts, bid: BidValue, points: int, *, spring: DeclaredSpring | None, unbeaten: bool, played_out: bool
+) -> Row:
+    """The first row that fits, were the hand to end here."""
+    sign = 1 if unbeaten else -1
+    if not isinstance(bid, int):
+        return Row("bid_spring", sign * payouts.bid_spring)
+    if spring or (unbeaten and played_out):
+        return Row("spring", sign * payouts.spring)
+    earned = (row for least, row in _rows_by_points(payouts, bid) if points >= least)
+    return next(earned, Row("shut_out", -payouts.shut_out))
+
+
+def next_row(payouts: Payouts, bid: int, points: int) -> NextRow | None:
+    """The nearest row that more points would reach; None once the bid is made."""
+    for least, row in reversed(_rows_by_points(payouts, bid)):
+        if points < least:
+            return NextRow(row.key, row.payout, missing=least - points)
+    return None
+
+
+def _rows_by_points(payouts: Payouts, bid: int) -> tuple[tuple[int, Row], ...]:
+    """Each with the least points that earn it. Points come in tens, so half of 90 takes 50."""
+    half = bid // 2 + bid // 2 % CARD_POINTS
+    return (
+        (bid, Row("made", payouts.made)),
+        (half, Row("down", -payouts.down)),
+        (CARD_POINTS, Row("far_down", -payouts.far_down)),
+    )

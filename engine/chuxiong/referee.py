@@ -1,0 +1,70 @@
+"""Judging an action, from the acting seat's view alone so that a refusal can tell no secret, and applying it."""
+
+from typing import Final, assert_never
+
+from engine.chuxiong import auction, kitty, play
+from engine.chuxiong.actions import Bid, Bury, ChuxiongAction, NameTrump, Pass, Play, PlayOn, TakeKitty
+from engine.chuxiong.leads import read_lead
+from engine.chuxiong.rules import ALL_POINTS, points_in
+from engine.chuxiong.state import Phase, State
+from engine.chuxiong.view import ChuxiongView, view_of
+from engine.game import Remark
+from engine.refusal import Refusal
+
+_PHASE_OF: Final[dict[type[ChuxiongAction], Phase]] = {
+    Pass: "bid",
+    Bid: "bid",
+    NameTrump: "trump",
+    TakeKitty: "kitty",
+    Bury: "bury",
+    Play: "play",
+    PlayOn: "spring",
+}
+
+
+def judge(view: ChuxiongView, action: ChuxiongAction) -> None:
+    if view.phase == "over":
+        raise Refusal("hand_over")
+    if view.seat not in view.turn:
+        raise Refusal("not_your_turn")
+    if view.phase != _PHASE_OF[type(action)]:
+        raise Refusal("wrong_phase")
+    match action:
+        case Bid(value):
+            auction.check_bid(value, view.rules, view.calls)
+        case Bury(cards):
+            kitty.check_burial(cards, view.hand, view.rules)
+        case Play(cards):
+            play.check_play(cards, view.hand, view.trick, view.order)
+
+
+def preview(view: ChuxiongView, action: ChuxiongAction) -> tuple[Remark, ...]:
+    judge(view, action)
+    match action:
+        case Play(cards) if view.trick is None and read_lead(cards, view.order).kind == "throw":
+            return (Remark("confirm_throw", {"cards": view.order.arranged(cards)}),)
+        case Bury(cards) if isinstance(view.bid, int) and (left := ALL_POINTS - points_in(cards)) < view.bid:
+            return (Remark("confirm_bid_out_of_reach", {"buried": points_in(cards), "left": left, "bid": view.bid}),)
+    return ()
+
+
+def apply(state: State, seat: int, action: ChuxiongAction) -> State:
+    # Whoever is not to act, at the table or not, has a spectator's rights.
+    judge(view_of(state, seat if seat == state.actor else None), action)
+    match action:
+        case Pass():
+            return auction.pass_(state)
+        case Bid(value):
+            return auction.bid(state, value)
+        case NameTrump(trump):
+            return kitty.name_trump(state, trump)
+        case TakeKitty(taken):
+            return kitty.take(state) if taken else kitty.leave(state)
+        case Bury(cards):
+            return kitty.bury(state, cards)
+        case Play(cards):
+            return play.play(state, cards)
+        case PlayOn(wanted):
+            return play.play_on(state) if wanted else play.stop(state)
+        case _:
+            assert_never(action)

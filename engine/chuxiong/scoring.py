@@ -1,0 +1,57 @@
+"""The end of a hand: who pays whom, and why."""
+
+from engine.chuxiong.payouts import row_reached
+from engine.chuxiong.state import State
+from engine.chuxiong.tricks import won_all
+from engine.game import Outcome, Remark
+
+
+def outcome(state: State) -> Outcome | None:
+    if state.phase != "over" or state.bid is None:
+        return None
+    rules, seats = state.rules, range(state.rules.players)
+    row = row_reached(
+        rules.payouts,
+        state.bid,
+        state.points,
+        spring=state.spring,
+        unbeaten=won_all(state.landlord, state.tricks),
+        played_out=not any(state.hands),
+    )
+    payment = row.payout * rules.stake
+    items = [
+        Remark("score_spring_bid") if state.spring == "bid" else Remark("score_bid", {"bid": state.bid}),
+        Remark("score_points", {"points": state.points}),
+        Remark("score_payout", {"key": row.key, "payout": row.payout}),
+    ]
+    if state.kitty == "left":
+        payment *= rules.payouts.blind
+        items.append(Remark("score_blind", {"factor": rules.payouts.blind}))
+    if rules.stake > 1:
+        items.append(Remark("stake", {"value": rules.stake}))
+    made_spring = row.key in ("bid_spring", "spring") and row.payout > 0
+    return Outcome(
+        headline=Remark("landlord_won") if payment > 0 else Remark("farmers_won"),
+        items=tuple(items),
+        scores=tuple(payment * (rules.players - 1) if seat == state.landlord else -payment for seat in seats),
+        roles=tuple("landlord" if seat == state.landlord else "farmer" for seat in seats),
+        statistics=tuple(_statistics(state, seat, made_spring=made_spring) for seat in seats),
+        counts=True,
+    )
+
+
+def _statistics(state: State, seat: int, *, made_spring: bool) -> dict[str, int]:
+    led = [trick for trick in state.tricks if trick.leader == seat]
+    plays = [played for trick in state.tricks for played in trick.plays if played.seat == seat]
+    return {
+        "springs": int(made_spring and seat == state.landlord),
+        "dragons": sum(played.callout == "dragon" for played in plays),
+        "throws": sum(trick.lead.kind == "throw" for trick in led),
+        "failed_throws": sum(trick.failed_throw is not None for trick in led),
+        "ruffs": sum(played.callout in ("ruff", "overruff") for played in plays),
+        "tricks": sum(trick.winner == seat for trick in state.tricks),
+    }
+
+
+def summary(state: State) -> dict[str, object]:
+    return {"phase": state.phase, "landlord": state.landlord, "points": state.points}
