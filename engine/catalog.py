@@ -1,9 +1,10 @@
 """The games on offer. No other module names one."""
 
+from engine.classic import CLASSIC
 from engine.game import AnyGame
 from engine.refusal import Malformed
 
-GAMES: dict[str, AnyGame] = {game.name: game for game in ()}
+GAMES: dict[str, AnyGame] = {game.name: game for game in (CLASSIC,)}
 
 
 def game_named(name: object) -> AnyGame:

@@ -1,0 +1,41 @@
+"""Classic 斗地主 for three, in its full, speed and swap modes."""
+
+from typing import Final
+
+from engine.classic import commentary, dealing, hints, referee, scoring, screen, view
+from engine.classic.actions import ClassicAction
+from engine.classic.bots import normal
+from engine.classic.dealing import ClassicDeal
+from engine.classic.rules import PRESETS, SEATS, ClassicOptions, ClassicRules
+from engine.classic.state import State
+from engine.classic.view import ClassicView
+from engine.game import Game
+
+CLASSIC: Final = Game[ClassicRules, ClassicOptions, ClassicDeal, State, ClassicAction, ClassicView](
+    name="classic",
+    rules_type=ClassicRules,
+    options_type=ClassicOptions,
+    deal_type=ClassicDeal,
+    view_type=ClassicView,
+    action_type=ClassicAction,
+    variant_option="mode",
+    presets=PRESETS,
+    tournament_rules={"cap": 16},
+    seats=lambda rules: SEATS,
+    opening_first=referee.opening_first,
+    next_first=referee.next_first,
+    deal=dealing.deal,
+    start=referee.start,
+    turn=lambda state: state.turn,
+    apply=referee.apply,
+    remarks=commentary.remarks,
+    outcome=scoring.outcome,
+    reveal=commentary.reveal,
+    summary=commentary.summary,
+    view=view.view,
+    for_screen=screen.for_screen,
+    preview=referee.preview,
+    hints=hints.hints,
+    default_action=hints.default_action,
+    bots={"normal": normal.choose},
+)

@@ -1,0 +1,102 @@
+"""提示, best first as a player would want it, and the move made for a seat whose time is up."""
+
+from typing import Final
+
+from engine.classic import swap
+from engine.classic.actions import Bid, ClassicAction, Double, Pass, Play, Swap
+from engine.classic.appraisal import worth_bidding, worth_doubling
+from engine.classic.listing import bodies
+from engine.classic.planning import Planner, fewest_plays
+from engine.classic.ranks import BIG, SMALL, TWO, Tally, pick, tally_of
+from engine.classic.shapes import Combo, read
+from engine.classic.view import ClassicView
+
+MOST_LEADS: Final = 20
+MOST_SWAPS: Final = 3
+
+
+def hints(view: ClassicView) -> list[ClassicAction]:
+    if not view.is_my_turn:
+        return []
+    match view.phase:
+        case "swap":
+            return [*_swaps(view)]
+        case "bid":
+            return _bids(view)
+        case "double":
+            return [Double(advised := worth_doubling(view)), Double(not advised)]
+        case _:
+            plays = [Play(pick(view.hand, combo.ranks)) for combo in _plays(view)]
+            return [*plays, Pass()] if view.can_pass else [*plays]
+
+
+def default_action(view: ClassicView) -> ClassicAction:
+    """It never raises the stakes by choice: no free bid, no double, no bomb."""
+    match view.phase:
+        case "swap":
+            return _swaps(view)[0]
+        case "bid":
+            return Pass() if view.can_pass else Bid(view.open_bids[0])
+        case "double":
+            return Double(False)
+        case _:
+            for combo in _plays(view):
+                if not combo.is_bomb and (not view.can_pass or len(combo.ranks) == len(view.hand)):
+                    return Play(pick(view.hand, combo.ranks))
+            return Pass()
+
+
+def last_play(view: ClassicView) -> Combo | None:
+    """The whole hand as one play, if that is legal now."""
+    combo, to_beat = read(view.hand), view.combo_to_beat
+    if combo is None or (combo.has_rocket_kickers and not view.rules.rocket_kickers):
+        return None
+    return combo if to_beat is None or combo.beats(to_beat) else None
+
+
+def _swaps(view: ClassicView) -> list[Swap]:
+    """Loose low cards go first; a chain, a 2, a joker or a bomb only when nothing else is left."""
+    parts = sorted(
+        fewest_plays().plan(tally_of(view.hand)).parts,
+        key=lambda part: (part.is_bomb, part.low >= TWO, part.length > 1, part.low + 4 * part.shape.width),
+    )
+    spare = [rank for part in parts for rank in reversed(part.body)]
+    *surest, _ = spare[: swap.SIZE]
+    thirds = dict.fromkeys(spare[swap.SIZE - 1 : swap.SIZE - 1 + MOST_SWAPS])
+    return [Swap(pick(view.hand, (*surest, third))) for third in thirds]
+
+
+def _bids(view: ClassicView) -> list[ClassicAction]:
+    """The bids that the hand is worth, highest first, then the pass, then the bolder bids."""
+    worth = worth_bidding(view)
+    sound = [Bid(value) for value in reversed(view.open_bids) if value <= worth]
+    bold = [Bid(value) for value in view.open_bids if value > worth]
+    return [*sound, Pass(), *bold] if view.can_pass else [*sound, *bold]
+
+
+def _plays(view: ClassicView) -> list[Combo]:
+    hand, to_beat, planner = tally_of(view.hand), view.combo_to_beat, fewest_plays()
+    if to_beat is None:
+        combos = _leads(hand, planner)
+    else:
+        combos = sorted(
+            planner.answers(hand, to_beat, rocket_kickers=view.rules.rocket_kickers),
+            key=lambda combo: (_breaks_bomb(hand, combo), combo.is_bomb, len(planner.after(hand, combo).parts)),
+        )
+    way_out = last_play(view)
+    return list(dict.fromkeys([way_out, *combos])) if way_out else combos
+
+
+def _leads(hand: Tally, planner: Planner) -> list[Combo]:
+    """The plays of the best plan, then others that use up their ranks, then bombs; the rest only to fill up."""
+    planned = sorted(planner.plan(hand).plays, key=lambda combo: (combo.low - len(combo.ranks) / 2, combo.low))
+    others = [body for body in bodies(hand, None) if not body.shape.kickers and body not in planned]
+    others.sort(key=lambda body: (_breaks_bomb(hand, body), hand[body.low] != body.shape.width, body.low))
+    bombs = [combo for combo in (*planned, *others) if combo.is_bomb]
+    plain = [combo for combo in (*planned, *others) if not combo.is_bomb][: MOST_LEADS - len(bombs)]
+    return sorted([*plain, *bombs], key=lambda combo: (_breaks_bomb(hand, combo), combo.is_bomb))
+
+
+def _breaks_bomb(hand: Tally, combo: Combo) -> bool:
+    has_rocket = hand[SMALL] and hand[BIG]
+    return not combo.is_bomb and any(hand[rank] == 4 or (rank >= SMALL and has_rocket) for rank in combo.ranks)

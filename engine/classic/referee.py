@@ -1,0 +1,67 @@
+"""The course of a hand: each action is judged from its seat's own view, and only then carried out."""
+
+from engine.classic import bidding, dealing, doubling, play, swap
+from engine.classic.actions import Bid, ClassicAction, Double, Pass, Play, Swap
+from engine.classic.dealing import ClassicDeal
+from engine.classic.ranks import high_to_low
+from engine.classic.rules import SEATS, ClassicOptions, ClassicRules, seat_after
+from engine.classic.state import PASSED, State
+from engine.classic.view import ClassicView, view
+from engine.game import Remark
+from engine.refusal import Refusal
+from engine.shuffle import Dice
+
+
+def opening_first(rules: ClassicRules, options: ClassicOptions, host: int, seed: bytes) -> int:
+    return host if options.first_bidder == "winner" else Dice(seed, "first").below(SEATS)
+
+
+def next_first(options: ClassicOptions, state: State) -> int:
+    winner = play.who_went_out(state)
+    return winner if options.first_bidder == "winner" and winner is not None else seat_after(state.deal.first)
+
+
+def start(rules: ClassicRules, deal: ClassicDeal) -> State:
+    dealing.check(rules, deal)
+    hands = tuple(map(high_to_low, deal.hands))
+    state = State(rules=rules, deal=deal, phase="swap", turn=tuple(range(SEATS)), hands=hands)
+    return state if rules.mode == "swap" else bidding.begin(state)
+
+
+def preview(view: ClassicView, action: ClassicAction) -> tuple[Remark, ...]:
+    """Raises `Refusal`. Nothing in classic needs confirming."""
+    if view.phase == "over":
+        raise Refusal("hand_over")
+    if not view.is_my_turn:
+        raise Refusal("not_your_turn")
+    match view.phase, action:
+        case "swap", Swap(cards):
+            swap.check(view.hand, cards)
+        case "bid", Bid(value):
+            bidding.check(view.rules, view.hand, view.bid, value)
+        case "bid", Pass():
+            bidding.check(view.rules, view.hand, view.bid, PASSED)
+        case "double", Double():
+            pass
+        case "play", Play(cards):
+            play.check(view.rules, view.hand, view.to_beat, cards)
+        case "play", Pass():
+            play.check_pass(view.to_beat)
+        case _:
+            raise Refusal("wrong_phase")
+    return ()
+
+
+def apply(state: State, seat: int, action: ClassicAction) -> State:
+    preview(view(state, seat if seat in range(SEATS) else None), action)
+    match action:
+        case Swap(cards):
+            return swap.choose(state, seat, cards)
+        case Bid(value):
+            return bidding.speak(state, seat, value)
+        case Double(value):
+            return doubling.answer(state, seat, value)
+        case Play(cards):
+            return play.lay(state, seat, cards)
+        case Pass():
+            return bidding.speak(state, seat, PASSED) if state.phase == "bid" else play.pass_turn(state, seat)

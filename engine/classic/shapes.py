@@ -1,0 +1,123 @@
+"""Judging: which shape some cards make, and whether one play beats another."""
+
+from collections import Counter
+from functools import cache, lru_cache
+from typing import Final
+
+from msgspec import Struct
+
+from engine.cards import Cards
+from engine.classic.ranks import ACE, BIG, SMALL, Rank, Ranks, ranks_of
+
+
+class Shape(Struct, frozen=True, cache_hash=True):
+    """A body of neighbouring ranks, `width` cards of each, where each rank carries `kickers` singles or pairs."""
+
+    code: str
+    width: int
+    lengths: range = range(1, 2)
+    kickers: int = 0
+    kicker_width: int = 0
+
+    @property
+    def cards_per_rank(self) -> int:
+        return self.width + self.kickers * self.kicker_width
+
+
+SINGLE: Final = Shape("single", 1)
+PAIR: Final = Shape("pair", 2)
+TRIO: Final = Shape("trio", 3)
+TRIO_SINGLE: Final = Shape("trio_single", 3, kickers=1, kicker_width=1)
+TRIO_PAIR: Final = Shape("trio_pair", 3, kickers=1, kicker_width=2)
+SINGLE_CHAIN: Final = Shape("single_chain", 1, range(5, 13))
+PAIR_CHAIN: Final = Shape("pair_chain", 2, range(3, 11))
+TRIO_CHAIN: Final = Shape("trio_chain", 3, range(2, 7))
+AEROPLANE_SINGLES: Final = Shape("aeroplane_singles", 3, range(2, 6), kickers=1, kicker_width=1)
+AEROPLANE_PAIRS: Final = Shape("aeroplane_pairs", 3, range(2, 5), kickers=1, kicker_width=2)
+FOUR_SINGLES: Final = Shape("four_singles", 4, kickers=2, kicker_width=1)
+FOUR_PAIRS: Final = Shape("four_pairs", 4, kickers=2, kicker_width=2)
+BOMB: Final = Shape("bomb", 4)
+ROCKET: Final = Shape("rocket", 1, range(2, 3))
+
+SHAPES: Final = (
+    *(SINGLE, PAIR, TRIO, TRIO_SINGLE, TRIO_PAIR),
+    *(SINGLE_CHAIN, PAIR_CHAIN, TRIO_CHAIN, AEROPLANE_SINGLES, AEROPLANE_PAIRS),
+    *(FOUR_SINGLES, FOUR_PAIRS, BOMB, ROCKET),
+)
+
+
+class Combo(Struct, frozen=True, cache_hash=True):
+    """A play by rank alone."""
+
+    shape: Shape
+    low: Rank  # the lowest rank of the body
+    length: int = 1  # ranks in the body
+    kickers: Ranks = ()  # one entry per card, high to low
+
+    @property
+    def body(self) -> Ranks:
+        return _body(self.shape.width, self.low, self.length)
+
+    @property
+    def ranks(self) -> Ranks:
+        """In the order to show: the body, then the kickers."""
+        return self.body + self.kickers
+
+    @property
+    def is_bomb(self) -> bool:
+        """Four alike or the rocket: the plays that beat other shapes and double the score."""
+        return self.shape is BOMB or self.shape is ROCKET
+
+    @property
+    def has_rocket_kickers(self) -> bool:
+        return SMALL in self.kickers and BIG in self.kickers
+
+    def matches(self, other: "Combo") -> bool:
+        return self.shape is other.shape and self.length == other.length
+
+    def beats(self, other: "Combo") -> bool:
+        if self.is_bomb and other.is_bomb:
+            return self.low > other.low
+        return self.is_bomb or (self.matches(other) and self.low > other.low)
+
+
+def read(cards: Cards) -> Combo | None:
+    """The one play that these cards make, if any."""
+    return read_ranks(tuple(sorted(ranks_of(cards), reverse=True)))
+
+
+@lru_cache(maxsize=4096)
+def read_ranks(high_to_low: Ranks) -> Combo | None:
+    counts = Counter(high_to_low)
+    for shape in SHAPES:
+        length, spare = divmod(len(high_to_low), shape.cards_per_rank)
+        if spare or length not in shape.lengths:
+            continue
+        for low in body_lows(shape, length):
+            body = range(low, low + length)
+            if all(counts[rank] == shape.width for rank in body):
+                combo = Combo(shape, low, length, tuple(rank for rank in high_to_low if rank not in body))
+                if kickers_fit(combo):
+                    return combo
+    return None
+
+
+def body_lows(shape: Shape, length: int) -> range:
+    """The ranks at which such a body may start. Chains stop at the ace."""
+    if shape is ROCKET:
+        return range(SMALL, SMALL + 1)
+    return range(BIG + 1) if length == 1 else range(ACE - length + 2)
+
+
+def kickers_fit(combo: Combo) -> bool:
+    """The limits on kickers that leave any set of cards one reading at most."""
+    counts = {rank: combo.kickers.count(rank) for rank in combo.kickers}
+    if combo.shape.kicker_width == 2:
+        return all(count == 2 for count in counts.values())
+    neighbours = (combo.low - 1, combo.low + combo.length)
+    return not any(count == 4 or (count == 3 and rank in neighbours and rank <= ACE) for rank, count in counts.items())
+
+
+@cache
+def _body(width: int, low: Rank, length: int) -> Ranks:
+    return tuple(rank for rank in reversed(range(low, low + length)) for _ in range(width))
