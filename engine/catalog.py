@@ -1,10 +1,11 @@
 """The games on offer. No other module names one."""
 
+from engine.chuxiong import CHUXIONG
 from engine.classic import CLASSIC
 from engine.game import AnyGame
 from engine.refusal import Malformed
 
-GAMES: dict[str, AnyGame] = {game.name: game for game in (CLASSIC,)}
+GAMES: dict[str, AnyGame] = {game.name: game for game in (CLASSIC, CHUXIONG)}
 
 
 def game_named(name: object) -> AnyGame:
