@@ -12,6 +12,8 @@ RowKey = Literal["bid_spring", "spring", "made", "down", "far_down", "shut_out"]
 
 
 class Row(Struct, frozen=True):
+    """As the table has it: before the stake, and before `blind`."""
+
     key: RowKey
     payout: int  # stakes that each farmer pays the landlord; negative when the landlord pays
 

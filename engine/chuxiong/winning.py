@@ -1,6 +1,6 @@
 """Which play takes a trick."""
 
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from engine.cards import Cards, rank_of
 from engine.chuxiong.leads import Lead
@@ -16,7 +16,7 @@ class Strength(NamedTuple):
     height: int
 
 
-NO_STRENGTH = Strength(ruffs=False, height=-1)
+NO_STRENGTH: Final = Strength(ruffs=False, height=-1)
 
 
 def strength(cards: Cards, lead: Lead, order: Order) -> Strength:

@@ -6,7 +6,7 @@ from typing import Final
 
 from engine.cards import Cards, without
 from engine.chuxiong.bots.odds import Odds
-from engine.chuxiong.bots.worth import landlords_gain, worth
+from engine.chuxiong.bots.worth import A_SPRING, landlords_gain, worth
 from engine.chuxiong.following import Duty, duty_of
 from engine.chuxiong.leads import Lead
 from engine.chuxiong.order import TRUMPS, Order
@@ -17,9 +17,7 @@ from engine.chuxiong.winning import strength
 
 POINTS_TO_COME: Final = 2.5
 """In each card that is still to be played to the trick."""
-THE_LEAD: Final = 8.0
-A_SPRING: Final = 100.0
-"""What a trick is worth besides its points when a declared spring hangs on it."""
+THE_LEAD: Final = 15.0
 PARTNER_RESCUES: Final = 0.9
 """How often a farmer who could take a trick from the landlord does."""
 

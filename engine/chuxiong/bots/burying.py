@@ -8,7 +8,7 @@ from engine.chuxiong.bots.worth import worth
 from engine.chuxiong.rules import ALL_POINTS, points_in
 from engine.chuxiong.view import ChuxiongView
 
-A_VOID: Final = 8.0
+A_VOID: Final = 4.0
 A_BURIED_POINT: Final = 0.3
 OUT_OF_REACH: Final = 1000.0
 

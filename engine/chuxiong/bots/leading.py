@@ -6,7 +6,7 @@ from typing import Final
 
 from engine.cards import Cards
 from engine.chuxiong.bots.odds import Odds
-from engine.chuxiong.bots.worth import landlords_gain, worth
+from engine.chuxiong.bots.worth import A_SPRING, landlords_gain, worth
 from engine.chuxiong.leads import read_lead
 from engine.chuxiong.order import SUITS_IN_PLAY, TRUMPS
 from engine.chuxiong.throws import failure, is_beaten
@@ -14,13 +14,12 @@ from engine.chuxiong.units import PAIR, SINGLE, dragons_in, split, units_in
 from engine.chuxiong.view import ChuxiongView
 from engine.chuxiong.winning import strength
 
-POINTS_DRAWN: Final = 2.0
+POINTS_DRAWN: Final = 4.0
 """By each card led, from each other hand."""
-WORTH_OF_A_WINNER: Final = 0.5
+WORTH_OF_A_WINNER: Final = 0.2
 """The part of its worth that a card wastes by winning now, when it could have won later."""
-DRAWING_TRUMPS: Final = 6.0
+DRAWING_TRUMPS: Final = 8.0
 """To the landlord, for each trump led while the farmers may hold some."""
-SPLITTING: Final = 8.0
 PARTNER_HELPS: Final = 0.7
 """How often a farmer who could take a partner's lead from the landlord does."""
 
@@ -43,21 +42,17 @@ def _candidates(hand: Cards, odds: Odds) -> Iterator[Cards]:
 
 
 def _value(cards: Cards, view: ChuxiongView, odds: Odds) -> float:
-    order = odds.order
-    lead = read_lead(cards, order)
-    best = strength(cards, lead, order)
+    lead = read_lead(cards, odds.order)
+    best = strength(cards, lead, odds.order)
     drawn = POINTS_DRAWN * len(cards) * len(odds.others)
-    splitting = SPLITTING * sum(cards.count(card) < view.hand.count(card) for card in cards)
     if view.seat == view.landlord:
         holds = odds.holds(lead, best, odds.others)
-        if view.spring:
-            return holds + (lead.suit == TRUMPS) * holds**4 * len(cards) / 10 - splitting / 100
-        gain = holds * drawn + landlords_gain(cards, holds)
-        if lead.suit == TRUMPS and any(odds.unseen[TRUMPS] and odds.share(seat, TRUMPS) for seat in odds.others):
+        gain = holds * (drawn + (A_SPRING if view.spring else 0)) + landlords_gain(cards, holds)
+        if lead.suit == TRUMPS and odds.may_be_held(TRUMPS):
             gain += DRAWING_TRUMPS * len(cards)
     else:
         partners = [seat for seat in odds.others if seat != view.landlord]
         holds = odds.holds(lead, best, (seat for seat in odds.others if seat == view.landlord))
         takes = (1 - holds) * (1 - PARTNER_HELPS * (1 - odds.holds(lead, best, partners)))
         gain = (1 - 2 * takes) * drawn - landlords_gain(cards, takes)
-    return gain - splitting - worth(cards, view.hand, order) * (1 - holds * (1 - WORTH_OF_A_WINNER))
+    return gain - worth(cards, view.hand, odds.order) * (1 - holds * (1 - WORTH_OF_A_WINNER))

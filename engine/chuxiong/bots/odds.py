@@ -45,6 +45,9 @@ class Odds:
         """The chance that `seat` holds any one unseen card of `suit`."""
         return self._shares.get((seat, suit), 0.0)
 
+    def may_be_held(self, suit: str) -> bool:
+        return bool(self.unseen[suit]) and any(self.share(seat, suit) for seat in self.others)
+
     def holds(self, lead: Lead, best: Strength, against: Iterable[int]) -> float:
         """The chance that none of these seats can beat a play of strength `best`."""
         return prod(1 - self.beats(seat, lead, best) for seat in against)

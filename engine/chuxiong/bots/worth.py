@@ -7,9 +7,11 @@ from engine.chuxiong.order import TRUMPS, Order
 from engine.chuxiong.rules import points_in
 
 SIDE_WORTH: Final = (0.0, 0.5, 1.0, 2.0, 6.0)
-TRUMP_WORTH: Final = (6.0, 6.5, 7.0, 7.5, 8.0, 10.0, 12.0, 15.0, 19.0)
+TRUMP_WORTH: Final = (9.0, 9.5, 10.0, 10.5, 11.0, 13.0, 15.0, 18.0, 22.0)
 """Both by step, from the ten up."""
 PAIR_WORTH: Final = 4.0
+A_SPRING: Final = 500.0
+"""What a trick is worth besides its points when a declared spring hangs on it."""
 POINTS_TAKEN_LATER: Final = 0.5
 """The part of the points kept in any hand that the landlord goes on to capture."""
 

@@ -84,3 +84,14 @@ def states(state, player, seed=0):
 def finished(state, player, seed=0):
     *_, last = states(state, player, seed)
     return last
+
+
+def score_among_random_players(players, number):
+    """The bot's score in seat 0. The seats are landlord in turn and nobody declares spring, so only the play counts."""
+
+    def player(view, rng):
+        if view.phase in ("bid", "spring"):
+            return CHUXIONG.default_action(view)
+        return bot(view, rng) if view.seat == 0 else at_random(view, rng)
+
+    return CHUXIONG.outcome(finished(fair_start(players, number), player, number)).scores[0]

@@ -1,6 +1,7 @@
 """The engine agrees with a brute-force reading of the rules, on cards stacked towards the rare corners."""
 
 from collections import Counter
+from itertools import combinations
 from random import Random
 
 import pytest
@@ -8,14 +9,14 @@ import pytest
 from engine.cards import without
 from engine.chuxiong.following import check_follow, playable
 from engine.chuxiong.leads import read_lead
-from engine.chuxiong.order import TRUMP_CHOICES, TRUMPS, order_for
+from engine.chuxiong.order import TRUMPS, order_for
 from engine.chuxiong.rules import PACK, RANKS
 from engine.chuxiong.throws import failure
 from engine.chuxiong.tricks import followed, opened
 from engine.refusal import Refusal
 from tests.engine.chuxiong import oracle
 
-pytestmark = pytest.mark.parametrize("trump", TRUMP_CHOICES[1::3])  # with a trump suit and without
+with_and_without_a_trump_suit = pytest.mark.parametrize("trump", ["h", "none"])
 
 
 def mostly_pairs(rng, pool, size):
@@ -23,10 +24,6 @@ def mostly_pairs(rng, pool, size):
     rng.shuffle(names)
     clumps = [[name] * (pool.count(name) if rng.random() < 0.85 else 1) for name in names]
     return tuple(card for clump in clumps for card in clump)[:size]
-
-
-def suit_cards(order, suit):
-    return order.of_suit(PACK, suit)
 
 
 def accepted(play, hand, lead, order):
@@ -48,9 +45,10 @@ def compare_every_answer(lead_cards, hand, trump):
     return lead.kind, len(legal) < len(plays)
 
 
+@with_and_without_a_trump_suit
 def test_every_set_of_trump_pairs_splits_alike(trump):
     order = order_for(trump)
-    names = sorted(set(suit_cards(order, TRUMPS)))
+    names = sorted(set(order.of_suit(PACK, TRUMPS)))
     for chosen in range(1, 2 ** len(names)):
         lead = tuple(name for bit, name in enumerate(names) if chosen >> bit & 1) * 2
         if len(lead) <= 16 and not oracle.is_dragon(lead):
@@ -58,10 +56,11 @@ def test_every_set_of_trump_pairs_splits_alike(trump):
             assert sorted(map(sorted, parts)) == sorted(map(sorted, oracle.parts(lead, trump)))
 
 
+@with_and_without_a_trump_suit
 def test_throws_fail_alike(trump):
     rng, order, fines = Random(1), order_for(trump), Counter()
     for _ in range(1500):
-        pool = suit_cards(order, rng.choice([TRUMPS, TRUMPS, "s"]))
+        pool = order.of_suit(PACK, rng.choice([TRUMPS, TRUMPS, "s"]))
         lead = mostly_pairs(rng, pool, rng.randint(2, 12))
         rest = without(pool, lead)
         one = mostly_pairs(rng, rest, rng.randint(0, 10))
@@ -72,27 +71,30 @@ def test_throws_fail_alike(trump):
     assert {None, 10, 20, 40} <= set(fines)
 
 
+@with_and_without_a_trump_suit
 def test_answers_in_the_led_suit_are_judged_alike(trump):
     rng, order, met = Random(2), order_for(trump), set()
     for _ in range(250):
-        pool = suit_cards(order, rng.choice([TRUMPS, TRUMPS, TRUMPS, "s"]))
+        pool = order.of_suit(PACK, rng.choice([TRUMPS, TRUMPS, TRUMPS, "s"]))
         lead = mostly_pairs(rng, pool, rng.randint(1, 8))
         held = mostly_pairs(rng, without(pool, lead), len(lead) + rng.randint(-1, 4))
-        hand = held + mostly_pairs(rng, suit_cards(order, "c"), max(1, len(lead) - len(held) + 1))
+        hand = held + mostly_pairs(rng, order.of_suit(PACK, "c"), max(1, len(lead) - len(held) + 1))
         if len(hand) >= len(lead):
             met.add(compare_every_answer(lead, hand, trump))
     assert {(kind, True) for kind in ("single", "pair", "tractor", "throw")} <= met
 
 
+@with_and_without_a_trump_suit
 def test_answers_without_the_led_suit_are_judged_alike(trump):
     rng, order, met = Random(3), order_for(trump), set()
     for _ in range(150):
-        lead = mostly_pairs(rng, suit_cards(order, "s"), rng.randint(2, 6))
-        trumps = mostly_pairs(rng, suit_cards(order, TRUMPS), len(lead) + rng.randint(0, 3))
+        lead = mostly_pairs(rng, order.of_suit(PACK, "s"), rng.randint(2, 6))
+        trumps = mostly_pairs(rng, order.of_suit(PACK, TRUMPS), len(lead) + rng.randint(0, 3))
         met.add(compare_every_answer(lead, trumps + rng.choice([(), ("Tc",), ("Tc", "Tc")]), trump))
     assert {("throw", True), ("throw", False), ("tractor", False)} <= met
 
 
+@with_and_without_a_trump_suit
 def test_answers_to_a_dragon_are_judged_alike(trump):
     rng, order, met = Random(4), order_for(trump), set()
     for _ in range(60):
@@ -106,6 +108,7 @@ def test_answers_to_a_dragon_are_judged_alike(trump):
     assert ("dragon", True) in met
 
 
+@with_and_without_a_trump_suit
 def test_tricks_are_won_alike(trump):
     rng, order, winners = Random(5), order_for(trump), Counter()
     for _ in range(2000):
@@ -121,3 +124,14 @@ def test_tricks_are_won_alike(trump):
             assert trick.winner == oracle.winner(plays, trump), plays
             winners[trick.winner] += 1
     assert min(winners[seat] for seat in range(3)) > 100
+
+
+def test_answers_to_every_throw_of_two_tractors_are_judged_alike():
+    rng, order = Random(6), order_for("h")
+    names = sorted(set(order.of_suit(PACK, TRUMPS)))
+    leads = [chosen * 2 for pairs in (4, 5) for chosen in combinations(names, pairs)]
+    leads = [lead for lead in leads if len(read_lead(lead, order).tractors) == 2]
+    for lead in leads:
+        rest = [name for name in names if name not in lead]
+        compare_every_answer(lead, tuple(rng.sample(rest, len(lead) // 2 + 1)) * 2, "h")
+    assert {read_lead(lead, order).tractors for lead in leads} == {(2, 2), (3, 2)}
