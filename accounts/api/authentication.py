@@ -1,0 +1,39 @@
+from django.http import HttpRequest
+from knox.auth import TokenAuthentication
+from knox.models import AuthToken
+from rest_framework.authentication import BaseAuthentication
+from rest_framework.exceptions import AuthenticationFailed
+from rest_framework.request import Request
+
+from accounts.models import User
+from accounts.requests import visitor_of
+
+
+class BearerAuthentication(TokenAuthentication):  # type: ignore[misc]
+    def authenticate_credentials(self, token: bytes) -> tuple[User, AuthToken]:
+        # knox would crash on bytes that are not UTF-8, and PostgreSQL on a NUL.
+        if not token.isalnum():
+            raise AuthenticationFailed
+        credentials: tuple[User, AuthToken] = super().authenticate_credentials(token)
+        return credentials
+
+
+class OptionalAuthentication(BaseAuthentication):
+    """Recognises a token or a cookie, and ignores a stale one.
+
+    It asks for no CSRF token, so it suits only routes that need a JSON body, which no other site can make a
+    browser send.
+    """
+
+    def authenticate(self, request: Request) -> tuple[User, None] | None:
+        user = bearer_of(request) or visitor_of(request._request)
+        return (user, None) if user else None
+
+
+def bearer_of(request: HttpRequest) -> User | None:
+    """The owner of the request's token, or None if it has no valid one."""
+    try:
+        credentials = BearerAuthentication().authenticate(request)
+    except AuthenticationFailed:
+        return None
+    return credentials[0] if credentials else None

@@ -1,0 +1,78 @@
+"""The account forms. The rules are in the services; the fields here are named after their arguments."""
+
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
+
+from accounts import names
+from accounts.site.fields import MAX_TYPED_LENGTH, InvalidField
+
+# A phone would otherwise capitalise or "correct" what must be typed exactly.
+_VERBATIM = {"autocapitalize": "none", "autocorrect": "off", "spellcheck": "false"}
+
+
+def _username(help_text: StrOrPromise = "") -> forms.CharField:
+    widget = forms.TextInput({**_VERBATIM, "autocomplete": "username"})
+    return forms.CharField(label=_("Username"), help_text=help_text, max_length=MAX_TYPED_LENGTH, widget=widget)
+
+
+def _password(label: StrOrPromise, autocomplete: str, help_text: StrOrPromise = "") -> forms.CharField:
+    # Sent back with the form, so that a mistake in another field does not mean typing it again.
+    widget = forms.PasswordInput({**_VERBATIM, "autocomplete": autocomplete}, render_value=True)
+    return forms.CharField(label=label, help_text=help_text, max_length=MAX_TYPED_LENGTH, strip=False, widget=widget)
+
+
+def _new_password(label: StrOrPromise) -> forms.CharField:
+    return _password(label, "new-password", _("At least 8 characters."))
+
+
+class DisplayNameField(forms.CharField):
+    def __init__(self, label: StrOrPromise, help_text: StrOrPromise) -> None:
+        widget = forms.TextInput({"autocomplete": "nickname"})
+        super().__init__(label=label, help_text=help_text, required=False, max_length=MAX_TYPED_LENGTH, widget=widget)
+
+    def clean(self, value: Any) -> str:
+        try:
+            return names.clean_display_name(super().clean(value))
+        except InvalidField as refusal:
+            raise forms.ValidationError(refusal.message, refusal.code) from None
+
+
+class GuestForm(forms.Form):
+    display_name = DisplayNameField(_("Display name (optional)"), _("What others see at the table."))
+
+
+class SignUpForm(forms.Form):
+    username = _username(_("For logging in. Chinese characters, letters or digits."))
+    password = _new_password(_("Password"))
+    display_name = DisplayNameField(_("Display name (optional)"), _("What others see at the table. Emoji are welcome."))
+
+
+class LoginForm(forms.Form):
+    username = _username()
+    password = _password(_("Password"), "current-password")
+
+
+class RecoverForm(forms.Form):
+    username = _username()
+    recovery_code = forms.CharField(
+        label=_("Recovery code"),
+        help_text=_("The 16 letters and digits that you saved when you signed up."),
+        max_length=MAX_TYPED_LENGTH,
+        widget=forms.TextInput({**_VERBATIM, "autocapitalize": "characters", "autocomplete": "off"}),
+    )
+    password = _new_password(_("New password"))
+
+
+class ProfileForm(forms.Form):
+    display_name = DisplayNameField(_("Display name"), _("What others see at the table. Emoji are welcome."))
+
+
+class ConfirmPasswordForm(forms.Form):
+    current_password = _password(_("Current password"), "current-password")
+
+
+class ChangePasswordForm(ConfirmPasswordForm):
+    password = _new_password(_("New password"))

@@ -1,0 +1,53 @@
+"""The rules for the name that a person logs in with, and for the name that others see."""
+
+import unicodedata
+
+import regex
+from django.utils.translation import gettext as _
+
+from accounts.site.fields import InvalidField
+
+MIN_LENGTH = 2
+MAX_LENGTH = 32
+# One emoji may take ten code points.
+MAX_DISPLAY_CODE_POINTS = 160
+
+_USERNAME = regex.compile(r"(?:[\p{L}\p{Nd}〇]\p{M}{0,3}|[_.@+-])+")
+_INVISIBLE = regex.compile(r"\p{Default_Ignorable_Code_Point}")
+_VISIBLE = regex.compile(r"[^\p{Default_Ignorable_Code_Point}\p{Z}\p{M}\p{Cf}\N{BRAILLE PATTERN BLANK}]")
+# Controls, what reorders or breaks the line around a name, and towers of accents.
+_DISRUPTIVE = regex.compile(r"[\p{Cc}\p{Cs}\p{Bidi_Control}\p{Zl}\p{Zp}]|\p{M}{5}")
+
+
+def normalize(username: str) -> str:
+    return unicodedata.normalize("NFKC", username).strip()
+
+
+def key_of(username: str) -> str:
+    """The same for all ways of typing one name."""
+    return normalize(normalize(username).casefold())
+
+
+def clean_username(typed: str) -> str:
+    username = normalize(typed)
+    if not MIN_LENGTH <= len(username) <= MAX_LENGTH:
+        message = _("A username has %(least)d to %(most)d characters.") % {"least": MIN_LENGTH, "most": MAX_LENGTH}
+        raise InvalidField("username", "invalid_username", message)
+    if not _USERNAME.fullmatch(username) or _INVISIBLE.search(username):
+        message = _("A username may hold only Chinese characters, letters, digits and _ . - @ +, with no spaces.")
+        raise InvalidField("username", "invalid_username", message)
+    return username
+
+
+def clean_display_name(typed: str) -> str:
+    """Empty if nothing was typed: the caller then chooses a default."""
+    name = regex.sub(r"\p{Zs}+", " ", unicodedata.normalize("NFC", typed).strip())
+    if len(name) > MAX_DISPLAY_CODE_POINTS or len(regex.findall(r"\X", name)) > MAX_LENGTH:
+        message = _("A display name has at most %(most)d characters.") % {"most": MAX_LENGTH}
+        raise InvalidField("display_name", "invalid_display_name", message)
+    if _DISRUPTIVE.search(name):
+        message = _("That display name holds a character that cannot be shown. Please type it again.")
+        raise InvalidField("display_name", "invalid_display_name", message)
+    if name and not _VISIBLE.search(name):
+        raise InvalidField("display_name", "invalid_display_name", _("A display name needs a visible character."))
+    return name

@@ -1,0 +1,55 @@
+"""The ways in: signing up, logging in, and recovering an account."""
+
+from typing import Any
+
+from django.contrib.auth import login
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+
+from accounts import forms
+from accounts.pages.base import AccountFormPage
+from accounts.pages.recovery_code import show_recovery_code
+from accounts.requests import visitor_of
+from accounts.services import guests, members, passwords, recovery
+
+
+class NewcomerPage(AccountFormPage):
+    """For strangers and guests: a member goes straight on."""
+
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        visitor = visitor_of(request)
+        if visitor and not visitor.is_guest:
+            return self.go_on()
+        return super().dispatch(request, *args, **kwargs)
+
+
+class SignUpPage(NewcomerPage):
+    template_name = "accounts/signup.html"
+    form_class = forms.SignUpForm
+
+    def get_initial(self) -> dict[str, Any]:
+        guest = visitor_of(self.request)
+        return {"display_name": guests.chosen_name(guest)} if guest else {}
+
+    def submit(self, fields: dict[str, str]) -> HttpResponse:
+        user, code = members.sign_up(self.request, **fields)
+        login(self.request, user)
+        return show_recovery_code(self, code)
+
+
+class LoginPage(NewcomerPage):
+    template_name = "accounts/login.html"
+    form_class = forms.LoginForm
+
+    def submit(self, fields: dict[str, str]) -> HttpResponse:
+        login(self.request, passwords.authenticate(self.request, **fields))
+        return self.go_on()
+
+
+class RecoverPage(AccountFormPage):
+    template_name = "accounts/recover.html"
+    form_class = forms.RecoverForm
+
+    def submit(self, fields: dict[str, str]) -> HttpResponse:
+        user, code = recovery.recover(self.request, **fields)
+        login(self.request, user)
+        return show_recovery_code(self, code)

@@ -1,0 +1,58 @@
+"""A person's own account: their display name, password and recovery code."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth import update_session_auth_hash
+from django.contrib.auth.mixins import LoginRequiredMixin
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.utils.translation import gettext as _
+
+from accounts import forms
+from accounts.pages.base import AccountFormPage
+from accounts.pages.recovery_code import show_recovery_code
+from accounts.requests import user_of, visitor_of
+from accounts.services import members, passwords, recovery
+
+
+class ProfilePage(LoginRequiredMixin, AccountFormPage):
+    template_name = "accounts/profile.html"
+    form_class = forms.ProfileForm
+
+    def get_initial(self) -> dict[str, Any]:
+        return {"display_name": user_of(self.request).display_name}
+
+    def submit(self, fields: dict[str, str]) -> HttpResponse:
+        members.rename(user_of(self.request), **fields)
+        messages.success(self.request, _("Your display name is saved."))
+        return self.go_on()
+
+
+class MemberPage(LoginRequiredMixin, AccountFormPage):
+    """A guest has no password yet, and is asked to sign up."""
+
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        visitor = visitor_of(request)
+        if visitor and visitor.is_guest:
+            return self.go_by_way_of("accounts:signup")
+        return super().dispatch(request, *args, **kwargs)
+
+
+class ChangePasswordPage(MemberPage):
+    template_name = "accounts/change_password.html"
+    form_class = forms.ChangePasswordForm
+
+    def submit(self, fields: dict[str, str]) -> HttpResponse:
+        user = user_of(self.request)
+        passwords.change(self.request, user, **fields)
+        update_session_auth_hash(self.request, user)
+        messages.success(self.request, _("Your password is changed, and your other devices are logged out."))
+        return self.go_by_way_of("accounts:profile")
+
+
+class RenewRecoveryCodePage(MemberPage):
+    template_name = "accounts/renew_recovery_code.html"
+    form_class = forms.ConfirmPasswordForm
+
+    def submit(self, fields: dict[str, str]) -> HttpResponse:
+        return show_recovery_code(self, recovery.renew_code(self.request, user_of(self.request), **fields))

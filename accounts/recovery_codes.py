@@ -1,0 +1,18 @@
+"""A recovery code is 80 random bits in Crockford's base 32, which has no two characters that look alike."""
+
+import hashlib
+import secrets
+import unicodedata
+
+_ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
+_LOOKALIKES = str.maketrans("OIL", "011")
+
+
+def generate() -> str:
+    return "-".join("".join(secrets.choice(_ALPHABET) for _ in range(4)) for _ in range(4))
+
+
+def digest(typed: str) -> str:
+    """The same whatever the case, width, spaces and dashes. A code is too random to need a slow hash."""
+    plain = unicodedata.normalize("NFKC", typed).upper().translate(_LOOKALIKES)
+    return hashlib.sha256("".join(letter for letter in plain if letter in _ALPHABET).encode()).hexdigest()

@@ -1,0 +1,1 @@
+"""What can be done to an account. The pages and the API both come here."""

@@ -1,0 +1,53 @@
+"""Becoming a member, and what a person may change about themselves."""
+
+from django.contrib.auth.hashers import make_password
+from django.db import IntegrityError, transaction
+from django.http import HttpRequest
+from django.utils.translation import gettext as _
+
+from accounts import names, recovery_codes
+from accounts.models import User
+from accounts.requests import visitor_of
+from accounts.services import guests, passwords
+from accounts.site.errors import Conflict
+from accounts.site.fields import InvalidField
+from accounts.site.limits import count_attempt
+
+
+def sign_up(request: HttpRequest, username: str, password: str, display_name: str = "") -> tuple[User, str]:
+    """Returns the member and their recovery code. If a guest is asking, the guest becomes that member."""
+    username = names.clean_username(username)
+    passwords.check_strength(password)
+    display_name = names.clean_display_name(display_name)
+    count_attempt(request, "signup")
+    hashed_password = make_password(password)  # slow, so done before anything is locked
+    code = recovery_codes.generate()
+    visitor = visitor_of(request)
+    try:
+        with transaction.atomic():
+            user = _claim(visitor) if visitor and visitor.is_guest else User()
+            user.username = username
+            user.display_name = display_name or guests.chosen_name(user)
+            user.password = hashed_password
+            user.recovery_digest = recovery_codes.digest(code)
+            user.is_guest = False
+            user.save()
+    except IntegrityError:
+        message = _("That username is taken. Choose another, or log in if it is yours.")
+        raise InvalidField("username", "username_taken", message) from None
+    return user, code
+
+
+def rename(user: User, display_name: str) -> None:
+    """An empty name goes back to the default."""
+    default = guests.friendly_name() if user.is_guest else user.username
+    user.display_name = names.clean_display_name(display_name) or default
+    user.save(update_fields=["display_name"])
+
+
+def _claim(guest: User) -> User:
+    """Locks the guest's row, so that a second sign-up cannot overwrite the first."""
+    claimed = User.objects.select_for_update().filter(pk=guest.pk, is_guest=True).first()
+    if claimed is None:
+        raise Conflict("already_signed_up", _("You have already signed up. Please log in."))
+    return claimed

@@ -1,0 +1,1 @@
+"""What every app needs: errors, the language, paging, throttles and QR codes."""

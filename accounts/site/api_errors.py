@@ -1,0 +1,93 @@
+"""Every error of the API is `{"code", "message"}`, whatever raised it."""
+
+from collections.abc import Iterator
+from http import HTTPStatus
+from typing import Any
+
+from django.core.exceptions import PermissionDenied, RequestDataTooBig
+from django.http import Http404, HttpRequest
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+from rest_framework import exceptions, views
+from rest_framework.response import Response
+from rest_framework.settings import api_settings
+
+from accounts.site.errors import Refused
+from accounts.site.limits import retry_headers
+
+_BY_STATUS = {
+    400: ("bad_request", gettext_lazy("The request could not be understood.")),
+    401: ("not_authenticated", gettext_lazy("Please log in first.")),
+    403: ("forbidden", gettext_lazy("You are not allowed to do that.")),
+    404: ("not_found", gettext_lazy("There is nothing at this address.")),
+    405: ("method_not_allowed", gettext_lazy("This address does not take that HTTP method.")),
+    406: ("not_acceptable", gettext_lazy("This address answers only in JSON.")),
+    413: ("too_large", gettext_lazy("The request is too large.")),
+    415: ("unsupported_media_type", gettext_lazy("Send JSON, with Content-Type: application/json.")),
+    429: ("throttled", gettext_lazy("Too many requests. Please slow down.")),
+    500: ("server_error", gettext_lazy("Something went wrong on our side. Please try again in a moment.")),
+}
+
+
+def is_api(request: HttpRequest) -> bool:
+    return request.path_info.startswith("/api/")
+
+
+def error_for(status: int) -> dict[str, str]:
+    """What to say when the status is all that is known."""
+    code, message = _BY_STATUS.get(status) or _BY_STATUS[status // 100 * 100]
+    return {"code": code, "message": str(message)}
+
+
+def csrf_error() -> dict[str, str]:
+    return {"code": "csrf_failed", "message": _("This page is out of date. Reload it and try again.")}
+
+
+def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
+    """DRF's exception handler. What it leaves, Django logs and hands to `error_pages`."""
+    if isinstance(error, Refused):
+        views.set_rollback()
+        return Response(error.as_json(), status=error.status, headers=retry_headers(error))
+    if isinstance(error, RequestDataTooBig):
+        return Response(error_for(HTTPStatus.REQUEST_ENTITY_TOO_LARGE), status=HTTPStatus.REQUEST_ENTITY_TOO_LARGE)
+    if not isinstance(error, exceptions.APIException | Http404 | PermissionDenied):
+        return None
+    response = views.exception_handler(error, context)
+    if response is not None:
+        response.data = _describe(error, response.status_code)
+    return response
+
+
+def _describe(error: Exception, status: int) -> dict[str, Any]:
+    if isinstance(error, exceptions.ValidationError):
+        return _invalid_input(error)
+    if isinstance(error, exceptions.AuthenticationFailed):
+        return {"code": "invalid_token", "message": _("Your login is no longer valid. Please log in again.")}
+    # DRF marks this case by nothing but its untranslated text.
+    if isinstance(error, exceptions.PermissionDenied) and str(error.detail).startswith("CSRF Failed"):
+        return csrf_error()
+    return error_for(status)
+
+
+def _invalid_input(error: exceptions.ValidationError) -> dict[str, Any]:
+    fields: dict[str, list[str]] = {}
+    sentences = []
+    for field, message in _problems(error.detail):
+        if field:
+            fields.setdefault(field, []).append(message)
+        sentences.append(_("%(field)s: %(problem)s") % {"field": field, "problem": message} if field else message)
+    return {"code": "invalid_input", "message": " ".join(sentences), "fields": fields}
+
+
+def _problems(detail: object, path: tuple[str, ...] = ()) -> Iterator[tuple[str, str]]:
+    """Each message with its field, such as `rules.game`; the field is empty for the body as a whole."""
+    if isinstance(detail, dict):
+        for key, inner in detail.items():
+            yield from _problems(inner, path if key == api_settings.NON_FIELD_ERRORS_KEY else (*path, str(key)))
+    elif isinstance(detail, list):
+        for index, inner in enumerate(detail):
+            yield from _problems(inner, path if isinstance(inner, str) else (*path, str(index)))
+    elif not path and getattr(detail, "code", None) == "null":  # DRF has no translation for this one
+        yield "", _("The body must be a JSON object.")
+    else:
+        yield ".".join(path), str(detail)

@@ -1,0 +1,75 @@
+"""Who is on the other end of a socket, and in which language."""
+
+from collections.abc import Awaitable, Callable
+from importlib import import_module
+from typing import Any
+from urllib.parse import parse_qs, urlsplit
+
+from channels.db import database_sync_to_async
+from django.conf import settings
+from django.contrib.auth import get_user
+from django.http import HttpRequest, parse_cookie
+from django.utils.http import is_same_domain
+
+from accounts.api.authentication import bearer_of
+from accounts.models import User
+from accounts.services import tickets
+from accounts.site.language import client_language
+
+Scope = dict[str, Any]
+
+
+class SocketAuthMiddleware:
+    """Sets `scope["user"]`, a `User` or None, and `scope["language"]`.
+
+    Only the first credential present is judged: the bearer header, `?ticket=`, then the session cookie.
+    """
+
+    def __init__(self, inner: Callable[..., Awaitable[None]]) -> None:
+        self.inner = inner
+
+    async def __call__(self, scope: Scope, receive: Any, send: Any) -> None:
+        handshake = _as_request(scope)
+        user = await database_sync_to_async(_identify)(handshake)
+        await self.inner({**scope, "user": user, "language": client_language(handshake)}, receive, send)
+
+
+def _as_request(scope: Scope) -> HttpRequest:
+    """The handshake in the form that Django and knox read. Latin-1 decodes any bytes."""
+    request = HttpRequest()
+    for name, value in scope.get("headers", ()):
+        request.META["HTTP_" + name.decode("latin-1").upper().replace("-", "_")] = value.decode("latin-1")
+    request.META["QUERY_STRING"] = scope.get("query_string", b"").decode("latin-1")
+    request.COOKIES = parse_cookie(request.META.get("HTTP_COOKIE", ""))
+    return request
+
+
+def _identify(handshake: HttpRequest) -> User | None:
+    if handshake.headers.get("Authorization", "").lower().startswith("bearer"):
+        return bearer_of(handshake)
+    if offered := parse_qs(handshake.META["QUERY_STRING"]).get("ticket"):
+        return tickets.redeem(offered[0])
+    # A browser sends our cookie whichever site's page opens the socket.
+    return _session_user(handshake) if _is_from_our_page(handshake) else None
+
+
+def _session_user(handshake: HttpRequest) -> User | None:
+    key = handshake.COOKIES.get(settings.SESSION_COOKIE_NAME, "")
+    if not key.isalnum():
+        return None
+    handshake.session = import_module(settings.SESSION_ENGINE).SessionStore(key)
+    user = get_user(handshake)
+    return user if isinstance(user, User) else None
+
+
+def _is_from_our_page(handshake: HttpRequest) -> bool:
+    try:
+        origin = urlsplit(handshake.headers.get("Origin", "").lower())
+    except ValueError:
+        return False
+    if origin.scheme not in {"http", "https"} or not origin.netloc:
+        return False
+    return origin.netloc == handshake.headers.get("Host", "").lower() or any(
+        origin.scheme == trusted.scheme and is_same_domain(origin.netloc, trusted.netloc.lstrip("*"))
+        for trusted in map(urlsplit, settings.CSRF_TRUSTED_ORIGINS)
+    )
