@@ -46,7 +46,7 @@ def default_action(view: ClassicView) -> ClassicAction:
             return Pass()
 
 
-def last_play(view: ClassicView) -> Combo | None:
+def way_out(view: ClassicView) -> Combo | None:
     """The whole hand as one play, if that is legal now."""
     combo, to_beat = read(view.hand), view.combo_to_beat
     if combo is None or (combo.has_rocket_kickers and not view.rules.rocket_kickers):
@@ -80,15 +80,15 @@ def _plays(view: ClassicView) -> list[Combo]:
         combos = _leads(hand, planner)
     else:
         combos = sorted(
-            planner.answers(hand, to_beat, rocket_kickers=view.rules.rocket_kickers),
+            planner.answers(hand, to_beat, view.rules),
             key=lambda combo: (_breaks_bomb(hand, combo), combo.is_bomb, len(planner.after(hand, combo).parts)),
         )
-    way_out = last_play(view)
-    return list(dict.fromkeys([way_out, *combos])) if way_out else combos
+    last = way_out(view)
+    return list(dict.fromkeys([last, *combos])) if last else combos
 
 
 def _leads(hand: Tally, planner: Planner) -> list[Combo]:
-    """The plays of the best plan, then others that use up their ranks, then bombs; the rest only to fill up."""
+    """The plays of the best plan, long and low first, then some others without kickers, then bombs."""
     planned = sorted(planner.plan(hand).plays, key=lambda combo: (combo.low - len(combo.ranks) / 2, combo.low))
     others = [body for body in bodies(hand, None) if not body.shape.kickers and body not in planned]
     others.sort(key=lambda body: (_breaks_bomb(hand, body), hand[body.low] != body.shape.width, body.low))

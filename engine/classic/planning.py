@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from engine.classic.listing import bodies, bodies_of, with_kickers
 from engine.classic.ranks import ACE, BIG, SMALL, TWO, Rank, Tally, less
+from engine.classic.rules import ClassicRules
 from engine.classic.shapes import (
     AEROPLANE_PAIRS,
     AEROPLANE_SINGLES,
@@ -43,7 +44,7 @@ class Planner:
     """Finds plans under one `price` for a play without kickers. A kicker rides free."""
 
     def __init__(self, price: Callable[[Combo], float]) -> None:
-        self.price = cache(price)
+        self._price = cache(price)
         self._plans: dict[Tally, Plan] = {}
 
     def plan(self, hand: Tally) -> Plan:
@@ -51,7 +52,7 @@ class Planner:
             best = self._without_chains(hand)
             for chain, rest in _chains(hand):
                 plan = self.plan(rest)
-                if (cost := plan.cost + self.price(chain)) < best.cost:
+                if (cost := plan.cost + self._price(chain)) < best.cost:
                     best = Plan(cost, (chain, *plan.plays), (chain, *plan.parts))
             self._plans[hand] = best
         return self._plans[hand]
@@ -59,21 +60,21 @@ class Planner:
     def after(self, hand: Tally, combo: Combo) -> Plan:
         return self.plan(less(hand, combo.ranks))
 
-    def answers(self, hand: Tally, to_beat: Combo, *, rocket_kickers: bool) -> Iterator[Combo]:
+    def answers(self, hand: Tally, to_beat: Combo, rules: ClassicRules) -> Iterator[Combo]:
         """One play for each body that beats `to_beat`, with the kickers that the hand misses least."""
         for body in bodies(hand, to_beat):
             if not body.shape.kickers:
                 yield body
-            elif choices := list(with_kickers(hand, body, rocket_kickers=rocket_kickers)):
+            elif choices := list(with_kickers(hand, body, rocket_kickers=rules.rocket_kickers)):
                 yield _least_missed(choices, self.after(hand, body))
 
     def _without_chains(self, hand: Tally) -> Plan:
         parts = _sets(hand)
         plays = list(parts)
-        cost = sum(map(self.price, parts))
+        cost = sum(map(self._price, parts))
         for trios in parts:
             if trios.shape.width == 3 and (load := self._best_load(trios, plays)):
-                cost -= sum(map(self.price, load))
+                cost -= sum(map(self._price, load))
                 plays = [_loaded(trios, load) if play is trios else play for play in plays if play not in load]
         return Plan(cost, tuple(plays), parts)
 
@@ -86,7 +87,7 @@ class Planner:
         loads += [loose[:wanted] for loose in (singles, pairs) if len(loose) >= wanted]
         if wanted > 1 and pairs and len(singles) >= wanted - 2:
             loads.append([pairs[0], *singles[: wanted - 2]])
-        return max(loads, key=lambda load: sum(map(self.price, load)))
+        return max(loads, key=lambda load: sum(map(self._price, load)))
 
 
 def fewest_plays() -> Planner:

@@ -12,7 +12,7 @@ Tally = tuple[int, ...]
 """How many cards there are of each rank."""
 
 NAMES: Final = "3456789TJQKA2XD"
-JACK, QUEEN, KING, ACE, TWO, SMALL, BIG = (NAMES.index(name) for name in "JQKA2XD")
+JACK, ACE, TWO, SMALL, BIG = (NAMES.index(name) for name in "JA2XD")
 
 _HIGH_TO_LOW: Final = sorted(pack_of(NAMES[:SMALL]), key=lambda card: -NAMES.index(rank_of(card)))
 _PLACE: Final = {card: place for place, card in enumerate(_HIGH_TO_LOW)}
