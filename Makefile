@@ -1,0 +1,48 @@
+PYTHON ?= python3
+BIN := .venv/bin
+MESSAGES := --locale zh_Hans --add-location file --no-wrap --no-obsolete --ignore node_modules --ignore tests
+
+.PHONY: run test test-slow lint messages extract-messages
+
+# Pass options to `dizhu serve` like this: make run ARGS="--port 8080"
+run: .venv/.installed
+	@$(BIN)/dizhu serve $(ARGS)
+
+test: .venv/.installed-test
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 -m "not slow" $(ARGS)
+
+test-slow: .venv/.installed-test
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 -m slow $(ARGS)
+
+lint: .venv/.installed-lint node_modules/.installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	npx --no -- biome ci .
+	npx --no -- tsc
+	$(BIN)/dizhu makemigrations --check --dry-run
+
+# Both need GNU gettext.
+messages: extract-messages
+	$(BIN)/dizhu compilemessages --ignore .venv --ignore node_modules
+
+extract-messages: .venv/.installed
+	$(BIN)/dizhu makemessages $(MESSAGES)
+	$(BIN)/dizhu makemessages $(MESSAGES) --domain djangojs
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Dizhu needs Python 3.11 or later: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+
+.venv/.installed: pyproject.toml constraints.txt | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable .
+	@touch $@
+
+.venv/.installed-%: pyproject.toml constraints.txt | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable ".[$*]"
+	@touch $@
+
+node_modules/.installed: package.json
+	npm install --no-package-lock --no-audit --no-fund
+	@touch $@

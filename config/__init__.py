@@ -1,0 +1,1 @@
+"""The project: settings, routes, the `dizhu` command and the embedded runtime."""

@@ -1,0 +1,20 @@
+"""The Celery app. Bot turns have a queue of their own, so that thinking never holds up a score."""
+
+import sys
+
+from celery import Celery
+
+_search_path = list(sys.path)
+app = Celery("dizhu")
+# Celery puts the working directory first, where any folder called `tables` or `config` would shadow ours.
+sys.path[:] = _search_path
+
+app.set_default()
+app.config_from_object("django.conf:settings", namespace="CELERY")
+app.conf.update(
+    task_default_queue="tables",
+    task_queues={"tables": {}, "bots": {}},
+    task_routes={"tables.play_for_bot": {"queue": "bots"}},
+    CELERY_DB_REUSE_MAX=1000,
+)
+app.autodiscover_tasks()

@@ -1,0 +1,1 @@
+"""The whole site in one process tree, with no service to install."""

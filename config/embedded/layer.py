@@ -1,0 +1,80 @@
+"""A channel layer for one process. Unlike the stock one it is thread-safe, and a call costs the same however many
+sockets are open."""
+
+import asyncio
+import secrets
+import threading
+from collections import deque
+from contextlib import suppress
+from typing import Any
+
+from channels.layers import BaseChannelLayer
+
+Message = dict[str, Any]
+
+
+class _Mailbox:
+    """Filled from any thread, emptied on one event loop. When it is full, the oldest message makes room."""
+
+    def __init__(self, capacity: int) -> None:
+        self._messages: deque[Message] = deque(maxlen=capacity)
+        self._loop = asyncio.get_running_loop()
+        self._filled = asyncio.Event()
+
+    def put(self, message: Message) -> None:
+        self._messages.append(message)
+        with suppress(RuntimeError):  # the reader's loop has closed
+            self._loop.call_soon_threadsafe(self._filled.set)
+
+    async def take(self) -> Message:
+        while not self._messages:
+            await self._filled.wait()
+            self._filled.clear()
+        return self._messages.popleft()
+
+
+class ThreadSafeChannelLayer(BaseChannelLayer):
+    """A channel lives from `new_channel` until the task that made it ends; mail for any other is dropped."""
+
+    extensions = ["groups", "flush"]
+
+    def __init__(self, capacity: int = 100) -> None:
+        super().__init__(capacity=capacity)
+        self._lock = threading.Lock()
+        self._mailboxes: dict[str, _Mailbox] = {}
+        self._groups: dict[str, set[str]] = {}
+
+    async def new_channel(self, prefix: str = "specific") -> str:
+        channel = f"{prefix}.local!{secrets.token_hex(12)}"
+        self._mailboxes[channel] = _Mailbox(self.capacity)
+        if owner := asyncio.current_task():
+            owner.add_done_callback(lambda _task: self._mailboxes.pop(channel, None))
+        return channel
+
+    async def send(self, channel: str, message: Message) -> None:
+        if mailbox := self._mailboxes.get(channel):
+            mailbox.put(dict(message))
+
+    async def receive(self, channel: str) -> Message:
+        return await self._mailboxes[channel].take()
+
+    async def group_add(self, group: str, channel: str) -> None:
+        with self._lock:
+            self._groups.setdefault(group, set()).add(channel)
+
+    async def group_discard(self, group: str, channel: str) -> None:
+        with self._lock:
+            members = self._groups.get(group, set())
+            members.discard(channel)
+            if not members:
+                self._groups.pop(group, None)
+
+    async def group_send(self, group: str, message: Message) -> None:
+        with self._lock:
+            members = tuple(self._groups.get(group, ()))
+        for channel in members:
+            await self.send(channel, message)
+
+    async def flush(self) -> None:
+        with self._lock:
+            self._groups.clear()

@@ -1,0 +1,17 @@
+from django.urls import include, path
+from django.views.i18n import set_language
+
+from config.health import healthz
+
+urlpatterns = [
+    path("", include("tables.urls")),
+    path("accounts/", include("accounts.urls")),
+    path("api/v1/", include("config.api")),
+    path("healthz", healthz),
+    path("language/", set_language, name="set_language"),
+]
+
+handler400 = "accounts.site.error_pages.bad_request"
+handler403 = "accounts.site.error_pages.forbidden"
+handler404 = "accounts.site.error_pages.not_found"
+handler500 = "accounts.site.error_pages.server_error"

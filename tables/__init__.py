@@ -1,0 +1,1 @@
+"""Tables: who sits where, live play, the clock and the ledger."""
