@@ -1,0 +1,34 @@
+"""Words for what the engine says in codes, in the active language.
+
+Everything is looked up by a code or by an option's name, never by game. Whatever has no entry is spelled out from
+its code, so a new game can be played before it is worded.
+"""
+
+from tables.wording.actions import action_text
+from tables.wording.bots import bot_name
+from tables.wording.cards import card_text, cards_text, shape_name, suit_name
+from tables.wording.facts import seat_name
+from tables.wording.games import describe, game_title, preset_help, preset_label, table_title
+from tables.wording.options import option_help, option_label, value_label
+from tables.wording.refusals import refusal_text
+from tables.wording.remarks import remark_text
+
+__all__ = [
+    "action_text",
+    "bot_name",
+    "card_text",
+    "cards_text",
+    "describe",
+    "game_title",
+    "option_help",
+    "option_label",
+    "preset_help",
+    "preset_label",
+    "refusal_text",
+    "remark_text",
+    "seat_name",
+    "shape_name",
+    "suit_name",
+    "table_title",
+    "value_label",
+]

@@ -1,0 +1,60 @@
+"""Cards, suits and shapes as a player names them."""
+
+from collections.abc import Iterable
+from typing import Final
+
+from django.utils.translation import pgettext_lazy
+
+from engine.cards import BIG_JOKER, SMALL_JOKER, Card, rank_of, suit_of
+from tables.wording.glossary import Glossary, look_up
+
+_PIPS: Final = {"s": "♠", "h": "♥", "c": "♣", "d": "♦"}
+
+_JOKERS: Final[Glossary] = {
+    SMALL_JOKER: pgettext_lazy("card", "small joker"),
+    BIG_JOKER: pgettext_lazy("card", "big joker"),
+}
+
+SUITS: Final[Glossary] = {
+    "s": pgettext_lazy("suit", "spades"),
+    "h": pgettext_lazy("suit", "hearts"),
+    "c": pgettext_lazy("suit", "clubs"),
+    "d": pgettext_lazy("suit", "diamonds"),
+    "trumps": pgettext_lazy("suit", "trumps"),
+    "none": pgettext_lazy("suit", "no trump suit"),
+}
+
+SHAPES: Final[Glossary] = {
+    "single": pgettext_lazy("shape", "a single"),
+    "pair": pgettext_lazy("shape", "a pair"),
+    "trio": pgettext_lazy("shape", "a trio"),
+    "trio_single": pgettext_lazy("shape", "a trio with a single"),
+    "trio_pair": pgettext_lazy("shape", "a trio with a pair"),
+    "single_chain": pgettext_lazy("shape", "a chain of singles"),
+    "pair_chain": pgettext_lazy("shape", "a chain of pairs"),
+    "trio_chain": pgettext_lazy("shape", "a chain of trios"),
+    "aeroplane_singles": pgettext_lazy("shape", "an aeroplane with singles"),
+    "aeroplane_pairs": pgettext_lazy("shape", "an aeroplane with pairs"),
+    "four_singles": pgettext_lazy("shape", "four with two singles"),
+    "four_pairs": pgettext_lazy("shape", "four with two pairs"),
+    "bomb": pgettext_lazy("shape", "a bomb"),
+    "rocket": pgettext_lazy("shape", "the rocket"),
+}
+
+
+def card_text(card: Card) -> str:
+    if card in _JOKERS:
+        return str(_JOKERS[card])
+    return _PIPS[suit_of(card)] + rank_of(card).replace("T", "10")
+
+
+def cards_text(cards: Iterable[Card]) -> str:
+    return " ".join(map(card_text, cards))
+
+
+def suit_name(suit: str) -> str:
+    return look_up(SUITS, suit)
+
+
+def shape_name(shape: str) -> str:
+    return look_up(SHAPES, shape)

@@ -1,0 +1,63 @@
+"""Games, their presets, and the rules in force at a table."""
+
+from collections.abc import Iterator, Mapping
+from typing import Final
+
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
+
+from engine.decoding import decode_options, decode_rules, encode
+from tables.wording.glossary import Glossary, look_up
+from tables.wording.options import option_label, value_label
+
+TITLES: Final[Glossary] = {
+    "classic": _("Classic Dou Dizhu"),
+    "chuxiong": _("Chuxiong Dou Dizhu"),
+}
+
+PRESET_LABELS: Final[Glossary] = {
+    "standard": pgettext_lazy("preset", "Standard"),
+    "room": pgettext_lazy("preset", "Room"),
+}
+
+PRESET_HELP: Final[Glossary] = {
+    "standard": _("The first bid rotates, and the cards are dealt again if nobody bids."),
+    "room": _("The winner bids first; with doubling, showdowns and the card counter, and both jokers must bid."),
+}
+
+
+def game_title(game_name: str) -> str:
+    return look_up(TITLES, game_name)
+
+
+def table_title(rules: Mapping[str, object]) -> str:
+    """The game and its variant, from rules in a record's form. A variant that the title already names is left out."""
+    game, decoded = decode_rules(dict(rules))
+    title = game_title(game.name)
+    variant = value_label(game.variant_option, getattr(decoded, game.variant_option))
+    return title if variant in title else f"{title} · {variant}"
+
+
+def preset_label(name: str) -> str:
+    return look_up(PRESET_LABELS, name)
+
+
+def preset_help(name: str) -> str:
+    return str(PRESET_HELP.get(name, ""))
+
+
+def describe(rules: Mapping[str, object], options: Mapping[str, object]) -> list[tuple[str, str]]:
+    """(label, value) for every rule and table option, the variant first. Missing ones show their defaults."""
+    game, decoded = decode_rules(dict(rules))
+    values = dict(_by_path(encode(decoded) | encode(decode_options(game, dict(options)))))
+    del values["game"]
+    paths = sorted(values, key=lambda path: path != game.variant_option)
+    return [(option_label(path), value_label(path, values[path])) for path in paths]
+
+
+def _by_path(values: Mapping[str, object], prefix: str = "") -> Iterator[tuple[str, object]]:
+    for name, value in values.items():
+        if isinstance(value, Mapping):
+            yield from _by_path(value, f"{prefix}{name}.")
+        else:
+            yield prefix + name, value
