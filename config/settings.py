@@ -29,6 +29,7 @@ INSTALLED_APPS = [
     "config",
     "tables",
     "accounts",
+    "accounts.clubs",
     "accounts.site",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -127,6 +128,7 @@ DIZHU_ATTEMPT_WINDOW = 300
 ACCOUNT_RATE_LIMITS = {
     "signup": f"600/{DIZHU_ATTEMPT_WINDOW}s/ip",
     "guest": f"300/{DIZHU_ATTEMPT_WINDOW}s/ip",
+    "room_code": f"300/{DIZHU_ATTEMPT_WINDOW}s/ip",
     "login_failed": f"300/{DIZHU_ATTEMPT_WINDOW}s/ip,10/{DIZHU_ATTEMPT_WINDOW}s/key",
     "recover": f"100/{DIZHU_ATTEMPT_WINDOW}s/ip,10/{DIZHU_ATTEMPT_WINDOW}s/key",
 }

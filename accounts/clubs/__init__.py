@@ -1,0 +1,1 @@
+"""Clubs, their members, and the rosters that bring a whole group in at once."""

@@ -1,0 +1,69 @@
+"""Who may do what in a club. A `user` here may be a stranger."""
+
+from django.contrib.auth.models import AnonymousUser
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from accounts.clubs.models import STAFF_ROLES, Club, Membership
+from accounts.models import User
+from accounts.site.errors import Forbidden, Missing
+
+Visitor = User | AnonymousUser | None
+
+
+def membership_of(club_id: str, user: Visitor) -> Membership | None:
+    return _memberships(club_id, user).first()
+
+
+def is_member(club_id: str, user: Visitor) -> bool:
+    return _memberships(club_id, user).exists()
+
+
+def is_staff(club_id: str, user: Visitor) -> bool:
+    """The owner or an organiser. Being staff of the site gives no rights in a club."""
+    return _memberships(club_id, user).filter(role__in=STAFF_ROLES).exists()
+
+
+def require_member(club: Club, user: Visitor) -> Membership:
+    membership = membership_of(club.pk, user)
+    if membership is None:
+        raise Forbidden("not_a_member", _("Only members of this club can do that."))
+    return membership
+
+
+def require_staff(club: Club, user: Visitor) -> Membership:
+    membership = membership_of(club.pk, user)
+    if membership is None or not membership.is_staff:
+        raise Forbidden("not_club_staff", _("Only the club’s owner and organisers can do that."))
+    return membership
+
+
+def require_owner(club: Club, user: Visitor) -> Membership:
+    membership = membership_of(club.pk, user)
+    if membership is None or not membership.is_owner:
+        raise Forbidden("not_club_owner", _("Only the club’s owner can do that."))
+    return membership
+
+
+def club_or_missing(club_id: str) -> Club:
+    # PostgreSQL would raise on a NUL.
+    club = Club.objects.filter(pk=club_id).first() if club_id.isalnum() else None
+    if club is None:
+        raise Missing("club_not_found", _("There is no such club."))
+    return club
+
+
+def clubs_of(user: Visitor) -> QuerySet[Club]:
+    if user is None or user.pk is None:
+        return Club.objects.none()
+    return Club.objects.filter(pk__in=Membership.objects.filter(user=user.pk).values("club")).order_by("created_at")
+
+
+def members_of(club: Club) -> QuerySet[User]:
+    return User.objects.filter(memberships__club=club).order_by("pk")
+
+
+def _memberships(club_id: str, user: Visitor) -> QuerySet[Membership]:
+    if user is None or user.pk is None:
+        return Membership.objects.none()
+    return Membership.objects.filter(club=club_id, user=user.pk)
