@@ -1,0 +1,66 @@
+/** Trump, the bid, the landlord's points, and how far they are from the next payout. */
+
+/** @import { Content } from "../../shell/types.js" */
+/** @import { ChuxiongView, Row } from "./types.js" */
+import { element } from "../../shell/dom.js";
+import { figure, pip } from "../../shell/pieces.js";
+import { fill } from "../../shell/words.js";
+import { callName, trumpName } from "./words.js";
+
+/**
+ * @param {ChuxiongView} view
+ * @returns {Content[]}
+ */
+export function board(view) {
+  return [
+    trumpTile(view.trump),
+    figure("bid", pgettext("board", "Bid"), view.bid === null ? "–" : callName(view.bid)),
+    figure("points", pgettext("board", "Landlord has"), view.points),
+    figure("trick", pgettext("board", "In trick"), view.trick?.points ?? 0),
+  ];
+}
+
+/** @param {string | null} trump */
+function trumpTile(trump) {
+  const caption = pgettext("board", "Trump");
+  const label = `${caption}: ${trump ? trumpName(trump) : "–"}`;
+  const sign = trump === "none" ? element("b", {}, pgettext("trump tile", "NT")) : trump && pip(trump);
+  return element(
+    "span.trump",
+    { role: "img", "aria-label": label, "data-trump": trump },
+    sign ?? element("b", {}, "?"),
+    element("small", {}, caption),
+  );
+}
+
+/**
+ * @param {ChuxiongView} view
+ * @returns {Content[]}
+ */
+export function strip(view) {
+  const { row, bid, points } = view;
+  if (!row) return [element("div.payout", {}, element("span", {}, gettext("The highest bidder is the landlord")))];
+  const meter = typeof bid === "number" && element("progress", { max: bid, value: points, "aria-hidden": "true" });
+  return [element("div.payout", {}, meter, element("span", {}, standing(view, row)), element("b", {}, goal(view)))];
+}
+
+/**
+ * @param {ChuxiongView} view
+ * @param {Row} row
+ */
+function standing({ kitty_left: kittyLeft }, row) {
+  const now = fill(gettext("Landlord now %(payout)s"), { payout: payout(row) });
+  return kittyLeft ? `${now} · ${gettext("kitty left")}` : now;
+}
+
+/** @param {ChuxiongView} view */
+function goal({ next_row: next, spring, phase }) {
+  if (next) return fill(gettext("%(missing)s more for %(payout)s"), { missing: next.missing, payout: payout(next) });
+  return spring && phase !== "over" && gettext("Must win every trick");
+}
+
+/** @param {Row} row */
+function payout({ payout: stakes }) {
+  const wording = stakes > 0 ? pgettext("payout", "+%(stakes)s") : pgettext("payout", "−%(stakes)s");
+  return fill(wording, { stakes: Math.abs(stakes) });
+}

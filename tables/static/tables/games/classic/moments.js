@@ -1,0 +1,41 @@
+/** The moments of classic that deserve a flourish. */
+
+/** @import { Outcome } from "../../shell/types.js" */
+/** @import { ClassicView } from "./types.js" */
+import { callOut, travel } from "../../shell/effects.js";
+import { SHAPES } from "./words.js";
+
+/** @type {Record<string, [kind: string, text: string]>} */
+const CALLOUTS = {
+  bomb: ["bomb", SHAPES.bomb],
+  rocket: ["rocket", SHAPES.rocket],
+  trio_chain: ["aeroplane", SHAPES.trio_chain],
+  aeroplane_singles: ["aeroplane", SHAPES.trio_chain],
+  aeroplane_pairs: ["aeroplane", SHAPES.trio_chain],
+  spring: ["spring", pgettext("callout", "Spring")],
+  reverse_spring: ["spring", pgettext("callout", "Reverse spring")],
+};
+
+/**
+ * @param {ClassicView} before
+ * @param {ClassicView} after
+ * @param {Outcome | null} outcome
+ */
+export function react(before, after, outcome) {
+  const { swap, counts } = after;
+  if (before.phase === "swap" && swap?.direction) {
+    const steps = counts.length + swap.direction;
+    for (const seat of counts.keys()) travel(seat, (seat + steps) % counts.length, swap.size);
+  }
+  for (const move of after.last_moves) {
+    if (move?.shape && counts[move.seat] < before.counts[move.seat]) announce(move.shape);
+  }
+  if (outcome && before.phase !== "over") {
+    for (const { code } of outcome.items) if (code.endsWith("spring")) announce(code);
+  }
+}
+
+/** @param {string} code */
+function announce(code) {
+  if (code in CALLOUTS) callOut(...CALLOUTS[code]);
+}

@@ -1,0 +1,31 @@
+/** The names of classic's shapes and calls. */
+
+import { fill } from "../../shell/words.js";
+
+/** @type {Record<string, string>} */
+export const SHAPES = {
+  single: pgettext("table shape", "Single"),
+  pair: pgettext("table shape", "Pair"),
+  trio: pgettext("table shape", "Trio"),
+  trio_single: pgettext("table shape", "Trio + single"),
+  trio_pair: pgettext("table shape", "Trio + pair"),
+  single_chain: pgettext("table shape", "Chain"),
+  pair_chain: pgettext("table shape", "Chain of pairs"),
+  trio_chain: pgettext("table shape", "Aeroplane"),
+  aeroplane_singles: pgettext("table shape", "Aeroplane + singles"),
+  aeroplane_pairs: pgettext("table shape", "Aeroplane + pairs"),
+  four_singles: pgettext("table shape", "Four + two"),
+  four_pairs: pgettext("table shape", "Four + two pairs"),
+  bomb: pgettext("table shape", "Bomb"),
+  rocket: pgettext("table shape", "Rocket"),
+};
+
+/** @param {number} value 0 for a pass. */
+export function bidName(value) {
+  return value ? fill(pgettext("classic bid", "Bid %(value)s"), { value }) : pgettext("bid", "Pass");
+}
+
+/** @param {boolean} doubles */
+export function doubleName(doubles) {
+  return doubles ? pgettext("button", "Double") : pgettext("button", "No double");
+}

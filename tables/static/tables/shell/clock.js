@@ -1,0 +1,41 @@
+/** Countdowns, by the server's clock rather than the phone's. */
+
+import { element, part } from "./dom.js";
+
+const URGENT_SECONDS = 5;
+const TICK_MS = 200;
+
+let serverLead = 0;
+
+/** @param {string} serverTime */
+export function setClock(serverTime) {
+  serverLead = Date.parse(serverTime) - Date.now();
+}
+
+export function startClocks() {
+  setInterval(tick, TICK_MS);
+}
+
+/**
+ * @param {string} until
+ * @param {string} selector
+ */
+export function countdown(until, selector = "span.clock") {
+  return update(element(selector, { role: "timer", "data-until": until }));
+}
+
+function tick() {
+  for (const clock of part("table").querySelectorAll("[data-until]")) update(clock);
+}
+
+/**
+ * @template {Element} E
+ * @param {E} clock
+ */
+function update(clock) {
+  const left = Date.parse(clock.getAttribute("data-until") ?? "") - Date.now() - serverLead;
+  const seconds = Math.max(0, Math.ceil(left / 1000));
+  if (clock.textContent !== `${seconds}`) clock.textContent = `${seconds}`;
+  clock.toggleAttribute("data-urgent", seconds <= URGENT_SECONDS);
+  return clock;
+}

@@ -1,0 +1,121 @@
+/** A socket that heals itself, and that sends each action until it is answered. */
+
+/** @import { Action, Snapshot } from "./types.js" */
+
+const SILENCE_MS = 13_000; // a little longer than the gap between heartbeats
+const PING_MS = 2500;
+const OPENING_MS = 8000;
+const RETRY_MS = [0, 500, 1000, 2000, 4000];
+
+/**
+ * @typedef {object} Listener
+ * @property {(snapshot: Snapshot) => void} onSnapshot
+ * @property {(version: number) => void} onHeartbeat
+ * @property {(connected: boolean) => void} onStatus
+ */
+
+export class Connection {
+  /**
+   * @param {string} path
+   * @param {Listener} listener
+   */
+  constructor(path, listener) {
+    this.url = `${location.protocol.replace("http", "ws")}//${location.host}${path}`;
+    this.listener = listener;
+    /** @type {WebSocket | null} */
+    this.socket = null;
+    /** @type {Map<string, { message: string, settle: (refusal: string | null) => void }>} */
+    this.unanswered = new Map();
+    this.failures = 0;
+    this.timer = 0;
+
+    document.addEventListener("visibilitychange", () => document.hidden || this.open());
+    window.addEventListener("online", () => this.open());
+    window.addEventListener("offline", () => this.ping());
+    window.addEventListener("pageshow", (event) => event.persisted && this.open());
+    this.open();
+  }
+
+  /**
+   * @param {Snapshot["turn_id"]} turnId
+   * @param {Action} action
+   * @returns {Promise<string | null>} The reason if it was refused.
+   */
+  act(turnId, action) {
+    const id = randomId();
+    const message = JSON.stringify({ type: "action", id, turn_id: turnId, action });
+    return new Promise((settle) => {
+      this.unanswered.set(id, { message, settle });
+      if (this.send(message)) this.after(PING_MS, () => this.ping());
+    });
+  }
+
+  open() {
+    this.abandon();
+    const socket = new WebSocket(this.url);
+    socket.onopen = () => {
+      for (const { message } of this.unanswered.values()) socket.send(message);
+    };
+    socket.onmessage = (event) => this.receive(event.data);
+    socket.onclose = () => this.retry();
+    this.socket = socket;
+    this.after(OPENING_MS, () => this.retry());
+  }
+
+  /** A dead socket may take minutes to close, so nothing waits for it. */
+  abandon() {
+    if (!this.socket) return;
+    Object.assign(this.socket, { onopen: null, onmessage: null, onclose: null });
+    this.socket.close();
+    this.socket = null;
+  }
+
+  retry() {
+    this.abandon();
+    this.listener.onStatus(false);
+    const pause = RETRY_MS[Math.min(this.failures++, RETRY_MS.length - 1)];
+    this.after(pause * (0.5 + Math.random()), () => this.open());
+  }
+
+  ping() {
+    if (this.send(JSON.stringify({ type: "ping" }))) this.after(PING_MS, () => this.retry());
+    else this.retry();
+  }
+
+  /** @param {string} message */
+  send(message) {
+    if (this.socket?.readyState !== WebSocket.OPEN) return false;
+    this.socket.send(message);
+    return true;
+  }
+
+  /** @param {string} data */
+  receive(data) {
+    const message = JSON.parse(data);
+    this.failures = 0;
+    this.after(SILENCE_MS, () => this.ping());
+    this.listener.onStatus(true);
+    if (message.type === "snapshot") this.listener.onSnapshot(message);
+    else if (message.type === "heartbeat") this.listener.onHeartbeat(message.version);
+    else {
+      this.unanswered.get(message.id)?.settle(message.type === "error" ? message.message : null);
+      this.unanswered.delete(message.id);
+    }
+  }
+
+  /**
+   * There is one timer, so each step cancels whatever was planned before it.
+   * @param {number} delay
+   * @param {() => void} step
+   */
+  after(delay, step) {
+    clearTimeout(this.timer);
+    this.timer = setTimeout(step, delay);
+  }
+}
+
+/** `crypto.randomUUID` is missing on plain HTTP. */
+function randomId() {
+  const bytes = crypto.getRandomValues(new Uint8Array(16));
+  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+}

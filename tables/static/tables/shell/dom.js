@@ -1,0 +1,67 @@
+/** Building and updating elements. Strings always become text, never markup. */
+
+/** @import { Content } from "./types.js" */
+/** @typedef {Record<string, string | number | boolean | null | undefined>} Attributes */
+
+/**
+ * An element of the page's template.
+ * @param {string} id
+ */
+export function part(id) {
+  const found = document.getElementById(id);
+  if (!found) throw new Error(`The page has no #${id}`);
+  return found;
+}
+
+/**
+ * @param {string} selector A tag and its classes, such as "span.card.back".
+ * @param {Attributes} attributes One that is false, null or undefined is left out.
+ * @param {Content[]} children
+ */
+export function element(selector, attributes = {}, ...children) {
+  const [tag, ...classes] = selector.split(".");
+  const made = document.createElement(tag);
+  if (classes.length) made.classList.add(...classes);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (value !== false && value != null) made.setAttribute(name, value === true ? "" : String(value));
+  }
+  made.append(...nodesOf(children));
+  return made;
+}
+
+/**
+ * `show` may keep an older button that looks the same, so `onPress` must depend on nothing that its attributes hide.
+ * @param {string} selector
+ * @param {Attributes} attributes
+ * @param {() => unknown} onPress
+ * @param {Content[]} children
+ */
+export function button(selector, attributes, onPress, ...children) {
+  const made = element(selector, { type: "button", ...attributes }, ...children);
+  made.addEventListener("click", onPress);
+  return made;
+}
+
+/**
+ * Makes these the children of `parent`, keeping each old child that is equal to its successor,
+ * so that an update neither restarts an animation nor takes a button from under a finger.
+ * @param {Element} parent
+ * @param {Content[]} children
+ */
+export function show(parent, ...children) {
+  const wanted = nodesOf(children);
+  const present = [...parent.childNodes];
+  wanted.forEach((node, index) => {
+    if (!present[index]) parent.append(node);
+    else if (!present[index].isEqualNode(node)) present[index].replaceWith(node);
+  });
+  for (const surplus of present.slice(wanted.length)) surplus.remove();
+}
+
+/** @param {Content[]} children */
+function nodesOf(children) {
+  return children.flatMap((child) => {
+    if (!child) return [];
+    return [typeof child === "string" ? document.createTextNode(child) : child];
+  });
+}

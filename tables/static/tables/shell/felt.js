@@ -1,0 +1,97 @@
+/** What everyone sees of a deal: the board, the seats, and the cards in front of them. */
+
+/** @import { LiveTable } from "./live_table.js" */
+/** @import { Game, Snapshot, View } from "./types.js" */
+import { countdown } from "./clock.js";
+import { element, part, show } from "./dom.js";
+import { avatar, chip, nameOf, occupantOf, roleName, stateChip } from "./people.js";
+import { figure, frontContent, score } from "./pieces.js";
+import { fill } from "./words.js";
+
+const ALARM_AT = 2;
+
+/**
+ * By the number of seats: where each sits, anticlockwise from the viewer.
+ * @type {Record<number, string[]>}
+ */
+const PLACES = {
+  2: ["near", "top"],
+  3: ["near", "right", "left"],
+  4: ["near", "right", "top", "left"],
+  5: ["near", "right", "top-right", "top-left", "left"],
+};
+
+/**
+ * @param {LiveTable} table
+ * @param {Game} game
+ */
+export function mountFelt(table, game) {
+  const spots = table.snapshot.seats.map((_, seat) => {
+    const plate = element("div.plate", { "data-seat": seat });
+    const front = element("div.front", { "data-front": seat });
+    return { plate, front, place: element("div.place", {}, plate, front) };
+  });
+  part("felt").append(...spots.map(({ place }) => place));
+
+  table.watch((snapshot, before) => {
+    const { view, seats } = snapshot;
+    part("play").hidden = view === null;
+    if (!view) return;
+    drawBar(snapshot, view, game);
+    spots.forEach(({ place, plate, front }, seat) => {
+      const steps = (seat - (snapshot.seat ?? 0) + seats.length) % seats.length;
+      place.dataset.place = PLACES[seats.length][steps];
+      const home = steps === 0 ? part("own-plate") : place;
+      if (plate.parentElement !== home) home.prepend(plate);
+      drawPlate(plate, snapshot, view, seat, game.badge(view, seat));
+      const lying = game.front(view, seat);
+      front.toggleAttribute("data-winning", Boolean(lying.winning));
+      show(front, ...frontContent(lying));
+    });
+    show(part("prompt"), ...game.prompt(view));
+    if (before?.view && before.deal_number === snapshot.deal_number) game.react(before.view, view, snapshot.outcome);
+  });
+}
+
+/**
+ * @param {Snapshot} snapshot
+ * @param {View} view
+ * @param {Game} game
+ */
+function drawBar({ hand_number, hands }, view, game) {
+  show(part("board"), ...game.board(view));
+  show(part("strip"), ...game.strip(view));
+  show(part("progress"), figure("hand", pgettext("board", "Hand"), `${hand_number}/${hands}`));
+}
+
+/**
+ * @param {HTMLElement} plate
+ * @param {Snapshot} snapshot
+ * @param {View} view
+ * @param {number} seat
+ * @param {string | null} badge
+ */
+function drawPlate(plate, snapshot, view, seat, badge) {
+  const occupant = occupantOf(snapshot, seat);
+  const role = view.landlord === null ? null : view.landlord === seat ? "landlord" : "farmer";
+  const toAct = snapshot.status === "playing" && view.turn.includes(seat);
+  plate.toggleAttribute("data-turn", toAct);
+  show(
+    plate,
+    element("span.portrait", {}, avatar(occupant, seat, role), role && chip(role, roleName(role))),
+    nameOf(occupant),
+    element("span.standing", {}, score(snapshot.totals[seat]), stateChip(occupant), badge && chip("badge", badge)),
+    cardCount(view.counts[seat], view.phase !== "over"),
+    toAct && seat !== snapshot.seat && snapshot.deadline && countdown(snapshot.deadline),
+  );
+}
+
+/**
+ * @param {number} count
+ * @param {boolean} inPlay
+ */
+function cardCount(count, inPlay) {
+  const label = fill(ngettext("%(count)s card left", "%(count)s cards left", count), { count });
+  const alarm = inPlay && count > 0 && count <= ALARM_AT;
+  return element("span.count", { role: "img", "aria-label": label, "data-alarm": alarm }, `${count}`);
+}

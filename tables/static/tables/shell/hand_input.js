@@ -1,0 +1,85 @@
+/** Selecting cards by a tap, a slide or the keyboard. */
+
+/** @param {Element} held */
+export function isSelected(held) {
+  return held.getAttribute("aria-pressed") === "true";
+}
+
+/**
+ * @param {Element} held
+ * @param {boolean} selected
+ */
+export function setSelected(held, selected) {
+  held.setAttribute("aria-pressed", String(selected));
+}
+
+/**
+ * @param {HTMLElement} area
+ * @param {() => HTMLElement[]} buttons The cards held now, in order.
+ * @param {() => void} onSelect
+ */
+export function listenForSelection(area, buttons, onSelect) {
+  /** @type {{ first: HTMLElement, last: HTMLElement } | null} */
+  let slide = null;
+
+  /** @param {EventTarget | null} target */
+  const heldAt = (target) => buttons().find((held) => target instanceof Node && held.contains(target));
+
+  const swept = () => {
+    const ends = slide ? [buttons().indexOf(slide.first), buttons().indexOf(slide.last)] : [-1];
+    return ends.includes(-1) ? [] : buttons().slice(Math.min(...ends), Math.max(...ends) + 1);
+  };
+
+  /** @param {typeof slide} next */
+  const setSlide = (next) => {
+    slide = next;
+    const under = swept();
+    for (const held of buttons()) held.toggleAttribute("data-swept", under.includes(held));
+  };
+
+  /** @param {HTMLElement[]} cards Raised, unless all of them already are. */
+  const toggle = (cards) => {
+    const raise = !cards.every(isSelected);
+    for (const held of cards) setSelected(held, raise);
+    onSelect();
+  };
+
+  area.addEventListener("pointerdown", (event) => {
+    const held = heldAt(event.target);
+    if (!held || event.button !== 0 || !event.isPrimary) return;
+    area.setPointerCapture(event.pointerId);
+    setSlide({ first: held, last: held });
+  });
+  area.addEventListener("pointermove", (event) => {
+    if (!slide || !event.isPrimary) return;
+    setSlide({ ...slide, last: heldAt(document.elementFromPoint(event.clientX, event.clientY)) ?? slide.last });
+  });
+  area.addEventListener("pointerup", (event) => {
+    if (!slide || !event.isPrimary) return;
+    toggle(swept());
+    setSlide(null);
+  });
+  area.addEventListener("pointercancel", () => setSlide(null));
+  area.addEventListener("contextmenu", (event) => event.preventDefault());
+
+  // A click that no pointer made comes from the keyboard or a screen reader.
+  area.addEventListener("click", (event) => {
+    const held = heldAt(event.target);
+    if (held && event.detail === 0) toggle([held]);
+  });
+  area.addEventListener("keydown", (event) => moveFocus(event, buttons()));
+}
+
+/**
+ * The hand is one stop for the tab key, and the arrows move within it.
+ * @param {KeyboardEvent} event
+ * @param {HTMLElement[]} buttons
+ */
+function moveFocus(event, buttons) {
+  const at = event.target instanceof HTMLElement ? buttons.indexOf(event.target) : -1;
+  const to = { ArrowLeft: at - 1, ArrowRight: at + 1, Home: 0, End: buttons.length - 1 }[event.key];
+  if (to === undefined || !buttons[to]) return;
+  event.preventDefault();
+  for (const held of buttons) held.tabIndex = held === buttons[to] ? 0 : -1;
+  buttons[to].focus();
+}

@@ -1,0 +1,32 @@
+/** 提示: the server's suggestions for this turn, one after another and round again. */
+
+/** @import { LiveTable } from "./live_table.js" */
+/** @import { Action, Snapshot } from "./types.js" */
+import { toast } from "./toast.js";
+
+export class Hints {
+  /** @param {LiveTable} table */
+  constructor(table) {
+    this.table = table;
+    /** @type {Snapshot["turn_id"] | null} */
+    this.turnId = null;
+    /** @type {string[][]} */
+    this.queue = [];
+  }
+
+  /** @returns {Promise<string[] | null>} The cards to select. */
+  async next() {
+    const turnId = this.table.snapshot.turn_id;
+    if (this.turnId !== turnId) {
+      /** @type {{ actions: Action[] } | null} */
+      const answer = await this.table.request("hints/");
+      if (!answer || this.table.snapshot.turn_id !== turnId) return null;
+      this.turnId = turnId;
+      this.queue = answer.actions.flatMap(({ cards }) => (cards ? [cards] : []));
+    }
+    const cards = this.queue.shift();
+    if (cards) this.queue.push(cards);
+    else toast(gettext("There are no cards to suggest."));
+    return cards ?? null;
+  }
+}

@@ -1,0 +1,100 @@
+/** The latest snapshot of a table, and every way of talking to the server about it. */
+
+/** @import { Action, Snapshot } from "./types.js" */
+import { setClock } from "./clock.js";
+import { Connection } from "./connection.js";
+import { part } from "./dom.js";
+import { toast } from "./toast.js";
+
+/** @typedef {(snapshot: Snapshot, before: Snapshot | null) => void} Watcher */
+
+const REQUEST_MS = 8000;
+
+export class LiveTable {
+  /** @param {Snapshot} snapshot */
+  constructor(snapshot) {
+    this.snapshot = snapshot;
+    /** @type {Watcher[]} */
+    this.watchers = [];
+    setClock(snapshot.server_time);
+    this.connection = new Connection(`/ws/v1/tables/${snapshot.id}/`, {
+      onSnapshot: (pushed) => this.accept(pushed),
+      onHeartbeat: (version) => version > this.snapshot.version && this.refresh(),
+      onStatus: (connected) => {
+        part("offline").hidden = connected;
+        part("table").dataset.connected = String(connected);
+      },
+    });
+  }
+
+  /**
+   * Calls `watcher` now, and after every change.
+   * @param {Watcher} watcher
+   */
+  watch(watcher) {
+    this.watchers.push(watcher);
+    watcher(this.snapshot, null);
+  }
+
+  /** @param {Snapshot} snapshot */
+  accept(snapshot) {
+    const before = this.snapshot;
+    if (snapshot.version < before.version) return;
+    this.snapshot = snapshot;
+    setClock(snapshot.server_time);
+    for (const watcher of this.watchers) watcher(snapshot, before);
+  }
+
+  async refresh() {
+    const snapshot = await this.request("");
+    if (snapshot) this.accept(snapshot);
+  }
+
+  /**
+   * @param {Snapshot["turn_id"]} turnId The turn in which the player chose it.
+   * @param {Action} action
+   * @returns {Promise<boolean>} Whether it was accepted. If not, the player has been told why.
+   */
+  async act(turnId, action) {
+    const refusal = await this.connection.act(turnId, action);
+    if (refusal !== null) toast(refusal);
+    return refusal === null;
+  }
+
+  /**
+   * Posts to a route that answers with this table's snapshot.
+   * @param {string} route
+   * @param {object} body
+   */
+  async command(route, body = {}) {
+    const snapshot = await this.request(route, body);
+    if (snapshot) this.accept(snapshot);
+    return snapshot !== null;
+  }
+
+  /**
+   * @param {string} route Under the table's address in the API.
+   * @param {object} [body] Makes it a POST.
+   * @returns {Promise<any>} The answer; or null, once the player has been told what went wrong.
+   */
+  async request(route, body) {
+    const patience = new AbortController();
+    const timer = setTimeout(() => patience.abort(), REQUEST_MS);
+    try {
+      const response = await fetch(`/api/v1/tables/${this.snapshot.id}/${route}`, {
+        method: body ? "POST" : "GET",
+        headers: { "Content-Type": "application/json", "X-CSRFToken": part("table").dataset.csrf ?? "" },
+        body: body && JSON.stringify(body),
+        signal: patience.signal,
+      });
+      const answer = await response.json();
+      if (response.ok) return answer;
+      toast(answer.message);
+    } catch {
+      toast(gettext("The server did not answer. Please try again."));
+    } finally {
+      clearTimeout(timer);
+    }
+    return null;
+  }
+}

@@ -1,0 +1,55 @@
+/** How a person or a bot is shown, in the room, at the table and in the result. */
+
+/** @import { Occupant, Snapshot } from "./types.js" */
+import { element } from "./dom.js";
+
+const TINTS = 6;
+
+/**
+ * @param {Occupant} occupant
+ * @param {number} seat
+ * @param {string | null} role A landlord and a farmer each wear their hat.
+ */
+export function avatar({ name, bot }, seat, role = null) {
+  const [initial] = name.toUpperCase();
+  const attributes = { "aria-hidden": "true", "data-tint": seat % TINTS, "data-bot": bot !== null, "data-role": role };
+  return element("span.avatar", attributes, bot === null && initial);
+}
+
+/** @param {Occupant} occupant */
+export function nameOf({ name }) {
+  return element("bdi.name", {}, name);
+}
+
+/**
+ * Says so when it is not a person who plays this seat.
+ * @param {Occupant} occupant
+ */
+export function stateChip({ bot, left, auto_play }) {
+  if (bot !== null) return chip("bot", pgettext("seat", "Bot"));
+  if (left) return chip("left", pgettext("seat", "Away"));
+  return auto_play ? chip("auto-play", pgettext("seat", "Auto")) : null;
+}
+
+/**
+ * @param {string} kind
+ * @param {string} text
+ */
+export function chip(kind, text) {
+  return element("span.chip", { "data-chip": kind }, text);
+}
+
+/** @param {string} role */
+export function roleName(role) {
+  return role === "landlord" ? pgettext("role", "Landlord") : pgettext("role", "Farmer");
+}
+
+/**
+ * A seat's occupant once play has begun, when a seat may be empty only because its account is gone.
+ * @param {Snapshot} snapshot
+ * @param {number} seat
+ * @returns {Occupant}
+ */
+export function occupantOf({ seats }, seat) {
+  return seats[seat] ?? { name: "?", user: null, bot: null, ready: false, auto_play: false, left: true };
+}

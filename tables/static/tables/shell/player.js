@@ -1,0 +1,147 @@
+/** The near side of the table: the hand, the buttons above it, and what pressing them does. */
+
+/** @import { LiveTable } from "./live_table.js" */
+/** @import { Action, Content, Control, Game, Snapshot, Verdict, View } from "./types.js" */
+import { countdown } from "./clock.js";
+import { button, element, part, show } from "./dom.js";
+import { Hand } from "./hand.js";
+import { setSelected } from "./hand_input.js";
+import { Hints } from "./hints.js";
+import { faceDown, pile, pip } from "./pieces.js";
+import { closeQuestion, confirm } from "./sheet.js";
+import { clearToast, toast } from "./toast.js";
+import { tools } from "./tools.js";
+
+const MOST_IN_A_ROW = 5;
+
+export class Player {
+  /**
+   * @param {LiveTable} table
+   * @param {Game} game
+   */
+  constructor(table, game) {
+    this.table = table;
+    this.game = game;
+    this.hand = new Hand(part("hand"), () => this.drawButtons());
+    this.hints = new Hints(table);
+    this.sending = false;
+    /**
+     * An accepted action whose snapshot has yet to come.
+     * @type {{ version: number, buttons: HTMLElement[] } | null}
+     */
+    this.accepted = null;
+  }
+
+  mount() {
+    this.table.watch((snapshot, before) => {
+      const { view } = snapshot;
+      if (!view) return;
+      if (snapshot.deal_number !== before?.deal_number) this.hand.clear();
+      if (snapshot.turn_id !== before?.turn_id) closeQuestion();
+      this.hand.show(this.game.hand(view));
+      part("hand").hidden = snapshot.seat === null;
+      show(part("watching"), ...(snapshot.seat === null ? spectatorsHand(view) : []));
+      this.catchUp();
+    });
+  }
+
+  /** Once an action shows on the table, lowers any of its cards that stayed in the hand. */
+  catchUp() {
+    if (this.accepted && this.table.snapshot.version > this.accepted.version) {
+      for (const held of this.accepted.buttons) setSelected(held, false);
+      this.accepted = null;
+    }
+    this.drawButtons();
+  }
+
+  /** @returns {Control[]} */
+  get controls() {
+    const { view, seat, status } = this.table.snapshot;
+    const toAct = status === "playing" && seat !== null && view?.turn.includes(seat);
+    return view && toAct ? this.game.controls(view, this.hand.selected) : [];
+  }
+
+  drawButtons() {
+    const { snapshot } = this.table;
+    const controls = this.controls;
+    const area = part("controls");
+    const onAutoPlay = isOnAutoPlay(snapshot);
+    area.toggleAttribute("data-many", !onAutoPlay && controls.length > MOST_IN_A_ROW);
+    area.setAttribute("aria-busy", String(this.isBusy));
+    if (onAutoPlay) show(area, this.autoPlayBanner());
+    else if (!controls.length) show(area);
+    else show(area, snapshot.deadline && countdown(snapshot.deadline), ...controls.map((one) => this.button(one)));
+    show(part("tools"), ...tools(this.table, this.game, this.hand));
+  }
+
+  get isBusy() {
+    return this.sending || this.accepted !== null;
+  }
+
+  /** @param {Control} control */
+  button({ name, label, primary, disabled, suit }) {
+    const attributes = { "data-control": name, disabled: disabled || this.isBusy };
+    const selector = primary ? "button.button.primary" : "button.button";
+    return button(selector, attributes, () => this.press(name), suit && pip(suit), label);
+  }
+
+  autoPlayBanner() {
+    return button(
+      "button.auto-play",
+      { "data-control": "take-over" },
+      () => this.table.command("auto-play/", { on: false }),
+      element("span", {}, gettext("Auto-play is on")),
+      element("b", {}, gettext("Tap to take over")),
+    );
+  }
+
+  /** @param {string} name */
+  async press(name) {
+    const control = this.controls.find((one) => one.name === name);
+    if (!control || this.isBusy) return;
+    clearToast();
+    if (control.action) return this.send(control.action, Boolean(control.checked));
+    const cards = await this.hints.next();
+    if (cards) this.hand.select(cards);
+  }
+
+  /**
+   * @param {Action} action
+   * @param {boolean} checked
+   */
+  async send(action, checked) {
+    const { turn_id: turnId, version } = this.table.snapshot;
+    const buttons = action.cards ? this.hand.selectedButtons : [];
+    this.sending = true;
+    this.drawButtons();
+    const wanted = !checked || (await this.isConfirmed(action));
+    if (wanted && (await this.table.act(turnId, action))) this.accepted = { version, buttons };
+    this.sending = false;
+    this.catchUp();
+  }
+
+  /** @param {Action} action */
+  async isConfirmed(action) {
+    /** @type {Verdict | null} */
+    const verdict = await this.table.request("check/", { action });
+    if (!verdict) return false;
+    if (!verdict.legal) toast(verdict.message);
+    if (!verdict.legal || !verdict.confirm.length) return verdict.legal;
+    const warnings = verdict.confirm.map(({ text }) => element("p", {}, text));
+    return confirm(action.cards && pile(action.cards), ...warnings);
+  }
+}
+
+/** @param {Snapshot} snapshot */
+function isOnAutoPlay({ status, seat, seats }) {
+  const occupant = seat === null ? null : seats[seat];
+  return status === "playing" && Boolean(occupant?.auto_play || occupant?.left);
+}
+
+/**
+ * @param {View} view
+ * @returns {Content[]}
+ */
+function spectatorsHand(view) {
+  return [pile(faceDown(view.counts[0])), element("p", {}, gettext("You are watching this table."))];
+}

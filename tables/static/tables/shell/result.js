@@ -1,0 +1,112 @@
+/** The end of a hand, item by item, and the standings at the end of a table. */
+
+/** @import { LiveTable } from "./live_table.js" */
+/** @import { Content, Outcome, Snapshot } from "./types.js" */
+import { countdown } from "./clock.js";
+import { element, part, show } from "./dom.js";
+import { callOut } from "./effects.js";
+import { avatar, chip, nameOf, occupantOf, stateChip } from "./people.js";
+import { pile, score } from "./pieces.js";
+import { toast } from "./toast.js";
+import { pileName } from "./words.js";
+
+const LAST_PLAY_MS = 1800;
+
+/** @param {LiveTable} table */
+export function mountResult(table) {
+  let timer = 0;
+  /** @param {"none" | "open" | "aside"} state */
+  const setState = (state) => {
+    clearTimeout(timer);
+    part("result").hidden = state !== "open";
+    part("show-result").hidden = state !== "aside";
+  };
+  part("hide-result").addEventListener("click", () => setState("aside"));
+  part("show-result").addEventListener("click", () => setState("open"));
+  part("again").addEventListener("click", async () => {
+    const next = await table.request("again/", {});
+    if (next) location.assign(`/t/${next.id}/`);
+  });
+
+  table.watch((snapshot, before) => {
+    const sameDeal = before?.deal_number === snapshot.deal_number;
+    if (snapshot.outcome?.counts === false && !(sameDeal && before?.outcome)) announceRedeal(snapshot.outcome);
+    if (!hasResult(snapshot)) return setState("none");
+    draw(snapshot);
+    if (!before) setState("open");
+    else if (!sameDeal || !hasResult(before)) timer = setTimeout(() => setState("open"), LAST_PLAY_MS);
+  });
+}
+
+/** @param {Snapshot} snapshot */
+function hasResult({ outcome, status }) {
+  return Boolean(outcome?.counts) || status === "finished";
+}
+
+/** @param {Outcome} outcome */
+function announceRedeal({ headline, items }) {
+  toast([headline, ...items].map(({ text }) => text).join(" "));
+  callOut("redeal", pgettext("callout", "New deal"));
+}
+
+/** @param {Snapshot} snapshot */
+function draw(snapshot) {
+  const { outcome, reveal, seat, status, next_deal_at: nextDealAt } = snapshot;
+  const finished = status === "finished";
+  part("result").dataset.mood = outcome && seat !== null && outcome.scores[seat] < 0 ? "lost" : "won";
+  show(part("result-headline"), outcome?.headline.text ?? gettext("This table has closed."));
+  show(part("result-caption"), caption(snapshot));
+  show(part("result-items"), ...(outcome?.items ?? []).map(({ text }) => element("li", {}, text)));
+  const piles = Object.entries(reveal?.piles ?? {}).filter(([, cards]) => cards.length);
+  show(
+    part("result-piles"),
+    ...piles.map(([name, cards]) => element("span", { "data-pile": name }, pileName(name), pile(cards))),
+  );
+  show(part("result-seats"), ...(snapshot.view ? rows(snapshot) : []));
+  part("result-next").hidden = finished || !nextDealAt;
+  show(part("result-countdown"), nextDealAt && countdown(nextDealAt, "b"));
+  part("result-end").hidden = !finished;
+  part("again").hidden = seat === null || snapshot.abandoned;
+  part("rematch").hidden = seat === null || snapshot.rematch === null;
+}
+
+/** @param {Snapshot} snapshot */
+function caption({ status, abandoned, outcome, seat }) {
+  if (abandoned) return gettext("Everyone had gone, so the table was closed.");
+  const own = outcome && seat !== null && (outcome.scores[seat] > 0 ? gettext("You win!") : gettext("You lose."));
+  return [own, status === "finished" && gettext("Final standings")].filter(Boolean).join(" ");
+}
+
+/**
+ * In seat order while play goes on, and by total at the end.
+ * @param {Snapshot} snapshot
+ * @returns {Content[]}
+ */
+function rows(snapshot) {
+  const { outcome, reveal, totals } = snapshot;
+  const finished = snapshot.status === "finished";
+  const seats = [...totals.keys()].sort((one, other) => (finished ? totals[other] - totals[one] : 0));
+  const heading = element(
+    "div.result-row.heading",
+    {},
+    element("span.who"),
+    element("span", {}, outcome && pgettext("result", "This hand")),
+    element("span", {}, pgettext("result", "Total")),
+  );
+  const lines = seats.map((seat) => {
+    const occupant = occupantOf(snapshot, seat);
+    const rank = 1 + totals.filter((total) => total > totals[seat]).length;
+    const left = reveal?.hands[seat] ?? [];
+    const tag = seat === snapshot.seat ? chip("you", pgettext("seat", "You")) : stateChip(occupant);
+    return element(
+      "div.result-row",
+      { "data-result-seat": seat, "data-own": seat === snapshot.seat },
+      finished && element("span.rank", { "data-rank": rank }, `${rank}`),
+      avatar(occupant, seat, outcome?.roles[seat]),
+      element("span.who", {}, element("span.named", {}, nameOf(occupant), tag), left.length > 0 && pile(left)),
+      element("span.gain", {}, outcome && score(outcome.scores[seat])),
+      element("span.total", {}, score(totals[seat])),
+    );
+  });
+  return [heading, ...lines];
+}

@@ -1,0 +1,111 @@
+/** The waiting room: the invitation, the seats, and getting ready. */
+
+/** @import { LiveTable } from "./live_table.js" */
+/** @import { Content, Occupant, Snapshot } from "./types.js" */
+import { button, element, part, show } from "./dom.js";
+import { avatar, chip, nameOf, stateChip } from "./people.js";
+import { toast } from "./toast.js";
+import { fill } from "./words.js";
+
+/** @param {LiveTable} table */
+export function mountRoom(table) {
+  part("copy-link").addEventListener("click", copyInvitation);
+  table.watch((snapshot) => {
+    part("room").hidden = snapshot.status !== "waiting";
+    if (snapshot.status !== "waiting") return;
+    const seats = snapshot.seats.map((occupant, seat) =>
+      element("li", { "data-room-seat": seat }, ...(occupant ? taken(table, occupant, seat) : empty(table, seat))),
+    );
+    show(part("room-seats"), ...seats);
+    show(part("room-state"), waitingFor(snapshot));
+    show(part("room-buttons"), ...buttons(table));
+  });
+}
+
+/** @param {Snapshot} snapshot */
+function isHost({ seat, host }) {
+  return seat !== null && seat === host;
+}
+
+/**
+ * @param {LiveTable} table
+ * @param {Occupant} occupant
+ * @param {number} seat
+ * @returns {Content[]}
+ */
+function taken(table, occupant, seat) {
+  const { snapshot } = table;
+  const label = fill(gettext("Remove %(name)s"), { name: occupant.name });
+  const remove = () => table.command("vacate/", { seat });
+  return [
+    avatar(occupant, seat),
+    nameOf(occupant),
+    seat === snapshot.seat && chip("you", pgettext("seat", "You")),
+    seat === snapshot.host && chip("host", pgettext("seat", "Host")),
+    stateChip(occupant),
+    element(
+      "span.readiness",
+      { "data-ready": occupant.ready },
+      occupant.ready ? pgettext("seat", "Ready") : pgettext("seat", "Not ready"),
+    ),
+    isHost(snapshot) && seat !== snapshot.seat && button("button.remove", { "aria-label": label }, remove, "×"),
+  ];
+}
+
+/**
+ * @param {LiveTable} table
+ * @param {number} seat
+ * @returns {Content[]}
+ */
+function empty(table, seat) {
+  const addBot = () => table.command("bots/", { seat });
+  return [
+    element("span.avatar.vacant"),
+    element("span.name.vacant", {}, pgettext("seat", "Empty seat")),
+    isHost(table.snapshot) && button("button.tool", { "data-room": "bot" }, addBot, pgettext("button", "Add a bot")),
+  ];
+}
+
+/** @param {Snapshot} snapshot */
+function waitingFor({ seats }) {
+  const count = seats.filter((occupant) => occupant === null).length;
+  if (!count) return gettext("The cards are dealt when everyone is ready.");
+  return fill(ngettext("Waiting for %(count)s more player.", "Waiting for %(count)s more players.", count), { count });
+}
+
+/**
+ * @param {LiveTable} table
+ * @returns {Content[]}
+ */
+function buttons(table) {
+  const { seat, seats } = table.snapshot;
+  const hasRoom = seats.includes(null);
+  /** @type {(selector: string, name: string, label: string, route: string, body?: object) => HTMLElement} */
+  const command = (selector, name, label, route, body) =>
+    button(selector, { "data-room": name }, () => table.command(route, body), label);
+
+  if (seat === null) {
+    if (!hasRoom) return [element("p", {}, gettext("The seats are taken, but you can stay and watch."))];
+    return [command("button.button.primary", "join", pgettext("button", "Sit down"), "join/")];
+  }
+  return [
+    hasRoom && isHost(table.snapshot) && command("button.button", "bots", gettext("Fill with bots"), "bots/"),
+    seats[seat]?.ready
+      ? command("button.button", "unready", pgettext("button", "Not ready yet"), "ready/", { ready: false })
+      : command("button.button.primary", "ready", pgettext("button", "Ready"), "ready/", { ready: true }),
+  ];
+}
+
+async function copyInvitation() {
+  const field = /** @type {HTMLInputElement} */ (part("invite-link"));
+  let copied = true;
+  try {
+    await navigator.clipboard.writeText(field.value);
+  } catch {
+    // There is no clipboard API on plain HTTP, and WeChat may refuse it.
+    field.focus();
+    field.setSelectionRange(0, field.value.length);
+    copied = document.execCommand("copy");
+  }
+  toast(copied ? gettext("Link copied. Send it to your friends.") : gettext("Press and hold the link to copy it."));
+}

@@ -1,0 +1,50 @@
+/** The small buttons beside the player's name. */
+
+/** @import { Hand } from "./hand.js" */
+/** @import { LiveTable } from "./live_table.js" */
+/** @import { Content, Game } from "./types.js" */
+import { button, element } from "./dom.js";
+import { avatar, nameOf, occupantOf } from "./people.js";
+import { frontContent } from "./pieces.js";
+import { openSheet } from "./sheet.js";
+
+/**
+ * @param {LiveTable} table
+ * @param {Game} game
+ * @param {Hand} hand
+ * @returns {Content[]} Those that come and go are last, so that the others stay where they are.
+ */
+export function tools(table, game, hand) {
+  const { view, seat, seats, status } = table.snapshot;
+  const inControl = status === "playing" && seat !== null && !seats[seat]?.auto_play;
+  const aside = view && game.aside(view);
+  return [
+    inControl && tool("auto-play", pgettext("button", "Auto"), () => table.command("auto-play/", { on: true })),
+    aside && tool("aside", aside.title, () => openAside(table, game)),
+    hand.selected.length > 0 && tool("clear", pgettext("button", "Clear"), () => hand.select([])),
+  ];
+}
+
+/**
+ * @param {string} name
+ * @param {string} label
+ * @param {() => unknown} onPress
+ */
+function tool(name, label, onPress) {
+  return button("button.tool", { "data-tool": name }, onPress, label);
+}
+
+/**
+ * @param {LiveTable} table
+ * @param {Game} game
+ */
+function openAside({ snapshot }, game) {
+  const aside = snapshot.view && game.aside(snapshot.view);
+  if (!aside) return;
+  const rows = aside.rows.map(({ seat, front }) => {
+    const occupant = occupantOf(snapshot, seat);
+    const attributes = { "data-winning": front.winning };
+    return element("li", attributes, avatar(occupant, seat), nameOf(occupant), ...frontContent(front));
+  });
+  openSheet(aside.title, element("ul.aside", {}, ...rows));
+}

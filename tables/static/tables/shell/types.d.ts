@@ -1,0 +1,116 @@
+// What the server sends, and the interface that each game's module fills in.
+
+export type Action = { type: string; cards?: string[]; value?: number | string | boolean };
+export type Line = { code: string; facts: Record<string, unknown>; text: string };
+export type Verdict = { legal: boolean; message: string; confirm: Line[] };
+
+export interface Occupant {
+  name: string;
+  user: string | number | null;
+  bot: string | null;
+  ready: boolean;
+  auto_play: boolean;
+  left: boolean;
+}
+
+export interface View {
+  phase: string;
+  turn: number[];
+  seat: number | null;
+  hand: string[];
+  counts: number[];
+  landlord: number | null;
+}
+
+export interface Outcome {
+  headline: Line;
+  items: Line[];
+  scores: number[];
+  roles: (string | null)[];
+  counts: boolean;
+}
+
+export interface Snapshot {
+  id: string;
+  code: string | null;
+  status: "waiting" | "playing" | "finished";
+  abandoned: boolean;
+  seat: number | null;
+  host: number | null;
+  version: number;
+  turn_id: string | number;
+  deadline: string | null;
+  server_time: string;
+  rules: { game: string };
+  hands: number;
+  hand_number: number;
+  deal_number: number;
+  seats: (Occupant | null)[];
+  totals: number[];
+  view: View | null;
+  outcome: Outcome | null;
+  reveal: { hands: string[][]; piles: Record<string, string[]> } | null;
+  next_deal_at: string | null;
+  rematch: string | null;
+}
+
+export type Content = Node | string | null | undefined | false;
+
+/** A card of the player's own hand. */
+export interface HeldCard {
+  card: string;
+  dimmed?: boolean;
+  /** A short word printed on the card. */
+  mark?: string;
+  /** Whether the mark is for a card that has just come, rather than for a lasting property. */
+  fresh?: boolean;
+  /** Milliseconds before it shows, should it be new to the hand. */
+  delay?: number;
+}
+
+/** What lies on the felt in front of a seat. */
+export interface Front {
+  /** A null is a card face down. */
+  cards?: (string | null)[];
+  label?: string;
+  /** Words in a speech bubble. */
+  says?: string;
+  /** Whether the words decline something, and so are drawn quietly. */
+  declines?: boolean;
+  winning?: boolean;
+}
+
+/** A button above the hand. One without an action asks for a hint. */
+export interface Control {
+  name: string;
+  label: string;
+  action?: Action;
+  primary?: boolean;
+  disabled?: boolean;
+  /** Whether to ask the server first if there is anything to confirm. */
+  checked?: boolean;
+  suit?: string;
+}
+
+/** Something to look at on request. */
+export interface Aside {
+  title: string;
+  rows: { seat: number; front: Front }[];
+}
+
+export interface Game<V extends View = View> {
+  /** The facts of the deal, top left. */
+  board(view: V): Content[];
+  /** A line of further facts beside or under the board. */
+  strip(view: V): Content[];
+  front(view: V, seat: number): Front;
+  /** A word beside a seat's name. */
+  badge(view: V, seat: number): string | null;
+  prompt(view: V): Content[];
+  hand(view: V): HeldCard[];
+  /** Asked only on the player's turn. */
+  controls(view: V, selected: string[]): Control[];
+  aside(view: V): Aside | null;
+  /** Plays the effects for a step within one deal. */
+  react(before: V, after: V, outcome: Outcome | null): void;
+}

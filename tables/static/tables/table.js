@@ -1,0 +1,43 @@
+/** The table page: one live table, drawn by the shell with the help of its game's module. */
+
+/** @import { Game, Snapshot } from "./shell/types.js" */
+import { startClocks } from "./shell/clock.js";
+import { part } from "./shell/dom.js";
+import { mountFelt } from "./shell/felt.js";
+import { LiveTable } from "./shell/live_table.js";
+import { mountMenu } from "./shell/menu.js";
+import { Player } from "./shell/player.js";
+import { mountResult } from "./shell/result.js";
+import { mountRoom } from "./shell/room.js";
+
+async function open() {
+  /** @type {Snapshot} */
+  const snapshot = JSON.parse(part("snapshot").textContent ?? "");
+  /** @type {{ game: Game }} */
+  const { game } = await import(`./games/${snapshot.rules.game}/index.js`);
+
+  const table = new LiveTable(snapshot);
+  table.watch(describe);
+  mountRoom(table);
+  mountFelt(table, game);
+  new Player(table, game).mount();
+  mountResult(table);
+  mountMenu(table);
+  startClocks();
+}
+
+/**
+ * Puts the table's state on the root element, for the style sheets.
+ * @param {Snapshot} snapshot
+ */
+function describe({ status, seats, seat, view, version }) {
+  Object.assign(part("table").dataset, {
+    status,
+    version,
+    seats: seats.length,
+    phase: view?.phase ?? "",
+    myTurn: seat !== null && Boolean(view?.turn.includes(seat)),
+  });
+}
+
+open();
