@@ -8,7 +8,7 @@ from tables.wording.actions import action_text
 from tables.wording.bots import bot_name
 from tables.wording.cards import card_text, cards_text, shape_name, suit_name
 from tables.wording.facts import seat_name
-from tables.wording.games import describe, game_title, preset_help, preset_label, table_title
+from tables.wording.games import describe, describe_rules, game_title, preset_help, preset_label, table_title
 from tables.wording.options import option_help, option_label, value_label
 from tables.wording.refusals import refusal_text
 from tables.wording.remarks import remark_text
@@ -19,6 +19,7 @@ __all__ = [
     "card_text",
     "cards_text",
     "describe",
+    "describe_rules",
     "game_title",
     "option_help",
     "option_label",

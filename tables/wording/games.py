@@ -6,6 +6,7 @@ from typing import Final
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
+from engine.catalog import game_named
 from engine.decoding import decode_options, decode_rules, encode
 from tables.wording.glossary import Glossary, look_up
 from tables.wording.options import option_label, value_label
@@ -48,11 +49,20 @@ def preset_help(name: str) -> str:
 
 def describe(rules: Mapping[str, object], options: Mapping[str, object]) -> list[tuple[str, str]]:
     """(label, value) for every rule and table option, the variant first. Missing ones show their defaults."""
+    game = game_named(rules.get("game"))
+    return describe_rules(rules) + _labelled(dict(_by_path(encode(decode_options(game, dict(options))))))
+
+
+def describe_rules(rules: Mapping[str, object]) -> list[tuple[str, str]]:
+    """Like `describe`, for a record, which knows nothing of its table's options."""
     game, decoded = decode_rules(dict(rules))
-    values = dict(_by_path(encode(decoded) | encode(decode_options(game, dict(options)))))
+    values = dict(_by_path(encode(decoded)))
     del values["game"]
-    paths = sorted(values, key=lambda path: path != game.variant_option)
-    return [(option_label(path), value_label(path, values[path])) for path in paths]
+    return _labelled({game.variant_option: values.pop(game.variant_option), **values})
+
+
+def _labelled(values: Mapping[str, object]) -> list[tuple[str, str]]:
+    return [(option_label(path), value_label(path, value)) for path, value in values.items()]
 
 
 def _by_path(values: Mapping[str, object], prefix: str = "") -> Iterator[tuple[str, object]]:

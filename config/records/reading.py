@@ -1,0 +1,133 @@
+"""From bytes to records: one record over any number of lines, or one on each line, read as they arrive."""
+
+import io
+import json
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Final
+
+from django.utils.translation import gettext as _
+
+MAX_LENGTH: Final = 1_000_000  # characters; the longest hand, generously indented, takes a twentieth of this
+
+_BOM: Final = "\ufeff"
+_OPENS_AN_OBJECT: Final = re.compile(rf'^{_BOM}?\s*\{{\s*"', re.MULTILINE)
+
+
+class Unanswerable(Exception):
+    """Why an entry gets no answer. `at` is the index of the refused action, if one was."""
+
+    def __init__(self, code: str, message: str, at: int | None = None) -> None:
+        # A message may quote the input, and must stay one harmless line whatever that holds.
+        super().__init__("".join(letter if letter.isprintable() else " " for letter in message))
+        self.code = code
+        self.at = at
+
+
+@dataclass(frozen=True)
+class Entry:
+    """The text that should be one record, and the line on which it starts."""
+
+    line: int
+    text: str
+
+    def parse(self) -> object:
+        """Raises `Unanswerable`."""
+        if len(self.text) > MAX_LENGTH:
+            raise Unanswerable("too_large", _("This is too large to be a hand record."))
+        try:
+            return json.loads(self.text)
+        except RecursionError:
+            raise Unanswerable("too_deep", _("This is nested too deeply to be a hand record.")) from None
+        except json.JSONDecodeError as error:
+            message = _("The JSON is damaged or cut short at line %(line)d, column %(column)d.")
+            place = {"line": self.line + error.lineno - 1, "column": error.colno}
+            raise Unanswerable("bad_json", message % place) from None
+        except ValueError:
+            raise Unanswerable("bad_json", _("A number is too long to be part of a hand record.")) from None
+
+
+def read_entries(stream: io.BufferedReader) -> Iterator[Entry]:
+    """A line is held back only if it could be the start of a longer record, and no one-line record came before."""
+    held: list[Entry] = []
+    held_length = 0
+    one_per_line = False
+    for line in _lines(stream):
+        one_per_line = one_per_line or _is_a_record(line)
+        if held and (one_per_line or len(line.text) > MAX_LENGTH):
+            yield from _regrouped(held)
+            held, held_length = [], 0
+        if held or (not one_per_line and _is_unfinished(line)):
+            held.append(line)
+            held_length += len(line.text) + 1
+            if held_length > MAX_LENGTH + 1:
+                yield _joined(held)  # too large, and nothing tells where it ends
+                return
+        elif line.text.strip():
+            yield line
+    yield from _regrouped(held)
+
+
+def _lines(stream: io.BufferedReader) -> Iterator[Entry]:
+    # Nothing but ASCII matters in a record, so a player's name in another encoding need not spoil it.
+    text = io.TextIOWrapper(stream, encoding=_encoding(stream.peek()), errors="replace")
+    number = 0
+    while line := text.readline(MAX_LENGTH + 2):
+        number += 1
+        rest = line
+        while len(rest) == MAX_LENGTH + 2 and not rest.endswith("\n"):
+            rest = text.readline(MAX_LENGTH + 2)
+        yield Entry(number, line.removeprefix(_BOM).removesuffix("\n"))
+
+
+def _encoding(head: bytes) -> str:
+    """Judged by the text: a byte order mark may be missing, and garbage may begin like one."""
+    for encoding in ("utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"):
+        text = head.decode(encoding, errors="replace")
+        if _OPENS_AN_OBJECT.search(text) or text.strip() == _BOM:
+            return encoding
+    return "utf-8"
+
+
+def _value(entry: Entry) -> object:
+    try:
+        return entry.parse()
+    except Unanswerable:
+        return None
+
+
+def _is_a_record(line: Entry) -> bool:
+    """Not just any object: one action of an indented record may have a line to itself."""
+    value = _value(line)
+    return isinstance(value, dict) and not value.keys().isdisjoint({"format", "rules", "deal"})
+
+
+def _is_unfinished(line: Entry) -> bool:
+    text = line.text.strip()
+    try:
+        json.loads(text)
+    except (ValueError, RecursionError) as error:
+        ran_out = isinstance(error, json.JSONDecodeError) and error.pos == len(text)
+        return ran_out and text.startswith(("{", "[")) and len(line.text) <= MAX_LENGTH
+    return False
+
+
+def _regrouped(lines: list[Entry]) -> Iterable[Entry]:
+    """All the lines if they make one value. Otherwise each line at the margin, with what is indented under it."""
+    if lines and _value(whole := _joined(lines)) is not None:
+        return [whole]
+    groups: list[list[Entry]] = []
+    indented = False
+    for line in lines:
+        closes = indented and line.text.startswith(("}", "]"))
+        indented = line.text[:1].isspace() if line.text.strip() else indented
+        if groups and (indented or closes or not line.text.strip()):
+            groups[-1].append(line)
+        else:
+            groups.append([line])
+    return map(_joined, groups)
+
+
+def _joined(lines: list[Entry]) -> Entry:
+    return Entry(lines[0].line, "\n".join(line.text for line in lines))
