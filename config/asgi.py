@@ -1,7 +1,9 @@
 import os
 
-from channels.routing import ProtocolTypeRouter
 from django.core.asgi import get_asgi_application
+from django.utils.module_loading import import_string
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
-application = ProtocolTypeRouter({"http": get_asgi_application()})
+# Consumers import models, so they can be named only once Django is set up.
+pages = get_asgi_application()
+application = import_string("config.routing.route")(pages)

@@ -21,5 +21,7 @@ def main() -> None:
         try:
             home.prepare()
         except OSError as error:
-            sys.exit(f"Cannot write to the data folder {home.location()} ({error.strerror}). Set DIZHU_HOME to another.")
+            sys.exit(
+                f"Cannot write to the data folder {home.location()} ({error.strerror}). Set DIZHU_HOME to another."
+            )
     execute_from_command_line(sys.argv)

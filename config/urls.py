@@ -1,5 +1,5 @@
 from django.urls import include, path
-from django.views.i18n import set_language
+from django.views.i18n import JavaScriptCatalog, set_language
 
 from config.health import healthz
 
@@ -9,6 +9,7 @@ urlpatterns = [
     path("api/v1/", include("config.api")),
     path("healthz", healthz),
     path("language/", set_language, name="set_language"),
+    path("language/catalog.js", JavaScriptCatalog.as_view(packages=["config"]), name="javascript-catalog"),
 ]
 
 handler400 = "accounts.site.error_pages.bad_request"

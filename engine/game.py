@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
-from typing import Annotated, Any, Generic, TypeVar
+from typing import Annotated, Any, Generic, TypeVar, get_args, get_type_hints
 
 from msgspec import Meta, Struct
 
@@ -128,6 +128,11 @@ class Game(Generic[RulesT, OptionsT, DealT, StateT, ActionT, ViewT]):
     """The cautious move made for a seat whose time is up."""
     bots: Mapping[str, Callable[[ViewT, Random], ActionT]]
     """By level. The same view and the same random numbers give the same action."""
+
+    @property
+    def variants(self) -> tuple[object, ...]:
+        """The values of `variant_option`."""
+        return get_args(get_type_hints(self.rules_type)[self.variant_option])
 
 
 AnyGame = Game[Any, Any, Any, Any, Any, Any]

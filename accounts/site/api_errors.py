@@ -60,7 +60,7 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> Response | No
 
 def _describe(error: Exception, status: int) -> dict[str, Any]:
     if isinstance(error, exceptions.ValidationError):
-        return _invalid_input(error)
+        return invalid_input(error)
     if isinstance(error, exceptions.AuthenticationFailed):
         return {"code": "invalid_token", "message": _("Your login is no longer valid. Please log in again.")}
     # DRF marks this case by nothing but its untranslated text.
@@ -69,7 +69,7 @@ def _describe(error: Exception, status: int) -> dict[str, Any]:
     return error_for(status)
 
 
-def _invalid_input(error: exceptions.ValidationError) -> dict[str, Any]:
+def invalid_input(error: exceptions.ValidationError) -> dict[str, Any]:
     fields: dict[str, list[str]] = {}
     sentences = []
     for field, message in _problems(error.detail):

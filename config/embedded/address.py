@@ -1,0 +1,60 @@
+"""Where the server listens, and how to tell people."""
+
+import io
+import ipaddress
+import socket
+from contextlib import suppress
+
+import ifaddr
+import segno
+
+_EVERYWHERE = {"0.0.0.0", "::"}
+_VIRTUAL_ADAPTERS = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "utun", "tun", "tap")
+
+
+def free_address(host: str, port: int) -> tuple[str, int]:
+    """The numeric address to listen on; port 0 becomes a free one. Raises `OSError` if it cannot be had."""
+    choices = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
+    family, *_, address = min(choices, key=lambda choice: choice[0] != socket.AF_INET)
+    with socket.create_server(address, family=family) as probe:
+        bound_host, bound_port = probe.getsockname()[:2]
+    return bound_host, bound_port
+
+
+def welcome(host: str, port: int, encoding: str) -> str:
+    if host not in _EVERYWHERE:
+        lines = [f"Dizhu is ready at {_url(host, port)}"]
+        if ipaddress.ip_address(host).is_loopback:
+            lines.append("To let phones on this network in, add --host 0.0.0.0")
+        return "\n".join(lines)
+    lines = [f"Dizhu is ready at {_url('127.0.0.1', port)}"]
+    urls = [_url(address, port) for address in lan_addresses()]
+    if not urls:
+        return "\n".join([*lines, "This machine is on no network, so phones cannot reach it."])
+    lines += [f"Phones on this network: {url}" for url in urls]
+    return "\n".join([*lines, _qr_code(urls[0], encoding)])
+
+
+def lan_addresses() -> list[str]:
+    """This machine's IPv4 addresses, the likeliest Wi-Fi first."""
+    found = []
+    for adapter in ifaddr.get_adapters():
+        for address in (ipaddress.IPv4Address(ip.ip) for ip in adapter.ips if ip.is_IPv4):
+            if not address.is_loopback:
+                unlikely = (address.is_link_local, adapter.nice_name.startswith(_VIRTUAL_ADAPTERS), address.is_global)
+                found.append((unlikely, not str(address).startswith("192.168."), str(address)))
+    return [address for *_, address in sorted(found)]
+
+
+def _url(host: str, port: int) -> str:
+    return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
+
+
+def _qr_code(url: str, encoding: str) -> str:
+    """In half blocks where the terminal has them, else in coloured spaces."""
+    compact = False
+    with suppress(UnicodeError):
+        compact = bool("▀▄█".encode(encoding))
+    drawing = io.StringIO()
+    segno.make_qr(url).terminal(out=drawing, border=2, compact=compact)
+    return drawing.getvalue()

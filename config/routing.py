@@ -1,0 +1,25 @@
+"""Which application answers which connection."""
+
+from typing import Any
+
+from channels.generic.websocket import AsyncWebsocketConsumer
+from channels.routing import ProtocolTypeRouter, URLRouter
+from django.core.handlers.asgi import ASGIHandler
+from django.urls import re_path
+
+from accounts.sockets import SocketAuthMiddleware
+from tables.consumers import TableConsumer
+
+
+class _NoSuchSocket(AsyncWebsocketConsumer):
+    async def connect(self) -> None:
+        await self.close()
+
+
+def route(pages: ASGIHandler) -> ProtocolTypeRouter:
+    consumers: dict[str, Any] = {
+        r"^ws/v1/tables/(?P<table_id>[A-Za-z0-9]{1,32})/\Z": TableConsumer,
+        r"": _NoSuchSocket,
+    }
+    sockets: list[Any] = [re_path(pattern, consumer.as_asgi()) for pattern, consumer in consumers.items()]
+    return ProtocolTypeRouter({"http": pages, "websocket": SocketAuthMiddleware(URLRouter(sockets))})

@@ -1,0 +1,5 @@
+from tables.models.hand import Hand, Move
+from tables.models.ledger import LedgerEntry
+from tables.models.table import Seat, Table, Work
+
+__all__ = ["Hand", "LedgerEntry", "Move", "Seat", "Table", "Work"]

@@ -1,0 +1,83 @@
+from typing import Any, Final
+
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from tables.models.table import Table
+
+MAX_REQUEST_ID: Final = 128
+
+
+class Hand(models.Model):
+    """A deal, with all that is needed to replay it whatever later becomes of the table or the defaults."""
+
+    table = models.ForeignKey(Table, models.CASCADE, related_name="hands", db_index=False)
+    deal_number = models.PositiveIntegerField()  # from 1, redeals included
+    number = models.PositiveSmallIntegerField()  # from 1; a redeal shares it with the deal that follows
+    format = models.PositiveSmallIntegerField()
+    rules = models.JSONField()
+    deal = models.JSONField()
+    players = models.JSONField()  # by seat: {"user", "bot"}
+    seed = models.CharField(max_length=64)
+    client_randomness = models.JSONField(default=list)
+    shuffle_version = models.PositiveSmallIntegerField()
+    dealt_at = models.DateTimeField(default=timezone.now)
+
+    ended_at = models.DateTimeField(null=True)
+    scores = models.JSONField(null=True)
+    counts = models.BooleanField(default=True)  # false for a redeal
+    released = models.BooleanField(default=False)  # until then, nobody is shown a card that play has not shown
+    voided = models.BooleanField(default=False)
+    settled_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["table", "deal_number"], name="one_hand_per_deal"),
+            models.CheckConstraint(condition=Q(released=False) | Q(ended_at__isnull=False), name="released_once_over"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.table_id} deal {self.deal_number}"
+
+    def record(self) -> dict[str, Any]:
+        """Every card is in it: show it only if the hand is released."""
+        return {
+            "format": self.format,
+            "rules": self.rules,
+            "deal": self.deal,
+            "actions": [{"seat": move.seat, **move.action} for move in self.moves.all()],
+            "scores": self.scores,
+            "counts": self.counts,
+            "voided": self.voided,
+            "number": self.number,
+            "players": self.players,
+            "dealt_at": self.dealt_at,
+            "ended_at": self.ended_at,
+        }
+
+
+class Move(models.Model):
+    """One line of a hand's append-only log."""
+
+    class Source(models.TextChoices):
+        PLAYER = "player"
+        BOT = "bot"
+        AUTO_PLAY = "auto_play"
+        TIME_OUT = "time_out"
+
+    hand = models.ForeignKey(Hand, models.CASCADE, related_name="moves", db_index=False)
+    sequence = models.PositiveSmallIntegerField()
+    seat = models.PositiveSmallIntegerField()
+    action = models.JSONField()
+    source = models.CharField(max_length=16, choices=Source)
+    # "table:user:the client's id", so that a retry is known in any later hand. Null is what keeps the rest unique.
+    request_key = models.CharField(max_length=MAX_REQUEST_ID + 40, null=True, blank=True, unique=True)
+    made_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["sequence"]
+        constraints = [models.UniqueConstraint(fields=["hand", "sequence"], name="one_move_at_a_time")]
+
+    def __str__(self) -> str:
+        return f"hand {self.hand_id} move {self.sequence}"

@@ -1,0 +1,126 @@
+import secrets
+from typing import Final
+
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.crypto import get_random_string
+
+MAX_HANDS: Final = 100
+MAX_CLOCK: Final = 600
+DEFAULT_HANDS: Final = 3
+DEFAULT_CLOCK: Final = 30
+
+
+def new_table_id() -> str:
+    """95 bits: knowing the id is the invitation."""
+    return get_random_string(16)
+
+
+def new_seed() -> str:
+    return secrets.token_hex(32)
+
+
+class Work(models.TextChoices):
+    """What the server owes a table. Each value names a task."""
+
+    BOT_TURN = "play_for_bot"
+    TIME_OUT = "time_out"
+    SETTLEMENT = "settle"
+    NEXT_DEAL = "deal_next"
+    CLOSING = "close_if_idle"
+
+
+class Table(models.Model):
+    """Changed only through `tables.services.changes`, which raises `version` each time."""
+
+    class Status(models.TextChoices):
+        WAITING = "waiting"
+        PLAYING = "playing"
+        FINISHED = "finished"
+
+    class Visibility(models.TextChoices):
+        UNLISTED = "unlisted"
+        PUBLIC = "public"
+        CLUB = "club"
+
+    id = models.CharField(primary_key=True, max_length=16, default=new_table_id, editable=False)
+    code = models.CharField(max_length=6, blank=True)  # given back when the table finishes
+    host = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    rules = models.JSONField()
+    options = models.JSONField()
+    hand_count = models.PositiveSmallIntegerField()
+    clock = models.PositiveSmallIntegerField()  # seconds for a turn
+    visibility = models.CharField(max_length=16, choices=Visibility, default=Visibility.UNLISTED)
+    club = models.ForeignKey("clubs.Club", models.PROTECT, null=True, related_name="tables")  # members only
+    script = models.JSONField(null=True)  # a `Script`, at an event's table
+    rated = models.BooleanField(default=False)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    status = models.CharField(max_length=16, choices=Status, default=Status.WAITING)
+    paused = models.BooleanField(default=False)
+    abandoned = models.BooleanField(default=False)
+    finished_at = models.DateTimeField(null=True)
+    hands_played = models.PositiveSmallIntegerField(default=0)
+    next_first = models.PositiveSmallIntegerField(null=True)
+    next_seed = models.CharField(max_length=64, default=new_seed)  # drawn a hand ahead, so that it can be committed to
+    rematch = models.OneToOneField("self", models.SET_NULL, null=True, related_name="+")
+
+    version = models.PositiveIntegerField(default=0)
+    turn = models.PositiveIntegerField(default=0)
+    waiting_since = models.DateTimeField(default=timezone.now)  # for the present turn, next deal or start
+    deadline = models.DateTimeField(null=True)
+    due_work = models.CharField(max_length=16, choices=Work, blank=True)
+    due_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["code"], condition=~Q(code=""), name="one_table_per_code")]
+        indexes = [
+            models.Index(fields=["due_at"], condition=Q(due_at__isnull=False), name="tables_owed_work"),
+            models.Index(fields=["status", "visibility", "created_at"], name="tables_lobby"),
+        ]
+
+    def __str__(self) -> str:
+        return self.id
+
+    def get_absolute_url(self) -> str:
+        return reverse("tables:table", args=[self.id])
+
+
+class Seat(models.Model):
+    """A table has a row for each of its seats, taken or not."""
+
+    table = models.ForeignKey(Table, models.CASCADE, related_name="seats")
+    number = models.PositiveSmallIntegerField()
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="seats")
+    bot = models.CharField(max_length=16, blank=True)  # its level
+    ready = models.BooleanField(default=False)
+    auto_play = models.BooleanField(default=False)
+    left = models.BooleanField(default=False)
+    time_outs = models.PositiveSmallIntegerField(default=0)  # in a row
+    total = models.BigIntegerField(default=0)
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [
+            models.UniqueConstraint(fields=["table", "number"], name="one_row_per_seat"),
+            models.UniqueConstraint(fields=["table", "user"], name="one_seat_per_person"),
+            models.CheckConstraint(condition=Q(user=None) | Q(bot=""), name="person_or_bot"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.table_id} seat {self.number}"
+
+    @property
+    def is_empty(self) -> bool:
+        return self.user_id is None and not self.bot
+
+    @property
+    def is_automatic(self) -> bool:
+        return bool(self.bot) or self.auto_play
+
+    @property
+    def occupant(self) -> dict[str, str | None]:
+        return {"user": str(self.user_id) if self.user_id else None, "bot": self.bot or None}

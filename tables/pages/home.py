@@ -1,0 +1,77 @@
+"""The front page: play at once, come back to a table, enter a code, or pick from the lobby."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
+
+from accounts.requests import visitor_of
+from accounts.site.errors import Conflict, Refused
+from accounts.site.limits import count_attempt
+from engine.catalog import GAMES
+from engine.game import AnyGame
+from tables.models import Table
+from tables.services import lobby as finding
+from tables.services import seating
+from tables.wording import game_title, table_title, value_label
+
+
+@require_safe
+@never_cache
+def home(request: HttpRequest) -> HttpResponse:
+    return _front_page(request)
+
+
+@require_safe
+@never_cache
+def lobby(request: HttpRequest) -> HttpResponse:
+    return render(request, "tables/lobby.html", {"open_tables": _listed(finding.open_tables())})
+
+
+@require_POST
+def join_by_code(request: HttpRequest) -> HttpResponse:
+    typed = request.POST.get("code", "")
+    try:
+        count_attempt(request, "room_code")
+        table = finding.table_with_code(typed)
+    except Refused as refusal:
+        return _front_page(request, code=typed, code_error=refusal.message)
+    if user := visitor_of(request):
+        with suppress(Conflict):  # with no seat left, they watch
+            seating.join(table.id, user)
+    return redirect(table)
+
+
+def _front_page(request: HttpRequest, **extra: str) -> HttpResponse:
+    user = visitor_of(request)
+    own_tables = seating.tables_of(user).prefetch_related("seats") if user else ()
+    context = {
+        "offers": [_offer(game) for game in GAMES.values()],
+        "own_tables": _listed(own_tables),
+        "open_tables": _listed(finding.open_tables()),
+        "destination": "/",
+        **extra,
+    }
+    return render(request, "tables/home.html", context)
+
+
+def _offer(game: AnyGame) -> dict[str, Any]:
+    option = game.variant_option
+    variants = [(value, value_label(option, value)) for value in game.variants]
+    return {"game": game.name, "title": game_title(game.name), "option": option, "variants": variants}
+
+
+def _listed(tables: Iterable[Table]) -> list[dict[str, Any]]:
+    return [
+        {
+            "table": table,
+            "title": table_title(table.rules),
+            "seats": len(table.seats.all()),
+            "taken": sum(not seat.is_empty for seat in table.seats.all()),
+        }
+        for table in tables
+    ]

@@ -1,0 +1,26 @@
+from typing import Any
+
+from asgiref.sync import async_to_sync
+from channels.layers import get_channel_layer
+from django.db.models.signals import post_save
+from django.dispatch import receiver
+
+from accounts.models import User
+from tables.consumers import group_of
+from tables.services import rooms
+from tables.services.live import LiveTable
+from tables.signals import table_changed
+
+
+@receiver(table_changed)
+def tell_sockets(live: LiveTable, **_: Any) -> None:
+    """Only the version travels: each socket builds its own reader's snapshot."""
+    if layer := get_channel_layer():
+        news = {"type": "table.changed", "version": live.table.version}
+        async_to_sync(layer.group_send)(group_of(live.table.id), news)
+
+
+@receiver(post_save, sender=User)
+def show_new_name(instance: User, created: bool, update_fields: frozenset[str] | None, **_: Any) -> None:
+    if not created and (update_fields is None or "display_name" in update_fields):
+        rooms.show_new_name(instance)

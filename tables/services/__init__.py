@@ -1,0 +1,1 @@
+"""All that can be done to a table. Pages, the API, sockets and tasks are doors to these."""

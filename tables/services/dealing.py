@@ -1,0 +1,93 @@
+"""The life of a table from its first deal to its last. All but `deal_next` are steps of a change."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+
+from django.utils import timezone
+
+from engine import record, shuffle
+from engine.decoding import encode
+from tables.models import Hand, Seat, Table, Work
+from tables.models.table import new_seed
+from tables.services import schedule
+from tables.services.changes import change
+from tables.services.live import LiveTable
+
+
+def start(live: LiveTable) -> None:
+    live.table.status = Table.Status.PLAYING
+    _deal(live)
+
+
+def deal_next(table_id: str) -> None:
+    def edit(live: LiveTable) -> None:
+        if schedule.is_due(live, Work.NEXT_DEAL):
+            _deal(live)
+
+    change(table_id, edit)
+
+
+def open_turn(live: LiveTable) -> None:
+    live.table.turn += 1
+    restart_clock(live)
+
+
+def restart_clock(live: LiveTable) -> None:
+    table = live.table
+    table.waiting_since = timezone.now()
+    table.deadline = table.waiting_since + timedelta(seconds=table.clock) if live.to_act else None
+
+
+def end_hand(live: LiveTable, hand: Hand, *, scores: Sequence[int], counts: bool) -> None:
+    script = live.script
+    hand.ended_at, hand.scores = timezone.now(), list(scores)
+    hand.released = not (script and script.held)
+    hand.counts = counts or (script is not None and _earlier_redeals(hand) >= script.redeals)
+
+
+def finish(live: LiveTable, *, abandoned: bool = False) -> None:
+    table = live.table
+    table.status, table.finished_at, table.abandoned = Table.Status.FINISHED, timezone.now(), abandoned
+    table.code, table.paused = "", False
+
+
+def _deal(live: LiveTable) -> None:
+    table, game, script = live.table, live.game, live.script
+    seed = script.seeds[table.hands_played] if script and script.seeds else table.next_seed
+    deal = game.deal(live.rules, bytes.fromhex(seed), _first(live))
+    live.hand = Hand.objects.create(
+        table_id=table.id,
+        deal_number=live.hand.deal_number + 1 if live.hand else 1,
+        number=table.hands_played + 1,
+        format=record.FORMAT,
+        rules=table.rules,
+        deal=encode(deal),
+        players=[seat.occupant for seat in live.seats],
+        seed=seed,
+        shuffle_version=shuffle.VERSION,
+    )
+    live.state, live.move_count = game.start(live.rules, deal), 0
+    table.next_seed = new_seed()
+    open_turn(live)
+
+
+def _earlier_redeals(hand: Hand) -> int:
+    return Hand.objects.filter(table_id=hand.table_id, number=hand.number, counts=False).count()
+
+
+def _first(live: LiveTable) -> int:
+    if script := live.script:
+        return (script.first + live.table.hands_played) % len(live.seats)
+    return _opening_first(live) if live.table.next_first is None else live.table.next_first
+
+
+def _opening_first(live: LiveTable) -> int:
+    """The same players, playing again, carry on where they stopped."""
+    earlier = Table.objects.filter(rematch=live.table).first()
+    if earlier and earlier.next_first is not None:
+        lineup = [seat.occupant for seat in Seat.objects.filter(table=earlier)]
+        if lineup == [seat.occupant for seat in live.seats]:
+            return earlier.next_first
+    host = live.seat_of(live.table.host_id)
+    seed = bytes.fromhex(live.table.next_seed)
+    return live.game.opening_first(live.rules, live.options, host.number if host else 0, seed)

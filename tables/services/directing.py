@@ -1,0 +1,141 @@
+"""What the director of an event may do to its tables. The caller decides who that is."""
+
+from collections.abc import Iterable, Sequence
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from accounts.site.errors import Conflict, Missing
+from engine.decoding import encode
+from tables.models import Hand, Table
+from tables.script import Script
+from tables.services import dealing, play, rooms, seating, settlement
+from tables.services.bots import DEFAULT_LEVEL
+from tables.services.changes import change, mark_changed
+from tables.services.live import LiveTable
+
+
+@transaction.atomic
+def open_table(terms: rooms.Terms, players: Sequence[User | None], script: Script) -> LiveTable:
+    """Seats the players in order, a bot for each None, and deals at once."""
+
+    def edit(live: LiveTable) -> None:
+        live.table.script, live.table.code = encode(script), ""
+        for seat, player in zip(live.seats, players, strict=True):
+            if player is None:
+                seat.bot = DEFAULT_LEVEL
+            else:
+                seating.sit(live, player, seat)
+                seat.ready = True
+        dealing.start(live)
+
+    return change(rooms.create_table(terms, host=None).id, edit)
+
+
+def release(table_ids: Iterable[str], hand_number: int) -> None:
+    """Shows a held hand at each table where it is over."""
+
+    def edit(live: LiveTable) -> None:
+        held = Hand.objects.filter(table=live.table, number=hand_number, ended_at__isnull=False, released=False)
+        if held.update(released=True):
+            mark_changed(live)
+            if live.hand and live.hand.number == hand_number and live.hand.ended_at:
+                live.hand.released = True
+
+    for table_id in table_ids:
+        change(table_id, edit)
+
+
+def set_paused(table_id: str, paused: bool) -> LiveTable:
+    """A turn that was open begins again when play resumes."""
+
+    def edit(live: LiveTable) -> None:
+        if live.table.status == Table.Status.PLAYING and live.table.paused != paused:
+            live.table.paused = paused
+            dealing.restart_clock(live)
+
+    return change(table_id, edit)
+
+
+def add_time(table_id: str, seconds: int) -> LiveTable:
+    """To the turn that is open, if one is."""
+
+    def edit(live: LiveTable) -> None:
+        if live.table.deadline:
+            live.table.deadline += timedelta(seconds=seconds)
+
+    return change(table_id, edit)
+
+
+def substitute(table_id: str, seat_number: int, user: User | None) -> LiveTable:
+    """The newcomer, or with None a bot, takes over the seat and the hand in play."""
+
+    def edit(live: LiveTable) -> None:
+        if live.table.status != Table.Status.PLAYING:
+            raise Conflict("not_playing", _("This table is not playing."))
+        if user and live.seat_of(user.pk):
+            raise Conflict("already_seated", _("That player already sits at this table."))
+        seat = seating.numbered(live, seat_number)
+        seat.user, seat.bot = None, "" if user else DEFAULT_LEVEL
+        if user:
+            seating.sit(live, user, seat)
+        play.take_back(seat)
+        if live.hand and live.to_act:
+            live.hand.players = [other.occupant for other in live.seats]
+        if seat in live.to_act:
+            dealing.restart_clock(live)
+
+    return change(table_id, edit)
+
+
+def put_on_auto_play(table_id: str, seat_number: int) -> LiveTable:
+    def edit(live: LiveTable) -> None:
+        seat = seating.numbered(live, seat_number)
+        if seat.user_id and live.table.status == Table.Status.PLAYING:
+            seat.auto_play = True
+
+    return change(table_id, edit)
+
+
+def void_hand(table_id: str, hand_number: int) -> LiveTable:
+    """A hand in play ends with no score, and a settled one is reversed. Either way it has used up its number."""
+
+    def edit(live: LiveTable) -> None:
+        hand = Hand.objects.filter(table=live.table, number=hand_number, counts=True).first()
+        if hand is None:
+            raise Missing("no_such_hand", _("This table has no such hand."))
+        if hand.voided:
+            return
+        if live.hand and hand == live.hand:
+            _void(live, live.hand)
+        else:
+            _void(live, hand)
+            hand.save(update_fields=["voided"])
+            mark_changed(live)
+
+    return change(table_id, edit)
+
+
+def close(table_id: str) -> LiveTable:
+    """Ends a table now. A hand in play is voided."""
+
+    def edit(live: LiveTable) -> None:
+        if live.hand and not live.hand.settled_at:
+            if live.to_act:
+                _void(live, live.hand)
+            settlement.pay_out(live, live.hand)
+        if live.table.status != Table.Status.FINISHED:
+            dealing.finish(live, abandoned=True)
+
+    return change(table_id, edit)
+
+
+def _void(live: LiveTable, hand: Hand) -> None:
+    hand.voided = True
+    if hand.settled_at:
+        settlement.reverse(live, hand)
+    elif not hand.ended_at:
+        dealing.end_hand(live, hand, scores=[0] * len(live.seats), counts=True)
+        dealing.open_turn(live)

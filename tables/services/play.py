@@ -1,0 +1,79 @@
+"""Making a move. People, bots and time-outs all end in `make_move`."""
+
+from collections.abc import Sequence
+
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from accounts.site.errors import Conflict, Refused
+from engine.decoding import decode_action, encode
+from engine.game import Action, Remark
+from tables.models import Hand, Move, Seat
+from tables.services import dealing
+from tables.services.changes import change
+from tables.services.live import LiveTable
+from tables.services.refusals import in_words
+
+
+def act(table_id: str, user: User, *, request_id: str, turn_id: str, action: object) -> LiveTable:
+    """A repeated request changes nothing; then a stale turn is refused; then an illegal action."""
+    request_key = f"{table_id}:{user.pk}:{request_id}"
+
+    def edit(live: LiveTable) -> None:
+        seat = live.own_seat(user)
+        if Move.objects.filter(request_key=request_key).exists():
+            return
+        if turn_id != live.turn_id:
+            raise Conflict("stale_turn", _("That turn is over. Look at the table again."))
+        with in_words():
+            make_move(live, seat, decode_action(live.game, action), Move.Source.PLAYER, request_key)
+        take_back(seat)
+
+    return change(table_id, edit)
+
+
+def make_move(live: LiveTable, seat: Seat, action: Action, source: Move.Source, request_key: str | None = None) -> None:
+    """A step of a change. Raises the engine's `Refusal`."""
+    hand = _hand_in_play(live)
+    still_to_act = [other for other in live.to_act if other is not seat]
+    live.state = live.game.apply(live.state, seat.number, action)
+    Move.objects.create(
+        hand=hand,
+        sequence=live.move_count,
+        seat=seat.number,
+        action=encode(action),
+        source=source,
+        request_key=request_key,
+    )
+    live.move_count += 1
+    if outcome := live.game.outcome(live.state):
+        dealing.end_hand(live, hand, scores=outcome.scores, counts=outcome.counts)
+    # While several seats answer at once, they share one turn and one clock.
+    if not still_to_act or live.to_act != still_to_act:
+        dealing.open_turn(live)
+
+
+def take_back(seat: Seat) -> None:
+    """The player is here and playing."""
+    seat.auto_play, seat.left, seat.time_outs = False, False, 0
+
+
+def hints(live: LiveTable, user: User) -> Sequence[Action]:
+    seat = live.seat_of(user.pk)
+    return live.game.hints(live.view_from(seat)) if seat in live.to_act else ()
+
+
+def preview(live: LiveTable, user: User, action: object) -> Sequence[Remark]:
+    """Judges an action from the player's own view, without making it. Returns what they should confirm."""
+    seat = live.own_seat(user)
+    _hand_in_play(live)
+    with in_words():
+        return live.game.preview(live.view_from(seat), decode_action(live.game, action))
+
+
+def _hand_in_play(live: LiveTable) -> Hand:
+    if live.hand is None or live.hand.ended_at:
+        raise Refused("no_hand", _("No hand is being played."))
+    if live.table.paused:
+        raise Refused("paused", _("The table is paused."))
+    return live.hand

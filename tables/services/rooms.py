@@ -1,0 +1,144 @@
+"""Opening a table, opening it again, and closing one that nobody came to."""
+
+import secrets
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from django.db import IntegrityError, transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from accounts.clubs.access import club_or_missing, require_member
+from accounts.models import User
+from accounts.site.errors import Conflict, Refused
+from accounts.site.fields import InvalidField
+from engine.decoding import decode_options, decode_rules, encode
+from tables.models import Seat, Table, Work
+from tables.models.table import DEFAULT_CLOCK, DEFAULT_HANDS
+from tables.services import dealing, presence, schedule, seating
+from tables.services.bots import DEFAULT_LEVEL
+from tables.services.changes import change, mark_changed
+from tables.services.live import LiveTable, current
+from tables.services.refusals import in_words
+
+
+@dataclass(frozen=True, kw_only=True)
+class Terms:
+    """What a table is to play. `rules` and `options` override the preset's."""
+
+    rules: Mapping[str, object]
+    options: Mapping[str, object] = field(default_factory=dict)
+    preset: str | None = None
+    hands: int = DEFAULT_HANDS
+    clock: int = DEFAULT_CLOCK
+    visibility: str = Table.Visibility.UNLISTED
+    club_id: str | None = None  # makes it members-only, whatever `visibility` says
+
+
+@transaction.atomic
+def open_room(host: User, terms: Terms, *, bots: int = 0) -> LiveTable:
+    """The host takes the first seat, and the bots the last."""
+
+    def edit(live: LiveTable) -> None:
+        if bots >= len(live.seats):
+            message = _("There is room for at most %(count)d bots.") % {"count": len(live.seats) - 1}
+            raise InvalidField("bots", "too_many_bots", message)
+        seating.sit(live, host, live.seats[0])
+        for seat in live.seats[len(live.seats) - bots :]:
+            seat.bot = DEFAULT_LEVEL
+
+    if terms.club_id:
+        require_member(club_or_missing(terms.club_id), host)
+    return change(create_table(terms, host).id, edit)
+
+
+@transaction.atomic
+def play_bots(player: User, terms: Terms) -> LiveTable:
+    table_id = open_room(player, terms).table.id
+    seating.add_bots(table_id, player)
+    return seating.set_ready(table_id, player)
+
+
+@transaction.atomic
+def play_again(table_id: str, user: User) -> LiveTable:
+    """The first to ask opens a table like this one, with its bots; all who ask sit down there, ready."""
+
+    def edit(live: LiveTable) -> None:
+        live.own_seat(user)
+        table = live.table
+        if table.status != Table.Status.FINISHED:
+            raise Conflict("not_finished", _("This table has not finished yet."))
+        if live.script:
+            raise Conflict("event_table", _("The event decides who plays next."))
+        if table.rematch_id and current(table.rematch_id).table.status != Table.Status.FINISHED:
+            return
+        terms = Terms(
+            rules=table.rules,
+            options=table.options,
+            hands=table.hand_count,
+            clock=table.clock,
+            visibility=table.visibility,
+            club_id=table.club_id,
+        )
+        table.rematch_id = create_table(terms, user, bots={seat.number: seat.bot for seat in live.seats}).id
+
+    finished = change(table_id, edit)
+    next_id = str(finished.table.rematch_id)
+    seating.join(next_id, user, preferred=finished.own_seat(user).number)
+    return seating.set_ready(next_id, user)
+
+
+def close_if_idle(table_id: str) -> None:
+    def edit(live: LiveTable) -> None:
+        if not schedule.is_due(live, Work.CLOSING):
+            return
+        live.table.waiting_since = max([live.table.waiting_since, *map(presence.last_seen, live.people)])
+        if live.table.waiting_since + schedule.IDLE_ROOM <= timezone.now():
+            dealing.finish(live, abandoned=True)
+
+    change(table_id, edit)
+
+
+def show_new_name(user: User) -> None:
+    def edit(live: LiveTable) -> None:
+        if seat := live.seat_of(user.pk):
+            seat.user = User.objects.get(pk=user.pk)
+            mark_changed(live)
+
+    for table_id in list(seating.tables_of(user).values_list("id", flat=True)):
+        change(table_id, edit)
+
+
+def create_table(terms: Terms, host: User | None, *, bots: Mapping[int, str] | None = None) -> Table:
+    """A waiting table with nobody at it; `bots` gives levels by seat. Every option is stored, the defaults too."""
+    with in_words():
+        game, _rules = decode_rules(terms.rules)
+        preset = game.presets.get(terms.preset or next(iter(game.presets)))
+        if preset is None:
+            raise InvalidField("preset", "unknown_preset", _("This game has no such preset."))
+        _game, rules = decode_rules({**preset.rules, **terms.rules})
+        options = decode_options(game, {**preset.options, **terms.options})
+    table = Table(
+        host=host,
+        rules=encode(rules),
+        options=encode(options),
+        hand_count=terms.hands,
+        clock=terms.clock,
+        visibility=Table.Visibility.CLUB if terms.club_id else terms.visibility,
+        club_id=terms.club_id,
+    )
+    _save_with_free_code(table)
+    levels = bots or {}
+    Seat.objects.bulk_create(Seat(table=table, number=n, bot=levels.get(n, "")) for n in range(game.seats(rules)))
+    return table
+
+
+def _save_with_free_code(table: Table) -> None:
+    for _attempt in range(20):
+        table.code = str(100_000 + secrets.randbelow(900_000))
+        try:
+            with transaction.atomic():
+                return table.save(force_insert=True)
+        except IntegrityError:
+            continue
+    raise Refused("no_free_code", _("Too many rooms are open. Please try again later."))

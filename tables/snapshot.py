@@ -1,0 +1,100 @@
+"""All that one person may know of a table. Pages, the API and sockets show a table through nothing else."""
+
+from typing import Any
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from msgspec.structs import replace
+
+from engine.game import Remark
+from tables.models import Hand, Seat, Table
+from tables.services import schedule
+from tables.services.live import LiveTable
+from tables.wording import bot_name, remark_text
+
+_NO_HAND = {"view": None, "outcome": None, "reveal": None}
+
+
+def snapshot(live: LiveTable, user_id: int) -> dict[str, Any]:
+    table, hand, script = live.table, live.hand, live.script
+    own, host = live.seat_of(user_id), live.seat_of(table.host_id)
+    # Other tables are yet to play these cards, and even a score would tell them something.
+    withheld = bool(script and script.held and hand and not hand.released and own is None)
+    return {
+        "id": table.id,
+        "code": table.code or None,
+        "status": table.status,
+        "paused": table.paused,
+        "abandoned": table.abandoned,
+        "withheld": withheld,
+        "seat": own.number if own else None,
+        "host": host.number if host else None,
+        "version": table.version,
+        "turn_id": live.turn_id,
+        "deadline": None if table.paused else table.deadline,
+        "server_time": timezone.now(),
+        "clock": table.clock,
+        "rules": table.rules,
+        "options": table.options,
+        "visibility": table.visibility,
+        "event": {"name": script.event_name, "url": script.event_url} if script else None,
+        "hands": table.hand_count,
+        "hand_number": hand.number if hand else 0,
+        "deal_number": hand.deal_number if hand else 0,
+        "seats": [None if seat.is_empty else _seat(seat) for seat in live.seats],
+        "totals": [0 if withheld else seat.total for seat in live.seats],
+        **(_hand(live, hand, own) if hand and not withheld else _NO_HAND),
+        "next_deal_at": schedule.next_deal_time(live) if _is_between_hands(live) else None,
+        "rematch": table.rematch_id,
+    }
+
+
+def line(remark: Remark, live: LiveTable) -> dict[str, Any]:
+    text = remark_text(remark, [name_of(seat) for seat in live.seats])
+    return {"code": remark.code, "facts": remark.facts, "text": text}
+
+
+def name_of(seat: Seat) -> str:
+    return seat.user.display_name if seat.user else bot_name(seat.bot, seat.number)
+
+
+def _seat(seat: Seat) -> dict[str, Any]:
+    ready = seat.ready or bool(seat.bot)
+    return {"name": name_of(seat), **seat.occupant, "ready": ready, "auto_play": seat.auto_play, "left": seat.left}
+
+
+def _hand(live: LiveTable, hand: Hand, own: Seat | None) -> dict[str, Any]:
+    view = live.view_from(own)
+    if hand.voided:  # the rules would have it go on
+        view = replace(view, phase="over", turn=())
+    return {
+        "view": live.game.for_screen(view, live.options),
+        "outcome": _outcome(live, hand) if hand.ended_at else None,
+        "reveal": live.game.reveal(live.state) if hand.released else None,
+    }
+
+
+def _outcome(live: LiveTable, hand: Hand) -> dict[str, Any]:
+    outcome = live.game.outcome(live.state)
+    if outcome is None or hand.voided:
+        return _scoreless(live, "voided", _("This hand was voided"))
+    if hand.counts and not outcome.counts:
+        return _scoreless(live, "passed_out", _("Nobody bid, so this hand scores nothing"))
+    return {
+        "headline": line(outcome.headline, live),
+        "items": [line(item, live) for item in outcome.items],
+        "scores": outcome.scores,
+        "roles": outcome.roles,
+        "counts": outcome.counts,
+    }
+
+
+def _scoreless(live: LiveTable, code: str, text: str) -> dict[str, Any]:
+    seats = len(live.seats)
+    headline = {"code": code, "facts": {}, "text": text}
+    return {"headline": headline, "items": [], "scores": [0] * seats, "roles": [None] * seats, "counts": True}
+
+
+def _is_between_hands(live: LiveTable) -> bool:
+    playing = live.table.status == Table.Status.PLAYING and not live.table.paused
+    return playing and live.hand is not None and live.hand.settled_at is not None

@@ -1,0 +1,129 @@
+"""A real `dizhu serve` on a free loopback port, and a client that uses its API as a phone would."""
+
+import os
+import re
+import secrets
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import httpx
+from websockets.sync.client import connect
+
+DIZHU = [sys.executable, str(Path(__file__).parents[1] / "manage.py")]
+PASSWORD = "three kings and a pair"
+
+
+def eventually(check, seconds=60):
+    """Polls until `check` returns something true. The limit only ends a test that would hang."""
+    give_up = time.monotonic() + seconds
+    while not (result := check()):
+        assert time.monotonic() < give_up, "it never happened"
+        time.sleep(0.02)
+    return result
+
+
+def environment(home, **extra):
+    inherited = {key: value for key, value in os.environ.items() if not key.startswith(("DIZHU_", "DJANGO_"))}
+    return inherited | {"DIZHU_HOME": str(home), "PYTHONUTF8": "1"} | extra
+
+
+class Server:
+    """A context manager. After `kill`, `start` brings it back on the same port and data."""
+
+    def __init__(self, folder, *, pace=0, command=DIZHU, arguments=("serve",)):
+        self.home, self._log = folder / "home", folder / "server.log"
+        self._command = [*command, *arguments]
+        self._environment = environment(self.home, DIZHU_PACE=str(pace))
+        self.port = 0
+
+    def __enter__(self):
+        return self.start()
+
+    def __exit__(self, *_):
+        self.kill()
+
+    @property
+    def url(self):
+        return f"http://127.0.0.1:{self.port}"
+
+    @property
+    def output(self):
+        return self._log.read_text("utf-8") if self._log.exists() else ""
+
+    def start(self):
+        earlier = len(self.output)
+        with self._log.open("a") as log:
+            command = [*self._command, "--port", str(self.port)]
+            self.process = subprocess.Popen(command, env=self._environment, cwd=self._log.parent, stdout=log, stderr=log)
+
+        def announced():
+            assert self.process.poll() is None, self.output
+            return re.search(r"ready at http://127\.0\.0\.1:(\d+)/", self.output[earlier:])
+
+        try:
+            self.port = int(eventually(announced, 120)[1])
+        except BaseException:
+            self.kill()
+            raise
+        return self
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+    def run(self, *arguments):
+        """Another `dizhu` command on this server's data."""
+        done = subprocess.run([*DIZHU, *arguments], env=self._environment, capture_output=True, encoding="utf-8")
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    def register(self, name=None):
+        body = {"username": name or f"玩家{secrets.token_hex(4)}", "password": PASSWORD}
+        return Client(self, httpx.post(f"{self.url}/api/v1/auth/register/", json=body, timeout=60).json())
+
+
+class Client:
+    def __init__(self, server, login):
+        self.user = login["user"]
+        self._port = server.port
+        self._headers = {"Authorization": f"Bearer {login['token']}"}
+        # Without keep-alive, a client outlives its server's restart.
+        self.http = httpx.Client(
+            base_url=f"{server.url}/api/v1/", headers=self._headers | {"Connection": "close"}, timeout=60
+        )
+
+    def get(self, path):
+        return self._body(self.http.get(path))
+
+    def post(self, path, **body):
+        return self._body(self.http.post(path, json=body))
+
+    def socket(self, table_id):
+        return connect(f"ws://127.0.0.1:{self._port}/ws/v1/tables/{table_id}/", additional_headers=self._headers)
+
+    def take_turn(self, table_id):
+        """Plays the first hint if it is this client's turn, and returns the request that it sent."""
+        snapshot = self.get(f"tables/{table_id}/")
+        if not snapshot["view"] or snapshot["seat"] not in snapshot["view"]["turn"]:
+            return None
+        action = self.get(f"tables/{table_id}/hints/")["actions"][0]
+        request = {"id": secrets.token_hex(8), "turn_id": snapshot["turn_id"], "action": action}
+        self.post(f"tables/{table_id}/actions/", **request)
+        return request
+
+    @staticmethod
+    def _body(response):
+        assert response.is_success, response.text
+        return response.json()
+
+
+def play_to_the_end(table_id, *clients):
+    def finished():
+        while any([client.take_turn(table_id) for client in clients]):  # noqa: C419 - each gets its chance
+            pass
+        snapshot = clients[0].get(f"tables/{table_id}/")
+        return snapshot if snapshot["status"] == "finished" else None
+
+    return eventually(finished, 180)

@@ -1,0 +1,43 @@
+from datetime import timedelta
+
+import pytest
+import time_machine
+from django.utils import timezone
+
+from tests.tables.party import Party
+from tests.tasks import lose_tasks, work_off
+
+
+@pytest.fixture(autouse=True)
+def _real_commits_and_no_pauses(request, settings):
+    if {"db", "transactional_db"} & set(request.fixturenames):
+        request.getfixturevalue("transactional_db")
+    settings.DIZHU_PACE = 0
+    lose_tasks()
+
+
+@pytest.fixture
+def wait():
+    """Stops the clock. `wait(seconds)` moves it on and lets the server do what has fallen due."""
+    with time_machine.travel(timezone.now(), tick=False) as clock:
+
+        def move_on(seconds):
+            clock.shift(timedelta(seconds=seconds))
+            work_off()
+
+        yield move_on
+
+
+@pytest.fixture
+def party(transactional_db, make_user, api_client):
+    """`party(people=1, bots=2, hands=3, rules={...})` is a table that has started, unless `ready=False`."""
+
+    def gather(people=3, *, ready=True, rules=None, **terms):
+        users = [make_user() for _ in range(people)]
+        table = Party(users, api_client, rules={"game": "classic", **(rules or {})}, **{"hands": 1, **terms})
+        if ready:
+            for seat in range(people):
+                table.post(seat, "ready")
+        return table
+
+    return gather
