@@ -1,0 +1,152 @@
+"""The rules pages, and the engine's verdict on each example that they picture."""
+
+import re
+from itertools import combinations, pairwise
+
+import pytest
+from django.template import Context, Template
+from django.test import Client
+from django.urls import reverse
+from django.utils.html import strip_tags
+from msgspec.structs import asdict
+
+from engine.catalog import GAMES
+from engine.chuxiong import CHUXIONG
+from engine.chuxiong.leads import read_lead
+from engine.chuxiong.order import TRUMPS, order_for
+from engine.chuxiong.rules import PACK, ChuxiongRules, Payouts
+from engine.classic import CLASSIC
+from engine.classic.ranks import ranks_of
+from engine.classic.shapes import SHAPES, read
+from tests.engine.chuxiong import positions as chuxiong
+from tests.engine.classic import positions as classic
+
+pytestmark = pytest.mark.django_db
+
+
+def marked(game, attribute):
+    """(the attribute's value, the HTML inside) for each element that has `data-ATTRIBUTE`."""
+    page = Client().get(reverse("tables:rules", args=[game])).text
+    found = re.findall(rf'<(figure|table) [^>]*data-{attribute}="([^"]*)">(.*?)</\1>', page, re.DOTALL)
+    return [(value, html) for _tag, value, html in found]
+
+
+def example(game, name):
+    return dict(marked(game, "example"))[name]
+
+
+def fans(html):
+    card = re.compile(r'data-rank="(.)"(?: data-suit="(.)")?')
+    return [" ".join(map("".join, card.findall(fan))) for fan in html.split('class="fan"')[1:]]
+
+
+def last_column(html):
+    return [int(text.replace("−", "-")) for text in re.findall(r"([+−]?\d+)</td></tr>", html)]
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_every_game_has_its_page_in_both_languages(client, settings, game):
+    address = reverse("tables:rules", args=[game])
+    chinese = client.get(address).text
+    client.cookies[settings.LANGUAGE_COOKIE_NAME] = "en"
+    english = client.get(address).text
+    assert f'href="{address}" aria-current="page"' in chinese
+    assert "本站裁定" in chinese
+    assert "Our rulings" in english
+    assert not re.search(
+        "[a-z]{3}", strip_tags(chinese.partition("<article")[2].partition(">")[2].partition("</article")[0])
+    )
+
+
+def test_a_fan_of_cards_can_be_read_aloud():
+    assert Template('{% load cards %}{% cards "Ts X" %}').render(Context()) == (
+        '<span class="fan" role="img" aria-label="♠10 小王">'
+        '<span class="card" data-rank="T" data-suit="s"></span><span class="card" data-rank="X"></span></span>'
+    )
+
+
+def test_every_classic_shape_is_pictured_and_is_what_it_is_called():
+    pictures = marked("classic", "shape")
+    assert {code for code, _ in pictures} == {"", *(shape.code for shape in SHAPES)}
+    for code, html in pictures:
+        cards = tuple(fans(html)[0].split())
+        combo = read(cards)
+        assert len(set(cards)) == len(cards)
+        assert (combo.shape.code if combo else "") == code
+
+
+def test_the_classic_order_runs_from_highest_to_lowest():
+    ranks = [ranks_of((card,))[0] for card in fans(example("classic", "order"))[0].split()]
+    assert len(ranks) == 15
+    assert all(higher > lower for higher, lower in pairwise(ranks))
+
+
+def test_the_pictured_play_beats_the_other():
+    higher, lower = (classic.text_of(fan.split()) for fan in fans(example("classic", "beats")))
+    state = classic.played(classic.playing(lower + "4", higher, "5"), f"{lower} {higher}")
+    assert CLASSIC.outcome(state).headline.code == "farmers_won"
+
+
+def test_the_classic_worked_example_is_the_engines_score():
+    state = classic.playing("355556", "47", "89", bid=3, doubles=(False, True, False), doubling=True)
+    landlord, *farmers = CLASSIC.outcome(classic.played(state, "3 4 pass 5555 pass pass 6")).scores
+    assert last_column(example("classic", "score")) == [*farmers, landlord]
+
+
+@pytest.mark.parametrize(
+    ("name", "trump", "suit"), [("hearts", "h", TRUMPS), ("none", "none", TRUMPS), ("side", "h", "s")]
+)
+def test_a_chuxiong_order_shows_a_whole_suit_step_by_step(name, trump, suit):
+    order, steps = order_for(trump), [fan.split() for fan in fans(example("chuxiong", f"order-{name}"))]
+    heights = [{order.step[card] for card in step} for step in steps]
+    assert {card for step in steps for card in step} == set(order.of_suit(PACK, suit))
+    assert all(len(height) == 1 for height in heights)
+    assert all(min(higher) > max(lower) for higher, lower in pairwise(heights))
+
+
+def test_every_chuxiong_lead_is_pictured_and_is_what_it_is_called():
+    pictures = marked("chuxiong", "lead")
+    assert {kind for kind, _ in pictures} == {"single", "pair", "tractor", "throw", "dragon"}
+    for kind, html in pictures:
+        assert read_lead(chuxiong.cards(fans(html)[0]), order_for("h")).kind == kind
+
+
+@pytest.mark.parametrize("name", ["throw-single", "throw-pair"])
+def test_a_pictured_throw_fails_as_shown(name):
+    html = example("chuxiong", name)
+    thrown, held, forced = fans(html)
+    failed = chuxiong.after(chuxiong.ending(thrown, held, "D"), thrown).trick.failed_throw
+    assert chuxiong.text(failed.forced) == forced
+    assert f"罚 {failed.fine} 分" in html
+
+
+def test_the_pictured_follow_is_the_only_legal_one():
+    lead, holding, owed = fans(example("chuxiong", "follow"))
+    answers = map(" ".join, combinations(holding.split(), 2))
+    assert {plays for plays in answers if chuxiong.objection(lead, holding=holding, plays=plays) is None} == {owed}
+
+
+def test_the_pictured_trick_is_ruffed_and_overruffed():
+    trick = chuxiong.trick_of(*fans(example("chuxiong", "ruff")))
+    assert ([play.callout for play in trick.plays], trick.winner) == ([None, "ruff", "overruff", None], 2)
+
+
+def test_the_chuxiong_tables_hold_the_engines_numbers():
+    sizes = [ChuxiongRules(players=players) for players in (3, 4, 5)]
+    deals = [
+        number for rules in sizes for number in (rules.players, rules.hand_size, rules.kitty_size, rules.lowest_bid)
+    ]
+    assert list(map(int, re.findall(r"<td>(\d+)</td>", example("chuxiong", "deals")))) == deals
+    rows = ["bid_spring", "blind", "spring", "spring", "made", "down", "far_down", "shut_out"]
+    assert list(map(abs, last_column(example("chuxiong", "payouts")))) == [asdict(Payouts())[row] for row in rows]
+
+
+def test_the_chuxiong_worked_example_is_the_engines_score():
+    state = chuxiong.ending("Js", "As", "Qs", "Qs", bid=100, points=40, stake=3)
+    landlord, farmer, *_ = CHUXIONG.outcome(chuxiong.after(state, "Js", "As", "Qs", "Qs")).scores
+    assert last_column(example("chuxiong", "score")) == [farmer, landlord]
+
+
+def test_reaching_the_bid_on_the_last_trick_with_every_trick_won_is_a_spring():
+    state = chuxiong.after(chuxiong.ending("As", "Ks", "Qs", bid=80, points=70), "As", "Ks", "Qs")
+    assert CHUXIONG.outcome(state).scores == (8, -4, -4)
