@@ -56,7 +56,9 @@ class Server:
         earlier = len(self.output)
         with self._log.open("a") as log:
             command = [*self._command, "--port", str(self.port)]
-            self.process = subprocess.Popen(command, env=self._environment, cwd=self._log.parent, stdout=log, stderr=log)
+            self.process = subprocess.Popen(
+                command, env=self._environment, cwd=self._log.parent, stdout=log, stderr=log
+            )
 
         def announced():
             assert self.process.poll() is None, self.output

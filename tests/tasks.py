@@ -1,7 +1,10 @@
 """Celery's real queues, worked off in the test's own thread, so that a test decides when things happen."""
 
+from django.utils.module_loading import autodiscover_modules
+
 from config.celery import app
-from tables.services import schedule
+from tables.services import schedule as table_schedule
+from tournaments.services import schedule as tournament_schedule
 
 
 def queued():
@@ -14,8 +17,9 @@ def queued():
 
 def work_off():
     """One sweep, and then every task until none is left. It needs `transactional_db`: tasks wait for a commit."""
-    app.loader.import_default_modules()
-    schedule.sweep()
+    autodiscover_modules("tasks")
+    table_schedule.sweep()
+    tournament_schedule.sweep()
     for name, arguments in queued():
         app.tasks[name](*arguments)
 

@@ -1,0 +1,94 @@
+import re
+import signal
+import socket
+import subprocess
+
+import httpx
+import pytest
+
+from config.embedded import address
+from tests.servers import DIZHU, Server, environment, play_to_the_end
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("serve")) as running:
+        yield running
+
+
+def complaint(home, *arguments):
+    """The one line with which `serve` gives up."""
+    done = subprocess.run(
+        [*DIZHU, "serve", *arguments], env=environment(home), capture_output=True, text=True, timeout=90
+    )
+    assert done.returncode == 1
+    [line] = (done.stdout + done.stderr).splitlines()
+    return line
+
+
+def test_it_is_healthy_once_it_has_printed_its_address(server):
+    assert httpx.get(f"{server.url}/healthz").status_code == 200
+    assert len(server.output.splitlines()) == 2
+
+
+def test_it_makes_a_secret_key_that_only_its_owner_can_read(server):
+    key = server.home / "secret_key"
+    assert len(key.read_text()) >= 50
+    assert key.stat().st_mode & 0o077 == 0
+
+
+def test_it_serves_its_static_files_with_debug_off(server):
+    stylesheet = re.search(r'href="(/static/[^"]+\.css)"', httpx.get(server.url).text)[1]
+    assert httpx.get(server.url + stylesheet).headers["content-type"].startswith("text/css")
+    assert "URLconf" not in httpx.get(f"{server.url}/nothing/").text
+
+
+def test_a_phone_can_post_over_plain_http_to_a_lan_address(server):
+    with httpx.Client(base_url=server.url, headers={"Host": "192.168.1.5:8000"}) as phone:
+        token = re.search(r'csrfmiddlewaretoken" value="(\w+)"', phone.get("/").text)[1]
+        form, origin = {"csrfmiddlewaretoken": token}, {"Origin": "http://192.168.1.5:8000"}
+        assert phone.get(phone.post("/play/classic/", data=form, headers=origin).headers["location"]).is_success
+
+
+def test_a_taken_port_gets_one_line(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = str(taken.getsockname()[1])
+        assert f"port {port}" in complaint(tmp_path, "--port", port)
+
+
+def test_an_unwritable_data_folder_gets_one_line(tmp_path):
+    (tmp_path / "file").touch()
+    assert str(tmp_path / "file" / "home") in complaint(tmp_path / "file" / "home", "--port", "0")
+
+
+def test_a_damaged_database_gets_one_line(tmp_path):
+    (tmp_path / "dizhu.sqlite3").write_text("not a database, " * 100)
+    assert "Cannot use the database" in complaint(tmp_path, "--port", "0")
+
+
+def test_a_second_server_on_the_same_data_gets_one_line(server):
+    assert "already serving" in complaint(server.home, "--port", "0")
+
+
+@pytest.mark.parametrize("arguments", [["serve"], ["runserver", "--noreload"]], ids=lambda arguments: arguments[0])
+def test_it_runs_the_bots_and_stops_cleanly(tmp_path, arguments):
+    with Server(tmp_path, arguments=arguments) as server:
+        player = server.register()
+        table = player.post("tables/", rules={"game": "classic", "mode": "speed"}, hands=1, bots=2)["id"]
+        player.post(f"tables/{table}/ready/")
+        play_to_the_end(table, player)
+        with player.socket(table):
+            server.process.send_signal(signal.SIGTERM)
+            assert server.process.wait(60) == 0
+        assert len(server.output.splitlines()) == 2, server.output
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "ascii"])
+def test_listening_everywhere_prints_the_lan_address_and_its_qr_code(encoding):
+    addresses = address.lan_addresses()
+    if not addresses:
+        assert "no network" in address.welcome("0.0.0.0", 8000, encoding)
+        return
+    welcome = address.welcome("0.0.0.0", 8000, encoding).encode(encoding).decode()
+    assert f"http://{addresses[0]}:8000/" in welcome
+    assert len(welcome.splitlines()) > 12

@@ -1,0 +1,86 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from django.db import IntegrityError, connection, transaction
+
+from tables.models import Hand, Move
+from tables.services import bots, clock, live, play
+from tests.tasks import lose_tasks, work_off
+
+
+def test_a_process_that_is_behind_catches_up_from_the_log(party):
+    table = party()
+    behind = live.current(table.id)
+    for _ in range(6):
+        table.step()
+    ahead = live.current(table.id)
+    live._cache[table.id] = behind
+    assert live.current(table.id).state == ahead.state
+    live._cache.clear()
+    assert live.current(table.id).state == ahead.state
+
+
+def test_a_change_that_is_rolled_back_leaves_no_trace(party):
+    table = party()
+    before, seat = table.snapshot(), table.turn[0]
+    with transaction.atomic():
+        clock.set_auto_play(table.id, table.users[seat], on=True)
+        live.current(table.id)
+        transaction.set_rollback(True)
+    assert live.cached(table.id).table.version == before["version"]
+    assert lose_tasks() == []
+
+
+def test_one_request_sent_many_times_at_once_is_one_move(party):
+    table = party()
+    user, turn_id = table.users[table.turn[0]], table.snapshot()["turn_id"]
+
+    def send(_):
+        try:
+            return play.act(table.id, user, request_id="1", turn_id=turn_id, action={"type": "pass"}).move_count
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(6) as pool:
+        assert set(pool.map(send, range(6))) == {1}
+
+
+def test_the_database_itself_refuses_two_moves_with_one_number(party):
+    table = party()
+    table.step()
+    with pytest.raises(IntegrityError):
+        Move.objects.create(hand=table.hand, sequence=0, seat=0, action={"type": "pass"})
+
+
+def test_a_move_takes_few_queries(party, django_assert_max_num_queries):
+    table = party()
+    user, turn_id = table.users[table.turn[0]], table.snapshot()["turn_id"]
+    with django_assert_max_num_queries(6):  # begin, the version, the request's id, the move, the table, commit
+        play.act(table.id, user, request_id="1", turn_id=turn_id, action={"type": "pass"})
+
+
+def test_a_bot_turn_delivered_twice_is_one_move(party):
+    table = party()
+    clock.set_auto_play(table.id, table.users[table.turn[0]], on=True)
+    bots.play_for_bot(table.id)
+    bots.play_for_bot(table.id)
+    assert Move.objects.count() == 1
+
+
+def test_a_bot_that_fails_makes_the_cautious_move(party, caplog):
+    table = party(people=1, bots=2, ready=False)
+    table.row.seats.exclude(bot="").update(bot="no-such-level")
+    live._cache.clear()
+    table.post(0, "ready")
+    assert table.finish()["status"] == "finished"
+    assert "failed: KeyError" in caplog.text
+
+
+def test_a_damaged_table_does_not_stop_the_others_at_a_restart(party, caplog):
+    damaged, sound = party(), party(people=1, bots=2)
+    Hand.objects.filter(table=damaged.id).update(deal={})
+    live._cache.clear()
+    clock.restart_clocks()
+    work_off()
+    assert damaged.id in caplog.text
+    assert sound.finish()["status"] == "finished"
