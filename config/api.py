@@ -24,4 +24,5 @@ urlpatterns = [
     path("auth/", include("accounts.api.urls")),
     path("me/", me, name="me"),
     path("", include("tables.api.urls")),
+    path("", include("tournaments.api.urls")),
 ]

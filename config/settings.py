@@ -27,6 +27,7 @@ ALLOWED_HOSTS: list[str] = env.list("DIZHU_ALLOWED_HOSTS", default=["*"])
 
 INSTALLED_APPS = [
     "config",
+    "tournaments",
     "tables",
     "accounts",
     "accounts.clubs",

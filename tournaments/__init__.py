@@ -1,0 +1,1 @@
+"""Scheduled events that run themselves. docs/tournaments.md is the manual."""

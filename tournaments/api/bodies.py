@@ -1,0 +1,126 @@
+"""What the API answers."""
+
+from collections import defaultdict
+from typing import Any
+
+from django.db.models import Count
+from django.utils import timezone
+
+from accounts.api.serializers import UserSerializer
+from accounts.models import User
+from tournaments import wording
+from tournaments.models import Entry, Notice, RoundTable, Tournament
+from tournaments.services import access, entries, log
+from tournaments.services.standings import Line, standings_of
+
+Json = dict[str, Any]
+
+_user = UserSerializer().to_representation  # made once: building its fields costs more than a whole line
+
+
+def summary(tournament: Tournament) -> Json:
+    return {
+        "id": tournament.id,
+        "club": tournament.club_id,
+        "name": tournament.name,
+        "format": tournament.format,
+        "status": tournament.status,
+        "paused": tournament.paused,
+        "rules": tournament.rules,
+        "options": tournament.options,
+        "rounds": tournament.round_count,
+        "hands_per_round": tournament.hands_per_round,
+        "clock": tournament.clock,
+        "break_seconds": tournament.break_seconds,
+        "min_players": tournament.min_players,
+        "max_players": tournament.max_players,
+        "spares": tournament.spares,
+        "opponents": tournament.opponents,
+        "starts_at": tournament.starts_at.astimezone(tournament.zone).isoformat(),
+        "time_zone": tournament.time_zone,
+        "weekly": tournament.weekly,
+        "previous": tournament.previous_id,
+        "check_in_opens_at": tournament.check_in_opens_at,
+        "round": tournament.round_number,
+        "next_round_at": tournament.next_round_at,
+        "finished_at": tournament.finished_at,
+    }
+
+
+def detail(tournament: Tournament, reader: User) -> Json:
+    own, seat = entries.entry_of(tournament, reader), entries.seat_of(tournament, reader)
+    cancellation, standings = log.cancellation_of(tournament), standings_of(tournament)
+    counts = dict(tournament.entries.values_list("status").annotate(Count("pk")))
+    return {
+        **summary(tournament),
+        "server_time": timezone.now(),
+        "cancel_reason": wording.sentence(cancellation) if cancellation else None,
+        "is_organiser": access.is_organiser(tournament, reader),
+        "entry": entry(own) if own else None,
+        "table": seat.table_id if seat else None,
+        "entry_counts": {status: counts.get(status, 0) for status in Entry.Status.values},
+        "pairings": _pairings(tournament),
+        "tie_breaks": wording.tie_breaks(tournament),
+        "final": standings.final,
+        "standings": [standing(line) for line in standings.lines],
+    }
+
+
+def entry(row: Entry) -> Json:
+    return {
+        "user": _user(row.user),
+        "status": row.status,
+        "registered_at": row.registered_at,
+        "checked_in_at": row.checked_in_at,
+    }
+
+
+def standing(line: Line) -> Json:
+    figures = line.standing
+    return {
+        "rank": figures.rank,
+        "user": _user(line.entry.user),
+        "status": line.entry.status,
+        "score": figures.score,
+        "byes": figures.byes,
+        "correction": figures.correction,
+        "points": figures.points,
+        "wins": figures.wins,
+        "opponents": figures.opponents,
+        "lot": figures.lot,
+        "cut_after": line.entry.cut_after,
+    }
+
+
+def standing_with_hands(line: Line) -> Json:
+    return {**standing(line), "hands": [hand._asdict() for hand in line.standing.hands]}
+
+
+def notice(row: Notice) -> Json:
+    people = {"by": row.by, "player": row.player, "substitute": row.substitute}
+    return {
+        "kind": row.kind,
+        "text": wording.sentence(row),
+        "reason": row.reason,
+        "made_at": row.made_at,
+        **{role: _user(user) if user else None for role, user in people.items()},
+        "table": row.table.table_id if row.table else None,
+        "hand_number": row.hand_number,
+        "amount": row.amount,
+    }
+
+
+def _pairings(tournament: Tournament) -> list[Json]:
+    tables = defaultdict(list)
+    for round_id, table_id in RoundTable.objects.filter(round__tournament=tournament).values_list("round", "table"):
+        tables[round_id].append(table_id)
+    return [
+        {
+            "round": played.number,
+            "stake": played.stake,
+            "started_at": played.started_at,
+            "finished_at": played.finished_at,
+            "tables": tables[played.pk],
+        }
+        for played in tournament.rounds.all()
+    ]

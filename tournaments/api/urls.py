@@ -1,0 +1,7 @@
+from rest_framework.routers import SimpleRouter
+
+from tournaments.api.views import TournamentViewSet
+
+router = SimpleRouter()
+router.register("tournaments", TournamentViewSet, basename="tournament")
+urlpatterns = router.urls

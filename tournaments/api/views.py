@@ -1,0 +1,128 @@
+from collections.abc import Callable
+from http import HTTPStatus
+from typing import Any
+
+from django.db.models import QuerySet
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.viewsets import ViewSet
+
+from accounts.clubs.access import club_or_missing
+from accounts.models import User
+from accounts.requests import user_of
+from accounts.site.paging import Pages
+from tables.api.serializers import Body
+from tournaments.api import bodies, serializers
+from tournaments.models import Entry, Notice, Tournament
+from tournaments.services import access, entries, log, planning, rulings
+from tournaments.services.overview import overview_of
+from tournaments.services.standings import standings_of
+
+
+class TournamentViewSet(ViewSet):
+    lookup_value_regex = "[A-Za-z0-9]{1,32}"
+
+    @property
+    def user(self) -> User:
+        return user_of(self.request)
+
+    def list(self, request: Request) -> Response:
+        wanted = serializers.ListQuery.parse(request.query_params)
+        return self._paged(access.visible_to(self.user).filter(**wanted), bodies.summary, by="starts_at")
+
+    def create(self, request: Request) -> Response:
+        plan = serializers.TournamentRequest.parse(request.data)
+        club_id = plan.pop("club")
+        tournament = planning.create(self.user, club_or_missing(club_id) if club_id else None, planning.Plan(**plan))
+        return Response(bodies.detail(tournament, self.user), status=HTTPStatus.CREATED)
+
+    def retrieve(self, request: Request, pk: str) -> Response:
+        return Response(bodies.detail(self._find(pk), self.user))
+
+    @action(["POST"], detail=True)
+    def register(self, request: Request, pk: str) -> Response:
+        return self._change_entry(entries.register, pk)
+
+    @action(["POST"], detail=True, url_path="check-in")
+    def check_in(self, request: Request, pk: str) -> Response:
+        return self._change_entry(entries.check_in, pk)
+
+    @action(["POST"], detail=True)
+    def withdraw(self, request: Request, pk: str) -> Response:
+        return self._change_entry(entries.withdraw, pk)
+
+    @action(["GET"], detail=True, url_path="entries")
+    def list_entries(self, request: Request, pk: str) -> Response:
+        return self._paged(self._find(pk).entries.select_related("user"), bodies.entry, by="registered_at")
+
+    @action(["GET"], detail=True)
+    def standings(self, request: Request, pk: str) -> Response:
+        """In one page: a ranking read in pieces would change between them."""
+        standings = standings_of(self._find(pk))
+        lines = [bodies.standing_with_hands(line) for line in standings.lines]
+        return Response({"results": lines, "next": None, "final": standings.final})
+
+    @action(["GET"], detail=True, url_path="log")
+    def list_notices(self, request: Request, pk: str) -> Response:
+        return self._paged(log.notices_of(self._find(pk)), bodies.notice)
+
+    @action(["GET"], detail=True)
+    def overview(self, request: Request, pk: str) -> Response:
+        return Response({"results": overview_of(self._find(pk), self.user), "next": None})
+
+    @action(["POST"], detail=True)
+    def start(self, request: Request, pk: str) -> Response:
+        return self._rule(rulings.start_now, serializers.Ruling, pk)
+
+    @action(["POST"], detail=True)
+    def pause(self, request: Request, pk: str) -> Response:
+        return self._rule(rulings.pause, serializers.Ruling, pk)
+
+    @action(["POST"], detail=True)
+    def resume(self, request: Request, pk: str) -> Response:
+        return self._rule(rulings.resume, serializers.Ruling, pk)
+
+    @action(["POST"], detail=True, url_path="add-time")
+    def add_time(self, request: Request, pk: str) -> Response:
+        return self._rule(rulings.add_time, serializers.AddTimeRequest, pk)
+
+    @action(["POST"], detail=True)
+    def substitute(self, request: Request, pk: str) -> Response:
+        return self._rule(rulings.substitute, serializers.SubstituteRequest, pk)
+
+    @action(["POST"], detail=True, url_path="void-hand")
+    def void_hand(self, request: Request, pk: str) -> Response:
+        return self._rule(rulings.void_hand, serializers.VoidRequest, pk)
+
+    @action(["POST"], detail=True, url_path="correct-score")
+    def correct_score(self, request: Request, pk: str) -> Response:
+        return self._rule(rulings.correct_score, serializers.CorrectionRequest, pk)
+
+    @action(["POST"], detail=True, url_path="check-in-player")
+    def check_in_player(self, request: Request, pk: str) -> Response:
+        return self._rule(rulings.check_in, serializers.PlayerRuling, pk)
+
+    @action(["POST"], detail=True, url_path="withdraw-player")
+    def withdraw_player(self, request: Request, pk: str) -> Response:
+        return self._rule(rulings.withdraw, serializers.PlayerRuling, pk)
+
+    @action(["POST"], detail=True)
+    def cancel(self, request: Request, pk: str) -> Response:
+        return self._rule(rulings.cancel, serializers.CancelRequest, pk)
+
+    def _find(self, pk: str) -> Tournament:
+        return access.find_for(pk, self.user)
+
+    def _change_entry(self, service: Callable[[str, User], Entry], pk: str) -> Response:
+        service(self._find(pk).id, self.user)
+        return self.retrieve(self.request, pk)
+
+    def _rule(self, ruling: Callable[..., Notice], body: type[Body], pk: str) -> Response:
+        access.require_organiser(access.find(pk).club, self.user)  # before the body, which may tell who exists
+        return Response(bodies.notice(ruling(pk, self.user, **body.parse(self.request.data))))
+
+    def _paged(self, rows: QuerySet[Any], show: Callable[[Any], bodies.Json], by: str = "pk") -> Response:
+        pages = Pages()
+        pages.ordering = by
+        return pages.get_paginated_response([show(row) for row in pages.paginate_queryset(rows, self.request) or []])

@@ -1,0 +1,46 @@
+from typing import Final
+
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+
+from tournaments.models.round import RoundTable
+from tournaments.models.tournament import Tournament
+
+MAX_REASON: Final = 200
+
+
+class Notice(models.Model):
+    """A line of the log that players see. Corrections are kept nowhere else, so none can go unlogged."""
+
+    class Kind(models.TextChoices):
+        # By an organiser, with a reason.
+        STARTED = "started"
+        PAUSED = "paused"
+        RESUMED = "resumed"
+        TIME_ADDED = "time_added"
+        SUBSTITUTED = "substituted"
+        HAND_VOIDED = "hand_voided"
+        SCORE_CORRECTED = "score_corrected"
+        CHECKED_IN = "checked_in"
+        WITHDRAWN = "withdrawn"
+        CANCELLED = "cancelled"
+        # By the server.
+        TOO_FEW_CAME = "too_few_came"
+        TOO_FEW_REMAIN = "too_few_remain"
+        DROPPED = "dropped"
+
+    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="notices")
+    kind = models.CharField(max_length=16, choices=Kind)
+    by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    reason = models.CharField(max_length=MAX_REASON, blank=True)
+    made_at = models.DateTimeField(default=timezone.now)
+
+    player = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    substitute = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    table = models.ForeignKey(RoundTable, models.CASCADE, null=True, related_name="+")
+    hand_number = models.PositiveSmallIntegerField(null=True)
+    amount = models.IntegerField(null=True)  # seconds, points or players, by kind
+
+    def __str__(self) -> str:
+        return f"{self.tournament_id}: {self.kind}"

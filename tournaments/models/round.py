@@ -1,0 +1,56 @@
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from tables.models import Table
+from tournaments.models.tournament import Tournament
+
+
+class Round(models.Model):
+    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="rounds", db_index=False)
+    number = models.PositiveSmallIntegerField()  # from 1
+    stake = models.PositiveSmallIntegerField()
+    deals_released = models.PositiveSmallIntegerField(default=0)  # where the tables share their deals
+    started_at = models.DateTimeField(default=timezone.now)
+    finished_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint(fields=["tournament", "number"], name="a_round_starts_once")]
+
+    def __str__(self) -> str:
+        return f"{self.tournament_id} round {self.number}"
+
+
+class RoundTable(models.Model):
+    round = models.ForeignKey(Round, models.CASCADE, related_name="tables", db_index=False)
+    number = models.PositiveSmallIntegerField()  # from 1, the leaders' table
+    table = models.OneToOneField(Table, models.PROTECT, related_name="round_table")
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint(fields=["round", "number"], name="one_table_per_number")]
+
+    def __str__(self) -> str:
+        return f"{self.round} table {self.number}"
+
+
+class Placement(models.Model):
+    """The one seat that a person has had in a round, or their bye. It stays when a substitute takes over."""
+
+    round = models.ForeignKey(Round, models.CASCADE, related_name="placements", db_index=False)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    table = models.ForeignKey(RoundTable, models.CASCADE, null=True, related_name="placements")  # null: a bye
+    seat = models.PositiveSmallIntegerField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["round", "user"], name="one_place_per_round"),
+            models.CheckConstraint(
+                condition=Q(table=None, seat=None) | Q(table__isnull=False, seat__isnull=False), name="seat_or_bye"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"user {self.user_id} in {self.round}"

@@ -1,0 +1,130 @@
+from datetime import UTC, datetime, timedelta
+from typing import Final
+from zoneinfo import ZoneInfo
+
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.crypto import get_random_string
+from django.utils.translation import pgettext_lazy
+
+from accounts.clubs.models import Club
+from engine.decoding import decode_rules
+from tournaments.formats.catalog import FORMATS, Format
+
+MAX_NAME: Final = 60
+MAX_ROUNDS: Final = 30
+MAX_PLAYERS: Final = 10_000
+MAX_BREAK: Final = 3600
+DEFAULT_ROUNDS: Final = 4
+DEFAULT_BREAK: Final = 30
+CHECK_IN: Final = timedelta(minutes=30)
+
+
+def new_tournament_id() -> str:
+    return get_random_string(12)
+
+
+class Tournament(models.Model):
+    """One night's event. It and its rows are changed only inside `tournaments.services.locking.locked`."""
+
+    class Status(models.TextChoices):
+        SCHEDULED = "scheduled", pgettext_lazy("tournament", "Not started")
+        RUNNING = "running", pgettext_lazy("tournament", "In progress")
+        FINISHED = "finished", pgettext_lazy("tournament", "Finished")
+        CANCELLED = "cancelled", pgettext_lazy("tournament", "Cancelled")
+
+    class FormatName(models.TextChoices):
+        SWISS = "swiss", pgettext_lazy("tournament format", "Swiss")
+        KNOCKOUT = "knockout", pgettext_lazy("tournament format", "Knockout")
+        DUPLICATE = "duplicate", pgettext_lazy("tournament format", "Duplicate")
+
+    class Spares(models.TextChoices):
+        BYE = "bye", pgettext_lazy("spare players", "Get a bye worth 0")
+        BOTS = "bots", pgettext_lazy("spare players", "Sit with bots")
+
+    class Opponents(models.TextChoices):
+        PEOPLE = "people", pgettext_lazy("opponents", "People against people")
+        BOTS = "bots", pgettext_lazy("opponents", "Each against the same bots")
+
+    id = models.CharField(primary_key=True, max_length=12, default=new_tournament_id, editable=False)
+    club = models.ForeignKey(Club, models.CASCADE, null=True, related_name="tournaments")  # null: the site's
+    name = models.CharField(max_length=MAX_NAME)
+    format = models.CharField(max_length=16, choices=FormatName)
+    rules = models.JSONField()
+    options = models.JSONField()
+    round_count = models.PositiveSmallIntegerField()
+    hands_per_round = models.PositiveSmallIntegerField()
+    clock = models.PositiveSmallIntegerField()
+    break_seconds = models.PositiveSmallIntegerField()
+    min_players = models.PositiveSmallIntegerField()
+    max_players = models.PositiveSmallIntegerField(null=True)
+    spares = models.CharField(max_length=16, choices=Spares)
+    opponents = models.CharField(max_length=16, choices=Opponents)
+    exhibition = models.BooleanField(default=False)  # every seat is auto-played, and nobody is dropped for it
+    created_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    starts_at = models.DateTimeField()
+    time_zone = models.CharField(max_length=64)
+    weekly = models.BooleanField(default=False)
+    # As planned, on the local clock. `starts_at` may be moved for one night, by an organiser or by summer time.
+    planned_date = models.DateField()
+    planned_time = models.TimeField()
+    previous = models.OneToOneField("self", models.SET_NULL, null=True, related_name="following")
+
+    status = models.CharField(max_length=16, choices=Status, default=Status.SCHEDULED)
+    paused = models.BooleanField(default=False)
+    round_number = models.PositiveSmallIntegerField(default=0)  # of the latest round
+    next_round_at = models.DateTimeField(null=True)  # set only during a break
+    finished_at = models.DateTimeField(null=True)
+    version = models.PositiveIntegerField(default=0)
+    due_at = models.DateTimeField(null=True)  # when the sweeper should look
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["due_at"], condition=Q(due_at__isnull=False), name="tournaments_owed_work"),
+            models.Index(fields=["club", "starts_at"], name="tournaments_calendar"),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return f"/tournaments/{self.id}/"
+
+    @property
+    def system(self) -> Format:
+        return FORMATS[self.format]
+
+    @property
+    def table_size(self) -> int:
+        game, rules = decode_rules(self.rules)
+        return game.seats(rules)
+
+    @property
+    def fewest_playable(self) -> int:
+        """How many people it takes to open a table."""
+        return 1 if self.spares == self.Spares.BOTS or self.opponents == self.Opponents.BOTS else self.table_size
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone)
+
+    @property
+    def check_in_opens_at(self) -> datetime:
+        """Putting the start off does not close a check-in that had opened."""
+        planned = datetime.combine(self.planned_date, self.planned_time, self.zone).astimezone(UTC)
+        return min(planned, self.starts_at) - CHECK_IN
+
+    @property
+    def is_over(self) -> bool:
+        return self.status in (self.Status.FINISHED, self.Status.CANCELLED)
+
+    @property
+    def takes_entries(self) -> bool:
+        """Until the start, and afterwards while there is a round to come and no cut that would have been dodged."""
+        if self.status == self.Status.RUNNING:
+            return self.round_number < self.round_count and self.system.survivors is None
+        return self.status == self.Status.SCHEDULED

@@ -1,0 +1,54 @@
+"""Who may see a tournament and who may run it. A `user` here may be a stranger."""
+
+from django.db.models import Q, QuerySet
+from django.utils.translation import gettext as _
+
+from accounts.clubs import access as clubs
+from accounts.clubs.access import Visitor
+from accounts.clubs.models import Club
+from accounts.models import User
+from accounts.site.errors import Forbidden, Missing
+from accounts.site.fields import InvalidField
+from tournaments.models import Tournament
+
+
+def find(tournament_id: str) -> Tournament:
+    # PostgreSQL would raise on a NUL.
+    found = Tournament.objects.filter(id=tournament_id).first() if tournament_id.isalnum() else None
+    if found is None:
+        raise Missing("no_such_tournament", _("There is no such tournament."))
+    return found
+
+
+def find_for(tournament_id: str, user: Visitor) -> Tournament:
+    """The site's tournaments are open to all, and a club's to its members."""
+    tournament = find(tournament_id)
+    require_admitted(tournament, user)
+    return tournament
+
+
+def visible_to(user: Visitor) -> QuerySet[Tournament]:
+    return Tournament.objects.filter(Q(club=None) | Q(club__in=clubs.clubs_of(user)))
+
+
+def require_admitted(tournament: Tournament, user: Visitor) -> None:
+    if tournament.club:
+        clubs.require_member(tournament.club, user)
+
+
+def is_organiser(tournament: Tournament, user: Visitor) -> bool:
+    return clubs.is_staff(tournament.club_id, user) if tournament.club_id else bool(user and user.is_staff)
+
+
+def require_organiser(club: Club | None, user: Visitor) -> None:
+    """Of a club's tournaments, or with None of the site's."""
+    if club:
+        clubs.require_staff(club, user)
+    elif not (user and user.is_staff):
+        raise Forbidden("not_site_staff", _("Only the site’s staff can run a tournament that belongs to no club."))
+
+
+def require_candidate(tournament: Tournament, player: User) -> None:
+    """For somebody whom an organiser names."""
+    if tournament.club_id and not clubs.is_member(tournament.club_id, player):
+        raise InvalidField("user", "player_not_a_member", _("That player is not a member of this club."))

@@ -1,0 +1,148 @@
+"""Registering, checking in and withdrawing. Asking twice is the same as asking once."""
+
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from accounts.clubs.models import Club
+from accounts.models import User
+from accounts.site.errors import Conflict
+from tables.models import Seat, Table
+from tables.services import directing
+from tournaments.models import Entry, Tournament
+from tournaments.services import access
+from tournaments.services.locking import locked
+
+_OUT = (Entry.Status.WITHDRAWN, Entry.Status.DROPPED, Entry.Status.ELIMINATED)
+
+
+def register(tournament_id: str, user: User) -> Entry:
+    """Takes a place, or joins the waiting list."""
+    with locked(tournament_id) as tournament:
+        return _enter(tournament, user, present=False)
+
+
+def check_in(tournament_id: str, user: User) -> Entry:
+    """Registers too, if need be. After the start this is late entry, or a return, from the next round on."""
+    with locked(tournament_id) as tournament:
+        access.require_admitted(tournament, user)
+        if tournament.status == Tournament.Status.SCHEDULED and timezone.now() < tournament.check_in_opens_at:
+            raise Conflict("check_in_not_open", _("Check-in opens half an hour before the start."))
+        return admit(tournament, user)
+
+
+def withdraw(tournament_id: str, user: User) -> Entry:
+    """Their score stands. A seat that they are playing is auto-played to the end of the round, and still counts."""
+    with locked(tournament_id) as tournament:
+        return remove(tournament, user)
+
+
+def withdraw_from_club(club: Club, user: User) -> None:
+    ahead = Tournament.objects.filter(club=club, finished_at=None, entries__user=user)
+    for tournament_id in list(ahead.values_list("id", flat=True)):
+        with locked(tournament_id) as tournament:
+            if not tournament.is_over:
+                remove(tournament, user)
+
+
+def entry_of(tournament: Tournament, user: User) -> Entry | None:
+    return tournament.entries.filter(user=user).first()
+
+
+def seat_of(tournament: Tournament, user: User) -> Seat | None:
+    """Where they are playing in this tournament right now."""
+    playing = Seat.objects.filter(user=user, table__status=Table.Status.PLAYING)
+    return playing.filter(table__round_table__round__tournament=tournament).first()
+
+
+def waiting_list(tournament: Tournament) -> QuerySet[Entry]:
+    return tournament.entries.filter(status=Entry.Status.WAITING).order_by("registered_at", "pk")
+
+
+def checked_in(tournament: Tournament) -> QuerySet[Entry]:
+    return tournament.entries.filter(status=Entry.Status.CHECKED_IN)
+
+
+def require_not_over(tournament: Tournament) -> None:
+    if tournament.is_over:
+        raise Conflict("tournament_over", _("This tournament is over."))
+
+
+def require_not_cut(entry: Entry) -> None:
+    if entry.cut_after is not None:
+        raise Conflict("eliminated", _("An eliminated player cannot come back."))
+
+
+# The rest are steps of a change.
+
+
+def admit(tournament: Tournament, user: User) -> Entry:
+    return _enter(tournament, user, present=True)
+
+
+def remove(tournament: Tournament, user: User) -> Entry:
+    require_not_over(tournament)
+    entry = entry_of(tournament, user)
+    if entry is None:
+        raise Conflict("not_registered", _("That player has not registered for this tournament."))
+    if entry.status != Entry.Status.ELIMINATED:
+        entry.status, entry.checked_in_at = Entry.Status.WITHDRAWN, None
+        entry.save()
+    if seat := seat_of(tournament, user):
+        directing.put_on_auto_play(seat.table_id, seat.number)
+    promote(tournament)
+    return entry
+
+
+def promote(tournament: Tournament) -> None:
+    """Gives free places to the waiting list. From the start on, only to those on it who have checked in."""
+    if not tournament.takes_entries:
+        return
+    waiting = waiting_list(tournament)
+    if tournament.status != Tournament.Status.SCHEDULED:
+        waiting = waiting.exclude(checked_in_at=None)
+    for entry in waiting[: _free_places(tournament)]:
+        entry.status = Entry.Status.CHECKED_IN if entry.checked_in_at else Entry.Status.REGISTERED
+        entry.save()
+
+
+def fill_unclaimed_places(tournament: Tournament) -> None:
+    """At the start, the places of those who have not checked in go to those on the waiting list who have."""
+    if tournament.max_players is not None:
+        free = tournament.max_players - checked_in(tournament).count()
+        promoted = waiting_list(tournament).exclude(checked_in_at=None)[:free]
+        Entry.objects.filter(pk__in=[entry.pk for entry in promoted]).update(status=Entry.Status.CHECKED_IN)
+
+
+def _enter(tournament: Tournament, user: User, *, present: bool) -> Entry:
+    access.require_admitted(tournament, user)
+    require_not_over(tournament)
+    entry = entry_of(tournament, user) or Entry(tournament=tournament, user=user, status=Entry.Status.WITHDRAWN)
+    require_not_cut(entry)
+    if not (tournament.takes_entries or entry.ranked):
+        raise Conflict("entry_closed", _("It is too late to enter this tournament."))
+    has_place = entry.status in _placeholders(tournament) or _free_places(tournament) != 0
+    if entry.status in _OUT:
+        entry.registered_at, entry.checked_in_at = timezone.now(), None
+    if present:
+        entry.checked_in_at = timezone.now()
+    if has_place:
+        entry.status = Entry.Status.CHECKED_IN if entry.checked_in_at else Entry.Status.REGISTERED
+    else:
+        entry.status = Entry.Status.WAITING
+    entry.save()
+    return entry
+
+
+def _placeholders(tournament: Tournament) -> list[str]:
+    """Registering holds a place only until the start."""
+    if tournament.status == Tournament.Status.SCHEDULED:
+        return [Entry.Status.CHECKED_IN, Entry.Status.REGISTERED]
+    return [Entry.Status.CHECKED_IN]
+
+
+def _free_places(tournament: Tournament) -> int | None:
+    """None where there is no limit."""
+    if tournament.max_players is None:
+        return None
+    return max(0, tournament.max_players - tournament.entries.filter(status__in=_placeholders(tournament)).count())

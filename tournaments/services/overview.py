@@ -1,0 +1,83 @@
+"""The organiser's one screen. It is built field by field, and holds neither a card nor a score."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from statistics import median_low
+from typing import Final
+
+from django.utils import timezone
+
+from accounts.models import User
+from tables.models import Seat
+from tables.services import presence
+from tables.services.live import LiveTable, current
+from tables.snapshot import name_of
+from tournaments.models import RoundTable, Tournament
+from tournaments.services import access
+
+OFFLINE_AFTER: Final = timedelta(seconds=30)
+
+
+@dataclass(frozen=True, kw_only=True)
+class SeatProgress:
+    number: int
+    name: str
+    user_id: str | None  # None is a bot
+    to_act: bool
+    slow: bool  # has used half the clock on this turn, or let the last one run out
+    offline: bool
+    auto_play: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class TableProgress:
+    id: str
+    number: int
+    status: str
+    paused: bool
+    hand_number: int
+    hands_played: int
+    hands: int
+    behind: bool  # most tables have played more hands
+    deadline: datetime | None
+    seats: list[SeatProgress]
+
+
+def overview_of(tournament: Tournament, organiser: User) -> list[TableProgress]:
+    """The tables of the latest round, in order. Nobody is flagged at a table that has finished."""
+    access.require_organiser(tournament.club, organiser)
+    latest = RoundTable.objects.filter(round__tournament=tournament, round__number=tournament.round_number)
+    tables = {number: current(table_id) for number, table_id in latest.values_list("number", "table")}
+    usual = median_low([live.table.hands_played for live in tables.values()] or [0])
+    return [_table(number, live, usual) for number, live in tables.items()]
+
+
+def _table(number: int, live: LiveTable, usual: int) -> TableProgress:
+    table = live.table
+    return TableProgress(
+        id=table.id,
+        number=number,
+        status=table.status,
+        paused=table.paused,
+        hand_number=live.hand.number if live.hand else 0,
+        hands_played=table.hands_played,
+        hands=table.hand_count,
+        behind=table.hands_played < usual,
+        deadline=table.deadline,
+        seats=[_seat(live, seat) for seat in live.seats],
+    )
+
+
+def _seat(live: LiveTable, seat: Seat) -> SeatProgress:
+    table, now = live.table, timezone.now()
+    needed, to_act = seat.user_id is not None and table.finished_at is None, seat in live.to_act
+    dawdling = to_act and not table.paused and now - table.waiting_since > timedelta(seconds=table.clock / 2)
+    return SeatProgress(
+        number=seat.number,
+        name=name_of(seat),
+        user_id=seat.occupant["user"],
+        to_act=to_act,
+        slow=needed and not seat.auto_play and (dawdling or seat.time_outs > 0),
+        offline=needed and now - presence.last_seen(seat) > OFFLINE_AFTER,
+        auto_play=needed and seat.auto_play,
+    )

@@ -1,0 +1,166 @@
+"""Putting a tournament on the calendar, once or every week."""
+
+from collections.abc import Mapping
+from copy import copy
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
+from functools import cache
+from typing import Any, Final
+from zoneinfo import ZoneInfo, available_timezones
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from accounts.clubs.models import Club
+from accounts.models import User
+from accounts.site.fields import InvalidField
+from engine.decoding import decode_options, decode_rules, encode
+from tables.models.table import DEFAULT_CLOCK, MAX_CLOCK, MAX_HANDS
+from tables.services.refusals import in_words
+from tournaments.models import Tournament
+from tournaments.models.tournament import (
+    DEFAULT_BREAK,
+    DEFAULT_ROUNDS,
+    MAX_BREAK,
+    MAX_NAME,
+    MAX_PLAYERS,
+    MAX_ROUNDS,
+    new_tournament_id,
+)
+from tournaments.services import access, texts
+
+DEFAULT_ZONE: Final = "Asia/Shanghai"
+_CLOCK_SKEW: Final = timedelta(minutes=1)  # also lets a form without seconds say "now"
+_FURTHEST: Final = timedelta(days=3653)
+_WEEK: Final = timedelta(days=7)
+_RANGES: Final = {
+    "rounds": (1, MAX_ROUNDS),
+    "hands_per_round": (1, MAX_HANDS),
+    "clock": (1, MAX_CLOCK),
+    "break_seconds": (0, MAX_BREAK),
+    "min_players": (1, MAX_PLAYERS),
+    "max_players": (1, MAX_PLAYERS),
+}
+_CHOICES: Final = {"format": Tournament.FormatName, "spares": Tournament.Spares, "opponents": Tournament.Opponents}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plan:
+    """What an organiser chooses. `rules` (which names the game) and `options` override the club's house rules."""
+
+    name: str
+    rules: Mapping[str, object]
+    starts_at: datetime  # a naive time is in `time_zone`
+    options: Mapping[str, object] = field(default_factory=dict)
+    format: str = Tournament.FormatName.SWISS
+    rounds: int = DEFAULT_ROUNDS
+    hands_per_round: int | None = None  # by default each seat bids first once
+    clock: int = DEFAULT_CLOCK
+    break_seconds: int = DEFAULT_BREAK
+    time_zone: str = DEFAULT_ZONE
+    weekly: bool = False
+    min_players: int | None = None  # by default one table
+    max_players: int | None = None
+    spares: str = Tournament.Spares.BYE
+    opponents: str = Tournament.Opponents.PEOPLE  # bots only in a duplicate event
+    exhibition: bool = False  # every seat is auto-played, and nobody is dropped for it
+
+
+def create(organiser: User, club: Club | None, plan: Plan) -> Tournament:
+    """A bad value raises `InvalidField`, named as in `Plan`; bad rules raise `Refused`."""
+    access.require_organiser(club, organiser)
+    _check_values(plan)
+    rules, options = _full_rules(club, plan)
+    start = _local_start(plan)
+    tournament = Tournament(
+        club=club,
+        created_by=organiser,
+        name=texts.required_line("name", plan.name, MAX_NAME),
+        format=plan.format,
+        rules=rules,
+        options=options,
+        round_count=plan.rounds,
+        clock=plan.clock,
+        break_seconds=plan.break_seconds,
+        max_players=plan.max_players,
+        spares=plan.spares,
+        opponents=plan.opponents,
+        exhibition=plan.exhibition,
+        time_zone=plan.time_zone,
+        weekly=plan.weekly,
+        planned_date=start.date(),
+        planned_time=start.time(),
+    )
+    one_table = 1 if plan.opponents == Tournament.Opponents.BOTS else tournament.table_size
+    tournament.min_players = plan.min_players or one_table
+    tournament.hands_per_round = plan.hands_per_round or tournament.table_size
+    tournament.starts_at = tournament.due_at = start.astimezone(UTC)
+    _check_fit(tournament)
+    tournament.save(force_insert=True)
+    return tournament
+
+
+def plan_next_week(tournament: Tournament) -> None:
+    """A step of a change, for a tournament that is still scheduled. Weeks that have gone by are skipped."""
+    if not tournament.weekly:
+        return
+    following = copy(tournament)
+    following.id, following.previous_id, following.created_at = new_tournament_id(), tournament.id, timezone.now()
+    while following.planned_date == tournament.planned_date or following.starts_at <= timezone.now():
+        following.planned_date += _WEEK
+        local = datetime.combine(following.planned_date, following.planned_time, following.zone)
+        following.starts_at = following.due_at = local.astimezone(UTC)
+    following.save(force_insert=True)
+
+
+@cache
+def time_zones() -> list[str]:
+    return sorted(available_timezones() - {"localtime", "Factory"})
+
+
+def check_range(name: str, value: int, least: int, most: int) -> None:
+    if not least <= value <= most:
+        message = _("Choose a number from %(least)d to %(most)d.") % {"least": least, "most": most}
+        raise InvalidField(name, "out_of_range", message)
+
+
+def _check_values(plan: Plan) -> None:
+    for name, (least, most) in _RANGES.items():
+        if getattr(plan, name) is not None:
+            check_range(name, getattr(plan, name), least, most)
+    for name, choices in _CHOICES.items():
+        if getattr(plan, name) not in choices.values:
+            message = _("Choose one of these: %(choices)s.") % {"choices": ", ".join(choices.values)}
+            raise InvalidField(name, "unknown_choice", message)
+
+
+def _check_fit(tournament: Tournament) -> None:
+    if tournament.opponents == Tournament.Opponents.BOTS and not tournament.system.shares_deals:
+        message = _("Only in a duplicate event can each person play against bots.")
+        raise InvalidField("opponents", "needs_duplicate", message)
+    check_range("min_players", tournament.min_players, tournament.fewest_playable, MAX_PLAYERS)
+    if tournament.max_players is not None:
+        check_range("max_players", tournament.max_players, tournament.min_players, MAX_PLAYERS)
+
+
+def _full_rules(club: Club | None, plan: Plan) -> tuple[Any, Any]:
+    """The game's defaults for tournaments, then what the club has changed of the game, then the plan."""
+    with in_words():
+        game, plain = decode_rules({"game": plan.rules.get("game")})
+        defaults = encode(plain)
+        house = club.house_rules.get(game.name, {}) if club else {}
+        changed = {name: value for name, value in house.get("rules", {}).items() if value != defaults.get(name)}
+        _game, rules = decode_rules({**game.tournament_rules, **changed, **plan.rules})
+        return encode(rules), encode(decode_options(game, {**house.get("options", {}), **plan.options}))
+
+
+def _local_start(plan: Plan) -> datetime:
+    if plan.time_zone not in time_zones():
+        raise InvalidField("time_zone", "unknown_time_zone", _("Name a time zone, such as Asia/Shanghai."))
+    zone, now = ZoneInfo(plan.time_zone), timezone.now()
+    start = plan.starts_at if plan.starts_at.tzinfo else plan.starts_at.replace(tzinfo=zone)
+    if start < now - _CLOCK_SKEW:
+        raise InvalidField("starts_at", "start_in_the_past", _("That time has already passed."))
+    if start > now + _FURTHEST:
+        raise InvalidField("starts_at", "start_too_far", _("That is too far ahead. Please check the year."))
+    return start.astimezone(zone)

@@ -1,0 +1,137 @@
+"""Opening and closing a round. All that change anything are steps of a change."""
+
+import secrets
+from collections import defaultdict
+from collections.abc import Iterator
+
+from django.db.models import Min, QuerySet
+from django.utils import timezone
+
+from accounts.models import User
+from tables.models import Table
+from tables.models.table import new_seed
+from tables.script import Script
+from tables.services import directing, rooms
+from tournaments.formats import pairing
+from tournaments.formats.pairing import Pairing
+from tournaments.models import Entry, Placement, Round, RoundTable, Tournament
+from tournaments.services import attendance, entries, standings
+
+
+def latest(tournament: Tournament) -> Round:
+    return tournament.rounds.get(number=tournament.round_number)
+
+
+def still_playing(tournament: Tournament) -> QuerySet[Table]:
+    return Table.objects.filter(round_table__round__tournament=tournament, status=Table.Status.PLAYING)
+
+
+def deals_finished(tournament: Tournament) -> int:
+    """How many of the latest round's hands are over at every table."""
+    slowest: int | None = still_playing(tournament).aggregate(hands=Min("hands_played"))["hands"]
+    return tournament.hands_per_round if slowest is None else slowest
+
+
+def open_next(tournament: Tournament) -> None:
+    if tournament.system.survivors:
+        _mark_cut(tournament)  # whoever withdrew during the break
+    entries.checked_in(tournament).update(ranked=True)
+    players = {line.entry.user_id: line.entry.user for line in _contenders(tournament)}
+    tournament.round_number, tournament.next_round_at = tournament.round_number + 1, None
+    seating = _pair(tournament, list(players))
+    stake = tournament.system.stake(tournament.rules["stake"], tournament.round_number)
+    opened = tournament.rounds.create(number=tournament.round_number, stake=stake)
+    Placement.objects.bulk_create(Placement(round=opened, user_id=player) for player in seating.byes)
+    terms, script = _terms(tournament, stake), _script(tournament)
+    for number, lineup in enumerate(seating.tables, 1):
+        _open_table(opened, number, [players[player] if player else None for player in lineup], terms, script)
+
+
+def release_finished_deals(tournament: Tournament) -> None:
+    current, finished = latest(tournament), deals_finished(tournament)
+    table_ids = list(current.tables.values_list("table", flat=True))
+    for hand_number in range(current.deals_released + 1, finished + 1):
+        directing.release(table_ids, hand_number)
+    current.deals_released = finished
+    current.save()
+
+
+def close(tournament: Tournament) -> None:
+    """If another round follows, this also decides who is in it."""
+    finished = latest(tournament)
+    finished.finished_at = timezone.now()
+    finished.save()
+    rounds_left = tournament.round_count - finished.number
+    if not rounds_left:
+        return
+    if not tournament.exhibition:
+        attendance.drop_absentees(finished)
+    entries.promote(tournament)
+    if tournament.system.survivors:
+        contenders = _contenders(tournament)
+        through = tournament.system.survivors(len(contenders), tournament.table_size, rounds_left)
+        Entry.objects.filter(pk__in=[line.entry.pk for line in contenders[through:]]).update(
+            status=Entry.Status.ELIMINATED
+        )
+        _mark_cut(tournament)
+
+
+def _contenders(tournament: Tournament) -> list[standings.Line]:
+    return [line for line in standings.recount(tournament) if line.entry.status == Entry.Status.CHECKED_IN]
+
+
+def _mark_cut(tournament: Tournament) -> None:
+    still_in = tournament.entries.filter(ranked=True, cut_after=None)
+    still_in.exclude(status=Entry.Status.CHECKED_IN).update(cut_after=tournament.round_number)
+
+
+def _pair(tournament: Tournament, players: list[int]) -> Pairing:
+    size, hands = tournament.table_size, tournament.hands_per_round
+    if tournament.opponents == Tournament.Opponents.BOTS:
+        return pairing.pair_with_bots(players, tournament.round_number, size=size, hands=hands)
+    bots = tournament.spares == Tournament.Spares.BOTS
+    return pairing.pair(players, _earlier_pairings(tournament), size=size, hands=hands, bots=bots)
+
+
+def _earlier_pairings(tournament: Tournament) -> Iterator[Pairing]:
+    size = tournament.table_size
+    placements = Placement.objects.filter(round__tournament=tournament).order_by("pk")
+    lineups: dict[int, dict[int, list[int | None]]] = defaultdict(lambda: defaultdict(lambda: [None] * size))
+    byes = defaultdict(list)
+    for round_id, table, seat, player in placements.values_list("round", "table", "seat", "user"):
+        if seat is None:
+            byes[round_id].append(player)
+        else:
+            lineups[round_id][table][seat] = player
+    for round_id, tables in lineups.items():
+        yield Pairing(tuple(map(tuple, tables.values())), tuple(byes[round_id]))
+
+
+def _terms(tournament: Tournament, stake: int) -> rooms.Terms:
+    return rooms.Terms(
+        rules={**tournament.rules, "stake": stake},
+        options=tournament.options,
+        hands=tournament.hands_per_round,
+        clock=tournament.clock,
+        club_id=tournament.club_id,
+    )
+
+
+def _script(tournament: Tournament) -> Script:
+    url, name = tournament.get_absolute_url(), tournament.name
+    if not tournament.system.shares_deals:
+        return Script(first=0, event_url=url, event_name=name)
+    seeds = tuple(new_seed() for _ in range(tournament.hands_per_round))
+    return Script(
+        first=0, event_url=url, event_name=name, redeals=0, seeds=seeds, bot_seed=secrets.token_hex(32), held=True
+    )
+
+
+def _open_table(opened: Round, number: int, lineup: list[User | None], terms: rooms.Terms, script: Script) -> None:
+    table_id = directing.open_table(terms, lineup, script).table.id
+    table = RoundTable.objects.create(round=opened, number=number, table_id=table_id)
+    people = [Placement(round=opened, user=user, table=table, seat=seat) for seat, user in enumerate(lineup) if user]
+    Placement.objects.bulk_create(people)
+    if opened.tournament.exhibition:
+        for seat in range(len(lineup)):
+            directing.put_on_auto_play(table_id, seat)

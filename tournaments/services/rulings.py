@@ -1,0 +1,175 @@
+"""What an organiser may do. Each takes a reason and returns the line that it added to the players' log."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+from typing import Final
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from accounts.site.errors import Conflict, Missing
+from accounts.site.fields import InvalidField
+from tables.services import directing
+from tournaments.models import Notice, RoundTable, Tournament
+from tournaments.models.notice import MAX_REASON
+from tournaments.services import access, director, entries, planning, rounds, substitution, texts
+from tournaments.services.locking import locked
+
+MAX_ADDED_SECONDS: Final = 3600
+MAX_CORRECTION: Final = 1_000_000
+
+
+def start_now(tournament_id: str, by: User, *, reason: str) -> Notice:
+    """With those who have checked in. If they are too few, nothing changes."""
+    with _ruling(tournament_id, by, Notice.Kind.STARTED, reason) as (tournament, notice):
+        entries.require_not_over(tournament)
+        if tournament.status != Tournament.Status.SCHEDULED:
+            raise Conflict("already_started", _("This tournament has already started."))
+        if director.count_the_field(tournament) < tournament.min_players:
+            message = _("At least %(count)d players must check in first.") % {"count": tournament.min_players}
+            raise Conflict("too_few_players", message)
+        tournament.starts_at = timezone.now()
+        director.start(tournament)
+    return notice
+
+
+def pause(tournament_id: str, by: User, *, reason: str) -> Notice:
+    """Stops every table's clock, and holds back the next round."""
+    with _ruling(tournament_id, by, Notice.Kind.PAUSED, reason) as (tournament, notice):
+        _require_running(tournament)
+        if tournament.paused:
+            raise Conflict("already_paused", _("This tournament is already paused."))
+        _set_paused(tournament, True)
+    return notice
+
+
+def resume(tournament_id: str, by: User, *, reason: str) -> Notice:
+    with _ruling(tournament_id, by, Notice.Kind.RESUMED, reason) as (tournament, notice):
+        if not tournament.paused:
+            raise Conflict("not_paused", _("This tournament is not paused."))
+        _set_paused(tournament, False)
+    return notice
+
+
+def add_time(tournament_id: str, by: User, *, seconds: int, table_id: str | None = None, reason: str) -> Notice:
+    """To one table's open turn. Without a table: to every open turn, or to the wait for the start or the next round."""
+    with _ruling(tournament_id, by, Notice.Kind.TIME_ADDED, reason) as (tournament, notice):
+        entries.require_not_over(tournament)
+        planning.check_range("seconds", seconds, 1, MAX_ADDED_SECONDS)
+        notice.amount = seconds
+        if table_id:
+            notice.table = _playing_table(tournament, table_id)
+            directing.add_time(table_id, seconds)
+        elif tournament.status == Tournament.Status.SCHEDULED:
+            tournament.starts_at += timedelta(seconds=seconds)
+        elif tournament.next_round_at:
+            tournament.next_round_at = max(tournament.next_round_at, timezone.now()) + timedelta(seconds=seconds)
+        else:
+            for playing_id in _playing_ids(tournament):
+                directing.add_time(playing_id, seconds)
+    return notice
+
+
+def substitute(tournament_id: str, by: User, *, table_id: str, seat: int, user: User | None, reason: str) -> Notice:
+    """`user`, or with None a bot, takes over a seat and the hand in play. Whoever sat there is withdrawn."""
+    with _ruling(tournament_id, by, Notice.Kind.SUBSTITUTED, reason) as (tournament, notice):
+        notice.table, notice.substitute = _playing_table(tournament, table_id), user
+        notice.player = substitution.replace(tournament, notice.table, seat, user)
+    return notice
+
+
+def void_hand(tournament_id: str, by: User, *, table_id: str, hand_number: int, reason: str) -> Notice:
+    """A hand in play or any earlier one, also after the end. It scores nothing and is not played again."""
+    with _ruling(tournament_id, by, Notice.Kind.HAND_VOIDED, reason) as (tournament, notice):
+        notice.table, notice.hand_number = _table(tournament, table_id), hand_number
+        planning.check_range("hand_number", hand_number, 1, tournament.hands_per_round)
+        if notice.table.table.hands.filter(number=hand_number, voided=True).exists():
+            raise Conflict("already_voided", _("That hand has already been voided."))
+        directing.void_hand(table_id, hand_number)
+    return notice
+
+
+def correct_score(tournament_id: str, by: User, *, user: User, amount: int, reason: str) -> Notice:
+    """Adds `amount`, which may be negative, to a score; also after the end. Past seatings and cuts stand."""
+    with _ruling(tournament_id, by, Notice.Kind.SCORE_CORRECTED, reason) as (tournament, notice):
+        planning.check_range("amount", amount, -MAX_CORRECTION, MAX_CORRECTION)
+        if amount == 0:
+            raise InvalidField("amount", "empty_correction", _("Say how many points to add, or to take away."))
+        if not tournament.entries.filter(user=user, ranked=True).exists():
+            raise Conflict("not_ranked", _("That player is not in the standings."))
+        notice.player, notice.amount = user, amount
+    return notice
+
+
+def check_in(tournament_id: str, by: User, *, user: User, reason: str) -> Notice:
+    """As the player could, but also before check-in opens."""
+    with _ruling(tournament_id, by, Notice.Kind.CHECKED_IN, reason) as (tournament, notice):
+        access.require_candidate(tournament, user)
+        notice.player = entries.admit(tournament, user).user
+    return notice
+
+
+def withdraw(tournament_id: str, by: User, *, user: User, reason: str) -> Notice:
+    with _ruling(tournament_id, by, Notice.Kind.WITHDRAWN, reason) as (tournament, notice):
+        notice.player = entries.remove(tournament, user).user
+    return notice
+
+
+def cancel(tournament_id: str, by: User, *, reason: str, end_series: bool = False) -> Notice:
+    """Closes every table. A weekly event goes on next week, unless `end_series` is given before its start."""
+    with _ruling(tournament_id, by, Notice.Kind.CANCELLED, reason) as (tournament, notice):
+        entries.require_not_over(tournament)
+        if end_series and tournament.weekly:
+            if tournament.status != Tournament.Status.SCHEDULED:
+                raise Conflict("series_has_moved_on", _("To end the series, cancel next week’s tournament."))
+            tournament.weekly = False
+        for table_id in _playing_ids(tournament):
+            directing.close(table_id)
+        if tournament.round_number and tournament.system.shares_deals:
+            rounds.release_finished_deals(tournament)
+        tournament.rounds.filter(finished_at=None).update(finished_at=timezone.now())
+        director.conclude(tournament, Tournament.Status.CANCELLED)
+    return notice
+
+
+@contextmanager
+def _ruling(tournament_id: str, by: User, kind: Notice.Kind, reason: str) -> Iterator[tuple[Tournament, Notice]]:
+    with locked(tournament_id) as tournament:
+        access.require_organiser(tournament.club, by)
+        reason = texts.required_line("reason", reason, MAX_REASON)
+        notice = Notice(tournament=tournament, kind=kind, by=by, reason=reason)
+        yield tournament, notice
+        notice.save()
+
+
+def _require_running(tournament: Tournament) -> None:
+    entries.require_not_over(tournament)
+    if tournament.status != Tournament.Status.RUNNING:
+        raise Conflict("not_started", _("This tournament has not started yet."))
+
+
+def _set_paused(tournament: Tournament, paused: bool) -> None:
+    tournament.paused = paused
+    for table_id in _playing_ids(tournament):
+        directing.set_paused(table_id, paused)
+
+
+def _playing_ids(tournament: Tournament) -> list[str]:
+    return list(rounds.still_playing(tournament).values_list("id", flat=True))
+
+
+def _table(tournament: Tournament, table_id: str) -> RoundTable:
+    own = RoundTable.objects.filter(round__tournament=tournament).select_related("round", "table")
+    found = own.filter(table=table_id).first() if table_id.isalnum() else None
+    if found is None:
+        raise Missing("no_such_table", _("There is no such table."))
+    return found
+
+
+def _playing_table(tournament: Tournament, table_id: str) -> RoundTable:
+    found = _table(tournament, table_id)
+    if found.table.finished_at:
+        raise Conflict("not_playing", _("This table is not playing."))
+    return found

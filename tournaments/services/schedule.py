@@ -1,0 +1,35 @@
+"""When each tournament next needs a look. It is stored with the tournament, so a lost task only costs time."""
+
+from datetime import datetime, timedelta
+from typing import Final
+
+from celery import current_app
+from django.utils import timezone
+
+from tournaments.models import Tournament
+
+TASK: Final = "tournaments.advance"
+POLL: Final = timedelta(seconds=2)  # during a round, and for queued work that has not happened
+
+
+def next_look(tournament: Tournament) -> datetime | None:
+    if tournament.is_over:
+        return None
+    if tournament.status == Tournament.Status.SCHEDULED:
+        return tournament.starts_at
+    if tournament.next_round_at is None:
+        return timezone.now()
+    return None if tournament.paused else tournament.next_round_at
+
+
+def sweep() -> None:
+    """Queues those that are due. Pushing one back claims it, and keeps one that crashes from blocking others."""
+    now = timezone.now()
+    due = Tournament.objects.filter(due_at__lte=now)
+    for tournament_id in list(due.order_by("due_at").values_list("id", flat=True)[:500]):
+        if due.filter(id=tournament_id).update(due_at=now + POLL):
+            queue(tournament_id)
+
+
+def queue(tournament_id: str) -> None:
+    current_app.send_task(TASK, [tournament_id], ignore_result=True)

@@ -1,0 +1,59 @@
+"""The log and the tie-breaks, in the reader's language."""
+
+from typing import Final
+
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from tournaments.models import Notice, Tournament
+
+_EVENTS: Final = {
+    Notice.Kind.STARTED: gettext_lazy("%(by)s started the tournament."),
+    Notice.Kind.PAUSED: gettext_lazy("%(by)s paused the tournament."),
+    Notice.Kind.RESUMED: gettext_lazy("%(by)s resumed the tournament."),
+    Notice.Kind.TIME_ADDED: gettext_lazy("%(by)s added %(amount)d seconds for %(table)s."),
+    Notice.Kind.SUBSTITUTED: gettext_lazy("%(by)s replaced %(player)s with %(substitute)s at %(table)s."),
+    Notice.Kind.HAND_VOIDED: gettext_lazy("%(by)s voided hand %(hand)d at %(table)s."),
+    Notice.Kind.SCORE_CORRECTED: gettext_lazy("%(by)s changed the score of %(player)s by %(amount)+d."),
+    Notice.Kind.CHECKED_IN: gettext_lazy("%(by)s checked %(player)s in."),
+    Notice.Kind.WITHDRAWN: gettext_lazy("%(by)s withdrew %(player)s."),
+    Notice.Kind.CANCELLED: gettext_lazy("%(by)s cancelled the tournament."),
+    Notice.Kind.TOO_FEW_CAME: gettext_lazy("Cancelled: %(amount)d checked in, and at least %(least)d were needed."),
+    Notice.Kind.TOO_FEW_REMAIN: gettext_lazy("Finished early: too few players remain for a table."),
+    Notice.Kind.DROPPED: gettext_lazy("%(player)s was absent, and is left out of the next round."),
+}
+
+_MEASURES: Final = {
+    "survival": gettext_lazy("The round reached"),
+    "score": gettext_lazy("The score, with any corrections"),
+    "points": gettext_lazy("The sum of the hands’ points"),
+    "wins": gettext_lazy("The number of hands won"),
+    "opponents": gettext_lazy("The sum of the table-mates’ scores"),
+    "lot": gettext_lazy("A lot drawn at registration"),
+}
+
+
+def sentence(notice: Notice) -> str:
+    """What happened, and the organiser's reason if there is one."""
+    facts = {
+        "by": notice.by,
+        "player": notice.player or _("a bot"),
+        "substitute": notice.substitute or _("a bot"),
+        "table": _table_name(notice),
+        "hand": notice.hand_number,
+        "amount": notice.amount,
+        "least": notice.tournament.min_players,
+    }
+    event = str(_EVENTS[Notice.Kind(notice.kind)]) % facts
+    return _("%(event)s Reason: %(reason)s") % {"event": event, "reason": notice.reason} if notice.reason else event
+
+
+def tie_breaks(tournament: Tournament) -> list[dict[str, str]]:
+    """What ranks the players, in order, each as `code` and `text`."""
+    return [{"code": measure, "text": str(_MEASURES[measure])} for measure in tournament.system.order]
+
+
+def _table_name(notice: Notice) -> str:
+    if notice.table is None:
+        return _("all players")
+    return _("table %(table)d of round %(round)d") % {"table": notice.table.number, "round": notice.table.round.number}
