@@ -2,7 +2,7 @@
 
 /** @import { Game, Snapshot } from "./shell/types.js" */
 import { startClocks } from "./shell/clock.js";
-import { part } from "./shell/dom.js";
+import { part, show } from "./shell/dom.js";
 import { mountFelt } from "./shell/felt.js";
 import { LiveTable } from "./shell/live_table.js";
 import { mountMenu } from "./shell/menu.js";
@@ -18,6 +18,7 @@ async function open() {
 
   const table = new LiveTable(snapshot);
   table.watch(describe);
+  table.watch((latest) => show(part("hold-up"), holdUp(latest)));
   mountRoom(table);
   mountFelt(table, game);
   new Player(table, game).mount();
@@ -38,6 +39,17 @@ function describe({ status, seats, seat, view, version }) {
     phase: view?.phase ?? "",
     myTurn: seat !== null && Boolean(view?.turn.includes(seat)),
   });
+}
+
+/**
+ * Why nothing is happening, when that needs saying.
+ * @param {Snapshot} snapshot
+ */
+function holdUp({ status, paused, withheld, view }) {
+  if (withheld) return gettext("This hand is hidden until every table has played it.");
+  if (status !== "playing") return null;
+  if (paused) return gettext("Play is paused.");
+  return view ? null : gettext("Waiting for the deal…");
 }
 
 open();

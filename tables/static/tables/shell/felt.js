@@ -36,8 +36,8 @@ export function mountFelt(table, game) {
   table.watch((snapshot, before) => {
     const { view, seats } = snapshot;
     part("play").hidden = view === null;
+    drawBar(snapshot, game);
     if (!view) return;
-    drawBar(snapshot, view, game);
     spots.forEach(({ place, plate, front }, seat) => {
       const steps = (seat - (snapshot.seat ?? 0) + seats.length) % seats.length;
       place.dataset.place = PLACES[seats.length][steps];
@@ -55,13 +55,12 @@ export function mountFelt(table, game) {
 
 /**
  * @param {Snapshot} snapshot
- * @param {View} view
  * @param {Game} game
  */
-function drawBar({ hand_number, hands }, view, game) {
-  show(part("board"), ...game.board(view));
-  show(part("strip"), ...game.strip(view));
-  show(part("progress"), figure("hand", pgettext("board", "Hand"), `${hand_number}/${hands}`));
+function drawBar({ view, hand_number, hands }, game) {
+  show(part("board"), ...(view ? game.board(view) : []));
+  show(part("strip"), ...(view ? game.strip(view) : []));
+  show(part("progress"), hand_number > 0 && figure("hand", pgettext("board", "Hand"), `${hand_number}/${hands}`));
 }
 
 /**
@@ -80,8 +79,9 @@ function drawPlate(plate, snapshot, view, seat, badge) {
     plate,
     element("span.portrait", {}, avatar(occupant, seat, role), role && chip(role, roleName(role))),
     nameOf(occupant),
-    element("span.standing", {}, score(snapshot.totals[seat]), stateChip(occupant), badge && chip("badge", badge)),
+    element("span.standing", {}, score(snapshot.totals[seat]), stateChip(occupant)),
     cardCount(view.counts[seat], view.phase !== "over"),
+    badge && chip("badge", badge),
     toAct && seat !== snapshot.seat && snapshot.deadline && countdown(snapshot.deadline),
   );
 }

@@ -3,8 +3,8 @@
 const NARROWEST_STRIP = 24;
 // These are in card widths.
 const HEIGHT = 1.38;
-const LIFT = 0.22;
-const ROW_STEP = 0.98;
+const LIFT = 0.2;
+const ROW_STEP = 1.04;
 const INDEX = 0.43;
 const WIDEST_STRIP = 0.62;
 const HAND_WIDTH = 5;

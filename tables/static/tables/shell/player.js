@@ -37,7 +37,7 @@ export class Player {
       const { view } = snapshot;
       if (!view) return;
       if (snapshot.deal_number !== before?.deal_number) this.hand.clear();
-      if (snapshot.turn_id !== before?.turn_id) closeQuestion();
+      if (this.sending && snapshot.turn_id !== before?.turn_id) closeQuestion();
       this.hand.show(this.game.hand(view));
       part("hand").hidden = snapshot.seat === null;
       show(part("watching"), ...(snapshot.seat === null ? spectatorsHand(view) : []));
@@ -56,8 +56,8 @@ export class Player {
 
   /** @returns {Control[]} */
   get controls() {
-    const { view, seat, status } = this.table.snapshot;
-    const toAct = status === "playing" && seat !== null && view?.turn.includes(seat);
+    const { view, seat, status, paused } = this.table.snapshot;
+    const toAct = status === "playing" && !paused && seat !== null && view?.turn.includes(seat);
     return view && toAct ? this.game.controls(view, this.hand.selected) : [];
   }
 

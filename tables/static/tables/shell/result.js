@@ -39,8 +39,8 @@ export function mountResult(table) {
 }
 
 /** @param {Snapshot} snapshot */
-function hasResult({ outcome, status }) {
-  return Boolean(outcome?.counts) || status === "finished";
+function hasResult({ outcome, status, withheld }) {
+  return Boolean(outcome?.counts) || (status === "finished" && !withheld);
 }
 
 /** @param {Outcome} outcome */
@@ -66,15 +66,16 @@ function draw(snapshot) {
   part("result-next").hidden = finished || !nextDealAt;
   show(part("result-countdown"), nextDealAt && countdown(nextDealAt, "b"));
   part("result-end").hidden = !finished;
-  part("again").hidden = seat === null || snapshot.abandoned;
+  part("again").hidden = seat === null || snapshot.abandoned || snapshot.event !== null;
   part("rematch").hidden = seat === null || snapshot.rematch === null;
 }
 
 /** @param {Snapshot} snapshot */
 function caption({ status, abandoned, outcome, seat }) {
   if (abandoned) return gettext("Everyone had gone, so the table was closed.");
-  const own = outcome && seat !== null && (outcome.scores[seat] > 0 ? gettext("You win!") : gettext("You lose."));
-  return [own, status === "finished" && gettext("Final standings")].filter(Boolean).join(" ");
+  const gain = outcome && seat !== null ? outcome.scores[seat] : 0;
+  const own = gain !== 0 && (gain > 0 ? gettext("You win") : gettext("You lose"));
+  return [own, status === "finished" && gettext("Final standings")].filter(Boolean).join(" · ");
 }
 
 /**

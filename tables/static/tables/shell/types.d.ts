@@ -35,6 +35,9 @@ export interface Snapshot {
   code: string | null;
   status: "waiting" | "playing" | "finished";
   abandoned: boolean;
+  paused: boolean;
+  withheld: boolean;
+  event: { name: string; url: string } | null;
   seat: number | null;
   host: number | null;
   version: number;
