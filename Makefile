@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 MESSAGES := --locale zh_Hans --add-location file --no-wrap --no-obsolete --ignore node_modules --ignore tests
 
-.PHONY: run test test-slow lint messages extract-messages
+.PHONY: run test test-slow test-production lint messages extract-messages
 
 # Pass options to `dizhu serve` like this: make run ARGS="--port 8080"
 run: .venv/.installed
@@ -13,6 +13,10 @@ test: .venv/.installed-test
 
 test-slow: .venv/.installed-test
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 -m slow $(ARGS)
+
+# The same tests of live play on throw-away PostgreSQL and Redis servers, which must be installed.
+test-production: .venv/.installed-test
+	DIZHU_TEST_BACKEND=production $(BIN)/pytest --numprocesses auto --maxprocesses 4 -m "not slow" tests/tables tests/tournaments $(ARGS)
 
 lint: .venv/.installed-lint node_modules/.installed
 	$(BIN)/ruff check .

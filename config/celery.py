@@ -3,6 +3,10 @@
 import sys
 
 from celery import Celery
+from celery.signals import task_postrun
+from django.db import close_old_connections
+
+QUEUES = ("tables", "bots")
 
 _search_path = list(sys.path)
 app = Celery("dizhu")
@@ -13,8 +17,14 @@ app.set_default()
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.conf.update(
     task_default_queue="tables",
-    task_queues={"tables": {}, "bots": {}},
+    task_queues={queue: {} for queue in QUEUES},
     task_routes={"tables.play_for_bot": {"queue": "bots"}},
     CELERY_DB_REUSE_MAX=1000,
 )
 app.autodiscover_tasks()
+
+
+@task_postrun.connect
+def _drop_broken_connections(**_: object) -> None:
+    """Celery reuses a connection for many tasks, even one that a database's restart has broken."""
+    close_old_connections()

@@ -6,7 +6,7 @@ from importlib.metadata import version
 
 from django.core.management import execute_from_command_line
 
-from config import home
+from config import backends, home
 
 _NEED_NO_DATA = {"replay", "suggest", "help", "--help", "-h", "makemessages", "compilemessages"}
 
@@ -17,6 +17,8 @@ def main() -> None:
     if arguments[0] in {"version", "--version"}:
         sys.stdout.write(f"dizhu {version('dizhu')}\n")
         return
+    if problem := backends.misconfiguration():
+        sys.exit(problem)
     if arguments[0] not in _NEED_NO_DATA:
         try:
             home.prepare()

@@ -7,6 +7,7 @@ import tempfile
 from functools import cache
 from pathlib import Path
 
+from filelock import BaseFileLock, FileLock
 from platformdirs import user_data_path
 
 
@@ -24,14 +25,20 @@ def prepare() -> None:
             raise PermissionError(errno.EACCES, f"{database.name} is read-only")
 
 
+def lock() -> BaseFileLock:
+    """Held by whatever needs the SQLite database to itself."""
+    return FileLock(location() / "serve.lock")
+
+
 @cache
 def secret_key() -> str:
     """Made on first use, so that commands that sign nothing need no data folder."""
     path = location() / "secret_key"
-    if not path.exists():
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        # Written aside and renamed, so that a crash cannot leave half a key.
-        with tempfile.NamedTemporaryFile("w", dir=path.parent, delete=False) as draft:
-            draft.write(secrets.token_urlsafe(50))
-        Path(draft.name).replace(path)
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with FileLock(path.with_suffix(".lock")):
+        if not path.exists():
+            # Written aside and renamed, so that a crash cannot leave half a key.
+            with tempfile.NamedTemporaryFile("w", dir=path.parent, delete=False) as draft:
+                draft.write(secrets.token_urlsafe(50))
+            Path(draft.name).replace(path)
     return path.read_text().strip()

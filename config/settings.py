@@ -9,7 +9,7 @@ import environ
 from csp.constants import NONE, SELF
 from django.utils.functional import lazy
 
-from config import home
+from config import backends, home
 
 django_stubs_ext.monkeypatch()
 env = environ.Env()
@@ -85,28 +85,21 @@ FORM_RENDERER = "accounts.site.forms.SiteRenderer"
 
 # Data
 
-DATABASES = {
-    "default": {
-        "ENGINE": "django.db.backends.sqlite3",
-        "NAME": DIZHU_HOME / "dizhu.sqlite3",
-        "CONN_MAX_AGE": None,
-        "OPTIONS": {
-            "transaction_mode": "IMMEDIATE",
-            "timeout": 20,
-            # A commit then survives any crash of the process; only a power cut can take the last few.
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL",
-        },
-    },
-}
+DIZHU_PRODUCTION = backends.is_production()
+_backend = backends.production() if DIZHU_PRODUCTION else backends.embedded(DIZHU_HOME)
+DATABASES = {"default": _backend.database}
+CACHES = {"default": _backend.cache}
+CHANNEL_LAYERS = {"default": _backend.channel_layer}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-CACHES = {"default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 200_000}}}
-CHANNEL_LAYERS = {"default": {"BACKEND": "config.embedded.layer.ThreadSafeChannelLayer"}}
 
-CELERY_BROKER_URL = "memory://localhost/"
-CELERY_BROKER_TRANSPORT_OPTIONS = {"polling_interval": 0.01}
-CELERY_WORKER_PREFETCH_MULTIPLIER = 0  # with a limit, the memory transport sleeps between batches
-CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_BROKER_URL = _backend.broker_url
+CELERY_BROKER_TRANSPORT_OPTIONS = _backend.broker_options
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
+CELERY_TASK_PUBLISH_RETRY = False  # the sweeper will queue it again
 CELERY_TASK_IGNORE_RESULT = True
+CELERY_WORKER_PREFETCH_MULTIPLIER = 0  # with a limit, a threaded worker sleeps between batches
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 
 # Accounts
 
@@ -130,6 +123,9 @@ ACCOUNT_RATE_LIMITS = {
     "signup": f"600/{DIZHU_ATTEMPT_WINDOW}s/ip",
     "guest": f"300/{DIZHU_ATTEMPT_WINDOW}s/ip",
     "room_code": f"300/{DIZHU_ATTEMPT_WINDOW}s/ip",
+    "club_code": f"300/{DIZHU_ATTEMPT_WINDOW}s/ip",
+    "club_slip": f"1000/{DIZHU_ATTEMPT_WINDOW}s/ip",
+    "club_roster": f"300/{DIZHU_ATTEMPT_WINDOW}s/key",
     "login_failed": f"300/{DIZHU_ATTEMPT_WINDOW}s/ip,10/{DIZHU_ATTEMPT_WINDOW}s/key",
     "recover": f"100/{DIZHU_ATTEMPT_WINDOW}s/ip,10/{DIZHU_ATTEMPT_WINDOW}s/key",
 }

@@ -1,6 +1,5 @@
 from typing import Any
 
-from asgiref.sync import async_to_sync
 from channels.layers import get_channel_layer
 from django.db.models.signals import post_save
 from django.dispatch import receiver
@@ -15,9 +14,8 @@ from tables.signals import table_changed
 @receiver(table_changed)
 def tell_sockets(live: LiveTable, **_: Any) -> None:
     """Only the version travels: each socket builds its own reader's snapshot."""
-    if layer := get_channel_layer():
-        news = {"type": "table.changed", "version": live.table.version}
-        async_to_sync(layer.group_send)(group_of(live.table.id), news)
+    layer: Any = get_channel_layer()
+    layer.group_send_now(group_of(live.table.id), {"type": "table.changed", "version": live.table.version})
 
 
 @receiver(post_save, sender=User)

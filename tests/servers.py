@@ -25,18 +25,18 @@ def eventually(check, seconds=60):
 
 
 def environment(home, **extra):
-    inherited = {key: value for key, value in os.environ.items() if not key.startswith(("DIZHU_", "DJANGO_"))}
+    ours = ("DIZHU_", "DJANGO_", "DATABASE_URL", "REDIS_URL")
+    inherited = {key: value for key, value in os.environ.items() if not key.startswith(ours)}
     return inherited | {"DIZHU_HOME": str(home), "PYTHONUTF8": "1"} | extra
 
 
-class Server:
-    """A context manager. After `kill`, `start` brings it back on the same port and data."""
+class Process:
+    """A long-running `dizhu` command, as a context manager. After `kill`, `start` brings it back on the same data."""
 
-    def __init__(self, folder, *, pace=0, command=DIZHU, arguments=("serve",)):
-        self.home, self._log = folder / "home", folder / "server.log"
+    def __init__(self, folder, *, arguments, name="server", pace=0, command=DIZHU, **variables):
+        self.home, self._log = folder / "home", folder / f"{name}.log"
         self._command = [*command, *arguments]
-        self._environment = environment(self.home, DIZHU_PACE=str(pace))
-        self.port = 0
+        self._environment = environment(self.home, DIZHU_PACE=str(pace), **variables)
 
     def __enter__(self):
         return self.start()
@@ -45,41 +45,59 @@ class Server:
         self.kill()
 
     @property
-    def url(self):
-        return f"http://127.0.0.1:{self.port}"
-
-    @property
     def output(self):
-        return self._log.read_text("utf-8") if self._log.exists() else ""
+        return self._log.read_text("utf-8", errors="replace") if self._log.exists() else ""
 
     def start(self):
-        earlier = len(self.output)
+        self.launch()
+        self.await_ready()
+        return self
+
+    def launch(self, *arguments):
+        self._earlier_output = len(self.output)
         with self._log.open("a") as log:
-            command = [*self._command, "--port", str(self.port)]
             self.process = subprocess.Popen(
-                command, env=self._environment, cwd=self._log.parent, stdout=log, stderr=log
+                [*self._command, *arguments], env=self._environment, cwd=self._log.parent, stdout=log, stderr=log
             )
 
-        def announced():
+    def await_ready(self):
+        def announcement():
             assert self.process.poll() is None, self.output
-            return re.search(r"ready at http://127\.0\.0\.1:(\d+)/", self.output[earlier:])
+            return re.search(r"is ready.*\n", self.output[self._earlier_output :])
 
         try:
-            self.port = int(eventually(announced, 120)[1])
+            return eventually(announcement, 120)[0]
         except BaseException:
             self.kill()
             raise
-        return self
 
     def kill(self):
         self.process.kill()
         self.process.wait()
 
     def run(self, *arguments):
-        """Another `dizhu` command on this server's data."""
+        """Another `dizhu` command on this process's data."""
         done = subprocess.run([*DIZHU, *arguments], env=self._environment, capture_output=True, encoding="utf-8")
         assert done.returncode == 0, done.stderr
         return done.stdout
+
+
+class Server(Process):
+    """It keeps its port across restarts."""
+
+    def __init__(self, folder, *, arguments=("serve",), **options):
+        super().__init__(folder, arguments=arguments, **options)
+        self.port = 0
+
+    @property
+    def url(self):
+        return f"http://127.0.0.1:{self.port}"
+
+    def launch(self):
+        super().launch("--port", str(self.port))
+
+    def await_ready(self):
+        self.port = int(re.search(r":(\d+)/", super().await_ready())[1])
 
     def register(self, name=None):
         body = {"username": name or f"玩家{secrets.token_hex(4)}", "password": PASSWORD}

@@ -1,15 +1,26 @@
+"""The site's own settings on throw-away data: SQLite, or with DIZHU_TEST_BACKEND=production, PostgreSQL and Redis."""
+
 import atexit
 import os
-import shutil
 import tempfile
+from contextlib import ExitStack
 
-os.environ["DIZHU_HOME"] = tempfile.mkdtemp(prefix="dizhu-tests-")
+from tests import services
+
+_cleanup = ExitStack()
+atexit.register(_cleanup.close)
+
+os.environ["DIZHU_HOME"] = _cleanup.enter_context(tempfile.TemporaryDirectory("-dizhu", ignore_cleanup_errors=True))
 os.environ["DIZHU_PACE"] = "1"
-atexit.register(shutil.rmtree, os.environ["DIZHU_HOME"], ignore_errors=True)
+os.environ["DATABASE_URL"] = os.environ["REDIS_URL"] = ""  # never those of a real site
+if os.environ.get("DIZHU_TEST_BACKEND") == "production":
+    os.environ["DATABASE_URL"] = _cleanup.enter_context(services.Postgres()).new_database()
+    os.environ["REDIS_URL"] = _cleanup.enter_context(services.Redis()).url()
 
-from config.settings import *  # noqa: F403
-from config.settings import DATABASES, DIZHU_HOME
+from config.settings import *  # noqa: E402, F403
+from config.settings import DATABASES, DIZHU_HOME, DIZHU_PRODUCTION  # noqa: E402
 
-# A file, as in use: sockets and races reach the database from several threads.
-DATABASES["default"]["TEST"] = {"NAME": str(DIZHU_HOME / "test.sqlite3")}
+if not DIZHU_PRODUCTION:
+    # A file, as in use: sockets and races reach the database from several threads.
+    DATABASES["default"]["TEST"] = {"NAME": str(DIZHU_HOME / "test.sqlite3")}
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

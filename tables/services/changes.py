@@ -39,7 +39,7 @@ def mark_changed(live: LiveTable) -> None:
 
 
 def _attempt_change(table_id: str, edit: Callable[[LiveTable], object]) -> LiveTable:
-    with _writing():
+    with writing():
         before = current(table_id)
         after = before.draft()
         edit(after)
@@ -51,7 +51,8 @@ def _attempt_change(table_id: str, edit: Callable[[LiveTable], object]) -> LiveT
 
 
 @contextmanager
-def _writing() -> Iterator[None]:
+def writing() -> Iterator[None]:
+    """A transaction."""
     # SQLite makes a second writer sleep and look again; a lock hands over at once. Inside a transaction
     # we already are the writer, and waiting for the lock could deadlock.
     queue_up = connection.vendor == "sqlite" and not connection.in_atomic_block

@@ -17,6 +17,7 @@ REDEAL_PAUSE: Final = timedelta(seconds=2)
 
 IDLE_ROOM: Final = timedelta(hours=2)
 RETRY: Final = timedelta(seconds=1)  # queued work that has not happened by then is queued again
+_SHELF_LIFE_SECONDS: Final = 30  # so a worker that comes back can skip the copies that piled up
 
 
 class Owed(NamedTuple):
@@ -77,4 +78,4 @@ def sweep() -> None:
 
 
 def _queue(work: str, table_id: str) -> None:
-    current_app.send_task(f"tables.{work}", [table_id], ignore_result=True)
+    current_app.send_task(f"tables.{work}", [table_id], ignore_result=True, expires=_SHELF_LIFE_SECONDS)

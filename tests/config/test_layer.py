@@ -3,7 +3,7 @@ import threading
 
 from asgiref.sync import async_to_sync
 
-from config.embedded.layer import ThreadSafeChannelLayer
+from config.runtime.local_layer import ThreadSafeChannelLayer
 
 
 def test_a_message_from_another_thread_wakes_the_reader():

@@ -6,7 +6,7 @@ import subprocess
 import httpx
 import pytest
 
-from config.embedded import address
+from config.runtime import address
 from tests.servers import DIZHU, Server, environment, play_to_the_end
 
 

@@ -4,7 +4,7 @@ import pytest
 from django.db import IntegrityError, connection, transaction
 
 from tables.models import Hand, Move
-from tables.services import bots, clock, live, play
+from tables.services import bots, clock, live, outages, play
 from tests.tasks import lose_tasks, work_off
 
 
@@ -80,7 +80,7 @@ def test_a_damaged_table_does_not_stop_the_others_at_a_restart(party, caplog):
     damaged, sound = party(), party(people=1, bots=2)
     Hand.objects.filter(table=damaged.id).update(deal={})
     live._cache.clear()
-    clock.restart_clocks()
+    outages.give_time_back()
     work_off()
     assert damaged.id in caplog.text
     assert sound.finish()["status"] == "finished"

@@ -1,5 +1,5 @@
 from tables.models import Move
-from tables.services import clock
+from tables.services import clock, outages
 from tests.tasks import lose_tasks, work_off
 
 
@@ -121,10 +121,15 @@ def test_someone_who_left_can_come_back(party):
     assert (seat["left"], seat["auto_play"]) == (False, False)
 
 
-def test_a_restart_gives_the_turn_its_whole_time_again(party, wait):
+def test_nobody_loses_on_time_to_an_outage(party, wait):
     table, _ = at_play(party)
     turn_id = table.snapshot()["turn_id"]
-    wait(9)
-    clock.restart_clocks()
-    wait(9)
+    outages.beat()
+    wait(60)
+    for _ in range(9):
+        outages.beat()
+        wait(1)
     assert table.snapshot()["turn_id"] == turn_id
+    outages.beat()
+    wait(1)
+    assert table.snapshot()["turn_id"] != turn_id

@@ -3,17 +3,19 @@
 import json
 
 import pytest
+from django.conf import settings
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
-from tests.servers import Server, eventually
+from tests.clusters import site
+from tests.servers import eventually
 
 PASS = {"type": "pass"}
 
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("sockets")) as running:
+    with site(tmp_path_factory.mktemp("sockets"), production=settings.DIZHU_PRODUCTION) as running:
         yield running
         assert "Traceback" not in running.output
 

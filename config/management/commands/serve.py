@@ -4,16 +4,17 @@ from importlib import import_module
 from typing import Any
 
 from django.conf import settings
-from django.core.management import BaseCommand, CommandError, call_command
-from django.db import DatabaseError
-from filelock import FileLock, Timeout
+from django.core.management import BaseCommand, CommandError
+from django.db import DatabaseError, connection
+from filelock import Timeout
 
-from config.embedded import address, background
-from tables.services import clock
+from config import home
+from config.runtime import address, background, database
+from tables.services import outages
 
 
 class Command(BaseCommand):
-    help = "Migrates the database and runs the whole site: pages, sockets, the worker and the sweeper."
+    help = "Migrates the database and serves pages and sockets. On SQLite it also runs the worker and the sweeper."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets phones on this network in")
@@ -24,14 +25,22 @@ class Command(BaseCommand):
 
     def serve(self, host: str, port: int) -> None:
         host, port = self._claim_address(host, port)
-        lock = FileLock(settings.DIZHU_HOME / "serve.lock")
+        if settings.DIZHU_PRODUCTION:
+            self._prepare_data()
+            background.start_pool_checks()
+        else:
+            self._claim_data_folder()
+            self._prepare_data()
+            background.start_worker()
+            background.start_sweepers()
+        import_module("config.runtime.web").run(host, port, when_ready=lambda: self._welcome(host, port))
+
+    def _claim_data_folder(self) -> None:
+        self._lock = home.lock()
         try:
-            lock.acquire(blocking=False)
+            self._lock.acquire(blocking=False)
         except Timeout:
             raise CommandError(f"Another Dizhu is already serving from {settings.DIZHU_HOME}.") from None
-        self._prepare_data()
-        background.start()
-        import_module("config.embedded.web").run(host, port, when_ready=lambda: self._welcome(host, port))
 
     def _claim_address(self, host: str, port: int) -> tuple[str, int]:
         if not 0 <= port <= 65535:
@@ -45,13 +54,17 @@ class Command(BaseCommand):
             ) from None
 
     def _prepare_data(self) -> None:
-        str(settings.SECRET_KEY)  # made now, before two requests can each make one
+        str(settings.SECRET_KEY)  # made now, so that a backup has it
         try:
-            call_command("migrate", interactive=False, verbosity=0)
+            database.migrate()
+            if not settings.DIZHU_PRODUCTION:  # there, others may have been serving all along
+                outages.give_time_back()
         except DatabaseError as error:
-            raise CommandError(f"Cannot use the database in {settings.DIZHU_HOME} ({error}).") from None
-        clock.restart_clocks()
+            place = "at DATABASE_URL" if settings.DIZHU_PRODUCTION else f"in {settings.DIZHU_HOME}"
+            raise CommandError(f"Cannot use the database {place} ({str(error).splitlines()[0]}).") from None
+        connection.close()
 
     def _welcome(self, host: str, port: int) -> None:
+        background.start_pulse()
         self.stdout.write(address.welcome(host, port, sys.stdout.encoding))
         self.stdout.flush()

@@ -52,8 +52,7 @@ class ThreadSafeChannelLayer(BaseChannelLayer):
         return channel
 
     async def send(self, channel: str, message: Message) -> None:
-        if mailbox := self._mailboxes.get(channel):
-            mailbox.put(dict(message))
+        self._deliver(channel, message)
 
     async def receive(self, channel: str) -> Message:
         return await self._mailboxes[channel].take()
@@ -70,11 +69,18 @@ class ThreadSafeChannelLayer(BaseChannelLayer):
                 self._groups.pop(group, None)
 
     async def group_send(self, group: str, message: Message) -> None:
+        self.group_send_now(group, message)
+
+    def group_send_now(self, group: str, message: Message) -> None:
         with self._lock:
             members = tuple(self._groups.get(group, ()))
         for channel in members:
-            await self.send(channel, message)
+            self._deliver(channel, message)
 
     async def flush(self) -> None:
         with self._lock:
             self._groups.clear()
+
+    def _deliver(self, channel: str, message: Message) -> None:
+        if mailbox := self._mailboxes.get(channel):
+            mailbox.put(dict(message))

@@ -1,1 +1,0 @@
-"""The whole site in one process tree, with no service to install."""

@@ -1,0 +1,14 @@
+from typing import Any
+
+from config.runtime import background
+from config.runtime.command import ProductionCommand
+
+
+class Command(ProductionCommand):
+    help = "Queues the work that falls due: time-outs, bot turns, deals and tournaments. A second one does no harm."
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        background.start_sweepers()
+        background.start_pool_checks()
+        self.announce("Dizhu's beat is ready")
+        background.run_until_stopped()

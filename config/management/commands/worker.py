@@ -1,0 +1,24 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management import CommandError
+
+from config.celery import QUEUES
+from config.runtime import background
+from config.runtime.command import ProductionCommand
+
+
+class Command(ProductionCommand):
+    help = "Runs a Celery worker for bot turns, time-outs, settlements and tournaments. Start as many as you like."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--queue", action="append", choices=QUEUES, help="only this one; the default is all")
+        parser.add_argument("--threads", type=int, default=background.WORKER_THREADS)
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        queues = options["queue"] or QUEUES
+        worker = background.start_worker(queues, max(1, options["threads"]))
+        background.start_pool_checks()
+        self.announce(f"Dizhu's worker is ready for: {', '.join(queues)}")
+        if not background.run_until_stopped(worker.is_alive):
+            raise CommandError("The worker has failed.")

@@ -1,0 +1,81 @@
+"""What runs beside the web server: the Celery worker, the sweepers and the pulse."""
+
+import logging
+import signal
+import threading
+import time
+from collections.abc import Callable, Sequence
+from typing import Final
+
+from celery.worker import WorkController
+from django.db import close_old_connections, connection
+
+from config.celery import app
+from tables.services import outages
+from tables.services import schedule as table_schedule
+from tournaments.services import schedule as tournament_schedule
+
+WORKER_THREADS: Final = 3
+
+logger = logging.getLogger(__name__)
+
+
+def start_worker(queues: Sequence[str] | None = None, threads: int = WORKER_THREADS) -> threading.Thread:
+    """Threads are enough: tasks wait on the database, or on the process in which bots think."""
+    worker = WorkController(
+        app=app,
+        queues=queues,
+        pool_cls="threads",
+        concurrency=threads,
+        without_gossip=True,
+        without_heartbeat=True,
+        without_mingle=True,
+    )
+    return _start(worker.start)
+
+
+def start_sweepers() -> None:
+    _repeat(table_schedule.sweep, 0.1)
+    _repeat(tournament_schedule.sweep, 0.5)
+
+
+def start_pulse() -> None:
+    """For a process that players can reach."""
+    _repeat(outages.beat, outages.PULSE.total_seconds())
+
+
+def start_pool_checks() -> None:
+    """After PostgreSQL restarts, each pooled connection would otherwise fail one request."""
+    if pool := getattr(connection, "pool", None):
+        _repeat(pool.check, 1)
+
+
+def run_until_stopped(alive: Callable[[], bool] = lambda: True) -> bool:
+    """Waits for Ctrl-C or SIGTERM. False means that `alive` ended the wait instead."""
+    stopped = threading.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: stopped.set())
+    while alive() and not stopped.wait(1):
+        pass
+    return stopped.is_set()
+
+
+def _start(work: Callable[[], object]) -> threading.Thread:
+    """As a daemon: all owed work is in the database, so it may be cut off anywhere."""
+    thread = threading.Thread(target=work, daemon=True)
+    thread.start()
+    return thread
+
+
+def _repeat(work: Callable[[], object], seconds: float) -> None:
+    def loop() -> None:
+        while threading.main_thread().is_alive():
+            try:
+                work()
+            except Exception as error:
+                logger.warning("%s.%s failed, and will be tried again: %r", work.__module__, work.__name__, error)
+                close_old_connections()
+                time.sleep(0.5)
+            time.sleep(seconds)
+
+    _start(loop)
