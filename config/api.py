@@ -23,6 +23,7 @@ app_name = "api"
 urlpatterns = [
     path("auth/", include("accounts.api.urls")),
     path("me/", me, name="me"),
+    path("", include("accounts.clubs.api.urls")),
     path("", include("tables.api.urls")),
     path("", include("tournaments.api.urls")),
 ]

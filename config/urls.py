@@ -7,6 +7,7 @@ urlpatterns = [
     path("", include("tables.urls")),
     path("accounts/", include("accounts.urls")),
     path("api/v1/", include("config.api")),
+    path("clubs/", include("accounts.clubs.urls")),
     path("healthz", healthz),
     path("language/", set_language, name="set_language"),
     path("language/catalog.js", JavaScriptCatalog.as_view(packages=["config"]), name="javascript-catalog"),

@@ -133,3 +133,8 @@ class RosterEntry(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def has_slip(self) -> bool:
+        """Whether a slip that still works is out."""
+        return bool(self.slip_digest) and self.claimed_at is None

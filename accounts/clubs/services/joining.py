@@ -1,8 +1,17 @@
 """The ways into a club: walking in, applying, and being invited."""
 
-from accounts.clubs.models import Club, Membership
+import unicodedata
+
+from django.http import HttpRequest
+from django.utils.translation import gettext as _
+
+from accounts.clubs import access
+from accounts.clubs.models import CODE_ALPHABET, MAX_NOTE_LENGTH, Application, Club, Membership
 from accounts.clubs.services.locks import locked
+from accounts.clubs.services.texts import clean_text
 from accounts.models import User
+from accounts.site.errors import Forbidden, Missing
+from accounts.site.limits import count_attempt
 
 
 def add_member(club: Club, user: User) -> Membership:
@@ -10,3 +19,53 @@ def add_member(club: Club, user: User) -> Membership:
     with locked(club):
         club.applications.filter(user=user).delete()
         return Membership.objects.get_or_create(club=club, user=user)[0]
+
+
+def invited_to(request: HttpRequest, typed: str) -> Club:
+    """The club of an invitation code, or of a whole link. A POST counts as a guess."""
+    count_attempt(request, "club_code")
+    last_part = unicodedata.normalize("NFKC", typed).partition("?")[0].strip().rstrip("/").rpartition("/")[2]
+    code = "".join(letter for letter in last_part.upper() if letter in CODE_ALPHABET)
+    club = Club.objects.filter(invite_code=code).first()
+    if club is None:
+        raise bad_invitation()
+    return club
+
+
+def opened_invitation(club_id: str, code: str) -> Club:
+    """For a link. It holds the club's unguessable id too, so opening links is no way to try codes unthrottled."""
+    club = Club.objects.filter(pk=club_id, invite_code=code).first()
+    if club is None:
+        raise bad_invitation()
+    return club
+
+
+def bad_invitation() -> Missing:
+    message = _("This invitation is mistyped or has been replaced. Ask an organiser for the current one.")
+    return Missing("invalid_invite_code", message)
+
+
+def ask_to_join(club: Club, user: User, note: str = "") -> Membership | Application:
+    """Joins an open club, and applies to one that admits by approval."""
+    note = clean_text("note", note, MAX_NOTE_LENGTH)
+    with locked(club) as current:
+        if current.is_open or access.is_member(club.pk, user):
+            return add_member(club, user)
+        require_findable(current)
+        return Application.objects.update_or_create(club=club, user=user, defaults={"note": note})[0]
+
+
+def require_findable(club: Club) -> None:
+    if not club.is_findable:
+        raise Forbidden("invitation_required", _("This club is by invitation. Ask an organiser for the link."))
+
+
+def answer(club: Club, by: User, user_id: int, *, approve: bool) -> None:
+    with locked(club):
+        access.require_staff(club, by)
+        application = club.applications.filter(user=user_id).select_related("user").first()
+        if application is None:
+            raise Missing("application_not_found", _("That application has been answered or withdrawn."))
+        application.delete()
+        if approve:
+            add_member(club, application.user)

@@ -1,0 +1,85 @@
+"""Importing a roster, and its log-in slips."""
+
+from dataclasses import asdict
+from http import HTTPStatus
+from typing import Any
+
+from rest_framework.decorators import action
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from accounts.api.views import EntranceView
+from accounts.clubs import access, links, rosters
+from accounts.clubs.api import serializers
+from accounts.clubs.api.base import ClubRoutes, done
+from accounts.clubs.services import importing, slips
+from accounts.site.json import JSONParser
+from accounts.site.limits import count_attempt
+
+
+class Roster(ClubRoutes):
+    parser_classes = [JSONParser, MultiPartParser]
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        access.require_staff(self.club, self.user)
+
+    def list(self, request: Request, club_id: str) -> Response:
+        return self.paged(slips.entries_of(self.club).select_related("user"), serializers.RosterEntrySerializer)
+
+    @action(["POST"], detail=False)
+    def preview(self, request: Request, club_id: str) -> Response:
+        roster = self._read(serializers.RosterBody.parse(request.data))
+        return Response(_shown(roster, importing.plan(self.club, roster.rows)))
+
+    @action(["POST"], detail=False, url_path="import")
+    def import_rows(self, request: Request, club_id: str) -> Response:
+        body = serializers.RosterBody.parse(request.data)
+        roster = self._read(body)
+        steps, added = importing.import_rows(self.club, self.user, roster.rows, skip_namesakes=body["skip_namesakes"])
+        return Response({**_shown(roster, steps), "added": added})
+
+    @action(["POST"], detail=False, url_path="slips")
+    def issue_slips(self, request: Request, club_id: str) -> Response:
+        issued = slips.issue(self.club, self.user, serializers.SlipsBody.parse(request.data)["users"])
+        shown = [
+            {"user_id": str(entry.user_id), "name": entry.name, "code": code, "url": links.slip_url(request, code)}
+            for entry, code in issued
+        ]
+        body = {"slips": shown, "remaining": slips.unprinted(self.club).count()}
+        return Response(body, status=HTTPStatus.CREATED, headers={"Cache-Control": "no-store"})
+
+    @action(["POST"], detail=False, url_path="slips/void")
+    def void_slips(self, request: Request, club_id: str) -> Response:
+        slips.void_all(self.club, self.user)
+        return done()
+
+    def _read(self, body: dict[str, Any]) -> rosters.Roster:
+        count_attempt(self.request, "club_roster", str(self.user.pk))
+        if "text" in body:
+            return rosters.read_text(body["text"])
+        return rosters.read_file(body["file"].read(rosters.MAX_BYTES + 1), body["encoding"])
+
+
+class RedeemView(EntranceView):
+    serializer_class = serializers.RedeemBody
+
+    def post(self, request: Request) -> Response:
+        entry = slips.redeem(request, **self.read())
+        return self.admit(entry.user, club=entry.club_id)
+
+
+def _shown(roster: rosters.Roster, steps: list[importing.Step]) -> dict[str, Any]:
+    rows = [
+        {
+            "line": step.row.line,
+            "name": step.row.name,
+            "note": step.row.note,
+            "status": step.status,
+            "user_id": str(step.entry.user_id) if step.entry else None,
+        }
+        for step in steps
+    ]
+    notes = [asdict(note) for note in roster.notes]
+    return {"rows": rows, "encoding": roster.encoding, "alternatives": roster.alternatives, "notes": notes}

@@ -1,0 +1,68 @@
+"""A club's own page, its announcements and its settings."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.forms import model_to_dict
+from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext as _
+
+from accounts.clubs import forms, listing
+from accounts.clubs.pages.base import ClubPage, MemberPage, StaffAction, StaffPage, page_of
+from accounts.clubs.services import announcements, clubs, joining
+from accounts.pages.base import AccountFormPage
+from accounts.requests import visitor_of
+
+
+class HomePage(ClubPage, AccountFormPage):
+    """To a visitor it is also the form for joining or applying."""
+
+    template_name = "clubs/home.html"
+    form_class = forms.ApplicationForm
+
+    def get_context_data(self, **context: Any) -> dict[str, Any]:
+        visitor = visitor_of(self.request)
+        return super().get_context_data(
+            member_count=self.club.memberships.count(),
+            announcements=listing.announcements(self.club)[:3],
+            waiting=self.club.applications.count(),
+            has_applied=visitor is not None and self.club.applications.filter(user=visitor).exists(),
+            **context,
+        )
+
+    def submit(self, fields: dict[str, str]) -> HttpResponse:
+        if visitor_of(self.request) is None:
+            return self.go_by_way_of("accounts:login")
+        joining.ask_to_join(self.club, self.user, **fields)
+        return self.go_to("home")
+
+
+class AnnouncementsPage(MemberPage, AccountFormPage):
+    template_name = "clubs/announcements.html"
+    form_class = forms.AnnouncementForm
+
+    def get_context_data(self, **context: Any) -> dict[str, Any]:
+        return super().get_context_data(page=page_of(self.request, listing.announcements(self.club)), **context)
+
+    def submit(self, fields: dict[str, str]) -> HttpResponse:
+        announcements.announce(self.club, self.user, **fields)
+        return self.go_to("announcements")
+
+
+class RetractAction(StaffAction):
+    def post(self, request: HttpRequest, club_id: str, announcement_id: int) -> HttpResponse:
+        announcements.retract(self.club, self.user, announcement_id)
+        return self.go_to("announcements")
+
+
+class SettingsPage(StaffPage, AccountFormPage):
+    template_name = "clubs/settings.html"
+    form_class = forms.SettingsForm
+
+    def get_initial(self) -> dict[str, Any]:
+        return model_to_dict(self.club, list(forms.SettingsForm.base_fields))
+
+    def submit(self, fields: dict[str, Any]) -> HttpResponse:
+        clubs.change_settings(self.club, self.user, **fields)
+        messages.success(self.request, _("The club’s settings are saved."))
+        return self.go_to("home")
