@@ -4,6 +4,8 @@ import secrets
 from collections import Counter
 from datetime import timedelta
 
+from django.conf import settings
+from django.test import override_settings
 from django.utils import timezone
 
 from accounts.clubs.services import add_member
@@ -100,7 +102,7 @@ class Night:
     def recount(self):
         """Everybody's points, from nothing but the hands' records."""
         points = Counter()
-        for record in (hand.record() for hand in self.hands().filter(voided=False)):
+        for record in (hand.record() for hand in self.hands().filter(voided=False, released=True)):
             for player, score in zip(record["players"], record["scores"], strict=True):
                 points[player["user"]] += score
         return {user: points[user] for user in self.scores()}
@@ -114,12 +116,16 @@ class Night:
             elif people:
                 self.wait(live.table.clock)
             else:
-                self.wait(0)
+                self.wait(settings.DIZHU_PACE)
         work_off()
 
     def play_round(self, **options):
         for table_id in self.tables():
             self.play_table(table_id, **options)
+
+    def play_round_into_a_break(self):
+        with override_settings(DIZHU_PACE=1):
+            self.play_round()
 
     def play_to_the_end(self, **options):
         for _ in range(self.row.round_count - self.row.round_number + 1):

@@ -1,0 +1,112 @@
+from collections import Counter
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.tournaments.formats.swiss import Swiss, repeated_meetings
+from tournaments.formats.pairing import Pairing, pair, pair_with_bots
+
+fields = given(players=st.integers(3, 200), size=st.sampled_from([3, 4, 5]), seed=st.integers(0, 1000))
+unhurried = settings(deadline=None, max_examples=60)
+
+
+def people(pairing):
+    return [player for lineup in pairing.tables for player in lineup if player]
+
+
+@pytest.mark.parametrize("size", [3, 4, 5])
+@pytest.mark.parametrize("bots", [False, True])
+def test_everybody_has_one_seat_or_a_bye_in_every_field(size, bots):
+    for players in range(3, 201):
+        event = Swiss(players, size, bots=bots)
+        for pairing in (event.play(), event.play()):
+            assert sorted([*people(pairing), *pairing.byes]) == list(range(1, players + 1))
+            assert all(len(lineup) == size for lineup in pairing.tables)
+            assert len(pairing.byes) == (0 if bots else players % size)
+            assert sum(None in lineup for lineup in pairing.tables) == (bots and players % size > 0)
+
+
+@unhurried
+@fields
+def test_byes_go_to_the_lowest_of_those_who_have_had_fewest(players, size, seed):
+    event = Swiss(players, size, seed=seed)
+    byes = Counter(dict.fromkeys(event.scores, 0))
+    for _ in range(8):
+        order, pairing = event.order(), event.play()
+        for resting in pairing.byes:
+            assert all((byes[resting], -order.index(resting)) < (byes[p], -order.index(p)) for p in people(pairing))
+        byes.update(pairing.byes)
+        assert max(byes.values()) - min(byes.values()) <= 1
+
+
+def test_nobody_sits_with_bots_twice_before_everybody_has_once():
+    event = Swiss(7, 3, bots=True)
+    assert sorted(event.play().tables[-1][0] for _ in range(7)) == list(range(1, 8))
+
+
+@unhurried
+@fields
+def test_the_second_round_has_no_repeat_wherever_that_is_possible(players, size, seed):
+    event = Swiss(max(players, size * size), size, seed=seed)
+    event.play(), event.play()
+    assert repeated_meetings(event.history) == 0
+
+
+@unhurried
+@fields
+def test_a_field_of_twelve_tables_plays_four_rounds_without_a_repeat(players, size, seed):
+    event = Swiss(max(players, 12 * size), size, seed=seed)
+    for _ in range(4):
+        event.play()
+    assert repeated_meetings(event.history) == 0
+
+
+def test_nine_players_each_meet_all_the_others_in_four_rounds():
+    for seed in range(20):
+        event = Swiss(9, 3, seed=seed)
+        for _ in range(4):
+            event.play()
+        assert repeated_meetings(event.history) == 0
+
+
+def test_where_repeats_cannot_be_avoided_they_are_fewest():
+    event = Swiss(6, 3)
+    event.play(), event.play()
+    assert repeated_meetings(event.history) == 2
+
+
+@unhurried
+@fields
+def test_strangers_are_seated_strictly_by_standing(players, size, seed):
+    order = Swiss(players, size, seed=seed).rng.sample(range(1, players + 1), players)
+    pairing = pair(order, [], size=size, hands=3)
+    assert people(pairing) == order[: players - players % size]
+
+
+@unhurried
+@fields
+def test_the_same_standings_and_history_give_the_same_pairing(players, size, seed):
+    event = Swiss(players, size, seed=seed)
+    event.play(), event.play()
+    assert event.pair() == event.pair()
+
+
+def test_the_leader_is_given_the_next_best_strangers():
+    earlier = Pairing(((1, 2, 9), (3, 7, 8), (4, 5, 6)))
+    assert set(pair(range(1, 10), [earlier], size=3, hands=3).tables[0]) == {1, 3, 4}
+
+
+@pytest.mark.parametrize("size", [3, 4, 5])
+def test_with_one_hand_a_round_each_bids_first_in_turn(size):
+    event = Swiss(size, size, hands=1)
+    assert len({event.play().tables[0][0] for _ in range(size)}) == size
+
+
+def test_against_bots_all_have_the_same_seat_and_the_first_bid_keeps_rotating():
+    rounds = [pair_with_bots([7, 8], number, size=3, hands=1).tables for number in (1, 2, 3)]
+    assert rounds == [
+        ((7, None, None), (8, None, None)),
+        ((None, None, 7), (None, None, 8)),
+        ((None, 7, None), (None, 8, None)),
+    ]
