@@ -11,6 +11,8 @@ from tests.servers import PASSWORD
 
 UPRIGHT = {"width": 360, "height": 640}
 SIDEWAYS = {"width": 844, "height": 390}
+# Animations drawn without a GPU take most of a core, so only the tests that need them turn them on.
+HANDSET = {"locale": "zh-CN", "has_touch": True, "is_mobile": True, "reduced_motion": "reduce"}
 SCREENSHOTS = Path(__file__).parents[2] / "screenshots"
 PATIENCE_MS = 30_000  # only ends a test that would hang
 
@@ -20,8 +22,7 @@ class Phone:
         self.server = server
         self.faults = []
         self._excuses = []
-        options = {"viewport": size, "locale": "zh-CN", "has_touch": True, "is_mobile": True} | context_options
-        self.context = browser.new_context(base_url=server.url, **options)
+        self.context = browser.new_context(base_url=server.url, viewport=size, **(HANDSET | context_options))
         self.context.set_default_timeout(PATIENCE_MS)
         self.context.on("console", self._check_message)
         self.context.on("weberror", lambda failure: self.faults.append(f"page error: {failure.error.stack}"))
@@ -43,7 +44,7 @@ class Phone:
         self.page.get_by_label("密码").fill(PASSWORD)
         self.tap("注册")
         self.tap("已保存，继续", "link")
-        self.page.wait_for_load_state()
+        self.page.wait_for_url(lambda url: "/accounts/" not in url)
 
     def log_in_as(self, client):
         """The quick way to be someone whom `server.register` made."""
@@ -57,6 +58,7 @@ class Phone:
         self.page.goto("/")
         self.tap("创建房间", "link")
         self.tap(game, "link")
+        self.page.wait_for_url("/new/*/")
         for choice in ("1", "120", *choices):
             self.tap(choice, "radio")
         self.tap("确定创建")

@@ -1,7 +1,6 @@
 """The table's page, as a player sees it and taps it."""
 
 import re
-from contextlib import contextmanager
 
 from playwright.sync_api import expect
 
@@ -71,19 +70,18 @@ class TablePage:
 
     def press(self, name):
         """Taps a button that makes a move, and waits until the table shows the move."""
-        with self.moving():
-            self.control(name).tap()
+        moved = self.next_update()
+        self.control(name).tap()
+        moved.wait_for()
 
     def play(self, cards):
         self.select(cards)
         self.press("play")
 
-    @contextmanager
-    def moving(self):
+    def next_update(self):
+        """Matches once the table has changed from what it is now, with no move of ours still on its way."""
         version = self.root.get_attribute("data-version")
-        yield
-        settled = f'#table:not([data-version="{version}"]) #controls[aria-busy=false]'
-        self.page.locator(settled).wait_for(state="attached")
+        return self.page.locator(f'#table:not([data-version="{version}"]):has(#controls[aria-busy=false])')
 
     def take_turn(self):
         """Makes a move, with the hinted cards if it needs any. False if this player is not being asked."""
@@ -94,19 +92,15 @@ class TablePage:
         if name == "hint":
             name = self.root.get_attribute("data-phase")
             self.control("hint").tap()
-        with self.moving():
-            self.control(name).tap()
-            if name == "bury":
-                self._heed_any_warning()
+        moved, agree = self.next_update(), self.page.locator("[data-answer=yes]")
+        self.control(name).tap()
+        moved.or_(agree).first.wait_for()
+        if agree.count():  # even a hinted throw or burial may be asked about
+            agree.tap()
+            moved.wait_for()
         if name in {"swap", "double-true"}:  # several are asked at once, so the change may have been another's
             self.control(name).wait_for(state="detached")
         return True
-
-    def _heed_any_warning(self):
-        agree = self.page.locator("[data-answer=yes]")
-        agree.or_(self.page.locator("#table:not([data-phase=bury])")).first.wait_for()
-        if agree.count():
-            agree.tap()
 
     def is_finished(self):
         return self.root.get_attribute("data-status") == "finished"
