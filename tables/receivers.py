@@ -1,5 +1,6 @@
 from typing import Any
 
+import msgspec
 from channels.layers import get_channel_layer
 from django.db.models.signals import post_save
 from django.dispatch import receiver
@@ -13,9 +14,12 @@ from tables.signals import table_changed
 
 @receiver(table_changed)
 def tell_sockets(live: LiveTable, **_: Any) -> None:
-    """Only the version travels: each socket builds its own reader's snapshot."""
+    """No view travels: each socket builds its own reader's snapshot."""
     layer: Any = get_channel_layer()
-    layer.group_send_now(group_of(live.table.id), {"type": "table.changed", "version": live.table.version})
+    step = msgspec.msgpack.encode(live.step) if live.step else None
+    layer.group_send_now(
+        group_of(live.table.id), {"type": "table.changed", "version": live.table.version, "step": step}
+    )
 
 
 @receiver(post_save, sender=User)

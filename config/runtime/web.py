@@ -1,8 +1,11 @@
 """Daphne. Importing this module installs Twisted's reactor."""
 
 import gc
+import sys
 import threading
 from collections.abc import Callable
+from contextlib import suppress
+from importlib import import_module
 from typing import Final
 
 from daphne.endpoints import build_endpoint_description_strings
@@ -23,5 +26,16 @@ def run(host: str, port: int, *, when_ready: Callable[[], None]) -> None:
         websocket_max_frame_size=_MAX_MESSAGE_BYTES,
         ready_callable=when_ready,
     )
-    gc.freeze()  # what is loaded by now stays for good, so the collector need not walk it
+    _tune_process()
     server.run()
+
+
+def _tune_process() -> None:
+    gc.freeze()  # what is loaded by now stays for good, so the collector need not walk it
+    gc.set_threshold(10_000, 10, 100)  # a full collection walks every socket, and play leaves few cycles
+    sys.setswitchinterval(0.001)  # a move gives up the GIL for each statement, and would wait 5 ms to get it back
+    if sys.platform != "win32":
+        resource = import_module("resource")
+        _usual, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        with suppress(ValueError, OSError):  # the usual 1,024 files would be 1,024 sockets
+            resource.setrlimit(resource.RLIMIT_NOFILE, (min(most, 65_536), most))

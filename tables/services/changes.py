@@ -3,34 +3,51 @@
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
-from functools import partial
-from typing import Any, Final
+from typing import Final
 
-from django.db import IntegrityError, connection, models, transaction
+from django.db import DEFAULT_DB_ALIAS, IntegrityError, connections, models, transaction
 from django.utils import timezone
 
+from accounts.site.errors import Refused
 from tables import signals
 from tables.models import Table
-from tables.services import schedule
-from tables.services.live import LiveTable, current, remember
+from tables.services import rows, schedule
+from tables.services.live import LiveTable, Step, cached, current, remember
 
-_ATTEMPTS: Final = 10
 _sqlite_writer = threading.Lock()
+_STEP_FIELDS: Final = frozenset(Step.__struct_fields__) | {"due_at"}
 
 
-class _Overtaken(Exception):
-    """Another process changed the table first."""
+class _NotStored(Exception):
+    """The edit altered nothing, or someone else changed the table first."""
 
 
 def change(table_id: str, edit: Callable[[LiveTable], object]) -> LiveTable:
-    """`edit` sets fields on the draft and may insert rows. It runs again after a lost race; if it raises, or
-    alters nothing, nothing is stored."""
-    for _attempt in range(_ATTEMPTS - 1):
+    """`edit` sets fields on a draft and may insert rows. If it raises or alters nothing, nothing is stored.
+
+    It is tried on the cached table, at no cost in queries. Whatever keeps it from being stored is believed only if
+    the cache proves up to date; otherwise it runs again on the table as it now is.
+    """
+    before = cached(table_id) or current(table_id)
+    while True:
+        after = before.draft()
         try:
-            return _attempt_change(table_id, edit)
-        except (_Overtaken, IntegrityError):
-            continue
-    return _attempt_change(table_id, edit)
+            with writing():
+                edit(after)
+                _store(before, after)
+        except (_NotStored, Refused, IntegrityError) as failure:
+            latest = current(table_id)
+            if latest.table.version != before.table.version:
+                before = latest
+            elif isinstance(failure, _NotStored):
+                return before
+            else:
+                raise
+        else:
+            break
+    remember(after)
+    transaction.on_commit(lambda: _announce(before, after), robust=True)
+    return after
 
 
 def mark_changed(live: LiveTable) -> None:
@@ -38,53 +55,47 @@ def mark_changed(live: LiveTable) -> None:
     live.table.version += 1
 
 
-def _attempt_change(table_id: str, edit: Callable[[LiveTable], object]) -> LiveTable:
-    with writing():
-        before = current(table_id)
-        after = before.draft()
-        edit(after)
-        if not _store(before, after):
-            return before
-    remember(after)
-    transaction.on_commit(partial(_announce, before, after), robust=True)
-    return after
-
-
 @contextmanager
 def writing() -> Iterator[None]:
     """A transaction."""
     # SQLite makes a second writer sleep and look again; a lock hands over at once. Inside a transaction
     # we already are the writer, and waiting for the lock could deadlock.
-    queue_up = connection.vendor == "sqlite" and not connection.in_atomic_block
+    database = connections[DEFAULT_DB_ALIAS]
+    queue_up = database.vendor == "sqlite" and not database.in_atomic_block
     with _sqlite_writer if queue_up else nullcontext(), transaction.atomic():
         yield
 
 
-def _store(before: LiveTable, after: LiveTable) -> bool:
+def _store(before: LiveTable, after: LiveTable) -> None:
     pairs: list[tuple[models.Model, models.Model]] = list(zip(before.seats, after.seats, strict=True))
     if before.hand and after.hand and after.hand.pk == before.hand.pk:
         pairs.append((before.hand, after.hand))
-    edited = [(new, list(fields)) for old, new in pairs if (fields := _differences(old, new))]
-    if not edited and not _differences(before.table, after.table) and after.move_count == before.move_count:
-        return False
+    edited = [(new, names) for old, new in pairs if (names := _differences(old, new))]
+    if not edited and not after.new_moves and not _differences(before.table, after.table):
+        raise _NotStored
 
-    after.table.version = before.table.version + 1
+    table = after.table
+    table.version = before.table.version + 1
     schedule.plan(after, timezone.now())
     # The sweeper moves `due_at` without a new version, so the cached value says nothing.
-    fields = _differences(before.table, after.table) | {"due_at": after.table.due_at}
-    if not Table.objects.filter(id=before.table.id, version=before.table.version).update(**fields):
-        raise _Overtaken
+    altered = {*_differences(before.table, table), "due_at"}
+    if not rows.update_if_version(table, sorted(altered), before.table.version):
+        raise _NotStored
     for row, names in edited:
         row.save(update_fields=names)
-    return True
+    if after.new_moves and not edited and altered <= _STEP_FIELDS:
+        after.step = Step(
+            table.version, table.turn, table.waiting_since, table.deadline, table.due_work, after.new_moves
+        )
 
 
-def _differences(old: models.Model, new: models.Model) -> dict[str, Any]:
-    names = (field.attname for field in new._meta.concrete_fields)
-    return {name: getattr(new, name) for name in names if getattr(new, name) != getattr(old, name)}
+def _differences(old: models.Model, new: models.Model) -> list[str]:
+    were, are = vars(old), vars(new)
+    return [field.attname for field in new._meta.concrete_fields if were[field.attname] != are[field.attname]]
 
 
 def _announce(before: LiveTable, after: LiveTable) -> None:
+    """The change is stored, so nothing here may fail it: heartbeats and the sweeper make up for what is lost."""
     signals.table_changed.send_robust(Table, live=after)
     if before.hand and after.hand and after.hand.settled_at and not before.hand.settled_at:
         signals.hand_settled.send_robust(Table, live=after)

@@ -1,14 +1,17 @@
 """A table with its hand folded from the log, and this process's cache of them. The database is the truth."""
 
 import threading
+from collections.abc import Iterable
 from copy import copy
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from datetime import datetime
 from typing import Any
 
 import msgspec
-from cachetools import LRUCache
+from cachetools import TTLCache
 from django.db import transaction
 from django.utils.translation import gettext as _
+from msgspec.structs import astuple
 
 from accounts.models import User
 from accounts.site.errors import Forbidden, Missing
@@ -16,6 +19,17 @@ from engine.decoding import decode_action, decode_deal, decode_options, decode_r
 from engine.game import AnyGame, Rules, TableOptions
 from tables.models import Hand, Seat, Table
 from tables.script import Script
+
+
+class Step(msgspec.Struct, array_like=True):
+    """A change that is only moves and the clock: enough for another process to follow it without a query."""
+
+    version: int
+    turn: int
+    waiting_since: datetime
+    deadline: datetime | None
+    due_work: str
+    moves: list[tuple[int, Any]]
 
 
 @dataclass
@@ -30,9 +44,18 @@ class LiveTable:
     hand: Hand | None = None  # the latest
     state: Any = None
     move_count: int = 0
+    new_moves: list[tuple[int, Any]] = field(default_factory=list)  # since the version before
+    step: Step | None = None
 
     def draft(self) -> "LiveTable":
-        return replace(self, table=copy(self.table), seats=[copy(seat) for seat in self.seats], hand=copy(self.hand))
+        seats = [copy(seat) for seat in self.seats]
+        return replace(self, table=copy(self.table), seats=seats, hand=copy(self.hand), new_moves=[], step=None)
+
+    def fold(self, moves: Iterable[tuple[int, Any]]) -> None:
+        """Applies moves that are already in the log."""
+        for seat, action in moves:
+            self.state = self.game.apply(self.state, seat, decode_action(self.game, action))
+            self.move_count += 1
 
     @property
     def script(self) -> Script | None:
@@ -65,7 +88,7 @@ class LiveTable:
         return self.game.view(self.state, seat.number if seat else None)
 
 
-_cache: LRUCache[str, LiveTable] = LRUCache(maxsize=10_000)
+_cache: TTLCache[str, LiveTable] = TTLCache(maxsize=10_000, ttl=900)
 _cache_lock = threading.Lock()
 
 
@@ -87,14 +110,29 @@ def current(table_id: str) -> LiveTable:
 
 def remember(live: LiveTable) -> None:
     """Waits for the commit, so that the cache never holds what was rolled back."""
+    transaction.on_commit(lambda: _keep(live))
 
-    def keep() -> None:
-        with _cache_lock:
-            known = _cache.get(live.table.id)
-            if known is None or known.table.version < live.table.version:
-                _cache[live.table.id] = live
 
-    transaction.on_commit(keep)
+def follow(table_id: str, version: int, encoded_step: bytes | None) -> LiveTable | None:
+    """The table at `version` or later, if that can be had without the database."""
+    known = cached(table_id)
+    if known is None or known.table.version >= version:
+        return known
+    if encoded_step is None or known.table.version != version - 1:
+        return None
+    live, step = known.draft(), msgspec.msgpack.decode(encoded_step, type=Step)
+    table = live.table
+    table.version, table.turn, table.waiting_since, table.deadline, table.due_work, moves = astuple(step)
+    live.fold(moves)
+    _keep(live)
+    return live
+
+
+def _keep(live: LiveTable) -> None:
+    with _cache_lock:
+        known = _cache.get(live.table.id)
+        if known is None or known.table.version < live.table.version:
+            _cache[live.table.id] = live
 
 
 def _stored_version(table_id: str) -> int | None:
@@ -115,7 +153,5 @@ def _load(table_id: str, known: LiveTable | None) -> LiveTable:
         live.state, live.move_count = known.state, known.move_count
     else:
         live.state = game.start(decode_rules(hand.rules)[1], decode_deal(game, hand.deal))
-    for seat, action in hand.moves.filter(sequence__gte=live.move_count).values_list("seat", "action"):
-        live.state = game.apply(live.state, seat, decode_action(game, action))
-        live.move_count += 1
+    live.fold(hand.moves.filter(sequence__gte=live.move_count).values_list("seat", "action"))
     return live

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from django.db import IntegrityError
 from django.utils.translation import gettext as _
 
 from accounts.models import User
@@ -9,9 +10,9 @@ from accounts.site.errors import Conflict, Refused
 from engine.decoding import decode_action, encode
 from engine.game import Action, Remark
 from tables.models import Hand, Move, Seat
-from tables.services import dealing
+from tables.services import dealing, rows
 from tables.services.changes import change
-from tables.services.live import LiveTable
+from tables.services.live import LiveTable, current
 from tables.services.refusals import in_words
 
 
@@ -21,15 +22,19 @@ def act(table_id: str, user: User, *, request_id: str, turn_id: str, action: obj
 
     def edit(live: LiveTable) -> None:
         seat = live.own_seat(user)
-        if Move.objects.filter(request_key=request_key).exists():
-            return
         if turn_id != live.turn_id:
             raise Conflict("stale_turn", _("That turn is over. Look at the table again."))
         with in_words():
             make_move(live, seat, decode_action(live.game, action), Move.Source.PLAYER, request_key)
         take_back(seat)
 
-    return change(table_id, edit)
+    try:
+        return change(table_id, edit)
+    except (Refused, IntegrityError):
+        # A repeat is stale, illegal, or stopped by its key; so only a failure need ask whether it is one.
+        if Move.objects.filter(request_key=request_key).exists():
+            return current(table_id)
+        raise
 
 
 def make_move(live: LiveTable, seat: Seat, action: Action, source: Move.Source, request_key: str | None = None) -> None:
@@ -37,14 +42,10 @@ def make_move(live: LiveTable, seat: Seat, action: Action, source: Move.Source, 
     hand = _hand_in_play(live)
     still_to_act = [other for other in live.to_act if other is not seat]
     live.state = live.game.apply(live.state, seat.number, action)
-    Move.objects.create(
-        hand=hand,
-        sequence=live.move_count,
-        seat=seat.number,
-        action=encode(action),
-        source=source,
-        request_key=request_key,
-    )
+    move = Move(hand_id=hand.pk, sequence=live.move_count, seat=seat.number, action=encode(action), source=source)
+    move.request_key = request_key
+    rows.insert(move)
+    live.new_moves.append((move.seat, move.action))
     live.move_count += 1
     if outcome := live.game.outcome(live.state):
         dealing.end_hand(live, hand, scores=outcome.scores, counts=outcome.counts)

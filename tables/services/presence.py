@@ -1,7 +1,8 @@
 """Who is still around. It changes with every request and is cheap to lose, so it lives in the cache."""
 
+from collections.abc import Iterable
 from datetime import datetime, timedelta
-from typing import Final
+from typing import Final, NamedTuple
 
 from django.core.cache import cache
 from django.utils import timezone
@@ -13,19 +14,28 @@ _KEPT: Final = 6 * 3600
 _MOST_PATIENCE: Final = timedelta(seconds=60)
 
 
+class Link(NamedTuple):
+    """An open socket."""
+
+    table_id: str
+    user_id: int
+    name: str
+
+
 def note(table_id: str, user_id: int) -> None:
     cache.set(f"seen:{table_id}:{user_id}", timezone.now(), _KEPT)
 
 
-def vouch(table_id: str, user_id: int, socket: str, lasting: timedelta) -> None:
+def vouch(links: Iterable[Link], lasting: timedelta) -> None:
     """An open socket keeps its person present until its next heartbeat."""
-    cache.set(f"socket:{table_id}:{user_id}", socket, lasting.total_seconds())
+    cache.set_many({f"socket:{link.table_id}:{link.user_id}": link.name for link in links}, lasting.total_seconds())
 
 
-def stop_vouching(table_id: str, user_id: int, socket: str) -> None:
-    note(table_id, user_id)
-    if cache.get(f"socket:{table_id}:{user_id}") == socket:  # else a newer socket has taken over
-        cache.delete(f"socket:{table_id}:{user_id}")
+def stop_vouching(link: Link) -> None:
+    note(link.table_id, link.user_id)
+    key = f"socket:{link.table_id}:{link.user_id}"
+    if cache.get(key) == link.name:  # else a newer socket has taken over
+        cache.delete(key)
 
 
 def last_seen(seat: Seat) -> datetime:

@@ -1,10 +1,13 @@
 from concurrent.futures import ThreadPoolExecutor
 
+import msgspec
 import pytest
 from django.db import IntegrityError, connection, transaction
 
+from accounts.site.errors import Conflict
 from tables.models import Hand, Move
 from tables.services import bots, clock, live, outages, play
+from tables.snapshot import snapshot
 from tests.tasks import lose_tasks, work_off
 
 
@@ -18,6 +21,32 @@ def test_a_process_that_is_behind_catches_up_from_the_log(party):
     assert live.current(table.id).state == ahead.state
     live._cache.clear()
     assert live.current(table.id).state == ahead.state
+
+
+def test_a_move_judged_on_an_old_cache_is_judged_again(party):
+    table = party()
+    behind = live.current(table.id)
+    first = table.users[table.turn[0]]
+    table.act(table.turn[0], {"type": "pass"})
+    user, turn_id = table.users[table.turn[0]], table.snapshot()["turn_id"]
+    live._cache[table.id] = behind
+    assert play.act(table.id, user, request_id="1", turn_id=turn_id, action={"type": "pass"}).move_count == 2
+    live._cache[table.id] = behind
+    with pytest.raises(Conflict):
+        play.act(table.id, first, request_id="2", turn_id=behind.turn_id, action={"type": "pass"})
+
+
+def test_another_process_follows_a_move_without_a_query(party, django_assert_num_queries):
+    table = party()
+    behind = live.current(table.id)
+    table.step()
+    ahead = live.current(table.id)
+    live._cache[table.id] = behind
+    with django_assert_num_queries(0):
+        followed = live.follow(table.id, ahead.table.version, msgspec.msgpack.encode(ahead.step))
+    for user in table.users:
+        assert snapshot(followed, user.pk) | {"server_time": 0} == snapshot(ahead, user.pk) | {"server_time": 0}
+    assert live.follow(table.id, ahead.table.version + 2, msgspec.msgpack.encode(ahead.step)) is None
 
 
 def test_a_change_that_is_rolled_back_leaves_no_trace(party):
@@ -55,7 +84,7 @@ def test_the_database_itself_refuses_two_moves_with_one_number(party):
 def test_a_move_takes_few_queries(party, django_assert_max_num_queries):
     table = party()
     user, turn_id = table.users[table.turn[0]], table.snapshot()["turn_id"]
-    with django_assert_max_num_queries(6):  # begin, the version, the request's id, the move, the table, commit
+    with django_assert_max_num_queries(4):  # begin, the move, the table, commit
         play.act(table.id, user, request_id="1", turn_id=turn_id, action={"type": "pass"})
 
 

@@ -1,0 +1,80 @@
+"""What this process's open sockets share: threads for the database, and one task for all their heartbeats."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from datetime import timedelta
+from itertools import cycle
+from typing import Final, ParamSpec, Protocol, TypeVar
+
+from channels.db import DatabaseSyncToAsync
+
+from tables.models import Table
+from tables.services import presence
+
+HEARTBEAT: Final = timedelta(seconds=10)
+_SHIFTS: Final = 20  # sockets beat in shifts, so that thousands never hold up the event loop at once
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+logger = logging.getLogger(__name__)
+_database_threads = ThreadPoolExecutor(4, "database")
+
+
+async def in_thread(function: Callable[P, R], *args: P.args, **kwargs: P.kwargs) -> R:
+    """For whatever waits on the database or on Redis."""
+    return await DatabaseSyncToAsync(function, thread_sensitive=False, executor=_database_threads)(*args, **kwargs)
+
+
+class Socket(Protocol):
+    @property
+    def link(self) -> presence.Link: ...
+
+    async def heartbeat(self, version: int) -> None: ...
+
+
+class Heart:
+    """One query tells a whole shift of sockets whether they have missed a version."""
+
+    def __init__(self) -> None:
+        self._shifts: list[set[Socket]] = [set() for _ in range(_SHIFTS)]
+        self._task: asyncio.Task[None] | None = None
+
+    def add(self, socket: Socket) -> None:
+        self._shift_of(socket).add(socket)
+        if self._task is None or self._task.done():
+            self._task = asyncio.create_task(self._beat_forever())
+
+    def discard(self, socket: Socket) -> None:
+        self._shift_of(socket).discard(socket)
+
+    def _shift_of(self, socket: Socket) -> set[Socket]:
+        return self._shifts[hash(socket.link.table_id) % _SHIFTS]
+
+    async def _beat_forever(self) -> None:
+        for shift in cycle(self._shifts):
+            await asyncio.sleep(HEARTBEAT.total_seconds() / _SHIFTS)
+            try:
+                await _beat(list(shift))
+            except Exception as error:
+                logger.warning("A heartbeat failed: %r", error)
+
+
+async def _beat(sockets: list[Socket]) -> None:
+    if not sockets:
+        return
+    versions = await in_thread(_take_stock, [socket.link for socket in sockets])
+    for socket in sockets:
+        with suppress(Exception):  # it has just closed, or its table is damaged; neither concerns the others
+            await socket.heartbeat(versions[socket.link.table_id])
+
+
+def _take_stock(links: list[presence.Link]) -> dict[str, int]:
+    presence.vouch(links, HEARTBEAT * 2)
+    return dict(Table.objects.filter(id__in={link.table_id for link in links}).values_list("id", "version"))
+
+
+heart = Heart()

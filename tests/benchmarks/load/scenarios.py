@@ -1,0 +1,121 @@
+"""What is measured. Each scenario prints its figures beside a baseline from the same run."""
+
+import asyncio
+from dataclasses import dataclass
+from importlib import import_module
+from statistics import median
+from time import perf_counter
+
+import httpx
+
+from tests.benchmarks.load.crowd import PERIOD, EchoTable, play, seated
+
+
+@dataclass
+class Run:
+    latencies: list
+    cpu_seconds: float
+    seconds: float
+
+    @property
+    def cpu_ms(self):
+        return 1000 * self.cpu_seconds / len(self.latencies)
+
+    def percentile_ms(self, percent):
+        return 1000 * self.latencies[min(len(self.latencies) * percent // 100, len(self.latencies) - 1)]
+
+    def __str__(self):
+        p50, p99, worst = map(self.percentile_ms, (50, 99, 100))
+        rate = len(self.latencies) / self.seconds
+        return f"{rate:4.0f} moves/s, {self.cpu_ms:5.2f} CPU-ms a move, p50 {p50:.1f} p99 {p99:.1f} max {worst:.0f} ms"
+
+
+async def cost(stage, tables=200, seconds=20):
+    """CPU for a person's move, and for a bot's turn without its thinking."""
+    baseline = await _baseline(stage, tables, seconds)
+    seating = await _in_database("seat_tables", tables)
+    with stage.site() as site:
+        async with seated(site.ports, seating) as crowd:
+            people = await _measure(site, crowd, seconds)
+    print(f"people    {people}: {people.cpu_ms / baseline.cpu_ms:.2f} × baseline CPU")
+
+    seating = await _in_database("seat_tables", tables // 3, people=1)
+    with stage.site(pace=1) as site:
+        async with seated(site.ports, seating) as crowd:
+            await play(crowd, PERIOD)
+            before = await _in_database("count_bot_moves")
+            mixed = await _measure(site, crowd, seconds, warm_up=0)
+            turns = await _in_database("count_bot_moves") - before
+    bot_ms = (1000 * mixed.cpu_seconds - people.cpu_ms * len(mixed.latencies)) / turns
+    print(f"bots      {turns} turns, {bot_ms:.2f} CPU-ms each: {bot_ms / people.cpu_ms:.2f} × a person's move")
+
+
+async def latency(stage, tables=1000, seconds=20):
+    """From a move to the last seat's update, and memory for each open socket. Raise --tables to find the ceiling."""
+    baseline = await _baseline(stage, tables, seconds)
+    seating = await _in_database("seat_tables", tables)
+    with stage.site() as site:
+        async with seated(site.ports, seating[:10]):  # so that what is loaded once is not put down to sockets
+            await asyncio.sleep(1)
+        empty = site.web_megabytes()
+        async with seated(site.ports, seating) as crowd:
+            await asyncio.sleep(2)
+            kilobytes = 1024 * (site.web_megabytes() - empty) / (3 * tables)
+            run = await _measure(site, crowd, seconds)
+    print(f"people    {run}: {run.percentile_ms(99) / baseline.percentile_ms(99):.1f} × baseline p99")
+    print(f"memory    {kilobytes:.0f} KB for each of {3 * tables} idle sockets, with its share of the table")
+
+
+async def soak(stage, tables=1000, seconds=600):
+    """Memory minute by minute. A pause of the collector would show as the slowest move."""
+    await _baseline(stage, tables, 20)
+    seating = await _in_database("seat_tables", tables)
+    with stage.site() as site:
+        async with seated(site.ports, seating) as crowd:
+            for minute in range(1, seconds // 60 + 1):
+                print(f"minute {minute:2} {await _measure(site, crowd, 60, warm_up=0)}, {site.web_megabytes():.0f} MB")
+
+
+async def history(stage, tables=200, seconds=20):
+    """The same work with ten times the stored hands; the smaller history is the baseline."""
+    for hands in (100_000, 1_000_000):
+        veteran = await _in_database("store_history", hands)
+        seating = await _in_database("seat_tables", tables)
+        with stage.site() as site:
+            async with seated(site.ports, seating) as crowd:
+                print(f"{hands:9,} hands: {await _measure(site, crowd, seconds)}")
+            url, headers = f"http://127.0.0.1:{site.ports[0]}", {"Authorization": f"Bearer {veteran}"}
+            async with httpx.AsyncClient(base_url=url, headers=headers) as http:
+                pages = {path: await _median_ms(http.get, path) for path in ("/lobby/", "/api/v1/me/")}
+            sweep = await _in_database("time_sweep")
+        print(" " * 17 + ", ".join(f"{name} {ms:.2f} ms" for name, ms in {**pages, "a sweep": sweep}.items()))
+
+
+async def _baseline(stage, tables, seconds):
+    with stage.baseline() as echo:
+        async with seated(echo.ports, [(f"t{n}", "abc") for n in range(tables)], EchoTable) as crowd:
+            run = await _measure(echo, crowd, seconds)
+    print(f"baseline  {run}")
+    return run
+
+
+async def _measure(servers, crowd, seconds, warm_up=PERIOD):
+    await play(crowd, warm_up)
+    before = servers.cpu_seconds()
+    latencies = await play(crowd, seconds)
+    return Run(latencies, servers.cpu_seconds() - before, seconds)
+
+
+async def _median_ms(get, path):
+    times = []
+    for _ in range(100):
+        start = perf_counter()
+        (await get(path)).raise_for_status()
+        times.append(perf_counter() - start)
+    return 1000 * median(times)
+
+
+async def _in_database(function, *arguments, **options):
+    """`seeding` imports models, so it can be loaded only once the stage has set Django up."""
+    seeding = import_module("tests.benchmarks.load.seeding")
+    return await asyncio.to_thread(getattr(seeding, function), *arguments, **options)

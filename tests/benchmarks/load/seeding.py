@@ -1,0 +1,119 @@
+"""Filling the database in bulk: tables at every stage of a hand, and a long history behind them."""
+
+import secrets
+from datetime import timedelta
+from functools import cache
+from random import Random
+from statistics import median
+from timeit import repeat
+
+from django.db import connection, transaction
+from django.utils import timezone
+from knox.crypto import hash_token
+from knox.models import AuthToken
+from knox.settings import CONSTANTS
+
+from accounts.models import User
+from engine.decoding import decode_options, decode_rules, encode
+from tables.models import Hand, LedgerEntry, Move, Seat, Table
+from tables.services import schedule
+
+GAME, RULES = decode_rules({"game": "classic"})
+SEATS = GAME.seats(RULES)
+TERMS = {"rules": encode(RULES), "options": encode(decode_options(GAME, {})), "hand_count": 100, "clock": 600}
+
+
+@cache
+def _played_hand(number):
+    deal = GAME.deal(RULES, str(number).encode(), 0)
+    state, moves = GAME.start(RULES, deal), []
+    while turn := GAME.turn(state):
+        action = GAME.bots["normal"](GAME.view(state, turn[0]), Random(0))
+        state = GAME.apply(state, turn[0], action)
+        moves.append((turn[0], encode(action)))
+    return encode(deal), moves
+
+
+@transaction.atomic
+def seat_tables(count, *, people=SEATS):
+    """Replaces the tables in play. Returns each new table's id, and the bearer tokens of its people."""
+    now, chance = timezone.now(), Random(count)
+    Table.objects.filter(status="playing").update(status="finished", due_at=None)
+    names = [secrets.token_hex(8) for _ in range(count * people)]
+    users = User.objects.bulk_create(User(username=name, username_key=name, display_name="玩家") for name in names)
+    tokens = [secrets.token_hex(32) for _ in users]
+    AuthToken.objects.bulk_create(
+        AuthToken(user=user, digest=hash_token(token), token_key=token[: CONSTANTS.TOKEN_KEY_LENGTH])
+        for user, token in zip(users, tokens, strict=True)
+    )
+    clock = {"deadline": now + timedelta(minutes=10), "due_work": "play_for_bot", "due_at": now}
+    tables = Table.objects.bulk_create(Table(status="playing", **TERMS, **clock) for _ in range(count))
+    seats, hands, logs = [], [], []
+    for index, table in enumerate(tables):
+        own = [Seat(table=table, number=n, user=users[index * people + n], ready=True) for n in range(people)]
+        own += [Seat(table=table, number=n, bot="normal") for n in range(people, SEATS)]
+        deal, moves = _played_hand(index % 100)
+        players = [seat.occupant for seat in own]
+        hands.append(Hand(table=table, deal=deal, players=players, rules=TERMS["rules"], **_FIRST_HAND))
+        seats += own
+        logs.append(moves[: chance.randrange(len(moves))])
+    Seat.objects.bulk_create(seats)
+    Move.objects.bulk_create(
+        Move(hand=hand, sequence=sequence, seat=seat, action=action, source="player")
+        for hand, log in zip(Hand.objects.bulk_create(hands), logs, strict=True)
+        for sequence, (seat, action) in enumerate(log)
+    )
+    if people == SEATS:
+        Table.objects.filter(status="playing").update(due_work="time_out", due_at=clock["deadline"])
+    return [(table.id, tokens[index * people : (index + 1) * people]) for index, table in enumerate(tables)]
+
+
+_FIRST_HAND = {"deal_number": 1, "number": 1, "format": 1, "seed": "00", "shuffle_version": 1}
+
+
+def store_history(hands, *, hands_a_table=10, moves_a_hand=5):
+    """Copies one finished table in SQL until `hands` are stored. Returns the token of someone who sat at all."""
+    [(table_id, tokens)] = seat_tables(1)
+    hand = Hand.objects.get(table=table_id)
+    Table.objects.filter(id=table_id).update(status="finished", due_at=None, visibility="public")
+    Hand.objects.filter(pk=hand.pk).update(ended_at=timezone.now(), settled_at=timezone.now(), released=True)
+    first_hand = Hand.objects.latest("pk").pk + 1
+    tables = (hands - Hand.objects.count()) // hands_a_table
+    new_table = f"'h{hand.pk}x' || (n / {hands_a_table})"
+    move = Move.objects.earliest("pk")
+    entry = LedgerEntry.objects.create(hand=hand, seat=0, user_id=hand.players[0]["user"], amount=0)
+
+    with transaction.atomic():
+        _copy(Table, table_id, tables, id=f"'h{hand.pk}x' || n")
+        for seat in Seat.objects.filter(table=table_id):
+            _copy(Seat, seat.pk, tables, table_id=f"'h{hand.pk}x' || n")
+        count = tables * hands_a_table
+        _copy(Hand, hand.pk, count, table_id=new_table, deal_number=f"n % {hands_a_table}")
+        _copy(LedgerEntry, entry.pk, count * SEATS, hand_id=f"{first_hand} + n / {SEATS}", seat=f"n % {SEATS}")
+        owner, sequence = f"{first_hand} + n / {moves_a_hand}", f"n % {moves_a_hand}"
+        _copy(Move, move.pk, count * moves_a_hand, hand_id=owner, sequence=sequence, request_key=f"'{hand.pk}:' || n")
+    with connection.cursor() as cursor:
+        cursor.execute("ANALYZE" if connection.vendor == "postgresql" else "PRAGMA wal_checkpoint(TRUNCATE)")
+    return tokens[0]
+
+
+def _copy(model, pk, count, **expressions):
+    """Inserts `count` copies of a row. `expressions` are SQL for the columns that differ, in terms of `n`."""
+    columns = [field.column for field in model._meta.concrete_fields if field.column != "id" or "id" in expressions]
+    names = [connection.ops.quote_name(column) for column in columns]
+    values = [expressions.get(column, name).replace("%", "%%") for column, name in zip(columns, names, strict=True)]
+    table = model._meta.db_table
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"WITH RECURSIVE copies(n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM copies WHERE n + 1 < {count}) "
+            f"INSERT INTO {table} ({', '.join(names)}) SELECT {', '.join(values)} FROM copies, {table} WHERE id = %s",
+            [pk],
+        )
+
+
+def count_bot_moves():
+    return Move.objects.filter(source="bot").count()
+
+
+def time_sweep():
+    return 1000 * median(repeat(schedule.sweep, number=1, repeat=200))
