@@ -26,4 +26,6 @@ urlpatterns = [
     path("", include("accounts.clubs.api.urls")),
     path("", include("tables.api.urls")),
     path("", include("tournaments.api.urls")),
+    path("", include("tournaments.exports.api")),
+    path("clubs/<slug:club_id>/", include("tournaments.club.urls")),
 ]

@@ -9,7 +9,7 @@ import environ
 from csp.constants import NONE, SELF
 from django.utils.functional import lazy
 
-from config import backends, home
+from config import backends, home, public
 
 django_stubs_ext.monkeypatch()
 env = environ.Env()
@@ -22,8 +22,6 @@ DIZHU_PACE: float = max(0.0, env.float("DIZHU_PACE", default=1.0))
 
 DEBUG = env.bool("DIZHU_DEBUG", default=False)
 SECRET_KEY = env.str("DIZHU_SECRET_KEY", default="") or lazy(home.secret_key, str)()
-# A LAN address cannot be known ahead, and the site sends no mail that a forged Host could poison.
-ALLOWED_HOSTS: list[str] = env.list("DIZHU_ALLOWED_HOSTS", default=["*"])
 
 INSTALLED_APPS = [
     "config",
@@ -82,6 +80,23 @@ TEMPLATES = [
     },
 ]
 FORM_RENDERER = "accounts.site.forms.SiteRenderer"
+
+# The public address
+
+_address = public.address()
+DIZHU_TRUSTED_PROXIES = public.trusted_proxies()
+ALLOWED_HOSTS = public.allowed_hosts()
+CSRF_TRUSTED_ORIGINS = [_address.origin] if _address else []
+
+DIZHU_HTTPS = _address is not None and _address.scheme == "https"
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = SECURE_SSL_REDIRECT = DIZHU_HTTPS
+SECURE_SSL_HOST = _address.authority if _address else None
+SECURE_REDIRECT_EXEMPT = [r"^healthz\Z"]
+# Under the year that browsers' preload lists ask for, so that nobody can bind the operator's domain for good.
+SECURE_HSTS_SECONDS = 180 * 24 * 3600 if DIZHU_HTTPS else 0
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = DIZHU_HTTPS
+# Browsers ignore this header on plain HTTP, and complain of it in the console.
+SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin" if DIZHU_HTTPS else None
 
 # Data
 
@@ -166,7 +181,7 @@ TIME_ZONE = env.str("DIZHU_TIME_ZONE", default="Asia/Shanghai")
 def _static_fingerprint() -> str:
     """Part of every static URL, so that browsers may keep the files for good and modules need no rewriting."""
     digest = hashlib.sha256()
-    for app in ("config", "tables"):
+    for app in ("config", "tables", "tournaments"):
         for path in sorted((SOURCE_DIR / app / "static").rglob("*.*")):
             digest.update(path.read_bytes())
     return digest.hexdigest()[:10]
@@ -185,8 +200,6 @@ CONTENT_SECURITY_POLICY = {
         "frame-ancestors": [NONE],
     },
 }
-# Browsers ignore this header on plain HTTP, and complain of it in the console.
-SECURE_CROSS_ORIGIN_OPENER_POLICY = None
 
 LOGGING = {
     "version": 1,

@@ -5,6 +5,7 @@ from config.health import healthz
 
 urlpatterns = [
     path("", include("tables.urls")),
+    path("", include("tournaments.urls")),
     path("accounts/", include("accounts.urls")),
     path("api/v1/", include("config.api")),
     path("clubs/", include("accounts.clubs.urls")),

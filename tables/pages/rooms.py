@@ -4,7 +4,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
+from accounts.clubs.models import Club
 from accounts.services.guests import ensure_user
+from engine.game import AnyGame
 from tables.forms.room import RoomForm
 from tables.forms.rules import RulesForm
 from tables.pages.games import game_or_404, game_tabs
@@ -23,11 +25,18 @@ def play_bots(request: HttpRequest, game_name: str) -> HttpResponse:
 
 
 def new_room(request: HttpRequest, game_name: str | None = None) -> HttpResponse:
-    game = game_or_404(game_name)
+    return room_page(request, game_or_404(game_name), "tables/new_room.html")
+
+
+def room_page(request: HttpRequest, game: AnyGame, template: str, club: Club | None = None) -> HttpResponse:
+    """A club's room is for its members, so its host is not asked who may join."""
     data = request.POST if request.method == "POST" else None
     rules_form, room_form = RulesForm(game, data), RoomForm(data)
+    if club:
+        del room_form.fields["visibility"]
     if rules_form.is_valid() and room_form.is_valid():
-        terms = rooms.Terms(rules=rules_form.rules, options=rules_form.options, **room_form.cleaned_data)
+        chosen = {"rules": rules_form.rules, "options": rules_form.options, **room_form.cleaned_data}
+        terms = rooms.Terms(club_id=club.pk if club else None, **chosen)
         return redirect(rooms.open_room(ensure_user(request), terms).table)
-    context = {**game_tabs(game), "rules_form": rules_form, "room_form": room_form}
-    return render(request, "tables/new_room.html", context)
+    context = {**game_tabs(game), "club": club, "rules_form": rules_form, "room_form": room_form}
+    return render(request, template, context)

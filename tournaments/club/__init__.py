@@ -1,0 +1,1 @@
+"""The parts of a club that read tables and tournaments, which `accounts.clubs` cannot import."""

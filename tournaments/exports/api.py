@@ -1,0 +1,35 @@
+"""The files under /api/v1/."""
+
+from typing import Any
+
+from django.http import HttpResponse
+from django.urls import path, re_path
+from rest_framework.request import Request
+
+from accounts.clubs.access import require_member
+from accounts.clubs.api.base import ClubRoutes
+from tournaments.exports import downloads
+from tournaments.services import access
+
+
+class Files(ClubRoutes):
+    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
+        """The address names the file's type, so no Accept header is refused. Errors are JSON as ever."""
+        return super().perform_content_negotiation(request, force=True)
+
+    def results(self, request: Request, tournament_id: str, extension: str) -> HttpResponse:
+        return downloads.results_of(access.find_for(tournament_id, self.user), extension)
+
+    def date(self, request: Request, tournament_id: str) -> HttpResponse:
+        return downloads.date_of(request, access.find_for(tournament_id, self.user))
+
+    def calendar(self, request: Request, club_id: str) -> HttpResponse:
+        require_member(self.club, self.user)
+        return downloads.calendar_of(request, self.club)
+
+
+urlpatterns = [
+    re_path(r"^tournaments/(?P<tournament_id>\w+)/export\.(?P<extension>xlsx|csv)$", Files.as_view({"get": "results"})),
+    path("tournaments/<slug:tournament_id>/calendar.ics", Files.as_view({"get": "date"})),
+    path("clubs/<slug:club_id>/calendar.ics", Files.as_view({"get": "calendar"})),
+]

@@ -1,0 +1,95 @@
+"""What an organiser chooses beside the rules."""
+
+from datetime import datetime, time, timedelta
+from typing import Any, Final
+from zoneinfo import ZoneInfo
+
+from django import forms
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
+from django_stubs_ext import StrOrPromise
+
+from tables.models.table import DEFAULT_CLOCK, MAX_CLOCK, MAX_HANDS
+from tournaments import phrases
+from tournaments.models import Tournament
+from tournaments.models.tournament import DEFAULT_BREAK, DEFAULT_ROUNDS, MAX_BREAK, MAX_NAME, MAX_PLAYERS, MAX_ROUNDS
+from tournaments.services import planning
+
+_EVENING: Final = time(20)
+_ADVANCED: Final = ("clock", "break_seconds", "min_players", "spares", "opponents")
+
+
+class WallClockField(forms.DateTimeField):
+    """Gives a naive time: it is in the zone chosen beside it, not the site's."""
+
+    widget = forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M")
+
+    def to_python(self, value: Any) -> datetime | None:
+        moment = super().to_python(value)
+        return moment.replace(tzinfo=None) if moment else None
+
+
+def _next_evening() -> datetime:
+    soonest = timezone.now().astimezone(ZoneInfo(planning.DEFAULT_ZONE)) + timedelta(minutes=30)
+    return datetime.combine(soonest.date() + timedelta(days=soonest.time() > _EVENING), _EVENING)
+
+
+def _zones() -> list[tuple[str, str]]:
+    names = sorted(planning.time_zones(), key=lambda name: name != planning.DEFAULT_ZONE)
+    return [(name, phrases.zone_name(name)) for name in names]
+
+
+def _number(label: StrOrPromise, most: int, *, least: int = 1, default: int | StrOrPromise) -> forms.IntegerField:
+    """A default in words stands for one that the service works out."""
+    return forms.IntegerField(
+        label=label,
+        min_value=least,
+        max_value=most,
+        required=False,
+        initial=default if isinstance(default, int) else None,
+        widget=forms.NumberInput({"inputmode": "numeric", "placeholder": default}),
+    )
+
+
+def _pills(label: StrOrPromise, choices: list[tuple[str, StrOrPromise]], help_text: StrOrPromise) -> forms.ChoiceField:
+    return forms.ChoiceField(
+        label=label, choices=choices, initial=choices[0][0], help_text=help_text, widget=forms.RadioSelect
+    )
+
+
+class PlanForm(forms.Form):
+    name = forms.CharField(label=_("Name of the tournament"), max_length=MAX_NAME)
+    starts_at = WallClockField(
+        label=pgettext_lazy("tournament", "Start"),
+        initial=_next_evening,
+        help_text=_("It starts by itself. Check-in opens half an hour earlier."),
+    )
+    time_zone = forms.ChoiceField(label=_("Time zone"), choices=_zones, initial=planning.DEFAULT_ZONE)
+    weekly = forms.BooleanField(label=_("Repeat every week"), required=False)
+    format = _pills(
+        pgettext_lazy("tournament", "Format"),
+        Tournament.FormatName.choices,
+        _("Swiss: everybody plays every round. Knockout: a cut after each. Duplicate: the same deals at every table."),
+    )
+    rounds = _number(_("Rounds"), MAX_ROUNDS, default=DEFAULT_ROUNDS)
+    hands_per_round = _number(_("Hands in a round"), MAX_HANDS, default=_("One per seat"))
+    max_players = _number(_("Most players"), MAX_PLAYERS, default=_("No limit"))
+
+    clock = _number(_("Seconds for a turn"), MAX_CLOCK, default=DEFAULT_CLOCK)
+    break_seconds = _number(_("Seconds between rounds"), MAX_BREAK, least=0, default=DEFAULT_BREAK)
+    min_players = _number(_("Fewest players, or it is cancelled"), MAX_PLAYERS, default=_("One table"))
+    spares = _pills(_("Spare players"), Tournament.Spares.choices, _("Those left over when the tables are full."))
+    opponents = _pills(_("Opponents"), Tournament.Opponents.choices, _("Bots only in a duplicate tournament."))
+
+    @property
+    def advanced_fields(self) -> list[forms.BoundField]:
+        return [self[name] for name in _ADVANCED]
+
+    @property
+    def has_advanced_errors(self) -> bool:
+        return any(field.errors for field in self.advanced_fields)
+
+    def plan(self, rules: dict[str, Any], options: dict[str, Any]) -> planning.Plan:
+        chosen = {name: value for name, value in self.cleaned_data.items() if value is not None}
+        return planning.Plan(rules=rules, options=options, **chosen)

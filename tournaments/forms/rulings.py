@@ -1,0 +1,233 @@
+"""A form for each thing that an organiser may do. Each ends with a reason, which the players will read."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any, ClassVar, Final
+
+from django import forms
+from django.db import transaction
+from django.db.models import F, QuerySet
+from django.utils.translation import gettext, pgettext_lazy
+from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
+
+from accounts.clubs.access import members_of
+from accounts.models import User
+from tournaments import listing, phrases
+from tournaments.models import Entry, Placement, RoundTable, Tournament
+from tournaments.models.notice import MAX_REASON
+from tournaments.services import rulings
+
+_CHOOSE: Final = ("", _("Choose…"))
+_BOT: Final = "bot"
+
+
+class RulingForm(forms.Form):
+    title: ClassVar[StrOrPromise]
+    effect: ClassVar[StrOrPromise]
+
+    reason = forms.CharField(
+        label=_("Reason"),
+        help_text=_("Every player can read it."),
+        max_length=MAX_REASON,
+        widget=forms.TextInput({"list": "reasons", "autocomplete": "off"}),
+    )
+
+    def __init__(self, tournament: Tournament, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.tournament = tournament
+        self.fields = {**self.questions(), **self.fields}
+
+    def questions(self) -> dict[str, forms.Field]:
+        """The fields before the reason."""
+        return {}
+
+    def carry_out(self, by: User) -> None:
+        raise NotImplementedError
+
+    def _candidates(self) -> QuerySet[User]:
+        club = self.tournament.club
+        people = members_of(club) if club else User.objects.filter(tournament_entries__tournament=self.tournament)
+        return people.exclude(pk__in=self.tournament.entries.exclude(cut_after=None).values("user"))
+
+    def _entrants(self, **conditions: object) -> QuerySet[User]:
+        return User.objects.filter(pk__in=self.tournament.entries.filter(**conditions).values("user"))
+
+    def _tables(self, **conditions: object) -> list[tuple[str, str]]:
+        tables = RoundTable.objects.filter(round__tournament=self.tournament, **conditions).select_related("round")
+        latest_first = tables.order_by("-round__number", "number")
+        return [(table.table_id, phrases.table_name(table.round.number, table.number)) for table in latest_first]
+
+
+class Start(RulingForm):
+    title = _("Start now")
+    effect = _("The first round begins at once, with those who have checked in.")
+
+    def carry_out(self, by: User) -> None:
+        rulings.start_now(self.tournament.id, by, **self.cleaned_data)
+
+
+class Pause(RulingForm):
+    title = pgettext_lazy("ruling", "Pause")
+    effect = _("Every clock stops, and the next round waits.")
+
+    def carry_out(self, by: User) -> None:
+        rulings.pause(self.tournament.id, by, **self.cleaned_data)
+
+
+class Resume(RulingForm):
+    title = pgettext_lazy("ruling", "Resume")
+    effect = _("Play goes on, and each open turn gets its full time again.")
+
+    def carry_out(self, by: User) -> None:
+        rulings.resume(self.tournament.id, by, **self.cleaned_data)
+
+
+class AddTime(RulingForm):
+    title = _("Add time")
+    effect = _("It goes to the turn being played. Before the start or between rounds, it makes the wait longer.")
+
+    def questions(self) -> dict[str, forms.Field]:
+        lengths = [(60 * minutes, gettext("%(minutes)d min") % {"minutes": minutes}) for minutes in (1, 2, 5, 10, 30)]
+        tables = [("", gettext("Everybody")), *self._tables(table__finished_at=None)]
+        return {
+            "table_id": forms.ChoiceField(label=_("For whom"), choices=tables, required=False),
+            "seconds": forms.TypedChoiceField(
+                label=_("How long"), choices=lengths, coerce=int, initial=60, widget=forms.RadioSelect
+            ),
+        }
+
+    def carry_out(self, by: User) -> None:
+        rulings.add_time(self.tournament.id, by, **self.cleaned_data)
+
+
+class Substitute(RulingForm):
+    title = _("Substitute")
+    effect = _("The newcomer takes over the seat and the hand in play. Whoever sat there is withdrawn.")
+
+    def questions(self) -> dict[str, forms.Field]:
+        latest = self.tournament.round_number
+        seats = [
+            (f"{lineup.table.id}:{seat}", f"{gettext('Table %(table)s') % {'table': lineup.number}} · {name}")
+            for lineup in listing.lineups(self.tournament, latest)
+            if lineup.table.finished_at is None
+            for seat, name in enumerate(lineup.names)
+        ]
+        seated = Placement.objects.filter(
+            round__tournament=self.tournament, round__number=latest, table__table__seats__user=F("user")
+        )
+        free = _named(self._candidates().exclude(pk__in=seated.values("user")))
+        return {
+            "seat": forms.ChoiceField(label=_("Who leaves"), choices=[_CHOOSE, *seats]),
+            "user": forms.ChoiceField(label=_("Who takes over"), choices=[_CHOOSE, (_BOT, _("A bot")), *free]),
+        }
+
+    def carry_out(self, by: User) -> None:
+        chosen = self.cleaned_data
+        table_id, seat = chosen["seat"].split(":")
+        user = None if chosen["user"] == _BOT else _user(chosen["user"])
+        rulings.substitute(
+            self.tournament.id, by, table_id=table_id, seat=int(seat), user=user, reason=chosen["reason"]
+        )
+
+
+class VoidHand(RulingForm):
+    title = _("Void a hand")
+    effect = _("It scores nothing for anybody, and is not played again. This cannot be undone.")
+
+    def questions(self) -> dict[str, forms.Field]:
+        return {
+            "table_id": forms.ChoiceField(label=_("At which table"), choices=[_CHOOSE, *self._tables()]),
+            "hand_number": forms.IntegerField(label=_("Which hand"), min_value=1),
+        }
+
+    def carry_out(self, by: User) -> None:
+        rulings.void_hand(self.tournament.id, by, **self.cleaned_data)
+
+
+class CorrectScore(RulingForm):
+    title = _("Correct a score")
+    effect = _("Seatings and cuts that have been made stay as they are.")
+
+    def questions(self) -> dict[str, forms.Field]:
+        return {
+            "user": _one_of(self._entrants(ranked=True)),
+            "amount": forms.IntegerField(label=_("Points to add"), help_text=_("A minus sign takes points away.")),
+        }
+
+    def carry_out(self, by: User) -> None:
+        rulings.correct_score(self.tournament.id, by, **self.cleaned_data)
+
+
+class CheckIn(RulingForm):
+    title = _("Check players in")
+    effect = _("After the start, they play from the next round on.")
+
+    def questions(self) -> dict[str, forms.Field]:
+        # With those already in as choices too, somebody who checks in meanwhile does not spoil the form.
+        everybody = self._candidates()
+        missing = everybody.exclude(pk__in=self._entrants(status=Entry.Status.CHECKED_IN))
+        choices = _named(everybody if self.is_bound else missing)
+        return {
+            "users": forms.MultipleChoiceField(
+                label=_("Who is here"), choices=choices, widget=forms.CheckboxSelectMultiple
+            )
+        }
+
+    @transaction.atomic
+    def carry_out(self, by: User) -> None:
+        for user in User.objects.filter(pk__in=self.cleaned_data["users"]).order_by("pk"):
+            rulings.check_in(self.tournament.id, by, user=user, reason=self.cleaned_data["reason"])
+
+
+class Withdraw(RulingForm):
+    title = _("Withdraw a player")
+    effect = _("Their score stands. A seat that they hold is auto-played to the end of the round.")
+
+    def questions(self) -> dict[str, forms.Field]:
+        return {"user": _one_of(self._entrants(status__in=[*listing.WITH_A_PLACE, Entry.Status.WAITING]))}
+
+    def carry_out(self, by: User) -> None:
+        rulings.withdraw(self.tournament.id, by, **self.cleaned_data)
+
+
+class Cancel(RulingForm):
+    title = _("Cancel the tournament")
+    effect = _("Every table closes. This cannot be undone.")
+
+    def questions(self) -> dict[str, forms.Field]:
+        if self.tournament.weekly and self.tournament.status == Tournament.Status.SCHEDULED:
+            return {"end_series": forms.BooleanField(label=_("Cancel the following weeks too"), required=False)}
+        return {}
+
+    def carry_out(self, by: User) -> None:
+        rulings.cancel(self.tournament.id, by, **self.cleaned_data)
+
+
+FORMS: Final[dict[str, type[RulingForm]]] = {
+    "start": Start,
+    "pause": Pause,
+    "resume": Resume,
+    "add-time": AddTime,
+    "substitute": Substitute,
+    "void-hand": VoidHand,
+    "correct-score": CorrectScore,
+    "check-in": CheckIn,
+    "withdraw": Withdraw,
+    "cancel": Cancel,
+}
+
+
+def _one_of(people: Iterable[User]) -> forms.Field:
+    return forms.TypedChoiceField(label=_("Which player"), choices=[_CHOOSE, *_named(people)], coerce=_user)
+
+
+def _user(user_id: str) -> User:
+    return User.objects.get(pk=user_id)
+
+
+def _named(people: Iterable[User]) -> list[tuple[str, str]]:
+    """Namesakes are told apart by their usernames."""
+    users = sorted(people, key=lambda user: user.pk)
+    uses = Counter(user.display_name for user in users)
+    return [(str(user.pk), f"{user} ({user.username})" if uses[str(user)] > 1 else str(user)) for user in users]

@@ -1,0 +1,67 @@
+"""Tournaments in templates, including those of the apps below, which cannot import this one."""
+
+from typing import Any, Final
+
+from django import template
+from django.http import HttpRequest
+
+from accounts.clubs.access import is_member
+from accounts.clubs.models import Club
+from accounts.requests import visitor_of
+from engine.catalog import GAMES
+from engine.game import AnyGame
+from tables.models import Table
+from tables.snapshot import name_of
+from tables.wording import describe, game_title, table_title
+from tournaments import listing, phrases, wording
+from tournaments.club import house_rules, rooms, season
+from tournaments.services import access
+
+_GLIMPSE: Final = 3
+_LISTED: Final = 10
+
+register = template.Library()
+register.filter("start", phrases.start_of)
+register.filter("state", phrases.state_of)
+register.filter("time_in", phrases.time_of)
+register.filter("zone_name", phrases.zone_name)
+register.filter("sentence", wording.sentence)
+register.filter("table_title", table_title)
+
+
+@register.filter
+def signed(points: int) -> str:
+    return f"{points:+d}".replace("-", "−") if points else "0"
+
+
+@register.simple_tag
+def next_tournaments(request: HttpRequest) -> Any:
+    return listing.ahead(access.visible_to(request.user))[:_GLIMPSE]
+
+
+@register.simple_tag
+def club_sections(request: HttpRequest, club: Club) -> dict[str, Any] | None:
+    """None for anybody but a member."""
+    user = visitor_of(request)
+    if not is_member(club.pk, user):
+        return None
+    return {
+        "ahead": listing.ahead(club.tournaments.all())[:_LISTED],
+        "past": listing.past(club.tournaments.all())[:_GLIMPSE],
+        "tables": [_listed(table) for table in rooms.open_tables(club)],
+        "season": season.table_of(club)[:_LISTED],
+        "house_rules": [_described(club, game) for game in GAMES.values()],
+    }
+
+
+def _listed(table: Table) -> dict[str, Any]:
+    seats = table.seats.all()
+    names = [name_of(seat) for seat in seats if not seat.is_empty]
+    has_room = table.status == Table.Status.WAITING and len(names) < len(seats)
+    return {"table": table, "names": names, "seats": len(seats), "has_room": has_room}
+
+
+def _described(club: Club, game: AnyGame) -> dict[str, Any]:
+    plain, terms = describe(**house_rules.of(None, game)), describe(**house_rules.of(club, game))
+    changes = [term for term in terms if term not in plain]
+    return {"game": game.name, "title": game_title(game.name), "terms": terms, "changes": changes}
