@@ -6,9 +6,9 @@ from importlib.metadata import version
 
 from django.core.management import execute_from_command_line
 
-from config import backends, home
+from config import environment, home
 
-_NEED_NO_DATA = {"replay", "suggest", "help", "--help", "-h", "makemessages", "compilemessages"}
+_NEED_NO_DATA = {"doctor", "replay", "suggest", "help", "--help", "-h", "makemessages", "compilemessages"}
 
 
 def main() -> None:
@@ -17,8 +17,8 @@ def main() -> None:
     if arguments[0] in {"version", "--version"}:
         sys.stdout.write(f"dizhu {version('dizhu')}\n")
         return
-    if problem := backends.misconfiguration():
-        sys.exit(problem)
+    if mistakes := list(environment.mistakes()):
+        sys.exit("\n".join(mistakes))
     if arguments[0] not in _NEED_NO_DATA:
         try:
             home.prepare()

@@ -10,6 +10,8 @@ from pathlib import Path
 from filelock import BaseFileLock, FileLock
 from platformdirs import user_data_path
 
+from config import files
+
 
 def location() -> Path:
     return Path(os.environ.get("DIZHU_HOME") or user_data_path("dizhu", appauthor=False)).expanduser().absolute()
@@ -30,15 +32,27 @@ def lock() -> BaseFileLock:
     return FileLock(location() / "serve.lock")
 
 
+def secret_key_file() -> Path:
+    return location() / "secret_key"
+
+
 @cache
 def secret_key() -> str:
     """Made on first use, so that commands that sign nothing need no data folder."""
-    path = location() / "secret_key"
+    path = secret_key_file()
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     with FileLock(path.with_suffix(".lock")):
         if not path.exists():
-            # Written aside and renamed, so that a crash cannot leave half a key.
-            with tempfile.NamedTemporaryFile("w", dir=path.parent, delete=False) as draft:
-                draft.write(secrets.token_urlsafe(50))
-            Path(draft.name).replace(path)
-    return path.read_text().strip()
+            store_secret_key(secrets.token_urlsafe(50))
+    return path.read_text("utf-8").strip()
+
+
+def existing_secret_key() -> str:
+    """The key in force, or "" if none has been made. Raises `OSError` or `UnicodeError` if it cannot be read."""
+    path = secret_key_file()
+    return os.environ.get("DIZHU_SECRET_KEY") or (path.read_text("utf-8").strip() if path.exists() else "")
+
+
+def store_secret_key(key: str) -> None:
+    with files.written_aside(secret_key_file()) as draft:
+        draft.write_text(key, "utf-8")

@@ -4,10 +4,12 @@ from typing import Any
 
 from channels.generic.websocket import AsyncWebsocketConsumer
 from channels.routing import ProtocolTypeRouter, URLRouter
+from django.conf import settings
 from django.core.handlers.asgi import ASGIHandler
 from django.urls import re_path
 
 from accounts.sockets import SocketAuthMiddleware
+from config.forwarding import ForwardedMiddleware
 from tables.consumers import TableConsumer
 
 
@@ -16,10 +18,11 @@ class _NoSuchSocket(AsyncWebsocketConsumer):
         await self.close()
 
 
-def route(pages: ASGIHandler) -> ProtocolTypeRouter:
+def route(pages: ASGIHandler) -> ForwardedMiddleware:
     consumers: dict[str, Any] = {
         r"^ws/v1/tables/(?P<table_id>[A-Za-z0-9]{1,32})/\Z": TableConsumer,
         r"": _NoSuchSocket,
     }
     sockets: list[Any] = [re_path(pattern, consumer.as_asgi()) for pattern, consumer in consumers.items()]
-    return ProtocolTypeRouter({"http": pages, "websocket": SocketAuthMiddleware(URLRouter(sockets))})
+    router: Any = ProtocolTypeRouter({"http": pages, "websocket": SocketAuthMiddleware(URLRouter(sockets))})
+    return ForwardedMiddleware(router, settings.DIZHU_TRUSTED_PROXIES)

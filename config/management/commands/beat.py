@@ -1,5 +1,6 @@
 from typing import Any
 
+from config.doctor import signs
 from config.runtime import background
 from config.runtime.command import ProductionCommand
 
@@ -10,5 +11,6 @@ class Command(ProductionCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         background.start_sweepers()
         background.start_pool_checks()
+        signs.keep_showing_beat()
         self.announce("Dizhu's beat is ready")
         background.run_until_stopped()

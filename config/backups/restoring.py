@@ -1,0 +1,42 @@
+"""Restoring a backup: build the schema that it was made with, fill it, then migrate as an upgrade would."""
+
+from pathlib import Path
+
+from django.core.exceptions import ValidationError
+from django.db import DataError, IntegrityError, connection, transaction
+from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
+
+from config import home, upkeep
+from config.backups import archive, rows, target
+from config.backups.archive import BackupError, Header
+from config.runtime import database
+
+
+def restore(path: Path, *, replace: bool) -> Header:
+    """Nothing has changed if this raises `BackupError`."""
+    header = archive.read_header(path)
+    if upkeep.unknown_migrations(set(header.migrations), MigrationLoader(None)):
+        raise BackupError(f"{path} was made by a newer Dizhu ({header.version}). Upgrade this one first.")
+    archive.verify(path)
+    with target.alone():
+        if not replace and target.holds_data():
+            raise BackupError(f"There is already a site {upkeep.database_place()}. To erase it, add --replace.")
+        try:
+            with target.replaced():
+                _rebuild(path, header)
+        except (DataError, IntegrityError, KeyError, TypeError, ValidationError, ValueError) as error:
+            raise BackupError(f"The rows in {path} do not fit this database ({upkeep.reason(error)}).") from None
+        home.store_secret_key(header.secret_key)
+        database.migrate()
+        connection.close()
+    return header
+
+
+def _rebuild(path: Path, header: Header) -> None:
+    executor = MigrationExecutor(connection)
+    graph = executor.loader.graph
+    steps = dict.fromkeys(step for key in header.migrations for step in graph.forwards_plan(key))
+    state = executor.migrate(header.migrations, plan=[(graph.nodes[step], False) for step in steps])
+    with transaction.atomic():
+        rows.load(state.apps, archive.read_rows(path))

@@ -1,0 +1,66 @@
+"""How the world reaches the site: its public address, `DIZHU_URL`, and the proxies in front of it."""
+
+import ipaddress
+import os
+import re
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+Network = ipaddress.IPv4Network | ipaddress.IPv6Network
+
+_DEFAULT_PORTS = {"http": 80, "https": 443}
+_LOOPBACK_NAMES = ["localhost", "127.0.0.1", "[::1]"]
+
+
+class Address(NamedTuple):
+    """Spelled as a browser sends it: in lower case and ASCII, without the scheme's own port."""
+
+    scheme: str
+    host: str
+    authority: str
+
+    @property
+    def origin(self) -> str:
+        return f"{self.scheme}://{self.authority}"
+
+
+def address() -> Address | None:
+    """Raises `ValueError`, worded for the operator."""
+    url = os.environ.get("DIZHU_URL", "").strip()
+    try:
+        return _parse(url) if url else None
+    except ValueError:
+        raise ValueError("DIZHU_URL must be the site's address with no path, such as https://ddz.example.com") from None
+
+
+def allowed_hosts() -> list[str]:
+    named = _listed("DIZHU_ALLOWED_HOSTS")
+    if public := address():
+        return [public.host, *named, *_LOOPBACK_NAMES]  # health checks come by loopback
+    # A LAN address cannot be known ahead, and the site sends no mail that a forged Host could poison.
+    return named or ["*"]
+
+
+def trusted_proxies() -> list[Network]:
+    """Raises `ValueError`, worded for the operator."""
+    try:
+        return [ipaddress.ip_network(entry, strict=False) for entry in _listed("DIZHU_TRUSTED_PROXIES")]
+    except ValueError:
+        raise ValueError(
+            "DIZHU_TRUSTED_PROXIES must list addresses or networks, such as 127.0.0.1,10.0.0.0/24"
+        ) from None
+
+
+def _parse(url: str) -> Address:
+    parts = urlsplit(url)
+    name = (parts.hostname or "").encode("idna").decode()
+    is_bare = parts.path in ("", "/") and not (parts.query or parts.fragment or "@" in parts.netloc)
+    if parts.scheme not in _DEFAULT_PORTS or not is_bare or not re.fullmatch(r"[a-z0-9.:-]+", name):
+        raise ValueError(url)
+    host = f"[{name}]" if ":" in name else name
+    has_usual_port = parts.port in (None, _DEFAULT_PORTS[parts.scheme])
+    return Address(parts.scheme, host, host if has_usual_port else f"{host}:{parts.port}")
+
+
+def _listed(variable: str) -> list[str]:
+    return os.environ.get(variable, "").replace(",", " ").split()

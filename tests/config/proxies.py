@@ -1,0 +1,84 @@
+"""The nginx file that we ship, run on loopback with only its ports and paths changed."""
+
+import shutil
+import socket
+import ssl
+import subprocess
+from contextlib import contextmanager
+from pathlib import Path
+
+import httpx
+
+from tests.servers import eventually
+
+DEPLOY = Path(__file__).parents[2] / "config" / "deploy"
+DOMAIN = "ddz.example.com"
+NGINX = shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")
+
+_MAIN = """daemon off; master_process off; pid nginx.pid; error_log stderr; events {}
+http { access_log off; %s include site.conf; }"""
+_SCRATCH = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+
+
+class Proxy:
+    def __init__(self, folder, http_port, https_port):
+        self.folder, self.http_port, self.https_port = folder, http_port, https_port
+        self.authority = f"{DOMAIN}:{https_port}"
+        self.origin = f"https://{self.authority}"
+
+    @contextmanager
+    def before(self, webs):
+        self._make_certificate()
+        (self.folder / "site.conf").write_text(self._site(webs))
+        (self.folder / "main.conf").write_text(_MAIN % "".join(f"{kind}_temp_path {kind};" for kind in _SCRATCH))
+        with (self.folder / "nginx.log").open("w") as log:
+            process = subprocess.Popen([NGINX, "-p", self.folder, "-c", self.folder / "main.conf"], stderr=log)
+        try:
+            eventually(lambda: process.poll() is not None or (self.folder / "nginx.pid").exists())
+            assert process.poll() is None, self.logs
+            yield self
+        finally:
+            process.kill()
+            process.wait()
+
+    @property
+    def logs(self):
+        return "".join(path.read_text() for path in self.folder.glob("*.log"))
+
+    @property
+    def tls(self):
+        return ssl.create_default_context(cafile=self.folder / "fullchain.pem")
+
+    def browser(self, address="127.0.0.1"):
+        """It names the domain, and connects to loopback from `address`."""
+        return httpx.Client(
+            base_url=f"https://127.0.0.1:{self.https_port}",
+            headers={"Host": self.authority},
+            transport=httpx.HTTPTransport(verify=self.tls, local_address=address),
+            timeout=60,
+        )
+
+    def connection(self):
+        return socket.create_connection(("127.0.0.1", self.https_port))
+
+    def _site(self, webs):
+        site = (DEPLOY / "nginx.conf").read_text()
+        for shipped, ours in {
+            "127.0.0.1:8001 ": f"127.0.0.1:{webs[0].port} ",
+            "127.0.0.1:8002 ": f"127.0.0.1:{webs[1].port} ",
+            "listen 80;": f"listen 127.0.0.1:{self.http_port};",
+            "listen 443 ": f"listen 127.0.0.1:{self.https_port} ",
+            "listen [::]:80;": f"listen 127.0.0.2:{self.http_port};",  # a test machine may have no IPv6
+            "listen [::]:443 ": f"listen 127.0.0.2:{self.https_port} ",
+            "/etc/ssl/dizhu": str(self.folder),
+            "/var/log/nginx": str(self.folder),
+        }.items():
+            assert shipped in site
+            site = site.replace(shipped, ours)
+        return site
+
+    def _make_certificate(self):
+        request = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 2"
+        names = f"-subj /CN={DOMAIN} -addext subjectAltName=DNS:{DOMAIN},IP:127.0.0.1"
+        command = f"{request} {names} -keyout privkey.pem -out fullchain.pem"
+        subprocess.run(command.split(), cwd=self.folder, check=True, capture_output=True)
