@@ -1,18 +1,28 @@
-from django.urls import include, path, re_path
+from django.urls import include, path, re_path, register_converter
+from django.urls.converters import IntConverter
 
 from accounts.clubs.pages import club, directory, invitations, members, rosters, slips
+
+
+class RowId(IntConverter):
+    """A longer number would overflow the database."""
+
+    regex = "[0-9]{1,18}"
+
+
+register_converter(RowId, "row")
 
 _in_a_club = [
     path("", club.HomePage.as_view(), name="home"),
     path("settings/", club.SettingsPage.as_view(), name="settings"),
     path("announcements/", club.AnnouncementsPage.as_view(), name="announcements"),
-    path("announcements/<int:announcement_id>/retract/", club.RetractAction.as_view(), name="retract"),
+    path("announcements/<row:announcement_id>/retract/", club.RetractAction.as_view(), name="retract"),
     path("invite/", invitations.InvitePage.as_view(), name="invite"),
     path("join/<slug:code>/", invitations.InvitationPage.as_view(), name="invitation"),
     path("leave/", members.LeaveAction.as_view(), name="leave"),
-    path("applications/<int:user_id>/", members.AnswerAction.as_view(), name="answer"),
+    path("applications/<row:user_id>/", members.AnswerAction.as_view(), name="answer"),
     path("members/", members.MembersPage.as_view(), name="members"),
-    path("members/<int:user_id>/", members.OneMemberPage.as_view(), name="member"),
+    path("members/<row:user_id>/", members.OneMemberPage.as_view(), name="member"),
     re_path(
         r"^members/(?P<user_id>[0-9]{1,18})/(?P<action>promote|demote|transfer|remove)/$",
         members.RoleAction.as_view(),
@@ -22,7 +32,7 @@ _in_a_club = [
     path("roster/<slug:draft_id>/", rosters.PreviewPage.as_view(), name="preview"),
     path("slips/", slips.SlipsPage.as_view(), name="slips"),
     path("slips/print/", slips.PrintAction.as_view(), name="print"),
-    path("slips/print/<int:user_id>/", slips.PrintAction.as_view(), name="print"),
+    path("slips/print/<row:user_id>/", slips.PrintAction.as_view(), name="print"),
     path("slips/void/", slips.VoidAction.as_view(), name="void"),
     path("welcome/", slips.WelcomePage.as_view(), name="welcome"),
 ]

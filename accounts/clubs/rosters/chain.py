@@ -8,11 +8,11 @@ import regex
 from django.utils.translation import gettext as _
 
 from accounts.clubs.rosters import words
-from accounts.clubs.rosters.remarks import split_remark
-from accounts.clubs.rosters.roster import MAX_LINES, Line, Note, Roster, Row, left_out, note_on, too_many_rows
+from accounts.clubs.rosters.remarks import note_remarks, split_remark
+from accounts.clubs.rosters.roster import MAX_LINES, Line, Note, Roster, Row, left_out, too_many_rows
 
 _MARK = regex.compile(r"[#＃] ?(?:接[龙龍]|group ?note|solitaire)", regex.IGNORECASE)
-_STOP = r"[.．。、,，:：)）\]】]"
+_STOP = r"[.．。、,，;；:：)）\]】]"
 _NUMBERED = regex.compile(
     rf"(?:no\.? ?|[第#(（\[【])?(?<number>[0-9]{{1,4}})(?![0-9])[号位]? ?(?<stop>{_STOP}+|[-–—](?= |\p{{Han}}))?"
     rf"|(?<number>[0-9])\ufe0f?(?<stop>\u20e3){_STOP}?"
@@ -22,10 +22,8 @@ _NUMBERED = regex.compile(
 )
 _NEXT_ON_THE_LINE = regex.compile(r"(?<=[^\d.．、])[ ,，;；]*(?<![\d.．])(\d{1,4})[.．、](?!\d)")
 _QUANTITY = regex.compile(r"[年月日点點时人桌元楼组轮局场]")
-_INSTRUCTION = regex.compile(
-    r"(?:\p{Han}{0,2}(?:时间|地点|地址|费用|规则|赛制|奖品|人数|截止|要求|须知))[:： ]|^请\p{Han}{3}"
-)
-_SENTENCE = regex.compile(r"\p{Han}{7}|[。！!]$")
+_INSTRUCTION = regex.compile(r"\p{Han}{0,2}(?:时间|地点|地址|费用|规则|赛制|奖品|人数|截止|要求|须知)[:： ]")
+_SENTENCE = regex.compile(r"\p{Han}{7}|[。！!]$|^请")
 _BULLET = regex.compile(r"[-*•·●▪◆] ")
 
 
@@ -64,10 +62,7 @@ def read_chain(lines: list[Line], items: list[Item]) -> Roster:
     passed = [line for line in lines if line.number not in read and not _MARK.match(line.text)]
     numbered = {item.line for item in items}
     doubtful = [line for line in passed if line.number > start or line.number in numbered or _is_person(line.text)]
-    notes += left_out((line.number, line.text) for line in doubtful)
-    message = _("What follows the name was taken as a remark. If it is another person, give them a line: %(lines)s.")
-    notes += note_on("remarks", message, ((row.line, f"{row.name} | {row.note}") for row in rows if row.note))
-    return Roster(rows, notes)
+    return Roster(rows, notes + left_out((line.number, line.text) for line in doubtful) + note_remarks(rows))
 
 
 def unnumbered(name: str) -> str:
@@ -114,9 +109,7 @@ def _lists_of_people(items: list[Item]) -> tuple[list[list[Item]], list[Note]]:
     """The numbers start again for rules, for reserves, and when the chain was copied twice as it grew."""
     runs: list[list[Item]] = []
     for item in items:
-        if not runs or (
-            item.number == 1 and (runs[-1][-1].number != 1 or not runs[-1][-1].is_sure or _apart(runs, item))
-        ):
+        if not runs or _starts_again(runs[-1][-1], item):
             runs.append([])
         runs[-1].append(item)
     if len(runs) < 2:
@@ -128,12 +121,13 @@ def _lists_of_people(items: list[Item]) -> tuple[list[list[Item]], list[Note]]:
     return kept, [Note("several_lists", message)] if len(kept) > 1 else []
 
 
-def _apart(runs: list[list[Item]], item: Item) -> bool:
-    return item.line > runs[-1][-1].line + 1
+def _starts_again(last: Item, item: Item) -> bool:
+    """Two neighbours who both typed 1 are one list."""
+    return item.number == 1 and not (last.number == 1 and last.is_sure and item.line == last.line + 1)
 
 
 def _is_rules(run: list[Item]) -> bool:
-    names = (split_remark(item.text)[0] for item in run)
+    names = (split_remark(item.text)[0] for item in run if not _is_instruction(item.text))
     if any(words.is_chinese_name(name) for name in names):
         return False
     return 2 * sum(_is_instruction(item.text) or bool(_SENTENCE.search(item.text)) for item in run) >= len(run)

@@ -21,6 +21,7 @@ _DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*$', re.IGNORECASE)
 _GAP = regex.compile(r"\s{2,}|(?<![\p{Latin}.])\s|\s(?!\p{Latin})")
 _PADDING = regex.compile(r"(?<=(?:^|\s)\p{Han})\s+(?=\p{Han}(?:\s|$))")
 _SAMPLE_LINES = 60
+_SAMPLE_WIDTH = 2000
 _MAX_CELLS = 100 * MAX_ROWS
 
 
@@ -29,7 +30,8 @@ def split(texts: list[str]) -> tuple[list[Line], str]:
     if declared := _DECLARED.match(texts[0]):
         texts, separator = ["", *texts[1:]], declared[1] if declared[1] != '"' else ","
     else:
-        separator = _separator(list(islice(filter(str.strip, texts), _SAMPLE_LINES)))
+        sample = islice(filter(str.strip, texts), _SAMPLE_LINES)
+        separator = _separator([text[:_SAMPLE_WIDTH] for text in sample])
     lines = list(islice(_lines(texts, separator), MAX_LINES + 1))
     if len(lines) > MAX_LINES:
         raise too_many_rows()
@@ -57,7 +59,9 @@ def _merit(sample: list[str], separator: str) -> float:
             return 0.01 if share > 0.5 and separator in "\t," else 0
         return 3 + share if separator != SPACE else 2 * share
     if separator == SPACE:
-        return 0.1 if share > 0.5 else 0
+        # In 选手 1, 选手 2 and so on, the number is part of the name.
+        wordings = {tuple(cell for cell in line.cells if not cell.isdigit()) for line in body}
+        return 0.1 if share > 0.5 and 2 * len(wordings) > len(body) else 0
     return share + max(widths.values()) / len(body) if share >= 0.3 else 0
 
 

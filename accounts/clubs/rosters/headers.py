@@ -1,6 +1,8 @@
 """What the head of a column says about it."""
 
 import unicodedata
+from functools import lru_cache
+from itertools import takewhile
 from typing import NamedTuple
 
 import regex
@@ -9,6 +11,7 @@ from accounts.clubs.rosters import words
 from accounts.clubs.rosters.roster import Line
 
 _SEARCHED_LINES = 30
+_SEARCHED_COLUMNS = 100
 _WHO = "(?:参赛|报名|參賽)?(?:选手|成员|会员|队员|玩家|人员|学员|学生|员工|牌友|選手|成員|會員|用户|者|人)"
 # In order of preference.
 _NAME_HEADS = [
@@ -22,6 +25,7 @@ _NAME_HEADS = [
         r"(?!.*(?:联系|家长|推荐|介绍|负责|队长|填写)).{1,6}姓名",
     )
 ]
+_SURE_HEADS = 3
 _FAMILY = regex.compile(r"姓氏?|(?:last|family|sur)name")
 _GIVEN = regex.compile(r"名字?|(?:first|given)name")
 _SERIAL = regex.compile(r"序[号號]?|[编編][号號]|no|number|index|id")
@@ -29,8 +33,9 @@ _IDENTIFIER = regex.compile(
     r"工号|学号|学號|(?:员工|会员)(?:编号|卡?号)|(?:member|student|staff|employee)(?:id|no|number)"
 )
 _OTHER = regex.compile(
-    r"[备備][注註]|说明|性[别別]|年龄|部[门門]|单位|班级|[组队]别|分组|小组|桌号|(?:联系)?(?:手机|电话|電話)(?:号码?)?|联系方式|微信号?"
-    r"|邮箱|地址|城市|日期|时间|金额|数量|单价|价格|商品|积分|notes?|remarks?|comments?|phone|mobile|tel|email|group|team"
+    r"[备備][注註]|说明|性[别別]|年龄|部[门門]|单位|班级|[组队]别|分组|小组|桌号|(?:联系)?(?:手机|电话|電話)(?:号码?)?"
+    r"|联系方式|微信号?|邮箱|地址|城市|日期|时间|金额|数量|单价|价格|商品|积分"
+    r"|notes?|remarks?|comments?|phone|mobile|tel|email|group|team"
     r"|department|gender|age|city|date|time|amount|price|quantity|product|score"
 )
 
@@ -60,17 +65,14 @@ class Header(NamedTuple):
 
 def find_header(lines: list[Line]) -> Header | None:
     """The row that best names a column of names; failing that, the first that names other columns."""
-    top = []
-    for line in lines[:_SEARCHED_LINES]:
-        top.append(line)
-        # Once people have begun, a cell that says 玩家 is a nickname or a role.
-        if len(top) > 2 and all(words.is_chinese_name(above.text) for above in top[-2:]):
-            break
+    top = lines[:_SEARCHED_LINES]
+    # Once people have begun, a cell that says 玩家 is a nickname or a role.
+    before_people = list(takewhile(lambda line: not _holds_data(line), top))
     for rank, pattern in enumerate(_NAME_HEADS):
-        for line in top:
-            if header := _split_name(line) or _whole_name(line, pattern, is_sure=rank < 2):
+        for line in top if rank < _SURE_HEADS else before_people:
+            if header := _split_name(line) or _whole_name(line, pattern):
                 return header
-    others = (Header(line, [], []) for line in top[:5] if not _holds_data(line))
+    others = (Header(line, [], []) for line in before_people[:5])
     return next((header for header in others if header.not_names), None)
 
 
@@ -80,26 +82,36 @@ def _split_name(line: Line) -> Header | None:
     return Header(line, [(family[0], given[0])], []) if family and given and is_only_form else None
 
 
-def _whole_name(line: Line, pattern: regex.Pattern[str], is_sure: bool) -> Header | None:
+def _whole_name(line: Line, pattern: regex.Pattern[str]) -> Header | None:
     columns = _matching(line, pattern)
-    if not columns or (not is_sure and _holds_data(line)):
+    if not columns:
         return None
     # A sheet made for printing repeats its columns side by side.
     twins = [column for column in columns if line.cells[column] == line.cells[columns[0]]]
-    rivals = {column for head in _NAME_HEADS[:3] for column in _matching(line, head)} - set(twins)
+    rivals = {column for head in _NAME_HEADS[:_SURE_HEADS] for column in _matching(line, head)} - set(twins)
     return Header(line, [(column,) for column in twins], sorted(rivals))
 
 
 def _holds_data(line: Line) -> bool:
-    unknown = (cell for cell in line.filled if not any(head.fullmatch(_key(cell)) for head in (*_NAME_HEADS, _OTHER)))
-    return any(cell.isdigit() or words.is_chinese_name(cell) for cell in unknown)
+    heads = (*_NAME_HEADS, _SERIAL, _IDENTIFIER, _OTHER)
+    cells = line.filled[:_SEARCHED_COLUMNS]
+    unknown = [cell for cell in cells if not any(_says(cell, head) for head in heads)]
+    if any(cell.isdigit() for cell in unknown):
+        return len(cells) <= 2 * len(unknown) and not words.is_title(line.text)
+    is_headed = cells[0] not in unknown or len(cells) > 2 * len(unknown)
+    return not is_headed and any(words.is_chinese_name(cell) and not words.is_title(cell) for cell in unknown)
 
 
 def _matching(line: Line, pattern: regex.Pattern[str]) -> list[int]:
-    return [column for column, cell in enumerate(line.cells) if cell and pattern.fullmatch(_key(cell))]
+    return [column for column, cell in enumerate(line.cells[:_SEARCHED_COLUMNS]) if _says(cell, pattern)]
 
 
+def _says(cell: str, pattern: regex.Pattern[str]) -> bool:
+    return 0 < len(cell) <= 60 and bool(pattern.fullmatch(_key(cell)))
+
+
+@lru_cache(maxsize=4096)
 def _key(cell: str) -> str:
     """`1. 姓 名（必填）*` is 姓名, and `Full_Name` is fullname."""
-    plain = unicodedata.normalize("NFKC", cell[:60]).casefold()
+    plain = unicodedata.normalize("NFKC", cell).casefold()
     return regex.sub(r"^\d+[.、]|(?<=.)[(【\[].*|[\W_]", "", plain)

@@ -13,7 +13,7 @@ from accounts.clubs.rosters.roster import MAX_BYTES, MAX_LINES, Line, Note, Rost
 from accounts.clubs.rosters.table import read_table
 from accounts.clubs.rosters.workbook import Sheet, read_sheets
 
-_LINE_BREAK = re.compile("\r*\n|[\r\x85\u2028\u2029]")
+_LINE_BREAK = re.compile("\r{0,2}\n|[\r\x85\u2028\u2029]")
 _CONTENT = re.compile(r'[^\s,;|"]')
 
 
@@ -39,13 +39,13 @@ def read_text(text: str) -> Roster:
 def _read_text(text: str) -> Roster:
     text = text.replace("\ufeff", "").replace("\0", "").rstrip("\x1a")
     strangers.refuse_markup(text)
-    texts = _LINE_BREAK.split(text)
+    texts = _LINE_BREAK.split(text.rstrip())
+    filled = [(number, text) for number, text in enumerate(texts, 1) if text and _CONTENT.search(text)]
     # A quoted cell may run over several lines, so this is only the coarse bound.
-    if len(texts) - texts.count("") > 20 * MAX_LINES:
+    if len(filled) > 4 * MAX_LINES:
         raise too_many_rows()
     cells, separator = delimited.split(texts)
-    whole = [Line(number, [words.tidy(text)]) for number, text in enumerate(texts, 1) if _CONTENT.search(text)]
-    whole = [line for line in whole if line.filled]
+    whole = [Line(number, [tidied]) for number, text in filled if (tidied := words.tidy(text))]
     return _read_either(whole, cells, separator)
 
 
@@ -72,17 +72,21 @@ def _read_either(whole: list[Line], cells: list[Line], separator: str) -> Roster
     is_marked = chain.is_marked(whole)
     if is_marked or not _is_table(cells, separator):
         items = chain.find_items(whole)
-        sure = sum(item.is_sure or words.is_chinese_name(item.text) for item in items)
-        is_most = len(items) > 1 and 2 * len(items) > len(whole)
-        if items and (is_marked or is_most or (sure and 3 * sure >= len(whole)) or _follows_a_preamble(whole, items)):
+        if items and (is_marked or _is_numbered_list(whole, items)):
             return chain.read_chain(whole, items)
+        if is_marked and not any(words.is_chinese_name(cell) for line in cells for cell in line.cells):
+            raise no_names()
+        if 2 * sum(words.is_prose(line.text) for line in whole) > len(whole):
+            raise no_names()
     return read_table(cells, separator)
 
 
-def _follows_a_preamble(whole: list[Line], items: list[chain.Item]) -> bool:
-    first = items[0]
-    above = [line.text for line in whole if line.number < first.line]
-    return first.number == 1 and first.is_sure and any(map(words.is_title, above)) and items[-1].number > 1
+def _is_numbered_list(whole: list[Line], items: list[chain.Item]) -> bool:
+    sure = sum(item.is_sure or words.is_chinese_name(item.text) for item in items)
+    # In 1号选手, 2号选手 and so on, the number is the name.
+    is_most = 2 * len(items) > len(whole) and len({item.text for item in items}) > 1
+    has_preamble = any(words.is_title(line.text) for line in whole if line.number < items[0].line)
+    return is_most or 3 * sure >= len(whole) or (has_preamble and sure > 1 and items[0].number == 1)
 
 
 def _is_table(lines: list[Line], separator: str) -> bool:

@@ -1,8 +1,12 @@
 """Where a name ends and the remark after it begins."""
 
+from collections.abc import Iterable
+
 import regex
+from django.utils.translation import gettext as _
 
 from accounts.clubs.rosters import words
+from accounts.clubs.rosters.roster import Note, Row, note_on
 
 _BREAK = regex.compile(
     r"(?<=[\p{L}\p{N}\p{So}\ufe0f.].{0,3})(?:"
@@ -34,6 +38,11 @@ def split_remark(text: str) -> tuple[str, str]:
         if words.is_chinese_name(person):
             return person, f"{name} {rest}".strip()
     return name, remark
+
+
+def note_remarks(rows: Iterable[Row]) -> list[Note]:
+    message = _("What follows the name was taken as a remark. If it is another person, give them a line: %(lines)s.")
+    return note_on("remarks", message, ((row.line, f"{row.name} | {row.note}") for row in rows if row.note))
 
 
 def _split(text: str) -> tuple[str, str]:

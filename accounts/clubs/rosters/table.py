@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from accounts.clubs.rosters import chain, words
 from accounts.clubs.rosters.headers import Header, find_header
+from accounts.clubs.rosters.remarks import note_remarks
 from accounts.clubs.rosters.roster import Line, Note, Roster, Row, left_out, no_names, note_on
 
 _SAMPLE_LINES = 200
@@ -31,7 +32,8 @@ def read_table(lines: list[Line], separator: str = "") -> Roster:
             elif len(people) == 1 and _says_more_than_a_number(line):
                 nameless.append((line.number, line.text))
     if header is None:
-        rows = [_without_remark(row) for row in rows]
+        rows, remarks = _without_remarks(rows)
+        notes += remarks
     notes += note_on("no_name", _("Left out, as the name is missing: %(lines)s."), nameless)
     return Roster(rows, notes + _passed_over(lines, body, header))
 
@@ -132,11 +134,14 @@ def _joined(parts: list[str]) -> str:
     return whole if len(parts) == 1 or regex.match(r"\p{Han}", whole) else " ".join(reversed(parts)).strip()
 
 
-def _without_remark(row: Row) -> Row:
-    name, _space, remark = row.name.partition(" ")
-    if remark and words.is_chinese_name(name):
-        return Row(row.line, name, f"{remark} {row.note}".strip())
-    return row
+def _without_remarks(rows: list[Row]) -> tuple[list[Row], list[Note]]:
+    """In a bare list, a few people add something after their name."""
+    parted = {}
+    for row in rows:
+        name, *remark = regex.split(r"[ ,，、;；]+", row.name, maxsplit=1)
+        if remark and words.is_chinese_name(name):
+            parted[row.line] = Row(row.line, name, f"{remark[0]} {row.note}".strip())
+    return [parted.get(row.line, row) for row in rows], note_remarks(parted.values())
 
 
 def _says_more_than_a_number(line: Line) -> bool:

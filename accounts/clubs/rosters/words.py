@@ -4,6 +4,8 @@ import unicodedata
 
 import regex
 
+from accounts import names
+
 SURNAMES = frozenset(
     "王李张刘陈杨黄赵吴周徐孙马朱胡郭何林高罗郑梁谢宋唐许邓韩冯曹彭曾肖田董潘袁蔡蒋余于杜叶程魏苏吕丁任卢姚沈钟姜崔谭陆范汪廖石"
     "金韦贾夏付方邹熊白孟秦邱侯江尹薛闫段雷龙黎史陶贺毛郝顾龚邵万覃武钱戴严莫孔向常汤康易乔赖文施洪辛柯庄温牛樊葛邢安齐伍庞颜倪"
@@ -17,7 +19,8 @@ _CHINESE_NAME = regex.compile(r"\p{Han}{2,4}")
 _DOTTED_NAME = regex.compile(r"\p{Han}+(?:[·•・‧.]\p{Han}+)+")
 _WORDS = regex.compile(r"[\p{L}\p{M}][\p{L}\p{M} .'’·-]{1,30}")
 _TITLE = regex.compile(
-    r"^#|[:：]$|名[单單册冊]|[报報]名|接[龙龍]|通讯录|签到|登记|统计|导出|比赛|[^代]表$|(?:星期|周)[一二三四五六日].{2}"
+    r"^#|[:：]$|名[单單册冊]|[报報]名|接[龙龍]|通讯录|签到|登记|统计|导出|比赛|[^代]表$"
+    r"|俱乐部|(?:星期|周)[一二三四五六日](?:$|.{2})"
     r"|\d{4}[-/.年]\d|\d月\d|\b(?:roster|list|report|export(?:ed)?|generated|sign-?up|tournament)\b",
     regex.IGNORECASE,
 )
@@ -57,7 +60,9 @@ def name_key(name: str) -> str:
 
 
 def is_chinese_name(text: str) -> bool:
-    return bool((_CHINESE_NAME.fullmatch(text) and text[0] in SURNAMES) or _DOTTED_NAME.fullmatch(text))
+    if _CHINESE_NAME.fullmatch(text):
+        return text[0] in SURNAMES
+    return len(text) <= names.MAX_LENGTH and bool(_DOTTED_NAME.fullmatch(text))
 
 
 def likeness(text: str) -> float:
@@ -71,6 +76,10 @@ def likeness(text: str) -> float:
 
 def is_title(text: str) -> bool:
     return bool(_TITLE.search(text))
+
+
+def is_prose(text: str) -> bool:
+    return len(text) > names.MAX_LENGTH and text.endswith(("。", ".", "！", "？"))
 
 
 def is_example(text: str) -> bool:

@@ -1,0 +1,105 @@
+import pytest
+
+from accounts.clubs.rosters import Unreadable, read_text
+
+NAMES = ["刘洋", "Mary Ho", "古丽娜尔·艾力"]
+STYLES = [
+    "{}. ",
+    "{}.",
+    "{}、",
+    "{}．",
+    "{}) ",
+    "（{}）",
+    "【{}】",
+    "{}：",
+    "{}，",
+    "{} ",
+    "{}",
+    "{}号 ",
+    "{} - ",
+    "0{}. ",
+]
+NUMBERINGS = [[style.format(number) for number in digits] for style in STYLES for digits in ("123", "１２３")]
+NUMBERINGS += [list("①②③"), list("⒈⒉⒊"), ["一、", "二、", "三、"], ["1️⃣", "2️⃣", "3️⃣"], ["1.", "2 ", "7、"]]
+
+
+def names(text):
+    return [row.name for row in read_text(text).rows]
+
+
+@pytest.mark.parametrize("title", ["", "#接龙\n周五晚上打牌\n例 张三 13800000000\n\n", "今晚谁来？\n"])
+@pytest.mark.parametrize("numbers", NUMBERINGS, ids="".join)
+def test_any_style_of_numbering_goes(title, numbers):
+    assert names(title + "\n".join(map("".join, zip(numbers, NAMES, strict=True)))) == NAMES
+
+
+@pytest.mark.parametrize(
+    "preamble",
+    [
+        "12月25日 周五\n19:30 开始\n8点截止",
+        "1月2日斗地主",
+        "1.2 周五斗地主",
+        "2027.1.8 比赛",
+        "格式：姓名 电话\n姓名 电话",
+        "例：1. 张三",
+        "1. 时间：周五八点\n2. 地点：活动室\n3. 请大家准时到场不要迟到",
+        "1. 刘洋\n2. 陈静\n#接龙",
+    ],
+)
+def test_what_comes_before_the_people_is_not_a_person(preamble):
+    assert names(f"#接龙\n{preamble}\n\n1. 刘洋\n2. 陈静\n3. 周杰") == ["刘洋", "陈静", "周杰"]
+
+
+@pytest.mark.parametrize(
+    ("entry", "name", "remark"),
+    [
+        ("刘洋 晚到半小时", "刘洋", "晚到半小时"),
+        ("刘洋（带水果）", "刘洋", "带水果"),
+        ("刘洋，八点到", "刘洋", "八点到"),
+        ("刘洋-销售部", "刘洋", "销售部"),
+        ("刘洋 - 销售部", "刘洋", "销售部"),
+        ("销售部 刘洋", "刘洋", "销售部"),
+        ("刘洋+1", "刘洋", "+1"),
+        ("刘洋13800001234", "刘洋", "…1234"),
+        ("刘　洋 晚到", "刘洋", "晚到"),
+        ("欧阳 明月", "欧阳明月", ""),
+        ("Mary Ho 晚到", "Mary Ho", "晚到"),
+        ("Mary Ho coming late", "Mary Ho", "coming late"),
+        ("Jean-Luc van Dam", "Jean-Luc van Dam", ""),
+        ("🌸 小美", "🌸 小美", ""),
+        ("小猪2号", "小猪2号", ""),
+        ("请叫我地主", "请叫我地主", ""),
+        ("007", "007", ""),
+        ("=SUM(A1:A2)", "=SUM(A1:A2)", ""),
+    ],
+)
+def test_a_remark_is_parted_from_the_name(entry, name, remark):
+    row = read_text(f"#接龙\n1. 陈静\n2. {entry}").rows[1]
+    assert (row.name, row.note) == (name, remark)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "#接龙 周五 1.刘洋 2.陈静",
+        "1.刘洋2.陈静",
+        "1. 例：张三\n2. 刘洋\n3. 陈静\n4.\n5. ……",
+        "1. 刘洋\n1. 陈静",
+        "正选\n1. 刘洋\n替补\n1. 陈静",
+        "#Group Note\n1. 刘洋\n2. 陈静\n大家继续接龙",
+        "周五报名\n老地方\n自带茶杯\n不见不散\n风雨无阻\n1. 刘洋\n2. 陈静",
+        "1. 刘洋,晚到\n2. 陈静,带水果",
+    ],
+)
+def test_a_chain_as_it_really_arrives(text):
+    assert names(text) == ["刘洋", "陈静"]
+
+
+def test_a_chain_that_nobody_has_joined_has_no_names():
+    with pytest.raises(Unreadable, match="no_names"):
+        read_text("#接龙\n周五晚上打牌\n老地方见")
+
+
+def test_a_line_without_a_number_is_cited():
+    (note,) = read_text("#接龙\n1. 刘洋\n陈静\n2. 周杰").notes
+    assert (note.code, "第 3 行“陈静”" in note.message) == ("lines_left_out", True)

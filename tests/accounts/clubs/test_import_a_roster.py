@@ -1,0 +1,135 @@
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from accounts.clubs import access
+from accounts.clubs.services import add_member
+from accounts.models import User
+
+# In GBK, these are also valid UTF-8.
+TWO_FACED = "谢平\r\n叶伟\r\n".encode("gbk")
+
+
+def upload(data):
+    return SimpleUploadedFile("名单.csv", data)
+
+
+@pytest.fixture
+def send(api_client, club, owner):
+    def send(route, data, **more):
+        address = f"/api/v1/clubs/{club.pk}/roster/{route}/"
+        return api_client(owner).post(address, {"file": upload(data), **more}, format="multipart")
+
+    return send
+
+
+@pytest.fixture
+def bring(post, owner):
+    return lambda text, **more: post(owner, "roster/import", text=text, **more).json()
+
+
+def column(result, key):
+    return [row[key] for row in result["rows"]]
+
+
+def test_a_preview_gives_the_names_and_changes_nothing(send):
+    preview = send("preview", "姓名,备注\r\n刘洋,一队\r\n陈静,二队\r\n".encode("gbk")).json()
+    assert (column(preview, "name"), preview["encoding"], preview["notes"]) == (["刘洋", "陈静"], "gb18030", [])
+    assert User.objects.count() == 1
+
+
+def test_a_preview_explains_a_doubtful_encoding_and_takes_another(send):
+    preview = send("preview", TWO_FACED).json()
+    assert (column(preview, "name"), preview["alternatives"]) == (["谢平", "叶伟"], ["utf-8"])
+    assert "切换编码" in preview["notes"][0]["message"]
+    assert column(send("preview", TWO_FACED, encoding="UTF8").json(), "name") == TWO_FACED.decode().split()
+
+
+def test_what_cannot_be_read_is_refused_with_a_code(send, post, owner, refusal):
+    assert refusal(send("preview", b"")) == (400, "no_names")
+    assert refusal(send("import", b"a" * 3_000_000)) == (400, "roster_too_large")
+    assert refusal(post(owner, "roster/preview")) == (400, "invalid_input")
+
+
+def test_importing_twice_creates_nobody_twice_and_keeps_namesakes_apart(bring):
+    first, second = bring("刘洋\n陈静\n刘洋"), bring("刘洋\n陈静\n刘洋")
+    assert (first["added"], second["added"]) == (3, 0)
+    assert column(first, "user_id") == column(second, "user_id")
+    assert len(set(column(first, "user_id"))) == 3
+
+
+def test_a_list_that_has_grown_adds_only_the_newcomers(bring):
+    bring("1. 刘洋\n2. Mary Ho")
+    assert column(bring("姓名\nＭＡＲＹ　ＨＯ\n刘　洋\n刘洋"), "status") == ["imported", "imported", "new"]
+
+
+def test_namesakes_are_known_by_their_remarks_in_any_order(bring):
+    first = column(bring("姓名,备注\n刘洋,一队\n刘洋,二队"), "user_id")
+    assert column(bring("姓名,备注\n刘洋,三队\n刘洋,二队\n刘洋,一队"), "user_id")[1:] == first[::-1]
+
+
+def test_a_changed_remark_is_the_same_person(bring):
+    bring("1. 刘洋 晚到\n2. 陈静")
+    assert bring("1. 刘洋\n2. 陈静 带水果")["added"] == 0
+
+
+@pytest.mark.parametrize(("head", "one", "other"), [("手机", 13800000001, 13900000002), ("工号", 17, 18)])
+def test_another_number_is_another_person(bring, head, one, other):
+    assert [bring(f"姓名,{head}\n刘洋,{number}")["added"] for number in (one, other, one)] == [1, 1, 0]
+
+
+def test_someone_who_has_renamed_themselves_is_still_known(bring):
+    User.objects.filter(pk=column(bring("刘洋"), "user_id")[0]).update(display_name="洋洋")
+    assert bring("刘洋")["added"] == 0
+
+
+def test_a_roster_never_takes_over_an_existing_account(bring, club, member):
+    created = User.objects.get(pk=column(bring("张三"), "user_id")[0])
+    assert created != member
+    assert not access.is_member(club.pk, member)
+
+
+def test_the_organiser_decides_whether_a_member_of_the_same_name_is_meant(bring, club, member):
+    add_member(club, member)
+    skipped = bring("张三\n刘洋", skip_namesakes=True)
+    assert (column(skipped, "status"), skipped["added"]) == (["namesake", "new"], 1)
+    assert bring("张三")["added"] == 1
+
+
+def test_an_unclaimed_account_that_was_removed_is_taken_back(bring, post, owner):
+    (user_id,) = column(bring("刘洋"), "user_id")
+    post(owner, f"members/{user_id}/remove")
+    again = bring("刘洋")
+    assert (column(again, "status"), column(again, "user_id"), again["added"]) == (["returning"], [user_id], 1)
+
+
+def test_five_thousand_are_imported_in_bulk_without_passwords(bring, club, django_assert_max_num_queries):
+    with django_assert_max_num_queries(200):
+        assert bring("\n".join(f"选手{number}" for number in range(5000)))["added"] == 5000
+    assert not any(user.has_usable_password() for user in access.members_of(club))
+
+
+def test_the_page_imports_what_the_preview_showed(browser_of, club, owner, roles):
+    browser = browser_of(owner)
+    preview = browser.post(f"/clubs/{club.pk}/roster/", {"file": upload(TWO_FACED)}).url
+    assert "谢平" in browser.get(preview).text
+    assert "谢平" not in browser.get(preview, {"encoding": "utf-8"}).text
+    assert len(roles()) == 1
+    assert "2 members were added" in browser.post(preview, {"encoding": "utf-8"}, follow=True).text
+    assert set(roles()) == {"会长", *TWO_FACED.decode().split()}
+
+
+def test_an_encoding_that_does_not_fit_can_be_switched_back(browser_of, club, owner):
+    browser = browser_of(owner)
+    preview = browser.post(f"/clubs/{club.pk}/roster/", {"file": upload("刘洋".encode("gbk"))}).url
+    page = browser.get(preview, {"encoding": "utf-8"}).text
+    assert "not in UTF-8" in page
+    assert 'value="gb18030"' in page
+
+
+def test_a_pasted_list_can_be_corrected_and_its_old_preview_imports_nothing(browser_of, club, owner, roles):
+    browser, address = browser_of(owner), f"/clubs/{club.pk}/roster/"
+    old = browser.post(address, {"text": "刘洋洋"}).url
+    assert "刘洋洋" in browser.get(address, {"draft": old.split("/")[-2]}).text
+    browser.post(address, {"text": "刘洋"})
+    assert "has expired" in browser.post(old, follow=True).text
+    assert len(roles()) == 1
