@@ -72,5 +72,5 @@ def production() -> Backend:
         cache={"BACKEND": "config.runtime.redis_cache.SharedRedisCache", "LOCATION": redis_url, "OPTIONS": patience},
         channel_layer={"BACKEND": "config.runtime.redis_layer.SharedChannelLayer", "CONFIG": {"url": redis_url}},
         broker_url=redis_url,
-        broker_options=patience,
+        broker_options={**patience, "max_retries": 0},  # nobody waits to queue a task: the sweeper will do it again
     )

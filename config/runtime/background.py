@@ -7,8 +7,10 @@ import time
 from collections.abc import Callable, Sequence
 from typing import Final
 
-from celery.worker import WorkController
+from celery.worker import WorkController, state
+from celery.worker.consumer import Consumer
 from django.db import close_old_connections, connection
+from kombu import Connection
 
 from config.celery import app
 from tables.services import outages
@@ -16,8 +18,18 @@ from tables.services import schedule as table_schedule
 from tournaments.services import schedule as tournament_schedule
 
 WORKER_THREADS: Final = 3
+_SECONDS_TO_STOP: Final = 10
 
 logger = logging.getLogger(__name__)
+
+
+class _EagerConsumer(Consumer):
+    """Looks for a lost broker twice a second. Celery's own waits ever longer, up to half a minute."""
+
+    def ensure_connected(self, conn: Connection) -> Connection:
+        return conn.ensure_connection(
+            interval_start=0.5, interval_step=0, interval_max=0.5, callback=state.maybe_shutdown
+        )
 
 
 def start_worker(queues: Sequence[str] | None = None, threads: int = WORKER_THREADS) -> threading.Thread:
@@ -25,6 +37,7 @@ def start_worker(queues: Sequence[str] | None = None, threads: int = WORKER_THRE
     worker = WorkController(
         app=app,
         queues=queues,
+        consumer_cls=_EagerConsumer,
         pool_cls="threads",
         concurrency=threads,
         without_gossip=True,
@@ -32,6 +45,12 @@ def start_worker(queues: Sequence[str] | None = None, threads: int = WORKER_THRE
         without_mingle=True,
     )
     return _start(worker.start)
+
+
+def stop_worker(worker: threading.Thread) -> None:
+    """Lets it finish the tasks that it has begun, and take no more."""
+    state.should_stop = 0  # the exit status, which its loop looks for
+    worker.join(_SECONDS_TO_STOP)
 
 
 def start_sweepers() -> None:
@@ -69,11 +88,15 @@ def _start(work: Callable[[], object]) -> threading.Thread:
 
 def _repeat(work: Callable[[], object], seconds: float) -> None:
     def loop() -> None:
+        last_failure = None
         while threading.main_thread().is_alive():
             try:
                 work()
+                last_failure = None
             except Exception as error:
-                logger.warning("%s.%s failed, and will be tried again: %r", work.__module__, work.__name__, error)
+                if type(error) is not last_failure:  # a run of like failures is one line
+                    logger.warning("%s.%s failed, and will be tried again: %r", work.__module__, work.__name__, error)
+                last_failure = type(error)
                 close_old_connections()
                 time.sleep(0.5)
             time.sleep(seconds)

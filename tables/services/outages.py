@@ -24,12 +24,14 @@ logger = logging.getLogger(__name__)
 
 def beat() -> None:
     cache.get("pulse")  # raises while Redis is down, when no move can be announced
-    last = _last_pulse()
-    if last and timezone.now() - last > _LONGEST_GAP:
+    # The pulse bears the time of this look, so that a stall before it is written still shows as a gap.
+    last, now = _last_pulse(), timezone.now()
+    if last and now - last > _LONGEST_GAP:
         give_time_back()
+        now = timezone.now()
     with writing():
-        if not Pulse.objects.update(at=timezone.now()):
-            Pulse.objects.get_or_create(pk=1, defaults={"at": timezone.now()})
+        if not Pulse.objects.update(at=now):
+            Pulse.objects.get_or_create(pk=1, defaults={"at": now})
 
 
 def was_up_until(moment: datetime) -> bool:

@@ -77,5 +77,10 @@ def sweep() -> None:
             _queue(work, table_id)
 
 
+def put_off(table_id: str, delay: timedelta) -> None:
+    """Has the sweeper leave a table alone for that long, or until it changes."""
+    Table.objects.filter(id=table_id, due_at__isnull=False).update(due_at=timezone.now() + delay)
+
+
 def _queue(work: str, table_id: str) -> None:
     current_app.send_task(f"tables.{work}", [table_id], ignore_result=True, expires=_SHELF_LIFE_SECONDS)

@@ -25,15 +25,18 @@ class Command(BaseCommand):
 
     def serve(self, host: str, port: int) -> None:
         host, port = self._claim_address(host, port)
+        worker = None
         if settings.DIZHU_PRODUCTION:
             self._prepare_data()
             background.start_pool_checks()
         else:
             self._claim_data_folder()
             self._prepare_data()
-            background.start_worker()
+            worker = background.start_worker()
             background.start_sweepers()
         import_module("config.runtime.web").run(host, port, when_ready=lambda: self._welcome(host, port))
+        if worker:
+            background.stop_worker(worker)
 
     def _claim_data_folder(self) -> None:
         self._lock = home.lock()

@@ -22,3 +22,4 @@ class Command(ProductionCommand):
         self.announce(f"Dizhu's worker is ready for: {', '.join(queues)}")
         if not background.run_until_stopped(worker.is_alive):
             raise CommandError("The worker has failed.")
+        background.stop_worker(worker)
