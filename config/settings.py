@@ -138,7 +138,7 @@ ACCOUNT_RATE_LIMITS = {
     "signup": f"600/{DIZHU_ATTEMPT_WINDOW}s/ip",
     "guest": f"300/{DIZHU_ATTEMPT_WINDOW}s/ip",
     "room_code": f"300/{DIZHU_ATTEMPT_WINDOW}s/ip",
-    "club_code": f"300/{DIZHU_ATTEMPT_WINDOW}s/ip",
+    "club_code": f"600/{DIZHU_ATTEMPT_WINDOW}s/ip",
     "club_slip": f"1000/{DIZHU_ATTEMPT_WINDOW}s/ip",
     "club_roster": f"300/{DIZHU_ATTEMPT_WINDOW}s/key",
     "login_failed": f"300/{DIZHU_ATTEMPT_WINDOW}s/ip,10/{DIZHU_ATTEMPT_WINDOW}s/key",

@@ -1,6 +1,6 @@
 """The lists that both the pages and the API show."""
 
-from django.db.models import Count, QuerySet
+from django.db.models import Count, F, QuerySet
 
 from accounts.clubs.models import Admission, Announcement, Application, Club, Membership
 
@@ -13,6 +13,10 @@ def findable(search: str = "") -> QuerySet[Club]:
 def counted(clubs: QuerySet[Club]) -> QuerySet[Club]:
     """Gives each club a `member_count`."""
     return clubs.annotate(member_count=Count("memberships"))
+
+
+def largest_first(clubs: QuerySet[Club]) -> QuerySet[Club]:
+    return counted(clubs).order_by(F("member_count").desc(), "created_at")
 
 
 def memberships(club: Club, search: str = "") -> QuerySet[Membership]:

@@ -122,7 +122,7 @@ class RosterEntry(models.Model):
     # As imported: the next import must still know a person who has since chosen another display name.
     name = models.CharField(max_length=names.MAX_DISPLAY_CODE_POINTS)
     note = models.CharField(max_length=MAX_NOTE_LENGTH, blank=True)
-    # Keyed digests of the row's phone, staff or student numbers, by kind. They tell namesakes apart.
+    # The ends of the row's phone, staff or student numbers, by kind. They tell namesakes apart.
     identifiers = models.JSONField(default=dict, blank=True)
     slip_digest = models.CharField(max_length=64, blank=True, db_index=True)
     slip_issuer = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")

@@ -21,7 +21,7 @@ class DirectoryPage(AccountFormPage):
     def get_context_data(self, **context: Any) -> dict[str, Any]:
         mine = access.clubs_of(self.request.user)
         search = self.request.GET.get("q", "")
-        others = listing.counted(listing.findable(search).exclude(pk__in=mine)).order_by("-member_count", "created_at")
+        others = listing.largest_first(listing.findable(search).exclude(pk__in=mine))
         page = page_of(self.request, others)
         return super().get_context_data(mine=listing.counted(mine), page=page, search=search, **context)
 

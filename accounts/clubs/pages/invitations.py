@@ -14,7 +14,6 @@ from accounts.clubs.services import clubs, joining
 from accounts.forms import GuestForm
 from accounts.pages.base import AccountFormPage
 from accounts.services import guests
-from accounts.site.limits import count_attempt
 from accounts.site.qr import qr_image
 
 
@@ -39,8 +38,7 @@ class InvitationPage(ClubPage, AccountFormPage):
 
     @cached_property
     def club(self) -> Club:
-        count_attempt(self.request, "club_code")
-        return joining.opened_invitation(self.kwargs["club_id"], self.kwargs["code"])
+        return joining.opened_invitation(self.request, self.kwargs["club_id"], self.kwargs["code"])
 
     def get_success_url(self) -> str:
         return self.request.path

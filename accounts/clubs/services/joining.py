@@ -1,6 +1,7 @@
 """The ways into a club: walking in, applying, and being invited."""
 
 import unicodedata
+from copy import copy
 
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
@@ -22,7 +23,7 @@ def add_member(club: Club, user: User) -> Membership:
 
 
 def invited_to(request: HttpRequest, typed: str) -> Club:
-    """The club of an invitation code, or of a whole link. A POST counts as a guess."""
+    """The club of an invitation code, or of a whole link."""
     count_attempt(request, "club_code")
     last_part = unicodedata.normalize("NFKC", typed).partition("?")[0].strip().rstrip("/").rpartition("/")[2]
     code = "".join(letter for letter in last_part.upper() if letter in CODE_ALPHABET)
@@ -32,8 +33,11 @@ def invited_to(request: HttpRequest, typed: str) -> Club:
     return club
 
 
-def opened_invitation(club_id: str, code: str) -> Club:
-    """For a link. It holds the club's unguessable id too, so opening links is no way to try codes unthrottled."""
+def opened_invitation(request: HttpRequest, club_id: str, code: str) -> Club:
+    """Opening a link is a guess too, since the id of a findable club is no secret."""
+    guess = copy(request)
+    guess.method = "POST"  # allauth never counts a GET
+    count_attempt(guess, "club_code")
     club = Club.objects.filter(pk=club_id, invite_code=code).first()
     if club is None:
         raise bad_invitation()

@@ -53,6 +53,13 @@ def test_guessing_is_stopped_even_when_a_guess_is_right(accept, settings, club, 
     assert refusal(accept(member, club.invite_code)) == (429, "too_many_attempts")
 
 
+def test_opening_wrong_links_counts_as_guessing(browser_of, settings, club, link):
+    settings.ACCOUNT_RATE_LIMITS = {**settings.ACCOUNT_RATE_LIMITS, "club_code": "3/300s/ip"}
+    browser = browser_of()
+    assert [browser.get(f"/clubs/{club.pk}/join/WRONG/").status_code for _ in range(3)] == [404] * 3
+    assert browser.get(link).status_code == 429
+
+
 def test_opening_a_link_changes_nothing(browser_of, club, link, member):
     assert club.name in browser_of().get(link).text
     assert club.name in browser_of(member).get(link).text
