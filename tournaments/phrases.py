@@ -8,9 +8,12 @@ from django.utils.dateformat import format as format_date
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext
 
+from tables.wording import describe, option_label
 from tournaments.models import Tournament
 
-_ZONES: Final = {"Asia/Shanghai": gettext_lazy("Beijing time (Asia/Shanghai)")}
+OVERRULED_OPTION: Final = "first_bidder"  # a tournament chooses for itself
+
+_ZONES: Final = {"Asia/Shanghai": gettext_lazy("Beijing time")}
 
 _FORMATS: Final = {
     Tournament.FormatName.SWISS: gettext_lazy(
@@ -28,6 +31,10 @@ _FORMATS: Final = {
 
 def zone_name(zone: str) -> str:
     return str(_ZONES.get(zone, zone))
+
+
+def full_zone_name(zone: str) -> str:
+    return f"{_ZONES[zone]} ({zone})" if zone in _ZONES else zone
 
 
 def start_of(tournament: Tournament) -> str:
@@ -72,6 +79,14 @@ def conditions_of(tournament: Tournament) -> list[str]:
     return [
         str(_FORMATS[Tournament.FormatName(tournament.format)]),
         seating,
+        _("The first bid goes round the table."),
         _("Whoever is absent is auto-played, then left out of the next round. A missed round earns nothing."),
         _("It is cancelled if fewer than %(least)d check in.") % {"least": tournament.min_players},
     ]
+
+
+def terms_of(tournament: Tournament) -> list[tuple[str, str]]:
+    """(label, value) for the rules in force at its tables."""
+    overruled = option_label(OVERRULED_OPTION)
+    terms = [term for term in describe(tournament.rules, tournament.options) if term[0] != overruled]
+    return [*terms, (_("Seconds for a turn"), str(tournament.clock))]

@@ -37,7 +37,7 @@ def _next_evening() -> datetime:
 
 def _zones() -> list[tuple[str, str]]:
     names = sorted(planning.time_zones(), key=lambda name: name != planning.DEFAULT_ZONE)
-    return [(name, phrases.zone_name(name)) for name in names]
+    return [(name, phrases.full_zone_name(name)) for name in names]
 
 
 def _number(label: StrOrPromise, most: int, *, least: int = 1, default: int | StrOrPromise) -> forms.IntegerField:

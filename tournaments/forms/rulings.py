@@ -88,7 +88,7 @@ class AddTime(RulingForm):
     effect = _("It goes to the turn being played. Before the start or between rounds, it makes the wait longer.")
 
     def questions(self) -> dict[str, forms.Field]:
-        lengths = [(60 * minutes, gettext("%(minutes)d min") % {"minutes": minutes}) for minutes in (1, 2, 5, 10, 30)]
+        lengths = [(60 * minutes, gettext("%(minutes)d min") % {"minutes": minutes}) for minutes in (1, 2, 5, 10)]
         tables = [("", gettext("Everybody")), *self._tables(table__finished_at=None)]
         return {
             "table_id": forms.ChoiceField(label=_("For whom"), choices=tables, required=False),

@@ -16,7 +16,7 @@ from accounts.requests import user_of, visitor_of
 from accounts.site.errors import Refused
 from tables.forms.rules import RulesForm
 from tables.pages.games import game_or_404, game_tabs
-from tournaments import listing
+from tournaments import listing, phrases
 from tournaments.club import house_rules
 from tournaments.forms.plan import PlanForm
 from tournaments.pages.refusals import show_refusal
@@ -56,5 +56,6 @@ def new_tournament(request: HttpRequest, club_id: str | None = None) -> HttpResp
             return redirect(planning.create(organiser, club, form.plan(rules_form.rules, rules_form.options)))
         except Refused as refusal:
             show_refusal(form, refusal)
-    context = {**game_tabs(game), "club": club, "form": form, "rules_form": rules_form}
+    finer_rules = [field for field in rules_form.advanced_fields if field.name != phrases.OVERRULED_OPTION]
+    context = {**game_tabs(game), "club": club, "form": form, "rules_form": rules_form, "finer_rules": finer_rules}
     return render(request, "tournaments/new.html", context)

@@ -11,7 +11,6 @@ from accounts.clubs.links import is_local
 from accounts.models import User
 from accounts.site.errors import Refused
 from accounts.site.qr import qr_image
-from tables.wording import describe
 from tournaments import listing, phrases, wording
 from tournaments.exports import downloads
 from tournaments.models import Entry, Tournament
@@ -36,7 +35,7 @@ class HomePage(LivePage):
             "is_local": is_local(self.request),
             "conditions": phrases.conditions_of(tournament),
             "tie_breaks": wording.tie_breaks(tournament),
-            "terms": describe(tournament.rules, tournament.options),
+            "terms": phrases.terms_of(tournament),
         }
 
     def live_context(self) -> dict[str, Any]:

@@ -25,6 +25,7 @@ register.filter("start", phrases.start_of)
 register.filter("state", phrases.state_of)
 register.filter("time_in", phrases.time_of)
 register.filter("zone_name", phrases.zone_name)
+register.filter("full_zone_name", phrases.full_zone_name)
 register.filter("sentence", wording.sentence)
 register.filter("table_title", table_title)
 

@@ -5,6 +5,7 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError, call_command
 from django.db import DatabaseError
 
+from config import public
 from tournaments import demo
 
 
@@ -12,7 +13,9 @@ class Command(BaseCommand):
     help = "Adds a club and a tournament of bots to watch. Run it before `dizhu serve` or beside it."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--url", default="http://127.0.0.1:8000", help="where the site is served, for the link")
+        address = public.address()
+        default = address.origin if address else "http://127.0.0.1:8000"
+        parser.add_argument("--url", default=default, help="where the site is served, for the link")
 
     def handle(self, *args: Any, **options: Any) -> None:
         try:
