@@ -25,7 +25,7 @@ class Phone:
         self.context = browser.new_context(base_url=server.url, viewport=size, **(HANDSET | context_options))
         self.context.set_default_timeout(PATIENCE_MS)
         self.context.on("console", self._check_message)
-        self.context.on("weberror", lambda failure: self.faults.append(f"page error: {failure.error.stack}"))
+        self.context.on("weberror", self._note_error)
         self.context.on("request", self._check_origin)
         self.page = self.context.new_page()
         self.page.on("websocket", self._check_origin)
@@ -73,6 +73,9 @@ class Phone:
         self._excuses.append(text)
         yield
         self._excuses.remove(text)
+
+    def _note_error(self, failure):
+        self.faults.append(f"page error: {failure.error.stack or failure.error.message}")
 
     def _check_message(self, message):
         if message.type == "error" and not any(excuse in message.text for excuse in self._excuses):
