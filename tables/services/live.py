@@ -1,24 +1,38 @@
 """A table with its hand folded from the log, and this process's cache of them. The database is the truth."""
 
+import logging
 import threading
 from collections.abc import Iterable
 from copy import copy
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from functools import lru_cache
 from typing import Any
 
 import msgspec
 from cachetools import TTLCache
+from django.db import Error as DatabaseFailure
 from django.db import transaction
 from django.utils.translation import gettext as _
 from msgspec.structs import astuple
 
 from accounts.models import User
-from accounts.site.errors import Forbidden, Missing
+from accounts.site.errors import Conflict, Forbidden, Missing
 from engine.decoding import decode_action, decode_deal, decode_options, decode_rules
 from engine.game import AnyGame, Rules, TableOptions
 from tables.models import Hand, Seat, Table
 from tables.script import Script
+
+logger = logging.getLogger(__name__)
+
+
+class Damaged(Conflict):
+    """What is stored of a table does not replay."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            "damaged_table", _("This table’s record is damaged, so play cannot go on. Please tell the site’s staff.")
+        )
 
 
 class Step(msgspec.Struct, array_like=True):
@@ -143,6 +157,22 @@ def _load(table_id: str, known: LiveTable | None) -> LiveTable:
     table = Table.objects.filter(id=table_id).first()
     if table is None:
         raise Missing("no_such_table", _("There is no such table."))
+    try:
+        return _replay(table, known)
+    except DatabaseFailure:
+        raise
+    except Exception as error:
+        _report_damage(table.id, table.version, type(error).__name__)
+        raise Damaged from None
+
+
+@lru_cache(maxsize=1000)
+def _report_damage(table_id: str, version: int, kind: str) -> None:
+    """Once, and without the error's text, which could hold cards."""
+    logger.error("Table %s is damaged: version %d does not replay (%s).", table_id, version, kind)
+
+
+def _replay(table: Table, known: LiveTable | None) -> LiveTable:
     game, rules = decode_rules(table.rules)
     seats = list(table.seats.select_related("user"))
     live = LiveTable(table, seats, game, rules, decode_options(game, table.options))

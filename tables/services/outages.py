@@ -14,7 +14,7 @@ from django.utils import timezone
 
 from tables.models import Pulse, Table
 from tables.services.changes import change, writing
-from tables.services.live import LiveTable
+from tables.services.live import Damaged, LiveTable
 
 PULSE: Final = timedelta(seconds=0.5)
 _LONGEST_GAP: Final = 4 * PULSE
@@ -50,8 +50,10 @@ def give_time_back() -> None:
             change(table_id, edit)
         except (DatabaseError, InterfaceError):
             raise
-        except Exception as error:  # one damaged table must not keep the others waiting
-            logger.error("Table %s could not be loaded: %s", table_id, type(error).__name__)
+        except Damaged:
+            continue  # it has been reported
+        except Exception as error:  # one table must not keep the others waiting
+            logger.error("Table %s was not given its time back: %s", table_id, type(error).__name__)
 
 
 def _last_pulse() -> datetime | None:
