@@ -26,12 +26,15 @@ def hints(view: ClassicView) -> list[ClassicAction]:
         case "double":
             return [Double(advised := worth_doubling(view)), Double(not advised)]
         case _:
-            plays = [Play(pick(view.hand, combo.ranks)) for combo in _plays(view)]
-            return [*plays, Pass()] if view.can_pass else [*plays]
+            combos = _plays(view)
+            actions: list[ClassicAction] = [Play(pick(view.hand, combo.ranks)) for combo in combos]
+            if view.can_pass:
+                actions.insert(_better_than_passing(view, combos), Pass())
+            return actions
 
 
 def default_action(view: ClassicView) -> ClassicAction:
-    """It never raises the stakes by choice: no free bid, no double, no bomb."""
+    """It risks nothing by choice: no free bid, no double, and a bomb only to go out or for want of another lead."""
     match view.phase:
         case "swap":
             return _swaps(view)[0]
@@ -40,10 +43,8 @@ def default_action(view: ClassicView) -> ClassicAction:
         case "double":
             return Double(False)
         case _:
-            for combo in _plays(view):
-                if not combo.is_bomb and (not view.can_pass or len(combo.ranks) == len(view.hand)):
-                    return Play(pick(view.hand, combo.ranks))
-            return Pass()
+            combo = way_out(view) if view.can_pass else _plays(view)[0]
+            return Pass() if combo is None or _bombs_partner(view, combo) else Play(pick(view.hand, combo.ranks))
 
 
 def way_out(view: ClassicView) -> Combo | None:
@@ -85,6 +86,22 @@ def _plays(view: ClassicView) -> list[Combo]:
         )
     last = way_out(view)
     return list(dict.fromkeys([last, *combos])) if last else combos
+
+
+def _better_than_passing(view: ClassicView, answers: list[Combo]) -> int:
+    """How many of `answers` come before the first that breaks a bomb or a chain, or bombs the partner."""
+    hand, planner = tally_of(view.hand), fewest_plays()
+    parts = len(planner.plan(hand).parts)
+
+    def is_wasteful(combo: Combo) -> bool:
+        left = planner.after(hand, combo).parts
+        return bool(left) and (_breaks_bomb(hand, combo) or len(left) > parts or _bombs_partner(view, combo))
+
+    return next((index for index, combo in enumerate(answers) if is_wasteful(combo)), len(answers))
+
+
+def _bombs_partner(view: ClassicView, combo: Combo) -> bool:
+    return combo.is_bomb and view.to_beat is not None and view.landlord not in (view.seat, view.to_beat.seat)
 
 
 def _leads(hand: Tally, planner: Planner) -> list[Combo]:

@@ -16,7 +16,9 @@ def move(*hands, lead=0, after="", rest_played=False):
 
 
 def first_hint(view, random):
-    return CLASSIC.hints(view)[0]
+    """As on the screen, where 提示 offers cards whenever any can be played."""
+    hints = CLASSIC.hints(view)
+    return next((hint for hint in hints if hasattr(hint, "cards")), hints[0])
 
 
 def test_it_goes_out_when_it_can():

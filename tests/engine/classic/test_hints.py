@@ -1,5 +1,3 @@
-import pytest
-
 from engine.classic import CLASSIC
 from engine.classic.hints import MOST_LEADS
 from tests.engine.classic.positions import dealt, played, playing, said, spelled, to_act
@@ -20,7 +18,7 @@ def facing(lead, *, holding):
 
 
 def test_loose_cards_come_before_breaking_a_pair_or_a_chain():
-    assert hints(facing("4", holding="56789JJK2")) == ["K", "2", "J", "5", "6", "7", "8", "9", "pass"]
+    assert hints(facing("4", holding="56789JJK2")) == ["K", "2", "J", "pass", "5", "6", "7", "8", "9"]
 
 
 def test_a_spare_card_of_a_chain_is_as_good_as_a_loose_one():
@@ -28,7 +26,11 @@ def test_a_spare_card_of_a_chain_is_as_good_as_a_loose_one():
 
 
 def test_bombs_come_late_and_breaking_one_later():
-    assert hints(facing("4", holding="5555KXD")) == ["K", "5555", "XD", "5", "X", "D", "pass"]
+    assert hints(facing("4", holding="5555KXD")) == ["K", "5555", "XD", "pass", "5", "X", "D"]
+
+
+def test_passing_comes_before_bombing_the_partner():
+    assert hints(played(playing("3", "K4", "55553", lead=1), "K")) == ["pass", "5555"]
 
 
 def test_each_body_is_offered_once_with_the_kicker_least_missed():
@@ -75,8 +77,16 @@ def test_a_time_out_passes_unless_it_can_go_out():
     assert default(facing("44", holding="55")) == "55"
 
 
-@pytest.mark.parametrize(
-    "state", [facing("4", holding="5555"), playing("5555XD", "3", "3"), playing("5555K", "3", "3")]
-)
-def test_a_time_out_never_bombs(state):
-    assert default(state) not in ("5555", "XD")
+def test_a_time_out_keeps_a_bomb_while_it_has_another_move():
+    assert default(facing("4", holding="55553")) == "pass"
+    assert default(playing("5555K", "3", "3")) == "K"
+
+
+def test_a_time_out_gives_up_no_win_and_breaks_no_bomb():
+    assert default(facing("4", holding="5555")) == "5555"
+    assert default(playing("XD", "3", "3")) == "XD"
+    assert default(playing("55556666", "3", "3")) == "5555"
+
+
+def test_a_time_out_never_bombs_the_partner():
+    assert default(played(playing("3", "K4", "5555", lead=1), "K")) == "pass"
