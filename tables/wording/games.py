@@ -48,7 +48,10 @@ def preset_help(name: str) -> str:
 
 
 def describe(rules: Mapping[str, object], options: Mapping[str, object]) -> list[tuple[str, str]]:
-    """(label, value) for every rule and table option, the variant first. Missing ones show their defaults."""
+    """(label, value) for every rule and table option, the variant first. Missing ones show their defaults.
+
+    Options in a group, such as the payouts, are fine print: they are listed only where they were changed.
+    """
     game = game_named(rules.get("game"))
     return describe_rules(rules) + _labelled(dict(_by_path(encode(decode_options(game, dict(options))))))
 
@@ -56,7 +59,8 @@ def describe(rules: Mapping[str, object], options: Mapping[str, object]) -> list
 def describe_rules(rules: Mapping[str, object]) -> list[tuple[str, str]]:
     """Like `describe`, for a record, which knows nothing of its table's options."""
     game, decoded = decode_rules(dict(rules))
-    values = dict(_by_path(encode(decoded)))
+    fine_print = {(path, value) for path, value in _by_path(encode(game.rules_type())) if "." in path}
+    values = dict(option for option in _by_path(encode(decoded)) if option not in fine_print)
     del values["game"]
     return _labelled({game.variant_option: values.pop(game.variant_option), **values})
 

@@ -161,7 +161,11 @@ def test_the_rules_in_force_include_defaults_and_table_options():
     described = wording.describe({"game": "classic", "cap": 16}, {"counter": True})
     assert described[:2] == [("模式", "经典"), ("底分", "1")]
     assert {("倍数封顶", "×16"), ("记牌器", "开"), ("加倍", "关")} <= set(described)
-    assert ("倍数：达到叫分", "×3") in wording.describe({"game": "chuxiong", "payouts": {"made": 3}}, {})
+
+
+def test_only_the_payouts_that_were_changed_are_listed():
+    described = wording.describe({"game": "chuxiong", "payouts": {"made": 3, "spring": 4}}, {})
+    assert described == [("人数", "三人"), ("底分", "1"), ("倍数：达到叫分", "×3")]
 
 
 def test_bots_are_labelled_and_differ_by_seat():
