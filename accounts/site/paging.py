@@ -1,7 +1,11 @@
 from typing import Any
 
+from django.core.exceptions import ValidationError
+from rest_framework.exceptions import NotFound
 from rest_framework.pagination import CursorPagination
+from rest_framework.request import Request
 from rest_framework.response import Response
+from rest_framework.views import APIView
 
 
 class Pages(CursorPagination):
@@ -9,6 +13,14 @@ class Pages(CursorPagination):
 
     page_size = 100
     ordering = "pk"
+
+    def paginate_queryset(self, queryset: Any, request: Request, view: APIView | None = None) -> list[Any] | None:
+        try:
+            return super().paginate_queryset(queryset, request, view)
+        except (ValueError, ValidationError):  # DRF checks a cursor's form, but not that its position fits the column
+            if self.cursor is None:
+                raise
+            raise NotFound from None
 
     def get_paginated_response(self, data: Any) -> Response:
         return Response({"results": data, "next": self.get_next_link()})
