@@ -30,9 +30,11 @@ export function mountResult(table) {
 
   table.watch((snapshot, before) => {
     const sameDeal = before?.deal_number === snapshot.deal_number;
-    if (snapshot.outcome?.counts === false && !(sameDeal && before?.outcome)) announceRedeal(snapshot.outcome);
+    const { outcome, status } = snapshot;
+    if (status === "playing" && outcome?.counts === false && !(sameDeal && before?.outcome)) announceRedeal(outcome);
     if (!hasResult(snapshot)) return setState("none");
-    draw(snapshot);
+    // A table that closes on a redeal has only its totals to show.
+    draw(outcome?.counts ? snapshot : { ...snapshot, outcome: null, reveal: null });
     if (!before) setState("open");
     else if (!sameDeal || !hasResult(before)) timer = setTimeout(() => setState("open"), LAST_PLAY_MS);
   });
@@ -53,7 +55,8 @@ function announceRedeal({ headline, items }) {
 function draw(snapshot) {
   const { outcome, reveal, seat, status, next_deal_at: nextDealAt } = snapshot;
   const finished = status === "finished";
-  part("result").dataset.mood = outcome && seat !== null && outcome.scores[seat] < 0 ? "lost" : "won";
+  const sombre = !outcome || (seat !== null && outcome.scores[seat] < 0);
+  part("result").dataset.mood = sombre ? "lost" : "won";
   show(part("result-headline"), outcome?.headline.text ?? gettext("This table has closed."));
   show(part("result-caption"), caption(snapshot));
   show(part("result-items"), ...(outcome?.items ?? []).map(({ text }) => element("li", {}, text)));
