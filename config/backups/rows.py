@@ -9,7 +9,8 @@ from typing import Any, Final
 
 from django.apps.registry import Apps
 from django.core.management.color import no_style
-from django.db import connection
+from django.db import DEFAULT_DB_ALIAS, connection, connections
+from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.models import Field, JSONField, Model
 
 from config.backups.archive import Rows
@@ -29,6 +30,7 @@ def load(apps: Apps, batches: Iterable[Rows]) -> None:
     """Needs a transaction, in which foreign keys are checked only at the end. Whatever the tables held is lost."""
     models = _stored_models(apps)
     tables = [model._meta.db_table for model in models.values()]
+    connection.check_constraints()  # which leaves them all deferred; migrating makes some immediate on PostgreSQL
     # A migration may have added rows, and the backup has those too.
     connection.ops.execute_sql_flush(connection.ops.sql_flush(no_style(), tables))
     for batch in batches:
@@ -45,15 +47,18 @@ def _insert(model: type[Model], batch: Rows) -> None:
     fields = [by_name[name] for name in batch.fields]
     quote = connection.ops.quote_name
     columns, blanks = ", ".join(quote(str(field.column)) for field in fields), ", ".join(["%s"] * len(fields))
-    rows = [[_for_database(field, value) for field, value in zip(fields, row, strict=True)] for row in batch.values]
+    database = connections[DEFAULT_DB_ALIAS]  # `connection` would look this up again for each value
+    rows = [
+        [_prepared(field, value, database) for field, value in zip(fields, row, strict=True)] for row in batch.values
+    ]
     with connection.cursor() as cursor:
         cursor.executemany(f"INSERT INTO {quote(model._meta.db_table)} ({columns}) VALUES ({blanks})", rows)
 
 
-def _for_database(field: "Field[Any, Any]", value: object) -> Any:
+def _prepared(field: "Field[Any, Any]", value: object, database: BaseDatabaseWrapper) -> Any:
     if value is None and isinstance(field, JSONField) and not field.null:
-        return field.get_db_prep_value(None, connection)  # JSON's null, not SQL's
-    return None if value is None else field.get_db_prep_save(field.to_python(value), connection)
+        return field.get_db_prep_value(None, database)  # JSON's null, not SQL's
+    return None if value is None else field.get_db_prep_save(field.to_python(value), database)
 
 
 def _stored_models(apps: Apps) -> dict[str, type[Model]]:

@@ -1,5 +1,3 @@
-import asyncio
-from concurrent.futures import ThreadPoolExecutor
 from ipaddress import ip_network
 
 import httpx
@@ -8,6 +6,7 @@ import pytest
 from config import environment, public
 from config.forwarding import ForwardedMiddleware
 from tests.config.commands import succeeds
+from tests.config.loops import run_apart
 from tests.servers import Server
 
 HTTPS = {"DIZHU_URL": "https://ddz.example.com"}
@@ -23,8 +22,7 @@ def seen(peer, *headers, kind="http", proxies=("10.0.0.0/24",)):
     lines = [tuple(header.encode("latin-1").split(b": ")) for header in headers]
     scope = {"type": kind, "scheme": "http", "client": (peer, 5000), "headers": lines}
     middleware = ForwardedMiddleware(application, list(map(ip_network, proxies)))
-    with ThreadPoolExecutor() as thread:  # a browser test may have left an event loop running on this one
-        thread.submit(asyncio.run, middleware(scope, None, None)).result()
+    run_apart(middleware(scope, None, None))
     return scopes[0]["client"][0], scopes[0]["scheme"]
 
 

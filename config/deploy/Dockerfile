@@ -1,0 +1,16 @@
+# From the repository's root: docker build --file config/deploy/Dockerfile --tag dizhu .
+FROM python:3.11-slim AS build
+COPY . /source
+RUN python -m venv /opt/dizhu \
+    && /opt/dizhu/bin/pip install --no-cache-dir --constraint /source/constraints.txt "/source[production]"
+
+FROM python:3.11-slim
+COPY --from=build /opt/dizhu /opt/dizhu
+RUN useradd --system --home-dir /var/lib/dizhu dizhu \
+    && install --directory --owner dizhu --group dizhu --mode 700 /var/lib/dizhu
+USER dizhu
+WORKDIR /var/lib/dizhu
+ENV PATH=/opt/dizhu/bin:$PATH DIZHU_HOME=/var/lib/dizhu
+VOLUME /var/lib/dizhu
+EXPOSE 8000
+CMD ["dizhu", "serve", "--host", "0.0.0.0"]
