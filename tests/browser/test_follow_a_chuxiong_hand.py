@@ -91,6 +91,22 @@ def test_a_burial_that_puts_the_bid_out_of_reach_is_warned_of(stacked, phone):
     expect(table.cards).to_have_count(16)
 
 
+TAP_YES_AS_IT_APPEARS = """() => new MutationObserver((_, watcher) => {
+    const yes = document.querySelector("[data-answer=yes]");
+    if (yes) { watcher.disconnect(); yes.click(); }
+}).observe(document.body, {childList: true, subtree: true})"""
+
+
+def test_a_double_tap_does_not_confirm_a_throw_unread(stacked, phone):
+    up_to_the_lead(stacked(CHUXIONG, ["As Qs Qs", "Ks Ks"], KITTY))
+    expect(phone.table.prompt).to_have_text("轮到你先出")
+    phone.table.select("As Qs Qs")
+    phone.table.page.evaluate(TAP_YES_AS_IT_APPEARS)
+    phone.tap("出牌")
+    expect(phone.table.dialog.locator("[data-answer=yes]")).to_be_enabled()
+    expect(phone.table.figure("points")).to_have_text("0")
+
+
 def test_a_failed_throw_is_confirmed_then_shown_with_its_fine_and_the_forced_lead(stacked, phone, new_phone):
     table, farmer = phone.table, new_phone()
     others = stacked(CHUXIONG, ["As Qs Qs", "Ks Ks"], KITTY)
