@@ -1,5 +1,6 @@
 """What an organiser chooses beside the rules."""
 
+from collections.abc import Sequence
 from datetime import datetime, time, timedelta
 from typing import Any, Final
 from zoneinfo import ZoneInfo
@@ -52,7 +53,9 @@ def _number(label: StrOrPromise, most: int, *, least: int = 1, default: int | St
     )
 
 
-def _pills(label: StrOrPromise, choices: list[tuple[str, StrOrPromise]], help_text: StrOrPromise) -> forms.ChoiceField:
+def _pills(
+    label: StrOrPromise, choices: Sequence[tuple[str, StrOrPromise]], help_text: StrOrPromise
+) -> forms.ChoiceField:
     return forms.ChoiceField(
         label=label, choices=choices, initial=choices[0][0], help_text=help_text, widget=forms.RadioSelect
     )

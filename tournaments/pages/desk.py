@@ -8,11 +8,10 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from accounts.site.errors import Refused
 from tournaments.forms.rulings import FORMS, RulingForm
 from tournaments.models import Entry, Tournament
 from tournaments.pages.base import LivePage
-from tournaments.pages.refusals import show_refusal
+from tournaments.pages.submitting import submit_once
 from tournaments.services import access, log
 from tournaments.services.overview import overview_of
 
@@ -49,14 +48,14 @@ class RulingPage(DeskPage):
     def post(self, request: HttpRequest, **_route: str) -> HttpResponse:
         access.require_organiser(self.tournament.club, self.user)
         form = self._form(data=request.POST)
-        if form.is_valid():
-            try:
-                form.carry_out(self.user)
-            except Refused as refusal:
-                show_refusal(form, refusal)
-            else:
-                messages.success(request, _("Done, and written in the log."))
-                return redirect(self.live_url())
+
+        def rule() -> str:
+            form.carry_out(self.user)
+            messages.success(request, _("Done, and written in the log."))
+            return self.live_url()
+
+        if form.is_valid() and (destination := submit_once(request, form, rule, meanwhile=self.live_url())):
+            return redirect(destination)
         return self.show(self.template, live=self.live_part(), form=form)
 
     def _form(self, **arguments: Any) -> RulingForm:

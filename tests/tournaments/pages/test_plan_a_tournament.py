@@ -69,6 +69,12 @@ def test_bad_input_is_marked_and_all_that_was_typed_is_kept(night, browse, field
     assert Tournament.objects.count() == 1
 
 
+def test_a_double_tap_creates_one_tournament(night, browse):
+    client = browse(night.organiser)
+    first, second = (client.post(form_of(night), TYPED).url for _ in range(2))
+    assert first == second == Tournament.objects.get(name="新年杯").get_absolute_url()
+
+
 def test_the_suggested_start_is_an_evening_to_come(night, browse):
     for _ in range(4):
         start = browse(night.organiser).get(form_of(night)).context["form"]["starts_at"].initial

@@ -42,11 +42,22 @@ def test_each_ruling_takes_effect_and_players_read_its_reason(start_night, rule,
     assert [notice["text"] in shown for notice in night.get("log")["results"]] == [True] * 8
 
 
+def test_a_double_tap_corrects_a_score_once_and_a_fresh_form_again(start_night, rule):
+    night = start_night(3)
+    player = night.players[0].pk
+    for showing in ("first", "first", "second"):
+        rule(night, "correct-score", user=player, amount=5, csrfmiddlewaretoken=showing)
+    assert night.scores()[str(player)] == 10
+
+
 def test_a_refused_ruling_keeps_what_was_typed(plan_night, browse):
     night = plan_night()
     response = browse(night.organiser).post(page(night, "desk/start/"), {"reason": "人已到齐"})
     assert "At least 3 players must check in first." in text_of(response)
     assert 'value="人已到齐"' in response.text
+    night.check_in(*(night.add_member() for _ in range(3)))
+    browse(night.organiser).post(page(night, "desk/start/"), {"reason": "人已到齐"})
+    assert night.row.status == "running"
 
 
 def test_no_ruling_is_made_without_a_reason_or_by_a_player(start_night, browse):
