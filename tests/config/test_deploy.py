@@ -100,6 +100,19 @@ def test_both_processes_serve_and_static_files_are_compressed(proxy):
         eventually(lambda: browser.get("/healthz").is_success and all(line in proxy.logs for line in served))
 
 
+@pytest.mark.parametrize("lost", [0, 1])
+def test_either_process_takes_over_a_table_from_the_other(proxy, lost):
+    with proxy.browser() as browser:
+        table = sit_down(proxy, browser)
+        proxy.webs[lost].kill()
+        try:
+            eventually(lambda: browser.get(f"/api/v1/tables/{table}/").is_success)
+            cookie = f"sessionid={browser.cookies['sessionid']}"
+            assert first_snapshot(proxy, table, Cookie=cookie, Origin=proxy.origin)["id"] == table
+        finally:
+            proxy.webs[lost].start()
+
+
 def test_a_limit_counts_the_clients_own_address_whatever_it_claims(proxy):
     def guess(browser, number):
         body = {"username": f"nobody{number}", "recovery_code": "wrong", "password": PASSWORD}
