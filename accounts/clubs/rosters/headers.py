@@ -32,10 +32,11 @@ _SERIAL = regex.compile(r"序[号號]?|[编編][号號]|no|number|index|id")
 _IDENTIFIER = regex.compile(
     r"工号|学号|学號|(?:员工|会员)(?:编号|卡?号)|(?:member|student|staff|employee)(?:id|no|number)"
 )
+_REMARK = regex.compile(r"[备備][注註]|说明|notes?|remarks?|comments?")
 _OTHER = regex.compile(
-    r"[备備][注註]|说明|性[别別]|年龄|部[门門]|单位|班级|[组队]别|分组|小组|桌号|(?:联系)?(?:手机|电话|電話)(?:号码?)?"
+    rf"{_REMARK.pattern}|性[别別]|年龄|部[门門]|单位|班级|[组队]别|分组|小组|桌号|(?:联系)?(?:手机|电话|電話)(?:号码?)?"
     r"|联系方式|微信号?|邮箱|地址|城市|日期|时间|金额|数量|单价|价格|商品|积分"
-    r"|notes?|remarks?|comments?|phone|mobile|tel|email|group|team"
+    r"|phone|mobile|tel|email|group|team"
     r"|department|gender|age|city|date|time|amount|price|quantity|product|score"
 )
 
@@ -59,13 +60,18 @@ class Header(NamedTuple):
         return self.columns(_IDENTIFIER)
 
     @property
+    def opens_with_remarks(self) -> bool:
+        return _says(self.line.cell(0), _REMARK)
+
+    @property
     def not_names(self) -> list[int]:
         return self.serials + self.identifiers + self.columns(_OTHER)
 
 
 def find_header(lines: list[Line]) -> Header | None:
     """The row that best names a column of names; failing that, the first that names other columns."""
-    top = lines[:_SEARCHED_LINES]
+    first = enumerate(lines[:_SEARCHED_LINES])
+    top = [line for index, line in first if not _is_caption(line, lines[index + 1 : index + 4])]
     # Once people have begun, a cell that says 玩家 is a nickname or a role.
     before_people = list(takewhile(lambda line: not _holds_data(line), top))
     for rank, pattern in enumerate(_NAME_HEADS):
@@ -74,6 +80,28 @@ def find_header(lines: list[Line]) -> Header | None:
                 return header
     others = (Header(line, [], []) for line in before_people[:5])
     return next((header for header in others if header.not_names), None)
+
+
+def _is_caption(line: Line, below: list[Line]) -> bool:
+    """名单 or Players, alone on its row, is a title if it stands over the real header or over a column of numbers."""
+    if len(line.filled) > 1 or not below or not _is_name_head(line.text):
+        return False
+    if len(below[0].filled) == 1:
+        return words.is_title(line.text) and _is_name_head(below[0].text)
+    if any(map(_is_name_head, below[0].cells[:_SEARCHED_COLUMNS])) and not _holds_data(below[0]):
+        return True
+    if _says(line.text, _NAME_HEADS[0]):  # under 姓名, even 007 is a name
+        return False
+    column = line.cells.index(line.text)
+    return not any(words.likeness(row.cell(column)) for row in below) and _has_words(below[0])
+
+
+def _is_name_head(cell: str) -> bool:
+    return any(_says(cell, head) for head in _NAME_HEADS)
+
+
+def _has_words(line: Line) -> bool:
+    return any(words.likeness(cell) >= 0.5 for cell in line.cells[:_SEARCHED_COLUMNS])
 
 
 def _split_name(line: Line) -> Header | None:

@@ -14,13 +14,13 @@ _BREAK = regex.compile(
     r"| ?(?=[(（【\[])"
     r"|(?<![\p{Latin}.]) | (?!\p{Latin})"
     r"|(?<=\p{Han})(?:[-–—/／]+|(?=[+＋]|[0-9]{7}|[0-9]+[人位]))"
-    r"|(?<=\p{Latin})(?=[+＋][0-9]|1[0-9]{10})"
+    r"|(?<=\p{Latin})(?:(?=[+＋][0-9])|[-–—/／]*(?=1[0-9]{10}))"
     # After capitalised words, a small letter starts a remark unless it starts a particle: Anna Lee comes late.
     r"|(?<=\p{Lu}\p{Ll}+) (?=\p{Ll})(?!(?:van|von|der|den|de|del|da|di|du|la|le|bin|al)\b)"
     r")"
 )
 _FORMULA = regex.compile(r"[=+\-@][!-~]*")
-_UNIT = regex.compile(r".{1,8}[部组班科队室楼处院系厂]")
+_UNIT = regex.compile(r".{1,8}[部组班科队室楼处院系厂]|\d{1,3}(?:[栋幢-]|号楼)[\d单元-]+")
 _LONE_SURNAME = regex.compile(r"(\p{Han}|欧阳|司马|上官|诸葛) (\p{Han}{1,2})(?!\p{Han})")
 _DECORATION = regex.compile(r"[\p{So}\p{Sk}\p{M}\u200d]+ ")
 _LONGEST_LOOKED_AT = 300
@@ -33,7 +33,7 @@ def split_remark(text: str) -> tuple[str, str]:
     if spaced and words.is_chinese_name(spaced[1] + spaced[2]):
         text = text.replace(" ", "", 1)
     name, remark = _split(text)
-    if _UNIT.fullmatch(name) and not words.is_chinese_name(name):  # 销售部 张伟
+    if _UNIT.fullmatch(name) and not words.is_chinese_name(name):  # 销售部 张伟, 3栋502 张伟
         person, rest = _split(remark)
         if words.is_chinese_name(person):
             return person, f"{name} {rest}".strip()

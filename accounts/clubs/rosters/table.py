@@ -13,6 +13,8 @@ from accounts.clubs.rosters.roster import Line, Note, Roster, Row, left_out, no_
 
 _SAMPLE_LINES = 200
 _MAX_COLUMNS = 100
+_CLOSE = 0.85
+_WITH_A_PHONE = regex.compile(r"(?<name>.{0,31}\p{L})[ ,，;；:：-]*(?<phone>1[3-9]\d{9})")
 
 
 def read_table(lines: list[Line], separator: str = "") -> Roster:
@@ -47,6 +49,8 @@ def _below(header: Header, lines: list[Line]) -> list[Line]:
 
 def _is_aside(line: Line, header: Header | None) -> bool:
     names = [line.cell(columns[0]) for columns in header.people] if header else line.filled
+    if header and header.opens_with_remarks and any(words.likeness(name) >= 0.5 for name in names):
+        return False  # a remark may begin as a footer does
     if any(words.is_chinese_name(name) for name in names):
         return words.is_example(line.cell(0)) or words.is_aside(line.cell(0))
     if header and header.serials and not line.cell(header.serials[0]).isdigit() and len(line.filled) == 1:
@@ -95,9 +99,10 @@ def _guess_column(body: list[Line], header: Header | None) -> tuple[list[tuple[i
         column: sum(words.likeness(cell) for cell in {line.cell(column) for line in sample})
         for column in set(used) - set(header.not_names if header else ())
     }
-    best = max(sorted(merits), key=merits.__getitem__, default=None)
-    if best is None or not merits[best]:
+    if not any(merits.values()):
         raise no_names()
+    # Of columns that come close, the first: 沈阳 and 武汉 look like names too, but a city is written after its person.
+    best = min(column for column, merit in merits.items() if merit >= _CLOSE * max(merits.values()))
     message = _(
         "No column is headed 姓名 or Name, so column %(number)d was taken: it looks most like names. "
         "If that is wrong, add a header row."
@@ -138,9 +143,11 @@ def _without_remarks(rows: list[Row]) -> tuple[list[Row], list[Note]]:
     """In a bare list, a few people add something after their name."""
     parted = {}
     for row in rows:
-        name, *remark = regex.split(r"[ ,，、;；]+", row.name, maxsplit=1)
+        name, *remark = regex.split(r"[ ,，、;；:：]+", row.name, maxsplit=1)
         if remark and words.is_chinese_name(name):
             parted[row.line] = Row(row.line, name, f"{remark[0]} {row.note}".strip())
+        elif phoned := _WITH_A_PHONE.fullmatch(row.name):
+            parted[row.line] = Row(row.line, phoned["name"], f"{phoned['phone']} {row.note}".strip())
     return [parted.get(row.line, row) for row in rows], note_remarks(parted.values())
 
 

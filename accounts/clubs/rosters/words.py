@@ -20,6 +20,7 @@ _DOTTED_NAME = regex.compile(r"\p{Han}+(?:[·•・‧.]\p{Han}+)+")
 _WORDS = regex.compile(r"[\p{L}\p{M}][\p{L}\p{M} .'’·-]{1,30}")
 _TITLE = regex.compile(
     r"^#|[:：]$|名[单單册冊]|[报報]名|接[龙龍]|通讯录|签到|登记|统计|导出|比赛|[^代]表$"
+    r"|.{3}(?:赛|之夜|活动|聚会)$|\b(?:mon|tues|wednes|thurs|fri|satur|sun)day (?:night|evening)\b"
     r"|俱乐部|(?:星期|周)[一二三四五六日](?:$|.{2})"
     r"|\d{4}[-/.年]\d|\d月\d|\b(?:roster|list|report|export(?:ed)?|generated|sign-?up|tournament)\b",
     regex.IGNORECASE,

@@ -69,11 +69,31 @@ def test_the_name_column_goes_by_many_heads(head):
         "刘洋 晚到\n陈静",
         "成员,项目\n刘洋,单打\n陈静,单打",
         "周五\n刘洋\n陈静",
+        "欢乐斗地主之夜\n刘洋\n陈静",
+        "Friday Night Dou Dizhu\n刘洋\n陈静",
+        "刘洋：13800000001\n陈静:晚到",
+        "备注,姓名\n注：晚到,刘洋\n如 下雨不来,陈静\n备注：八点开始,",
         "```csv\n姓名\n刘洋\n陈静\n```",
     ],
 )
 def test_a_table_as_people_really_make_it(text):
     assert names(text) == ["刘洋", "陈静"]
+
+
+@pytest.mark.parametrize("title", ["名单", "参赛选手,,", "Players", "Members,,\n"])
+@pytest.mark.parametrize(
+    "table",
+    [
+        "编号,选手,电话\n1,刘洋,138\n2,陈静,139",
+        "No,Member\n1,刘洋\n2,陈静",
+        "组别,队员\n甲组,刘洋\n乙组,陈静",
+        "1,刘洋,男\n2,陈静,女",
+        "刘洋,玩家\n陈静,玩家",
+        "刘洋\n陈静",
+    ],
+)
+def test_a_title_that_could_head_a_column_is_told_from_the_header(title, table):
+    assert names(f"{title}\n{table}") == ["刘洋", "陈静"]
 
 
 @pytest.mark.parametrize("people", [["小猪", "快乐 小猪", "Mary Ho"], ["刘洋", "陈静", "玩家"], ["Mary Ho", "Tom Li"]])
@@ -85,6 +105,14 @@ def test_a_bare_list_loses_nobody(people):
 def test_a_number_that_tells_people_apart_stays_in_the_name(pattern):
     people = [pattern.format(number) for number in (1, 2, 3)]
     assert names("\n".join(people)) == people
+
+
+def test_a_phone_number_never_becomes_part_of_a_name():
+    assert names("Mary Ho：13800000001\n刘洋13800000002\n小猪-13800000003") == ["Mary Ho", "刘洋", "小猪"]
+
+
+def test_cities_that_look_like_names_do_not_win_over_the_people_before_them():
+    assert names("刘洋,沈阳\n陈静,武汉\n阿强,成都\n周杰,常州") == ["刘洋", "陈静", "阿强", "周杰"]
 
 
 def test_a_lone_remark_in_a_bare_list_is_parted_and_noted():
