@@ -12,6 +12,9 @@ from accounts.clubs.services.locks import locked
 from accounts.clubs.services.texts import clean_club_name, clean_text
 from accounts.models import User
 from accounts.site.errors import Forbidden
+from accounts.site.fields import InvalidField
+
+_EARLIEST_SEASON = date(2000, 1, 1)
 
 
 class Settings(TypedDict, total=False):
@@ -59,4 +62,6 @@ def _clean(typed: Settings) -> Settings:
         settings["name"] = clean_club_name(settings["name"])
     if "description" in settings:
         settings["description"] = clean_text("description", settings["description"], MAX_DESCRIPTION_LENGTH)
+    if (start := settings.get("season_start")) and start < _EARLIEST_SEASON:
+        raise InvalidField("season_start", "season_too_early", _("That is too long ago. Please check the year."))
     return settings

@@ -17,6 +17,11 @@ def test_settings_that_are_not_named_stay(post, club, organiser):
     assert post(organiser, "settings", season_start=None).json()["season_start"] is None
 
 
+@pytest.mark.parametrize("day", ["0001-01-01", "0026-01-01"])
+def test_a_season_cannot_start_in_a_mistyped_year(post, organiser, refusal, day):
+    assert refusal(post(organiser, "settings", season_start=day)) == (400, "season_too_early")
+
+
 def test_the_settings_page_shows_a_date_as_a_phone_expects_it(browser_of, club, owner):
     browser, address = browser_of(owner), f"/clubs/{club.pk}/settings/"
     browser.post(address, {"name": "新名字", "admission": "open", "season_start": "2027-01-02"})
