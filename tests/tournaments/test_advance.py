@@ -58,6 +58,16 @@ def test_it_ends_early_when_too_few_remain_for_a_table(start_night):
     assert night.get("log")["results"][-1]["kind"] == "too_few_remain"
 
 
+def test_a_leader_cannot_win_a_knockout_by_withdrawing_before_the_final(start_night):
+    night = start_night(6, format="knockout")
+    night.play_round_into_a_break()
+    leader = night.get()["standings"][0]["user"]["id"]
+    night.do("withdraw", next(player for player in night.players if str(player.pk) == leader))
+    night.wait(night.row.break_seconds)
+    shown = night.get()
+    assert (shown["status"], shown["standings"][2]["user"]["id"]) == ("finished", leader)
+
+
 def test_standings_are_not_final_while_a_table_plays(start_night):
     night = start_night(6, rounds=1)
     night.play_table(night.tables()[0])

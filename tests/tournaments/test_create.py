@@ -138,3 +138,16 @@ def test_weeks_that_passed_during_an_outage_are_skipped(plan_night):
 def test_cancelling_a_week_ends_the_series_only_if_asked(plan_night, end_series, ahead):
     plan_night(weekly=True).rule("cancel", end_series=end_series)
     assert Tournament.objects.filter(status="scheduled").count() == ahead
+
+
+def test_a_name_or_a_reason_that_cannot_be_seen_is_none(plan_night):
+    night = plan_night()
+    assert night.create(name="\u200b \u3164").json()["code"] == "name_required"
+    assert night.refusal("cancel", reason="\u200b") == "reason_required"
+
+
+def test_those_that_start_together_are_listed_in_a_fixed_order(plan_night):
+    night = plan_night()
+    ids = [night.id, *(night.create().json()["id"] for _ in range(7))]
+    listed = [each["id"] for each in night.client().get("/api/v1/tournaments/").json()["results"]]
+    assert listed == list(Tournament.objects.filter(id__in=ids).order_by("pk").values_list("id", flat=True))

@@ -131,7 +131,7 @@ def test_a_phone_left_open_on_the_table_does_not_keep_its_owner_in(start_night):
     night = start_night(3, rules={"game": "chuxiong"}, spares="bots", hands_per_round=2)
     table_id, gone = night.tables()[0], night.players[0]
     night.play_table(table_id, hands=1)
-    presence.vouch(table_id, gone.pk, "socket", timedelta(days=1))
+    presence.vouch([presence.Link(table_id, gone.pk, "socket")], timedelta(days=1))
     night.play_round(absent=[gone])
     assert night.seated(2) == set(night.players[1:])
 

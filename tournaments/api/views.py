@@ -4,6 +4,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 from rest_framework.decorators import action
+from rest_framework.pagination import CursorPagination
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.viewsets import ViewSet
@@ -123,6 +124,6 @@ class TournamentViewSet(ViewSet):
         return Response(bodies.notice(ruling(pk, self.user, **body.parse(self.request.data))))
 
     def _paged(self, rows: QuerySet[Any], show: Callable[[Any], bodies.Json], by: str = "pk") -> Response:
-        pages = Pages()
-        pages.ordering = by
+        pages: CursorPagination = Pages()
+        pages.ordering = (by, "pk")  # ties in a fixed order, or a page could repeat or skip one
         return pages.get_paginated_response([show(row) for row in pages.paginate_queryset(rows, self.request) or []])

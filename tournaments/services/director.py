@@ -75,6 +75,9 @@ def _end_round(tournament: Tournament) -> None:
 
 
 def _end_break(tournament: Tournament) -> None:
+    if tournament.system.survivors:
+        # Whoever withdrew during the break, even if that ends the event: or a leader could win by leaving.
+        rounds.mark_cut(tournament)
     remaining = entries.checked_in(tournament).count()
     if remaining >= tournament.fewest_playable:
         rounds.open_next(tournament)

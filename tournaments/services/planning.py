@@ -14,9 +14,11 @@ from django.utils.translation import gettext as _
 from accounts.clubs.models import Club
 from accounts.models import User
 from accounts.site.fields import InvalidField
+from engine.catalog import game_named
 from engine.decoding import decode_options, decode_rules, encode
 from tables.models.table import DEFAULT_CLOCK, MAX_CLOCK, MAX_HANDS
 from tables.services.refusals import in_words
+from tournaments.club import house_rules
 from tournaments.models import Tournament
 from tournaments.models.tournament import (
     DEFAULT_BREAK,
@@ -146,12 +148,10 @@ def _check_fit(tournament: Tournament) -> None:
 def _full_rules(club: Club | None, plan: Plan) -> tuple[Any, Any]:
     """The game's defaults for tournaments, then what the club has changed of the game, then the plan."""
     with in_words():
-        game, plain = decode_rules({"game": plan.rules.get("game")})
-        defaults = encode(plain)
-        house = club.house_rules.get(game.name, {}) if club else {}
-        changed = {name: value for name, value in house.get("rules", {}).items() if value != defaults.get(name)}
-        _game, rules = decode_rules({**game.tournament_rules, **changed, **plan.rules})
-        return encode(rules), encode(decode_options(game, {**house.get("options", {}), **plan.options}))
+        game = game_named(plan.rules.get("game"))
+        (house,) = house_rules.for_tournaments(club, game).presets.values()
+        _game, rules = decode_rules({**house.rules, **plan.rules})
+        return encode(rules), encode(decode_options(game, {**house.options, **plan.options}))
 
 
 def _local_start(plan: Plan) -> datetime:

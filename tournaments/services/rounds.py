@@ -33,8 +33,6 @@ def deals_finished(tournament: Tournament) -> int:
 
 
 def open_next(tournament: Tournament) -> None:
-    if tournament.system.survivors:
-        _mark_cut(tournament)  # whoever withdrew during the break
     entries.checked_in(tournament).update(ranked=True)
     players = {line.entry.user_id: line.entry.user for line in _contenders(tournament)}
     tournament.round_number, tournament.next_round_at = tournament.round_number + 1, None
@@ -73,16 +71,16 @@ def close(tournament: Tournament) -> None:
         Entry.objects.filter(pk__in=[line.entry.pk for line in contenders[through:]]).update(
             status=Entry.Status.ELIMINATED
         )
-        _mark_cut(tournament)
+        mark_cut(tournament)
+
+
+def mark_cut(tournament: Tournament) -> None:
+    still_in = tournament.entries.filter(ranked=True, cut_after=None)
+    still_in.exclude(status=Entry.Status.CHECKED_IN).update(cut_after=tournament.round_number)
 
 
 def _contenders(tournament: Tournament) -> list[standings.Line]:
     return [line for line in standings.recount(tournament) if line.entry.status == Entry.Status.CHECKED_IN]
-
-
-def _mark_cut(tournament: Tournament) -> None:
-    still_in = tournament.entries.filter(ranked=True, cut_after=None)
-    still_in.exclude(status=Entry.Status.CHECKED_IN).update(cut_after=tournament.round_number)
 
 
 def _pair(tournament: Tournament, players: list[int]) -> Pairing:
