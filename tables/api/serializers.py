@@ -1,20 +1,10 @@
 """What requests may hold. Rules and actions are only checked to be JSON here: the engine judges them."""
 
-from typing import Any
-
 from rest_framework import serializers
 
+from accounts.site.bodies import Body
 from tables.models.hand import MAX_REQUEST_ID
 from tables.models.table import DEFAULT_CLOCK, DEFAULT_HANDS, MAX_CLOCK, MAX_HANDS
-
-
-class Body(serializers.Serializer[Any]):
-    @classmethod
-    def parse(cls, data: object) -> dict[str, Any]:
-        """The arguments for a service. Raises `ValidationError`."""
-        body = cls(data=data)
-        body.is_valid(raise_exception=True)
-        return dict(body.validated_data)
 
 
 class TableRequest(Body):

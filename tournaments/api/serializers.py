@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
 
 from accounts.models import User
-from tables.api.serializers import Body
+from accounts.site.bodies import Body
 from tournaments.models import Tournament
 
 

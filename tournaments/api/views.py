@@ -12,8 +12,8 @@ from rest_framework.viewsets import ViewSet
 from accounts.clubs.access import club_or_missing
 from accounts.models import User
 from accounts.requests import user_of
+from accounts.site.bodies import Body
 from accounts.site.paging import Pages
-from tables.api.serializers import Body
 from tournaments.api import bodies, serializers
 from tournaments.models import Entry, Notice, Tournament
 from tournaments.services import access, entries, log, planning, rulings

@@ -10,9 +10,10 @@ from rest_framework.response import Response
 from accounts.api.serializers import UserSerializer
 from accounts.clubs import access
 from accounts.clubs.api.base import ClubRoutes
+from accounts.site.bodies import Body
 from accounts.site.paging import Pages
 from engine.catalog import GAMES
-from tables.api.serializers import Body, TableRequest
+from tables.api.serializers import TableRequest
 from tables.models import Table
 from tables.pages.games import game_or_404
 from tables.services.rooms import Terms
@@ -33,7 +34,7 @@ class ClubPlay(ClubRoutes):
 
     def calendar(self, request: Request, club_id: str) -> Response:
         pages = Pages()
-        pages.ordering = "starts_at"
+        pages.ordering = ("starts_at", "pk")
         ahead = pages.paginate_queryset(self.club.tournaments.filter(finished_at=None), request) or []
         return pages.get_paginated_response([bodies.summary(tournament) for tournament in ahead])
 

@@ -11,6 +11,7 @@ from accounts.clubs.access import members_of
 from accounts.clubs.models import Club
 from accounts.models import User
 from tables.models import LedgerEntry
+from tournaments.formats.catalog import FORMATS
 from tournaments.models import Notice
 
 
@@ -27,6 +28,8 @@ def table_of(club: Club) -> list[SeasonLine]:
     """The members who have played, best first. A shared deal counts once released: a total would give it away."""
     entries = LedgerEntry.objects.filter(hand__table__club=club, hand__released=True)
     corrections = Notice.objects.filter(tournament__club=club, kind=Notice.Kind.SCORE_CORRECTED)
+    in_match_points = [name for name, system in FORMATS.items() if system.shares_deals]
+    corrections = corrections.exclude(tournament__format__in=in_match_points)
     if club.season_start:
         # By the date of play, so that a late ruling stays in the season of what it corrects.
         start = datetime.combine(club.season_start, time.min, timezone.get_default_timezone())

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
+from accounts.models import User
 from tournaments import wording
 from tournaments.models import Tournament
 from tournaments.services import log
@@ -33,10 +34,15 @@ def standings_sheet(tournament: Tournament, lines: list[Line]) -> Sheet:
         by_round = Counter[int]()
         for hand in standing.hands:
             by_round[hand.round] += hand.score
-        who: Row = [standing.rank, user.display_name, user.username, standing.score]
+        who: Row = [standing.rank, user.display_name, _username(user), standing.score]
         details = [standing.correction, standing.points, standing.wins, standing.opponents, standing.byes]
         rows.append([*who, *(by_round[number] for number in rounds), *details, line.entry.get_status_display()])
     return Sheet(_("Standings"), heading, rows)
+
+
+def _username(user: User) -> str:
+    """A guest's is made up by us, and means nothing to an organiser."""
+    return "" if user.is_guest else user.username
 
 
 def hands_sheet(lines: list[Line]) -> Sheet:
@@ -45,7 +51,7 @@ def hands_sheet(lines: list[Line]) -> Sheet:
     played = [(hand, line.entry.user) for line in lines for hand in line.standing.hands]
     rows: list[Row] = []
     for hand, user in sorted(played, key=lambda pair: pair[0]):
-        where: Row = [hand.round, hand.table, hand.hand, user.display_name, user.username]
+        where: Row = [hand.round, hand.table, hand.hand, user.display_name, _username(user)]
         rows.append([*where, hand.points, hand.score, _("Voided") if hand.voided else ""])
     return Sheet(_("Hand by hand"), heading, rows)
 

@@ -7,15 +7,8 @@ from accounts.clubs import links
 from accounts.clubs.models import STAFF_ROLES, Admission, Announcement, Application, Club, Membership, RosterEntry
 from accounts.clubs.services import slips
 from accounts.models import User
+from accounts.site.bodies import Body
 from accounts.site.fields import MAX_TYPED_LENGTH
-
-
-class Body(serializers.Serializer[None]):
-    @classmethod
-    def parse(cls, data: object, *, partial: bool = False) -> dict[str, Any]:
-        serializer = cls(data=data, partial=partial)
-        serializer.is_valid(raise_exception=True)
-        return dict(serializer.validated_data)
 
 
 class SettingsBody(Body):

@@ -42,6 +42,14 @@ def test_the_workbook_has_names_as_text_and_scores_that_add_up(night, browse):
     assert disposition == f"attachment; filename*=utf-8''周五_夜场 {day} 最终排名.xlsx"
 
 
+def test_a_guest_has_no_username_in_an_export(night, browse):
+    guest, *members = night.players
+    guest.is_guest = True
+    guest.save()
+    rows = rows_of(browse(night.organiser).get(page(night, "export.csv")).content)
+    assert {row[2] for row in rows[1:]} == {"", *(member.username for member in members)}
+
+
 def test_the_csv_is_marked_as_utf_8_and_the_api_sends_the_same(night, browse):
     content = browse(night.organiser).get(page(night, "export.csv")).content
     assert content.startswith(b"\xef\xbb\xbf")

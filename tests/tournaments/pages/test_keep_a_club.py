@@ -95,6 +95,13 @@ def test_a_late_ruling_stays_in_the_season_that_it_corrects(start_night):
     assert season_of(night) == {}
 
 
+def test_a_correction_in_match_points_stays_out_of_the_season(start_night):
+    night = start_night(6, format="duplicate", rounds=1)
+    night.play_to_the_end()
+    night.rule("correct-score", user=str(night.players[0].pk), amount=5)
+    assert season_of(night) == night.recount()
+
+
 def test_a_shared_deal_reaches_the_season_only_once_released(start_night):
     night = start_night(6, format="duplicate", rounds=1)
     first, second = night.tables()
