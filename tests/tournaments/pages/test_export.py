@@ -42,10 +42,12 @@ def test_the_workbook_has_names_as_text_and_scores_that_add_up(night, browse):
     assert disposition == f"attachment; filename*=utf-8''周五_夜场 {day} 最终排名.xlsx"
 
 
-def test_a_guest_has_no_username_in_an_export(night, browse):
+def test_a_guest_has_no_username_in_an_export(start_night, browse):
+    night = start_night(3, rounds=1)
     guest, *members = night.players
     guest.is_guest = True
     guest.save()
+    night.play_to_the_end()
     rows = rows_of(browse(night.organiser).get(page(night, "export.csv")).content)
     assert {row[2] for row in rows[1:]} == {"", *(member.username for member in members)}
 
