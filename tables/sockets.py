@@ -42,6 +42,11 @@ class Heart:
     def __init__(self) -> None:
         self._shifts: list[set[Socket]] = [set() for _ in range(_SHIFTS)]
         self._task: asyncio.Task[None] | None = None
+        self._shifts_in_a_hurry = 0
+
+    def hurry(self) -> None:
+        """Pushes may have been lost, so the next round takes a tenth of its time."""
+        self._shifts_in_a_hurry = _SHIFTS + 1  # counted down before each shift
 
     def add(self, socket: Socket) -> None:
         self._shift_of(socket).add(socket)
@@ -56,7 +61,8 @@ class Heart:
 
     async def _beat_forever(self) -> None:
         for shift in cycle(self._shifts):
-            await asyncio.sleep(HEARTBEAT.total_seconds() / _SHIFTS)
+            self._shifts_in_a_hurry = max(0, self._shifts_in_a_hurry - 1)
+            await asyncio.sleep(HEARTBEAT.total_seconds() / _SHIFTS / (10 if self._shifts_in_a_hurry else 1))
             try:
                 await _beat(list(shift))
             except Exception as error:
