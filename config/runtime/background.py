@@ -1,5 +1,6 @@
 """What runs beside the web server: the Celery worker, the sweepers and the pulse."""
 
+import itertools
 import logging
 import signal
 import threading
@@ -24,12 +25,16 @@ logger = logging.getLogger(__name__)
 
 
 class _EagerConsumer(Consumer):
-    """Looks for a lost broker twice a second. Celery's own waits ever longer, up to half a minute."""
+    """Looks for a lost broker every second. Celery's own waits ever longer, up to half a minute."""
 
     def ensure_connected(self, conn: Connection) -> Connection:
-        return conn.ensure_connection(
-            interval_start=0.5, interval_step=0, interval_max=0.5, callback=state.maybe_shutdown
-        )
+        failures = itertools.count()
+
+        def complain(error: BaseException, _interval: float) -> None:
+            if next(failures) == 0:
+                logger.warning("The worker cannot reach its broker, and will keep trying: %r", error)
+
+        return conn.ensure_connection(complain, interval_start=1, interval_max=1, callback=state.maybe_shutdown)
 
 
 def start_worker(queues: Sequence[str] | None = None, threads: int = WORKER_THREADS) -> threading.Thread:
@@ -49,7 +54,7 @@ def start_worker(queues: Sequence[str] | None = None, threads: int = WORKER_THRE
 
 def stop_worker(worker: threading.Thread) -> None:
     """Lets it finish the tasks that it has begun, and take no more."""
-    state.should_stop = 0  # the exit status, which its loop looks for
+    state.should_stop = 0  # type: ignore[assignment]  # the exit status, which its loop looks for
     worker.join(_SECONDS_TO_STOP)
 
 

@@ -1,7 +1,8 @@
 """How soon play resumes after each fault: `python -m tests.benchmarks.recovery [RUNS]`.
 
 A time runs from the service's return until each of nine people, at four tables with bots and a tournament among them,
-has seen a new turn and had a move acknowledged. That takes a whole round of play, which is what "no fault" shows.
+has seen a new turn and had a move acknowledged, and idle sockets have caught up with any push that was lost.
+That takes a whole round of play, which is what "no fault" shows.
 A fault that nothing returns from is timed from the fault itself. Exits 1 if any time is over 5 s.
 """
 
@@ -9,7 +10,6 @@ import os
 import sys
 import tempfile
 import time
-from contextlib import suppress
 from pathlib import Path
 from statistics import median
 
@@ -30,30 +30,38 @@ def outage(stop, start):
     start()
 
 
-def embedded_faults(site):
+def embedded_faults(play):
+    site = play.site
     return {
         "no fault": lambda: None,
         "server killed": lambda: outage(site.kill, site.start),
         "bot killed": lambda: eventually(site.thinker).kill(),
-        "bot hung": lambda: hang(eventually(site.thinker)),
+        "bot hung": lambda: eventually(site.thinker).suspend(),
     }
 
 
-def production_faults(site):
+def production_faults(play):
+    site = play.site
     return {
         "no fault": lambda: None,
         "one web process killed": site.webs[0].kill,
         "all web processes killed": lambda: outage(lambda: [web.kill() for web in site.webs], site.webs[0].start),
         "worker killed": lambda: outage(site.worker.kill, site.worker.start),
         "beat killed": lambda: outage(site.beat.kill, site.beat.start),
-        "Redis restarted": lambda: outage(site.redis.stop, site.redis.start),
+        "Redis restarted": lambda: outage(site.redis.stop, lambda: start_redis_after_a_lost_push(play)),
         "PostgreSQL restarted": lambda: outage(site.postgres.stop, site.postgres.start),
     }
 
 
-def hang(thinker):
-    with suppress(psutil.NoSuchProcess):
-        thinker.suspend()
+def start_redis_after_a_lost_push(play):
+    play.site.sql("UPDATE tables_table SET version = version + 1 WHERE id = ?", play.waiting_table)
+    play.site.redis.start()
+
+
+def await_sockets(play):
+    [(version,)] = play.site.sql("SELECT version FROM tables_table WHERE id = ?", play.waiting_table)
+    for watcher in play.watchers:
+        watcher.await_version(play.waiting_table, version)
 
 
 def seconds_to_resume(play, fault):
@@ -61,6 +69,7 @@ def seconds_to_resume(play, fault):
     fault()
     returned = time.monotonic()
     play.await_a_move_from_everyone()
+    await_sockets(play)
     seconds = time.monotonic() - returned
     play.site.mend()
     return seconds
@@ -75,7 +84,7 @@ def measure(kind, faults_of, runs):
         Play(site, hands=30, thinking=THINKING_SECONDS) as play,
     ):
         play.go()
-        for name, fault in faults_of(site).items():
+        for name, fault in faults_of(play).items():
             times = [seconds_to_resume(play, fault) for _ in range(runs)]
             print(f"{kind.__name__:<12}{name:<28}{median(times):>8.1f}{max(times):>8.1f}", flush=True)
             worst = max(worst, *times)

@@ -112,6 +112,5 @@ def _is_pushed_to(play, watcher):
     before = (watcher.heartbeats, watcher.connections)
     for ready in (True, False):
         version = play.bystander.post(f"tables/{play.waiting_table}/ready/", ready=ready)["version"]
-        while watcher.look(play.waiting_table)["version"] < version:
-            pass
+        watcher.await_version(play.waiting_table, version)
     return (watcher.heartbeats, watcher.connections) == before

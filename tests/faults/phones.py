@@ -95,6 +95,10 @@ class SocketPhone(Phone):
     def act(self, table_id, request):
         return self._exchange(table_id, {"type": "action", **request}, until="ack")
 
+    def await_version(self, table_id, version):
+        while self._snapshot["version"] < version:
+            self.look(table_id)
+
     def disconnect(self):
         if self._socket:
             self._socket.close()

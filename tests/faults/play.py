@@ -47,6 +47,7 @@ class Play:
     def __init__(self, site, *, hands=1, thinking=0):
         self.site, self._hands, self._thinking = site, hands, thinking
         self.acknowledged, self._rooms, self._people = [], [], {}
+        self.watchers = []
         self._going = threading.Event()
         self._threads = ThreadPoolExecutor(16)
 
@@ -68,7 +69,7 @@ class Play:
             phone.is_on = False
         self._going.set()
         self._threads.shutdown()
-        for phone in getattr(self, "watchers", ()):
+        for phone in self.watchers:
             phone.disconnect()
 
     @property
@@ -165,8 +166,8 @@ class Play:
         table_id, seen_at = snapshot["id"], time.monotonic()
         if not self._going.is_set() and self._moves_by_table()[table_id] >= OPENING_MOVES:
             self._going.wait()
-        phone.pause(self._thinking)
         request = next_request(phone, snapshot)
+        phone.pause(self._thinking)
         after = phone.act(table_id, request)
         self.acknowledged.append(Acknowledged(phone, table_id, snapshot["seat"], request, seen_at))
         return after

@@ -12,6 +12,13 @@ from tests.clusters import Cluster
 from tests.servers import Server
 
 
+def has_ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
 class Site:
     def sql(self, statement, *values):
         with closing(self.connect()) as connection, connection:

@@ -9,13 +9,21 @@ from tests.faults.play import Play
 pytestmark = pytest.mark.slow
 
 
+def end(thinker):
+    with suppress(psutil.NoSuchProcess):  # the server came first
+        thinker.kill()
+
+
 def test_a_bot_that_crashes_is_replaced(server):
     with Play(server) as play:
         first = play.wait_until(server.thinker)
-        play.go()
-        first.kill()
+        first.suspend()  # so that it dies with a question in hand
+        try:
+            play.go()
+        finally:
+            end(first)
         audit(play)
-        assert server.thinker() != first
+        assert server.thinker() not in (None, first)
 
 
 def test_a_bot_that_hangs_is_replaced_and_its_turn_falls_back_on_the_cautious_move(server):
@@ -26,6 +34,5 @@ def test_a_bot_that_hangs_is_replaced_and_its_turn_falls_back_on_the_cautious_mo
             audit(play)
             assert not hung.is_running()
         finally:
-            with suppress(psutil.NoSuchProcess):
-                hung.kill()
+            end(hung)
         assert "failed: TimeoutError" in server.output[logged:]

@@ -5,15 +5,19 @@ import pytest
 from tests.faults.audit import a_clock_running_out, audit, await_time_given_back, sources_of_moves
 from tests.faults.phones import Phone
 from tests.faults.play import Play, open_table
+from tests.faults.sites import has_ended
+from tests.servers import eventually
 
 pytestmark = pytest.mark.slow
 
 
 def test_the_embedded_server_carries_on_and_gives_the_time_back(server):
     with Play(server) as play:
+        thinker = play.wait_until(server.thinker)
         play.go()
         with a_clock_running_out(play):
             server.kill()
+        eventually(lambda: has_ended(thinker))
         server.start()
         await_time_given_back(play)
         audit(play)

@@ -1,6 +1,10 @@
+import asyncio
+
 import pytest
 from redis import Redis
 
+from config.runtime.redis_layer import SharedChannelLayer
+from tables.sockets import heart
 from tests.faults.audit import a_clock_running_out, audit, await_time_given_back
 from tests.faults.play import Play
 
@@ -22,6 +26,20 @@ def test_play_outlives_redis_and_all_its_data(cluster):
         assert not redis.exists("before")
         audit(play)
     assert all(each.process.poll() is None for each in cluster.processes)
+
+
+def test_sockets_look_for_lost_pushes_as_soon_as_the_link_to_redis_is_back(cluster, monkeypatch):
+    async def lose_the_link():
+        layer, hurried = SharedChannelLayer(cluster.redis.url()), asyncio.Event()
+        monkeypatch.setattr(heart, "hurry", hurried.set)
+        await layer.group_add("anyone", await layer.new_channel())
+        assert not hurried.is_set()
+        cluster.redis.stop()
+        cluster.redis.start()
+        await asyncio.wait_for(hurried.wait(), 60)
+        await layer.flush()
+
+    asyncio.run(lose_the_link())
 
 
 def test_play_outlives_a_crash_of_postgresql(cluster):

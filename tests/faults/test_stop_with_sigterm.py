@@ -4,16 +4,10 @@ import pytest
 from tests.faults.audit import audit
 from tests.faults.phones import PATIENCE
 from tests.faults.play import Play
+from tests.faults.sites import has_ended
 from tests.servers import eventually
 
 pytestmark = pytest.mark.slow
-
-
-def has_ended(process):
-    try:
-        return process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
 
 
 def stop_cleanly(parts):
@@ -38,7 +32,9 @@ def test_every_process_stops_cleanly_in_mid_play_and_loses_nothing(request, kind
 
 
 def test_the_worker_and_beat_stop_cleanly_while_redis_is_away(cluster):
-    logged = len(cluster.worker.output)
+    cluster.worker.kill()
     cluster.redis.stop()
-    eventually(lambda: "Connection to broker lost" in cluster.worker.output[logged:])
+    logged = len(cluster.worker.output)
+    cluster.worker.start()
+    eventually(lambda: "cannot reach its broker" in cluster.worker.output[logged:])
     stop_cleanly([cluster.worker, cluster.beat])
