@@ -18,9 +18,9 @@ from accounts.site.api_errors import error_for, invalid_input
 from accounts.site.errors import Refused
 from tables.api.serializers import ActionRequest
 from tables.services import access, play, presence
-from tables.services.live import LiveTable, current, follow
+from tables.services.live import LiveTable, follow
 from tables.snapshot import snapshot
-from tables.sockets import HEARTBEAT, heart, in_thread
+from tables.sockets import HEARTBEAT, fetch, heart, in_thread
 
 logger = logging.getLogger(__name__)
 
@@ -110,7 +110,7 @@ class TableConsumer(AsyncWebsocketConsumer):
 
     async def _catch_up(self, version: int, step: bytes | None = None) -> None:
         if version > self._sent_version:
-            await self._push(follow(self.table_id, version, step) or await in_thread(current, self.table_id))
+            await self._push(follow(self.table_id, version, step) or await fetch(self.table_id, version))
 
     async def _push(self, live: LiveTable) -> None:
         if live.table.version > self._sent_version:

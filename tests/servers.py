@@ -120,8 +120,9 @@ class Client:
     def post(self, path, **body):
         return self._body(self.http.post(path, json=body))
 
-    def socket(self, table_id):
-        return connect(f"ws://127.0.0.1:{self._port}/ws/v1/tables/{table_id}/", additional_headers=self._headers)
+    def socket(self, table_id, **headers):
+        url = f"ws://127.0.0.1:{self._port}/ws/v1/tables/{table_id}/"
+        return connect(url, additional_headers=self._headers | headers)
 
     def take_turn(self, table_id):
         """Plays the first hint if it is this client's turn, and returns the request that it sent."""

@@ -1,3 +1,4 @@
+from functools import cache
 from typing import Any
 
 from rest_framework import serializers
@@ -9,6 +10,10 @@ class Body(serializers.Serializer[Any]):
     @classmethod
     def parse(cls, data: object, *, partial: bool = False) -> dict[str, Any]:
         """The arguments for a service. Raises `ValidationError`."""
-        body = cls(data=data, partial=partial)
-        body.is_valid(raise_exception=True)
-        return dict(body.validated_data)
+        return dict(cls._validator(partial).run_validation(data))
+
+    @classmethod
+    @cache
+    def _validator(cls, partial: bool) -> "Body":
+        """Kept, because making one copies every field, and validating leaves nothing in it."""
+        return cls(partial=partial)

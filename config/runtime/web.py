@@ -1,12 +1,13 @@
 """Daphne. Importing this module installs Twisted's reactor."""
 
+import asyncio
 import gc
 import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
 from importlib import import_module
-from typing import Final
+from typing import Any, Final
 
 from daphne.endpoints import build_endpoint_description_strings
 from daphne.server import Server
@@ -14,11 +15,29 @@ from daphne.server import Server
 from config.asgi import application
 
 _MAX_MESSAGE_BYTES: Final = 64 * 1024
+_CHECK_SECONDS: Final = 2
+_CHECKED_AT_ONCE: Final = 25
+
+
+class _EvenServer(Server):  # type: ignore[misc]
+    """Daphne pings all the sockets that are due in one go, which holds up every move. This spreads them out."""
+
+    def timeout_checker(self) -> None:
+        loop, protocols = asyncio.get_running_loop(), list(self.connections)
+        for start in range(0, len(protocols), _CHECKED_AT_ONCE):
+            delay = _CHECK_SECONDS * start / len(protocols)
+            loop.call_later(delay, self._check, protocols[start : start + _CHECKED_AT_ONCE])
+        loop.call_later(_CHECK_SECONDS, self.timeout_checker)
+
+    def _check(self, protocols: list[Any]) -> None:
+        for protocol in protocols:
+            if protocol in self.connections:
+                protocol.check_timeouts()
 
 
 def run(host: str, port: int, *, when_ready: Callable[[], None]) -> None:
     """Serves until a signal stops it."""
-    server = Server(
+    server = _EvenServer(
         application,
         endpoints=[f"{endpoint}:backlog=1024" for endpoint in build_endpoint_description_strings(host, port)],
         signal_handlers=threading.current_thread() is threading.main_thread(),

@@ -78,6 +78,13 @@ def test_repeated_stale_and_illegal_actions_are_judged_as_over_rest(people, tabl
     assert people[0].post(f"tables/{table}/actions/", id="1", turn_id=turn_id, action=PASS)["version"] == now["version"]
 
 
+def test_each_socket_is_answered_in_its_own_language(people, table):
+    with people[1].socket(table, **{"Accept-Language": "en"}) as english, people[1].socket(table) as chinese:
+        turn_id = receive(english, "snapshot")["turn_id"]
+        answers = [act(socket, turn_id, PASS)["message"] for socket in (english, chinese) * 3]
+    assert [answer.isascii() for answer in answers] == [True, False] * 3
+
+
 def test_a_spectator_cannot_act(people, table):
     with people[3].socket(table) as socket:
         assert act(socket, receive(socket, "snapshot")["turn_id"], PASS)["code"] == "not_seated"

@@ -15,6 +15,7 @@ from tests.benchmarks.load.stage import Stage
 SCENARIOS = {
     "cost": scenarios.cost,
     "latency": scenarios.latency,
+    "ceiling": scenarios.ceiling,
     "soak": scenarios.soak,
     "history": scenarios.history,
 }
@@ -26,7 +27,7 @@ def main():
     parser.add_argument("scenario", choices=SCENARIOS)
     parser.add_argument("--production", action="store_true", help="on PostgreSQL and Redis, which must be installed")
     parser.add_argument("--webs", type=int, choices=range(1, 5), default=1, help="web processes, in production")
-    parser.add_argument("--tables", type=int, help=f"up to {MOST_TABLES}; each makes one move every 4 s")
+    parser.add_argument("--tables", type=int, help=f"up to {MOST_TABLES}")
     parser.add_argument("--seconds", type=int, help=f"up to {MOST_SECONDS}")
     options = parser.parse_args()
     size = {name: value for name in ("tables", "seconds") if (value := getattr(options, name))}

@@ -1,4 +1,4 @@
-"""The clients: each table's people hold a socket each, and between them make one move every four seconds."""
+"""The clients: each table's people hold a socket each, and between them make one move every few seconds."""
 
 import asyncio
 import gc
@@ -109,7 +109,7 @@ async def seated(ports, seating, kind=Table):
                     socket.transport.abort()
 
 
-async def play(tables, seconds):
+async def play(tables, seconds, period=PERIOD):
     """Returns the latency of every move. A table keeps to its own beat, however slow the last answer was."""
     latencies, start, chance = [], perf_counter(), Random(0)
 
@@ -118,7 +118,7 @@ async def play(tables, seconds):
             await asyncio.sleep(due - perf_counter())
             if (latency := await table.move()) is not None:
                 latencies.append(latency)
-            due += PERIOD
+            due += period
 
-    await asyncio.gather(*(keep_playing(table, start + chance.uniform(0, PERIOD)) for table in tables))
+    await asyncio.gather(*(keep_playing(table, start + chance.uniform(0, period)) for table in tables))
     return sorted(latencies)

@@ -50,9 +50,9 @@ async def cost(stage, tables=200, seconds=20):
     print(f"bots      {turns} turns, {bot_ms:.2f} CPU-ms each: {bot_ms / people.cpu_ms:.2f} × a person's move")
 
 
-async def latency(stage, tables=1000, seconds=20):
-    """From a move to the last seat's update, and memory for each open socket. Raise --tables to find the ceiling."""
-    baseline = await _baseline(stage, tables, seconds)
+async def latency(stage, tables=1000, seconds=20, period=5):
+    """From a move to the last seat's update, and memory for each open socket."""
+    baseline = await _baseline(stage, tables, seconds, period)
     seating = await _in_database("seat_tables", tables)
     with stage.site() as site:
         async with seated(site.ports, seating[:10]):  # so that what is loaded once is not put down to sockets
@@ -61,19 +61,26 @@ async def latency(stage, tables=1000, seconds=20):
         async with seated(site.ports, seating) as crowd:
             await asyncio.sleep(2)
             kilobytes = 1024 * (site.web_megabytes() - empty) / (3 * tables)
-            run = await _measure(site, crowd, seconds)
+            run = await _measure(site, crowd, seconds, period)
     print(f"people    {run}: {run.percentile_ms(99) / baseline.percentile_ms(99):.1f} × baseline p99")
     print(f"memory    {kilobytes:.0f} KB for each of {3 * tables} idle sockets, with its share of the table")
 
 
+async def ceiling(stage, tables=1000, seconds=20):
+    """The same at a move every four seconds. Raise --tables until p99 passes 100 ms."""
+    await latency(stage, tables, seconds, PERIOD)
+
+
 async def soak(stage, tables=1000, seconds=600):
     """Memory minute by minute. A pause of the collector would show as the slowest move."""
-    await _baseline(stage, tables, 20)
+    await _baseline(stage, tables, 20, 5)
     seating = await _in_database("seat_tables", tables)
     with stage.site() as site:
         async with seated(site.ports, seating) as crowd:
             for minute in range(1, seconds // 60 + 1):
-                print(f"minute {minute:2} {await _measure(site, crowd, 60, warm_up=0)}, {site.web_megabytes():.0f} MB")
+                print(
+                    f"minute {minute:2} {await _measure(site, crowd, 60, 5, warm_up=0)}, {site.web_megabytes():.0f} MB"
+                )
 
 
 async def history(stage, tables=200, seconds=20):
@@ -91,18 +98,18 @@ async def history(stage, tables=200, seconds=20):
         print(" " * 17 + ", ".join(f"{name} {ms:.2f} ms" for name, ms in {**pages, "a sweep": sweep}.items()))
 
 
-async def _baseline(stage, tables, seconds):
+async def _baseline(stage, tables, seconds, period=PERIOD):
     with stage.baseline() as echo:
         async with seated(echo.ports, [(f"t{n}", "abc") for n in range(tables)], EchoTable) as crowd:
-            run = await _measure(echo, crowd, seconds)
+            run = await _measure(echo, crowd, seconds, period)
     print(f"baseline  {run}")
     return run
 
 
-async def _measure(servers, crowd, seconds, warm_up=PERIOD):
-    await play(crowd, warm_up)
+async def _measure(servers, crowd, seconds, period=PERIOD, warm_up=PERIOD):
+    await play(crowd, warm_up, period)
     before = servers.cpu_seconds()
-    latencies = await play(crowd, seconds)
+    latencies = await play(crowd, seconds, period)
     return Run(latencies, servers.cpu_seconds() - before, seconds)
 
 
