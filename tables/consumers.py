@@ -44,7 +44,8 @@ class TableConsumer(AsyncWebsocketConsumer):
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         self.user, self.table_id = scope["user"], scope["url_route"]["kwargs"]["table_id"]
         self.groups = [group_of(self.table_id)]
-        translation.activate(scope["language"])  # for this socket's task alone
+        self._language = scope["language"]
+        translation.activate(self._language)  # for this socket's task alone
         try:
             await super().__call__(scope, receive, send)
         finally:
@@ -96,7 +97,7 @@ class TableConsumer(AsyncWebsocketConsumer):
             await self.close()
             return
         if version > self._sent_version:
-            with translation.override(self.scope["language"]):
+            with translation.override(self._language):
                 await self._catch_up(version)
         await self._send({"type": "heartbeat", "version": self._sent_version})
 

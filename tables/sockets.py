@@ -31,7 +31,7 @@ _loads: dict[tuple[str, int], asyncio.Task[LiveTable]] = {}
 
 async def in_thread(function: Callable[P, R], *args: P.args, **kwargs: P.kwargs) -> R:
     """For whatever waits on the database or on Redis."""
-    language = translation.get_language()
+    language = translation.get_language() or settings.LANGUAGE_CODE
 
     def call() -> R:
         translation.activate(language)

@@ -12,7 +12,7 @@ class Pages(CursorPagination):
     """`{"results", "next"}`, oldest first. A cursor costs the same on the last page as on the first."""
 
     page_size = 100
-    ordering = "pk"
+    ordering: str | tuple[str, ...] = "pk"
 
     def paginate_queryset(self, queryset: Any, request: Request, view: APIView | None = None) -> list[Any] | None:
         try:
