@@ -64,6 +64,8 @@ def _seat(seat: Seat) -> dict[str, Any]:
 
 
 def _hand(live: LiveTable, hand: Hand, own: Seat | None) -> dict[str, Any]:
+    if live.state is None:
+        return {**_NO_HAND, "outcome": _outcome(live, hand)}
     view = live.view_from(own)
     if hand.voided:  # the rules would have it go on
         view = replace(view, phase="over", turn=())
@@ -75,8 +77,8 @@ def _hand(live: LiveTable, hand: Hand, own: Seat | None) -> dict[str, Any]:
 
 
 def _outcome(live: LiveTable, hand: Hand) -> dict[str, Any]:
-    outcome = live.game.outcome(live.state)
-    if outcome is None or hand.voided:
+    outcome = None if hand.voided else live.game.outcome(live.state)
+    if outcome is None:
         return _scoreless(live, "voided", _("This hand was voided"))
     if hand.counts and not outcome.counts:
         return _scoreless(live, "passed_out", _("Nobody bid, so this hand scores nothing"))

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from datetime import timedelta
 
 from django.db import transaction
+from django.db.models import F
 from django.utils.translation import gettext as _
 
 from accounts.models import User
@@ -14,7 +15,7 @@ from tables.script import Script
 from tables.services import dealing, play, rooms, seating, settlement
 from tables.services.bots import DEFAULT_LEVEL
 from tables.services.changes import change, mark_changed
-from tables.services.live import LiveTable
+from tables.services.live import Damaged, LiveTable, current
 
 
 @transaction.atomic
@@ -113,8 +114,8 @@ def void_hand(table_id: str, hand_number: int) -> LiveTable:
         else:
             _void(live, hand)
             hand.save(update_fields=["voided"])
-            mark_changed(live)
 
+    _void_if_damaged(table_id, hand_number)
     return change(table_id, edit)
 
 
@@ -129,7 +130,22 @@ def close(table_id: str) -> LiveTable:
         if live.table.status != Table.Status.FINISHED:
             dealing.finish(live, abandoned=True)
 
+    _void_if_damaged(table_id)
     return change(table_id, edit)
+
+
+@transaction.atomic
+def _void_if_damaged(table_id: str, hand_number: int | None = None) -> None:
+    """A table whose hand does not replay takes no change, until that hand is marked as void."""
+    try:
+        current(table_id)
+    except Damaged as damage:
+        hand = damage.rest.hand if damage.rest else None
+        if hand is None or hand_number not in (None, hand.number):
+            raise
+        Hand.objects.filter(pk=hand.pk).update(voided=True)
+        Table.objects.filter(id=table_id).update(version=F("version") + 1)
+        change(table_id, lambda live: live.hand and _void(live, live.hand))
 
 
 def _void(live: LiveTable, hand: Hand) -> None:
@@ -139,3 +155,4 @@ def _void(live: LiveTable, hand: Hand) -> None:
     elif not hand.ended_at:
         dealing.end_hand(live, hand, scores=[0] * len(live.seats), counts=True)
         dealing.open_turn(live)
+    mark_changed(live)

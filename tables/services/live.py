@@ -27,9 +27,10 @@ logger = logging.getLogger(__name__)
 
 
 class Damaged(Conflict):
-    """What is stored of a table does not replay."""
+    """What is stored of a table does not replay. If only its hand is at fault, `rest` is the table with no state."""
 
-    def __init__(self) -> None:
+    def __init__(self, rest: "LiveTable | None") -> None:
+        self.rest = rest
         super().__init__(
             "damaged_table", _("This table’s record is damaged, so play cannot go on. Please tell the site’s staff.")
         )
@@ -56,7 +57,7 @@ class LiveTable:
     rules: Rules
     options: TableOptions
     hand: Hand | None = None  # the latest
-    state: Any = None
+    state: Any = None  # also None for a hand that does not replay
     move_count: int = 0
     new_moves: list[tuple[int, Any]] = field(default_factory=list)  # since the version before
     step: Step | None = None
@@ -81,7 +82,7 @@ class LiveTable:
 
     @property
     def to_act(self) -> list[Seat]:
-        if self.hand is None or self.hand.ended_at:
+        if self.hand is None or self.hand.ended_at or self.state is None:
             return []
         return [self.seats[number] for number in self.game.turn(self.state)]
 
@@ -157,13 +158,19 @@ def _load(table_id: str, known: LiveTable | None) -> LiveTable:
     table = Table.objects.filter(id=table_id).first()
     if table is None:
         raise Missing("no_such_table", _("There is no such table."))
+    live = None
     try:
-        return _replay(table, known)
+        game, rules = decode_rules(table.rules)
+        seats, hand = list(table.seats.select_related("user")), table.hands.order_by("deal_number").last()
+        live = LiveTable(table, seats, game, rules, decode_options(game, table.options), hand)
+        return _replayed(live.draft(), known)
     except DatabaseFailure:
         raise
     except Exception as error:
+        if live and live.hand and live.hand.voided:  # play goes on without it
+            return live
         _report_damage(table.id, table.version, type(error).__name__)
-        raise Damaged from None
+        raise Damaged(live) from None
 
 
 @lru_cache(maxsize=1000)
@@ -172,14 +179,11 @@ def _report_damage(table_id: str, version: int, kind: str) -> None:
     logger.error("Table %s is damaged: version %d does not replay (%s).", table_id, version, kind)
 
 
-def _replay(table: Table, known: LiveTable | None) -> LiveTable:
-    game, rules = decode_rules(table.rules)
-    seats = list(table.seats.select_related("user"))
-    live = LiveTable(table, seats, game, rules, decode_options(game, table.options))
-    live.hand = hand = table.hands.order_by("deal_number").last()
+def _replayed(live: LiveTable, known: LiveTable | None) -> LiveTable:
+    game, hand = live.game, live.hand
     if hand is None:
         return live
-    if known and known.hand == hand:
+    if known and known.state is not None and known.hand == hand:
         live.state, live.move_count = known.state, known.move_count
     else:
         live.state = game.start(decode_rules(hand.rules)[1], decode_deal(game, hand.deal))

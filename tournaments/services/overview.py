@@ -10,7 +10,7 @@ from django.utils import timezone
 from accounts.models import User
 from tables.models import Seat
 from tables.services import presence
-from tables.services.live import LiveTable, current
+from tables.services.live import Damaged, LiveTable, current
 from tables.snapshot import name_of
 from tournaments.models import RoundTable, Tournament
 from tournaments.services import access
@@ -39,6 +39,7 @@ class TableProgress:
     hands_played: int
     hands: int
     behind: bool  # most tables have played more hands
+    damaged: bool  # its hand does not replay, and must be voided
     deadline: datetime | None
     seats: list[SeatProgress]
 
@@ -47,9 +48,18 @@ def overview_of(tournament: Tournament, organiser: User) -> list[TableProgress]:
     """The tables of the latest round, in order. Nobody is flagged at a table that has finished."""
     access.require_organiser(tournament.club, organiser)
     latest = RoundTable.objects.filter(round__tournament=tournament, round__number=tournament.round_number)
-    tables = {number: current(table_id) for number, table_id in latest.values_list("number", "table")}
+    tables = {number: _even_if_damaged(table_id) for number, table_id in latest.values_list("number", "table")}
     usual = median_low([live.table.hands_played for live in tables.values()] or [0])
     return [_table(number, live, usual) for number, live in tables.items()]
+
+
+def _even_if_damaged(table_id: str) -> LiveTable:
+    try:
+        return current(table_id)
+    except Damaged as damage:
+        if damage.rest is None:
+            raise
+        return damage.rest
 
 
 def _table(number: int, live: LiveTable, usual: int) -> TableProgress:
@@ -63,6 +73,7 @@ def _table(number: int, live: LiveTable, usual: int) -> TableProgress:
         hands_played=table.hands_played,
         hands=table.hand_count,
         behind=table.hands_played < usual,
+        damaged=live.state is None and not (live.hand and live.hand.voided),
         deadline=table.deadline,
         seats=[_seat(live, seat) for seat in live.seats],
     )
