@@ -145,7 +145,12 @@ def _void_if_damaged(table_id: str, hand_number: int | None = None) -> None:
             raise
         Hand.objects.filter(pk=hand.pk).update(voided=True)
         Table.objects.filter(id=table_id).update(version=F("version") + 1)
-        change(table_id, lambda live: live.hand and _void(live, live.hand))
+        change(table_id, _void_latest)
+
+
+def _void_latest(live: LiveTable) -> None:
+    if live.hand:
+        _void(live, live.hand)
 
 
 def _void(live: LiveTable, hand: Hand) -> None:
