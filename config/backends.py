@@ -50,7 +50,8 @@ def embedded(home: Path) -> Backend:
                 "transaction_mode": "IMMEDIATE",
                 "timeout": 20,
                 # A commit then survives any crash of the process; only a power cut can take the last few.
-                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL",
+                # `serve` checkpoints in the background; SQLite's own, which holds up a move, is only a backstop.
+                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; PRAGMA wal_autocheckpoint=10000",
             },
         },
         cache={"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 200_000}},

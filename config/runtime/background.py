@@ -14,6 +14,7 @@ from django.db import close_old_connections, connection
 from kombu import Connection
 
 from config.celery import app
+from config.runtime import database
 from tables.services import outages
 from tables.services import schedule as table_schedule
 from tournaments.services import schedule as tournament_schedule
@@ -66,6 +67,10 @@ def start_sweepers() -> None:
 def start_pulse() -> None:
     """For a process that players can reach."""
     _repeat(outages.beat, outages.PULSE.total_seconds())
+
+
+def start_checkpoints() -> None:
+    _repeat(database.checkpoint, 0.5)
 
 
 def start_pool_checks() -> None:

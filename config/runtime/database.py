@@ -1,4 +1,4 @@
-"""Bringing the database up to date, from any number of processes at once."""
+"""The database's upkeep."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,7 +10,14 @@ from django.db import connection
 _MIGRATION_LOCK: Final = int.from_bytes(b"dizhu")
 
 
+def checkpoint() -> None:
+    """Copies SQLite's log into its file, without blocking writers."""
+    with connection.cursor() as cursor:
+        cursor.execute("PRAGMA wal_checkpoint(PASSIVE)")
+
+
 def migrate() -> None:
+    """Safe from any number of processes at once."""
     with _alone():
         call_command("migrate", interactive=False, verbosity=0)
 

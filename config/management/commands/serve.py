@@ -34,6 +34,7 @@ class Command(BaseCommand):
             self._prepare_data()
             worker = background.start_worker()
             background.start_sweepers()
+            background.start_checkpoints()
         import_module("config.runtime.web").run(host, port, when_ready=lambda: self._welcome(host, port))
         if worker:
             background.stop_worker(worker)
