@@ -67,7 +67,8 @@ def _is_from_our_page(handshake: HttpRequest) -> bool:
         origin = urlsplit(handshake.headers.get("Origin", "").lower())
     except ValueError:
         return False
-    if origin.scheme not in {"http", "https"} or not origin.netloc:
+    schemes = {"https"} if settings.DIZHU_HTTPS else {"http", "https"}
+    if origin.scheme not in schemes or not origin.netloc:
         return False
     return origin.netloc == handshake.headers.get("Host", "").lower() or any(
         origin.scheme == trusted.scheme and is_same_domain(origin.netloc, trusted.netloc.lstrip("*"))

@@ -69,6 +69,12 @@ def test_a_cookie_is_ignored_from_anywhere_else(cookie, settings, origin):
     assert handshake(cookie=cookie)["user"] is None
 
 
+def test_an_https_site_ignores_a_cookie_from_plain_http(member, cookie, settings):
+    settings.DIZHU_HTTPS = True
+    users = [handshake(cookie=cookie, origin=f"{scheme}://dizhu.test:8000")["user"] for scheme in ("https", "http")]
+    assert users == [member, None]
+
+
 @pytest.mark.parametrize("event", ["closed", "new password"])
 def test_no_credential_outlives_the_account_or_its_password(member, cookie, ticket, event):
     token = tokens.issue(member)
