@@ -1,6 +1,6 @@
 """Sitting down, getting ready and getting up."""
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils.translation import gettext as _
 
 from accounts.models import User
@@ -15,7 +15,9 @@ from tables.services.live import LiveTable
 def tables_of(user: User) -> QuerySet[Table]:
     """The unfinished tables that they sit at, oldest first."""
     unfinished = [Table.Status.WAITING, Table.Status.PLAYING]
-    return Table.objects.filter(seats__user=user, status__in=unfinished).order_by("created_at")
+    # Not a join, which would start from every seat that they have ever had.
+    seated = Exists(Seat.objects.filter(table=OuterRef("pk"), user=user))
+    return Table.objects.filter(seated, status__in=unfinished).order_by("created_at")
 
 
 def join(table_id: str, user: User, *, preferred: int = 0) -> LiveTable:
