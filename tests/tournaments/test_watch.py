@@ -35,7 +35,18 @@ def test_the_overview_is_for_organisers_and_has_no_room_for_a_card_or_a_score(st
     night = start_night(3)
     assert night.client(night.players[0]).get(night.url("overview")).status_code == 403
     (table,) = night.get("overview")["results"]
-    progress = {"id", "number", "status", "paused", "hand_number", "hands_played", "hands", "behind", "deadline"}
+    progress = {
+        "id",
+        "number",
+        "status",
+        "paused",
+        "hand_number",
+        "hands_played",
+        "hands",
+        "behind",
+        "damaged",
+        "deadline",
+    }
     assert set(table) == {*progress, "seats"}
     assert set(table["seats"][0]) == {"number", "name", "user_id", "to_act", "slow", "offline", "auto_play"}
 
