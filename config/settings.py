@@ -10,6 +10,7 @@ from csp.constants import NONE, SELF
 from django.utils.functional import lazy
 
 from config import backends, home, public
+from config.openapi import options as openapi_options
 
 django_stubs_ext.monkeypatch()
 env = environ.Env()
@@ -27,6 +28,9 @@ INSTALLED_APPS = [
     "config",
     "tournaments",
     "tables",
+    "tables.chat",
+    "tables.matching",
+    "tables.ratings",
     "accounts",
     "accounts.clubs",
     "accounts.site",
@@ -39,6 +43,8 @@ INSTALLED_APPS = [
     "allauth",
     "allauth.account",
     "django_htmx",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
     "knox",
     "rest_framework",
     "servestatic",
@@ -156,9 +162,11 @@ REST_FRAMEWORK = {
     "DEFAULT_PAGINATION_CLASS": "accounts.site.paging.Pages",
     "DEFAULT_THROTTLE_CLASSES": ["rest_framework.throttling.UserRateThrottle"],
     "DEFAULT_THROTTLE_RATES": {"user": "200/s"},
+    "DEFAULT_SCHEMA_CLASS": "config.openapi.operations.Operation",
     "EXCEPTION_HANDLER": "accounts.site.api_errors.handle_exception",
     "NUM_PROXIES": 0,
 }
+SPECTACULAR_SETTINGS = openapi_options.SPECTACULAR
 REST_KNOX = {
     "AUTH_HEADER_PREFIX": "Bearer",
     # A token ends after a year without use; noting the use costs one write a day.

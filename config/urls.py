@@ -5,7 +5,12 @@ from config.health import healthz
 
 urlpatterns = [
     path("", include("tables.urls")),
+    path("", include("tables.chat.urls")),
+    path("", include("tables.matching.urls")),
+    path("", include("tables.ratings.urls")),
+    path("", include("tables.replays.urls")),
     path("", include("tournaments.urls")),
+    path("accounts/", include("config.me.urls")),
     path("accounts/", include("accounts.urls")),
     path("api/v1/", include("config.api")),
     path("clubs/", include("accounts.clubs.urls")),

@@ -3,6 +3,7 @@
 /** @import { Game, Snapshot } from "./shell/types.js" */
 import { startClocks } from "./shell/clock.js";
 import { part, show } from "./shell/dom.js";
+import { mountFairness } from "./shell/fairness.js";
 import { mountFelt } from "./shell/felt.js";
 import { LiveTable } from "./shell/live_table.js";
 import { mountMenu } from "./shell/menu.js";
@@ -24,6 +25,7 @@ async function open() {
   new Player(table, game).mount();
   mountResult(table);
   mountMenu(table);
+  mountFairness(table);
   startClocks();
 }
 

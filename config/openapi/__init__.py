@@ -1,0 +1,1 @@
+"""The OpenAPI description of /api/v1/, and the page that shows it."""

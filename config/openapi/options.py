@@ -1,0 +1,3 @@
+from typing import Any
+
+SPECTACULAR: dict[str, Any] = {"TITLE": "Dizhu", "VERSION": "1"}

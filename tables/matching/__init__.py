@@ -1,0 +1,1 @@
+"""Quick match: a queue for each game and mode."""
