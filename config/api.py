@@ -9,6 +9,7 @@ urlpatterns = [
     path("", include("accounts.clubs.api.urls")),
     path("", include("tables.api.urls")),
     path("", include("tables.chat.api")),
+    path("", include("tables.coach.api")),
     path("", include("tables.fairness.api")),
     path("", include("tables.matching.api")),
     path("", include("tables.ratings.api")),

@@ -29,6 +29,7 @@ INSTALLED_APPS = [
     "tournaments",
     "tables",
     "tables.chat",
+    "tables.coach",
     "tables.matching",
     "tables.ratings",
     "accounts",

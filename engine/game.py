@@ -61,6 +61,21 @@ class Reveal(Struct, frozen=True):
     piles: Mapping[str, Cards]  # "kitty" and any other cards set aside
 
 
+class Estimate(Struct, frozen=True):
+    """What a seat can expect of the deal after one of its actions, if it then plays as the expert does."""
+
+    chance: float  # that its side wins, from 0 to 1
+    score: float  # in stakes
+
+
+class Appraisal(Struct, frozen=True, kw_only=True):
+    """One decision, judged from the view alone. Where the expert agrees with it, the two estimates are equal."""
+
+    best: Action  # the expert's choice
+    after_best: Estimate
+    after_played: Estimate
+
+
 class Preset(Struct, frozen=True):
     """A named set of changes to the default rules and table options."""
 
@@ -128,6 +143,10 @@ class Game(Generic[RulesT, OptionsT, DealT, StateT, ActionT, ViewT]):
     """The cautious move made for a seat whose time is up."""
     bots: Mapping[str, Callable[[ViewT, Random], ActionT]]
     """By level. The same view and the same random numbers give the same action."""
+    warm_up: Callable[[], None] = lambda: None
+    """Loads and compiles the expert, which its first move would otherwise wait for."""
+    appraise: Callable[[ViewT, ActionT, Random], Appraisal] | None = None
+    """(a view, the action then taken, random numbers), in every phase. A game without it has no coach."""
 
     @property
     def variants(self) -> tuple[object, ...]:

@@ -17,6 +17,7 @@ from config.celery import app
 from config.runtime import database
 from tables.services import outages
 from tables.services import schedule as table_schedule
+from tables.signals import swept
 from tournaments.services import schedule as tournament_schedule
 
 WORKER_THREADS: Final = 3
@@ -62,6 +63,11 @@ def stop_worker(worker: threading.Thread) -> None:
 def start_sweepers() -> None:
     _repeat(table_schedule.sweep, 0.1)
     _repeat(tournament_schedule.sweep, 0.5)
+    _repeat(_sweep_the_rest, 0.5)
+
+
+def _sweep_the_rest() -> None:
+    swept.send(None)
 
 
 def start_pulse() -> None:

@@ -1,0 +1,1 @@
+"""Reviews: the expert judges each decision of a finished hand."""
