@@ -8,6 +8,7 @@ import msgspec
 from engine import catalog
 from engine.deal import Deal
 from engine.game import Action, AnyGame, Rules, TableOptions
+from engine.proof import Proof
 from engine.refusal import Malformed
 
 _NAMED_FIELD = re.compile(r"field `([^`]{1,40})`")
@@ -28,6 +29,11 @@ def decode_options(game: AnyGame, data: object) -> TableOptions:
 def decode_deal(game: AnyGame, data: object) -> Deal:
     deal: Deal = _convert(data, game.deal_type, "bad_deal", "deal")
     return deal
+
+
+def decode_proof(data: object) -> Proof:
+    proof: Proof = _convert(data, Proof, "bad_proof", "proof")
+    return proof
 
 
 def decode_action(game: AnyGame, data: object) -> Action:

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import Any, Final
 
 from engine.deal import Deal
-from engine.decoding import decode_action, decode_deal, decode_rules, encode
+from engine.decoding import decode_action, decode_deal, decode_proof, decode_rules, encode
 from engine.game import Action, AnyGame, Rules
+from engine.proof import check_proof
 from engine.refusal import Malformed, Refusal
 
 FORMAT: Final = 1
@@ -36,6 +37,7 @@ class Replay:
     deal: Deal
     steps: tuple[Step, ...]
     state: object
+    proved: bool = False  # whether the record has a proof, which then holds
 
 
 def write_record(rules: Rules, deal: Deal, moves: Sequence[tuple[int, Action]]) -> dict[str, Any]:
@@ -55,10 +57,12 @@ def replay(record: object) -> Replay:
         game, rules = decode_rules(fields.get("rules"))
         deal = decode_deal(game, fields.get("deal"))
         opening = game.start(rules, deal)
+        if proved := fields.get("proof") is not None:
+            check_proof(decode_proof(fields["proof"]), game, rules, deal)
     except Refusal as refusal:
         raise RecordRefused(refusal) from None
     steps = tuple(_steps(game, opening, fields["actions"]))
-    return Replay(game, rules, deal, steps, steps[-1].after if steps else opening)
+    return Replay(game, rules, deal, steps, steps[-1].after if steps else opening, proved)
 
 
 def _envelope(record: object) -> dict[str, Any]:

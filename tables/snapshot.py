@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
 from engine.game import Remark
+from tables.fairness import seeds
 from tables.models import Hand, Seat, Table
 from tables.services import schedule
 from tables.services.live import LiveTable
@@ -37,6 +38,7 @@ def snapshot(live: LiveTable, user_id: int) -> dict[str, Any]:
         "rules": table.rules,
         "options": table.options,
         "visibility": table.visibility,
+        "rated": table.rated,
         "event": {"name": script.event_name, "url": script.event_url} if script else None,
         "hands": table.hand_count,
         "hand_number": hand.number if hand else 0,
@@ -46,6 +48,8 @@ def snapshot(live: LiveTable, user_id: int) -> dict[str, Any]:
         **(_hand(live, hand, own) if hand and not withheld else _NO_HAND),
         "next_deal_at": schedule.next_deal_time(live) if _is_between_hands(live) else None,
         "rematch": table.rematch_id,
+        "fairness": seeds.published(live, user_id),
+        "replay": _replay_url(hand, held=bool(script and script.held)) if hand else None,
     }
 
 
@@ -59,8 +63,21 @@ def name_of(seat: Seat) -> str:
 
 
 def _seat(seat: Seat) -> dict[str, Any]:
-    ready = seat.ready or bool(seat.bot)
-    return {"name": name_of(seat), **seat.occupant, "ready": ready, "auto_play": seat.auto_play, "left": seat.left}
+    return {
+        "name": name_of(seat),
+        **seat.occupant,
+        "is_bot": bool(seat.user and seat.user.is_bot),
+        "ready": seat.ready or bool(seat.bot),
+        "auto_play": seat.auto_play,
+        "left": seat.left,
+    }
+
+
+def _replay_url(hand: Hand, *, held: bool) -> str | None:
+    """Spelt out, as `reverse` is too slow for every move. Only a query could tell which held hands are released."""
+    if not hand.released and (held or hand.deal_number == 1):
+        return None
+    return f"/t/{hand.table_id}/hands/{hand.deal_number if hand.released else hand.deal_number - 1}/"
 
 
 def _hand(live: LiveTable, hand: Hand, own: Seat | None) -> dict[str, Any]:

@@ -21,6 +21,8 @@ def account(hand: Replay) -> Iterator[str]:
     yield pgettext("account", "The deal")
     yield from _hands(hand, hand.steps[0].before if hand.steps else hand.state)
     yield _INDENT + _labelled(pgettext("account", "Kitty"), wording.cards_text(hand.deal.kitty))
+    if hand.proved:
+        yield _INDENT + _("The deal follows from the record’s proof.")
 
     if hand.steps:
         yield pgettext("account", "The play")

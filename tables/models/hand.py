@@ -4,6 +4,8 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
+from engine.decoding import encode
+from engine.proof import prove
 from tables.models.table import Table
 
 MAX_REQUEST_ID: Final = 128
@@ -20,7 +22,7 @@ class Hand(models.Model):
     deal = models.JSONField()
     players = models.JSONField()  # by seat: {"user", "bot"}
     seed = models.CharField(max_length=64)
-    client_randomness = models.JSONField(default=list)
+    client_randomness = models.JSONField(default=list)  # by seat; empty if the seed was never committed to
     shuffle_version = models.PositiveSmallIntegerField()
     dealt_at = models.DateTimeField(default=timezone.now)
 
@@ -40,12 +42,18 @@ class Hand(models.Model):
     def __str__(self) -> str:
         return f"{self.table_id} deal {self.deal_number}"
 
+    @property
+    def has_proof(self) -> bool:
+        return bool(self.client_randomness)
+
     def record(self) -> dict[str, Any]:
         """Every card is in it: show it only if the hand is released."""
+        proved = self.released and self.has_proof
         return {
             "format": self.format,
             "rules": self.rules,
             "deal": self.deal,
+            **({"proof": encode(prove(self.seed, self.client_randomness))} if proved else {}),
             "actions": [{"seat": move.seat, **move.action} for move in self.moves.all()],
             "scores": self.scores,
             "counts": self.counts,

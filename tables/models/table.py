@@ -66,6 +66,7 @@ class Table(models.Model):
     hands_played = models.PositiveSmallIntegerField(default=0)
     next_first = models.PositiveSmallIntegerField(null=True)
     next_seed = models.CharField(max_length=64, default=new_seed)  # drawn a hand ahead, so that it can be committed to
+    next_randomness = models.JSONField(default=dict)  # by user id: what players have added to that seed
     rematch = models.OneToOneField("self", models.SET_NULL, null=True, related_name="+")
 
     version = models.PositiveIntegerField(default=0)

@@ -7,6 +7,7 @@ from django.views.decorators.http import require_POST
 from accounts.clubs.models import Club
 from accounts.services.guests import ensure_user
 from engine.game import AnyGame
+from tables.fairness.serializers import OpeningRequest
 from tables.forms.room import RoomForm
 from tables.forms.rules import RulesForm
 from tables.pages.games import game_or_404, game_tabs
@@ -21,7 +22,9 @@ def play_bots(request: HttpRequest, game_name: str) -> HttpResponse:
         return redirect("tables:new", game.name)
     # Nobody is kept waiting here, so the clock is long.
     terms = rooms.Terms(rules=form.rules, options=form.options, clock=60)
-    return redirect(rooms.play_bots(ensure_user(request), terms).table)
+    opening = OpeningRequest(data=request.POST)  # added by a script, and no game is refused for the lack of it
+    added = opening.validated_data if opening.is_valid() else {}
+    return redirect(rooms.play_bots(ensure_user(request), terms, **added).table)
 
 
 def new_room(request: HttpRequest, game_name: str | None = None) -> HttpResponse:

@@ -5,10 +5,10 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from engine import record, shuffle
+from engine import proof, record, shuffle
 from engine.decoding import encode
+from tables.fairness import seeds
 from tables.models import Hand, Seat, Table, Work
-from tables.models.table import new_seed
 from tables.services import schedule
 from tables.services.changes import change
 from tables.services.live import LiveTable
@@ -42,7 +42,8 @@ def end_hand(live: LiveTable, hand: Hand, *, scores: Sequence[int], counts: bool
     script = live.script
     hand.ended_at, hand.scores = timezone.now(), list(scores)
     hand.released = not (script and script.held)
-    hand.counts = counts or (script is not None and _earlier_redeals(hand) >= script.redeals)
+    # A fixed deal, dealt again, would be the cards that everyone has just seen.
+    hand.counts = counts or (script is not None and (bool(script.seeds) or _earlier_redeals(hand) >= script.redeals))
 
 
 def finish(live: LiveTable, *, abandoned: bool = False) -> None:
@@ -52,9 +53,10 @@ def finish(live: LiveTable, *, abandoned: bool = False) -> None:
 
 
 def _deal(live: LiveTable) -> None:
-    table, game, script = live.table, live.game, live.script
-    seed = script.seeds[table.hands_played] if script and script.seeds else table.next_seed
-    deal = game.deal(live.rules, bytes.fromhex(seed), _first(live))
+    table, game, fixed = live.table, live.game, seeds.fixed_seeds(live)
+    seed, randomness = fixed[table.hands_played] if fixed else table.next_seed, seeds.next_randomness(live)
+    key = proof.shuffle_key(seed, randomness)
+    deal = game.deal(live.rules, key, _first(live, key))
     live.hand = Hand.objects.create(
         table_id=table.id,
         deal_number=live.hand.deal_number + 1 if live.hand else 1,
@@ -64,10 +66,11 @@ def _deal(live: LiveTable) -> None:
         deal=encode(deal),
         players=[seat.occupant for seat in live.seats],
         seed=seed,
+        client_randomness=randomness,
         shuffle_version=shuffle.VERSION,
     )
     live.state, live.move_count = game.start(live.rules, deal), 0
-    table.next_seed = new_seed()
+    seeds.renew(table)
     open_turn(live)
 
 
@@ -75,13 +78,13 @@ def _earlier_redeals(hand: Hand) -> int:
     return Hand.objects.filter(table_id=hand.table_id, number=hand.number, counts=False).count()
 
 
-def _first(live: LiveTable) -> int:
+def _first(live: LiveTable, key: bytes) -> int:
     if script := live.script:
         return (script.first + live.table.hands_played) % len(live.seats)
-    return _opening_first(live) if live.table.next_first is None else live.table.next_first
+    return _opening_first(live, key) if live.table.next_first is None else live.table.next_first
 
 
-def _opening_first(live: LiveTable) -> int:
+def _opening_first(live: LiveTable, key: bytes) -> int:
     """The same players, playing again, carry on where they stopped."""
     earlier = Table.objects.filter(rematch=live.table).first()
     if earlier and earlier.next_first is not None:
@@ -89,5 +92,4 @@ def _opening_first(live: LiveTable) -> int:
         if lineup == [seat.occupant for seat in live.seats]:
             return earlier.next_first
     host = live.seat_of(live.table.host_id)
-    seed = bytes.fromhex(live.table.next_seed)
-    return live.game.opening_first(live.rules, live.options, host.number if host else 0, seed)
+    return live.game.opening_first(live.rules, live.options, host.number if host else 0, key)

@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from django.db import IntegrityError, transaction
@@ -13,6 +14,9 @@ from accounts.models import User
 from accounts.site.errors import Conflict, Refused
 from accounts.site.fields import InvalidField
 from engine.decoding import decode_options, decode_rules, encode
+from tables.fairness import randomness as fairness
+from tables.fairness import seeds
+from tables.fairness.openings import Opening
 from tables.models import Seat, Table, Work
 from tables.models.table import DEFAULT_CLOCK, DEFAULT_HANDS
 from tables.services import dealing, presence, schedule, seating
@@ -36,7 +40,7 @@ class Terms:
 
 
 @transaction.atomic
-def open_room(host: User, terms: Terms, *, bots: int = 0) -> LiveTable:
+def open_room(host: User, terms: Terms, *, bots: int = 0, opening: Opening | None = None) -> LiveTable:
     """The host takes the first seat, and the bots the last."""
 
     def edit(live: LiveTable) -> None:
@@ -49,12 +53,16 @@ def open_room(host: User, terms: Terms, *, bots: int = 0) -> LiveTable:
 
     if terms.club_id:
         require_member(club_or_missing(terms.club_id), host)
-    return change(create_table(terms, host).id, edit)
+    return change(create_table(terms, host, opening=opening).id, edit)
 
 
 @transaction.atomic
-def play_bots(player: User, terms: Terms) -> LiveTable:
-    table_id = open_room(player, terms).table.id
+def play_bots(player: User, terms: Terms, *, ticket: str | None = None, randomness: str | None = None) -> LiveTable:
+    """With the ticket of an `Opening`, the player's randomness is in even the first deal. A used one is passed over."""
+    opening = Opening(ticket) if ticket else None
+    table_id = open_room(player, terms, opening=opening).table.id
+    if opening and randomness:
+        fairness.add(table_id, player, commitment=opening.commitment, randomness=randomness)
     seating.add_bots(table_id, player)
     return seating.set_ready(table_id, player)
 
@@ -80,7 +88,9 @@ def play_again(table_id: str, user: User) -> LiveTable:
             visibility=table.visibility,
             club_id=table.club_id,
         )
-        table.rematch_id = create_table(terms, user, bots={seat.number: seat.bot for seat in live.seats}).id
+        rematch = create_table(terms, user, bots={seat.number: seat.bot for seat in live.seats})
+        seeds.hand_on(table, rematch)
+        table.rematch_id = rematch.id
 
     finished = change(table_id, edit)
     next_id = str(finished.table.rematch_id)
@@ -109,7 +119,9 @@ def show_new_name(user: User) -> None:
         change(table_id, edit)
 
 
-def create_table(terms: Terms, host: User | None, *, bots: Mapping[int, str] | None = None) -> Table:
+def create_table(
+    terms: Terms, host: User | None, *, bots: Mapping[int, str] | None = None, opening: Opening | None = None
+) -> Table:
     """A waiting table with nobody at it; `bots` gives levels by seat. Every option is stored, the defaults too."""
     with in_words():
         game, _rules = decode_rules(terms.rules)
@@ -127,10 +139,23 @@ def create_table(terms: Terms, host: User | None, *, bots: Mapping[int, str] | N
         visibility=Table.Visibility.CLUB if terms.club_id else terms.visibility,
         club_id=terms.club_id,
     )
-    _save_with_free_code(table)
+    if not (opening and _save_as_promised(table, opening)):
+        _save_with_free_code(table)
     levels = bots or {}
     Seat.objects.bulk_create(Seat(table=table, number=n, bot=levels.get(n, "")) for n in range(game.seats(rules)))
     return table
+
+
+def _save_as_promised(table: Table, opening: Opening) -> bool:
+    """False, leaving the table as it was, if the opening has been used."""
+    unpromised = table.id, table.next_seed
+    if not Table.objects.filter(id=opening.table_id).exists():
+        table.id, table.next_seed = opening.table_id, opening.seed
+        with suppress(Refused):  # a second tap came first
+            _save_with_free_code(table)
+            return True
+    table.id, table.next_seed = unpromised
+    return False
 
 
 def _save_with_free_code(table: Table) -> None:

@@ -17,6 +17,9 @@ REFUSALS: Final[Glossary] = {
     "bad_option": _("The option “%(field)s” is unknown or has a value that is not allowed."),
     "bad_deal": _("“%(field)s” is missing or wrong in the deal."),
     "not_the_pack": _("The hands and the kitty are not a correct deal of this game's pack."),
+    "bad_proof": _("“%(field)s” is missing or wrong in the proof of the shuffle."),
+    "broken_commitment": _("The proof's seed does not match the hash that was published for it."),
+    "deal_not_proved": _("These are not the cards that the proof's seed and randomness deal."),
     "malformed_action": _("This move cannot be understood: check “%(field)s”."),
     # The wrong moment
     "hand_over": _("This hand is over."),

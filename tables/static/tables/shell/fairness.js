@@ -1,2 +1,72 @@
-/** @param {import("./live_table.js").LiveTable} _table */
-export function mountFairness(_table) {}
+/** Notes each commitment, and answers the next deal's with randomness. It is silent, and no deal waits for it. */
+
+/** @import { Sighting } from "../proof/types.js" */
+/** @import { LiveTable } from "./live_table.js" */
+/** @import { NextDeal, Snapshot } from "./types.js" */
+import { freshRandomness } from "../proof/bytes.js";
+import { amend, note, recall } from "../proof/sightings.js";
+import { part } from "./dom.js";
+
+/** @param {LiveTable} table */
+export function mountFairness(table) {
+  let handled = "";
+  table.watch(async (snapshot) => {
+    const { seat, fairness } = snapshot;
+    const news = JSON.stringify([seat, fairness]);
+    if (news === handled) return;
+    handled = news;
+    if (fairness.commitment) noteDeal(snapshot, fairness.commitment);
+    const settled = !fairness.next || (await answer(snapshot, fairness.next));
+    if (!settled) handled = ""; // the next snapshot tries again
+  });
+}
+
+/**
+ * @param {Snapshot} snapshot
+ * @param {string} commitment
+ */
+function noteDeal(snapshot, commitment) {
+  const { id, deal_number: deal, event, fairness } = snapshot;
+  const fixed = fairness.next?.takes_randomness === false;
+  const seen = note({ table: id, deal, commitment, early: false, fixed });
+  if (!seen.dealt) amend(seen, { dealt: true, event: event !== null, user: seen.user ?? userOf(snapshot) });
+}
+
+/**
+ * @param {Snapshot} snapshot
+ * @param {NextDeal} next
+ * @returns {Promise<boolean>} False if the server may not have heard.
+ */
+async function answer(snapshot, { deal_number: deal, commitment, takes_randomness: open, randomness: added }) {
+  const event = snapshot.event !== null;
+  const seen = note({ table: snapshot.id, deal, commitment, early: true, fixed: !open, event });
+  const user = userOf(snapshot);
+  // A server that has changed its commitment may have fitted the new one to what it was sent.
+  if (!open || !user || seen.commitment !== commitment) return true;
+  if (added === null) return send(amend(seen, { user, randomness: seen.randomness ?? freshRandomness() }));
+  if (!seen.receipt) amend(seen, { receipt: added === seen.randomness ? "accepted" : "already_added" });
+  return true;
+}
+
+/** @param {Sighting} seen */
+async function send(seen) {
+  const { table, deal, commitment, randomness } = seen;
+  try {
+    const response = await fetch(`/api/v1/tables/${table}/randomness/`, {
+      method: "POST",
+      headers: { "Content-Type": "application/json", "X-CSRFToken": part("table").dataset.csrf ?? "" },
+      body: JSON.stringify({ commitment, randomness }),
+    });
+    if (!response.ok) return false;
+    const { receipt } = await response.json();
+    amend(recall(table, deal) ?? seen, { receipt });
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** @param {Snapshot} snapshot */
+function userOf({ seat, seats }) {
+  return seat === null ? undefined : String(seats[seat]?.user);
+}

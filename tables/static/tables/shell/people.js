@@ -25,8 +25,8 @@ export function nameOf({ name }) {
  * Says so when it is not a person who plays this seat.
  * @param {Occupant} occupant
  */
-export function stateChip({ bot, left, auto_play }) {
-  if (bot !== null) return chip("bot", pgettext("seat", "Bot"));
+export function stateChip({ bot, is_bot: isBot, left, auto_play }) {
+  if (bot !== null || isBot) return chip("bot", pgettext("seat", "Bot"));
   if (left) return chip("left", pgettext("seat", "Away"));
   return auto_play ? chip("auto-play", pgettext("seat", "Auto")) : null;
 }
@@ -51,5 +51,5 @@ export function roleName(role) {
  * @returns {Occupant}
  */
 export function occupantOf({ seats }, seat) {
-  return seats[seat] ?? { name: "?", user: null, bot: null, ready: false, auto_play: false, left: true };
+  return seats[seat] ?? { name: "?", user: null, bot: null, is_bot: false, ready: false, auto_play: false, left: true };
 }

@@ -8,6 +8,8 @@ export interface Occupant {
   name: string;
   user: string | number | null;
   bot: string | null;
+  /** Whether `user` is an account that a program plays. */
+  is_bot: boolean;
   ready: boolean;
   auto_play: boolean;
   left: boolean;
@@ -28,6 +30,14 @@ export interface Outcome {
   scores: number[];
   roles: (string | null)[];
   counts: boolean;
+}
+
+export interface NextDeal {
+  deal_number: number;
+  commitment: string;
+  takes_randomness: boolean;
+  /** What the reader has added, from any device. */
+  randomness: string | null;
 }
 
 export interface Snapshot {
@@ -55,6 +65,10 @@ export interface Snapshot {
   reveal: { hands: string[][]; piles: Record<string, string[]> } | null;
   next_deal_at: string | null;
   rematch: string | null;
+  rated: boolean;
+  /** The page of the latest released hand. */
+  replay: string | null;
+  fairness: { commitment: string | null; next: NextDeal | null };
 }
 
 export type Content = Node | string | null | undefined | false;

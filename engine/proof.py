@@ -1,0 +1,59 @@
+"""What shows that a deal came from a seed fixed beforehand and from the players' own randomness."""
+
+import hashlib
+import hmac
+from collections.abc import Sequence
+from typing import Annotated, Final, Literal
+
+from msgspec import Meta, Struct
+from msgspec.structs import asdict
+
+from engine.deal import Deal
+from engine.game import AnyGame, Rules
+from engine.refusal import Malformed
+
+# The lengths are there because `$` also matches before a final line break.
+Hex = Annotated[str, Meta(pattern=r"^[0-9a-f]{64}$", min_length=64, max_length=64)]
+VERSION: Final = 1
+
+
+class Proof(Struct, frozen=True):
+    version: Literal[1]
+    commitment: Hex
+    seed: Hex
+    randomness: tuple[Hex | None, ...]  # by seat
+
+
+def commitment_to(seed: str) -> str:
+    """Of the seed as text, so that any tool that hashes text can check it."""
+    return hashlib.sha256(seed.encode()).hexdigest()
+
+
+def shuffle_key(seed: str, randomness: Sequence[str | None]) -> bytes:
+    """Unknown to anyone who lacks the seed, and unknown to the seed's owner until the last seat has added its part."""
+    key = bytes.fromhex(seed)
+    for seat, added in enumerate(randomness):
+        if added is not None:
+            key = hmac.digest(key, f"seat:{seat}:{added}".encode(), "sha256")
+    return key
+
+
+def prove(seed: str, randomness: Sequence[str | None]) -> Proof:
+    return Proof(VERSION, commitment_to(seed), seed, tuple(randomness))
+
+
+def check_proof(proof: Proof, game: AnyGame, rules: Rules, deal: Deal) -> None:
+    """Refuses a deal that does not follow from `proof`. Who bids first is the table's choice, and is not proved."""
+    if len(proof.randomness) != game.seats(rules):
+        raise Malformed("bad_proof", field="randomness")
+    if commitment_to(proof.seed) != proof.commitment:
+        raise Malformed("broken_commitment")
+    key = shuffle_key(proof.seed, proof.randomness)
+    drawn, given = _piles_sorted(game.deal(rules, key, deal.first)), _piles_sorted(deal)
+    # What these rules do not draw is None, and a record may hold anything there.
+    if any(value is not None and value != given[name] for name, value in drawn.items()):
+        raise Malformed("deal_not_proved")
+
+
+def _piles_sorted(deal: Deal) -> dict[str, object]:
+    return {**asdict(deal), "hands": [sorted(hand) for hand in deal.hands], "kitty": sorted(deal.kitty)}
