@@ -2,8 +2,12 @@
 
 from django.urls import include, path
 
+from config.openapi import views as openapi
+
 app_name = "api"
 urlpatterns = [
+    path("schema/", openapi.schema, name="schema"),
+    path("docs/", openapi.docs, name="docs"),
     path("auth/", include("accounts.api.urls")),
     path("", include("config.me.api")),
     path("", include("accounts.clubs.api.urls")),

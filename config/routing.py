@@ -10,7 +10,9 @@ from django.urls import re_path
 
 from accounts.sockets import SocketAuthMiddleware
 from config.forwarding import ForwardedMiddleware
+from tables.calls import CallConsumer
 from tables.consumers import TableConsumer
+from tables.polling import LongPollMiddleware
 
 
 class _NoSuchSocket(AsyncWebsocketConsumer):
@@ -21,8 +23,10 @@ class _NoSuchSocket(AsyncWebsocketConsumer):
 def route(pages: ASGIHandler) -> ForwardedMiddleware:
     consumers: dict[str, Any] = {
         r"^ws/v1/tables/(?P<table_id>[A-Za-z0-9]{1,32})/\Z": TableConsumer,
+        r"^ws/v1/me/\Z": CallConsumer,
         r"": _NoSuchSocket,
     }
     sockets: list[Any] = [re_path(pattern, consumer.as_asgi()) for pattern, consumer in consumers.items()]
-    router: Any = ProtocolTypeRouter({"http": pages, "websocket": SocketAuthMiddleware(URLRouter(sockets))})
+    protocols = {"http": LongPollMiddleware(pages), "websocket": SocketAuthMiddleware(URLRouter(sockets))}
+    router: Any = ProtocolTypeRouter(protocols)
     return ForwardedMiddleware(router, settings.DIZHU_TRUSTED_PROXIES)

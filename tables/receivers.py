@@ -6,6 +6,7 @@ from django.db.models.signals import post_save
 from django.dispatch import receiver
 
 from accounts.models import User
+from tables import calls
 from tables.consumers import group_of
 from tables.services import rooms
 from tables.services.live import LiveTable
@@ -20,6 +21,11 @@ def tell_sockets(live: LiveTable, **_: Any) -> None:
     layer.group_send_now(
         group_of(live.table.id), {"type": "table.changed", "version": live.table.version, "step": step}
     )
+
+
+@receiver(table_changed)
+def call_players(live: LiveTable, **_: Any) -> None:
+    calls.call_players(live)
 
 
 @receiver(post_save, sender=User)

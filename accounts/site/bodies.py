@@ -5,15 +5,15 @@ from rest_framework import serializers
 
 
 class Body(serializers.Serializer[Any]):
-    """What a request may hold."""
+    # What a request may hold. A docstring would become the description of every body in the API's schema.
 
     @classmethod
-    def parse(cls, data: object, *, partial: bool = False) -> dict[str, Any]:
+    def parse(cls, data: object) -> dict[str, Any]:
         """The arguments for a service. Raises `ValidationError`."""
-        return dict(cls._validator(partial).run_validation(data))
+        return dict(cls._validator().run_validation(data))
 
     @classmethod
     @cache
-    def _validator(cls, partial: bool) -> "Body":
+    def _validator(cls) -> "Body":
         """Kept, because making one copies every field, and validating leaves nothing in it."""
-        return cls(partial=partial)
+        return cls()

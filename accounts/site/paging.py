@@ -1,3 +1,4 @@
+from dataclasses import dataclass
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -24,3 +25,14 @@ class Pages(CursorPagination):
 
     def get_paginated_response(self, data: Any) -> Response:
         return Response({"results": data, "next": self.get_next_link()})
+
+    def get_paginated_response_schema(self, schema: dict[str, Any]) -> dict[str, Any]:
+        following = {"type": ["string", "null"], "description": "The URL of the next page."}
+        return {"type": "object", "properties": {"results": schema, "next": following}, "required": ["results", "next"]}
+
+
+@dataclass(frozen=True)
+class PageOf:
+    """A response for `extend_schema`: `Pages` of a serializer or a `TypedDict`."""
+
+    item: type

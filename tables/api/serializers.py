@@ -1,15 +1,40 @@
 """What requests may hold. Rules and actions are only checked to be JSON here: the engine judges them."""
 
+from typing import Final
+
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from accounts.site.bodies import Body
+from accounts.site.fields import MAX_TYPED_LENGTH
+from accounts.site.shapes import reference
 from tables.models.hand import MAX_REQUEST_ID
 from tables.models.table import DEFAULT_CLOCK, DEFAULT_HANDS, MAX_CLOCK, MAX_HANDS
 
+DEFAULT_WAIT: Final = 25
+MAX_WAIT: Final = 50  # nginx and WeChat both give up on a request after 60 s
+
+
+@extend_schema_field(reference("Rules"))
+class RulesField(serializers.DictField):
+    pass
+
+
+@extend_schema_field(reference("Options"))
+class OptionsField(serializers.DictField):
+    pass
+
+
+@extend_schema_field(reference("Action"))
+class ActionField(serializers.JSONField):
+    pass
+
 
 class TableRequest(Body):
-    rules = serializers.DictField()
-    options = serializers.DictField(default=dict)
+    """`rules` and `options` override the preset's."""
+
+    rules = RulesField()
+    options = OptionsField(default=dict)
     preset = serializers.CharField(default=None, allow_null=True)
     hands = serializers.IntegerField(min_value=1, max_value=MAX_HANDS, default=DEFAULT_HANDS)
     clock = serializers.IntegerField(min_value=1, max_value=MAX_CLOCK, default=DEFAULT_CLOCK)
@@ -18,14 +43,29 @@ class TableRequest(Body):
     bots = serializers.IntegerField(min_value=0, default=0)
 
 
+class RoomCodeRequest(Body):
+    code = serializers.CharField(max_length=MAX_TYPED_LENGTH)
+
+
+class PollQuery(Body):
+    after = serializers.IntegerField(required=False, help_text="Wait for a version above this one.")
+    wait = serializers.FloatField(
+        min_value=0,
+        default=DEFAULT_WAIT,
+        help_text=f"Seconds; more than {MAX_WAIT} counts as that.",
+    )
+
+
 class ActionRequest(Body):
+    """`id` is any text that is new for this player and table. Send the same one again to retry."""
+
     id = serializers.CharField(source="request_id", max_length=MAX_REQUEST_ID, trim_whitespace=False)
     turn_id = serializers.CharField(max_length=64)
-    action = serializers.JSONField(default=None, allow_null=True)  # judged last, after `id` and `turn_id`
+    action = ActionField(default=None, allow_null=True)  # judged last, after `id` and `turn_id`
 
 
 class CheckRequest(Body):
-    action = serializers.JSONField()
+    action = ActionField()
 
 
 class ReadyRequest(Body):

@@ -1,7 +1,13 @@
+from django.urls import path
 from rest_framework.routers import SimpleRouter
 
+from tables.api.front import Front
 from tables.api.views import TableViewSet
 
 router = SimpleRouter()
 router.register("tables", TableViewSet, basename="table")
-urlpatterns = router.urls
+urlpatterns = [
+    path("games/", Front.as_view({"get": "games"}), name="games"),
+    path("lobby/", Front.as_view({"get": "lobby"}), name="lobby"),
+    *router.urls,
+]

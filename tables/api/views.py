@@ -1,3 +1,4 @@
+from contextlib import suppress
 from http import HTTPStatus
 from typing import Any
 
@@ -8,11 +9,15 @@ from rest_framework.viewsets import ViewSet
 
 from accounts.models import User
 from accounts.requests import user_of
-from accounts.site.errors import Forbidden, Refused
-from accounts.site.paging import Pages
-from tables.api import serializers
+from accounts.site.errors import Conflict, Forbidden, Refused
+from accounts.site.limits import count_attempt
+from accounts.site.paging import PageOf, Pages
+from accounts.site.shapes import route
+from tables import polling
+from tables.api import listing, serializers
+from tables.api.shapes import Hints, Record, Snapshot, TableList, Verdict
 from tables.models import Hand
-from tables.services import access, clock, play, rooms, seating
+from tables.services import access, clock, lobby, play, rooms, seating
 from tables.services.live import LiveTable
 from tables.snapshot import line, snapshot
 
@@ -30,51 +35,84 @@ class TableViewSet(ViewSet):
         if "pk" in kwargs:
             self.live = access.visit(kwargs["pk"], self.user)
 
+    @route("The unfinished tables that you sit at", None, TableList)
+    def list(self, request: Request) -> Response:
+        return Response(listing.in_one_page(seating.tables_of(self.user)), headers={"Cache-Control": "no-store"})
+
+    @route("Open a table, and sit down as its host", serializers.TableRequest, Snapshot, status=201)
     def create(self, request: Request) -> Response:
         terms = serializers.TableRequest.parse(request.data)
         bots = terms.pop("bots")
         return self._show(rooms.open_room(self.user, rooms.Terms(**terms), bots=bots), HTTPStatus.CREATED)
 
+    @route("Join by room code", serializers.RoomCodeRequest, Snapshot, operation_id="tables_join_by_code")
+    @action(["POST"], detail=False, url_path="join")
+    def join_by_code(self, request: Request) -> Response:
+        """With no seat left, the caller watches: `seat` is null."""
+        typed = serializers.RoomCodeRequest.parse(request.data)["code"]
+        count_attempt(request, "room_code")
+        table_id = lobby.table_with_code(typed).id
+        with suppress(Conflict):
+            seating.join(table_id, self.user)
+        return self._show(access.visit(table_id, self.user))
+
+    @route("Look at a table, or wait for it to change", None, Snapshot, parameters=[serializers.PollQuery])
     def retrieve(self, request: Request, pk: str) -> Response:
+        """With `after`, the answer waits for a higher version. When the time is up it is the table as it stands."""
+        if "after" in request.query_params:
+            poll = serializers.PollQuery.parse(request.query_params.dict())
+            if self.live.table.version <= poll["after"] and poll["wait"] > 0:
+                seconds = min(poll["wait"], serializers.MAX_WAIT)
+                polling.answer_later(request, polling.Wait(pk, self.user.pk, poll["after"], seconds))
         return self._show(self.live)
 
+    @route("Take a seat, or take back one that you left", None, Snapshot)
     @action(["POST"], detail=True)
     def join(self, request: Request, pk: str) -> Response:
         return self._show(seating.join(pk, self.user))
 
+    @route("Get ready; play starts when every seat is", serializers.ReadyRequest, Snapshot)
     @action(["POST"], detail=True)
     def ready(self, request: Request, pk: str) -> Response:
         return self._show(seating.set_ready(pk, self.user, **serializers.ReadyRequest.parse(request.data)))
 
+    @route("Free your seat; during play, leave it to auto-play", None, Snapshot)
     @action(["POST"], detail=True)
     def leave(self, request: Request, pk: str) -> Response:
         return self._show(seating.leave(pk, self.user))
 
+    @route("As host, put a bot in one seat or in all that are empty", serializers.BotsRequest, Snapshot)
     @action(["POST"], detail=True)
     def bots(self, request: Request, pk: str) -> Response:
         return self._show(seating.add_bots(pk, self.user, **serializers.BotsRequest.parse(request.data)))
 
+    @route("As host, empty a seat", serializers.VacateRequest, Snapshot)
     @action(["POST"], detail=True)
     def vacate(self, request: Request, pk: str) -> Response:
         return self._show(seating.vacate(pk, self.user, **serializers.VacateRequest.parse(request.data)))
 
+    @route("Turn auto-play on or off", serializers.AutoPlayRequest, Snapshot)
     @action(["POST"], detail=True, url_path="auto-play")
     def auto_play(self, request: Request, pk: str) -> Response:
         return self._show(clock.set_auto_play(pk, self.user, **serializers.AutoPlayRequest.parse(request.data)))
 
+    @route("Sit down, ready, at the follow-up table", None, Snapshot)
     @action(["POST"], detail=True)
     def again(self, request: Request, pk: str) -> Response:
         return self._show(rooms.play_again(pk, self.user))
 
+    @route("Make a move", serializers.ActionRequest, Snapshot)
     @action(["POST"], detail=True, url_path="actions")
     def act(self, request: Request, pk: str) -> Response:
         self.live.own_seat(self.user)
         return self._show(play.act(pk, self.user, **serializers.ActionRequest.parse(request.data)))
 
+    @route("Legal actions, best first", None, Hints)
     @action(["GET"], detail=True)
     def hints(self, request: Request, pk: str) -> Response:
         return Response({"actions": play.hints(self.live, self.user)})
 
+    @route("Judge an action without making it", serializers.CheckRequest, Verdict)
     @action(["POST"], detail=True)
     def check(self, request: Request, pk: str) -> Response:
         """An illegal action is an answer here, not an error."""
@@ -87,6 +125,7 @@ class TableViewSet(ViewSet):
             return Response({"legal": False, **refusal.as_json(), "confirm": []})
         return Response({"legal": True, "code": None, "message": None, "confirm": [line(r, live) for r in remarks]})
 
+    @route("The records of released hands, oldest first", None, PageOf(Record))
     @action(["GET"], detail=True)
     def hands(self, request: Request, pk: str) -> Response:
         released = Hand.objects.filter(table=self.live.table, released=True).prefetch_related("moves")

@@ -1,24 +1,27 @@
 """What the API answers."""
 
 from collections import defaultdict
-from typing import Any
+from typing import cast
 
 from django.db.models import Count
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from accounts.api.serializers import UserSerializer
 from accounts.models import User
-from tournaments import wording
+from accounts.site.errors import Missing
+from tables.api.listing import listed
+from tables.models import Table
+from tournaments import listing, wording
+from tournaments.api import shapes
 from tournaments.models import Entry, Notice, RoundTable, Tournament
 from tournaments.services import access, entries, log
 from tournaments.services.standings import Line, standings_of
 
-Json = dict[str, Any]
-
 _user = UserSerializer().to_representation  # made once: building its fields costs more than a whole line
 
 
-def summary(tournament: Tournament) -> Json:
+def summary(tournament: Tournament) -> shapes.TournamentSummary:
     return {
         "id": tournament.id,
         "club": tournament.club_id,
@@ -47,7 +50,7 @@ def summary(tournament: Tournament) -> Json:
     }
 
 
-def detail(tournament: Tournament, reader: User) -> Json:
+def detail(tournament: Tournament, reader: User) -> shapes.Tournament:
     own, seat = entries.entry_of(tournament, reader), entries.seat_of(tournament, reader)
     cancellation, standings = log.cancellation_of(tournament), standings_of(tournament)
     counts = dict(tournament.entries.values_list("status").annotate(Count("pk")))
@@ -55,18 +58,19 @@ def detail(tournament: Tournament, reader: User) -> Json:
         **summary(tournament),
         "server_time": timezone.now(),
         "cancel_reason": wording.sentence(cancellation) if cancellation else None,
+        "following": Tournament.objects.filter(previous=tournament).values_list("id", flat=True).first(),
         "is_organiser": access.is_organiser(tournament, reader),
         "entry": entry(own) if own else None,
         "table": seat.table_id if seat else None,
         "entry_counts": {status: counts.get(status, 0) for status in Entry.Status.values},
         "pairings": _pairings(tournament),
-        "tie_breaks": wording.tie_breaks(tournament),
+        "tie_breaks": cast(list[shapes.TieBreak], wording.tie_breaks(tournament)),
         "final": standings.final,
         "standings": [standing(line) for line in standings.lines],
     }
 
 
-def entry(row: Entry) -> Json:
+def entry(row: Entry) -> shapes.TournamentEntry:
     return {
         "user": _user(row.user),
         "status": row.status,
@@ -75,7 +79,7 @@ def entry(row: Entry) -> Json:
     }
 
 
-def standing(line: Line) -> Json:
+def standing(line: Line) -> shapes.Standing:
     figures = line.standing
     return {
         "rank": figures.rank,
@@ -92,25 +96,34 @@ def standing(line: Line) -> Json:
     }
 
 
-def standing_with_hands(line: Line) -> Json:
-    return {**standing(line), "hands": [hand._asdict() for hand in line.standing.hands]}
+def standing_with_hands(line: Line) -> shapes.StandingWithHands:
+    return {**standing(line), "hands": [cast(shapes.ScoredHand, hand._asdict()) for hand in line.standing.hands]}
 
 
-def notice(row: Notice) -> Json:
-    people = {"by": row.by, "player": row.player, "substitute": row.substitute}
+def notice(row: Notice) -> shapes.TournamentNotice:
     return {
         "kind": row.kind,
         "text": wording.sentence(row),
         "reason": row.reason,
         "made_at": row.made_at,
-        **{role: _user(user) if user else None for role, user in people.items()},
+        "by": _user(row.by) if row.by else None,
+        "player": _user(row.player) if row.player else None,
+        "substitute": _user(row.substitute) if row.substitute else None,
         "table": row.table.table_id if row.table else None,
         "hand_number": row.hand_number,
         "amount": row.amount,
     }
 
 
-def _pairings(tournament: Tournament) -> list[Json]:
+def seating(tournament: Tournament, number: int) -> shapes.RoundSeating:
+    if not 1 <= number <= tournament.round_number:
+        raise Missing("no_such_round", _("That round has not been paired."))
+    tables = Table.objects.filter(round_table__round__tournament=tournament, round_table__round__number=number)
+    byes = [_user(user) for user in listing.byes(tournament, number)]
+    return {"round": number, "tables": listed(tables.order_by("round_table__number")), "byes": byes}
+
+
+def _pairings(tournament: Tournament) -> list[shapes.RoundSummary]:
     tables = defaultdict(list)
     for round_id, table_id in RoundTable.objects.filter(round__tournament=tournament).values_list("round", "table"):
         tables[round_id].append(table_id)

@@ -3,11 +3,14 @@
 from datetime import datetime
 from typing import Any
 
+from django.db.models import TextChoices
 from django.utils.translation import gettext_lazy as _
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from accounts.models import User
 from accounts.site.bodies import Body
+from tables.api.serializers import OptionsField, RulesField
 from tournaments.models import Tournament
 
 
@@ -32,13 +35,25 @@ class PlayerField(serializers.CharField):
         return user
 
 
+def _choice(choices: type[TextChoices]) -> serializers.CharField:
+    """Only the schema is told the choices: the service words a wrong one better."""
+
+    @extend_schema_field({"type": "string", "enum": choices.values})
+    class Choice(serializers.CharField):
+        pass
+
+    return Choice(required=False)
+
+
 class TournamentRequest(Body):
+    """`rules` and `options` override the club's house rules. A `starts_at` with no offset is in `time_zone`."""
+
     club = serializers.CharField(default=None, allow_null=True)
     name = serializers.CharField()
-    rules = serializers.DictField()
+    rules = RulesField()
     starts_at = AnyTimeField()
-    options = serializers.DictField(required=False)
-    format = serializers.CharField(required=False)
+    options = OptionsField(required=False)
+    format = _choice(Tournament.FormatName)
     rounds = serializers.IntegerField(required=False)
     hands_per_round = serializers.IntegerField(required=False)
     clock = serializers.IntegerField(required=False)
@@ -47,13 +62,14 @@ class TournamentRequest(Body):
     weekly = serializers.BooleanField(required=False)
     min_players = serializers.IntegerField(required=False, allow_null=True)
     max_players = serializers.IntegerField(required=False, allow_null=True)
-    spares = serializers.CharField(required=False)
-    opponents = serializers.CharField(required=False)
+    spares = _choice(Tournament.Spares)
+    opponents = _choice(Tournament.Opponents)
 
 
 class ListQuery(Body):
     club = serializers.CharField(required=False)
     status = serializers.ChoiceField(Tournament.Status.values, required=False)
+    entered = serializers.BooleanField(default=False, help_text="Only those that the caller has entered.")
 
 
 class Ruling(Body):

@@ -13,8 +13,10 @@ from accounts.clubs.access import club_or_missing
 from accounts.models import User
 from accounts.requests import user_of
 from accounts.site.bodies import Body
-from accounts.site.paging import Pages
-from tournaments.api import bodies, serializers
+from accounts.site.paging import PageOf, Pages
+from accounts.site.shapes import route
+from tournaments import listing
+from tournaments.api import bodies, serializers, shapes
 from tournaments.models import Entry, Notice, Tournament
 from tournaments.services import access, entries, log, planning, rulings
 from tournaments.services.overview import overview_of
@@ -28,86 +30,115 @@ class TournamentViewSet(ViewSet):
     def user(self) -> User:
         return user_of(self.request)
 
+    @route(
+        "The tournaments that you may see", None, PageOf(shapes.TournamentSummary), parameters=[serializers.ListQuery]
+    )
     def list(self, request: Request) -> Response:
         wanted = serializers.ListQuery.parse(request.query_params)
-        return self._paged(access.visible_to(self.user).filter(**wanted), bodies.summary, by="starts_at")
+        visible = access.visible_to(self.user)
+        if wanted.pop("entered"):
+            visible = visible.filter(listing.entered_by(self.user))
+        return self._paged(visible.filter(**wanted), bodies.summary, by="starts_at")
 
+    @route("Plan a tournament", serializers.TournamentRequest, shapes.Tournament, status=201)
     def create(self, request: Request) -> Response:
         plan = serializers.TournamentRequest.parse(request.data)
         club_id = plan.pop("club")
         tournament = planning.create(self.user, club_or_missing(club_id) if club_id else None, planning.Plan(**plan))
         return Response(bodies.detail(tournament, self.user), status=HTTPStatus.CREATED)
 
+    @route("A tournament, with your entry and table", None, shapes.Tournament)
     def retrieve(self, request: Request, pk: str) -> Response:
         return Response(bodies.detail(self._find(pk), self.user))
 
+    @route("Register", None, shapes.Tournament)
     @action(["POST"], detail=True)
     def register(self, request: Request, pk: str) -> Response:
         return self._change_entry(entries.register, pk)
 
+    @route("Check in, registering if need be", None, shapes.Tournament)
     @action(["POST"], detail=True, url_path="check-in")
     def check_in(self, request: Request, pk: str) -> Response:
         return self._change_entry(entries.check_in, pk)
 
+    @route("Withdraw", None, shapes.Tournament)
     @action(["POST"], detail=True)
     def withdraw(self, request: Request, pk: str) -> Response:
         return self._change_entry(entries.withdraw, pk)
 
+    @route("The entries, in the order of registering", None, PageOf(shapes.TournamentEntry))
     @action(["GET"], detail=True, url_path="entries")
     def list_entries(self, request: Request, pk: str) -> Response:
         return self._paged(self._find(pk).entries.select_related("user"), bodies.entry, by="registered_at")
 
+    @route("The standings, with the hands behind each score", None, shapes.Standings)
     @action(["GET"], detail=True)
     def standings(self, request: Request, pk: str) -> Response:
-        """In one page: a ranking read in pieces would change between them."""
         standings = standings_of(self._find(pk))
         lines = [bodies.standing_with_hands(line) for line in standings.lines]
         return Response({"results": lines, "next": None, "final": standings.final})
 
+    @route("Who sits where in a round", None, shapes.RoundSeating)
+    @action(["GET"], detail=True, url_path="rounds/(?P<number>[0-9]{1,2})")
+    def seating(self, request: Request, pk: str, number: str) -> Response:
+        return Response(bodies.seating(self._find(pk), int(number)))
+
+    @route("The log of rulings", None, PageOf(shapes.TournamentNotice))
     @action(["GET"], detail=True, url_path="log")
     def list_notices(self, request: Request, pk: str) -> Response:
         return self._paged(log.notices_of(self._find(pk)), bodies.notice)
 
+    @route("Organisers: how the latest round's tables are getting on", None, shapes.Overview)
     @action(["GET"], detail=True)
     def overview(self, request: Request, pk: str) -> Response:
         return Response({"results": overview_of(self._find(pk), self.user), "next": None})
 
+    @route("Organisers: start now", serializers.Ruling, shapes.TournamentNotice)
     @action(["POST"], detail=True)
     def start(self, request: Request, pk: str) -> Response:
         return self._rule(rulings.start_now, serializers.Ruling, pk)
 
+    @route("Organisers: pause", serializers.Ruling, shapes.TournamentNotice)
     @action(["POST"], detail=True)
     def pause(self, request: Request, pk: str) -> Response:
         return self._rule(rulings.pause, serializers.Ruling, pk)
 
+    @route("Organisers: resume", serializers.Ruling, shapes.TournamentNotice)
     @action(["POST"], detail=True)
     def resume(self, request: Request, pk: str) -> Response:
         return self._rule(rulings.resume, serializers.Ruling, pk)
 
+    @route("Organisers: add time, at one table or for all", serializers.AddTimeRequest, shapes.TournamentNotice)
     @action(["POST"], detail=True, url_path="add-time")
     def add_time(self, request: Request, pk: str) -> Response:
         return self._rule(rulings.add_time, serializers.AddTimeRequest, pk)
 
+    @route("Organisers: hand a seat to a player or a bot", serializers.SubstituteRequest, shapes.TournamentNotice)
     @action(["POST"], detail=True)
     def substitute(self, request: Request, pk: str) -> Response:
         return self._rule(rulings.substitute, serializers.SubstituteRequest, pk)
 
+    @route("Organisers: void a hand", serializers.VoidRequest, shapes.TournamentNotice)
     @action(["POST"], detail=True, url_path="void-hand")
     def void_hand(self, request: Request, pk: str) -> Response:
         return self._rule(rulings.void_hand, serializers.VoidRequest, pk)
 
+    @route("Organisers: correct a score", serializers.CorrectionRequest, shapes.TournamentNotice)
     @action(["POST"], detail=True, url_path="correct-score")
     def correct_score(self, request: Request, pk: str) -> Response:
         return self._rule(rulings.correct_score, serializers.CorrectionRequest, pk)
 
+    @route("Organisers: check a player in", serializers.PlayerRuling, shapes.TournamentNotice)
     @action(["POST"], detail=True, url_path="check-in-player")
     def check_in_player(self, request: Request, pk: str) -> Response:
         return self._rule(rulings.check_in, serializers.PlayerRuling, pk)
 
+    @route("Organisers: withdraw a player", serializers.PlayerRuling, shapes.TournamentNotice)
     @action(["POST"], detail=True, url_path="withdraw-player")
     def withdraw_player(self, request: Request, pk: str) -> Response:
         return self._rule(rulings.withdraw, serializers.PlayerRuling, pk)
 
+    @route("Organisers: cancel", serializers.CancelRequest, shapes.TournamentNotice)
     @action(["POST"], detail=True)
     def cancel(self, request: Request, pk: str) -> Response:
         return self._rule(rulings.cancel, serializers.CancelRequest, pk)
@@ -123,7 +154,7 @@ class TournamentViewSet(ViewSet):
         access.require_organiser(access.find(pk).club, self.user)  # before the body, which may tell who exists
         return Response(bodies.notice(ruling(pk, self.user, **body.parse(self.request.data))))
 
-    def _paged(self, rows: QuerySet[Any], show: Callable[[Any], bodies.Json], by: str = "pk") -> Response:
+    def _paged(self, rows: QuerySet[Any], show: Callable[[Any], object], by: str = "pk") -> Response:
         pages: CursorPagination = Pages()
         pages.ordering = (by, "pk")  # ties in a fixed order, or a page could repeat or skip one
         return pages.get_paginated_response([show(row) for row in pages.paginate_queryset(rows, self.request) or []])

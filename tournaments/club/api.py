@@ -1,9 +1,9 @@
 """A club's calendar, tables, house rules and season, under /api/v1/clubs/ID/."""
 
+from datetime import date
 from http import HTTPStatus
-from typing import Any
+from typing import Annotated, Any, TypedDict
 
-from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -11,20 +11,41 @@ from accounts.api.serializers import UserSerializer
 from accounts.clubs import access
 from accounts.clubs.api.base import ClubRoutes
 from accounts.site.bodies import Body
-from accounts.site.paging import Pages
+from accounts.site.paging import PageOf, Pages
+from accounts.site.shapes import ShownUser, meaning, reference, route
 from engine.catalog import GAMES
-from tables.api.serializers import TableRequest
-from tables.models import Table
+from tables.api.listing import listed
+from tables.api.serializers import OptionsField, RulesField, TableRequest
+from tables.api.shapes import ListedTable, Snapshot
 from tables.pages.games import game_or_404
 from tables.services.rooms import Terms
-from tables.snapshot import name_of, snapshot
+from tables.snapshot import snapshot
 from tournaments.api import bodies
+from tournaments.api.shapes import TournamentSummary
 from tournaments.club import house_rules, rooms, season
 
 
 class HouseRulesRequest(Body):
-    rules = serializers.DictField(default=dict)
-    options = serializers.DictField(default=dict)
+    """What is not named goes back to the game's default."""
+
+    rules = RulesField(default=dict)
+    options = OptionsField(default=dict)
+
+
+class SeasonLine(TypedDict):
+    rank: Annotated[int, meaning("Equal points share one.")]
+    user: ShownUser
+    points: int
+    hands: int
+    wins: int
+
+
+class Season(TypedDict):
+    """Always one page: a ranking read in pieces would change between them."""
+
+    results: list[SeasonLine]
+    next: None
+    since: date | None
 
 
 class ClubPlay(ClubRoutes):
@@ -32,44 +53,38 @@ class ClubPlay(ClubRoutes):
         super().initial(request, *args, **kwargs)
         access.require_member(self.club, self.user)
 
+    @route("The tournaments that are running or to come", None, PageOf(TournamentSummary))
     def calendar(self, request: Request, club_id: str) -> Response:
         pages = Pages()
         pages.ordering = ("starts_at", "pk")
         ahead = pages.paginate_queryset(self.club.tournaments.filter(finished_at=None), request) or []
         return pages.get_paginated_response([bodies.summary(tournament) for tournament in ahead])
 
+    @route("The members' open tables, newest first", None, PageOf(ListedTable))
     def tables(self, request: Request, club_id: str) -> Response:
         pages = Pages()
         pages.ordering = "-created_at"
         tables = pages.paginate_queryset(rooms.open_tables(self.club), request) or []
-        return pages.get_paginated_response([_listed(table) for table in tables])
+        return pages.get_paginated_response(listed(tables))
 
+    @route("Open a members' table, with the house rules", TableRequest, Snapshot, status=201)
     def open_table(self, request: Request, club_id: str) -> Response:
         terms = TableRequest.parse(request.data)
         bots = terms.pop("bots")
         live = rooms.open_table(self.club, self.user, Terms(**terms), bots=bots)
         return Response(snapshot(live, self.user.pk), status=HTTPStatus.CREATED)
 
+    @route("The house rules of every game", None, reference("HouseRules"))
     def house_rules(self, request: Request, club_id: str) -> Response:
         return Response({name: house_rules.of(self.club, game) for name, game in GAMES.items()})
 
+    @route("Staff: set a game's house rules", HouseRulesRequest, reference("HouseRules"))
     def change_house_rules(self, request: Request, club_id: str, game_name: str) -> Response:
         house_rules.change(self.club, self.user, game_or_404(game_name), **HouseRulesRequest.parse(request.data))
         return self.house_rules(request, club_id)
 
+    @route("The season's points", None, Season)
     def season(self, request: Request, club_id: str) -> Response:
-        """In one page: a ranking read in pieces would change between them."""
         person = UserSerializer().to_representation
         lines = [{**vars(line), "user": person(line.user)} for line in season.table_of(self.club)]
         return Response({"results": lines, "next": None, "since": self.club.season_start})
-
-
-def _listed(table: Table) -> dict[str, Any]:
-    return {
-        "id": table.id,
-        "status": table.status,
-        "rules": table.rules,
-        "options": table.options,
-        "hands": table.hand_count,
-        "seats": [None if seat.is_empty else {"name": name_of(seat), **seat.occupant} for seat in table.seats.all()],
-    }

@@ -4,6 +4,8 @@ from typing import Any
 
 from django.http import HttpResponse
 from django.urls import path, re_path
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.request import Request
 
 from accounts.clubs.access import require_member
@@ -11,18 +13,25 @@ from accounts.clubs.api.base import ClubRoutes
 from tournaments.exports import downloads
 from tournaments.services import access
 
+_SHEETS = {(200, downloads.TYPES[extension]): OpenApiTypes.BINARY for extension in ("xlsx", "csv")}
+_CALENDAR = {(200, downloads.TYPES["ics"]): OpenApiTypes.BINARY}
+_EXTENSION = OpenApiParameter("extension", str, OpenApiParameter.PATH, enum=["xlsx", "csv"])
+
 
 class Files(ClubRoutes):
     def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
         """The address names the file's type, so no Accept header is refused. Errors are JSON as ever."""
         return super().perform_content_negotiation(request, force=True)
 
+    @extend_schema(summary="The results, as a spreadsheet", responses=_SHEETS, parameters=[_EXTENSION])
     def results(self, request: Request, tournament_id: str, extension: str) -> HttpResponse:
         return downloads.results_of(access.find_for(tournament_id, self.user), extension)
 
+    @extend_schema(summary="The date, for a calendar", responses=_CALENDAR)
     def date(self, request: Request, tournament_id: str) -> HttpResponse:
         return downloads.date_of(request, access.find_for(tournament_id, self.user))
 
+    @extend_schema(summary="The club's tournaments, for a calendar", responses=_CALENDAR)
     def calendar(self, request: Request, club_id: str) -> HttpResponse:
         require_member(self.club, self.user)
         return downloads.calendar_of(request, self.club)

@@ -12,7 +12,7 @@ from tournaments.exports import calendar, results, spreadsheets
 from tournaments.models import Tournament
 from tournaments.services.standings import standings_of
 
-_TYPES: Final = {
+TYPES: Final = {
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
     "csv": "text/csv; charset=utf-8",
     "ics": "text/calendar; charset=utf-8",
@@ -51,4 +51,4 @@ def _attachment(content: bytes, name: str, detail: str, extension: str) -> HttpR
     stem = _NOT_IN_FILE_NAMES.sub("_", name)[:_LONGEST_NAME].lstrip(".")
     disposition = content_disposition_header(as_attachment=True, filename=f"{stem} {detail}.{extension}") or ""
     headers = {"Content-Disposition": disposition, "Cache-Control": "no-store"}
-    return HttpResponse(content, content_type=_TYPES[extension], headers=headers)
+    return HttpResponse(content, content_type=TYPES[extension], headers=headers)

@@ -9,7 +9,7 @@ from rest_framework.viewsets import ViewSet
 
 from accounts.clubs import access, listing
 from accounts.clubs.api.serializers import ClubSerializer
-from accounts.clubs.models import Club
+from accounts.clubs.models import Application, Club
 from accounts.models import User
 from accounts.requests import user_of
 from accounts.site.paging import Pages
@@ -33,7 +33,11 @@ class ClubRoutes(ViewSet):
         return Response(ClubSerializer(current, context=self.club_context()).data, status=status)
 
     def club_context(self) -> dict[str, Any]:
-        return {"request": self.request, "roles": dict(self.user.memberships.values_list("club", "role"))}
+        return {
+            "request": self.request,
+            "roles": dict(self.user.memberships.values_list("club", "role")),
+            "applied": set(Application.objects.filter(user=self.user).values_list("club", flat=True)),
+        }
 
     def paged(
         self, rows: QuerySet[Any], serializer: type[BaseSerializer[Any]], ordering: str = "pk", **context: Any

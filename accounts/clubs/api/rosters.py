@@ -1,6 +1,5 @@
 """Importing a roster, and its log-in slips."""
 
-from dataclasses import asdict
 from http import HTTPStatus
 from typing import Any
 
@@ -11,11 +10,13 @@ from rest_framework.response import Response
 
 from accounts.api.views import EntranceView
 from accounts.clubs import access, links, rosters
-from accounts.clubs.api import serializers
+from accounts.clubs.api import serializers, shapes
 from accounts.clubs.api.base import ClubRoutes, done
 from accounts.clubs.services import importing, slips
 from accounts.site.json import JSONParser
 from accounts.site.limits import count_attempt
+from accounts.site.paging import PageOf
+from accounts.site.shapes import route
 
 
 class Roster(ClubRoutes):
@@ -25,14 +26,17 @@ class Roster(ClubRoutes):
         super().initial(request, *args, **kwargs)
         access.require_staff(self.club, self.user)
 
+    @route("Staff: the people who were imported", None, PageOf(serializers.RosterEntrySerializer))
     def list(self, request: Request, club_id: str) -> Response:
         return self.paged(slips.entries_of(self.club).select_related("user"), serializers.RosterEntrySerializer)
 
+    @route("Staff: read a roster, changing nothing", serializers.RosterBody, shapes.RosterPreview)
     @action(["POST"], detail=False)
     def preview(self, request: Request, club_id: str) -> Response:
         roster = self._read(serializers.RosterBody.parse(request.data))
         return Response(_shown(roster, importing.plan(self.club, roster.rows)))
 
+    @route("Staff: import a roster", serializers.RosterBody, shapes.RosterImport)
     @action(["POST"], detail=False, url_path="import")
     def import_rows(self, request: Request, club_id: str) -> Response:
         body = serializers.RosterBody.parse(request.data)
@@ -40,6 +44,7 @@ class Roster(ClubRoutes):
         steps, added = importing.import_rows(self.club, self.user, roster.rows, skip_namesakes=body["skip_namesakes"])
         return Response({**_shown(roster, steps), "added": added})
 
+    @route("Staff: issue the next log-in slips, or reprint some", serializers.SlipsBody, shapes.IssuedSlips, status=201)
     @action(["POST"], detail=False, url_path="slips")
     def issue_slips(self, request: Request, club_id: str) -> Response:
         issued = slips.issue(self.club, self.user, serializers.SlipsBody.parse(request.data)["users"])
@@ -50,6 +55,7 @@ class Roster(ClubRoutes):
         body = {"slips": shown, "remaining": slips.unprinted(self.club).count()}
         return Response(body, status=HTTPStatus.CREATED, headers={"Cache-Control": "no-store"})
 
+    @route("Staff: void all unused slips", None, None)
     @action(["POST"], detail=False, url_path="slips/void")
     def void_slips(self, request: Request, club_id: str) -> Response:
         slips.void_all(self.club, self.user)
@@ -62,16 +68,29 @@ class Roster(ClubRoutes):
         return rosters.read_file(body["file"].read(rosters.MAX_BYTES + 1), body["encoding"])
 
 
+class SlipView(EntranceView):
+    serializer_class = serializers.RedeemBody
+
+    @route("Whose slip this is, without spending it", serializers.RedeemBody, shapes.SlipHolder)
+    def post(self, request: Request) -> Response:
+        code = self.read()["code"]
+        count_attempt(request, "club_slip")
+        entry = slips.holder_of(code)
+        slips.require_unused(entry)
+        return Response({"name": entry.name, "club": entry.club_id, "club_name": entry.club.name})
+
+
 class RedeemView(EntranceView):
     serializer_class = serializers.RedeemBody
 
+    @route("Log in with a slip", serializers.RedeemBody, shapes.RedeemedSlip)
     def post(self, request: Request) -> Response:
         entry = slips.redeem(request, **self.read())
         return self.admit(entry.user, club=entry.club_id)
 
 
-def _shown(roster: rosters.Roster, steps: list[importing.Step]) -> dict[str, Any]:
-    rows = [
+def _shown(roster: rosters.Roster, steps: list[importing.Step]) -> shapes.RosterPreview:
+    rows: list[shapes.RosterRow] = [
         {
             "line": step.row.line,
             "name": step.row.name,
@@ -81,5 +100,5 @@ def _shown(roster: rosters.Roster, steps: list[importing.Step]) -> dict[str, Any
         }
         for step in steps
     ]
-    notes = [asdict(note) for note in roster.notes]
+    notes: list[shapes.RosterNote] = [{"code": note.code, "message": note.message} for note in roster.notes]
     return {"rows": rows, "encoding": roster.encoding, "alternatives": roster.alternatives, "notes": notes}

@@ -1,21 +1,34 @@
 from typing import Any
 
 from django.utils.translation import gettext as _
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
+from rest_framework.fields import SkipField
 
 from accounts.clubs import links
-from accounts.clubs.models import STAFF_ROLES, Admission, Announcement, Application, Club, Membership, RosterEntry
+from accounts.clubs.models import STAFF_ROLES, Admission, Announcement, Application, Club, Membership, Role, RosterEntry
 from accounts.clubs.services import slips
 from accounts.models import User
 from accounts.site.bodies import Body
 from accounts.site.fields import MAX_TYPED_LENGTH
+from accounts.site.shapes import reference
 
 
-class SettingsBody(Body):
+class NewClubBody(Body):
     name = serializers.CharField(max_length=MAX_TYPED_LENGTH)
     description = serializers.CharField(required=False, allow_blank=True)
     admission = serializers.ChoiceField(Admission.values, required=False)
     season_start = serializers.DateField(required=False, allow_null=True)
+
+
+class ClubSettingsBody(NewClubBody):
+    """What is left out stays as it is."""
+
+    name = serializers.CharField(max_length=MAX_TYPED_LENGTH, required=False)
+
+
+class SearchQuery(Body):
+    q = serializers.CharField(required=False, allow_blank=True, help_text="Part of a name.")
 
 
 class InvitationBody(Body):
@@ -62,24 +75,51 @@ class PersonSerializer(serializers.ModelSerializer[User]):
         fields = ["id", "display_name", "is_guest"]
 
 
-class ClubSerializer(serializers.ModelSerializer[Club]):
-    """Needs the `request` in its context, and `roles`: the caller's role by club id."""
+@extend_schema_field(reference("HouseRules"))
+class _HouseRulesField(serializers.JSONField):
+    pass
 
+
+class _StaffField(serializers.CharField):
+    """Left out, unless the serializer puts it in."""
+
+    def get_attribute(self, instance: object) -> Any:
+        raise SkipField
+
+
+class ClubSerializer(serializers.ModelSerializer[Club]):
+    """`house_rules` is for members and for visitors to an open club; the invitation is for staff."""
+
+    # Its context needs the `request`, the caller's `roles` by club id, and the ids of the clubs they have `applied` to.
     member_count = serializers.IntegerField()
+    role = serializers.SerializerMethodField()
+    applied = serializers.SerializerMethodField()
+    house_rules = _HouseRulesField(required=False)
+    invite_code = _StaffField(required=False)
+    invite_url = _StaffField(required=False)
 
     class Meta:
         model = Club
         fields = ["id", "name", "description", "admission", "season_start", "member_count", "created_at"]
+        fields += ["role", "applied", "house_rules", "invite_code", "invite_url"]
+        read_only_fields = ["description", "admission", "season_start", "created_at"]
 
     def to_representation(self, instance: Club) -> dict[str, Any]:
-        role = self.context["roles"].get(instance.pk)
-        shown = {**super().to_representation(instance), "role": role}
-        if role or instance.is_open:
-            shown["house_rules"] = instance.house_rules
-        if role in STAFF_ROLES:
+        shown = super().to_representation(instance)
+        if not (shown["role"] or instance.is_open):
+            del shown["house_rules"]
+        if shown["role"] in STAFF_ROLES:
             shown["invite_code"] = instance.invite_code
             shown["invite_url"] = links.invitation_url(self.context["request"], instance)
         return shown
+
+    @extend_schema_field(serializers.ChoiceField(Role.values, allow_null=True))
+    def get_role(self, club: Club) -> str | None:
+        role: str | None = self.context["roles"].get(club.pk)
+        return role
+
+    def get_applied(self, club: Club) -> bool:
+        return club.pk in self.context["applied"]
 
 
 class MembershipSerializer(serializers.ModelSerializer[Membership]):

@@ -11,4 +11,8 @@ router.register(f"{_CLUB}/members", people.Members, basename="club-member")
 router.register(f"{_CLUB}/applications", people.Applications, basename="club-application")
 router.register(f"{_CLUB}/announcements", people.Announcements, basename="club-announcement")
 router.register(f"{_CLUB}/roster", rosters.Roster, basename="club-roster")
-urlpatterns = [path("clubs/slips/redeem/", rosters.RedeemView.as_view(), name="club-slip-redeem"), *router.urls]
+urlpatterns = [
+    path("clubs/slips/preview/", rosters.SlipView.as_view(), name="club-slip-preview"),
+    path("clubs/slips/redeem/", rosters.RedeemView.as_view(), name="club-slip-redeem"),
+    *router.urls,
+]

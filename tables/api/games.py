@@ -1,0 +1,100 @@
+"""The games with their presets and options, from which a client can build the form for a new room."""
+
+from typing import Annotated, Any, Literal, TypeAlias, TypedDict
+
+from django import forms
+from django.urls import reverse
+
+from accounts.site.shapes import meaning
+from engine.catalog import GAMES
+from engine.game import AnyGame
+from tables import wording
+from tables.api.shapes import Options, Rules
+from tables.forms.rules import RulesForm
+
+_Value: TypeAlias = bool | int | str | None
+
+
+class GamePreset(TypedDict):
+    name: str
+    label: str
+    help: str
+    rules: Rules
+    options: Options
+
+
+class SettingChoice(TypedDict):
+    value: _Value
+    label: str
+
+
+class GameSetting(TypedDict):
+    part: Literal["rules", "options"]
+    path: Annotated[str, meaning("Within that part, such as `payouts.made`.")]
+    label: str
+    help: str
+    choices: Annotated[list[SettingChoice] | None, meaning("Null for a number from `lowest` to `highest`.")]
+    lowest: int | None
+    highest: int | None
+
+
+class Game(TypedDict):
+    name: str
+    title: str
+    rules_url: Annotated[str, meaning("The page that teaches the game.")]
+    variant: Annotated[str, meaning("The path of the rule that players choose first.")]
+    presets: Annotated[list[GamePreset], meaning("The first is the default.")]
+    settings: list[GameSetting]
+
+
+class GameList(TypedDict):
+    """Always one page."""
+
+    results: list[Game]
+    next: None
+
+
+def on_offer() -> GameList:
+    return {"results": [_game(game) for game in GAMES.values()], "next": None}
+
+
+def _game(game: AnyGame) -> Game:
+    fields = {path: field for path, field in RulesForm(game).fields.items() if path != "preset"}
+    return {
+        "name": game.name,
+        "title": wording.game_title(game.name),
+        "rules_url": reverse("tables:rules", args=[game.name]),
+        "variant": game.variant_option,
+        "presets": [_preset(game, name) for name in game.presets],
+        "settings": [_setting(game, path, field) for path, field in fields.items()],
+    }
+
+
+def _preset(game: AnyGame, name: str) -> GamePreset:
+    form = RulesForm(game, {"preset": name})
+    form.full_clean()
+    return {
+        "name": name,
+        "label": wording.preset_label(name),
+        "help": wording.preset_help(name),
+        "rules": form.rules,
+        "options": form.options,
+    }
+
+
+def _setting(game: AnyGame, path: str, field: Any) -> GameSetting:
+    is_number = isinstance(field, forms.IntegerField)
+    return {
+        "part": "rules" if path.partition(".")[0] in game.rules_type.__struct_fields__ else "options",
+        "path": path,
+        "label": field.label,
+        "help": field.help_text,
+        "choices": None if is_number else _choices(field),
+        "lowest": field.min_value if is_number else None,
+        "highest": field.max_value if is_number else None,
+    }
+
+
+def _choices(field: Any) -> list[SettingChoice]:
+    """Without the form's empty one, which leaves the value to the preset."""
+    return [{"value": field.coerce(spelling), "label": label} for spelling, label in field.choices if spelling]

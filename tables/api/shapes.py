@@ -1,0 +1,123 @@
+"""What the routes of tables answer."""
+
+from typing import Annotated, Any, TypeAlias, TypedDict
+
+from accounts.site.shapes import Time, described_as, meaning, one_of
+from engine.cards import Cards
+from engine.game import Reveal
+from tables.models import Table
+
+Rules: TypeAlias = Annotated[Any, described_as("Rules")]
+Options: TypeAlias = Annotated[Any, described_as("Options")]
+TableStatus: TypeAlias = Annotated[str, one_of(Table.Status.values)]
+
+
+class Occupant(TypedDict):
+    user: Annotated[str | None, meaning("An account's id; null for one of the site's bots.")]
+    bot: Annotated[str | None, meaning("The level of one of the site's bots.")]
+
+
+class NamedOccupant(Occupant):
+    name: str
+
+
+class TakenSeat(NamedOccupant):
+    ready: bool
+    auto_play: bool
+    left: bool
+
+
+class WordedRemark(TypedDict):
+    code: str
+    facts: dict[str, int | str | Cards]
+    text: str
+
+
+class HandOutcome(TypedDict):
+    headline: WordedRemark
+    items: Annotated[list[WordedRemark], meaning("How the scores came about, in reading order.")]
+    scores: list[int]
+    roles: list[Annotated[str, one_of(["landlord", "farmer"])] | None]
+    counts: Annotated[bool, meaning("False for a redeal.")]
+
+
+class TableEvent(TypedDict):
+    name: str
+    url: str
+
+
+class Snapshot(TypedDict):
+    """All that the caller may know of a table. Lists run by seat."""
+
+    id: str
+    code: Annotated[str | None, meaning("The room code; null at an event's table, and once it has finished.")]
+    status: TableStatus
+    paused: Annotated[bool, meaning("An organiser has stopped play.")]
+    abandoned: Annotated[bool, meaning("It closed early.")]
+    withheld: Annotated[bool, meaning("The caller watches a duplicate deal that is not released: no view, no totals.")]
+    seat: Annotated[int | None, meaning("The caller's; null for a spectator.")]
+    host: Annotated[int | None, meaning("The host's seat.")]
+    version: Annotated[int, meaning("Only rises: ignore a snapshot with a lower one.")]
+    turn_id: Annotated[str, meaning("Send it with an action. It stays the same while several seats answer at once.")]
+    deadline: Time | None
+    server_time: Time
+    clock: Annotated[int, meaning("Seconds for a turn.")]
+    rules: Rules
+    options: Options
+    visibility: Annotated[str, one_of(Table.Visibility.values)]
+    event: Annotated[TableEvent | None, meaning("The tournament that runs the table.")]
+    hands: int
+    hand_number: Annotated[int, meaning("From 1; 0 before the first deal.")]
+    deal_number: Annotated[int, meaning("Likewise, but it counts redeals.")]
+    seats: list[TakenSeat | None]
+    totals: Annotated[list[int], meaning("They include a hand once it is settled, a moment after it ends.")]
+    view: Annotated[dict[str, Any], described_as("View")] | None
+    outcome: Annotated[HandOutcome | None, meaning("Once the hand is over.")]
+    reveal: Annotated[Reveal | None, meaning("Once the hand is released.")]
+    next_deal_at: Time | None
+    rematch: Annotated[str | None, meaning("The id of the follow-up table.")]
+
+
+class Record(TypedDict):
+    """A released hand, as `dizhu replay` reads it."""
+
+    format: int
+    rules: Rules
+    deal: Annotated[Any, described_as("Deal")]
+    actions: list[Annotated[Any, described_as("RecordedAction")]]
+    scores: list[int]
+    counts: Annotated[bool, meaning("False for a redeal.")]
+    voided: bool
+    number: int
+    players: list[Occupant]
+    dealt_at: Time
+    ended_at: Time
+
+
+class Hints(TypedDict):
+    actions: Annotated[list[Annotated[Any, described_as("Action")]], meaning("Best first; none out of turn.")]
+
+
+class Verdict(TypedDict):
+    legal: bool
+    code: Annotated[str | None, meaning("The error that the action would get.")]
+    message: str | None
+    confirm: Annotated[list[WordedRemark], meaning("To show before sending it, as for a throw.")]
+
+
+class ListedTable(TypedDict):
+    id: str
+    title: str
+    status: TableStatus
+    rules: Rules
+    options: Options
+    hands: int
+    clock: int
+    seats: list[NamedOccupant | None]
+
+
+class TableList(TypedDict):
+    """Always one page."""
+
+    results: list[ListedTable]
+    next: None

@@ -1,0 +1,140 @@
+"""A person's own socket, which says when a table of theirs is ready."""
+
+import asyncio
+import logging
+from collections import defaultdict
+from contextlib import suppress
+from typing import Any
+
+from channels.consumer import get_handler_name
+from channels.generic.websocket import AsyncWebsocketConsumer
+from channels.layers import get_channel_layer
+from django.utils import translation
+from django.utils.translation import gettext as _
+
+from accounts.site import json
+from accounts.site.errors import Refused
+from tables.models import Seat, Table
+from tables.services.live import LiveTable
+from tables.sockets import HEARTBEAT, in_thread
+
+Call = dict[str, Any]
+
+logger = logging.getLogger(__name__)
+
+
+def call_players(live: LiveTable) -> None:
+    """After a deal or a change of seats, and never after a move. A socket passes on each table only once."""
+    if live.new_moves or not live.to_act:
+        return
+    layer: Any = get_channel_layer()
+    news = {"type": "table.ready", "call": _call(live.table.id, live.table.script)}
+    for seat in live.people:
+        if not seat.left:
+            layer.group_send_now(_group_of(seat.user_id), news)
+
+
+class CallConsumer(AsyncWebsocketConsumer):
+    user_id: int
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        self._told: set[str] = set()
+        if scope["user"]:
+            self.user_id = scope["user"].pk
+            self.groups = [_group_of(self.user_id)]
+        translation.activate(scope["language"])  # for this socket's task alone
+        try:
+            await super().__call__(scope, receive, send)
+        finally:
+            _roll.discard(self)
+            with suppress(Exception):  # it lapses by itself if Redis is down
+                for group in self.groups or ():
+                    await self.channel_layer.group_discard(group, self.channel_name)
+
+    async def dispatch(self, message: dict[str, Any]) -> None:
+        # Channels would first hop to its one sync thread to tidy connections; `in_thread` does that itself.
+        await getattr(self, get_handler_name(message))(message)
+
+    async def connect(self) -> None:
+        if not self.scope["user"]:
+            await self.close()
+            return
+        await self.accept()
+        await self.heartbeat((await in_thread(_calls_by_user, user=self.user_id))[self.user_id])
+        _roll.add(self)
+
+    async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        try:
+            message = json.decode(text_data or bytes_data or "")
+            if not isinstance(message, dict) or message.get("type") != "ping":
+                raise Refused("unknown_message", _("Send a message whose type is “ping”."))
+        except Refused as refusal:
+            await self._send({"type": "error", "id": None, **refusal.as_json()})
+        else:
+            await self._send({"type": "heartbeat"})
+
+    async def table_ready(self, news: dict[str, Any]) -> None:
+        await self._pass_on(news["call"])
+
+    async def heartbeat(self, calls: list[Call]) -> None:
+        for call in calls:
+            await self._pass_on(call)
+        await self._send({"type": "heartbeat"})
+
+    async def _pass_on(self, call: Call) -> None:
+        if call["table"] not in self._told:
+            self._told.add(call["table"])
+            await self._send(call)
+
+    async def _send(self, message: dict[str, Any]) -> None:
+        await self.send(text_data=json.encode(message).decode())
+
+
+class _Roll:
+    """This process's sockets. One query a heartbeat, for all of them, makes up for any push that was lost."""
+
+    def __init__(self) -> None:
+        self._sockets: set[CallConsumer] = set()
+        self._task: asyncio.Task[None] | None = None
+
+    def add(self, socket: CallConsumer) -> None:
+        self._sockets.add(socket)
+        if self._task is None or self._task.done():
+            self._task = asyncio.create_task(self._beat_while_needed())
+
+    def discard(self, socket: CallConsumer) -> None:
+        self._sockets.discard(socket)
+
+    async def _beat_while_needed(self) -> None:
+        while self._sockets:
+            await asyncio.sleep(HEARTBEAT.total_seconds())
+            try:
+                calls = await in_thread(_calls_by_user, user__isnull=False)
+            except Exception as error:
+                logger.warning("A heartbeat failed: %r", error)
+                continue
+            for socket in list(self._sockets):
+                with suppress(Exception):  # it has just closed
+                    await socket.heartbeat(calls[socket.user_id])
+                await asyncio.sleep(0)  # thousands must not hold up a move
+
+
+def _calls_by_user(**whose: object) -> dict[int, list[Call]]:
+    playing = Table.objects.filter(status=Table.Status.PLAYING)
+    seats = Seat.objects.filter(table__in=playing, left=False, **whose).order_by("table__created_at")
+    calls = defaultdict(list)
+    for user_id, table_id, script in seats.values_list("user", "table", "table__script"):
+        calls[user_id].append(_call(table_id, script))
+    return calls
+
+
+def _call(table_id: str, script: dict[str, Any] | None) -> Call:
+    event = {"name": script["event_name"], "url": script["event_url"]} if script else None
+    return {"type": "table_ready", "table": table_id, "event": event}
+
+
+def _group_of(user_id: int | None) -> str:
+    return f"calls.{user_id}"
+
+
+_roll = _Roll()

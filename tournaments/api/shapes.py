@@ -1,0 +1,134 @@
+"""What the routes of tournaments answer."""
+
+from typing import Annotated, TypeAlias, TypedDict
+
+from msgspec import Meta
+
+from accounts.site.shapes import ShownUser, Time, meaning, one_of
+from tables.api.shapes import ListedTable, Options, Rules
+from tournaments import models
+from tournaments.services.overview import TableProgress
+
+_EntryStatus: TypeAlias = Annotated[str, one_of(models.Entry.Status.values)]
+
+
+class TournamentSummary(TypedDict):
+    id: str
+    club: Annotated[str | None, meaning("Null for one of the site's.")]
+    name: str
+    format: Annotated[str, one_of(models.Tournament.FormatName.values)]
+    status: Annotated[str, one_of(models.Tournament.Status.values)]
+    paused: bool
+    rules: Rules
+    options: Options
+    rounds: int
+    hands_per_round: int
+    clock: int
+    break_seconds: int
+    min_players: int
+    max_players: int | None
+    spares: Annotated[str, one_of(models.Tournament.Spares.values)]
+    opponents: Annotated[str, one_of(models.Tournament.Opponents.values)]
+    starts_at: Annotated[str, Meta(description="In `time_zone`.", extra_json_schema={"format": "date-time"})]
+    time_zone: str
+    weekly: bool
+    previous: Annotated[str | None, meaning("The id of the week before's.")]
+    check_in_opens_at: Time
+    round: Annotated[int, meaning("The latest; 0 before the start.")]
+    next_round_at: Annotated[Time | None, meaning("Only during a break.")]
+    finished_at: Time | None
+
+
+class TournamentEntry(TypedDict):
+    user: ShownUser
+    status: _EntryStatus
+    registered_at: Time
+    checked_in_at: Time | None
+
+
+class Standing(TypedDict):
+    rank: int
+    user: ShownUser
+    status: _EntryStatus
+    score: int
+    byes: int
+    correction: int
+    points: int
+    wins: int
+    opponents: Annotated[int, meaning("The scores of their table-mates.")]
+    lot: int
+    cut_after: Annotated[int | None, meaning("The round after which they were cut.")]
+
+
+class ScoredHand(TypedDict):
+    round: int
+    table: int
+    hand: int
+    points: Annotated[int, meaning("As the hand's record has them.")]
+    score: Annotated[int, meaning("What it adds to the player's score.")]
+    voided: bool
+
+
+class StandingWithHands(Standing):
+    hands: list[ScoredHand]
+
+
+class Standings(TypedDict):
+    """Always one page: a ranking read in pieces would change between them."""
+
+    results: list[StandingWithHands]
+    next: None
+    final: bool
+
+
+class RoundSummary(TypedDict):
+    round: int
+    stake: int
+    started_at: Time
+    finished_at: Time | None
+    tables: Annotated[list[str], meaning("Their ids.")]
+
+
+class RoundSeating(TypedDict):
+    round: int
+    tables: Annotated[list[ListedTable], meaning("In the order of their numbers, from 1.")]
+    byes: list[ShownUser]
+
+
+class TieBreak(TypedDict):
+    code: str
+    text: str
+
+
+class Tournament(TournamentSummary):
+    server_time: Time
+    cancel_reason: str | None
+    following: Annotated[str | None, meaning("The id of the next week's, once it is on the calendar.")]
+    is_organiser: bool
+    entry: Annotated[TournamentEntry | None, meaning("The caller's.")]
+    table: Annotated[str | None, meaning("The id of the table at which the caller should be playing.")]
+    entry_counts: Annotated[dict[str, int], meaning("By status.")]
+    pairings: list[RoundSummary]
+    tie_breaks: list[TieBreak]
+    final: bool
+    standings: list[Standing]
+
+
+class TournamentNotice(TypedDict):
+    kind: Annotated[str, one_of(models.Notice.Kind.values)]
+    text: str
+    reason: str
+    made_at: Time
+    by: ShownUser | None
+    player: ShownUser | None
+    substitute: ShownUser | None
+    table: str | None
+    hand_number: int | None
+    amount: Annotated[int | None, meaning("Seconds, points or players, by `kind`.")]
+
+
+class Overview(TypedDict):
+    """Always one page."""
+
+    results: list[TableProgress]
+    next: None
