@@ -1,7 +1,6 @@
 """Daphne. Importing this module installs Twisted's reactor."""
 
 import asyncio
-import gc
 import sys
 import threading
 from collections.abc import Callable
@@ -13,6 +12,7 @@ from daphne.endpoints import build_endpoint_description_strings
 from daphne.server import Server
 
 from config.asgi import application
+from config.runtime import collector
 
 _MAX_MESSAGE_BYTES: Final = 64 * 1024
 _CHECK_SECONDS: Final = 2
@@ -50,8 +50,7 @@ def run(host: str, port: int, *, when_ready: Callable[[], None]) -> None:
 
 
 def _tune_process() -> None:
-    gc.freeze()  # what is loaded by now stays for good, so the collector need not walk it
-    gc.set_threshold(10_000, 10, 100)  # a full collection walks every socket, and play leaves few cycles
+    collector.tune()
     sys.setswitchinterval(0.001)  # a move gives up the GIL for each statement, and would wait 5 ms to get it back
     if sys.platform != "win32":
         resource = import_module("resource")
