@@ -8,7 +8,8 @@ from msgspec import Meta
 
 from engine.refusal import Refusal
 
-Card = Annotated[str, Meta(pattern=r"^(?:[2-9TJQKA][shcd]|X|D)$", max_length=2)]
+# In Python, `$` alone would let a line break follow a joker.
+Card = Annotated[str, Meta(pattern=r"^(?:[2-9TJQKA][shcd]|X|D)(?!\n)$", max_length=2)]
 Cards = tuple[Card, ...]
 
 SUITS: Final = "shcd"

@@ -7,7 +7,8 @@ import sys
 from pathlib import Path
 from random import Random
 
-from engine.decoding import decode_rules
+from engine.decoding import decode_rules, encode
+from engine.proof import prove
 from engine.record import write_record
 
 DIZHU = [sys.executable, "-c", "from config.cli import main; main()"]
@@ -31,6 +32,12 @@ def played(game="classic", *, actions=None, seed=1, **options):
         state = game.apply(state, turn[0], action)
         moves.append((turn[0], action))
     return write_record(rules, deal, moves)
+
+
+def proved(game="classic", *, seed=1, **options):
+    """`played`, with the proof of its deal, to which no seat added randomness."""
+    record = played(game, seed=seed, **options)
+    return record | {"proof": encode(prove(f"{seed:02x}" * 32, [None] * len(record["deal"]["hands"])))}
 
 
 def one_per_line(*records):

@@ -26,18 +26,19 @@ export function mountProof(parent, { table, dealNumber, record }) {
       { "data-verdict": verdict, "data-grade": grade },
       element("p.proof-headline", { role: "status" }, headline),
       element("p.proof-reason", {}, reason),
-      proof && isReadable(proof, record.deal.hands.length) && details(proof, seen),
+      proof && isReadable(proof, record.deal.hands.length) && details(proof, record, seen),
     ),
   );
 }
 
 /**
  * @param {Proof} proof
+ * @param {HandRecord} record
  * @param {Sighting | null} seen
  */
-function details(proof, seen) {
+function details(proof, record, seen) {
   const seats = proof.randomness.flatMap((added, seat) =>
-    figure(fill(gettext("Randomness from seat %(seat)s"), { seat: seat + 1 }), added, seen?.randomness),
+    figure(seatLabel(seat, record.players?.[seat]?.name), added, seen?.randomness),
   );
   const ownIsMissing = seen?.randomness && !proof.randomness.includes(seen.randomness);
   return element(
@@ -69,6 +70,15 @@ function details(proof, seen) {
       ),
     ),
   );
+}
+
+/**
+ * @param {number} seat As the record and the shuffle count it.
+ * @param {string} [name]
+ */
+function seatLabel(seat, name) {
+  const message = name ? gettext("Randomness from %(name)s") : gettext("Randomness from seat %(seat)s");
+  return fill(message, { seat, name: name ?? "" });
 }
 
 /**

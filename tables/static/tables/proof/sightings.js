@@ -23,8 +23,9 @@ export function note(sighting) {
   const known = recall(table, deal);
   if (known) return known;
   // A table's first seed may have been promised on the front page, or at the table of which it is the rematch.
-  const promised = deal === 1 && load().find((kept) => kept.commitment === commitment && !kept.dealt);
-  return promised ? amend(promised, { table, deal }) : amend(sighting, {});
+  // Only the latest promise counts, or the server could choose among all the deals that were left unplayed.
+  const promise = load().find(({ dealt }) => !dealt);
+  return deal === 1 && promise?.commitment === commitment ? amend(promise, { table, deal }) : amend(sighting, {});
 }
 
 /**

@@ -5,20 +5,32 @@
 /** @import { NextDeal, Snapshot } from "./types.js" */
 import { freshRandomness } from "../proof/bytes.js";
 import { amend, note, recall } from "../proof/sightings.js";
-import { part } from "./dom.js";
+import { element, part, show } from "./dom.js";
+import { fill } from "./words.js";
 
 /** @param {LiveTable} table */
 export function mountFairness(table) {
+  const state = element("p.muted", { id: "fairness" });
+  part("menu").querySelector(".menu-buttons")?.after(state);
   let handled = "";
   table.watch(async (snapshot) => {
     const { seat, fairness } = snapshot;
     const news = JSON.stringify([seat, fairness]);
     if (news === handled) return;
     handled = news;
+    show(state, fairness.next && describe(fairness.next));
     if (fairness.commitment) noteDeal(snapshot, fairness.commitment);
     const settled = !fairness.next || (await answer(snapshot, fairness.next));
     if (!settled) handled = ""; // the next snapshot tries again
   });
+}
+
+/** @param {NextDeal} next */
+function describe({ commitment, randomness }) {
+  const message = randomness
+    ? gettext("The next deal’s seed is sealed (hash %(hash)s…), and your randomness is added.")
+    : gettext("The next deal’s seed is sealed (hash %(hash)s…).");
+  return fill(message, { hash: commitment.slice(0, 12) });
 }
 
 /**
@@ -26,7 +38,8 @@ export function mountFairness(table) {
  * @param {string} commitment
  */
 function noteDeal(snapshot, commitment) {
-  const { id, deal_number: deal, event, fairness } = snapshot;
+  const { id, deal_number: deal, event, fairness, reveal } = snapshot;
+  if (reveal && !recall(id, deal)) return; // a hash that is first seen after its seed shows nothing
   const fixed = fairness.next?.takes_randomness === false;
   const seen = note({ table: id, deal, commitment, early: false, fixed });
   if (!seen.dealt) amend(seen, { dealt: true, event: event !== null, user: seen.user ?? userOf(snapshot) });
