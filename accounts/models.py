@@ -1,4 +1,4 @@
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Final
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.models import PermissionsMixin
@@ -7,6 +7,8 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts import names
+
+MAX_DEVICE_NAME: Final = 100
 
 
 class UserManager(BaseUserManager["User"]):
@@ -36,6 +38,8 @@ class User(AbstractBaseUser, PermissionsMixin):
     is_active = models.BooleanField(default=True)
     is_staff = models.BooleanField(default=False)
     date_joined = models.DateTimeField(default=timezone.now, editable=False)
+    erased_at = models.DateTimeField(null=True, blank=True, editable=False)  # the row stays, for others' histories
+    socket_epoch = models.PositiveIntegerField(default=0, db_default=0, editable=False)  # raised to close them all
 
     objects: ClassVar[UserManager] = UserManager()
 
@@ -50,3 +54,13 @@ class User(AbstractBaseUser, PermissionsMixin):
         if "username" in (options.get("update_fields") or ()):
             options["update_fields"] = {*options["update_fields"], "username_key"}
         super().save(**options)
+
+
+class Device(models.Model):
+    """What a token is called in its owner's list."""
+
+    token = models.OneToOneField("knox.AuthToken", models.CASCADE, primary_key=True, related_name="device")
+    name = models.CharField(max_length=MAX_DEVICE_NAME)
+
+    def __str__(self) -> str:
+        return self.name

@@ -111,6 +111,8 @@ DIZHU_PRODUCTION = backends.is_production()
 _backend = backends.production() if DIZHU_PRODUCTION else backends.embedded(DIZHU_HOME)
 DATABASES = {"default": _backend.database}
 CACHES = {"default": _backend.cache}
+if DIZHU_PRODUCTION:
+    MIDDLEWARE.append("config.runtime.redis_cache.outlast_redis")
 CHANNEL_LAYERS = {"default": _backend.channel_layer}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
@@ -135,22 +137,28 @@ AUTH_PASSWORD_VALIDATORS = [
 LOGIN_URL = "accounts:login"
 SESSION_COOKIE_AGE = 365 * 24 * 3600  # it is all that a guest has
 
-ACCOUNT_ADAPTER = "accounts.adapter.AccountAdapter"
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*"]
 ACCOUNT_USER_MODEL_EMAIL_FIELD = None
-# An address may be a whole club on one Wi-Fi, so the tight limits are those per name (`key`).
+# An address may be a whole club on one Wi-Fi, so the tight limits are those per name.
 DIZHU_ATTEMPT_WINDOW = 300
 ACCOUNT_RATE_LIMITS = {
     "signup": f"600/{DIZHU_ATTEMPT_WINDOW}s/ip",
     "guest": f"300/{DIZHU_ATTEMPT_WINDOW}s/ip",
     "room_code": f"300/{DIZHU_ATTEMPT_WINDOW}s/ip",
-    "club_code": f"600/{DIZHU_ATTEMPT_WINDOW}s/ip",
-    "club_slip": f"1000/{DIZHU_ATTEMPT_WINDOW}s/ip",
     "club_roster": f"300/{DIZHU_ATTEMPT_WINDOW}s/key",
-    "login_failed": f"300/{DIZHU_ATTEMPT_WINDOW}s/ip,10/{DIZHU_ATTEMPT_WINDOW}s/key",
-    "recover": f"100/{DIZHU_ATTEMPT_WINDOW}s/ip,10/{DIZHU_ATTEMPT_WINDOW}s/key",
+    "export": f"5/{DIZHU_ATTEMPT_WINDOW}s/key",
 }
+# Failures in the window. accounts/site/guessing.py says what each limit means.
+DIZHU_GUESS_LIMITS = {
+    "password": {"name_at_address": 10, "name": 20, "address": 300, "alarm": 1000},
+    "current_password": {"name_at_address": 10, "name": 10},
+    "recovery_code": {"name_at_address": 10, "address": 100, "alarm": 500},
+    "room_code": {"address": 150, "alarm": 500, "site": 2000},
+    "club_code": {"address": 300, "alarm": 1000},
+    "club_slip": {"address": 300, "alarm": 1000},
+}
+DIZHU_REQUESTS_PER_SECOND: int = 200
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
@@ -161,19 +169,19 @@ REST_FRAMEWORK = {
     "DEFAULT_RENDERER_CLASSES": ["accounts.site.json.JSONRenderer"],
     "DEFAULT_PARSER_CLASSES": ["accounts.site.json.JSONParser"],
     "DEFAULT_PAGINATION_CLASS": "accounts.site.paging.Pages",
-    "DEFAULT_THROTTLE_CLASSES": ["rest_framework.throttling.UserRateThrottle"],
-    "DEFAULT_THROTTLE_RATES": {"user": "200/s"},
+    "DEFAULT_THROTTLE_CLASSES": ["accounts.site.throttling.RequestsPerSecond"],
     "DEFAULT_SCHEMA_CLASS": "config.openapi.operations.Operation",
     "EXCEPTION_HANDLER": "accounts.site.api_errors.handle_exception",
     "NUM_PROXIES": 0,
 }
 SPECTACULAR_SETTINGS = openapi_options.SPECTACULAR
+KNOX_TOKEN_MODEL = "knox.AuthToken"  # a migration that points at it asks for this
 REST_KNOX = {
     "AUTH_HEADER_PREFIX": "Bearer",
-    # A token ends after a year without use; noting the use costs one write a day.
+    # A token ends after a year without use; its use is noted once in five minutes.
     "TOKEN_TTL": timedelta(days=365),
     "AUTO_REFRESH": True,
-    "MIN_REFRESH_INTERVAL": 24 * 3600,
+    "MIN_REFRESH_INTERVAL": 300,
 }
 
 # Languages

@@ -1,3 +1,6 @@
+from contextlib import suppress
+
+from django.db import DatabaseError
 from django.http import HttpRequest
 from knox.auth import TokenAuthentication
 from knox.models import AuthToken
@@ -17,6 +20,10 @@ class BearerAuthentication(TokenAuthentication):  # type: ignore[misc]
         credentials: tuple[User, AuthToken] = super().authenticate_credentials(token)
         return credentials
 
+    def renew_token(self, auth_token: AuthToken) -> None:
+        with suppress(DatabaseError):  # knox fails to save a token that has just been revoked
+            super().renew_token(auth_token)
+
 
 class OptionalAuthentication(BaseAuthentication):
     """Recognises a token or a cookie, and ignores a stale one.
@@ -32,8 +39,13 @@ class OptionalAuthentication(BaseAuthentication):
 
 def bearer_of(request: HttpRequest) -> User | None:
     """The owner of the request's token, or None if it has no valid one."""
+    token = token_of(request)
+    return token.user if token else None
+
+
+def token_of(request: HttpRequest) -> AuthToken | None:
     try:
         credentials = BearerAuthentication().authenticate(request)
     except AuthenticationFailed:
         return None
-    return credentials[0] if credentials else None
+    return credentials[1] if credentials else None

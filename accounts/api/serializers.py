@@ -1,6 +1,7 @@
 from rest_framework import serializers
 
-from accounts.models import User
+from accounts.models import MAX_DEVICE_NAME, User
+from accounts.site.bodies import Body
 from accounts.site.fields import MAX_TYPED_LENGTH
 
 
@@ -9,22 +10,68 @@ class UserSerializer(serializers.ModelSerializer[User]):
 
     class Meta:
         model = User
-        fields = ["id", "username", "display_name", "is_guest"]
+        fields = ["id", "username", "display_name", "is_guest", "is_bot"]
         read_only_fields = fields
 
 
-class LoginSerializer(serializers.Serializer[None]):
+class DeviceSerializer(serializers.Serializer[None]):
+    device_name = serializers.CharField(
+        max_length=MAX_DEVICE_NAME, allow_blank=True, default="", help_text="By default, the User-Agent."
+    )
+
+
+class LoginSerializer(DeviceSerializer):
     username = serializers.CharField(max_length=MAX_TYPED_LENGTH)
     password = serializers.CharField(max_length=MAX_TYPED_LENGTH, trim_whitespace=False)
 
 
-class GuestSerializer(serializers.Serializer[None]):
+class GuestSerializer(DeviceSerializer):
     display_name = serializers.CharField(max_length=MAX_TYPED_LENGTH, allow_blank=True, default="")
 
 
 class RegisterSerializer(LoginSerializer, GuestSerializer):
-    pass
+    is_bot = serializers.BooleanField(default=False, help_text="A program will play. This cannot be undone.")
 
 
 class RecoverSerializer(LoginSerializer):
     recovery_code = serializers.CharField(max_length=MAX_TYPED_LENGTH)
+
+
+class ProfileChange(Body):
+    display_name = serializers.CharField(
+        max_length=MAX_TYPED_LENGTH, allow_blank=True, help_text="Empty goes back to the default."
+    )
+
+
+class Confirmation(Body):
+    current_password = serializers.CharField(max_length=MAX_TYPED_LENGTH, trim_whitespace=False)
+
+
+class PasswordChange(Confirmation):
+    password = serializers.CharField(max_length=MAX_TYPED_LENGTH, trim_whitespace=False)
+
+
+class AdmissionSerializer(serializers.Serializer[None]):
+    token = serializers.CharField()
+    user = UserSerializer()
+
+
+class RecoveryCodeSerializer(serializers.Serializer[None]):
+    recovery_code = serializers.CharField(help_text="Shown only this once.")
+
+
+class AdmissionWithCodeSerializer(AdmissionSerializer, RecoveryCodeSerializer):
+    pass
+
+
+class TicketSerializer(serializers.Serializer[None]):
+    ticket = serializers.CharField()
+    expires_in = serializers.IntegerField(help_text="Seconds.")
+
+
+class TokenSerializer(serializers.Serializer[None]):
+    id = serializers.CharField()
+    device_name = serializers.CharField(allow_blank=True)
+    created_at = serializers.DateTimeField()
+    last_used_at = serializers.DateTimeField(help_text="To within five minutes.")
+    current = serializers.BooleanField(help_text="Whether this request came with it.")

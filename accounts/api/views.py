@@ -2,12 +2,14 @@ from http import HTTPStatus
 from typing import Any
 
 from django.contrib.auth import SESSION_KEY, logout, update_session_auth_hash
+from drf_spectacular.utils import extend_schema
 from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.serializers import Serializer
 from rest_framework.views import APIView
 
+from accounts import credentials
 from accounts.api import serializers
 from accounts.api.authentication import OptionalAuthentication
 from accounts.models import User
@@ -21,21 +23,27 @@ class EntranceView(APIView):
     authentication_classes = [OptionalAuthentication]
     permission_classes = [AllowAny]
     serializer_class: type[Serializer[None]]
+    _device_name = ""
 
     def read(self) -> dict[str, Any]:
         serializer = self.serializer_class(data=self.request.data)
         serializer.is_valid(raise_exception=True)
-        return dict(serializer.validated_data)
+        fields = dict(serializer.validated_data)
+        self._device_name = fields.pop("device_name", "")
+        return fields
 
     def admit(self, user: User, status: HTTPStatus = HTTPStatus.OK, **extra: str) -> Response:
-        body = {"token": tokens.issue(user), "user": serializers.UserSerializer(user).data, **extra}
+        token = tokens.issue(user, self._device_name or self.request.headers.get("User-Agent", ""))
+        body = {"token": token, "user": serializers.UserSerializer(user).data, **extra}
         return Response(body, status=status, headers={"Cache-Control": "no-store"})
 
 
 class RegisterView(EntranceView):
     serializer_class = serializers.RegisterSerializer
 
+    @extend_schema(request=serializer_class, responses={201: serializers.AdmissionWithCodeSerializer})
     def post(self, request: Request) -> Response:
+        """Signs up. Sent with a guest's token or cookie, it turns that guest into the member, history and all."""
         user, code = members.sign_up(request, **self.read())
         if request.session.get(SESSION_KEY) == str(user.pk):  # a guest's cookie, which the new password would end
             update_session_auth_hash(request, user)
@@ -45,26 +53,33 @@ class RegisterView(EntranceView):
 class LoginView(EntranceView):
     serializer_class = serializers.LoginSerializer
 
+    @extend_schema(request=serializer_class, responses=serializers.AdmissionSerializer)
     def post(self, request: Request) -> Response:
+        """Gives this device a token of its own."""
         return self.admit(passwords.authenticate(request, **self.read()))
 
 
 class GuestView(EntranceView):
     serializer_class = serializers.GuestSerializer
 
+    @extend_schema(request=serializer_class, responses={201: serializers.AdmissionSerializer})
     def post(self, request: Request) -> Response:
+        """Makes a guest, who can play at once."""
         return self.admit(guests.create_guest(request, **self.read()), HTTPStatus.CREATED)
 
 
 class RecoverView(EntranceView):
     serializer_class = serializers.RecoverSerializer
 
+    @extend_schema(request=serializer_class, responses=serializers.AdmissionWithCodeSerializer)
     def post(self, request: Request) -> Response:
+        """Spends the recovery code on a new password, and logs out every device."""
         user, code = recovery.recover(request, **self.read())
         return self.admit(user, recovery_code=code)
 
 
 class LogoutView(APIView):
+    @extend_schema(request=None, responses={204: None})
     def post(self, request: Request) -> Response:
         """Ends the token or the session that came with the request, and no other."""
         if request.auth is None:
@@ -75,5 +90,11 @@ class LogoutView(APIView):
 
 
 class TicketView(APIView):
+    @extend_schema(request=None, responses=serializers.TicketSerializer)
     def post(self, request: Request) -> Response:
-        return Response({"ticket": tickets.issue(user_of(request)), "expires_in": tickets.LIFETIME_SECONDS})
+        """A ticket opens one socket, as `?ticket=`, for a client that cannot set headers."""
+        if request.auth is None:
+            credential = credentials.of_session(user_of(request), request.session.session_key)
+        else:
+            credential = credentials.of_token(request.auth)
+        return Response({"ticket": tickets.issue(credential), "expires_in": tickets.LIFETIME_SECONDS})

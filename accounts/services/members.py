@@ -11,18 +11,23 @@ from accounts.requests import visitor_of
 from accounts.services import guests, passwords
 from accounts.site.errors import Conflict
 from accounts.site.fields import InvalidField
+from accounts.site.guessing import trust
 from accounts.site.limits import count_attempt
 
 
-def sign_up(request: HttpRequest, username: str, password: str, display_name: str = "") -> tuple[User, str]:
+def sign_up(
+    request: HttpRequest, username: str, password: str, display_name: str = "", *, is_bot: bool = False
+) -> tuple[User, str]:
     """Returns the member and their recovery code. If a guest is asking, the guest becomes that member."""
     username = names.clean_username(username)
     passwords.check_strength(password)
     display_name = names.clean_display_name(display_name)
+    visitor = visitor_of(request)
+    if is_bot and visitor and visitor.is_guest:  # it would pass a person's hands off as a bot's
+        raise Conflict("guest_cannot_be_bot", _("A guest cannot become a bot. Log out, then register the bot."))
     count_attempt(request, "signup")
     hashed_password = make_password(password)  # slow, so done before anything is locked
     code = recovery_codes.generate()
-    visitor = visitor_of(request)
     try:
         with transaction.atomic():
             user = _claim(visitor) if visitor and visitor.is_guest else User()
@@ -30,11 +35,12 @@ def sign_up(request: HttpRequest, username: str, password: str, display_name: st
             user.display_name = display_name or guests.chosen_name(user)
             user.password = hashed_password
             user.recovery_digest = recovery_codes.digest(code)
-            user.is_guest = False
+            user.is_guest, user.is_bot = False, is_bot
             user.save()
     except IntegrityError:
         message = _("That username is taken. Choose another, or log in if it is yours.")
         raise InvalidField("username", "username_taken", message) from None
+    trust(request, "password", user.username_key)
     return user, code
 
 
@@ -47,7 +53,7 @@ def rename(user: User, display_name: str) -> None:
 
 def _claim(guest: User) -> User:
     """Locks the guest's row, so that a second sign-up cannot overwrite the first."""
-    claimed = User.objects.select_for_update().filter(pk=guest.pk, is_guest=True).first()
+    claimed = User.objects.select_for_update().filter(pk=guest.pk, is_guest=True, is_active=True).first()
     if claimed is None:
         raise Conflict("already_signed_up", _("You have already signed up. Please log in."))
     return claimed

@@ -1,17 +1,19 @@
-"""Choosing, checking and changing a password. Every check counts towards one limit on wrong guesses."""
+"""Choosing, checking and changing a password. Every check is limited, so any way of logging in must come here."""
 
-from allauth.account.adapter import get_adapter
+from django.contrib import auth
 from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
+from knox.models import AuthToken
 
+from accounts import names
 from accounts.models import User
 from accounts.services import tokens
-from accounts.site.errors import Refused
+from accounts.site.errors import Forbidden, Refused
 from accounts.site.fields import InvalidField
-from accounts.site.limits import TooManyAttempts
+from accounts.site.guessing import guessing
 
 
 def check_strength(password: str) -> None:
@@ -26,35 +28,34 @@ def check_strength(password: str) -> None:
 
 
 def authenticate(request: HttpRequest, username: str, password: str) -> User:
-    user = _guess(request, username, password)
-    if user is None:
-        raise Refused("invalid_credentials", _("The username or the password is wrong."))
-    return user
+    with guessing(request, "password", names.key_of(username)):
+        user = auth.authenticate(request, username=username, password=password)
+        if not isinstance(user, User):
+            raise Refused("invalid_credentials", _("The username or the password is wrong."))
+        return user
 
 
 def confirm(request: HttpRequest, user: User, current_password: str) -> None:
     """A phone left unlocked must not be enough to take over an account."""
-    if _guess(request, user.username, current_password) != user:
-        raise InvalidField("current_password", "wrong_password", _("That is not your current password."))
+    if user.is_guest:
+        raise Forbidden("sign_up_required", _("A guest has no password. Please sign up first."))
+    # Apart from logging in, so that a stranger's guesses cannot keep the owner from changing their password.
+    with guessing(request, "current_password", str(user.pk)):
+        if not user.check_password(current_password):
+            raise InvalidField("current_password", "wrong_password", _("That is not your current password."))
 
 
-def change(request: HttpRequest, user: User, current_password: str, password: str) -> None:
+def change(
+    request: HttpRequest, user: User, current_password: str, password: str, *, keeping: AuthToken | None = None
+) -> None:
     check_strength(password)
     confirm(request, user, current_password)
-    replace(user, password)
+    replace(user, password, keeping=keeping)
 
 
-def replace(user: User, password: str) -> None:
-    """Ends all of the user's tokens, and their sessions too: each is tied to the old password."""
+def replace(user: User, password: str, *, keeping: AuthToken | None = None) -> None:
+    """Ends the user's other tokens, and their sessions too: each is tied to the old password."""
     user.set_password(password)
     with transaction.atomic():
         user.save(update_fields=["password"])
-        tokens.revoke_all(user)
-
-
-def _guess(request: HttpRequest, username: str, password: str) -> User | None:
-    try:
-        user: User | None = get_adapter().authenticate(request, username=username, password=password)
-    except ValidationError:  # how allauth says that the limit is reached
-        raise TooManyAttempts from None
-    return user
+        tokens.revoke_all(user, keeping=keeping)

@@ -8,7 +8,7 @@ from accounts import names, recovery_codes
 from accounts.models import User
 from accounts.services import passwords
 from accounts.site.errors import Refused
-from accounts.site.limits import count_attempt
+from accounts.site.guessing import guessing, trust
 
 
 def renew_code(request: HttpRequest, user: User, current_password: str) -> str:
@@ -23,13 +23,13 @@ def recover(request: HttpRequest, username: str, recovery_code: str, password: s
     """Spends the code on a new password and logs out every device. Returns the user and their next code."""
     passwords.check_strength(password)
     key = names.key_of(username)
-    count_attempt(request, "recover", key)
     next_code = recovery_codes.generate()
     holder = User.objects.filter(username_key=key, recovery_digest=recovery_codes.digest(recovery_code), is_active=True)
-    with transaction.atomic():
+    with guessing(request, "recovery_code", key), transaction.atomic():
         # Checking and spending are one statement, so that two requests cannot both use a code.
         if not holder.update(recovery_digest=recovery_codes.digest(next_code)):
             raise Refused("invalid_recovery_code", _("The username or the recovery code is wrong."))
         user = User.objects.get(username_key=key)
         passwords.replace(user, password)
+    trust(request, "password", key)
     return user, next_code

@@ -4,30 +4,29 @@ import hashlib
 import secrets
 
 from django.core.cache import cache
-from django.utils.crypto import constant_time_compare
 
+from accounts import credentials
+from accounts.credentials import Credential
 from accounts.models import User
 
 LIFETIME_SECONDS = 30
 
 
-def issue(user: User) -> str:
+def issue(credential: Credential) -> str:
+    """The ticket, and then its socket, end with the token or session that asked for it."""
     ticket = secrets.token_urlsafe(32)
-    cache.set(_cache_key(ticket), (user.pk, user.get_session_auth_hash()), LIFETIME_SECONDS)
+    cache.set(_cache_key(ticket), credential, LIFETIME_SECONDS)
     return ticket
 
 
-def redeem(ticket: str) -> User | None:
+def redeem(ticket: str) -> tuple[User, Credential] | None:
     key = _cache_key(ticket)
-    holder = cache.get(key)
+    credential: Credential | None = cache.get(key)
     # Two sockets may both read it, but only one can be the one that deletes it.
-    if holder is None or not cache.delete(key):
+    if credential is None or not cache.delete(key) or credentials.ended([credential]):
         return None
-    user_id, auth_hash = holder
-    user = User.objects.filter(pk=user_id, is_active=True).first()
-    # Like a session, a ticket ends with the password under which it was issued.
-    return user if user and constant_time_compare(auth_hash, user.get_session_auth_hash()) else None
+    return User.objects.get(pk=credential.user_id), credential
 
 
 def _cache_key(ticket: str) -> str:
-    return f"ticket:{hashlib.sha256(ticket.encode()).hexdigest()}"
+    return f"socket-ticket:{hashlib.sha256(ticket.encode()).hexdigest()}"

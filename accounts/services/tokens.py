@@ -1,17 +1,59 @@
-"""Bearer tokens for the API, one for each login."""
+"""Bearer tokens for the API, one for each login on a device."""
+
+from datetime import datetime
+from typing import Final, NamedTuple
 
 from django.contrib.auth.models import update_last_login
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
 from knox.models import AuthToken
+from knox.settings import knox_settings
 
-from accounts.models import User
+from accounts.models import MAX_DEVICE_NAME, Device, User
+from accounts.site.errors import Missing
+
+_ID_LENGTH: Final = 16
 
 
-def issue(user: User) -> str:
+class Summary(NamedTuple):
+    """What its owner is shown of a token. Nothing in it helps to rebuild the token."""
+
+    id: str
+    device_name: str
+    created_at: datetime
+    last_used_at: datetime
+
+
+def issue(user: User, device_name: str = "") -> str:
     """Only a digest is kept, so the token cannot be shown again."""
-    _, token = AuthToken.objects.create(user)
-    update_last_login(User, user)
+    name = "".join(filter(str.isprintable, " ".join(device_name.split())))[:MAX_DEVICE_NAME]
+    with transaction.atomic():
+        stored, token = AuthToken.objects.create(user)
+        Device.objects.create(token=stored, name=name)
+        update_last_login(User, user)
     return str(token)
 
 
-def revoke_all(user: User) -> None:
-    AuthToken.objects.filter(user=user).delete()
+def held_by(user: User) -> QuerySet[AuthToken]:
+    unexpired: QuerySet[AuthToken] = AuthToken.objects.filter(user=user).exclude(expiry__lt=timezone.now())
+    return unexpired.select_related("device").order_by("-created")
+
+
+def summary(token: AuthToken) -> Summary:
+    # Each use pushes the expiry back, so the one tells the other.
+    last_use = max(token.created, token.expiry - knox_settings.TOKEN_TTL) if token.expiry else token.created
+    name = token.device.name if hasattr(token, "device") else ""
+    return Summary(token.digest[:_ID_LENGTH], name, token.created, last_use)
+
+
+def revoke(user: User, token_id: str) -> None:
+    named = [token for token in held_by(user) if summary(token).id == token_id]
+    if not named:
+        raise Missing("token_not_found", _("That device is not logged in."))
+    named[0].delete()
+
+
+def revoke_all(user: User, *, keeping: AuthToken | None = None) -> None:
+    AuthToken.objects.filter(user=user).exclude(pk=keeping.pk if keeping else "").delete()

@@ -1,4 +1,4 @@
-"""Limits on attempts, such as sign-ups and guesses. Their rates are in `ACCOUNT_RATE_LIMITS`."""
+"""Limits on how often a thing is done, such as signing up. Their rates are in `ACCOUNT_RATE_LIMITS`."""
 
 from http import HTTPStatus
 
@@ -13,16 +13,19 @@ from accounts.site.errors import Refused
 class TooManyAttempts(Refused):
     status = HTTPStatus.TOO_MANY_REQUESTS
 
-    def __init__(self) -> None:
+    def __init__(self, seconds: int | None = None) -> None:
+        """`seconds` is the wait; by default, the longest that it can be."""
         super().__init__("too_many_attempts", _("Too many attempts. Please try again in a few minutes."))
+        self.seconds: int = seconds or settings.DIZHU_ATTEMPT_WINDOW
 
 
 def count_attempt(request: HttpRequest, action: str, key: str | None = None) -> None:
-    """Raises `TooManyAttempts` past the limit. allauth never counts a GET, so act only on a POST."""
-    if not ratelimit.consume(request, action=action, key=key):
+    """Raises `TooManyAttempts` past the limit. For a secret use `guessing`, which counts only failures."""
+    attempt = HttpRequest()
+    attempt.method, attempt.META = "POST", request.META  # allauth never counts a GET
+    if not ratelimit.consume(attempt, action=action, key=key):
         raise TooManyAttempts
 
 
 def retry_headers(refusal: Refused) -> dict[str, str]:
-    """allauth does not say when a limit lifts, so this is the longest that it can take."""
-    return {"Retry-After": str(settings.DIZHU_ATTEMPT_WINDOW)} if isinstance(refusal, TooManyAttempts) else {}
+    return {"Retry-After": str(refusal.seconds)} if isinstance(refusal, TooManyAttempts) else {}

@@ -1,20 +1,15 @@
 from django.urls import path
-from rest_framework.decorators import api_view
-from rest_framework.request import Request
-from rest_framework.response import Response
 
-from accounts.api.serializers import UserSerializer
-from accounts.requests import user_of
-from tables.services import presence, seating
+from accounts.api import own
+from config.me import views
 
-
-@api_view(["GET"])
-def me(request: Request) -> Response:
-    user = user_of(request)
-    tables = list(seating.tables_of(user).values_list("id", flat=True))
-    for table_id in tables:
-        presence.note(table_id, user.pk)
-    return Response({**UserSerializer(user).data, "tables": tables})
-
-
-urlpatterns = [path("me/", me, name="me")]
+urlpatterns = [
+    path("me/", views.MeView.as_view(), name="me"),
+    path("me/password/", own.PasswordView.as_view(), name="me-password"),
+    path("me/recovery-code/", own.RecoveryCodeView.as_view(), name="me-recovery-code"),
+    path("me/tokens/", own.TokensView.as_view(), name="me-tokens"),
+    path("me/tokens/<slug:token_id>/revoke/", own.RevokeTokenView.as_view(), name="me-token-revoke"),
+    path("me/bot/", views.BotView.as_view(), name="me-bot"),
+    path("me/export/", views.ExportView.as_view(), name="me-export"),
+    path("me/delete/", views.DeleteView.as_view(), name="me-delete"),
+]

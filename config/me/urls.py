@@ -1,4 +1,10 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from config.me import pages
 
 app_name = "me"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("bot/", pages.BotPage.as_view(), name="bot"),
+    path("export/", pages.ExportDownload.as_view(), name="export"),
+    path("delete/", pages.DeletePage.as_view(), name="delete"),
+]

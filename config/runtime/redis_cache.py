@@ -1,17 +1,95 @@
-from functools import cache
-from typing import Any
+"""The cache in Redis. While Redis is away, a request makes do with its process's memory; all else gets the error."""
 
+import logging
+import time
+from collections.abc import Callable
+from contextvars import ContextVar
+from functools import cache, cached_property, partial
+from typing import Any, Final
+
+from asgiref.sync import iscoroutinefunction
+from django.core.cache.backends.locmem import LocMemCache
 from django.core.cache.backends.redis import RedisCache, RedisCacheClient
+from django.http import HttpRequest
+from django.utils.decorators import sync_and_async_middleware
+from redis import Redis, RedisError
+
+_RETRY_SECONDS: Final = 1
+_INCREASE_IF_THERE: Final = "return redis.call('exists', KEYS[1]) == 1 and redis.call('incrby', KEYS[1], ARGV[1])"
+
+logger = logging.getLogger(__name__)
+_in_a_request = ContextVar("in_a_request", default=False)
+_stand_in = LocMemCache("while-redis-is-away", {"OPTIONS": {"MAX_ENTRIES": 50_000}})
+
+
+@sync_and_async_middleware
+def outlast_redis(get_response: Callable[[HttpRequest], Any]) -> Callable[[HttpRequest], Any]:
+    """Marks what is a request. The pulse and the doctor are not: they use the cache to learn whether Redis is up."""
+
+    def respond(request: HttpRequest) -> Any:
+        mark = _in_a_request.set(True)
+        try:
+            return get_response(request)
+        finally:
+            _in_a_request.reset(mark)
+
+    async def respond_async(request: HttpRequest) -> Any:
+        mark = _in_a_request.set(True)
+        try:
+            return await get_response(request)
+        finally:
+            _in_a_request.reset(mark)
+
+    return respond_async if iscoroutinefunction(get_response) else respond
 
 
 class SharedRedisCache(RedisCache):
     """Under ASGI Django makes a cache object for each request; these all use one pool of connections."""
 
     @property
-    def _cache(self) -> RedisCacheClient:
-        return _client(self._servers[0], **self._options)  # type: ignore[attr-defined]
+    def _cache(self) -> Any:
+        client = _client(self._servers[0], **self._options)  # type: ignore[attr-defined]
+        return _Forgiving(client) if _in_a_request.get() else client
+
+
+class _Client(RedisCacheClient):
+    away_until = 0.0
+
+    @cached_property
+    def _redis(self) -> Redis:
+        """Django would build one for each command."""
+        return super().get_client(write=True)
+
+    def get_client(self, key: Any = None, *, write: bool = False) -> Redis:
+        return self._redis
+
+    def incr(self, key: Any, delta: int) -> Any:
+        """In one step. Django takes two, and a counter that expires between them comes back for good."""
+        count = self._redis.eval(_INCREASE_IF_THERE, 1, key, str(delta))
+        if count is None:
+            raise ValueError(f"Key {key!r} not found.")
+        return count
+
+
+class _Forgiving:
+    """A client's methods take the same arguments as a cache's, so the stand-in can answer any of them."""
+
+    def __init__(self, client: _Client) -> None:
+        self._client = client
+
+    def __getattr__(self, method: str) -> Callable[..., Any]:
+        return partial(self._call, method)
+
+    def _call(self, method: str, *arguments: Any) -> Any:
+        if time.monotonic() >= self._client.away_until:
+            try:
+                return getattr(self._client, method)(*arguments)
+            except RedisError as error:
+                self._client.away_until = time.monotonic() + _RETRY_SECONDS
+                logger.warning("Redis is away, so this process keeps its own cache: %s", type(error).__name__)
+        return getattr(_stand_in, method)(*arguments)
 
 
 @cache
-def _client(url: str, **options: Any) -> RedisCacheClient:
-    return RedisCacheClient([url], **options)
+def _client(url: str, **options: Any) -> _Client:
+    return _Client([url], **options)

@@ -51,7 +51,13 @@ def test_a_guest_who_signs_up_on_the_page_keeps_their_row(client, guest, user_in
 def test_a_guest_who_registers_with_their_token_keeps_their_row_and_chosen_name(api_client, make_user, register):
     guest = make_user("guest:2", display_name="小明2024", is_guest=True)
     user = register("李四", by=api_client(guest)).json()["user"]
-    assert user == {"id": str(guest.pk), "username": "李四", "display_name": "小明2024", "is_guest": False}
+    assert user == {
+        "id": str(guest.pk),
+        "username": "李四",
+        "display_name": "小明2024",
+        "is_guest": False,
+        "is_bot": False,
+    }
 
 
 def test_a_guest_who_registers_with_their_cookie_stays_logged_in(api_client, guest, register, user_in):

@@ -21,6 +21,7 @@ def test_registering_gives_a_token_the_user_and_a_recovery_code(register, token_
         "username": "李四",
         "display_name": "李四",
         "is_guest": False,
+        "is_bot": False,
     }
     assert token_works(body["token"])
     assert len(body["recovery_code"]) == 19

@@ -16,7 +16,6 @@ from accounts.clubs.pages.base import MemberPage, StaffAction, StaffPage, page_o
 from accounts.clubs.services import slips
 from accounts.pages.base import AccountFormPage, AccountPage
 from accounts.requests import visitor_of
-from accounts.site.limits import count_attempt
 from accounts.site.qr import qr_image
 
 
@@ -62,8 +61,7 @@ class SlipCodePage(AccountFormPage):
     form_class = forms.SlipCodeForm
 
     def submit(self, fields: dict[str, str]) -> HttpResponse:
-        count_attempt(self.request, "club_slip")
-        slips.holder_of(fields["code"])
+        slips.look_up(self.request, fields["code"])
         return redirect("clubs:slip", "".join(filter(str.isalnum, fields["code"])))
 
 
@@ -74,7 +72,7 @@ class SlipPage(AccountPage):
 
     @cached_property
     def entry(self) -> RosterEntry:
-        return slips.holder_of(self.kwargs["code"])
+        return slips.look_up(self.request, self.kwargs["code"])
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
         # People scan their slip again as the way back to the club.

@@ -1,7 +1,6 @@
 """The ways into a club: walking in, applying, and being invited."""
 
 import unicodedata
-from copy import copy
 
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
@@ -12,7 +11,7 @@ from accounts.clubs.services.locks import locked
 from accounts.clubs.services.texts import clean_text
 from accounts.models import User
 from accounts.site.errors import Forbidden, Missing
-from accounts.site.limits import count_attempt
+from accounts.site.guessing import guessing
 
 
 def add_member(club: Club, user: User) -> Membership:
@@ -24,24 +23,22 @@ def add_member(club: Club, user: User) -> Membership:
 
 def invited_to(request: HttpRequest, typed: str) -> Club:
     """The club of an invitation code, or of a whole link."""
-    count_attempt(request, "club_code")
     last_part = unicodedata.normalize("NFKC", typed).partition("?")[0].strip().rstrip("/").rpartition("/")[2]
     code = "".join(letter for letter in last_part.upper() if letter in CODE_ALPHABET)
-    club = Club.objects.filter(invite_code=code).first()
-    if club is None:
-        raise bad_invitation()
-    return club
+    return _guess(request, invite_code=code)
 
 
 def opened_invitation(request: HttpRequest, club_id: str, code: str) -> Club:
     """Opening a link is a guess too, since the id of a findable club is no secret."""
-    guess = copy(request)
-    guess.method = "POST"  # allauth never counts a GET
-    count_attempt(guess, "club_code")
-    club = Club.objects.filter(pk=club_id, invite_code=code).first()
-    if club is None:
-        raise bad_invitation()
-    return club
+    return _guess(request, pk=club_id, invite_code=code)
+
+
+def _guess(request: HttpRequest, **fields: str) -> Club:
+    with guessing(request, "club_code"):
+        club = Club.objects.filter(**fields).first()
+        if club is None:
+            raise bad_invitation()
+        return club
 
 
 def bad_invitation() -> Missing:

@@ -14,7 +14,7 @@ from accounts.clubs.models import Club, RosterEntry
 from accounts.clubs.services.locks import locked
 from accounts.models import User
 from accounts.site.errors import Conflict, Missing
-from accounts.site.limits import count_attempt
+from accounts.site.guessing import guessing
 
 # Drawing a QR code takes some milliseconds, and a request should not take a minute.
 MAX_AT_ONCE = 240
@@ -67,10 +67,15 @@ def holder_of(code: str) -> RosterEntry:
     return entry
 
 
+def look_up(request: HttpRequest, code: str) -> RosterEntry:
+    """`holder_of`, for a code that may be a guess."""
+    with guessing(request, "club_slip"):
+        return holder_of(code)
+
+
 def redeem(request: HttpRequest, code: str) -> RosterEntry:
     """Claims the account. The caller logs its user in."""
-    count_attempt(request, "club_slip")
-    club = holder_of(code).club
+    club = look_up(request, code).club
     with locked(club):
         entry = holder_of(code)  # again: it may have been used or voided while we waited
         require_unused(entry)

@@ -48,13 +48,13 @@ def test_sixty_people_on_one_address_can_join_after_a_typo_each(accept, club, ma
 
 
 def test_guessing_is_stopped_even_when_a_guess_is_right(accept, settings, club, member, refusal):
-    settings.ACCOUNT_RATE_LIMITS = {**settings.ACCOUNT_RATE_LIMITS, "club_code": "3/300s/ip"}
+    settings.DIZHU_GUESS_LIMITS = {"club_code": {"address": 3}}
     assert [accept(member, "WRONG").status_code for _ in range(3)] == [404] * 3
     assert refusal(accept(member, club.invite_code)) == (429, "too_many_attempts")
 
 
 def test_opening_wrong_links_counts_as_guessing(browser_of, settings, club, link):
-    settings.ACCOUNT_RATE_LIMITS = {**settings.ACCOUNT_RATE_LIMITS, "club_code": "3/300s/ip"}
+    settings.DIZHU_GUESS_LIMITS = {"club_code": {"address": 3}}
     browser = browser_of()
     assert [browser.get(f"/clubs/{club.pk}/join/WRONG/").status_code for _ in range(3)] == [404] * 3
     assert browser.get(link).status_code == 429

@@ -1,0 +1,59 @@
+"""The routes under /api/v1/me/ that need no other app."""
+
+from http import HTTPStatus
+
+from django.contrib.auth import update_session_auth_hash
+from drf_spectacular.utils import extend_schema
+from knox.models import AuthToken
+from rest_framework.generics import GenericAPIView
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from accounts.api import serializers
+from accounts.requests import user_of
+from accounts.services import passwords, recovery, tokens
+from accounts.site.paging import Pages
+
+
+class PasswordView(APIView):
+    @extend_schema(request=serializers.PasswordChange, responses={204: None})
+    def post(self, request: Request) -> Response:
+        """Changes the password, and logs out every device but this one."""
+        user = user_of(request)
+        passwords.change(request, user, **serializers.PasswordChange.parse(request.data), keeping=request.auth)
+        if request.auth is None:
+            update_session_auth_hash(request, user)
+        return Response(status=HTTPStatus.NO_CONTENT)
+
+
+class RecoveryCodeView(APIView):
+    @extend_schema(request=serializers.Confirmation, responses=serializers.RecoveryCodeSerializer)
+    def post(self, request: Request) -> Response:
+        """Gives a new recovery code. The old one stops working."""
+        code = recovery.renew_code(request, user_of(request), **serializers.Confirmation.parse(request.data))
+        return Response({"recovery_code": code}, headers={"Cache-Control": "no-store"})
+
+
+class _NewestFirst(Pages):
+    ordering = "-created"
+
+
+class TokensView(GenericAPIView[AuthToken]):
+    pagination_class = _NewestFirst
+
+    @extend_schema(responses=serializers.TokenSerializer(many=True))
+    def get(self, request: Request) -> Response:
+        """The devices that hold a token, newest first."""
+        page = self.paginate_queryset(tokens.held_by(user_of(request))) or []
+        return self.get_paginated_response(
+            [{**tokens.summary(token)._asdict(), "current": token == request.auth} for token in page]
+        )
+
+
+class RevokeTokenView(APIView):
+    @extend_schema(request=None, responses={204: None})
+    def post(self, request: Request, token_id: str) -> Response:
+        """Logs a device out, and closes its sockets."""
+        tokens.revoke(user_of(request), token_id)
+        return Response(status=HTTPStatus.NO_CONTENT)

@@ -1,0 +1,54 @@
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth import logout
+from django.contrib.auth.mixins import LoginRequiredMixin
+from django.forms import Form
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.translation import gettext as _
+from django.views import View
+
+from accounts import forms
+from accounts.clubs.services import departure
+from accounts.pages.base import AccountFormPage
+from accounts.pages.profile import MemberPage
+from accounts.requests import user_of
+from config.me import bots, deletion, export
+
+
+class ExportDownload(LoginRequiredMixin, View):
+    def get(self, request: HttpRequest) -> HttpResponse:
+        return export.download(request, user_of(request))
+
+
+class DeletePage(LoginRequiredMixin, AccountFormPage):
+    template_name = "accounts/delete.html"
+
+    def get_form_class(self) -> type[Form]:
+        return Form if user_of(self.request).is_guest else forms.ConfirmPasswordForm
+
+    def get_context_data(self, **context: Any) -> dict[str, Any]:
+        owned = list(departure.owned_by(user_of(self.request)))
+        to_hand_over = [club for club in owned if departure.has_an_heir(club)]
+        closing = [club for club in owned if club not in to_hand_over]
+        return super().get_context_data(to_hand_over=to_hand_over, closing=closing, **context)
+
+    def submit(self, fields: dict[str, str]) -> HttpResponse:
+        deletion.delete_own(self.request, user_of(self.request), **fields)
+        logout(self.request)
+        messages.success(self.request, _("Your account is deleted."))
+        return redirect("/")
+
+
+class BotPage(MemberPage):
+    template_name = "accounts/bot.html"
+    form_class = forms.ConfirmPasswordForm
+
+    def get_context_data(self, **context: Any) -> dict[str, Any]:
+        return super().get_context_data(has_played=bots.has_played(user_of(self.request)), **context)
+
+    def submit(self, fields: dict[str, str]) -> HttpResponse:
+        bots.become_bot(self.request, user_of(self.request), **fields)
+        messages.success(self.request, _("This account is marked as a bot."))
+        return self.go_by_way_of("accounts:profile")

@@ -1,0 +1,58 @@
+from http import HTTPStatus
+
+from django.contrib.auth import logout
+from django.http import HttpResponse
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from accounts.api.serializers import Confirmation, ProfileChange, UserSerializer
+from accounts.requests import user_of
+from accounts.services import members
+from config.me import bots, deletion, export
+from config.me.serializers import AccountDeletion, AccountExportSerializer, MeSerializer
+from tables.services import presence, seating
+
+
+class MeView(APIView):
+    @extend_schema(responses=MeSerializer)
+    def get(self, request: Request) -> Response:
+        """Who you are, and where you sit."""
+        user = user_of(request)
+        tables = list(seating.tables_of(user).values_list("id", flat=True))
+        for table_id in tables:
+            presence.note(table_id, user.pk)
+        return Response({**UserSerializer(user).data, "tables": tables})
+
+    @extend_schema(request=ProfileChange, responses=MeSerializer)
+    def post(self, request: Request) -> Response:
+        """Changes your display name."""
+        members.rename(user_of(request), **ProfileChange.parse(request.data))
+        return self.get(request)
+
+
+class BotView(APIView):
+    @extend_schema(request=Confirmation, responses=UserSerializer)
+    def post(self, request: Request) -> Response:
+        """Marks this account as a bot's, for good. Only before its first hand."""
+        user = user_of(request)
+        bots.become_bot(request, user, **Confirmation.parse(request.data))
+        return Response(UserSerializer(user).data)
+
+
+class ExportView(APIView):
+    @extend_schema(responses=AccountExportSerializer)
+    def get(self, request: Request) -> HttpResponse:
+        """All that the site holds about you."""
+        return export.download(request, user_of(request))
+
+
+class DeleteView(APIView):
+    @extend_schema(request=AccountDeletion, responses={204: None})
+    def post(self, request: Request) -> Response:
+        """Deletes this account, for good. Others keep the hands that they played with it."""
+        deletion.delete_own(request, user_of(request), **AccountDeletion.parse(request.data))
+        if request.auth is None:
+            logout(request)
+        return Response(status=HTTPStatus.NO_CONTENT)
