@@ -1,4 +1,12 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from tables.matching import pages
 
 app_name = "matching"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("match/", pages.waiting, name="waiting"),
+    path("match/progress/", pages.progress, name="progress"),
+    path("match/cancel/", pages.cancel, name="cancel"),
+    path("match/bots/", pages.accept_bots, name="bots"),
+    path("match/join/<slug:game_name>/", pages.join, name="join"),
+]

@@ -1,4 +1,4 @@
-"""The front page: play at once, come back to a table, enter a code, or pick from the lobby."""
+"""The front page: play at once, find a match, come back to a table, enter a code, or pick from the lobby."""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -13,11 +13,12 @@ from accounts.requests import visitor_of
 from accounts.site.errors import Conflict, Refused
 from accounts.site.limits import count_attempt
 from engine.catalog import GAMES
-from engine.game import AnyGame
+from tables.matching import tickets
 from tables.models import Table
+from tables.modes import Mode, modes_of
 from tables.services import lobby as finding
 from tables.services import seating
-from tables.wording import game_title, table_title, value_label
+from tables.wording import game_title, table_title
 
 
 @require_safe
@@ -49,8 +50,9 @@ def join_by_code(request: HttpRequest) -> HttpResponse:
 def _front_page(request: HttpRequest, **extra: str) -> HttpResponse:
     user = visitor_of(request)
     own_tables = seating.tables_of(user).prefetch_related("seats") if user else ()
+    lengths = tickets.queue_lengths(user)
     context = {
-        "offers": [_offer(game) for game in GAMES.values()],
+        "offers": [_offer(game_name, lengths) for game_name in GAMES],
         "own_tables": _listed(own_tables),
         "open_tables": _listed(finding.open_tables()),
         "destination": "/",
@@ -59,10 +61,10 @@ def _front_page(request: HttpRequest, **extra: str) -> HttpResponse:
     return render(request, "tables/home.html", context)
 
 
-def _offer(game: AnyGame) -> dict[str, Any]:
-    option = game.variant_option
-    variants = [(value, value_label(option, value)) for value in game.variants]
-    return {"game": game.name, "title": game_title(game.name), "option": option, "variants": variants}
+def _offer(game_name: str, lengths: dict[Mode, int]) -> dict[str, Any]:
+    modes = modes_of(game_name)
+    queues = [(mode, lengths[mode]) for mode in modes]
+    return {"game": game_name, "title": game_title(game_name), "modes": modes, "queues": queues}
 
 
 def _listed(tables: Iterable[Table]) -> list[dict[str, Any]]:

@@ -1,3 +1,74 @@
-from django.urls import URLPattern
+"""Profiles, histories and leaderboards. Under `me/`, the player is the caller."""
 
-urlpatterns: list[URLPattern] = []
+from django.urls import path
+from drf_spectacular.utils import extend_schema
+from rest_framework.decorators import api_view
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.utils.urls import replace_query_param
+
+from accounts.clubs import access
+from accounts.models import User
+from accounts.requests import user_of
+from accounts.site.paging import Pages
+from tables.ratings import history, profiles, serializers
+
+_TAGS = ["ratings"]
+
+
+@extend_schema(tags=_TAGS, responses=serializers.PlayerProfileSerializer)
+@api_view(["GET"])
+def ratings(request: Request, user_id: int | None = None) -> Response:
+    """A player's rating, win rates and statistics in each game."""
+    player = _player(request, user_id)
+    profile = {"user": player, "games": profiles.summaries(player).values()}
+    return Response(serializers.PlayerProfileSerializer(profile).data)
+
+
+@extend_schema(tags=_TAGS, parameters=[serializers.ChartQuery], responses=serializers.RatingChartSerializer)
+@api_view(["GET"])
+def rating_chart(request: Request, user_id: int | None = None) -> Response:
+    """A player's rating after each of their last 100 rated hands, oldest first."""
+    points = profiles.chart_points(_player(request, user_id), **serializers.ChartQuery.parse(request.query_params))
+    return Response(serializers.RatingChartSerializer({"results": points, "next": None}).data)
+
+
+@extend_schema(tags=_TAGS, parameters=[serializers.HistoryQuery], responses=serializers.HistoryPageSerializer)
+@api_view(["GET"])
+def hands(request: Request, user_id: int | None = None) -> Response:
+    """A player's released hands, newest first."""
+    game = serializers.HistoryQuery.parse(request.query_params).get("game")
+    pages = Pages()
+    pages.ordering = "-counted_id"
+    page = pages.paginate_queryset(history.results_of(_player(request, user_id), game), request) or []
+    lines = history.lines(page, user_of(request))
+    return pages.get_paginated_response(serializers.HistoryLineSerializer(lines, many=True).data)
+
+
+@extend_schema(tags=_TAGS, parameters=[serializers.LeaderboardQuery], responses=serializers.LeaderboardSerializer)
+@api_view(["GET"])
+def leaderboard(request: Request, club_id: str | None = None) -> Response:
+    """The best ratings in one game, provisional ones last. A club's is for its members."""
+    club = access.club_or_missing(club_id) if club_id else None
+    if club:
+        access.require_member(club, user_of(request))
+    query = serializers.LeaderboardQuery.parse(request.query_params)
+    places, has_more = profiles.leaderboard(club=club, **query)
+    following = replace_query_param(request.build_absolute_uri(), "page", query["page"] + 1) if has_more else None
+    return Response(serializers.LeaderboardSerializer({"results": places, "next": following}).data)
+
+
+def _player(request: Request, user_id: int | None) -> User:
+    return user_of(request) if user_id is None else profiles.player_or_missing(user_id)
+
+
+urlpatterns = [
+    path("me/ratings/", ratings),
+    path("me/rating-chart/", rating_chart),
+    path("me/history/", hands),
+    path("users/<int:user_id>/ratings/", ratings),
+    path("users/<int:user_id>/rating-chart/", rating_chart),
+    path("users/<int:user_id>/history/", hands),
+    path("leaderboard/", leaderboard),
+    path("clubs/<slug:club_id>/leaderboard/", leaderboard),
+]

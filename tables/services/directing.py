@@ -1,4 +1,4 @@
-"""What the director of an event may do to its tables. The caller decides who that is."""
+"""What the director of an event, or quick match, may do to its tables. The caller decides who that is."""
 
 from collections.abc import Iterable, Sequence
 from datetime import timedelta
@@ -11,6 +11,7 @@ from accounts.models import User
 from accounts.site.errors import Conflict, Missing
 from engine.decoding import encode
 from tables.models import Hand, Table
+from tables.ratings.postings import can_be_rated
 from tables.script import Script
 from tables.services import dealing, play, rooms, seating, settlement
 from tables.services.bots import DEFAULT_LEVEL
@@ -19,11 +20,12 @@ from tables.services.live import Damaged, LiveTable, current
 
 
 @transaction.atomic
-def open_table(terms: rooms.Terms, players: Sequence[User | None], script: Script) -> LiveTable:
-    """Seats the players in order, a bot for each None, and deals at once."""
+def open_table(terms: rooms.Terms, players: Sequence[User | None], script: Script | None = None) -> LiveTable:
+    """Seats the players in order, a bot for each None, and deals at once. Only a table opened this way is rated."""
 
     def edit(live: LiveTable) -> None:
-        live.table.script, live.table.code = encode(script), ""
+        live.table.script, live.table.code = encode(script) if script else None, ""
+        live.table.rated = all(map(can_be_rated, players))
         for seat, player in zip(live.seats, players, strict=True):
             if player is None:
                 seat.bot = DEFAULT_LEVEL

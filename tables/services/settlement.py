@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from django.utils import timezone
 
 from tables.models import Hand, LedgerEntry, Work
+from tables.ratings import postings
 from tables.services import dealing, presence, schedule
 from tables.services.changes import change
 from tables.services.live import LiveTable
@@ -45,3 +46,4 @@ def _enter(live: LiveTable, hand: Hand, kind: LedgerEntry.Kind, amounts: Sequenc
         seat.total += amount
         entries.append(LedgerEntry(hand=hand, seat=seat.number, user_id=player["user"], kind=kind, amount=amount))
     LedgerEntry.objects.bulk_create(entries)
+    postings.post(hand, at_rated_table=live.table.rated)

@@ -1,0 +1,71 @@
+"""Turning tickets into tables. Any number of processes may do so at once."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+from secrets import SystemRandom
+from typing import Final
+
+from django.db.models import Exists, OuterRef, QuerySet
+from django.utils import timezone
+
+from accounts.models import User
+from tables.matching.grouping import Seeker, groups
+from tables.matching.models import Ticket
+from tables.models import Seat, Table
+from tables.modes import MODES, Mode
+from tables.services import directing, rooms
+from tables.services.changes import writing
+
+LAPSE: Final = timedelta(seconds=30)  # without a word from its holder
+
+
+def waiting() -> QuerySet[Ticket]:
+    return Ticket.objects.filter(table=None, seen_at__gt=timezone.now() - LAPSE)
+
+
+def tables_holding(user_id: int) -> QuerySet[Table]:
+    """Where they are playing with other people. A game against bots keeps nobody waiting, so it may be left open."""
+    # Not joins, which would start from every seat that they have ever had.
+    people = Seat.objects.filter(table=OuterRef("pk"), user__isnull=False)
+    seated, in_company = Exists(people.filter(user=user_id, left=False)), Exists(people.exclude(user=user_id))
+    return Table.objects.filter(seated, in_company, status=Table.Status.PLAYING)
+
+
+def match_all() -> None:
+    stale = Ticket.objects.filter(table=None, seen_at__lte=timezone.now() - LAPSE)
+    for user_id in list(stale.values_list("pk", flat=True)):
+        stale.filter(pk=user_id).delete()  # one lock at a time, so that it cannot deadlock with `match`
+    for key in set(waiting().values_list("game", "variant")) & MODES.keys():
+        match(MODES[key])
+
+
+def match(mode: Mode) -> None:
+    queue = waiting().filter(game=mode.game, variant=mode.variant, user__is_active=True)
+    if queue.count() < mode.seats:
+        return
+    with writing():
+        # A rival holding these locks makes us wait, and the tickets that it has used then drop out of our list.
+        tickets = list(queue.select_for_update(of=["self"]).select_related("user").order_by("pk"))
+        for is_bot in (False, True):  # people's own bots meet only one another
+            _match_among([ticket for ticket in tickets if ticket.user.is_bot == is_bot], mode)
+
+
+def seat(tickets: Sequence[Ticket], mode: Mode) -> None:
+    """Needs the tickets' locks. Bots take the seats that are left."""
+    players: list[User | None] = [ticket.user for ticket in tickets]
+    players += [None] * (mode.seats - len(players))
+    SystemRandom().shuffle(players)
+    visibility = Table.Visibility.PUBLIC if len(tickets) > 1 else Table.Visibility.UNLISTED
+    live = directing.open_table(rooms.Terms(rules=mode.rules, visibility=visibility), players)
+    Ticket.objects.filter(pk__in=[ticket.pk for ticket in tickets]).update(table=live.table.id)
+
+
+def _match_among(tickets: list[Ticket], mode: Mode) -> None:
+    now, by_user = timezone.now(), {ticket.user_id: ticket for ticket in tickets}
+    seekers = [Seeker(t.user_id, t.rating, (now - t.joined_at).total_seconds(), t.user.is_guest) for t in tickets]
+    for group in groups(seekers, mode.seats):
+        # A tournament or a friend's room may have started for one of them meanwhile. The others wait on.
+        if busy := [seeker.user_id for seeker in group if tables_holding(seeker.user_id).exists()]:
+            Ticket.objects.filter(pk__in=busy).delete()
+        else:
+            seat([by_user[seeker.user_id] for seeker in group], mode)

@@ -1,0 +1,24 @@
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from tables.models import Table
+
+
+class Ticket(models.Model):
+    """A person's one place in the queues. Whoever seats them holds this row's lock, and fills in `table`."""
+
+    user = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True, related_name="+")
+    game = models.CharField(max_length=32)
+    variant = models.CharField(max_length=32)
+    rating = models.FloatField()
+    joined_at = models.DateTimeField(default=timezone.now)
+    seen_at = models.DateTimeField(default=timezone.now)
+    table = models.ForeignKey(Table, models.CASCADE, null=True, related_name="+", db_index=False)
+
+    class Meta:
+        indexes = [models.Index(fields=["game", "variant"], condition=Q(table=None), name="matching_waiting")]
+
+    def __str__(self) -> str:
+        return f"user {self.user_id} for {self.game} {self.variant}"

@@ -1,0 +1,122 @@
+"""Reading a profile and the leaderboards. Nothing here costs more for a longer history."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Final, NamedTuple
+
+from django.utils.translation import gettext as _
+
+from accounts.clubs.models import Club, Membership
+from accounts.models import User
+from accounts.site.errors import Missing
+from engine.catalog import GAMES
+from tables.ratings.models import CountedHand, Result, Standing
+from tables.ratings.skill import NEWCOMER
+
+CHART_HANDS: Final = 100
+BOARD_SIZE: Final = 100
+
+_LARGEST_ID: Final = 2**63 - 1
+
+
+class WinRate(NamedTuple):
+    hands: int
+    wins: int
+
+    @property
+    def win_rate(self) -> float | None:
+        return self.wins / self.hands if self.hands else None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Summary:
+    """One person at one game."""
+
+    game: str
+    rating: int | None
+    deviation: int | None
+    provisional: bool
+    rated_hands: int
+    score: int
+    overall: WinRate
+    landlord: WinRate
+    farmer: WinRate
+    statistics: dict[str, int]
+
+
+class ChartPoint(NamedTuple):
+    at: datetime
+    rating: int
+    change: int
+
+
+class Place(NamedTuple):
+    rank: int
+    user: User
+    rating: int
+    provisional: bool
+    rated_hands: int
+
+
+def player_or_missing(user_id: int) -> User:
+    player = User.objects.filter(pk=user_id, is_active=True).first() if user_id <= _LARGEST_ID else None
+    if player is None:
+        raise Missing("no_such_player", _("There is no such player."))
+    return player
+
+
+def rating_of(user: User, game: str) -> float:
+    standing = Standing.objects.filter(user=user, game=game).first()
+    return standing.rating if standing else NEWCOMER.rating
+
+
+def summaries(user: User) -> dict[str, Summary]:
+    """For every game, played or not."""
+    standings = {standing.game: standing for standing in Standing.objects.filter(user=user)}
+    return {game: _summary(standings.get(game) or Standing(game=game)) for game in GAMES}
+
+
+def chart_points(user: User, game: str) -> list[ChartPoint]:
+    """The rating after each of their latest rated hands, oldest first."""
+    latest = list(Result.objects.filter(user=user, game=game, rated=True).order_by("-counted_id")[:CHART_HANDS])
+    standing = CountedHand.objects.filter(pk__in=[result.counted_id for result in latest], voided=False)
+    times = dict(standing.values_list("pk", "hand__ended_at"))
+    return [
+        ChartPoint(at, result.rating, result.change or 0)
+        for result in reversed(latest)
+        if (at := times.get(result.counted_id)) and result.rating is not None
+    ]
+
+
+def leaderboard(game: str, club: Club | None = None, *, page: int = 1) -> tuple[list[Place], bool]:
+    """A page of places, and whether another follows. Provisional ratings come after all the others."""
+    standings = Standing.objects.filter(game=game, rated_hands__gt=0, user__is_active=True, user__is_bot=False)
+    if club:
+        standings = standings.filter(user__in=Membership.objects.filter(club=club).values("user"))
+    skipped = (page - 1) * BOARD_SIZE
+    ranked = standings.select_related("user").order_by("provisional", "-rating", "user_id")
+    places = [
+        Place(rank, standing.user, round(standing.rating), standing.provisional, standing.rated_hands)
+        for rank, standing in enumerate(ranked[skipped : skipped + BOARD_SIZE + 1], skipped + 1)
+    ]
+    return places[:BOARD_SIZE], len(places) > BOARD_SIZE
+
+
+def _summary(standing: Standing) -> Summary:
+    tallies, is_rated = dict(standing.tallies), standing.rated_hands > 0
+
+    def take(prefix: str) -> WinRate:
+        return WinRate(tallies.pop(f"{prefix}hands", 0), tallies.pop(f"{prefix}wins", 0))
+
+    return Summary(
+        game=standing.game,
+        rating=round(standing.rating) if is_rated else None,
+        deviation=round(standing.deviation) if is_rated else None,
+        provisional=standing.provisional,
+        rated_hands=standing.rated_hands,
+        score=tallies.pop("score", 0),
+        overall=take(""),
+        landlord=take("landlord_"),
+        farmer=take("farmer_"),
+        statistics=tallies,  # what is left
+    )

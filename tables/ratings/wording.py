@@ -1,0 +1,24 @@
+from collections.abc import Mapping
+from typing import Final
+
+from django.utils.translation import pgettext_lazy
+
+from tables.wording.glossary import Glossary, look_up
+
+_STATISTICS: Final[Glossary] = {
+    "bombs": pgettext_lazy("statistic", "Bombs"),
+    "rockets": pgettext_lazy("statistic", "Rockets"),
+    "springs": pgettext_lazy("statistic", "Springs"),
+    "dragons": pgettext_lazy("statistic", "Dragons"),
+    "throws": pgettext_lazy("statistic", "Throws"),
+    "failed_throws": pgettext_lazy("statistic", "Failed throws"),
+    "ruffs": pgettext_lazy("statistic", "Ruffs"),
+    "tricks": pgettext_lazy("statistic", "Tricks"),
+}
+
+
+def labelled(statistics: Mapping[str, int]) -> list[tuple[str, int]]:
+    """In the glossary's order, since PostgreSQL keeps none; a new game's come last."""
+    return [
+        (look_up(_STATISTICS, code), statistics[code]) for code in {**_STATISTICS, **statistics} if code in statistics
+    ]
