@@ -1,9 +1,9 @@
-"""The socket of a table: snapshots out, actions in."""
+"""The socket of a table: snapshots out, actions in, and chat both ways."""
 
 import logging
 from contextlib import suppress
 from http import HTTPStatus
-from typing import Any
+from typing import Any, Final
 
 from channels.consumer import get_handler_name
 from channels.generic.websocket import AsyncWebsocketConsumer
@@ -17,16 +17,18 @@ from accounts.site import json
 from accounts.site.api_errors import error_for, invalid_input
 from accounts.site.errors import Refused
 from tables.api.serializers import ActionRequest
+from tables.chat import delivery, places, speaking
+from tables.chat.serializers import SayRequest
+from tables.inbox import Inbox
 from tables.services import access, play, presence
-from tables.services.live import LiveTable, follow
+from tables.services.live import Damaged, LiveTable, follow
 from tables.snapshot import snapshot
-from tables.sockets import HEARTBEAT, fetch, heart, in_thread
+from tables.sockets import HEARTBEAT, fetch, group_of, heart, in_thread
+
+_CLOSED_FOR_DAMAGE: Final = 4409
+_CLOSED_FOR_FLOODING: Final = 4429
 
 logger = logging.getLogger(__name__)
-
-
-def group_of(table_id: str) -> str:
-    return f"table.{table_id}"
 
 
 class TableConsumer(AsyncWebsocketConsumer):
@@ -36,6 +38,7 @@ class TableConsumer(AsyncWebsocketConsumer):
     table_id: str
     _sent_version = -1
     _is_club_spectator = False
+    _is_closing = False
 
     @property
     def link(self) -> presence.Link:
@@ -46,9 +49,11 @@ class TableConsumer(AsyncWebsocketConsumer):
         self.groups = [group_of(self.table_id)]
         self._language = scope["language"]
         translation.activate(self._language)  # for this socket's task alone
+        inbox = Inbox(receive)
         try:
-            await super().__call__(scope, receive, send)
+            await super().__call__(scope, inbox.receive, send)
         finally:
+            inbox.close()
             if self._sent_version >= 0:
                 heart.discard(self)
                 with suppress(Exception):  # both lapse by themselves if Redis is down
@@ -57,10 +62,16 @@ class TableConsumer(AsyncWebsocketConsumer):
 
     async def dispatch(self, message: dict[str, Any]) -> None:
         # Channels would first hop to its one sync thread to tidy connections; `in_thread` does that itself.
-        await getattr(self, get_handler_name(message))(message)
+        if not self._is_closing or message["type"] == "websocket.disconnect":
+            await getattr(self, get_handler_name(message))(message)
 
     async def connect(self) -> None:
-        live = await in_thread(self._admit) if self.user else None
+        try:
+            live = await in_thread(self._admit) if self.user else None
+        except Damaged:
+            await self.accept()  # a browser is told nothing of a refused handshake
+            await self._close_for_damage()
+            return
         if live is None:
             await self.close()
             return
@@ -68,42 +79,78 @@ class TableConsumer(AsyncWebsocketConsumer):
         await self._push(live)
         heart.add(self)
 
-    async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+    async def close(self, code: int | bool | None = None, reason: str | None = None) -> None:
+        self._is_closing = True
+        await super().close(code, reason)
+
+    async def websocket_receive(self, event: dict[str, Any]) -> None:
         request_id = None
         try:
-            message = json.decode(text_data or bytes_data or "")
-            kind, request_id = (message.get("type"), message.get("id")) if isinstance(message, dict) else (None, None)
-            if kind == "action":
-                await self._push(await in_thread(play.act, self.table_id, self.user, **ActionRequest.parse(message)))
-                await self._send({"type": "ack", "id": request_id})
-            elif kind == "ping":
-                await self._send({"type": "heartbeat", "version": self._sent_version})
-            else:
-                raise Refused("unknown_message", _("Send a message whose type is “action” or “ping”."))
+            message = json.decode(event.get("text") or event.get("bytes") or "")
+            request_id = message.get("id") if isinstance(message, dict) else None
+            if event["excess"]:
+                raise Refused("too_many_messages", _("Too many messages. Please slow down."))
+            await self._answer(message if isinstance(message, dict) else {})
+        except Damaged:
+            await self._close_for_damage(request_id)
         except Refused as refusal:
             await self._send_error(request_id, refusal.as_json())
         except ValidationError as error:
             await self._send_error(request_id, invalid_input(error))
         except DatabaseFailure as failure:
-            logger.warning("A move at table %s was not stored: %s", self.table_id, type(failure).__name__)
+            logger.warning("A message at table %s was not stored: %s", self.table_id, type(failure).__name__)
             await self._send_error(request_id, error_for(HTTPStatus.INTERNAL_SERVER_ERROR))
 
+    async def socket_flooded(self, _event: dict[str, Any]) -> None:
+        await self._send_error(None, {"code": "flooding", "message": _("Too many messages. The connection is closed.")})
+        await self.close(_CLOSED_FOR_FLOODING)
+
     async def table_changed(self, news: dict[str, Any]) -> None:
-        await self._catch_up(news["version"], news["step"])
+        try:
+            await self._catch_up(news["version"], news["step"])
+        except Damaged:
+            await self._close_for_damage()
+
+    async def line_said(self, news: dict[str, Any]) -> None:
+        with suppress(DatabaseFailure):  # it is in the history, and not worth a socket
+            if line := await delivery.line_for(self.user.pk, self.table_id, news["line"]):
+                await self._send({"type": "chat", "line": line})
 
     async def heartbeat(self, version: int) -> None:
         """A push may have been lost, or the change made by a command in another process."""
-        if self._is_club_spectator and await in_thread(self._admit) is None:
-            await self.close()
-            return
-        if version > self._sent_version:
-            with translation.override(self._language):
-                await self._catch_up(version)
-        await self._send({"type": "heartbeat", "version": self._sent_version})
+        try:
+            if self._is_club_spectator and await in_thread(self._admit) is None:
+                await self.close()
+                return
+            if version > self._sent_version:
+                with translation.override(self._language):
+                    await self._catch_up(version)
+        except Damaged:
+            await self._close_for_damage()
+        else:
+            await self._send({"type": "heartbeat", "version": self._sent_version})
+
+    async def _answer(self, message: dict[str, Any]) -> None:
+        match message.get("type"):
+            case "action":
+                await self._push(await in_thread(play.act, self.table_id, self.user, **ActionRequest.parse(message)))
+                await self._send({"type": "ack", "id": message["id"]})
+            case "chat":
+                await in_thread(self._say, SayRequest.parse(message))
+                await self._send({"type": "ack", "id": message.get("id")})
+            case "ping":
+                await self._send({"type": "heartbeat", "version": self._sent_version})
+            case _:
+                raise Refused("unknown_message", _("Send a message whose type is “action”, “chat” or “ping”."))
+
+    def _say(self, words: dict[str, Any]) -> None:
+        speaking.say(places.at_table(self.table_id, self.user), **words)
 
     def _admit(self) -> LiveTable | None:
         try:
             live = access.visit(self.table_id, self.user)
+        except Damaged:
+            raise
         except Refused:
             return None
         presence.vouch([self.link], HEARTBEAT * 2)
@@ -118,6 +165,11 @@ class TableConsumer(AsyncWebsocketConsumer):
             self._sent_version = live.table.version
             self._is_club_spectator = bool(live.table.club_id) and live.seat_of(self.user.pk) is None
             await self._send({"type": "snapshot", **snapshot(live, self.user.pk)})
+
+    async def _close_for_damage(self, request_id: object = None) -> None:
+        with translation.override(self._language):  # the load that failed may have been another socket's
+            await self._send_error(request_id, Damaged(None).as_json())
+        await self.close(_CLOSED_FOR_DAMAGE)
 
     async def _send_error(self, request_id: object, error: dict[str, Any]) -> None:
         await self._send({"type": "error", "id": request_id if isinstance(request_id, str | int) else None, **error})

@@ -29,6 +29,10 @@ _database_threads = ThreadPoolExecutor(3, "database")  # more would only fight f
 _loads: dict[tuple[str, int], asyncio.Task[LiveTable]] = {}
 
 
+def group_of(table_id: str) -> str:
+    return f"table.{table_id}"
+
+
 async def in_thread(function: Callable[P, R], *args: P.args, **kwargs: P.kwargs) -> R:
     """For whatever waits on the database or on Redis."""
     language = translation.get_language() or settings.LANGUAGE_CODE
@@ -77,15 +81,20 @@ class Heart:
         self._shifts_in_a_hurry = _SHIFTS + 1  # counted down before each shift
 
     def add(self, socket: Socket) -> None:
-        self._shift_of(socket).add(socket)
+        self._shift_of(socket.link.table_id).add(socket)
         if self._task is None or self._task.done():
             self._task = asyncio.create_task(self._beat_forever())
 
     def discard(self, socket: Socket) -> None:
-        self._shift_of(socket).discard(socket)
+        self._shift_of(socket.link.table_id).discard(socket)
 
-    def _shift_of(self, socket: Socket) -> set[Socket]:
-        return self._shifts[hash(socket.link.table_id) % _SHIFTS]
+    def people_at(self, table_id: str) -> list[int]:
+        """Who has a socket for this table in this process."""
+        links = (socket.link for socket in self._shift_of(table_id))
+        return list({link.user_id for link in links if link.table_id == table_id})
+
+    def _shift_of(self, table_id: str) -> set[Socket]:
+        return self._shifts[hash(table_id) % _SHIFTS]
 
     async def _beat_forever(self) -> None:
         for shift in cycle(self._shifts):

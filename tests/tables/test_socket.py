@@ -1,16 +1,20 @@
 """Real sockets to a real server."""
 
 import json
+import random
+from contextlib import suppress
 
 import pytest
 from django.conf import settings
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
+from tables.inbox import BURST
 from tests.clusters import site
 from tests.servers import eventually
 
 PASS = {"type": "pass"}
+PING = '{"type": "ping"}'
 
 
 @pytest.fixture(scope="module")
@@ -101,6 +105,8 @@ def test_a_spectator_cannot_act(people, table):
         ("[]", "unknown_message"),
         ('{"type": ["action"]}', "unknown_message"),
         ('{"type": "table.changed", "version": 99}', "unknown_message"),
+        ('{"type": "line.said", "line": 1}', "unknown_message"),
+        ('{"type": "chat"}', "preset_or_text"),
         ('{"type": "action"}', "invalid_input"),
         ('{"type": "action", "id": {}, "turn_id": "1"}', "invalid_input"),
     ],
@@ -111,8 +117,89 @@ def test_a_malformed_message_gets_an_error_and_the_socket_lives_on(people, table
         version = receive(socket, "snapshot")["version"]
         socket.send(message)
         assert receive(socket, "error")["code"] == code
-        socket.send('{"type": "ping"}')
+        socket.send(PING)
         assert receive(socket, "heartbeat")["version"] == version
+
+
+def garbled(dice, message):
+    """One value replaced or dropped, at any depth."""
+    junk = [None, True, -1, 2**70, 1.5, "", "\0", "As", "字" * 300, [], [[]], ["As", 3], {}, {"type": {}}, "action"]
+    key = dice.choice(list(message))
+    if isinstance(message[key], dict) and dice.random() < 0.7:
+        return message | {key: garbled(dice, message[key])}
+    if dice.random() < 0.2:
+        return {name: value for name, value in message.items() if name != key}
+    return message | {key: dice.choice(junk)}
+
+
+def test_every_garbled_message_gets_one_answer_and_none_a_server_error(people, table):
+    dice = random.Random(6)
+    with people[0].socket(table) as socket:
+        turn_id = receive(socket, "snapshot")["turn_id"]
+        actions = [{"type": "bid", "value": 9}, {"type": "play", "cards": ["As"]}]
+        seeds = [{"type": "action", "id": "f", "turn_id": turn_id, "action": action} for action in actions]
+        seeds += [{"type": "chat", "id": "f", "preset": "none"}, {"type": "chat", "id": "f", "text": " "}]
+        codes = set()
+        for _ in range(300):
+            data = bytearray(json.dumps(garbled(dice, dice.choice(seeds))).encode())
+            if dice.random() < 0.3:
+                start = dice.randrange(len(data))
+                data[start : start + dice.randrange(4)] = dice.randbytes(dice.randrange(3))
+            socket.send(data.decode() if data.isascii() else bytes(data))
+            codes.add(receive(socket, "ack", "error").get("code"))
+        socket.send(PING)
+        assert receive(socket, "ack", "error", "heartbeat")["type"] == "heartbeat"
+    assert codes >= {"malformed_json", "unknown_message", "invalid_input", "malformed_action", "unknown_preset"}
+    assert "server_error" not in codes
+
+
+def test_a_burst_is_answered_and_more_is_refused_until_the_client_slows_down(people, table):
+    def codes_for(count):
+        for _ in range(count):
+            socket.send('{"id": "x"}')
+        return {(error["id"], error["code"]) for error in (receive(socket, "error") for _ in range(count))}
+
+    answered = {("x", "unknown_message")}
+    with people[0].socket(table) as socket:
+        assert codes_for(BURST) == answered
+        eventually(lambda: ("x", "too_many_messages") in codes_for(200))
+        eventually(lambda: codes_for(1) == answered)
+
+
+def test_a_flood_is_closed_with_a_reason_and_the_table_plays_on(people, table):
+    with people[3].socket(table) as flooder, people[0].socket(table) as player:
+        with suppress(ConnectionClosed):
+            for _ in range(20 * BURST):
+                flooder.send(PING)
+        while receive(flooder, "error")["code"] != "flooding":
+            pass
+        with pytest.raises(ConnectionClosed, match="4429"):
+            receive(flooder, "error")
+        assert act(player, receive(player, "snapshot")["turn_id"], PASS)["type"] == "ack"
+
+
+def test_chat_reaches_each_socket_in_its_language_unless_blocked_or_muted(server):
+    speaker, blocker, muter, reader = (server.register() for _ in range(4))
+    table = speaker.post("tables/", rules={"game": "classic"})["id"]
+    blocker.post("chat/blocks/", user=speaker.user["id"])
+    muter.post(f"tables/{table}/chat/mute/")
+    with (
+        speaker.socket(table) as speaking,
+        blocker.socket(table) as blocking,
+        muter.socket(table) as muting,
+        reader.socket(table, **{"Accept-Language": "en"}) as reading,
+    ):
+        for socket in (speaking, blocking, muting, reading):
+            receive(socket, "snapshot")
+        speaking.send(json.dumps({"type": "chat", "id": "1", "preset": "thanks"}))
+        assert receive(speaking, "ack", "error") == {"type": "ack", "id": "1"}
+        assert receive(speaking, "chat")["line"]["text"] == "多谢多谢！"
+        assert receive(reading, "chat")["line"] == reader.get(f"tables/{table}/chat/")["results"][0] | {
+            "text": "Thank you!"
+        }
+        # Lines come in order, so a later one shows that the first was withheld.
+        own = muter.post(f"tables/{table}/chat/", text="我先说")
+        assert receive(blocking, "chat")["line"] == receive(muting, "chat")["line"] == own
 
 
 def test_an_oversized_message_closes_the_socket(people, table):

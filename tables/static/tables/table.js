@@ -1,6 +1,7 @@
 /** The table page: one live table, drawn by the shell with the help of its game's module. */
 
 /** @import { Game, Snapshot } from "./shell/types.js" */
+import { mountChat } from "./chat/table.js";
 import { startClocks } from "./shell/clock.js";
 import { part, show } from "./shell/dom.js";
 import { mountFairness } from "./shell/fairness.js";
@@ -25,6 +26,7 @@ async function open() {
   new Player(table, game).mount();
   mountResult(table);
   mountMenu(table);
+  mountChat(table);
   mountFairness(table);
   startClocks();
 }

@@ -1,5 +1,6 @@
 /** A socket that heals itself, and that sends each action until it is answered. */
 
+/** @import { ChatLine } from "../chat/types.js" */
 /** @import { Action, Snapshot } from "./types.js" */
 
 const SILENCE_MS = 13_000; // a little longer than the gap between heartbeats
@@ -11,7 +12,8 @@ const RETRY_MS = [0, 500, 1000, 2000, 4000];
  * @typedef {object} Listener
  * @property {(snapshot: Snapshot) => void} onSnapshot
  * @property {(version: number) => void} onHeartbeat
- * @property {(connected: boolean) => void} onStatus
+ * @property {(line: ChatLine) => void} onChat
+ * @property {(connected: boolean, reason: string | null) => void} onStatus
  */
 
 export class Connection {
@@ -27,6 +29,8 @@ export class Connection {
     /** @type {Map<string, { message: string, settle: (refusal: string | null) => void }>} */
     this.unanswered = new Map();
     this.failures = 0;
+    /** @type {string | null} Why the server last closed the socket, if it said. */
+    this.reason = null;
     this.timer = 0;
 
     document.addEventListener("visibilitychange", () => document.hidden || this.open());
@@ -72,7 +76,7 @@ export class Connection {
 
   retry() {
     this.abandon();
-    this.listener.onStatus(false);
+    this.listener.onStatus(false, this.reason);
     const pause = RETRY_MS[Math.min(this.failures++, RETRY_MS.length - 1)];
     this.after(pause * (0.5 + Math.random()), () => this.open());
   }
@@ -92,12 +96,19 @@ export class Connection {
   /** @param {string} data */
   receive(data) {
     const message = JSON.parse(data);
+    // An error that answers nothing comes just before the socket is closed.
+    if (message.type === "error" && message.id === null) {
+      this.reason = message.message;
+      return;
+    }
     this.failures = 0;
+    this.reason = null;
     this.after(SILENCE_MS, () => this.ping());
-    this.listener.onStatus(true);
+    this.listener.onStatus(true, null);
     if (message.type === "snapshot") this.listener.onSnapshot(message);
     else if (message.type === "heartbeat") this.listener.onHeartbeat(message.version);
-    else {
+    else if (message.type === "chat") this.listener.onChat(message.line);
+    else if (message.type === "ack" || message.type === "error") {
       this.unanswered.get(message.id)?.settle(message.type === "error" ? message.message : null);
       this.unanswered.delete(message.id);
     }
@@ -115,7 +126,7 @@ export class Connection {
 }
 
 /** `crypto.randomUUID` is missing on plain HTTP. */
-function randomId() {
+export function randomId() {
   const bytes = crypto.getRandomValues(new Uint8Array(16));
   return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }

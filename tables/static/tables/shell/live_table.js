@@ -1,5 +1,6 @@
 /** The latest snapshot of a table, and every way of talking to the server about it. */
 
+/** @import { ChatLine } from "../chat/types.js" */
 /** @import { Action, Snapshot } from "./types.js" */
 import { setClock } from "./clock.js";
 import { Connection } from "./connection.js";
@@ -16,11 +17,16 @@ export class LiveTable {
     this.snapshot = snapshot;
     /** @type {Watcher[]} */
     this.watchers = [];
+    /** @type {(line: ChatLine) => void} */
+    this.onChat = () => {};
     setClock(snapshot.server_time);
+    const reconnecting = part("offline").textContent;
     this.connection = new Connection(`/ws/v1/tables/${snapshot.id}/`, {
       onSnapshot: (pushed) => this.accept(pushed),
       onHeartbeat: (version) => version > this.snapshot.version && this.refresh(),
-      onStatus: (connected) => {
+      onChat: (line) => this.onChat(line),
+      onStatus: (connected, reason) => {
+        if (!connected) part("offline").textContent = reason ?? reconnecting;
         part("offline").hidden = connected;
         part("table").dataset.connected = String(connected);
       },

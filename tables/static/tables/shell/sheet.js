@@ -67,7 +67,7 @@ function open(title, content, onDismiss) {
   const backdrop = element("div.backdrop", {}, sheet);
   backdrop.addEventListener("click", (event) => event.target === backdrop && closeSheet());
   backdrop.addEventListener("keydown", (event) => {
-    if (event.key === "Escape") closeSheet();
+    if (event.key === "Escape" && !event.isComposing) closeSheet();
     if (event.key === "Tab") keepFocusIn(sheet, event);
   });
   current = {
@@ -96,7 +96,7 @@ export function closeButton(label, onPress) {
  * @param {KeyboardEvent} event
  */
 function keepFocusIn(sheet, event) {
-  const stops = [...sheet.querySelectorAll("a[href], button, summary")].filter((stop) => stop.clientWidth > 0);
+  const stops = [...sheet.querySelectorAll("a[href], button, input, summary")].filter((stop) => stop.clientWidth > 0);
   if (event.shiftKey) stops.reverse();
   const leaving = event.target === stops[stops.length - 1] || (event.shiftKey && event.target === sheet);
   if (!leaving || !(stops[0] instanceof HTMLElement)) return;

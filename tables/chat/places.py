@@ -1,0 +1,84 @@
+"""Where people talk, and what each of them may say there. A contest is a rated or tournament table."""
+
+from dataclasses import dataclass
+
+from django.db.models import Q, QuerySet
+from django.utils.translation import gettext as _
+
+from accounts.clubs.access import club_or_missing, require_member
+from accounts.clubs.models import Club
+from accounts.models import User
+from accounts.site.errors import Forbidden
+from tables.chat.models import Line
+from tables.models import Seat, Table
+from tables.services import access
+from tables.services.live import LiveTable
+
+
+@dataclass(frozen=True)
+class Place:
+    """A table or a club's lobby, as one person who has been let in finds it."""
+
+    user: User
+    table_id: str | None = None
+    club_id: str | None = None
+    seat: int | None = None
+    is_contest: bool = False
+    is_among_friends: bool = True
+
+    @property
+    def lines(self) -> QuerySet[Line]:
+        return Line.objects.filter(table=self.table_id) if self.table_id else Line.objects.filter(club=self.club_id)
+
+    def ban_on_speaking(self) -> Forbidden | None:
+        if self.is_contest and self.seat is None:
+            return Forbidden("players_only", _("Only the players can chat at a rated or tournament table."))
+        if shut_out([self.user.pk], self.table_id):
+            return Forbidden("in_contest", _("This chat is closed to you until your rated or tournament game ends."))
+        return None
+
+    def ban_on_typing(self) -> Forbidden | None:
+        if self.is_among_friends:
+            return None
+        return Forbidden("presets_only", _("This table has phrases and emoji only. You can type in a friends’ room."))
+
+    def lock(self) -> None:
+        """Makes ids rise in the order of the commits, so that a client that asks for later lines misses none."""
+        # A seat stands in for its table, whose own row every move needs.
+        first_seat, club = Seat.objects.filter(table=self.table_id, number=0), Club.objects.filter(pk=self.club_id)
+        (first_seat if self.table_id else club).select_for_update(no_key=True).get()
+
+
+def at_table(table_id: str, user: User) -> Place:
+    live = access.visit(table_id, user)
+    seat = live.seat_of(user.pk)
+    return Place(
+        user,
+        table_id=table_id,
+        seat=seat.number if seat else None,
+        is_contest=_is_contest(live),
+        is_among_friends=_is_friends_room(live),
+    )
+
+
+def in_lobby(club_id: str, user: User) -> Place:
+    require_member(club_or_missing(club_id), user)
+    return Place(user, club_id=club_id)
+
+
+def shut_out(user_ids: list[int], table_id: str | None) -> set[int]:
+    """Those who are playing a contest somewhere else. Any chat but its own could carry word of its cards."""
+    contests = Table.objects.filter(Q(rated=True) | Q(script__isnull=False), status=Table.Status.PLAYING)
+    seats = Seat.objects.filter(table__in=contests, user__in=user_ids)
+    playing = list(seats.values_list("user", "table"))
+    return {user for user, _table in playing} - {user for user, table in playing if table == table_id}
+
+
+def _is_contest(live: LiveTable) -> bool:
+    return live.table.rated or live.script is not None
+
+
+def _is_friends_room(live: LiveTable) -> bool:
+    """Somebody opened it and chose whom to invite. A table that the site put together has no host."""
+    table = live.table
+    return table.host_id is not None and table.visibility != Table.Visibility.PUBLIC and not _is_contest(live)

@@ -1,0 +1,39 @@
+from typing import Any
+
+from channels.layers import get_channel_layer
+from django.db.models import Q
+from django.dispatch import receiver
+
+from accounts.models import User
+from accounts.signals import account_erasing, account_exporting
+from tables.chat import hearing
+from tables.chat.models import Block, Line, Mute
+from tables.chat.serializers import ChatBlockSerializer, show_line
+from tables.chat.signals import line_said
+from tables.sockets import group_of
+
+
+@receiver(line_said)
+def tell_sockets(line: Line, **_: Any) -> None:
+    """No words travel: each process finds out who may hear them. A lobby's readers poll."""
+    if line.table_id:
+        layer: Any = get_channel_layer()
+        layer.group_send_now(group_of(line.table_id), {"type": "line.said", "line": line.pk})
+
+
+@receiver(account_exporting)
+def export_chat(user: User, **_: Any) -> dict[str, Any]:
+    """Their own words and choices; not what others said, nor who has blocked them."""
+    lines = Line.objects.filter(author=user).select_related("author").order_by("pk")
+    return {
+        "chat": [{**show_line(line), "table": line.table_id, "club": line.club_id} for line in lines],
+        "chat_blocks": list(ChatBlockSerializer(hearing.blocks_of(user).order_by("pk"), many=True).data),
+        "chat_mutes": list(Mute.objects.filter(user=user).order_by("pk").values("table")),
+    }
+
+
+@receiver(account_erasing)
+def erase_chat(user: User, **_: Any) -> None:
+    Line.objects.filter(author=user).delete()
+    Block.objects.filter(Q(user=user) | Q(blocked=user)).delete()
+    Mute.objects.filter(user=user).delete()

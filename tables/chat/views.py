@@ -1,0 +1,96 @@
+"""Chat over REST."""
+
+from functools import cached_property
+from http import HTTPStatus
+
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.viewsets import ViewSet
+
+from accounts.requests import user_of
+from accounts.site.paging import PageOf, Pages
+from tables.chat import hearing, places, serializers, speaking
+
+
+@extend_schema(tags=["chat"])
+class PlaceRoutes(ViewSet):
+    """The same routes serve a table and a club's lobby."""
+
+    @cached_property
+    def place(self) -> places.Place:
+        user = user_of(self.request)
+        if "table_id" in self.kwargs:
+            return places.at_table(self.kwargs["table_id"], user)
+        return places.in_lobby(self.kwargs["club_id"], user)
+
+    @extend_schema(parameters=[serializers.ChatHistoryQuery], responses={200: PageOf(serializers.ChatLineSerializer)})
+    def history(self, request: Request, **_: str) -> Response:
+        """What has been said, newest first, without what the caller has muted or blocked."""
+        lines, pages = hearing.history(self.place), Pages()
+        if after := serializers.ChatHistoryQuery.parse(request.query_params).get("after"):
+            lines = lines.filter(pk__gt=after)
+        else:
+            pages.ordering = "-pk"
+        page = pages.paginate_queryset(lines, request) or []
+        return pages.get_paginated_response([serializers.show_line(line) for line in page])
+
+    @extend_schema(request=serializers.SayRequest, responses={201: serializers.ChatLineSerializer})
+    def say(self, request: Request, **_: str) -> Response:
+        """Says a phrase, an emoji or typed text."""
+        line = speaking.say(self.place, **serializers.SayRequest.parse(request.data))
+        return Response(serializers.show_line(line), status=HTTPStatus.CREATED)
+
+    @extend_schema(responses=serializers.ChatTermsSerializer)
+    def terms(self, request: Request, **_: str) -> Response:
+        """What the caller may say here just now, and what they have muted."""
+        return Response(serializers.show_terms(self.place))
+
+    @extend_schema(request=serializers.ChatMuteRequest, responses=serializers.ChatMuteSerializer)
+    def mute(self, request: Request, **_: str) -> Response:
+        """Stops or resumes this table's chat for the caller."""
+        wish = serializers.ChatMuteRequest.parse(request.data)
+        hearing.set_mute(self.place.user, self.place.table_id, **wish)
+        return Response(wish)
+
+    def handle_exception(self, exc: Exception) -> Response:
+        response = super().handle_exception(exc)
+        if isinstance(exc, speaking.TooTalkative):
+            response["Retry-After"] = str(exc.seconds)
+        return response
+
+
+@extend_schema(tags=["chat"])
+class ListenerRoutes(ViewSet):
+    """What holds for one person wherever they are."""
+
+    @extend_schema(responses=serializers.ChatMuteSerializer)
+    def muted(self, request: Request) -> Response:
+        """Whether the caller has muted all chat."""
+        return Response({"on": hearing.has_muted(user_of(request), None)})
+
+    @extend_schema(request=serializers.ChatMuteRequest, responses=serializers.ChatMuteSerializer)
+    def mute(self, request: Request) -> Response:
+        """Stops or resumes all chat for the caller."""
+        wish = serializers.ChatMuteRequest.parse(request.data)
+        hearing.set_mute(user_of(request), None, **wish)
+        return Response(wish)
+
+    @extend_schema(responses={200: PageOf(serializers.ChatBlockSerializer)})
+    def blocks(self, request: Request) -> Response:
+        """The people whom the caller has blocked."""
+        pages = Pages()
+        page = pages.paginate_queryset(hearing.blocks_of(user_of(request)), request)
+        return pages.get_paginated_response(serializers.ChatBlockSerializer(page, many=True).data)
+
+    @extend_schema(request=serializers.ChatBlockRequest, responses=serializers.ChatBlockSerializer)
+    def block(self, request: Request) -> Response:
+        """Hides all that a person says, past and future. They are not told."""
+        other = serializers.ChatBlockRequest.parse(request.data)["user"]
+        return Response(serializers.ChatBlockSerializer(hearing.block(user_of(request), int(other))).data)
+
+    @extend_schema(request=serializers.ChatBlockRequest, responses={204: None})
+    def unblock(self, request: Request) -> Response:
+        """Shows a person's lines again."""
+        hearing.unblock(user_of(request), int(serializers.ChatBlockRequest.parse(request.data)["user"]))
+        return Response(status=HTTPStatus.NO_CONTENT)

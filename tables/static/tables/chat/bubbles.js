@@ -1,0 +1,41 @@
+/** A line shown for a moment above its speaker, where it covers no card that has been played. */
+
+/** @import { ChatLine } from "./types.js" */
+import { element, part } from "../shell/dom.js";
+
+const SHORTEST_MS = 3000;
+const MS_PER_CHARACTER = 60;
+const MARGIN_PX = 4;
+
+/**
+ * Bubbles have a layer of their own, because a seat is redrawn with every move.
+ * @param {number} seat
+ * @param {ChatLine} line
+ */
+export function showBubble(seat, { text, is_emoji }) {
+  const layer = part("bubbles");
+  const portrait = portraitOf(seat);
+  if (!portrait) return;
+  layer.querySelector(`[data-bubble="${seat}"]`)?.remove();
+  const words = element("span", { dir: "auto" }, text);
+  const bubble = element("p.chat-bubble", { "data-bubble": seat, "data-emoji": is_emoji }, words);
+  layer.append(bubble);
+
+  const frame = layer.getBoundingClientRect();
+  const { left, top, width } = portrait.getBoundingClientRect();
+  const x = Math.max(MARGIN_PX, Math.min(left - frame.left, frame.width - bubble.offsetWidth - MARGIN_PX));
+  bubble.style.left = `${x}px`;
+  bubble.style.top = `${Math.max(MARGIN_PX, top - frame.top - bubble.offsetHeight)}px`;
+  bubble.style.setProperty("--tail", `${left - frame.left + width / 2 - x}px`);
+  setTimeout(() => bubble.remove(), SHORTEST_MS + MS_PER_CHARACTER * text.length);
+}
+
+/**
+ * In the result, the waiting room or the play, whichever is on top.
+ * @param {number} seat
+ */
+function portraitOf(seat) {
+  return ["result-seat", "room-seat", "seat"]
+    .map((kind) => document.querySelector(`[data-${kind}="${seat}"] .avatar`))
+    .find((avatar) => avatar?.clientWidth);
+}
