@@ -18,7 +18,7 @@ PHRASES: Final = {
     "goodbye": pgettext_lazy("chat phrase", "See you next time!"),
 }
 
-# All from Unicode 6, which the oldest phones can draw.
-EMOJI: Final = {"smile": "😊", "laugh": "😂", "sweat": "😅", "wave": "👋", "rose": "🌹", "tea": "🍵"}
+# Old ones, which any phone can draw, and so can a computer with no emoji font.
+EMOJI: Final = {"smile": "😊", "grin": "😄", "laugh": "😂", "sweat": "😅", "angel": "😇", "tea": "☕"}
 
 PRESETS: Final = {**PHRASES, **EMOJI}

@@ -18,11 +18,8 @@ def texts(phone):
     return phone.page.locator(".chat-text")
 
 
-@pytest.mark.parametrize(
-    "rules",
-    [CLASSIC, *(pytest.param(CHUXIONG | {"players": count}, marks=pytest.mark.slow) for count in (4, 5))],
-    ids=["three", "four", "five"],
-)
+@pytest.mark.slow
+@pytest.mark.parametrize("rules", [CLASSIC, CHUXIONG | {"players": 4}, CHUXIONG | {"players": 5}], ids=["3", "4", "5"])
 def test_bubbles_and_the_sheet_fit_a_phone_either_way_up(stacked, phone, rules):
     table = stacked(rules)
     seats = len(table.clients)

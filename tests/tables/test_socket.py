@@ -162,7 +162,7 @@ def test_a_burst_is_answered_and_more_is_refused_until_the_client_slows_down(peo
     answered = {("x", "unknown_message")}
     with people[0].socket(table) as socket:
         assert codes_for(BURST) == answered
-        eventually(lambda: ("x", "too_many_messages") in codes_for(200))
+        eventually(lambda: ("x", "too_many_messages") in codes_for(BURST))
         eventually(lambda: codes_for(1) == answered)
 
 

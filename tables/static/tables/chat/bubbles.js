@@ -1,4 +1,4 @@
-/** A line shown for a moment above its speaker, where it covers no card that has been played. */
+/** A line shown for a moment above its speaker, away from the cards that they have played. */
 
 /** @import { ChatLine } from "./types.js" */
 import { element, part } from "../shell/dom.js";

@@ -53,6 +53,7 @@ export class Log {
   draw(line) {
     const own = line.user === this.ownId;
     const block = button("button.chat-block", { hidden: true }, () => this.onBlock(line), pgettext("chat", "Block"));
+    /** @type {() => void} */
     const offerBlock = () => name.setAttribute("aria-expanded", String(!block.toggleAttribute("hidden")));
     const name = own
       ? element("bdi.chat-name", {}, line.name)

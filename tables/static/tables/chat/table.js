@@ -16,6 +16,7 @@ export function mountChat(table) {
   opener.addEventListener("click", () => {
     opener.removeAttribute("data-unread");
     openSheet(gettext("Chat"), panel.root);
+    panel.root.parentElement?.classList.add("chat-sheet");
     panel.tell("");
     panel.reload();
   });
