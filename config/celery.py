@@ -1,4 +1,4 @@
-"""The Celery app. Bot turns have a queue of their own, so that thinking never holds up a score."""
+"""The Celery app. Bots and the coach have a queue each, so that thinking never holds up a score, nor a review a turn."""
 
 import sys
 
@@ -6,7 +6,7 @@ from celery import Celery
 from celery.signals import task_postrun
 from django.db import close_old_connections
 
-QUEUES = ("tables", "bots")
+QUEUES = ("tables", "bots", "coach")
 
 _search_path = list(sys.path)
 app = Celery("dizhu")
@@ -18,7 +18,11 @@ app.config_from_object("django.conf:settings", namespace="CELERY")
 app.conf.update(
     task_default_queue="tables",
     task_queues={queue: {} for queue in QUEUES},
-    task_routes={"tables.play_for_bot": {"queue": "bots"}},
+    task_routes={
+        "tables.play_for_bot": {"queue": "bots"},
+        "coach.hint": {"queue": "bots"},
+        "coach.review": {"queue": "coach"},
+    },
     CELERY_DB_REUSE_MAX=1000,
 )
 app.autodiscover_tasks()

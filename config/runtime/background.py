@@ -13,7 +13,7 @@ from celery.worker.consumer import Consumer
 from django.db import close_old_connections, connection
 from kombu import Connection
 
-from config.celery import app
+from config.celery import QUEUES, app
 from config.runtime import database
 from tables.services import outages
 from tables.services import schedule as table_schedule
@@ -39,14 +39,17 @@ class _EagerConsumer(Consumer):
         return conn.ensure_connection(complain, interval_start=1, interval_max=1, callback=state.maybe_shutdown)
 
 
-def start_worker(queues: Sequence[str] | None = None, threads: int = WORKER_THREADS) -> threading.Thread:
-    """Threads are enough: tasks wait on the database, or on the process in which bots think."""
+def start_worker(queues: Sequence[str] = QUEUES, threads: int = WORKER_THREADS) -> threading.Thread:
+    """Threads are enough: tasks wait on the database, or on the process in which bots think.
+
+    Reviews take one thread at most, and that one is added to `threads`.
+    """
     worker = WorkController(
         app=app,
         queues=queues,
         consumer_cls=_EagerConsumer,
         pool_cls="threads",
-        concurrency=threads,
+        concurrency=threads + ("coach" in queues),
         without_gossip=True,
         without_heartbeat=True,
         without_mingle=True,

@@ -2,6 +2,7 @@
 
 import logging
 import secrets
+from itertools import product
 from typing import Final, cast
 
 from engine.game import Action
@@ -11,9 +12,13 @@ from tables.models import Move, Seat, Work
 from tables.services import play, schedule
 from tables.services.changes import change
 from tables.services.live import LiveTable, current
+from tables.thinker import Lost, NoAnswer, WarmingUp
 
 DEFAULT_LEVEL: Final = "normal"  # auto-play's too, so that walking away gains nothing
+LEVELS: Final = ("easy", DEFAULT_LEVEL, thinking.EXPERT)
+
 _ATTEMPTS_WITH_A_FIXED_SEED: Final = 3
+_SECONDS_TO_WAIT_FOR_A_WARM_UP: Final = 8  # enough to load what was compiled before, though not to compile it
 
 # The sweeper asks again each second, and copies of one slow turn would take up every thread of the worker.
 _in_hand: dict[tuple[str, str, int], object] = {}
@@ -30,7 +35,8 @@ def play_for_bot(table_id: str) -> None:
     turn, claim = (table_id, seen.turn_id, seat.number), object()
     if _in_hand.setdefault(turn, claim) is claim:
         try:
-            _move(seen, seat, _choose(seen, seat))
+            if (action := _choose(seen, seat)) is not None:
+                _move(seen, seat, action)
         finally:
             del _in_hand[turn]
 
@@ -44,21 +50,32 @@ def _move(seen: LiveTable, seat: Seat, action: Action) -> None:
     change(seen.table.id, edit)
 
 
-def _choose(live: LiveTable, seat: Seat) -> Action:
-    """A bot that fails makes the cautious move.
-
-    One that must play the same at every table of an event is asked again first: a failure that lasts is its own,
-    and so the same everywhere too.
-    """
+def _choose(live: LiveTable, seat: Seat) -> Action | None:
+    """A bot that fails or is late gives way to the heuristic, and that to the cautious move."""
     view = live.view_from(seat)
     fixed = live.script.bot_seed if live.script else ""
     seed = f"{fixed}:{live.table.hands_played}:{live.move_count}" if fixed else secrets.token_hex()
-    for _attempt in range(_ATTEMPTS_WITH_A_FIXED_SEED if fixed else 1):
+    levels = dict.fromkeys([seat.bot or DEFAULT_LEVEL, DEFAULT_LEVEL])
+    for level, _attempt in product(levels, range(_ATTEMPTS_WITH_A_FIXED_SEED if fixed else 1)):
         try:
-            action = thinking.think(live.game.name, seat.bot or DEFAULT_LEVEL, view, seed)
+            action = thinking.think(live.game.name, level, view, seed)
             live.game.preview(view, action)
-        except (thinking.NoAnswer, Refusal) as failure:
-            logger.warning("The bot in seat %d at table %s failed: %s", seat.number, live.table.id, failure)
+        except (NoAnswer, Refusal) as failure:
+            if not isinstance(failure, WarmingUp):
+                logger.warning("The bot in seat %d at table %s failed: %s", seat.number, live.table.id, failure)
+            if _is_worth_waiting(failure, same_everywhere=bool(fixed)):
+                return None
         else:
             return action
     return cast(Action, live.game.default_action(view))
+
+
+def _is_worth_waiting(failure: Exception, *, same_everywhere: bool) -> bool:
+    """If so the turn stays owed, and the sweeper brings it back.
+
+    A bot that must play the same at every table of an event gives way only to an error of its own that lasts,
+    which is the same everywhere too.
+    """
+    if same_everywhere:
+        return isinstance(failure, WarmingUp | Lost)
+    return isinstance(failure, WarmingUp) and failure.seconds < _SECONDS_TO_WAIT_FOR_A_WARM_UP

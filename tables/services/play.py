@@ -64,6 +64,12 @@ def hints(live: LiveTable, user: User) -> Sequence[Action]:
     return live.game.hints(live.view_from(seat)) if seat in live.to_act else ()
 
 
+def is_practice(live: LiveTable) -> bool:
+    """One person against bots, with nothing at stake."""
+    alone = len(live.people) == 1 and not any(seat.is_empty for seat in live.seats)
+    return alone and not live.table.rated and live.table.script is None
+
+
 def preview(live: LiveTable, user: User, action: object) -> Sequence[Remark]:
     """Judges an action from the player's own view, without making it. Returns what they should confirm."""
     seat = live.own_seat(user)

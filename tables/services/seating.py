@@ -61,7 +61,7 @@ def leave(table_id: str, user: User) -> LiveTable:
     return change(table_id, edit)
 
 
-def add_bots(table_id: str, host: User, *, number: int | None = None) -> LiveTable:
+def add_bots(table_id: str, host: User, *, number: int | None = None, level: str = DEFAULT_LEVEL) -> LiveTable:
     """In one seat, or in all that are empty."""
 
     def edit(live: LiveTable) -> None:
@@ -71,7 +71,7 @@ def add_bots(table_id: str, host: User, *, number: int | None = None) -> LiveTab
         if not empty:
             raise Conflict("seat_taken", _("There is no empty seat there."))
         for seat in empty:
-            seat.bot = DEFAULT_LEVEL
+            seat.bot = level
         _start_if_ready(live)
 
     return change(table_id, edit)

@@ -20,6 +20,12 @@ _LEVELS: Final[Glossary] = {
     "expert": pgettext_lazy("bot name", "Expert bot %(name)s"),
 }
 
+LEVEL_NAMES: Final[Glossary] = {
+    "easy": pgettext_lazy("bot level", "Easy"),
+    "normal": pgettext_lazy("bot level", "Normal"),
+    "expert": pgettext_lazy("bot level", "Expert"),
+}
+
 
 def bot_name(level: str, seat: int) -> str:
     return _LEVELS.get(level, _LEVELS["normal"]) % {"name": _NAMES[seat % len(_NAMES)]}

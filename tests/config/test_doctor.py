@@ -101,5 +101,5 @@ def test_each_missing_process_of_an_idle_production_site_is_named(tmp_path):
         comes_to_name("No beat")
         cluster.worker.kill()
         cluster.webs[0].kill()
-        workers = "No worker answers on the queue `tables`", "No worker answers on the queue `bots`"
+        workers = [f"No worker answers on the queue `{queue}`" for queue in ("tables", "bots", "coach")]
         comes_to_name("No web process", "No beat", *workers)

@@ -9,7 +9,7 @@ from config.runtime.command import ProductionCommand
 
 
 class Command(ProductionCommand):
-    help = "Runs a Celery worker for bot turns, time-outs, settlements and tournaments. Start as many as you like."
+    help = "Runs a Celery worker for bots, time-outs, settlements, tournaments and reviews. Start as many as you like."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--queue", action="append", choices=QUEUES, help="only this one; the default is all")
