@@ -15,6 +15,8 @@ from django.views.decorators.http import require_safe
 from accounts.requests import visitor_of
 from accounts.site import json
 from accounts.site.errors import Forbidden
+from engine.catalog import game_named
+from tables.coach.report import report
 from tables.models import Hand
 from tables.replays import access, frames
 from tables.replays.players import players_of
@@ -57,7 +59,7 @@ def replay(request: HttpRequest, table_id: str, deal_number: int) -> HttpRespons
     shown = {
         "replay": frames.replay(hand, _chosen_seat(request, hand, own_seat or 0)),
         "record": hand.record(),
-        "own_seat": own_seat,
+        "review": _review(hand, own_seat),
     }
     numbers = access.released_hands(hand.table).values_list("deal_number", flat=True)
     context = {
@@ -77,6 +79,13 @@ def download(request: HttpRequest, table_id: str, deal_number: int) -> HttpRespo
     disposition = content_disposition_header(True, f"dizhu-{table_id}-{deal_number}.json")
     headers = {"Content-Disposition": disposition}
     return HttpResponse(json.encode(hand.record()) + b"\n", content_type="application/json", headers=headers)
+
+
+def _review(hand: Hand, own_seat: int | None) -> dict[str, Any] | None:
+    """None where the reader cannot ask for one."""
+    if own_seat is None or game_named(hand.rules["game"]).appraise is None:
+        return None
+    return report(hand, own_seat)
 
 
 def _chosen_seat(request: HttpRequest, hand: Hand, default: int) -> int:

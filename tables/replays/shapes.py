@@ -1,0 +1,38 @@
+"""What the route of a replay answers."""
+
+from typing import Annotated, Any, TypeAlias, TypedDict
+
+from accounts.site.shapes import described_as, meaning
+from engine.game import Reveal
+from tables.api.shapes import HandOutcome, NamedOccupant, Rules, WordedRemark
+
+GameAction: TypeAlias = Annotated[Any, described_as("Action")]
+
+
+class ReplayPlayer(NamedOccupant):
+    is_bot: bool
+
+
+class ReplayMove(TypedDict):
+    seat: int
+    action: GameAction
+    text: Annotated[str, meaning("What follows the player's name.")]
+    remarks: Annotated[list[WordedRemark], meaning("By a commentator who sees all the cards.")]
+
+
+class ReplayFrame(TypedDict):
+    move: Annotated[ReplayMove | None, meaning("The one just made; null in the first frame.")]
+    view: Annotated[dict[str, Any], described_as("View"), meaning("As it was in the seat's snapshot.")]
+    reveal: Annotated[Reveal, meaning("Where every card is now.")]
+
+
+class Replay(TypedDict):
+    table: str
+    deal_number: int
+    number: int
+    url: Annotated[str, meaning("The path of its page.")]
+    rules: Rules
+    players: list[ReplayPlayer]
+    seat: Annotated[int | None, meaning("Whose views these are; null for a spectator's.")]
+    frames: Annotated[list[ReplayFrame], meaning("Frame 0 is the deal, and frame n follows the nth action.")]
+    outcome: HandOutcome

@@ -1,0 +1,105 @@
+/** The review button: asking the coach, waiting for it, and showing what it found. */
+
+/** @import { Playback } from "./playback.js" */
+/** @import { Decision, Review } from "./types.js" */
+import { part, show } from "../shell/dom.js";
+import { closeSheet, openSheet } from "../shell/sheet.js";
+import { toast } from "../shell/toast.js";
+import { chart } from "./chart.js";
+import { agrees, comparison, findings } from "./findings.js";
+
+const POLL_MS = 1000;
+
+export class Coach {
+  /**
+   * @param {Playback} playback
+   * @param {Review} review As it stood when the page was made.
+   */
+  constructor(playback, review) {
+    this.playback = playback;
+    this.review = review;
+    this.button = part("review");
+  }
+
+  mount() {
+    this.button.addEventListener("click", () => (this.review.status === "done" ? this.explain() : this.ask("POST")));
+    this.playback.watch(() => this.annotate());
+    this.accept(this.review);
+  }
+
+  /** @param {"GET" | "POST"} method */
+  async ask(method) {
+    const { table, deal_number: dealNumber } = this.playback.replay;
+    const headers = { "X-CSRFToken": part("table").dataset.csrf ?? "" };
+    this.setBusy(true);
+    try {
+      const response = await fetch(`/api/v1/tables/${table}/hands/${dealNumber}/review/`, { method, headers });
+      const answer = await response.json();
+      if (response.ok) return this.hear(answer);
+      toast(answer.message);
+    } catch {
+      toast(gettext("The server did not answer. Please try again."));
+    }
+    this.setBusy(false);
+  }
+
+  /** @param {Review} review */
+  hear(review) {
+    this.accept(review);
+    if (review.status === "failed") toast(gettext("The coach could not review this hand. Please try again later."));
+    if (review.status === "done") this.explain();
+  }
+
+  /** @param {Review} review */
+  accept(review) {
+    this.review = review;
+    this.setBusy(review.status === "queued");
+    if (review.status === "queued") setTimeout(() => this.ask("GET"), POLL_MS);
+    if (review.decisions.length) show(part("trend"), chart(this.playback.replay, review));
+    this.annotate();
+  }
+
+  /** @param {boolean} busy */
+  setBusy(busy) {
+    this.button.toggleAttribute("disabled", busy);
+    show(this.button, busy ? pgettext("replay", "Thinking…") : pgettext("replay", "Review"));
+  }
+
+  explain() {
+    const { playback, review } = this;
+    /** @param {number} frame */
+    const visit = (frame) => {
+      closeSheet();
+      if (playback.replay.seat === review.seat) playback.goTo(frame);
+      else location.replace(playback.address(review.seat, frame));
+    };
+    openSheet(gettext("The coach’s review"), ...findings(playback.replay, review, visit));
+  }
+
+  /** Where the player had to decide, their move and the expert's take the place of the narration. */
+  annotate() {
+    const { replay, index } = this.playback;
+    const decisions = replay.seat === this.review.seat ? this.review.decisions : [];
+    const decision = decisions.find(({ frame }) => frame === index);
+    part("narration").hidden = Boolean(decision);
+    part("advice").hidden = !decision;
+    part("advice").toggleAttribute("data-costly", Boolean(decision?.costly));
+    show(part("advice"), ...(decision ? comparison(decision) : []));
+    raise(decision ? advisedCards(decision) : []);
+  }
+}
+
+/** @param {Decision} decision */
+function advisedCards(decision) {
+  return (agrees(decision) ? decision.played : decision.best).action.cards ?? [];
+}
+
+/** @param {string[]} cards Of the near hand. */
+function raise(cards) {
+  const wanted = [...cards];
+  for (const face of part("near-hand").querySelectorAll(".card")) {
+    const index = wanted.indexOf(`${face.getAttribute("data-rank")}${face.getAttribute("data-suit") ?? ""}`);
+    if (index >= 0) wanted.splice(index, 1);
+    face.toggleAttribute("data-advised", index >= 0);
+  }
+}

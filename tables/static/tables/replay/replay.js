@@ -1,0 +1,28 @@
+/** The replay page: a finished hand on the card table, one frame at a time. */
+
+/** @import { HandRecord } from "../proof/types.js" */
+/** @import { Game } from "../shell/types.js" */
+/** @import { Replay, Review } from "./types.js" */
+import { part } from "../shell/dom.js";
+import { Coach } from "./coach.js";
+import { mountNarration } from "./narration.js";
+import { Playback } from "./playback.js";
+import { mountScene } from "./scene.js";
+import { mountSheets } from "./sheets.js";
+import { mountTransport } from "./transport.js";
+
+async function open() {
+  /** @type {{ replay: Replay, record: HandRecord, review: Review | null }} */
+  const { replay, record, review } = JSON.parse(part("shown").textContent ?? "");
+  /** @type {{ game: Game }} */
+  const { game } = await import(`../games/${replay.rules.game}/index.js`);
+
+  const playback = new Playback(replay, new URLSearchParams(location.search));
+  mountScene(playback, game);
+  mountNarration(playback);
+  mountTransport(playback);
+  mountSheets(playback, record);
+  if (review) new Coach(playback, review).mount();
+}
+
+open();
