@@ -31,7 +31,7 @@ class SignUpPage(NewcomerPage):
         return {"display_name": guests.chosen_name(guest)} if guest else {}
 
     def submit(self, fields: dict[str, str]) -> HttpResponse:
-        user, code = members.sign_up(self.request, **fields)
+        user, code = members.sign_up(self.request, **fields, is_bot=False)
         login(self.request, user)
         return show_recovery_code(self, code)
 

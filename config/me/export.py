@@ -1,6 +1,6 @@
 """All that the site holds about a person, as one JSON file."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import msgspec
@@ -31,7 +31,7 @@ def download(request: HttpRequest, user: User) -> HttpResponse:
 
 
 def _sections(user: User) -> Row:
-    sections = {
+    sections: Row = {
         "exported_at": timezone.now(),
         "profile": {**UserSerializer(user).data, "joined_at": user.date_joined, "last_login_at": user.last_login},
         "devices": [tokens.summary(token)._asdict() for token in tokens.held_by(user)],
@@ -45,7 +45,8 @@ def _sections(user: User) -> Row:
         "hands": list(_hands(user)),
         "ledger": list(_ledger(user)),
     }
-    for _receiver, more in account_exporting.send(User, user=user):
+    answers: list[tuple[Any, Any]] = account_exporting.send(User, user=user)
+    for _receiver, more in answers:
         sections.update(more or {})
     return sections
 
@@ -80,7 +81,7 @@ def _hands(user: User) -> Iterator[msgspec.Raw]:
             yield msgspec.Raw(json.encode({**hand.record(), "table": hand.table_id, "deal_number": hand.deal_number}))
 
 
-def _ledger(user: User) -> Iterator[Row]:
+def _ledger(user: User) -> Iterator[Mapping[str, Any]]:
     entries = LedgerEntry.objects.filter(user=user).order_by("pk")
     where = {"table": F("hand__table"), "deal_number": F("hand__deal_number")}
     return entries.values("seat", "kind", "amount", "made_at", **where).iterator()

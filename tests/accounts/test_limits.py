@@ -60,3 +60,11 @@ def test_an_account_has_two_hundred_requests_a_second_to_itself(api_client, memb
         refused = app.post("/api/v1/auth/ticket/")
         assert api_client(guest).post("/api/v1/auth/ticket/").status_code == 200
     assert (refused.status_code, refused.json()["code"], refused["Retry-After"]) == (429, "throttled", "1")
+
+
+def test_strangers_are_limited_by_address(api_client, settings):
+    settings.DIZHU_REQUESTS_PER_SECOND = 2
+    with time_machine.travel(timezone.now(), tick=False):
+        addresses = ["192.0.2.1"] * 3 + ["192.0.2.2"]
+        statuses = [api_client().post("/api/v1/auth/guest/", {}, REMOTE_ADDR=each).status_code for each in addresses]
+    assert statuses == [201, 201, 429, 201]
