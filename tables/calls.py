@@ -4,7 +4,7 @@ import asyncio
 import logging
 from collections import defaultdict
 from contextlib import suppress
-from typing import Any
+from typing import Any, Final
 
 from channels.consumer import get_handler_name
 from channels.generic.websocket import AsyncWebsocketConsumer
@@ -14,9 +14,12 @@ from django.utils.translation import gettext as _
 
 from accounts.site import json
 from accounts.site.errors import Refused
+from tables.inbox import Inbox
 from tables.models import Seat, Table
 from tables.services.live import LiveTable
 from tables.sockets import HEARTBEAT, in_thread
+
+_CLOSED_FOR_FLOODING: Final = 4429
 
 Call = dict[str, Any]
 
@@ -43,9 +46,11 @@ class CallConsumer(AsyncWebsocketConsumer):
             self.user_id = scope["user"].pk
             self.groups = [_group_of(self.user_id)]
         translation.activate(scope["language"])  # for this socket's task alone
+        inbox = Inbox(receive)
         try:
-            await super().__call__(scope, receive, send)
+            await super().__call__(scope, inbox.receive, send)
         finally:
+            inbox.close()
             _roll.discard(self)
             with suppress(Exception):  # it lapses by itself if Redis is down
                 for group in self.groups or ():
@@ -72,6 +77,9 @@ class CallConsumer(AsyncWebsocketConsumer):
             await self._send({"type": "error", "id": None, **refusal.as_json()})
         else:
             await self._send({"type": "heartbeat"})
+
+    async def socket_flooded(self, _event: dict[str, Any]) -> None:
+        await self.close(_CLOSED_FOR_FLOODING)
 
     async def table_ready(self, news: dict[str, Any]) -> None:
         await self._pass_on(news["call"])

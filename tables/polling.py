@@ -13,10 +13,9 @@ from typing import Any, Final
 from channels.layers import get_channel_layer
 from django.http import HttpRequest
 
-from tables.consumers import group_of
 from tables.models import Table
 from tables.services import presence
-from tables.sockets import heart, in_thread
+from tables.sockets import group_of, heart, in_thread
 
 _WAITS: Final = "dizhu.waits"
 

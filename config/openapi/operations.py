@@ -37,7 +37,7 @@ class Operation(AutoSchema):
         return re.sub("(Request|Body)(Serializer)?$", "", name) if direction == "request" else name
 
     def get_operation_id(self) -> str:
-        name = super().get_operation_id().replace(".", "_")
+        name = re.sub(r"[._]+", "_", super().get_operation_id())
         is_list = self._is_paged() or getattr(self.view, "action", None) == "list"
         return re.sub("retrieve$", "list", name) if is_list else name
 

@@ -8,8 +8,10 @@ from rest_framework import serializers
 from accounts.site.bodies import Body
 from accounts.site.fields import MAX_TYPED_LENGTH
 from accounts.site.shapes import reference
+from tables.fairness.serializers import OpeningRequest
 from tables.models.hand import MAX_REQUEST_ID
 from tables.models.table import DEFAULT_CLOCK, DEFAULT_HANDS, MAX_CLOCK, MAX_HANDS
+from tables.services.bots import DEFAULT_LEVEL, LEVELS
 
 DEFAULT_WAIT: Final = 25
 MAX_WAIT: Final = 50  # nginx and WeChat both give up on a request after 60 s
@@ -30,7 +32,7 @@ class ActionField(serializers.JSONField):
     pass
 
 
-class TableRequest(Body):
+class _Terms(Body):
     """`rules` and `options` override the preset's."""
 
     rules = RulesField()
@@ -38,6 +40,13 @@ class TableRequest(Body):
     preset = serializers.CharField(default=None, allow_null=True)
     hands = serializers.IntegerField(min_value=1, max_value=MAX_HANDS, default=DEFAULT_HANDS)
     clock = serializers.IntegerField(min_value=1, max_value=MAX_CLOCK, default=DEFAULT_CLOCK)
+
+
+class BotGameRequest(_Terms):
+    opening = OpeningRequest(required=False, help_text="Puts your randomness into even the first deal.")
+
+
+class TableRequest(_Terms):
     visibility = serializers.ChoiceField(["unlisted", "public"], default="unlisted")
     club = serializers.CharField(source="club_id", default=None, allow_null=True)
     bots = serializers.IntegerField(min_value=0, default=0)
@@ -78,6 +87,7 @@ class AutoPlayRequest(Body):
 
 class BotsRequest(Body):
     seat = serializers.IntegerField(source="number", default=None, allow_null=True)
+    level = serializers.ChoiceField(LEVELS, default=DEFAULT_LEVEL)
 
 
 class VacateRequest(Body):

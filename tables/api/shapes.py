@@ -1,10 +1,11 @@
 """What the routes of tables answer."""
 
-from typing import Annotated, Any, TypeAlias, TypedDict
+from typing import Annotated, Any, NotRequired, TypeAlias, TypedDict
 
 from accounts.site.shapes import Time, described_as, meaning, one_of
 from engine.cards import Cards
 from engine.game import Reveal
+from engine.proof import Hex, Proof
 from tables.models import Table
 
 Rules: TypeAlias = Annotated[Any, described_as("Rules")]
@@ -22,6 +23,7 @@ class NamedOccupant(Occupant):
 
 
 class TakenSeat(NamedOccupant):
+    is_bot: Annotated[bool, meaning("The account is marked as somebody's program.")]
     ready: bool
     auto_play: bool
     left: bool
@@ -44,6 +46,18 @@ class HandOutcome(TypedDict):
 class TableEvent(TypedDict):
     name: str
     url: str
+
+
+class NextDeal(TypedDict):
+    deal_number: int
+    commitment: Hex
+    takes_randomness: Annotated[bool, meaning("False for a duplicate deal.")]
+    randomness: Annotated[Hex | None, meaning("What the caller has added.")]
+
+
+class Fairness(TypedDict):
+    commitment: Annotated[Hex | None, meaning("The hash of the present deal's seed.")]
+    next: Annotated[NextDeal | None, meaning("Null where no deal can follow.")]
 
 
 class Snapshot(TypedDict):
@@ -76,6 +90,9 @@ class Snapshot(TypedDict):
     reveal: Annotated[Reveal | None, meaning("Once the hand is released.")]
     next_deal_at: Time | None
     rematch: Annotated[str | None, meaning("The id of the follow-up table.")]
+    rated: bool
+    fairness: Fairness
+    replay: Annotated[str | None, meaning("The page of the latest released hand.")]
 
 
 class Record(TypedDict):
@@ -92,6 +109,7 @@ class Record(TypedDict):
     players: list[Occupant]
     dealt_at: Time
     ended_at: Time
+    proof: NotRequired[Proof]
 
 
 class Hints(TypedDict):

@@ -45,13 +45,20 @@ class TableViewSet(ViewSet):
         bots = terms.pop("bots")
         return self._show(rooms.open_room(self.user, rooms.Terms(**terms), bots=bots), HTTPStatus.CREATED)
 
+    @route("Start a game against bots at once", serializers.BotGameRequest, Snapshot, status=201)
+    @action(["POST"], detail=False, url_path="against-bots")
+    def play_bots(self, request: Request) -> Response:
+        terms = serializers.BotGameRequest.parse(request.data)
+        opening = terms.pop("opening", {})
+        return self._show(rooms.play_bots(self.user, rooms.Terms(**terms), **opening), HTTPStatus.CREATED)
+
     @route("Join by room code", serializers.RoomCodeRequest, Snapshot, operation_id="tables_join_by_code")
     @action(["POST"], detail=False, url_path="join")
     def join_by_code(self, request: Request) -> Response:
         """With no seat left, the caller watches: `seat` is null."""
         typed = serializers.RoomCodeRequest.parse(request.data)["code"]
         count_attempt(request, "room_code")
-        table_id = lobby.table_with_code(typed).id
+        table_id = lobby.look_up(request, typed).id
         with suppress(Conflict):
             seating.join(table_id, self.user)
         return self._show(access.visit(table_id, self.user))

@@ -4,10 +4,12 @@ import unicodedata
 from datetime import timedelta
 from typing import Final
 
+from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.site.fields import InvalidField
+from accounts.site.guessing import guessing
 from tables.models import Seat, Table
 from tables.services import presence
 
@@ -20,6 +22,12 @@ def open_tables() -> list[Table]:
     waiting = Table.objects.filter(status=Table.Status.WAITING, visibility=Table.Visibility.PUBLIC)
     newest = waiting.order_by("-created_at").select_related("host").prefetch_related("seats")
     return [table for table in newest[: 4 * _LISTED] if _is_inviting(list(table.seats.all()))][:_LISTED]
+
+
+def look_up(request: HttpRequest, typed: str) -> Table:
+    """`table_with_code`, for a code that may be a guess."""
+    with guessing(request, "room_code"):
+        return table_with_code(typed)
 
 
 def table_with_code(typed: str) -> Table:

@@ -73,9 +73,7 @@ class SlipView(EntranceView):
 
     @route("Whose slip this is, without spending it", serializers.RedeemBody, shapes.SlipHolder)
     def post(self, request: Request) -> Response:
-        code = self.read()["code"]
-        count_attempt(request, "club_slip")
-        entry = slips.holder_of(code)
+        entry = slips.look_up(request, **self.read())
         slips.require_unused(entry)
         return Response({"name": entry.name, "club": entry.club_id, "club_name": entry.club.name})
 
