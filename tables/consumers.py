@@ -83,7 +83,7 @@ class TableConsumer(AsyncWebsocketConsumer):
         self._is_closing = True
         await super().close(code, reason)
 
-    async def websocket_receive(self, event: dict[str, Any]) -> None:
+    async def websocket_receive(self, event: Any) -> None:
         request_id = None
         try:
             message = json.decode(event.get("text") or event.get("bytes") or "")

@@ -45,7 +45,7 @@ class Inbox:
         self._is_flooded = False
         self._filling = asyncio.create_task(self._fill())
 
-    async def receive(self) -> Event:
+    async def receive(self) -> Any:
         event = await self._events.get()
         self._backlog_kib -= _kib(event)
         return event

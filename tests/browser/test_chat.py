@@ -44,8 +44,10 @@ def test_bubbles_and_the_sheet_fit_a_phone_either_way_up(stacked, phone, rules):
         phone.tap("关闭")
 
 
-def test_players_talk_and_one_blocks_another(stacked, phone):
-    table = stacked(CLASSIC)
+def test_players_talk_and_one_blocks_another(new_phone, server):
+    phone = new_phone(locale="en-US")  # its pages are Chinese, and so must its phrases be
+    table = StackedTable(server, CLASSIC)
+    table.show_on(phone)
     bubbles = phone.table.record("[data-bubble]")
     say(table, 1, text=MARKUP)
     expect(phone.page.locator("#open-chat[data-unread]")).to_be_visible()

@@ -6,6 +6,7 @@ import { startClocks } from "./shell/clock.js";
 import { part, show } from "./shell/dom.js";
 import { mountFairness } from "./shell/fairness.js";
 import { mountFelt } from "./shell/felt.js";
+import { keepPageLanguage } from "./shell/language.js";
 import { LiveTable } from "./shell/live_table.js";
 import { mountMenu } from "./shell/menu.js";
 import { Player } from "./shell/player.js";
@@ -13,6 +14,7 @@ import { mountResult } from "./shell/result.js";
 import { mountRoom } from "./shell/room.js";
 
 async function open() {
+  keepPageLanguage();
   /** @type {Snapshot} */
   const snapshot = JSON.parse(part("snapshot").textContent ?? "");
   /** @type {{ game: Game }} */

@@ -1,11 +1,13 @@
 /** A club's lobby, which asks for new lines while it is in view. */
 
+import { keepPageLanguage } from "../shell/language.js";
 import { Panel } from "./panel.js";
 
 const POLL_MS = 2500;
 const POLLS_PER_TERMS = 4; // they change when the reader's tournament game starts or ends
 
 async function open() {
+  keepPageLanguage();
   const panel = new Panel(() => {});
   let seen = 0; // moved only by a poll: the reader's own line comes sooner than those said just before it
   for (let polls = 0; ; polls++) {
