@@ -12,8 +12,6 @@ from tables.models import Table
 from tables.models.table import new_seed
 from tables.script import Script
 from tables.services import directing, rooms
-from tables.services.changes import change
-from tables.services.live import LiveTable
 from tournaments.formats import pairing
 from tournaments.formats.pairing import Pairing
 from tournaments.models import Entry, Placement, Round, RoundTable, Tournament
@@ -129,15 +127,9 @@ def _script(tournament: Tournament) -> Script:
 
 def _open_table(opened: Round, number: int, lineup: list[User | None], terms: rooms.Terms, script: Script) -> None:
     table_id = directing.open_table(terms, lineup, script).table.id
-    change(table_id, _mark_as_rated)
     table = RoundTable.objects.create(round=opened, number=number, table_id=table_id)
     people = [Placement(round=opened, user=user, table=table, seat=seat) for seat, user in enumerate(lineup) if user]
     Placement.objects.bulk_create(people)
     if opened.tournament.exhibition:
         for seat in range(len(lineup)):
             directing.put_on_auto_play(table_id, seat)
-
-
-def _mark_as_rated(live: LiveTable) -> None:
-    """Whether a hand then counts, with a bot or a guest in it, is for `tables.ratings` to judge."""
-    live.table.rated = True

@@ -1,0 +1,110 @@
+"""Schemathesis sends every operation valid and invalid requests. DIZHU_FUZZ_EXAMPLES and DIZHU_FUZZ_SEED widen it."""
+
+import os
+
+import hypothesis
+import pytest
+import schemathesis
+from django.core import signals
+from django.core.cache import cache
+from django.core.wsgi import get_wsgi_application
+from django.db import close_old_connections, transaction
+from hypothesis.errors import Unsatisfiable
+from schemathesis import GenerationMode
+from schemathesis.checks import not_a_server_error
+from schemathesis.core.failures import FailureGroup
+from schemathesis.specs.openapi import checks
+
+from accounts.services import tokens
+from tests.api.world import World
+
+EXAMPLES = int(os.environ.get("DIZHU_FUZZ_EXAMPLES", 3))
+SEED = int(os.environ.get("DIZHU_FUZZ_SEED", 1))
+TURNS_WITH_REAL_VALUES = 6
+CHECKS = [
+    not_a_server_error,
+    checks.status_code_conformance,
+    checks.content_type_conformance,
+    checks.response_headers_conformance,
+    checks.response_schema_conformance,
+]
+
+
+@pytest.fixture
+def schema():
+    """The real application, on one connection, so that each request can be undone."""
+    hooks = (signals.request_started, signals.request_finished)
+    for signal in hooks:
+        signal.disconnect(close_old_connections)
+    yield schemathesis.openapi.from_wsgi("/api/v1/schema/", get_wsgi_application())
+    for signal in hooks:
+        signal.connect(close_old_connections)
+
+
+def generated(operation, mode):
+    cases = []
+
+    @hypothesis.seed(SEED)
+    @hypothesis.settings(
+        max_examples=EXAMPLES,
+        phases=[hypothesis.Phase.generate],
+        suppress_health_check=list(hypothesis.HealthCheck),
+        database=None,
+        deadline=None,
+    )
+    @hypothesis.given(operation.as_strategy(generation_mode=mode))
+    def collect(case):
+        cases.append(case)
+
+    try:
+        collect()
+    except (
+        Unsatisfiable,
+        schemathesis.core.control.SkipTest,
+    ):  # an operation that takes nothing cannot be sent it wrong
+        assert mode is GenerationMode.NEGATIVE
+    return cases
+
+
+def requests_for(operation, world):
+    """As generated; then at real addresses; and the valid ones also with real values."""
+    valid, invalid = generated(operation, GenerationMode.POSITIVE), generated(operation, GenerationMode.NEGATIVE)
+    for turn, case in enumerate(valid + invalid):
+        if "{" in case.path and turn % 3 == 1:
+            yield case
+        world.address(case, turn)
+        yield case
+    for turn in range(TURNS_WITH_REAL_VALUES if "{" in operation.path else len(valid)):
+        case = valid[turn // 2 % len(valid)]
+        world.address(case, turn)
+        world.fill(case, turn)
+        yield case
+
+
+@pytest.mark.slow
+def test_no_request_gets_a_server_error_or_an_answer_that_the_schema_does_not_describe(
+    schema, plan_night, make_user, api_client
+):
+    world = World(plan_night(players=5), make_user, api_client)
+    headers = {"Authorization": f"Bearer {tokens.issue(world.hero)}"}
+    operations = [result.ok() for result in schema.get_all_operations()]
+    faults, served = {}, set()
+
+    for operation in operations:
+        for case in requests_for(operation, world):
+            cache.clear()  # of limits
+            with transaction.atomic():
+                response = case.call(headers=headers)
+                transaction.set_rollback(True)
+            if response.status_code < 300:
+                served.add(operation.label)
+            try:
+                case.validate_response(response, checks=CHECKS)
+            except FailureGroup as failures:
+                faults[operation.label] = f"{failures.message}\n{case.as_curl_command()}"
+
+    assert not faults, "\n\n".join(f"{label}: {fault}" for label, fault in faults.items())
+    unserved = {operation.label for operation in operations} - served
+    print(sorted(unserved))
+    assert {label for label in unserved if label.startswith("GET")} == set()
+    assert len(unserved) < len(operations) / 8, "too few requests got past the door"

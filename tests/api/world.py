@@ -1,0 +1,101 @@
+"""A site with something of everything, and the real values that get a generated request past a 404."""
+
+import re
+from datetime import timedelta
+
+from django.utils import timezone
+
+from accounts.clubs.services import joining, roles
+from engine.catalog import GAMES
+from tests.tables.party import Party
+from tests.tasks import work_off
+
+
+class World:
+    """`hero` owns the club, sits at every table, and has entered both tournaments."""
+
+    def __init__(self, night, make_user, api_client):
+        self.hero, self._client = night.organiser, night.client()
+        self.hero.set_password("three kings and a pair")
+        self.hero.save()
+        club = night.club
+        night.check_in(self.hero, *night.players)
+        night.wait(night.LEAD)
+        soon = (timezone.now() + timedelta(minutes=10)).isoformat()
+        planned = night.create(starts_at=soon, spares="bots", min_players=1).json()["id"]
+        self._post(f"tournaments/{planned}/check-in/")
+
+        self._post(f"clubs/{club.pk}/settings/", admission="approval")
+        applicant = make_user()
+        joining.ask_to_join(club, applicant)
+        roles.promote(club, self.hero, night.players[0].pk)
+        self._post(f"clubs/{club.pk}/roster/import/", text="张三\n李四")
+        slip = self._post(f"clubs/{club.pk}/roster/slips/")["slips"][0]["code"]
+
+        def table(game, **terms):
+            return Party([self.hero], api_client, rules={"game": game}, **{"hands": 1, "bots": 2, **terms})
+
+        playing, finished = [table(game) for game in GAMES], [table(game) for game in GAMES]
+        for party in playing + finished:
+            party.post(0, "ready")
+        for party in finished:
+            party.finish()
+        work_off()
+        waiting = table("classic", bots=1, visibility="public")
+        self._parties = {party.id: party for party in playing}
+
+        people = [str(user.pk) for user in (self.hero, *night.players[:2])]
+        self._by_collection = {
+            "tables": [party.id for party in (*playing, *finished, waiting)] + night.tables()[:1],
+            "hands": [1],
+            "clubs": [club.pk],
+            "members": people[1:],
+            "applications": [str(applicant.pk)],
+            "announcements": [self._post(f"clubs/{club.pk}/announcements/", text="周五见")["id"]],
+            "house-rules": list(GAMES),
+            "tournaments": [night.id, planned],
+            "rounds": [1],
+            "users": people,
+            "tokens": [token["id"] for token in self._client.get("/api/v1/me/tokens/").json()["results"]][:1],
+        }
+        self._by_field = {
+            "club": [club.pk],
+            "user": people,
+            "table": night.tables(),
+            "seat": [0, 1, 2],
+            "hand_number": [1],
+            "seconds": [30],
+            "amount": [5],
+            "reason": ["网络故障"],
+            "starts_at": [soon],
+            "code": [waiting.snapshot()["code"], slip],
+            "invite_code": [club.invite_code],
+            "username": [self.hero.username, "newcomer"],
+            "password": ["three kings and a pair"],
+            "current_password": ["three kings and a pair"],
+            "game": list(GAMES),
+        }
+
+    def address(self, case, turn):
+        """Puts real ids in the path. Successive turns go through all of them."""
+        for collection, name in re.findall(r"([\w-]+)/\{(\w+)\}", case.path):
+            case.path_parameters[name] = _pick(self._by_collection[collection], turn)
+
+    def fill(self, case, turn):
+        """Puts real values in the query and the body."""
+        for values in (case.query, case.body):
+            if isinstance(values, dict):
+                values.pop("cursor", None)
+                values |= {name: _pick(self._by_field[name], turn) for name in values if name in self._by_field}
+        party = self._parties.get(case.path_parameters.get("id"))
+        if party and isinstance(case.body, dict) and "turn_id" in case.body:
+            case.body |= {"turn_id": party.snapshot()["turn_id"], "action": party.hints(0)[0]}
+
+    def _post(self, path, **body):
+        response = self._client.post(f"/api/v1/{path}", body)
+        assert response.status_code < 300, response.json()
+        return response.json()
+
+
+def _pick(values, turn):
+    return values[turn % len(values)]
