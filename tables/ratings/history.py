@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Final
 
 from django.db.models import QuerySet
 
@@ -11,6 +12,10 @@ from accounts.models import User
 from tables import modes
 from tables.models import Table
 from tables.ratings.models import Result
+
+_BULKY: Final = [
+    f"counted__hand__{name}" for name in ("rules", "deal", "players", "table__rules", "table__options", "table__script")
+]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,7 +46,8 @@ def lines(results: Sequence[Result], viewer: User | None) -> list[Line]:
     """The same few queries for any number of results."""
     counted_ids = [result.counted_id for result in results]
     # Looked up after the page is cut, so that no join is tempted to sort a whole history.
-    full = Result.objects.select_related("counted__hand__table").in_bulk([result.pk for result in results])
+    joined = Result.objects.select_related("counted__hand__table").defer(*_BULKY)
+    full = joined.in_bulk([result.pk for result in results])
     played = set(results_of(viewer).filter(counted__in=counted_ids).values_list("counted", flat=True)) if viewer else ()
     clubs = set(clubs_of(viewer).values_list("pk", flat=True))
 

@@ -86,14 +86,15 @@ async def soak(stage, tables=1000, seconds=600):
 async def history(stage, tables=200, seconds=20):
     """The same work with ten times the stored hands; the smaller history is the baseline."""
     for hands in (100_000, 1_000_000):
-        veteran = await _in_database("store_history", hands)
+        veteran, token = await _in_database("store_history", hands)
         seating = await _in_database("seat_tables", tables)
         with stage.site() as site:
             async with seated(site.ports, seating) as crowd:
                 print(f"{hands:9,} hands: {await _measure(site, crowd, seconds)}")
-            url, headers = f"http://127.0.0.1:{site.ports[0]}", {"Authorization": f"Bearer {veteran}"}
+            url, headers = f"http://127.0.0.1:{site.ports[0]}", {"Authorization": f"Bearer {token}"}
             async with httpx.AsyncClient(base_url=url, headers=headers) as http:
-                pages = {path: await _median_ms(http.get, path) for path in ("/lobby/", "/api/v1/me/")}
+                paths = ("/lobby/", "/api/v1/me/", f"/players/{veteran}/", "/api/v1/me/history/", "/leaderboard/")
+                pages = {path: await _median_ms(http.get, path) for path in paths}
             sweep = await _in_database("time_sweep")
         print(" " * 17 + ", ".join(f"{name} {ms:.2f} ms" for name, ms in {**pages, "a sweep": sweep}.items()))
 

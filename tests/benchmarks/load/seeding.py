@@ -16,7 +16,10 @@ from knox.settings import CONSTANTS
 from accounts.models import User
 from engine.decoding import decode_options, decode_rules, encode
 from tables.models import Hand, LedgerEntry, Move, Seat, Table
+from tables.ratings.models import CountedHand, Result, Standing
+from tables.ratings.skill import NEWCOMER
 from tables.services import schedule
+from tables.signals import swept
 
 GAME, RULES = decode_rules({"game": "classic"})
 SEATS = GAME.seats(RULES)
@@ -72,7 +75,7 @@ _FIRST_HAND = {"deal_number": 1, "number": 1, "format": 1, "seed": "00", "shuffl
 
 
 def store_history(hands, *, hands_a_table=10, moves_a_hand=5):
-    """Copies one finished table in SQL until `hands` are stored. Returns the token of someone who sat at all."""
+    """Copies one finished table in SQL until `hands` are stored. Returns the id and token of someone who sat at all."""
     [(table_id, tokens)] = seat_tables(1)
     hand = Hand.objects.get(table=table_id)
     Table.objects.filter(id=table_id).update(status="finished", due_at=None, visibility="public")
@@ -92,9 +95,22 @@ def store_history(hands, *, hands_a_table=10, moves_a_hand=5):
         _copy(LedgerEntry, entry.pk, count * SEATS, hand_id=f"{first_hand} + n / {SEATS}", seat=f"n % {SEATS}")
         owner, sequence = f"{first_hand} + n / {moves_a_hand}", f"n % {moves_a_hand}"
         _copy(Move, move.pk, count * moves_a_hand, hand_id=owner, sequence=sequence, request_key=f"'{hand.pk}:' || n")
+        _count_history(entry, first_hand, count)
     with connection.cursor() as cursor:
         cursor.execute("ANALYZE" if connection.vendor == "postgresql" else "PRAGMA wal_checkpoint(TRUNCATE)")
-    return tokens[0]
+    return entry.user_id, tokens[0]
+
+
+def _count_history(entry, first_hand, count):
+    """As if the worker had counted and rated each of the copies for the entry's user."""
+    rated, skill = {"game": GAME.name, "rated": True}, NEWCOMER._replace(hands=count)
+    counted = CountedHand.objects.create(hand=entry.hand, variant=RULES.mode, voided=False, **rated)
+    result = Result.objects.create(
+        counted=counted, user_id=entry.user_id, seat=0, score=0, statistics={}, skill=skill, change=0, **rated
+    )
+    _copy(CountedHand, counted.pk, count, hand_id=f"{first_hand} + n")
+    _copy(Result, result.pk, count, counted_id=f"{counted.pk} + 1 + n")
+    Standing.objects.create(user_id=entry.user_id, game=GAME.name, rated_hands=count, tallies={"hands": count})
 
 
 def _copy(model, pk, count, **expressions):
@@ -116,4 +132,4 @@ def count_bot_moves():
 
 
 def time_sweep():
-    return 1000 * median(repeat(schedule.sweep, number=1, repeat=200))
+    return 1000 * median(repeat(lambda: (schedule.sweep(), swept.send(None)), number=1, repeat=200))

@@ -1,0 +1,45 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tables.matching.grouping import Seeker, groups
+
+
+def grouped(*ratings, waited=0, size=3):
+    queue = [Seeker(number, rating, waited) for number, rating in enumerate(ratings)]
+    return [sorted(seeker.rating for seeker in group) for group in groups(queue, size)]
+
+
+def test_near_ratings_go_together():
+    assert grouped(1500, 1900, 1520, 1880, 1910, 1490, waited=60) == [[1490, 1500, 1520], [1880, 1900, 1910]]
+
+
+def test_the_range_widens_with_the_wait():
+    assert grouped(1300, 1500, 1700) == []
+    assert grouped(1300, 1500, 1700, waited=3) == [[1300, 1500, 1700]]
+
+
+def test_a_table_needs_all_its_seats():
+    assert grouped(1500, 1500, 1500, 1500, size=5, waited=60) == []
+
+
+def test_the_longest_wait_is_served_first():
+    queue = [Seeker(1, 1500, 0), Seeker(2, 1500, 0), Seeker(3, 1500, 0), Seeker(4, 2000, 10)]
+    assert [[seeker.user_id for seeker in group] for group in groups(queue, 3)] == [[4, 1, 2]]
+
+
+def test_members_wait_a_little_before_a_guest_makes_their_table_unrated():
+    def queue(waited):
+        return [Seeker(1, 1500, waited), Seeker(2, 1500, waited), Seeker(3, 1500, waited, is_guest=True)]
+
+    assert list(groups(queue(1), 3)) == []
+    assert list(groups(queue(3), 3)) == [queue(3)]
+
+
+@given(st.lists(st.tuples(st.floats(800, 2400), st.floats(0, 60), st.booleans()), max_size=25), st.integers(3, 5))
+def test_nobody_is_in_two_groups_and_patience_always_pays(people, size):
+    queue = [Seeker(number, *person) for number, person in enumerate(people)]
+    found = list(groups(queue, size))
+    seated = [seeker for group in found for seeker in group]
+    assert len(set(seated)) == len(seated) == size * len(found)
+    left = set(queue) - set(seated)
+    assert len(left) < size or all(seeker.waited < 40 for seeker in left)
