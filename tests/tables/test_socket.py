@@ -7,6 +7,7 @@ from contextlib import suppress
 import pytest
 from django.conf import settings
 from websockets.exceptions import ConnectionClosed, InvalidStatus
+from websockets.frames import Frame, Opcode
 from websockets.sync.client import connect
 
 from tables.inbox import BURST
@@ -154,16 +155,17 @@ def test_every_garbled_message_gets_one_answer_and_none_a_server_error(people, t
 
 
 def test_a_burst_is_answered_and_more_is_refused_until_the_client_slows_down(people, table):
-    def codes_for(count):
-        for _ in range(count):
-            socket.send('{"id": "x"}')
-        return {(error["id"], error["code"]) for error in (receive(socket, "error") for _ in range(count))}
+    def answers_to(count):
+        """In one write, so that they arrive together however slow the machine."""
+        socket.socket.sendall(Frame(Opcode.TEXT, b'{"id": "x"}').serialize(mask=True) * count)
+        return [(error["id"], error["code"]) for error in (receive(socket, "error") for _ in range(count))]
 
-    answered = {("x", "unknown_message")}
+    answered = ("x", "unknown_message")
     with people[0].socket(table) as socket:
-        assert codes_for(BURST) == answered
-        eventually(lambda: ("x", "too_many_messages") in codes_for(BURST))
-        eventually(lambda: codes_for(1) == answered)
+        answers = answers_to(2 * BURST)
+        assert set(answers[:BURST]) == {answered}
+        assert ("x", "too_many_messages") in answers
+        eventually(lambda: answers_to(1) == [answered])
 
 
 def test_a_flood_is_closed_with_a_reason_and_the_table_plays_on(people, table):
