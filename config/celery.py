@@ -1,4 +1,4 @@
-"""The Celery app. Bots and the coach have a queue each, so that thinking never holds up a score, nor a review a turn."""
+"""The Celery app. Bots and the coach have a queue each, so that no turn holds up a score, and no review a turn."""
 
 import sys
 

@@ -11,6 +11,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from importlib import import_module
 from multiprocessing.connection import Connection
 from typing import Any, Final, ParamSpec, TypeVar, cast
 
@@ -41,6 +42,7 @@ class WarmingUp(NoAnswer):
 class Habits:
     niceness: int
     seconds_to_think: float
+    imports: tuple[str, ...] = ()  # as part of starting, so that they do not count as thinking
     warm_up: Callable[[], None] | None = None  # slow preparation, for which no caller is kept waiting
     seconds_idle: float | None = None  # after which the process ends, and gives its memory back
 
@@ -108,7 +110,9 @@ def _answer_questions(pipe: Connection, habits: Habits) -> None:
     if hasattr(os, "nice"):
         os.nice(habits.niceness)
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    # If that fails, it is the answer to every question: a new process for each would only fail again.
+    for module in habits.imports:
+        import_module(module)
+    # A warm-up that fails is the answer to every question: a new process for each would only fail again.
     failure = _answer(habits.warm_up, (), {}) if habits.warm_up else None
     with suppress(OSError, EOFError):  # the server has gone
         pipe.send(True)

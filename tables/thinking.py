@@ -42,7 +42,7 @@ def _appraise(game_name: str, view: View, action: Action, seed: str) -> Appraisa
     return judge(view, action, Random(seed))
 
 
-_heuristics: Final = Thinker(Habits(niceness=5, seconds_to_think=3))
+_heuristics: Final = Thinker(Habits(niceness=5, seconds_to_think=3, imports=(__name__,)))
 _experts: Final = {
     name: Thinker(Habits(niceness=5, seconds_to_think=3, warm_up=partial(_warm_up, name))) for name in GAMES
 }
