@@ -4,7 +4,7 @@ from typing import Final
 
 from engine.classic import commentary, dealing, hints, referee, scoring, screen, view
 from engine.classic.actions import ClassicAction
-from engine.classic.bots import normal
+from engine.classic.bots import easy, expert, normal
 from engine.classic.dealing import ClassicDeal
 from engine.classic.rules import PRESETS, SEATS, ClassicOptions, ClassicRules
 from engine.classic.state import State
@@ -37,5 +37,7 @@ CLASSIC: Final = Game[ClassicRules, ClassicOptions, ClassicDeal, State, ClassicA
     preview=referee.preview,
     hints=hints.hints,
     default_action=hints.default_action,
-    bots={"normal": normal.choose},
+    bots={"easy": easy.choose, "normal": normal.choose, "expert": expert.choose},
+    warm_up=expert.warm_up,
+    appraise=expert.appraise,
 )

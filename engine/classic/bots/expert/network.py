@@ -1,0 +1,78 @@
+"""The expert's networks, in numpy, and the file that holds their weights."""
+
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from typing import Final, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[np.float32]
+Layers = list[Array]
+"""Dense layers with ReLU between them. The last row of each matrix is its bias."""
+Weights = Mapping[str, Layers]
+
+WEIGHTS_FILE: Final = Path(__file__).with_name("weights.npz")
+
+WIN, BONUS = range(2)
+"""The outputs. `WIN` is in log-odds. `BONUS` is what bombs and a spring still to come add to a result of ±1."""
+
+SHRINKAGE: Final = 0.7
+"""An edge is learnt in the log-odds of one who sees all cards. A seat's own log-odds move by this share of it."""
+_LEAST_DOUBT: Final = 0.05
+
+
+class Judgement(NamedTuple):
+    values: Array  # by position, for the side whose turn it is
+    edges: Array  # by move; only the differences within one position mean anything
+
+
+def activations(layers: Layers, inputs: Array, context: Array | None = None) -> list[Array]:
+    """The inputs of each layer, then the outputs. `context` is added to the first layer's sums."""
+    found = [inputs]
+    for depth, layer in enumerate(layers):
+        sums = found[-1] @ layer[:-1]
+        sums += layer[-1]
+        if depth == 0 and context is not None:
+            sums += context
+        found.append(sums if depth == len(layers) - 1 else np.maximum(sums, 0, out=sums))
+    return found
+
+
+def judge(weights: Weights, positions: Array, moves: Array, owners: NDArray[np.int64]) -> Judgement:
+    """`owners` gives each move's position. A position is read once, however many moves it has."""
+    reading = activations(weights["position"], positions)[-1]
+    return Judgement(reading[:, :2], activations(weights["move"], moves, reading[owners, 2:])[-1])
+
+
+def merits(judgement: Judgement, owners: NDArray[np.int64], greed: float) -> Array:
+    """By move, in log-odds. A `greed` of 0 seeks the win alone, and one of 1 the expected score."""
+    chance = sigmoid(judgement.values[:, WIN])
+    score_per_edge = 2 * SHRINKAGE * (chance * (1 - chance) + _LEAST_DOUBT)
+    found: Array = judgement.edges[:, WIN] + greed * judgement.edges[:, BONUS] / score_per_edge[owners]
+    return found
+
+
+def sigmoid(log_odds: Array) -> Array:
+    chance: Array = 0.5 + 0.5 * np.tanh(0.5 * log_odds)
+    return chance
+
+
+def save(weights: Weights, path: Path) -> None:
+    halved = {
+        f"{name}.{depth}": layer.astype(np.float16) for name in weights for depth, layer in enumerate(weights[name])
+    }
+    unfinished = path.with_suffix(".part")
+    with unfinished.open("wb") as file:
+        np.savez_compressed(file, allow_pickle=False, **halved)
+    unfinished.replace(path)
+
+
+@cache
+def load(path: Path = WEIGHTS_FILE) -> Weights:
+    weights: dict[str, Layers] = {}
+    with np.load(path) as file:
+        for key in file.files:
+            weights.setdefault(key.partition(".")[0], []).append(file[key].astype(np.float32))
+    return weights

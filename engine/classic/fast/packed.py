@@ -1,0 +1,61 @@
+"""Cards as one integer, with four bits for the count of each rank, so that adding and removing cards is arithmetic.
+
+A *mask* is such an integer with counts of 0 or 1: a set of ranks.
+"""
+
+from collections.abc import Iterable
+from typing import Final
+
+from engine.classic.fast.compiling import compiled
+from engine.classic.ranks import ACE, BIG, SMALL, Rank, Ranks
+
+RANKS: Final = BIG + 1
+EVERY_RANK: Final = sum(1 << 4 * rank for rank in range(RANKS))
+UP_TO_ACE: Final = sum(1 << 4 * rank for rank in range(ACE + 1))
+BOTH_JOKERS: Final = 1 << 4 * SMALL | 1 << 4 * BIG
+
+_LOW_HALVES: Final = 0x0F0F0F0F0F0F0F0F
+_EVERY_BYTE: Final = 0x0101010101010101
+
+
+def pack(ranks: Iterable[Rank]) -> int:
+    return sum(1 << 4 * rank for rank in ranks)
+
+
+def unpack(cards: int) -> Ranks:
+    """High to low."""
+    return tuple(rank for rank in reversed(range(RANKS)) for _ in range(cards >> 4 * rank & 15))
+
+
+@compiled
+def count(cards: int, rank: int) -> int:
+    return cards >> 4 * rank & 15
+
+
+@compiled
+def size(cards: int) -> int:
+    return ((cards & _LOW_HALVES) + (cards >> 4 & _LOW_HALVES)) * _EVERY_BYTE >> 56 & 255
+
+
+@compiled
+def at_least(cards: int, copies: int) -> int:
+    """The mask of the ranks that are held so often."""
+    return (cards + (8 - copies) * EVERY_RANK) >> 3 & EVERY_RANK
+
+
+@compiled
+def lowest(mask: int) -> int:
+    return size(((mask & -mask) - 1) & EVERY_RANK)
+
+
+@compiled
+def span(low: int, length: int) -> int:
+    """The mask of `length` ranks from `low` up."""
+    return (EVERY_RANK & ((1 << 4 * length) - 1)) << 4 * low
+
+
+@compiled
+def less(cards: int, gone: int) -> int:
+    """What is left of `cards`, where `gone` may hold others too."""
+    difference = (cards | 8 * EVERY_RANK) - gone
+    return difference & 7 * (difference >> 3 & EVERY_RANK)

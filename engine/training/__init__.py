@@ -1,0 +1,1 @@
+"""Making the bots' weights. Nothing that serves a table imports this package."""

@@ -1,0 +1,1 @@
+"""Self-play training of the classic expert: `python -m engine.training.classic`."""

@@ -1,0 +1,46 @@
+"""Trains the classic expert from nothing, by self-play, and writes the weights that the package ships."""
+
+import os
+from argparse import ArgumentParser, ArgumentTypeError
+from collections import deque
+from pathlib import Path
+from typing import Final
+
+import numpy as np
+from tqdm import tqdm
+
+from engine.classic.bots.expert.network import WEIGHTS_FILE, save
+from engine.training.classic.bidding import learn_to_bid
+from engine.training.classic.school import learn_to_play, pace
+
+_ROUNDS: Final = 360
+_AUCTION_STEPS: Final = 1500
+
+
+def main() -> None:
+    parser = ArgumentParser(prog="python -m engine.training.classic", description=__doc__)
+    parser.add_argument("--rounds", type=_positive, default=_ROUNDS, help="of self-play, 2,048 hands each")
+    parser.add_argument("--auction-steps", type=_positive, default=_AUCTION_STEPS, help="of 480 deals each")
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--out", type=Path, default=WEIGHTS_FILE, help="by default, the package's own weights")
+    arguments = parser.parse_args()
+    rounds, steps = arguments.rounds, arguments.auction_steps
+    if not os.access(arguments.out.parent, os.W_OK):
+        parser.error(f"cannot write to {arguments.out.parent}")
+
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # for the pupils, which have a process each
+    paces = (pace(done, rounds) for done in range(rounds))
+    (playing,) = deque(tqdm(learn_to_play(paces, arguments.seed), "Play", rounds, unit="round"), maxlen=1)
+    bidding = learn_to_bid(playing["critic"], steps, np.random.default_rng(arguments.seed))
+    (auction,) = deque(tqdm(bidding, "Auction", steps, unit="step"), maxlen=1)
+    save({"position": playing["position"], "move": playing["move"], "auction": auction}, arguments.out)
+
+
+def _positive(text: str) -> int:
+    if int(text) < 1:
+        raise ArgumentTypeError("must be at least 1")
+    return int(text)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,129 @@
+"""Learning to bid and double. The critic, which self-play has taught, says how a deal would go for each landlord;
+the auction is small enough to work back from there through all of its courses."""
+
+from collections.abc import Iterator
+from functools import cache
+from itertools import product
+from typing import Final
+
+import numpy as np
+from msgspec import convert
+
+from engine.classic import doubling, showdown
+from engine.classic.bots.expert import auction
+from engine.classic.bots.expert.auction import CHANCE, SCORE, SCORE_UNIT, SLOTS, Talk
+from engine.classic.bots.expert.network import Array, Layers, activations
+from engine.classic.dealing import pack_for
+from engine.classic.fast.compiling import IntRows, Ints
+from engine.classic.fast.dealt import cast_off
+from engine.classic.fast.packed import BOTH_JOKERS, span, unpack
+from engine.classic.ranks import ACE, pick
+from engine.classic.rules import SEATS, ClassicRules
+from engine.classic.state import State
+from engine.training.classic.critic import describe_openly
+from engine.training.classic.deals import shuffled, tables_for
+from engine.training.classic.selfplay import expectations
+from engine.training.descent import Learner, new_layers
+
+_DEALS_PER_MODE: Final = 160
+_RATE: Final = 4e-3
+_TEMPERATURE: Final = 0.4  # in stakes: the others are taken to bid soundly, but not exactly as the expert would
+_AT_RANDOM: Final = 0.01
+_ACES_AND_UP: Final = 15 * span(ACE, 4)
+_OPTIONS: Final = [
+    {"all_pass": all_pass, "doubling": doubles, "jokers_must_bid": forced}
+    for all_pass, doubles, forced in product(("redeal", "showdown"), (False, True), (False, True))
+]
+
+
+def learn_to_bid(critic: Layers, steps: int, random: np.random.Generator) -> Iterator[Layers]:
+    """Yields the auction's network after each step."""
+    learner = Learner(new_layers(random, auction.AUCTION_FEATURES, 128, 64, 2 * len(SLOTS)))
+    for done in range(steps):
+        batch = [
+            _Deals(convert({"mode": mode, **_OPTIONS[random.integers(len(_OPTIONS))]}, ClassicRules), critic, random)
+            for mode in ("full", "speed", "swap")
+        ]
+        judged = activations(
+            learner.layers, np.vstack([auction.inputs(each.hands.ravel(), each.rules) for each in batch])
+        )
+        values = auction.prospects(judged[-1]).reshape(len(batch), _DEALS_PER_MODE, SEATS, len(SLOTS), 2)
+        errors = np.array([each.errors(believed) for each, believed in zip(batch, values, strict=True)])
+        errors[..., SCORE] /= SCORE_UNIT
+        learner.learn(judged, errors.reshape(judged[-1].shape) / len(judged[-1]), _RATE * (1 - done / steps))
+        yield learner.layers
+
+
+class _Deals:
+    """Deals under one set of rules. Seats count from the first bidder."""
+
+    def __init__(self, rules: ClassicRules, critic: Layers, random: np.random.Generator) -> None:
+        self.rules = rules
+        self.hands, kitties = shuffled(random, _DEALS_PER_MODE, speed=rules.mode == "speed")
+        if rules.mode == "swap":
+            gifts = np.vectorize(cast_off)(self.hands)
+            self.hands += np.roll(gifts, 1, axis=1) - gifts
+            self.hands = random.permuted(self.hands, axis=1)
+        self._as_landlord = [
+            self._foreseen(critic, np.roll(self.hands, -seat, axis=1), kitties) for seat in range(SEATS)
+        ]
+
+    def errors(self, values: Array) -> Array:
+        """By deal, seat and slot: how far `values` are off, weighted by how likely the deal is to come to that."""
+        errors = np.zeros_like(values)
+
+        def outcome(state: State, reach: Array) -> Array:
+            """By deal and seat: the chance of winning, and the score."""
+            choices = _sequels(state)
+            if not choices:
+                return self._settled(state)
+            if state.phase == "double" and not self.rules.doubling:
+                return outcome(choices[0][1], reach)
+            seat, slots = state.turn[0], [slot for slot, _ in choices]
+            odds = self._policy(state, values[:, seat, slots, SCORE])
+            after = np.stack([outcome(sequel, reach * odds[:, index]) for index, (_, sequel) in enumerate(choices)], 1)
+            weights = reach / (reach.mean() + 0.01) ** 0.5
+            errors[:, seat, slots] = weights[:, None, None] * (values[:, seat, slots] - after[:, :, seat])
+            expected: Array = (odds[:, :, None, None] * after).sum(axis=1)
+            return expected
+
+        outcome(auction.opening(), np.ones(len(values), np.float32))
+        return errors
+
+    def _foreseen(self, critic: Layers, hands: IntRows, kitties: Ints) -> tuple[Array, Array]:
+        """The first hand's chance as landlord, and what each farmer would pay it for a bid of 1."""
+        tables = tables_for(hands, kitties, np.full_like(kitties, 3), speed=self.rules.mode == "speed")
+        chance, bonus = expectations(activations(critic, describe_openly(tables))[-1]).T
+        return chance, 2 * chance - 1 + bonus
+
+    def _policy(self, state: State, scores: Array) -> Array:
+        odds = np.exp((scores - scores.max(axis=1, keepdims=True)) / _TEMPERATURE) + _AT_RANDOM
+        if state.phase == "bid" and self.rules.jokers_must_bid:
+            odds[self.hands[:, state.turn[0]] & BOTH_JOKERS == BOTH_JOKERS, :-1] = 0
+        policy: Array = odds / odds.sum(axis=1, keepdims=True)
+        return policy
+
+    def _settled(self, state: State) -> Array:
+        settled = np.zeros((len(self.hands), SEATS, 2), np.float32)
+        if state.landlord is None:
+            if self.rules.all_pass == "showdown":
+                settled[..., SCORE] = [_showdown(*hands) for hands in (self.hands & _ACES_AND_UP).tolist()]
+            settled[..., CHANCE] = (1 + np.sign(settled[..., SCORE])) / 2
+            return settled
+        chance, payment = self._as_landlord[state.landlord]
+        shares = -np.array(doubling.factors(state))
+        shares[state.landlord] -= shares.sum()
+        settled[..., SCORE] = state.bid * np.outer(payment, shares)
+        settled[..., CHANCE] = 0.5 + np.outer(chance - 0.5, np.sign(shares))
+        return settled
+
+
+def _sequels(state: State) -> list[tuple[int, State]]:
+    talk = Talk(state.bids, state.doubles)
+    return [(SLOTS[talk, action], sequel) for action, sequel in auction.sequels(state).items()]
+
+
+@cache
+def _showdown(*hands: int) -> tuple[int, ...]:
+    loser, _ = showdown.find_loser([pick(pack_for(ClassicRules()), unpack(hand)) for hand in hands])
+    return tuple(0 if loser is None else showdown.PAYMENT * (1 - SEATS * (seat == loser)) for seat in range(SEATS))

@@ -1,0 +1,94 @@
+"""A round of self-play, and what each of its decisions turned out to be worth."""
+
+from typing import Final, NamedTuple
+
+import numpy as np
+
+from engine.classic.bots.expert.network import BONUS, WIN, Array, Weights, activations, judge, merits, sigmoid
+from engine.classic.fast.compiling import IntRows, Ints
+from engine.classic.fast.table import BOMBS, LANDLORD, TURN
+from engine.training.classic.critic import describe_openly
+from engine.training.classic.lockstep import Decisions, greatest, play_out, results
+
+_GREED: Final = 0.4
+_AT_RANDOM: Final = 0.02  # keeps the estimates of bad moves honest, which the coach needs
+_NEGLIGIBLE: Final = 0.03
+_LAMBDA: Final = 0.8
+
+
+class Turn(NamedTuple):
+    """One decision at each of some tables."""
+
+    games: Ints
+    tables: IntRows
+    positions: Array
+    edges: Array  # of the move made, over the policy's average
+    widths: Ints  # how many of the following rows each decision has
+    moves: Array  # the move made, and the others that were likely
+    contrasts: Array  # by move: 1 if it was made, less its probability
+
+
+class Lessons(NamedTuple):
+    """By decision, for the side that made it; `moves` and `contrasts` are by move, as in a `Turn`."""
+
+    positions: Array
+    open_positions: Array
+    widths: Ints
+    moves: Array
+    contrasts: Array
+    baselines: Array  # the critic's outputs
+    position_targets: Array  # the chance of winning, and the bonus
+    move_targets: Array
+
+
+def self_play(weights: Weights, tables: IntRows, temperature: float, random: np.random.Generator) -> Lessons:
+    turns: list[Turn] = []
+
+    def explore(decisions: Decisions) -> Ints:
+        games, positions, moves, owners, firsts = decisions
+        judgement = judge(weights, positions, moves, owners)
+        logits = merits(judgement, owners, _GREED) / temperature
+        careful = (random.random(len(games)) > _AT_RANDOM)[owners]
+        chosen = greatest((logits * careful + random.gumbel(size=len(owners))).astype(np.float32), owners, firsts)
+        made = np.zeros(len(owners), np.float32)
+        made[chosen] = 1
+        odds = np.exp(logits - np.maximum.reduceat(logits, firsts)[owners])
+        kept = (odds > _NEGLIGIBLE) | (made > 0)
+        contrasts = made - odds * kept / np.add.reduceat(odds * kept, firsts)[owners]
+        edges = np.add.reduceat(contrasts[:, None] * judgement.edges, firsts)
+        widths = np.add.reduceat(kept, firsts)
+        turns.append(Turn(games.copy(), tables[games], positions.copy(), edges, widths, moves[kept], contrasts[kept]))
+        return chosen
+
+    play_out(tables, explore)
+    whole = Turn(*map(np.concatenate, zip(*turns, strict=True)))
+    open_positions = describe_openly(whole.tables)
+    baselines = activations(weights["critic"], open_positions)[-1]
+    targets = _targets(turns, baselines, results(tables))
+    return Lessons(whole.positions, open_positions, whole.widths, whole.moves, whole.contrasts, baselines, *targets)
+
+
+def expectations(outputs: Array) -> Array:
+    """The outputs with the log-odds turned into a chance."""
+    return np.column_stack([sigmoid(outputs[:, WIN]), outputs[:, BONUS]])
+
+
+def _targets(turns: list[Turn], baselines: Array, final: Array) -> tuple[Array, Array]:
+    """λ-returns, from the last decision back. Only the surprise of a move is passed on, so exploring costs nothing."""
+    ahead = np.column_stack([np.sign(final), final])  # by game, the landlord's: result as ±1, and score
+    for_positions, for_moves = np.empty_like(baselines), np.empty_like(baselines)
+    end = len(baselines)
+    for turn in reversed(turns):
+        rows = slice(end - len(turn.games), end)
+        side = np.where(turn.tables[:, TURN] == LANDLORD, 1, -1)
+        multiplier = np.exp2(turn.tables[:, BOMBS])
+        result, score = side * ahead[turn.games, 0], side * ahead[turn.games, 1] / multiplier
+        for_moves[rows] = np.column_stack([(result + 1) / 2, score - result])
+        before = expectations(baselines[rows])
+        surprise = for_moves[rows] - expectations(baselines[rows] + turn.edges)
+        for_positions[rows] = before + surprise
+        chance, bonus = (before + _LAMBDA * surprise).T
+        result = 2 * np.clip(chance, 0, 1) - 1
+        ahead[turn.games] = np.column_stack([side * result, side * multiplier * (result + bonus)])
+        end = rows.start
+    return for_positions, for_moves
