@@ -16,6 +16,7 @@ urlpatterns = [
     path("", include("tables.coach.api")),
     path("", include("tables.fairness.api")),
     path("", include("tables.matching.api")),
+    path("", include("tables.moderation.api")),
     path("", include("tables.ratings.api")),
     path("", include("tables.replays.api")),
     path("", include("tournaments.api.urls")),

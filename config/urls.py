@@ -1,3 +1,4 @@
+from django.contrib import admin
 from django.urls import include, path
 from django.views.i18n import JavaScriptCatalog, set_language
 
@@ -7,11 +8,14 @@ urlpatterns = [
     path("", include("tables.urls")),
     path("", include("tables.chat.urls")),
     path("", include("tables.matching.urls")),
+    path("", include("tables.moderation.urls")),
     path("", include("tables.ratings.urls")),
     path("", include("tables.replays.urls")),
     path("", include("tournaments.urls")),
+    path("", include("config.dashboard.urls")),
     path("accounts/", include("config.me.urls")),
     path("accounts/", include("accounts.urls")),
+    path("admin/", admin.site.urls),
     path("api/v1/", include("config.api")),
     path("clubs/", include("accounts.clubs.urls")),
     path("healthz", healthz),

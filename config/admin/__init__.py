@@ -1,0 +1,1 @@
+"""The pages under /admin/, for whoever runs the site."""

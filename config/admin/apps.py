@@ -1,0 +1,17 @@
+from typing import Final
+
+from django.contrib import admin
+from django.contrib.admin.apps import AdminConfig
+
+_OUR_PACKAGES: Final = ("accounts", "config", "tables", "tournaments")
+
+
+class SiteAdminConfig(AdminConfig):
+    default_site = "config.admin.site.AdminSite"
+
+    def ready(self) -> None:
+        super().ready()
+        # A library's pages would show tokens, and change rows behind the services' backs.
+        for model, pages in list(admin.site._registry.items()):
+            if type(pages).__module__.partition(".")[0] not in _OUR_PACKAGES:
+                admin.site.unregister(model)

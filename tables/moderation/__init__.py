@@ -1,0 +1,1 @@
+"""Reports, sanctions and signs of collusion."""
