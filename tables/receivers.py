@@ -7,10 +7,10 @@ from django.dispatch import receiver
 
 from accounts.models import User
 from tables import calls
-from tables.consumers import group_of
 from tables.services import rooms
 from tables.services.live import LiveTable
 from tables.signals import table_changed
+from tables.sockets import group_of
 
 
 @receiver(table_changed)

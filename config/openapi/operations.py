@@ -16,18 +16,23 @@ from accounts.site.shapes import reference
 
 class _Bearer(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]
     target_class = "accounts.api.authentication.BearerAuthentication"
-    name = "token"
+    name: str = "token"
 
     def get_security_definition(self, auto_schema: AutoSchema) -> dict[str, Any]:
         return {"type": "http", "scheme": "bearer"}
 
 
-class _OptionalBearer(_Bearer):  # type: ignore[no-untyped-call]
-    target_class = "accounts.api.authentication.OptionalAuthentication"
-    name = "optionalToken"
+class _OptionalBearer(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]
+    """It takes the same token, and so defines no scheme of its own."""
 
-    def get_security_definition(self, auto_schema: AutoSchema) -> dict[str, Any]:
-        return {"type": "http", "scheme": "bearer", "description": "The same token, where one is not needed."}
+    target_class = "accounts.api.authentication.OptionalAuthentication"
+    name = []
+
+    def get_security_requirement(self, auto_schema: AutoSchema) -> dict[str, list[Any]]:
+        return {_Bearer.name: []}
+
+    def get_security_definition(self, auto_schema: AutoSchema) -> list[Any]:
+        return []
 
 
 class Operation(AutoSchema):

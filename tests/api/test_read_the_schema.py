@@ -9,7 +9,13 @@ from config.openapi.views import document
 from engine.catalog import GAMES
 from tests.tasks import work_off
 
-VARIANTS = [{"game": name, game.variant_option: value} for name, game in GAMES.items() for value in game.variants]
+VARIANTS = [
+    pytest.param(
+        {"game": name, game.variant_option: value}, id=f"{name}-{value}", marks=pytest.mark.slow if place else ()
+    )
+    for name, game in GAMES.items()
+    for place, value in enumerate(game.variants)
+]
 
 
 @pytest.fixture(scope="module")
@@ -61,7 +67,7 @@ def test_every_write_can_be_made_by_post(schema):
     assert [path for path, methods in schema["paths"].items() if set(methods) - {"get"} and "post" not in methods] == []
 
 
-@pytest.mark.parametrize("rules", VARIANTS, ids=lambda rules: "-".join(map(str, rules.values())))
+@pytest.mark.parametrize("rules", VARIANTS)
 def test_it_describes_every_field_of_a_whole_hand(schema, party, rules):
     strict = closed(schema)
     game = GAMES[rules["game"]]

@@ -12,6 +12,7 @@ from django.db import close_old_connections, transaction
 from hypothesis.errors import Unsatisfiable
 from schemathesis import GenerationMode
 from schemathesis.checks import not_a_server_error
+from schemathesis.core.control import SkipTest
 from schemathesis.core.failures import FailureGroup
 from schemathesis.specs.openapi import checks
 
@@ -31,7 +32,12 @@ CHECKS = [
 
 
 @pytest.fixture
-def schema():
+def world(plan_night, make_user, api_client):
+    return World(plan_night(players=5), make_user, api_client)
+
+
+@pytest.fixture
+def schema(world):
     """The real application, on one connection, so that each request can be undone."""
     hooks = (signals.request_started, signals.request_finished)
     for signal in hooks:
@@ -60,7 +66,7 @@ def generated(operation, mode):
         collect()
     except (
         Unsatisfiable,
-        schemathesis.core.control.SkipTest,
+        SkipTest,
     ):  # an operation that takes nothing cannot be sent it wrong
         assert mode is GenerationMode.NEGATIVE
     return cases
@@ -82,10 +88,7 @@ def requests_for(operation, world):
 
 
 @pytest.mark.slow
-def test_no_request_gets_a_server_error_or_an_answer_that_the_schema_does_not_describe(
-    schema, plan_night, make_user, api_client
-):
-    world = World(plan_night(players=5), make_user, api_client)
+def test_no_request_gets_a_server_error_or_an_answer_that_the_schema_does_not_describe(schema, world):
     headers = {"Authorization": f"Bearer {tokens.issue(world.hero)}"}
     operations = [result.ok() for result in schema.get_all_operations()]
     faults, served = {}, set()
@@ -105,6 +108,5 @@ def test_no_request_gets_a_server_error_or_an_answer_that_the_schema_does_not_de
 
     assert not faults, "\n\n".join(f"{label}: {fault}" for label, fault in faults.items())
     unserved = {operation.label for operation in operations} - served
-    print(sorted(unserved))
     assert {label for label in unserved if label.startswith("GET")} == set()
-    assert len(unserved) < len(operations) / 8, "too few requests got past the door"
+    assert len(unserved) < len(operations) / 8, sorted(unserved)

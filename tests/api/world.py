@@ -42,7 +42,7 @@ class World:
             party.finish()
         work_off()
         waiting = table("classic", bots=1, visibility="public")
-        self._parties = {party.id: party for party in playing}
+        self._moves = {p.id: {"turn_id": p.snapshot()["turn_id"], "action": p.hints(0)[0]} for p in playing}
 
         people = [str(user.pk) for user in (self.hero, *night.players[:2])]
         self._by_collection = {
@@ -87,9 +87,8 @@ class World:
             if isinstance(values, dict):
                 values.pop("cursor", None)
                 values |= {name: _pick(self._by_field[name], turn) for name in values if name in self._by_field}
-        party = self._parties.get(case.path_parameters.get("id"))
-        if party and isinstance(case.body, dict) and "turn_id" in case.body:
-            case.body |= {"turn_id": party.snapshot()["turn_id"], "action": party.hints(0)[0]}
+        if isinstance(case.body, dict) and case.body.keys() & {"turn_id", "action"}:
+            case.body |= self._moves.get(case.path_parameters["id"], {})
 
     def _post(self, path, **body):
         response = self._client.post(f"/api/v1/{path}", body)

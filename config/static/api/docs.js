@@ -9,5 +9,6 @@ SwaggerUIBundle({
   deepLinking: true,
   docExpansion: "none",
   defaultModelsExpandDepth: 0,
+  tagsSorter: "alpha",
   validatorUrl: null, // it would send the schema's address to another site
 });
