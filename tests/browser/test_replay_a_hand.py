@@ -4,9 +4,10 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.phone import SIDEWAYS, UPRIGHT
-from tests.servers import play_to_the_end
+from tests.servers import eventually
 
 CLASSIC = {"game": "classic"}
+MS_TO_COMPILE = 900_000
 # The pairs of things on the felt that cover each other, and whatever is off the screen.
 CLASHES = """() => {
   const things = [...document.querySelectorAll(".plate, .play .pile, .narration, .tools, .transport")];
@@ -21,11 +22,21 @@ CLASHES = """() => {
 
 
 def played(server, rules):
-    """A player, and the last deal of their game against bots."""
+    """A careless player, and the last deal of their game against bots."""
     player = server.register()
     table_id = player.post("tables/", rules=rules, hands=1, clock=600, bots=rules.get("players", 3) - 1)["id"]
     player.post(f"tables/{table_id}/ready/")
-    return player, play_to_the_end(table_id, player)
+
+    def finished():
+        snapshot = player.get(f"tables/{table_id}/")
+        if snapshot["seat"] in snapshot["view"]["turn"]:
+            worst = player.get(f"tables/{table_id}/hints/")["actions"][-1]
+            player.post(
+                f"tables/{table_id}/actions/", id=snapshot["turn_id"], turn_id=snapshot["turn_id"], action=worst
+            )
+        return snapshot["status"] == "finished" and snapshot
+
+    return player, eventually(finished, 180)
 
 
 def path_of(snapshot):
@@ -39,6 +50,7 @@ def test_the_result_leads_to_a_replay_that_can_be_stepped_run_and_saved(phone, s
     phone.table.open(snapshot["id"])
     phone.screenshot("replay-result")
     phone.tap("全部牌局", "link")
+    expect(page.get_by_role("link", name="回放", exact=True)).to_have_count(snapshot["deal_number"])
     phone.screenshot("replay-list")
     page.go_back()
     phone.tap("回放与复盘", "link")
@@ -90,3 +102,27 @@ def test_every_hand_is_open_to_a_stranger_and_fits_a_phone(phone, server, rules)
         phone.page.locator("#slider").fill("18")
         phone.screenshot(f"{name}-{way}")
         assert clashes == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("rules", [CLASSIC, {"game": "chuxiong", "players": 5}], ids=str)
+def test_the_coach_charts_a_hand_and_shows_the_experts_move_in_its_place(phone, server, rules):
+    player, snapshot = played(server, rules)
+    page = phone.page
+    phone.log_in_as(player)
+    page.goto(path_of(snapshot))
+    phone.tap("复盘")
+    expect(phone.table.dialog.get_by_role("img", name="你每一步的胜率")).to_be_visible(timeout=MS_TO_COMPILE)
+    phone.screenshot(f"review-{rules['game']}")
+    decisions = player.get(f"tables/{snapshot['id']}/hands/{snapshot['deal_number']}/review/")["decisions"]
+    costly = [decision for decision in decisions if decision["costly"]]
+    expect(page.locator(".finding")).to_have_count(len(costly))
+
+    page.reload()
+    expect(page.locator("#trend .dot")).to_have_count(len(costly))
+    worst = max(decisions, key=lambda decision: decision["cost"])
+    page.locator("#slider").fill(str(worst["frame"]))
+    expect(page.locator("#advice")).to_contain_text(f"{int(100 * worst['best']['chance'] + 0.5)}%")
+    advised = worst["best" if worst["cost"] else "played"]["action"]
+    expect(page.locator("[data-advised]")).to_have_count(len(advised.get("cards", [])))
+    phone.screenshot(f"review-{rules['game']}-move")

@@ -17,11 +17,11 @@ export function findings(replay, review, onChoose) {
   const { decisions } = review;
   if (!decisions.length) return [element("p", {}, gettext("You had no decision to make in this hand."))];
   const costly = decisions.filter((decision) => decision.costly);
-  const tally = { agreed: decisions.filter(agrees).length, count: decisions.length };
+  const tally = { good: decisions.filter(({ cost }) => cost === 0).length, count: decisions.length };
   return [
     element("p.muted", {}, gettext("Your chance of winning, move by move")),
     element("div.plot", {}, ...["100%", "50%", "0%"].map((tick) => element("small", {}, tick)), chart(replay, review)),
-    element("p", {}, fill(gettext("The expert agrees with %(agreed)s of your %(count)s decisions."), tally)),
+    element("p", {}, fill(gettext("Decisions as good as the expert’s: %(good)s of %(count)s"), tally)),
     element("h3", {}, costly.length ? gettext("The moves that cost most") : gettext("No move cost you much.")),
     ...costly.map((decision) => finding(decision, onChoose)),
     element("p.muted", {}, gettext("These are estimates, made only from what you could see at the time.")),
@@ -35,11 +35,14 @@ export function findings(replay, review, onChoose) {
  */
 export function comparison(decision) {
   const own = row("played", pgettext("review", "You"), decision.played);
-  if (agrees(decision)) return [own, element("span.verdict", {}, gettext("The expert would do the same."))];
+  if (agrees(decision)) return [own, element("span.verdict", {}, gettext("The expert would do no better."))];
   return [own, row("best", pgettext("review", "Expert"), decision.best)];
 }
 
-/** @param {Decision} decision */
+/**
+ * Whether the expert sees no difference between the move and its own.
+ * @param {Decision} decision
+ */
 export function agrees({ played, best }) {
   return played.chance === best.chance && played.score === best.score;
 }

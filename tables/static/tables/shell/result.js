@@ -66,10 +66,10 @@ function draw(snapshot) {
     ...piles.map(([name, cards]) => element("span", { "data-pile": name }, pileName(name), pile(cards))),
   );
   show(part("result-seats"), ...(snapshot.view ? rows(snapshot) : []));
-  part("result-replay").hidden = !reveal;
-  part("result-replay").setAttribute("href", `/t/${snapshot.id}/hands/${snapshot.deal_number}/`);
-  // Whoever left the table for a replay now would miss the next deal.
-  part("result-replays").hidden = !snapshot.view || (!finished && seat !== null);
+  part("result-replays").hidden = !reveal;
+  // While play goes on, the table stays open behind the replay.
+  Object.assign(part("result-replay"), { href: snapshot.replay ?? "", target: finished ? "" : "_blank" });
+  part("result-hands").hidden = !finished;
   part("result-next").hidden = finished || !nextDealAt;
   show(part("result-countdown"), nextDealAt && countdown(nextDealAt, "b"));
   part("result-end").hidden = !finished;
