@@ -3,12 +3,15 @@ from typing import Any, ClassVar, Final
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.models import PermissionsMixin
 from django.db import models
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from accounts import names
 
 MAX_DEVICE_NAME: Final = 100
+MAX_REASON: Final = 200
 
 
 class UserManager(BaseUserManager["User"]):
@@ -37,6 +40,7 @@ class User(AbstractBaseUser, PermissionsMixin):
     is_bot = models.BooleanField(default=False, db_default=False)
     is_active = models.BooleanField(default=True)
     is_staff = models.BooleanField(default=False)
+    is_moderator = models.BooleanField(_("moderator"), default=False, db_default=False)  # not staff: see `sanctions`
     date_joined = models.DateTimeField(default=timezone.now, editable=False)
     erased_at = models.DateTimeField(null=True, blank=True, editable=False)  # the row stays, for others' histories
     socket_epoch = models.PositiveIntegerField(default=0, db_default=0, editable=False)  # raised to close them all
@@ -64,3 +68,70 @@ class Device(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+
+class SanctionQuerySet(models.QuerySet["Sanction"]):
+    def in_force(self) -> "SanctionQuerySet":
+        """The one that ends last comes first."""
+        running = self.filter(Q(until=None) | Q(until__gt=timezone.now()), ended_at=None)
+        return running.order_by(models.F("until").desc(nulls_first=True), "-pk")
+
+    def barring(self) -> "SanctionQuerySet":
+        return self.filter(kind__in=Sanction.BARRING)
+
+
+class Sanction(models.Model):
+    """Changed only through `accounts.sanctions`, which keeps `User.is_active` in step."""
+
+    class Kind(models.TextChoices):
+        MUTE = "mute", pgettext_lazy("sanction", "Mute")
+        RENAME = "rename", pgettext_lazy("sanction", "Rename")
+        SUSPENSION = "suspension", pgettext_lazy("sanction", "Suspend")
+        BAN = "ban", pgettext_lazy("sanction", "Ban")
+
+    BARRING: Final = (Kind.SUSPENSION, Kind.BAN)
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="sanctions", verbose_name=_("player"))
+    kind = models.CharField(_("sanction"), max_length=16, choices=Kind)
+    reason = models.CharField(_("reason"), max_length=MAX_REASON)  # the person is shown it
+    former_name = models.CharField(max_length=names.MAX_DISPLAY_CODE_POINTS, blank=True)  # both for a rename
+    given_name = models.CharField(max_length=names.MAX_DISPLAY_CODE_POINTS, blank=True)
+    imposed_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+", verbose_name=_("done by"))
+    imposed_at = models.DateTimeField(_("time"), default=timezone.now)
+    until = models.DateTimeField(_("until"), null=True)
+    ended_at = models.DateTimeField(null=True)  # when it was lifted, or when the account was let back in
+
+    objects = SanctionQuerySet.as_manager()
+
+    class Meta:
+        verbose_name = _("sanction")
+        verbose_name_plural = _("sanctions")
+        indexes = [
+            models.Index(fields=["until"], condition=Q(kind="suspension", ended_at=None), name="suspensions_running")
+        ]
+
+    def __str__(self) -> str:
+        return f"#{self.pk}"
+
+    @property
+    def is_in_force(self) -> bool:
+        return self.ended_at is None and (self.until is None or self.until > timezone.now())
+
+    @property
+    def was_lifted(self) -> bool:
+        return self.ended_at is not None and (self.until is None or self.ended_at < self.until)
+
+    @property
+    def explanation(self) -> str:
+        """For the person under it."""
+        what = {
+            self.Kind.MUTE: _("A moderator has muted you."),
+            self.Kind.RENAME: _("A moderator has changed your name, and you cannot change it for now."),
+            self.Kind.SUSPENSION: _("This account is suspended."),
+            self.Kind.BAN: _("This account is banned."),
+        }[self.Kind(self.kind)]
+        facts = {"what": what, "reason": self.reason}
+        if self.until is None:
+            return _("%(what)s Reason: %(reason)s") % facts
+        until = f"{timezone.localtime(self.until):%Y-%m-%d %H:%M}"
+        return _("%(what)s This ends at %(until)s. Reason: %(reason)s") % {**facts, "until": until}

@@ -10,6 +10,7 @@ from rest_framework.request import Request
 
 from accounts.models import User
 from accounts.requests import visitor_of
+from accounts.sanctions import standing
 
 
 class BearerAuthentication(TokenAuthentication):  # type: ignore[misc]
@@ -18,6 +19,11 @@ class BearerAuthentication(TokenAuthentication):  # type: ignore[misc]
         if not token.isalnum():
             raise AuthenticationFailed
         credentials: tuple[User, AuthToken] = super().authenticate_credentials(token)
+        return credentials
+
+    def validate_user(self, auth_token: AuthToken) -> tuple[User, AuthToken]:
+        standing.require_admission(auth_token.user)
+        credentials: tuple[User, AuthToken] = super().validate_user(auth_token)
         return credentials
 
     def renew_token(self, auth_token: AuthToken) -> None:
@@ -46,6 +52,6 @@ def bearer_of(request: HttpRequest) -> User | None:
 def token_of(request: HttpRequest) -> AuthToken | None:
     try:
         credentials = BearerAuthentication().authenticate(request)
-    except AuthenticationFailed:
+    except (AuthenticationFailed, standing.Barred):
         return None
     return credentials[1] if credentials else None

@@ -1,6 +1,6 @@
 """Choosing, checking and changing a password. Every check is limited, so any way of logging in must come here."""
 
-from django.contrib import auth
+from django.contrib.auth.backends import AllowAllUsersModelBackend
 from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -10,6 +10,7 @@ from knox.models import AuthToken
 
 from accounts import names
 from accounts.models import User
+from accounts.sanctions import standing
 from accounts.services import tokens
 from accounts.site.errors import Forbidden, Refused
 from accounts.site.fields import InvalidField
@@ -29,10 +30,14 @@ def check_strength(password: str) -> None:
 
 def authenticate(request: HttpRequest, username: str, password: str) -> User:
     with guessing(request, "password", names.key_of(username)):
-        user = auth.authenticate(request, username=username, password=password)
+        # Barred people too: whoever knows the password, and only they, are told why.
+        user = AllowAllUsersModelBackend().authenticate(request, username=username, password=password)
         if not isinstance(user, User):
-            raise Refused("invalid_credentials", _("The username or the password is wrong."))
-        return user
+            raise _wrong_credentials()
+    standing.require_admission(user)
+    if not user.is_active:
+        raise _wrong_credentials()
+    return user
 
 
 def confirm(request: HttpRequest, user: User, current_password: str) -> None:
@@ -59,3 +64,7 @@ def replace(user: User, password: str, *, keeping: AuthToken | None = None) -> N
     with transaction.atomic():
         user.save(update_fields=["password"])
         tokens.revoke_all(user, keeping=keeping)
+
+
+def _wrong_credentials() -> Refused:
+    return Refused("invalid_credentials", _("The username or the password is wrong."))

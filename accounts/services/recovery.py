@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 
 from accounts import names, recovery_codes
 from accounts.models import User
+from accounts.sanctions import standing
 from accounts.services import passwords
 from accounts.site.errors import Refused
 from accounts.site.guessing import guessing, trust
@@ -24,10 +25,12 @@ def recover(request: HttpRequest, username: str, recovery_code: str, password: s
     passwords.check_strength(password)
     key = names.key_of(username)
     next_code = recovery_codes.generate()
-    holder = User.objects.filter(username_key=key, recovery_digest=recovery_codes.digest(recovery_code), is_active=True)
+    holder = User.objects.filter(username_key=key, recovery_digest=recovery_codes.digest(recovery_code))
     with guessing(request, "recovery_code", key), transaction.atomic():
+        if barred := holder.filter(is_active=False).first():
+            standing.require_admission(barred)
         # Checking and spending are one statement, so that two requests cannot both use a code.
-        if not holder.update(recovery_digest=recovery_codes.digest(next_code)):
+        if not holder.filter(is_active=True).update(recovery_digest=recovery_codes.digest(next_code)):
             raise Refused("invalid_recovery_code", _("The username or the recovery code is wrong."))
         user = User.objects.get(username_key=key)
         passwords.replace(user, password)

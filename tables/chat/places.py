@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from accounts.clubs.access import club_or_missing, require_member
 from accounts.clubs.models import Club
 from accounts.models import User
+from accounts.sanctions import standing
 from accounts.site.errors import Forbidden
 from tables.chat.models import Line
 from tables.models import Seat, Table
@@ -31,6 +32,8 @@ class Place:
         return Line.objects.filter(table=self.table_id) if self.table_id else Line.objects.filter(club=self.club_id)
 
     def ban_on_speaking(self) -> Forbidden | None:
+        if sanction := standing.ban_on_speaking(self.user):
+            return sanction
         if self.is_contest and self.seat is None:
             return Forbidden("players_only", _("Only the players can chat at a rated or tournament table."))
         if shut_out([self.user.pk], self.table_id):

@@ -1,0 +1,1 @@
+"""Muting, renaming, suspending and banning, and who may do it."""

@@ -1,0 +1,88 @@
+"""Imposing and lifting sanctions. Each takes effect with its commit, and goes into the audit log."""
+
+import secrets
+from datetime import timedelta
+
+from django.conf import settings
+from django.db import transaction
+from django.utils import timezone, translation
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from accounts import names
+from accounts.models import MAX_REASON, Sanction, User
+from accounts.sanctions import roles, standing
+from accounts.sanctions.signals import account_barred
+from accounts.services.revocation import close_sockets
+from accounts.site import audit
+from accounts.site.errors import Conflict
+from accounts.site.fields import InvalidField
+
+audit.NAMES.update(
+    {
+        "sanction.mute": gettext_lazy("Muted a player"),
+        "sanction.rename": gettext_lazy("Renamed a player"),
+        "sanction.suspension": gettext_lazy("Suspended a player"),
+        "sanction.ban": gettext_lazy("Banned a player"),
+        "sanction.lift": gettext_lazy("Lifted a sanction"),
+    }
+)
+
+
+@transaction.atomic
+def impose(
+    moderator: User, person: User, kind: str, reason: str, *, lasting: timedelta | None = None, display_name: str = ""
+) -> Sanction:
+    """It takes the place of one of the same kind. With no `lasting` it holds until lifted, as a ban always does."""
+    person = standing.locked(person.pk)
+    roles.require_power_over(moderator, person)
+    if person.erased_at:
+        raise Conflict("account_deleted", _("This account has been deleted."))
+    sanction = Sanction(user=person, kind=kind, reason=_clean(reason), imposed_by=moderator)
+    if kind == Sanction.Kind.SUSPENSION and lasting is None:
+        raise InvalidField("lasting", "end_required", _("A suspension needs an end. For good, choose a ban."))
+    if lasting is not None and kind != Sanction.Kind.BAN:
+        sanction.until = sanction.imposed_at + lasting
+    if kind == Sanction.Kind.RENAME:
+        sanction.former_name = person.display_name
+        sanction.given_name = names.clean_display_name(display_name) or _neutral_name()
+    person.sanctions.in_force().filter(kind=kind).update(ended_at=sanction.imposed_at)
+    sanction.save()
+    audit.record(moderator, f"sanction.{kind}", person, reason=sanction.reason, until=sanction.until)
+    _enforce(sanction, person)
+    return sanction
+
+
+@transaction.atomic
+def lift(moderator: User, sanction: Sanction) -> None:
+    """Lifting twice changes nothing. A renamed person keeps the name, and may change it again."""
+    person = standing.locked(sanction.user_id)
+    roles.require_power_over(moderator, person)
+    if person.sanctions.in_force().filter(pk=sanction.pk).update(ended_at=timezone.now()):
+        audit.record(moderator, "sanction.lift", person, kind=sanction.kind, reason=sanction.reason)
+        if sanction.kind in Sanction.BARRING:
+            standing.readmit_if_clear(person)
+
+
+def _enforce(sanction: Sanction, person: User) -> None:
+    """A mute needs nothing here: it is looked up for each line."""
+    if sanction.kind == Sanction.Kind.RENAME:
+        person.display_name = sanction.given_name
+        person.save(update_fields=["display_name"])
+    elif sanction.kind in Sanction.BARRING:
+        User.objects.filter(pk=person.pk).update(is_active=False)
+        close_sockets(person)
+        transaction.on_commit(lambda: account_barred.send_robust(User, user=person))
+
+
+def _clean(typed: str) -> str:
+    reason = "".join(filter(str.isprintable, " ".join(typed.split())))
+    if not 0 < len(reason) <= MAX_REASON:
+        message = _("Give a reason, in at most %(most)d characters.") % {"most": MAX_REASON}
+        raise InvalidField("reason", "invalid_reason", message)
+    return reason
+
+
+def _neutral_name() -> str:
+    with translation.override(settings.LANGUAGE_CODE):
+        return _("Player %(number)s") % {"number": 1000 + secrets.randbelow(9000)}

@@ -1,0 +1,66 @@
+"""What sanctions mean for the person under them.
+
+A suspension or a ban clears `User.is_active`, which sessions, tokens and sockets all heed without a further query.
+"""
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from accounts.models import Sanction, User
+from accounts.site.errors import Forbidden
+from accounts.site.fields import InvalidField
+
+
+class Barred(Forbidden):
+    def __init__(self, sanction: Sanction) -> None:
+        super().__init__("banned" if sanction.kind == Sanction.Kind.BAN else "suspended", sanction.explanation)
+
+
+def require_admission(user: User) -> None:
+    """Tells someone who has proved who they are why they are kept out, or lets them in if their time is served."""
+    if user.is_active:
+        return
+    if sanction := user.sanctions.barring().in_force().first():
+        raise Barred(sanction)
+    _end_served(user.pk)
+    user.refresh_from_db(fields=["is_active"])
+
+
+def ban_on_speaking(user: User) -> Forbidden | None:
+    sanction = user.sanctions.in_force().exclude(kind=Sanction.Kind.RENAME).first()
+    return Forbidden("muted", sanction.explanation) if sanction else None
+
+
+def require_given_name(user: User) -> None:
+    """While a rename is in force, the person bears the name that it gave them."""
+    rename = user.sanctions.in_force().filter(kind=Sanction.Kind.RENAME).first()
+    if rename and user.display_name != rename.given_name:
+        raise InvalidField("display_name", "name_locked", rename.explanation)
+
+
+def end_served_suspensions() -> None:
+    for user_id in set(_served().values_list("user", flat=True)):
+        _end_served(user_id)
+
+
+def readmit_if_clear(user: User) -> None:
+    """After a suspension or a ban has ended, with the user's row locked."""
+    if user.erased_at is None and not user.sanctions.barring().in_force().exists():
+        User.objects.filter(pk=user.pk).update(is_active=True)
+
+
+def locked(user_id: int) -> User:
+    """So that one person's sanctions begin and end in turn."""
+    return User.objects.select_for_update(no_key=True).get(pk=user_id)
+
+
+def _served() -> QuerySet[Sanction]:
+    return Sanction.objects.filter(kind=Sanction.Kind.SUSPENSION, ended_at=None, until__lte=timezone.now())
+
+
+@transaction.atomic
+def _end_served(user_id: int) -> None:
+    user = locked(user_id)
+    if _served().filter(user=user).update(ended_at=timezone.now()):
+        readmit_if_clear(user)
