@@ -4,7 +4,7 @@ from typing import Final
 
 from engine.chuxiong import commentary, dealing, hints, referee, scoring, screen
 from engine.chuxiong.actions import ChuxiongAction
-from engine.chuxiong.bots import easy, normal
+from engine.chuxiong.bots import easy, expert, normal
 from engine.chuxiong.rules import ChuxiongOptions, ChuxiongRules
 from engine.chuxiong.state import State, turn
 from engine.chuxiong.view import ChuxiongView, view_of
@@ -37,5 +37,7 @@ CHUXIONG: Final[Game[ChuxiongRules, ChuxiongOptions, Deal, State, ChuxiongAction
     preview=referee.preview,
     hints=hints.hints,
     default_action=hints.default_action,
-    bots={"easy": easy.choose, "normal": normal.choose},
+    bots={"easy": easy.choose, "normal": normal.choose, "expert": expert.choose},
+    warm_up=expert.warm_up,
+    appraise=expert.appraise,
 )

@@ -1,6 +1,8 @@
 import json
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 from engine.record import replay
 from tests.config.records import one_per_line, played, run, start
 
@@ -11,10 +13,11 @@ def suggestions(*records, options=()):
     return status, [json.loads(line) for line in lines]
 
 
-def test_a_suggestion_is_the_next_action_of_its_record():
+@pytest.mark.parametrize("level", ["easy", "normal", "expert"])
+def test_a_suggestion_is_the_next_action_of_its_record(level):
     records = [played(game, actions=count) for game in ("classic", "chuxiong") for count in range(15)]
     records.append(played(mode="swap", actions=1))
-    status, actions = suggestions(*records)
+    status, actions = suggestions(*records, options=("--level", level))
     assert status == 0
     for record, action in zip(records, actions, strict=True):
         before = replay(record)
@@ -22,12 +25,13 @@ def test_a_suggestion_is_the_next_action_of_its_record():
         assert after.steps[-1].seat == before.game.turn(before.state)[0]
 
 
-def test_with_a_seed_neither_the_place_in_the_input_nor_hidden_cards_matter():
+@pytest.mark.parametrize("level", ["normal", "expert"])
+def test_with_a_seed_neither_the_place_in_the_input_nor_hidden_cards_matter(level):
     records = [played(game, actions=0, seed=seed) for game in ("classic", "chuxiong") for seed in range(10)]
     twins = json.loads(json.dumps(records))
     for twin in twins:
         twin["deal"]["hands"][1:] = reversed(twin["deal"]["hands"][1:])
-    _, actions = suggestions(*records, *reversed(twins), options=("--seed", "7"))
+    _, actions = suggestions(*records, *reversed(twins), options=("--seed", "7", "--level", level))
     assert len(actions) == 40
     assert actions == actions[::-1]
 
@@ -60,7 +64,7 @@ def test_a_finished_or_refused_record_gets_no_action():
 def test_a_level_without_a_bot_is_told_the_levels_that_have_one():
     status, [answer] = suggestions(played(actions=0), options=("--level", "master"))
     assert (status, answer["code"]) == (1, "unknown_level")
-    assert "normal" in answer["message"]
+    assert "easy, normal, expert" in answer["message"]
 
 
 def test_without_json_the_action_is_in_words():

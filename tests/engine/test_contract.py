@@ -1,7 +1,7 @@
 """What every game promises, under each of its presets and variants. Nothing here knows any one game."""
 
 import json
-from collections import Counter
+from collections import Counter, defaultdict
 from itertools import chain
 from random import Random
 
@@ -14,10 +14,18 @@ from engine.refusal import Refusal
 from tests.engine.playouts import SETUPS, record_of, sample_hands, states_of
 
 pytestmark = pytest.mark.parametrize("setup", SETUPS, ids=str)
+LEVELS = ("easy", "normal", "expert")
 
 
 def all_steps(setup):
     return [step for hand in sample_hands(setup) for step in hand.steps]
+
+
+def steps_of_every_phase(setup, most=30):
+    phases = defaultdict(list)
+    for step in all_steps(setup):
+        phases[setup.game.summary(step.before)["phase"]].append(step)
+    return [step for steps in phases.values() for step in Random(0).sample(steps, min(most, len(steps)))]
 
 
 def verdict(judge, *arguments):
@@ -75,15 +83,44 @@ def test_a_record_replays_to_the_same_state(setup):
         assert replay(json.loads(json.dumps(record_of(hand)))) == hand
 
 
-def test_hints_default_actions_and_bot_moves_are_legal(setup):
+def test_hints_and_default_actions_are_legal(setup):
     game = setup.game
     for step in all_steps(setup):
         view = game.view(step.before, step.seat)
         hints = game.hints(view)
         assert hints
         assert len(set(hints)) == len(hints)
-        for action in (*hints, game.default_action(view), *(bot(view, Random(1)) for bot in game.bots.values())):
+        for action in (*hints, game.default_action(view)):
             assert verdict(game.apply, step.before, step.seat, action) is None, action
+
+
+def test_there_are_three_levels(setup):
+    assert tuple(setup.game.bots) == LEVELS
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_a_bot_moves_legally_and_the_same_from_the_same_seed_whatever_it_did_before(setup, level):
+    game, steps = setup.game, steps_of_every_phase(setup)
+
+    def move(step):
+        return game.bots[level](game.view(step.before, step.seat), Random(1))
+
+    actions = [move(step) for step in steps]
+    assert [move(step) for step in reversed(steps)] == actions[::-1]
+    for step, action in zip(steps, actions, strict=True):
+        assert verdict(game.apply, step.before, step.seat, action) is None, action
+
+
+def test_an_appraisal_names_a_legal_action_and_costs_that_action_nothing(setup):
+    game = setup.game
+    for step in steps_of_every_phase(setup, most=3):
+        view = game.view(step.before, step.seat)
+        appraisal = game.appraise(view, step.action, Random(1))
+        assert verdict(game.apply, step.before, step.seat, appraisal.best) is None
+        assert 0 <= appraisal.after_best.chance <= 1
+        assert 0 <= appraisal.after_played.chance <= 1
+        agreed = game.appraise(view, appraisal.best, Random(1))
+        assert (agreed.best, agreed.after_played) == (appraisal.best, agreed.after_best)
 
 
 def test_only_a_seat_that_is_to_act_gets_hints(setup):

@@ -19,7 +19,7 @@ class Command(RecordCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         super().add_arguments(parser)
-        parser.add_argument("--level", default="normal", help="the bot's level (default: %(default)s)")
+        parser.add_argument("--level", default="normal", help="easy, normal or expert (default: %(default)s)")
         parser.add_argument("--seed", type=int, metavar="N", help="makes the same view give the same action")
 
     def as_json(self, hand: Replay, options: Mapping[str, Any]) -> Mapping[str, object]:

@@ -50,15 +50,20 @@ def trumps(view: ChuxiongView) -> list[Trump]:
 
 
 def expected_points(hand: Cards, trump: Trump, players: int) -> int:
-    order, weights = order_for(trump), WEIGHTS[players]
+    return sum(weight * number for weight, number in zip(WEIGHTS[players], holding(hand, trump), strict=True))
+
+
+def holding(hand: Cards, trump: Trump) -> Weights:
+    """How often each weight counts."""
+    order = order_for(trump)
     held = order.of_suit(order.arranged(hand), TRUMPS)
     side = order.arranged(hand)[len(held) :]
-    return (
-        weights.base
-        + weights.trump * len(held)
-        + weights.joker * sum(card in JOKERS for card in held)
-        + weights.trump_pair * len(pairs_in(held))
-        + weights.side_pair * len(pairs_in(side))
-        + weights.side_ace * sum(rank_of(card) == "A" for card in side)
-        + weights.no_trump * (trump == "none")
+    return Weights(
+        base=1,
+        trump=len(held),
+        joker=sum(card in JOKERS for card in held),
+        trump_pair=len(pairs_in(held)),
+        side_pair=len(pairs_in(side)),
+        side_ace=sum(rank_of(card) == "A" for card in side),
+        no_trump=trump == "none",
     )

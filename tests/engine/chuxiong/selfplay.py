@@ -72,13 +72,18 @@ def _any_answer(view, rng):
     return Play(tuple(answer))
 
 
+def steps(state, player, seed=0):
+    """(before, action, after) from this state to the end of the hand."""
+    rng = Random(seed)
+    while state.phase != "over":
+        action = player(CHUXIONG.view(state, state.actor), rng)
+        yield state, action, (state := CHUXIONG.apply(state, state.actor, action))
+
+
 def states(state, player, seed=0):
     """Every state from this one to the end of the hand."""
-    rng = Random(seed)
     yield state
-    while state.phase != "over":
-        state = CHUXIONG.apply(state, state.actor, player(CHUXIONG.view(state, state.actor), rng))
-        yield state
+    yield from (after for _, _, after in steps(state, player, seed))
 
 
 def finished(state, player, seed=0):

@@ -1,0 +1,1 @@
+"""The game in integers, compiled by numba, for the expert and its training. The web process never imports this."""

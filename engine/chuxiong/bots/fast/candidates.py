@@ -1,0 +1,90 @@
+"""The few moves that the expert tries out, each with the log of how likely it seems beforehand to be the best."""
+
+from collections.abc import Iterator
+from typing import Final
+
+import numpy as np
+
+from engine.cards import Cards
+from engine.chuxiong.actions import SPRING, Bid
+from engine.chuxiong.auction import open_bids
+from engine.chuxiong.bots import bidding, normal
+from engine.chuxiong.bots.fast.cards import packed
+from engine.chuxiong.bots.fast.compiling import blank, copied
+from engine.chuxiong.bots.fast.policy import Thought, think, trained_networks
+from engine.chuxiong.bots.fast.position import Position
+from engine.chuxiong.bots.fast.reading import move_of
+from engine.chuxiong.bots.fast.referee import apply
+from engine.chuxiong.order import SUITS_IN_PLAY
+from engine.chuxiong.view import ChuxiongView
+
+Priors = dict[int, float]
+
+MOST_PLAYS: Final = 5
+MOST_BURIALS: Final = 8
+MOST_TRUMPS: Final = 3
+UNLIKELY: Final = -5.0
+"""A play that the policy rates this far below its best is not tried. A rank outsider starts from here."""
+_SECOND_CHOICE: Final = -1.0
+_SPRING_STRENGTH: Final = 40
+"""Points above the lowest bid that a hand must expect, before a bid of spring is worth trying out."""
+
+
+def candidates(view: ChuxiongView, position: Position) -> Priors:
+    if view.phase == "play":
+        return _plays(view, position)
+    ranked = [move_of(action) for action in normal.ranked(view)]
+    if view.phase == "bury":
+        return dict.fromkeys(ranked[:2], 2 * _SECOND_CHOICE) | _burials(position, view.kitty_size)
+    if view.phase == "bid" and _may_sweep(view):
+        ranked.append(move_of(Bid(SPRING)))
+    return dict.fromkeys(ranked[:MOST_TRUMPS], _SECOND_CHOICE) | {ranked[0]: 0.0}
+
+
+def _may_sweep(view: ChuxiongView) -> bool:
+    if SPRING not in open_bids(view.rules, view.calls):
+        return False
+    points = bidding.expected_points(view.hand, bidding.trumps(view)[0], view.rules.players)
+    return points >= view.rules.lowest_bid + _SPRING_STRENGTH
+
+
+def _plays(view: ChuxiongView, position: Position) -> Priors:
+    priors = _likeliest(_rated(position), MOST_PLAYS)
+    if view.trick is None:
+        priors = {packed(cards): UNLIKELY for cards in _risky_throws(view, priors)} | priors
+    return priors
+
+
+def _risky_throws(view: ChuxiongView, leads: Priors) -> Iterator[Cards]:
+    """The policy only throws what cannot fail. This is the whole of each suit that it would lead from."""
+    for suit in SUITS_IN_PLAY:
+        cards = view.order.of_suit(view.hand, suit)
+        if any(lead & 3 * packed(set(cards)) for lead, prior in leads.items() if prior > 2 * _SECOND_CHOICE):
+            yield cards
+
+
+def _burials(position: Position, size: int) -> Priors:
+    """The policy buries a card at a time, and this follows its likeliest beginnings."""
+    burials = {0: 0.0}
+    for _ in range(size):
+        longer: Priors = {}
+        for buried, prior in burials.items():
+            after = copied(position)
+            apply(after, buried)
+            for card, chance in _rated(after).items():
+                longer[buried + card] = float(np.logaddexp(longer.get(buried + card, -np.inf), prior + chance))
+        burials = _likeliest(longer, MOST_BURIALS)
+    return burials
+
+
+def _rated(position: Position) -> Priors:
+    thought = blank(Thought)
+    think(position, trained_networks(), thought)
+    ratings = thought.ratings[: thought.length]
+    return dict(zip(thought.moves.tolist(), (ratings - np.logaddexp.reduce(ratings)).tolist(), strict=False))
+
+
+def _likeliest(priors: Priors, most: int) -> Priors:
+    top = max(priors.values())
+    moves = sorted(priors, key=lambda move: -priors[move])[:most]
+    return {move: priors[move] - top for move in moves if priors[move] - top > UNLIKELY}

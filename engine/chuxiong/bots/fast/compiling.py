@@ -1,0 +1,67 @@
+"""How functions are compiled, and the records that they work on."""
+
+from collections.abc import Callable
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+from typing import Any, Final, TypeVar, cast, get_args, get_type_hints
+
+import numba
+import numpy as np
+from numba.extending import register_jitable
+from numpy.typing import NDArray
+
+Ints = NDArray[np.int64]
+Floats = NDArray[np.float32]
+Records = NDArray[np.void]
+
+_FunctionT = TypeVar("_FunctionT", bound=Callable[..., Any])
+_RecordT = TypeVar("_RecordT")
+
+# Nothing here allocates, and counting references to arrays would cost more than the work itself.
+_OPTIONS: Final[dict[str, Any]] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_GAME: Final = Path(__file__).parents[2]
+
+
+def kernel(function: _FunctionT) -> _FunctionT:
+    """For a function that only compiled code calls. Numba cannot type every `:=`, so none of them has one."""
+    return cast(_FunctionT, register_jitable(**_OPTIONS)(function))
+
+
+def entry(function: _FunctionT) -> _FunctionT:
+    """For a function that Python calls. It is compiled on its first call, and kept on disk where that is possible."""
+    # Numba names its cache after the function, and would not notice a change in another file.
+    function.__qualname__ += f"_{_fingerprint()}"
+    try:
+        return cast(_FunctionT, numba.njit(cache=True, **_OPTIONS)(function))
+    except RuntimeError:  # neither the package nor the user's cache folder can be written to
+        return cast(_FunctionT, numba.njit(**_OPTIONS)(function))
+
+
+@cache
+def _fingerprint() -> str:
+    return sha256(b"".join(path.read_bytes() for path in sorted(_GAME.rglob("*.py")))).hexdigest()[:12]
+
+
+@cache
+def layout(kind: type) -> np.dtype[np.void]:
+    """The record that a class's annotations describe. An array field is `Annotated` with its shape."""
+    fields: list[tuple[Any, ...]] = []
+    for name, hint in get_type_hints(kind, include_extras=True).items():
+        if hasattr(np.record, name):
+            raise TypeError(f"numpy's own `{name}` would hide {kind.__name__}.{name}")
+        if get_args(hint):
+            array, *shape = get_args(hint)
+            fields.append((name, np.int64 if array == Ints else np.float32, tuple(shape)))
+        else:
+            fields.append((name, hint))
+    return np.dtype((np.record, np.dtype(fields, align=True)))
+
+
+def blank(kind: type[_RecordT]) -> _RecordT:
+    """A record of zeros, whose fields both Python and compiled code can read and write."""
+    return cast(_RecordT, np.zeros(1, layout(kind))[0])
+
+
+def copied(record: _RecordT) -> _RecordT:
+    return cast(_RecordT, np.array([record])[0])

@@ -1,0 +1,191 @@
+"""What the policy knows of a position and of a move: only what the seat to act can see. Points are in tens."""
+
+from typing import Final
+
+from engine.chuxiong.bots.fast.cards import (
+    ABOVE,
+    BELOW,
+    FROM_STEP,
+    POINT_CARDS,
+    STEP,
+    SUIT_CARDS,
+    SUIT_COUNT,
+    SUIT_OF,
+    TRUMPS,
+    any_kind,
+    bit_count,
+    count,
+    highest,
+    lowest,
+    paired,
+)
+from engine.chuxiong.bots.fast.compiling import Floats, kernel
+from engine.chuxiong.bots.fast.position import Position
+from engine.chuxiong.bots.fast.tricks import RUFF, strength
+from engine.chuxiong.bots.fast.units import heads, next_part
+from engine.chuxiong.rules import CARD_POINTS, PACK
+
+POSITION_FEATURES: Final = 24
+MOVE_FEATURES: Final = 24
+_PACK_SIZE: Final = len(PACK)
+
+
+@kernel
+def masters_of(hand: int, unseen: int, trump: int) -> int:
+    """The mask of the singles and pairs in `hand` that no unseen card or pair is above."""
+    masters = 0
+    for suit in range(SUIT_COUNT):
+        rivals = unseen & SUIT_CARDS[trump, suit]
+        singles = pairs = SUIT_CARDS[trump, suit]
+        if rivals:
+            singles &= ~BELOW[trump, highest(rivals, trump)]
+        if paired(rivals):
+            pairs &= ~BELOW[trump, highest(paired(rivals), trump)]
+        masters |= singles | pairs & 3 * paired(hand)
+    return masters
+
+
+@kernel
+def describe_position(position: Position, unseen: int, masters: int, row: Floats) -> None:
+    hand, trumps = position.piles[position.actor], SUIT_CARDS[position.trump, TRUMPS]
+    foes, friends = _still_to_play(position)
+    needed = (position.bid - position.points) // CARD_POINTS
+    at_stake = position.trick_points // CARD_POINTS
+    facts = (
+        position.players,
+        (position.actor - position.landlord + position.players) % position.players,
+        int(position.spring),
+        int(position.unbeaten),
+        needed,
+        count((hand + unseen) & POINT_CARDS) + at_stake - needed,
+        int(position.points > 0),
+        int(2 * position.points >= position.bid),
+        at_stake,
+        int(at_stake >= needed),
+        int(_is_winning(position)),
+        bit_count(foes),
+        bit_count(friends),
+        bit_count(foes & ~position.shown_out[TRUMPS]),
+        count(unseen & trumps),
+        count(paired(unseen & trumps)),
+        count(hand),
+        count(hand & POINT_CARDS),
+        count(paired(hand)),
+        count(hand & trumps & masters),
+        count(hand & trumps & ~masters),
+        count(hand & ~trumps & masters),
+        count(hand & ~trumps & ~masters),
+        count(unseen & ABOVE[position.trump, lowest(hand & trumps, position.trump)]) if hand & trumps else -1,
+    )
+    for index in range(POSITION_FEATURES):
+        row[index] = facts[index]
+
+
+@kernel
+def describe_move(position: Position, unseen: int, masters: int, move: int, row: Floats) -> None:
+    """A card to bury is described as if it were led."""
+    trump, hand = position.trump, position.piles[position.actor]
+    suit = SUIT_OF[trump, any_kind(move)]
+    in_suit = SUIT_CARDS[trump, suit]
+    top, left, points = highest(move & in_suit, trump), hand - move, count(move & POINT_CARDS)
+    if position.waiting:
+        mine = strength(position, move)
+        led, length, is_throw = position.lead_suit, position.lead_length, position.lead_parts > 1
+        wins, best = mine > position.best, max(mine, position.best)
+    else:
+        part = next_part(move & in_suit, trump)
+        led, length, is_throw = suit, count(part) // 2, part != move
+        wins, best = True, STEP[trump, highest(part, trump)]
+    foes, friends = _still_to_play(position)
+    falls = _chance_to_beat(position, unseen, foes, led, length, count(move), best, is_throw)
+    helped = _chance_to_beat(position, unseen, friends, led, length, count(move), best, is_throw)
+    takes = 1 - falls * (1 - helped / 2) if wins or _is_winning(position) else helped * (1 - falls / 2)
+    counts = (
+        count(move),
+        points,
+        count(move & SUIT_CARDS[trump, TRUMPS]),
+        count(move & masters),
+        count(paired(move)),
+        count(paired(hand)) - count(paired(left)) - count(paired(move)),
+        int(wins),
+        int(is_throw),
+        STEP[trump, top],
+        count(unseen & ABOVE[trump, top]),
+        count(unseen & in_suit),
+        count(unseen & in_suit & POINT_CARDS),
+        count(left & ABOVE[trump, top]),
+        count(left & in_suit),
+        count(left & in_suit & masters),
+        count(left & in_suit & POINT_CARDS),
+        int(not left & in_suit),
+        bit_count(foes & position.shown_out[suit]),
+        bit_count(friends & position.shown_out[suit]),
+    )
+    at_stake = points + position.trick_points // CARD_POINTS
+    chances = (falls, helped, takes, wins * (1 - falls), (2 * takes - 1) * at_stake)
+    for index in range(len(counts)):
+        row[index] = counts[index]
+    for index in range(len(chances)):
+        row[len(counts) + index] = chances[index]
+
+
+@kernel
+def _still_to_play(position: Position) -> tuple[int, int]:
+    """The actor's foes and friends who come after it in this trick."""
+    seats = (position.waiting or (1 << position.players) - 1) & ~(1 << position.actor)
+    foes = seats if position.actor == position.landlord else seats & 1 << position.landlord
+    return foes, seats - foes
+
+
+@kernel
+def _is_winning(position: Position) -> bool:
+    return position.waiting != 0 and position.actor != position.landlord and position.winner != position.landlord
+
+
+@kernel
+def _chance_to_beat(
+    position: Position, unseen: int, seats: int, suit: int, length: int, size: int, best: int, is_throw: bool
+) -> float:
+    """Roughly, that one of `seats` can beat strength `best`. Each unseen card falls by itself to any who follow."""
+    if not seats:
+        return 0.0
+    trump, safe = position.trump, 1.0
+    rivals, share = unseen & SUIT_CARDS[trump, suit], _share(position, suit)
+    following = seats & ~position.shown_out[suit]
+    if best < RUFF and not is_throw:
+        holds_one = bit_count(following) * _power(share, max(1, 2 * length))
+        safe = _power(1 - holds_one, _units_above(rivals, length, best, trump))
+    ruffers = seats & ~position.shown_out[TRUMPS]
+    if suit != TRUMPS and ruffers:
+        higher = _units_above(unseen & SUIT_CARDS[trump, TRUMPS], length, best - RUFF, trump)
+        ruffs = 1 - _power(1 - _power(_share(position, TRUMPS), max(1, 2 * length)), higher)
+        ruffs *= max(1, 2 * length) / size
+        is_void = _power(1 - share, count(rivals))
+        safe *= _power(1 - ruffs, bit_count(ruffers & ~following))
+        safe *= _power(1 - ruffs * is_void, bit_count(ruffers & following))
+    return 1 - safe
+
+
+@kernel
+def _share(position: Position, suit: int) -> float:
+    """The chance that a seat that still follows `suit` holds any one unseen card of it."""
+    places = float(position.players - bit_count(position.shown_out[suit] | 1 << position.actor))
+    if suit != TRUMPS and position.actor != position.landlord:  # it may be buried
+        places += (_PACK_SIZE - position.players * position.hand_size) / count(position.piles[position.actor])
+    return 1 / max(1.0, places)
+
+
+@kernel
+def _units_above(cards: int, length: int, step: int, trump: int) -> int:
+    above = cards & FROM_STEP[trump, max(0, step + 1)]
+    return count(above if length == 0 else heads(cards, length, trump) & above >> 1)
+
+
+@kernel
+def _power(base: float, exponent: int) -> float:
+    """By squaring, which is quicker than `**` and the same on every machine."""
+    result = 1.0
+    while exponent:
+        result *= base if exponent & 1 else 1.0
+        base, exponent = base * base, exponent >> 1
+    return result

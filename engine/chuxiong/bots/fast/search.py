@@ -1,0 +1,71 @@
+"""The expert's choice: candidates race over the same guessed worlds, and those that fall well behind drop out."""
+
+from random import Random
+from typing import Final
+
+import numpy as np
+
+from engine.chuxiong.actions import ChuxiongAction
+from engine.chuxiong.bots.fast.candidates import Priors, candidates
+from engine.chuxiong.bots.fast.compiling import Ints, blank, layout
+from engine.chuxiong.bots.fast.policy import Thought, trained_networks
+from engine.chuxiong.bots.fast.position import Position
+from engine.chuxiong.bots.fast.reading import action_of, move_of, position_of, world_of
+from engine.chuxiong.bots.fast.simulation import simulate
+from engine.chuxiong.view import ChuxiongView
+from engine.game import Appraisal, Estimate
+
+BUDGET: Final = 40_000
+"""Simulated moves for one decision. It counts work, not time, so that a seed repeats on any machine."""
+MOST_WORLDS: Final = 512
+APPRAISAL_WORLDS: Final = 400
+_FIRST_WORLDS: Final = 32
+_PRIOR_WEIGHT: Final = 2.0
+"""The stakes, summed over all worlds, that a farmer needs to outweigh one nat of a prior."""
+_ERRORS_BEHIND: Final = 2.0
+
+
+class _Trials:
+    """Simulations of one view. Every call has new worlds, which all its moves share."""
+
+    def __init__(self, view: ChuxiongView, position: Position, rng: Random) -> None:
+        self._position, self._world = position, world_of(view, rng.getrandbits(63))
+        self._scratch = np.zeros(1, layout(Position)), blank(Thought)
+        self.work = 0
+
+    def scores(self, moves: Ints, worlds: int) -> Ints:
+        scores = np.zeros((worlds, len(moves)), np.int64)
+        self.work += simulate(self._position, self._world, moves, trained_networks(), scores, *self._scratch)
+        return scores
+
+
+def choose(view: ChuxiongView, rng: Random) -> ChuxiongAction:
+    position = position_of(view)
+    priors = candidates(view, position)
+    if len(priors) == 1:
+        return action_of(next(iter(priors)), view)
+    stakes = view.rules.players - 1 if view.seat == view.landlord else 1
+    return action_of(_race(priors, _Trials(view, position, rng), _PRIOR_WEIGHT * stakes), view)
+
+
+def appraise(view: ChuxiongView, action: ChuxiongAction, rng: Random) -> Appraisal:
+    """The estimates use worlds of their own: those in which the best move was chosen would flatter it."""
+    best = choose(view, rng)
+    moves = np.array(list(dict.fromkeys([move_of(best), move_of(action)])))
+    scores = _Trials(view, position_of(view), rng).scores(moves, APPRAISAL_WORLDS)
+    estimates = [Estimate(float((column > 0).mean()), float(column.mean())) for column in scores.T]
+    return Appraisal(best=best, after_best=estimates[0], after_played=estimates[-1])
+
+
+def _race(priors: Priors, trials: _Trials, prior_weight: float) -> int:
+    moves, head_starts = np.array(list(priors)), prior_weight * np.array(list(priors.values()))
+    scores = trials.scores(moves, _FIRST_WORLDS)
+    while True:
+        totals = scores.sum(axis=0) + head_starts
+        leader = totals.argmax()
+        errors = np.sqrt(len(scores) * (scores - scores[:, [leader]]).var(axis=0))
+        racing = totals + _ERRORS_BEHIND * errors >= totals[leader]
+        if racing.sum() == 1 or trials.work >= BUDGET or len(scores) >= MOST_WORLDS or not errors[racing].any():
+            return int(moves[leader])
+        moves, head_starts = moves[racing], head_starts[racing]
+        scores = np.vstack([scores[:, racing], trials.scores(moves, _FIRST_WORLDS)])

@@ -1,0 +1,1 @@
+"""Fitting Chuxiong's bots: `python -m engine.training.chuxiong`."""
