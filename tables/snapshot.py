@@ -3,15 +3,15 @@
 from typing import Any
 
 from django.utils import timezone
-from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
 from engine.game import Remark
 from tables.fairness import seeds
 from tables.models import Hand, Seat, Table
-from tables.services import schedule
+from tables.results import result, worded
+from tables.services import play, schedule
 from tables.services.live import LiveTable
-from tables.wording import bot_name, remark_text
+from tables.wording import bot_name
 
 _NO_HAND = {"view": None, "outcome": None, "reveal": None}
 
@@ -39,6 +39,7 @@ def snapshot(live: LiveTable, user_id: int) -> dict[str, Any]:
         "options": table.options,
         "visibility": table.visibility,
         "rated": table.rated,
+        "practice": play.is_practice(live),
         "event": {"name": script.event_name, "url": script.event_url} if script else None,
         "hands": table.hand_count,
         "hand_number": hand.number if hand else 0,
@@ -54,8 +55,7 @@ def snapshot(live: LiveTable, user_id: int) -> dict[str, Any]:
 
 
 def line(remark: Remark, live: LiveTable) -> dict[str, Any]:
-    text = remark_text(remark, [name_of(seat) for seat in live.seats])
-    return {"code": remark.code, "facts": remark.facts, "text": text}
+    return worded(remark, [name_of(seat) for seat in live.seats])
 
 
 def name_of(seat: Seat) -> str:
@@ -94,24 +94,7 @@ def _hand(live: LiveTable, hand: Hand, own: Seat | None) -> dict[str, Any]:
 
 
 def _outcome(live: LiveTable, hand: Hand) -> dict[str, Any]:
-    outcome = None if hand.voided else live.game.outcome(live.state)
-    if outcome is None:
-        return _scoreless(live, "voided", _("This hand was voided"))
-    if hand.counts and not outcome.counts:
-        return _scoreless(live, "passed_out", _("Nobody bid, so this hand scores nothing"))
-    return {
-        "headline": line(outcome.headline, live),
-        "items": [line(item, live) for item in outcome.items],
-        "scores": outcome.scores,
-        "roles": outcome.roles,
-        "counts": outcome.counts,
-    }
-
-
-def _scoreless(live: LiveTable, code: str, text: str) -> dict[str, Any]:
-    seats = len(live.seats)
-    headline = {"code": code, "facts": {}, "text": text}
-    return {"headline": headline, "items": [], "scores": [0] * seats, "roles": [None] * seats, "counts": True}
+    return result(live.game, live.state, hand, [name_of(seat) for seat in live.seats])
 
 
 def _is_between_hands(live: LiveTable) -> bool:

@@ -1,8 +1,10 @@
 from django import forms
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from tables.models import Table
 from tables.models.table import DEFAULT_CLOCK, DEFAULT_HANDS
+from tables.wording.bots import LEVEL_NAMES
 
 
 class RoomForm(forms.Form):
@@ -29,5 +31,12 @@ class RoomForm(forms.Form):
             (Table.Visibility.PUBLIC, _("Anyone in the lobby")),
         ],
         initial=Table.Visibility.UNLISTED,
+        widget=forms.RadioSelect,
+    )
+    bot_level = forms.ChoiceField(
+        label=_("Fill the other seats with bots"),
+        choices=[("", pgettext_lazy("bots", "No")), *LEVEL_NAMES.items()],
+        initial="",
+        required=False,
         widget=forms.RadioSelect,
     )

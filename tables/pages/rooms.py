@@ -6,22 +6,24 @@ from django.views.decorators.http import require_POST
 
 from accounts.clubs.models import Club
 from accounts.services.guests import ensure_user
+from engine.decoding import decode_rules
 from engine.game import AnyGame
 from tables.fairness.serializers import OpeningRequest
 from tables.forms.room import RoomForm
 from tables.forms.rules import RulesForm
 from tables.pages.games import game_or_404, game_tabs
 from tables.services import rooms
+from tables.services.bots import DEFAULT_LEVEL, LEVELS
 
 
 @require_POST
 def play_bots(request: HttpRequest, game_name: str) -> HttpResponse:
     game = game_or_404(game_name)
-    form = RulesForm(game, request.POST)
-    if not form.is_valid():
+    form, level = RulesForm(game, request.POST), request.POST.get("bot_level", DEFAULT_LEVEL)
+    if not form.is_valid() or level not in LEVELS:
         return redirect("tables:new", game.name)
     # Nobody is kept waiting here, so the clock is long.
-    terms = rooms.Terms(rules=form.rules, options=form.options, clock=60)
+    terms = rooms.Terms(rules=form.rules, options=form.options, clock=60, bot_level=level)
     opening = OpeningRequest(data=request.POST)  # added by a script, and no game is refused for the lack of it
     added = opening.validated_data if opening.is_valid() else {}
     return redirect(rooms.play_bots(ensure_user(request), terms, **added).table)
@@ -40,6 +42,7 @@ def room_page(request: HttpRequest, game: AnyGame, template: str, club: Club | N
     if rules_form.is_valid() and room_form.is_valid():
         chosen = {"rules": rules_form.rules, "options": rules_form.options, **room_form.cleaned_data}
         terms = rooms.Terms(club_id=club.pk if club else None, **chosen)
-        return redirect(rooms.open_room(ensure_user(request), terms).table)
+        bots = game.seats(decode_rules(terms.rules)[1]) - 1 if terms.bot_level else 0
+        return redirect(rooms.open_room(ensure_user(request), terms, bots=bots).table)
     context = {**game_tabs(game), "club": club, "rules_form": rules_form, "room_form": room_form}
     return render(request, template, context)

@@ -37,6 +37,7 @@ class Terms:
     clock: int = DEFAULT_CLOCK
     visibility: str = Table.Visibility.UNLISTED
     club_id: str | None = None  # makes it members-only, whatever `visibility` says
+    bot_level: str = DEFAULT_LEVEL  # of the bots that it opens with
 
 
 @transaction.atomic
@@ -49,7 +50,7 @@ def open_room(host: User, terms: Terms, *, bots: int = 0, opening: Opening | Non
             raise InvalidField("bots", "too_many_bots", message)
         seating.sit(live, host, live.seats[0])
         for seat in live.seats[len(live.seats) - bots :]:
-            seat.bot = DEFAULT_LEVEL
+            seat.bot = terms.bot_level
 
     if terms.club_id:
         require_member(club_or_missing(terms.club_id), host)
@@ -63,7 +64,7 @@ def play_bots(player: User, terms: Terms, *, ticket: str | None = None, randomne
     table_id = open_room(player, terms, opening=opening).table.id
     if opening and randomness:
         fairness.add(table_id, player, commitment=opening.commitment, randomness=randomness)
-    seating.add_bots(table_id, player)
+    seating.add_bots(table_id, player, level=terms.bot_level)
     return seating.set_ready(table_id, player)
 
 

@@ -7,6 +7,17 @@ import { avatar, chip, nameOf, stateChip } from "./people.js";
 import { toast } from "./toast.js";
 import { fill } from "./words.js";
 
+/** The level of the bots that the host adds next. It is one element throughout, so that it keeps its choice. */
+const levelPicker = /** @type {HTMLSelectElement} */ (
+  element(
+    "select.button",
+    { "aria-label": gettext("Level of new bots") },
+    element("option", { value: "easy" }, pgettext("bot level", "Easy")),
+    element("option", { value: "normal", selected: true }, pgettext("bot level", "Normal")),
+    element("option", { value: "expert" }, pgettext("bot level", "Expert")),
+  )
+);
+
 /** @param {LiveTable} table */
 export function mountRoom(table) {
   part("copy-link").addEventListener("click", copyInvitation);
@@ -58,7 +69,7 @@ function taken(table, occupant, seat) {
  * @returns {Content[]}
  */
 function empty(table, seat) {
-  const addBot = () => table.command("bots/", { seat });
+  const addBot = () => table.command("bots/", { seat, level: levelPicker.value });
   return [
     element("span.avatar.vacant"),
     element("span.name.vacant", {}, pgettext("seat", "Empty seat")),
@@ -88,8 +99,11 @@ function buttons(table) {
     if (!hasRoom) return [element("p", {}, gettext("The seats are taken, but you can stay and watch."))];
     return [command("button.button.primary", "join", pgettext("button", "Sit down"), "join/")];
   }
+  const mayAddBots = hasRoom && isHost(table.snapshot);
+  const addBots = () => table.command("bots/", { level: levelPicker.value });
   return [
-    hasRoom && isHost(table.snapshot) && command("button.button", "bots", gettext("Fill with bots"), "bots/"),
+    mayAddBots && levelPicker,
+    mayAddBots && button("button.button", { "data-room": "bots" }, addBots, gettext("Fill with bots")),
     seats[seat]?.ready
       ? command("button.button", "unready", pgettext("button", "Not ready yet"), "ready/", { ready: false })
       : command("button.button.primary", "ready", pgettext("button", "Ready"), "ready/", { ready: true }),

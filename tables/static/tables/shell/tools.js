@@ -4,6 +4,7 @@
 /** @import { LiveTable } from "./live_table.js" */
 /** @import { Content, Game } from "./types.js" */
 import { button, element } from "./dom.js";
+import { askExpert, mayAskExpert } from "./expert.js";
 import { avatar, nameOf, occupantOf } from "./people.js";
 import { frontContent } from "./pieces.js";
 import { openSheet } from "./sheet.js";
@@ -21,7 +22,9 @@ export function tools(table, game, hand) {
   return [
     inControl && tool("auto-play", pgettext("button", "Auto"), () => table.command("auto-play/", { on: true })),
     aside && tool("aside", aside.title, () => openAside(table, game)),
-    hand.selected.length > 0 && tool("clear", pgettext("button", "Clear"), () => hand.select([])),
+    hand.selected.length > 0
+      ? tool("clear", pgettext("button", "Clear"), () => hand.select([]))
+      : mayAskExpert(table.snapshot) && tool("expert", pgettext("button", "Expert"), () => askExpert(table, hand)),
   ];
 }
 

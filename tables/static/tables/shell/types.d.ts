@@ -66,6 +66,8 @@ export interface Snapshot {
   next_deal_at: string | null;
   rematch: string | null;
   rated: boolean;
+  /** One person against bots, who may ask the expert. */
+  practice: boolean;
   /** The page of the latest released hand. */
   replay: string | null;
   fairness: { commitment: string | null; next: NextDeal | null };
