@@ -91,6 +91,7 @@ class Snapshot(TypedDict):
     next_deal_at: Time | None
     rematch: Annotated[str | None, meaning("The id of the follow-up table.")]
     rated: bool
+    practice: Annotated[bool, meaning("One person against bots, where the expert gives hints.")]
     fairness: Fairness
     replay: Annotated[str | None, meaning("The page of the latest released hand.")]
 

@@ -84,8 +84,9 @@ def test_a_game_against_bots_starts_at_once_on_the_deal_that_was_promised(client
 
 
 def test_the_host_chooses_a_bots_level(party):
-    table = party(people=1, ready=False)
+    table = party(people=1, bots=1, bot_level="expert", ready=False)
 
+    assert table.snapshot()["seats"][2]["bot"] == "expert"
     assert table.post(0, "bots", seat=1, level="easy").json()["seats"][1]["bot"] == "easy"
     assert list(table.post(0, "bots", level="genius").json()["fields"]) == ["level"]
 

@@ -17,6 +17,7 @@ class World:
     def __init__(self, night, make_user, api_client):
         self.hero, self._client = night.organiser, night.client()
         self.hero.set_password("three kings and a pair")
+        self.hero.is_staff = True
         self.hero.save()
         club = night.club
         night.check_in(self.hero, *night.players)
@@ -74,6 +75,10 @@ class World:
             "password": ["three kings and a pair"],
             "current_password": ["three kings and a pair"],
             "game": list(GAMES),
+            "variant": [None],
+            "rules": [{"game": game} for game in GAMES],
+            "options": [{}],
+            **{name: ["王五"] for name in ("name", "display_name", "device_name", "text")},
         }
 
     def address(self, case, turn):
