@@ -58,7 +58,7 @@ def _hold(club: Club, organiser: User, bots: list[User]) -> Tournament:
 def _account(role: str, display_name: str, *, can_log_in: bool = False) -> User:
     username = f"{role}-{_secret('username')[:6]}"
     password = make_password(_password(username) if can_log_in else None)
-    defaults = {"display_name": display_name, "password": password}
+    defaults = {"display_name": display_name, "password": password, "is_bot": not can_log_in}
     return User.objects.get_or_create(username=username, defaults=defaults)[0]
 
 

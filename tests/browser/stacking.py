@@ -48,7 +48,8 @@ class StackedTable:
             deal = _rearranged(json.loads(stored), hands, kitty) | {"first": first}
             # A new id and a new version make the server drop what it has cached.
             connection.execute(
-                "UPDATE tables_hand SET deal = ?, id = (SELECT max(id) + 1 FROM tables_hand) WHERE table_id = ?",
+                "UPDATE tables_hand SET deal = ?, client_randomness = '[]', id = (SELECT max(id) + 1 FROM tables_hand)"
+                " WHERE table_id = ?",
                 [json.dumps(deal), self.id],
             )
             connection.execute("UPDATE tables_table SET version = version + 1 WHERE id = ?", [self.id])
