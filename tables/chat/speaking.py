@@ -10,6 +10,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import User
+from accounts.site import words as word_filter
 from accounts.site.errors import Refused
 from accounts.site.fields import InvalidField
 from tables.chat import texts
@@ -61,7 +62,9 @@ def _words(place: Place, preset: str | None, text: str | None) -> dict[str, str]
     if text is not None:
         if ban := place.ban_on_typing():
             raise ban
-        return {"text": texts.clean(text)}
+        text = texts.clean(text)
+        word_filter.check("text", text)
+        return {"text": text}
     if preset not in PRESETS:
         raise InvalidField("preset", "unknown_preset", _("There is no such phrase or emoji."))
     return {"preset": preset}

@@ -1,0 +1,1 @@
+"""The form that reports someone, and the moderators' pages."""

@@ -1,0 +1,61 @@
+from contextlib import suppress
+from typing import Any
+
+from django.db.models import Q
+from django.db.models.signals import pre_save
+from django.dispatch import receiver
+
+from accounts.models import User
+from accounts.sanctions import standing
+from accounts.sanctions.signals import account_barred
+from accounts.signals import account_erasing, account_exporting
+from accounts.site.errors import Refused
+from tables.matching import tickets
+from tables.moderation import tasks
+from tables.moderation.models import Finding, QuotedLine, Report
+from tables.services import seating
+from tables.signals import swept
+
+
+@receiver(account_barred)
+def take_out_of_play(user: User, **_: Any) -> None:
+    """The ticket goes first, in case it has just led to a seat."""
+    tickets.cancel(user)
+    for table_id in list(seating.tables_of(user).values_list("id", flat=True)):
+        with suppress(Refused):  # a damaged table must not keep them at the others
+            seating.leave(table_id, user)
+
+
+@receiver(pre_save, sender=User)
+def keep_given_name(instance: User, update_fields: frozenset[str] | None, **_: Any) -> None:
+    """Here, so that it holds for every way of choosing a name."""
+    if instance.pk and (update_fields is None or "display_name" in update_fields):
+        standing.require_given_name(instance)
+
+
+@receiver(swept)
+def do_what_is_due(**_: Any) -> None:
+    standing.end_served_suspensions()
+    tasks.queue_scan_if_due()
+
+
+@receiver(account_exporting)
+def export_moderation(user: User, **_: Any) -> dict[str, Any]:
+    """Not who has reported them, nor who judged."""
+    sanctions = user.sanctions.order_by("pk")
+    sent = Report.objects.filter(reporter=user).order_by("pk")
+    return {
+        "sanctions": list(sanctions.values("kind", "reason", "former_name", "imposed_at", "until", "ended_at")),
+        "reports": list(sent.values("table", "subject", "reason", "comment", "status", "created_at")),
+    }
+
+
+@receiver(account_erasing)
+def erase_moderation(user: User, **_: Any) -> None:
+    """A report that they sent stays, without their name or words: it is about someone else."""
+    Report.objects.filter(subject=user).delete()
+    Report.objects.filter(reporter=user).update(reporter=None, comment="")
+    QuotedLine.objects.filter(author=user).delete()
+    Finding.objects.filter(Q(first=user) | Q(second=user)).delete()
+    user.sanctions.all().delete()
+    user.is_moderator = False  # the row is saved next

@@ -1,0 +1,19 @@
+from typing import Final
+
+from celery import shared_task
+from django.core.cache import cache
+
+from tables.moderation import findings
+from tables.ratings.models import CountedHand
+
+_SCANNED: Final = "moderation:scanned"
+_SECONDS_BETWEEN_SCANS: Final = 3600
+_FEWEST_HANDS: Final = 10  # fewer can show no sign
+
+# On the coach's queue, where no turn waits behind it.
+scan = shared_task(name="moderation.scan", queue="coach")(findings.scan)
+
+
+def queue_scan_if_due() -> None:
+    if cache.add(_SCANNED, True, _SECONDS_BETWEEN_SCANS) and CountedHand.objects.all()[_FEWEST_HANDS - 1 :].exists():
+        scan.apply_async(expires=_SECONDS_BETWEEN_SCANS)
