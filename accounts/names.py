@@ -5,6 +5,7 @@ import unicodedata
 import regex
 from django.utils.translation import gettext as _
 
+from accounts.site import words
 from accounts.site.fields import InvalidField
 
 MIN_LENGTH = 2
@@ -36,6 +37,7 @@ def clean_username(typed: str) -> str:
     if not _USERNAME.fullmatch(username) or _INVISIBLE.search(username):
         message = _("A username may hold only Chinese characters, letters, digits and _ . - @ +, with no spaces.")
         raise InvalidField("username", "invalid_username", message)
+    words.check("username", username)
     return username
 
 
@@ -50,4 +52,5 @@ def clean_display_name(typed: str) -> str:
         raise InvalidField("display_name", "invalid_display_name", message)
     if name and not _VISIBLE.search(name):
         raise InvalidField("display_name", "invalid_display_name", _("A display name needs a visible character."))
+    words.check("display_name", name)
     return name

@@ -2,12 +2,14 @@
 
 from django.urls import include, path
 
+from accounts.site.about import SiteView
 from config.openapi import views as openapi
 
 app_name = "api"
 urlpatterns = [
     path("schema/", openapi.schema, name="schema"),
     path("docs/", openapi.docs, name="docs"),
+    path("site/", SiteView.as_view(), name="site"),
     path("auth/", include("accounts.api.urls")),
     path("", include("config.me.api")),
     path("", include("accounts.clubs.api.urls")),

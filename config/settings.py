@@ -20,6 +20,7 @@ SOURCE_DIR = PACKAGE_DIR.parent
 
 DIZHU_HOME = home.location()
 DIZHU_PACE: float = max(0.0, env.float("DIZHU_PACE", default=1.0))
+DIZHU_SETTINGS_MAX_AGE: float = 1  # seconds for which a process trusts its copy of the admin's settings
 
 DEBUG = env.bool("DIZHU_DEBUG", default=False)
 SECRET_KEY = env.str("DIZHU_SECRET_KEY", default="") or lazy(home.secret_key, str)()
@@ -84,6 +85,7 @@ TEMPLATES = [
                 "django.template.context_processors.i18n",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "accounts.site.live.for_templates",
             ],
         },
     },
@@ -147,7 +149,6 @@ DIZHU_ATTEMPT_WINDOW = 300
 ACCOUNT_RATE_LIMITS = {
     "signup": f"600/{DIZHU_ATTEMPT_WINDOW}s/ip",
     "guest": f"300/{DIZHU_ATTEMPT_WINDOW}s/ip",
-    "room_code": f"300/{DIZHU_ATTEMPT_WINDOW}s/ip",
     "club_roster": f"300/{DIZHU_ATTEMPT_WINDOW}s/key",
     "export": f"5/{DIZHU_ATTEMPT_WINDOW}s/key",
 }
@@ -220,10 +221,17 @@ CONTENT_SECURITY_POLICY = {
     },
 }
 
+DEFAULT_EXCEPTION_REPORTER = "config.error_reports.DiscreetReporter"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"line": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
+    "formatters": {
+        "line": {
+            "class": "config.error_reports.DiscreetFormatter",
+            "format": "{asctime} {levelname} {name}: {message}",
+            "style": "{",
+        },
+    },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {"django": {"handlers": [], "level": "ERROR"}},

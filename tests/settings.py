@@ -24,3 +24,6 @@ if not DIZHU_PRODUCTION:
     # A file, as in use: sockets and races reach the database from several threads.
     DATABASES["default"]["TEST"] = {"NAME": str(DIZHU_HOME / "test.sqlite3")}
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+
+# Query counts must not depend on the time. A change made in this process is still seen at once.
+DIZHU_SETTINGS_MAX_AGE = float("inf")

@@ -26,6 +26,9 @@ class SignUpPage(NewcomerPage):
     template_name = "accounts/signup.html"
     form_class = forms.SignUpForm
 
+    def get_context_data(self, **context: Any) -> dict[str, Any]:
+        return super().get_context_data(is_open=members.may_sign_up(visitor_of(self.request)), **context)
+
     def get_initial(self) -> dict[str, Any]:
         guest = visitor_of(self.request)
         return {"display_name": guests.chosen_name(guest)} if guest else {}

@@ -9,16 +9,31 @@ from accounts import names, recovery_codes
 from accounts.models import User
 from accounts.requests import visitor_of
 from accounts.services import guests, passwords
-from accounts.site.errors import Conflict
+from accounts.site import live
+from accounts.site.errors import Conflict, Forbidden
 from accounts.site.fields import InvalidField
 from accounts.site.guessing import trust
 from accounts.site.limits import count_attempt
+
+
+def may_sign_up(visitor: User | None) -> bool:
+    """A guest whom a club's roster created may always choose a password."""
+    return live.current().sign_up_open or bool(visitor and visitor.is_guest and hasattr(visitor, "roster_entry"))
 
 
 def sign_up(
     request: HttpRequest, username: str, password: str, display_name: str = "", *, is_bot: bool = False
 ) -> tuple[User, str]:
     """Returns the member and their recovery code. If a guest is asking, the guest becomes that member."""
+    if not may_sign_up(visitor_of(request)):
+        raise Forbidden("sign_up_closed", _("This site is not taking new members at the moment."))
+    return enrol(request, username, password, display_name, is_bot=is_bot)
+
+
+def enrol(
+    request: HttpRequest, username: str, password: str, display_name: str = "", *, is_bot: bool = False
+) -> tuple[User, str]:
+    """`sign_up`, whether or not the site is taking members."""
     username = names.clean_username(username)
     passwords.check_strength(password)
     display_name = names.clean_display_name(display_name)

@@ -22,3 +22,52 @@ class AuditEntry(models.Model):
 
     def __str__(self) -> str:
         return f"#{self.pk}"
+
+
+class SiteSettings(models.Model):
+    """At most one row. Read it through `accounts.site.live`."""
+
+    name = models.CharField(_("Site name"), max_length=20, default="Dizhu")
+    announcement = models.TextField(
+        _("Announcement"), max_length=500, blank=True, help_text=_("Shown at the top of the site’s pages.")
+    )
+    sign_up_open = models.BooleanField(
+        _("Anyone may sign up"), default=True, help_text=_("A club’s roster can create accounts either way.")
+    )
+    guests_allowed = models.BooleanField(
+        _("Visitors may play as guests"), default=True, help_text=_("Those who are guests already can carry on.")
+    )
+    maintenance = models.BooleanField(
+        _("Maintenance mode"),
+        default=False,
+        help_text=_("Hands in play finish. No table, deal or round starts until you turn this off."),
+    )
+    icp_number = models.CharField(
+        _("ICP number"), max_length=60, blank=True, help_text=_("Shown in the footer, with a link to the register.")
+    )
+    terms = models.TextField(
+        _("Terms of use"), max_length=20_000, blank=True, help_text=_("Plain text. The footer links to it.")
+    )
+    blocked_words = models.TextField(
+        _("Blocked words"),
+        max_length=200_000,
+        blank=True,
+        help_text=_("One on each line. They apply to new names, club and tournament texts, and chat."),
+    )
+
+    class Meta:
+        verbose_name = verbose_name_plural = _("site settings")
+        constraints = [models.CheckConstraint(condition=models.Q(id=1), name="one_site")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class SetupLink(models.Model):
+    """A link that may create the first admin. Only a digest of its secret is kept."""
+
+    digest = models.CharField(primary_key=True, max_length=64)
+    expires_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"until {self.expires_at}"

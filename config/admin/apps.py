@@ -1,15 +1,20 @@
+from importlib import import_module
 from typing import Final
 
 from django.contrib import admin
 from django.contrib.admin.apps import AdminConfig
 
 _OUR_PACKAGES: Final = ("accounts", "config", "tables", "tournaments")
+_SECTIONS: Final = ("users", "clubs", "tables", "hands", "tournaments", "audit", "settings")  # in the menu's order
 
 
 class SiteAdminConfig(AdminConfig):
     default_site = "config.admin.site.AdminSite"
 
     def ready(self) -> None:
+        for section in _SECTIONS:
+            import_module(f"config.admin.pages.{section}")
+        import_module("config.admin.cleanup")
         super().ready()
         # A library's pages would show tokens, and change rows behind the services' backs.
         for model, pages in list(admin.site._registry.items()):

@@ -10,7 +10,6 @@ from rest_framework.viewsets import ViewSet
 from accounts.models import User
 from accounts.requests import user_of
 from accounts.site.errors import Conflict, Forbidden, Refused
-from accounts.site.limits import count_attempt
 from accounts.site.paging import PageOf, Pages
 from accounts.site.shapes import route
 from tables import polling
@@ -57,7 +56,6 @@ class TableViewSet(ViewSet):
     def join_by_code(self, request: Request) -> Response:
         """With no seat left, the caller watches: `seat` is null."""
         typed = serializers.RoomCodeRequest.parse(request.data)["code"]
-        count_attempt(request, "room_code")
         table_id = lobby.look_up(request, typed).id
         with suppress(Conflict):
             seating.join(table_id, self.user)

@@ -9,6 +9,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from accounts.models import User
+from accounts.site import live as site
 from tables.matching.grouping import Seeker, groups
 from tables.matching.models import Ticket
 from tables.models import Seat, Table
@@ -41,7 +42,7 @@ def match_all() -> None:
 
 def match(mode: Mode) -> None:
     queue = waiting().filter(game=mode.game, variant=mode.variant, user__is_active=True)
-    if queue.count() < mode.seats:
+    if site.current().maintenance or queue.count() < mode.seats:
         return
     with writing():
         # A rival holding these locks makes us wait, and the tickets that it has used then drop out of our list.

@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import User
+from accounts.site import live as site
 from accounts.site.errors import Conflict
 from accounts.site.fields import InvalidField
 from tables.matching import matchmaker
@@ -59,6 +60,7 @@ def queue_lengths(viewer: User | None) -> dict[Mode, int]:
 
 def join(user: User, mode: Mode) -> Search:
     """Asking again keeps one's place, or the table that it led to; asking for another mode gives the place up."""
+    site.require_no_maintenance()
     wish = {"game": mode.game, "variant": mode.variant, "rating": rating_of(user, mode.game)}
     with writing():
         ticket, _new = Ticket.objects.select_for_update().get_or_create(user=user, defaults=wish)

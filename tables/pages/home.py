@@ -11,7 +11,6 @@ from django.views.decorators.http import require_POST, require_safe
 
 from accounts.requests import visitor_of
 from accounts.site.errors import Conflict, Refused
-from accounts.site.limits import count_attempt
 from engine.catalog import GAMES
 from tables.matching import tickets
 from tables.models import Table
@@ -37,8 +36,7 @@ def lobby(request: HttpRequest) -> HttpResponse:
 def join_by_code(request: HttpRequest) -> HttpResponse:
     typed = request.POST.get("code", "")
     try:
-        count_attempt(request, "room_code")
-        table = finding.table_with_code(typed)
+        table = finding.look_up(request, typed)
     except Refused as refusal:
         return _front_page(request, code=typed, code_error=refusal.message)
     if user := visitor_of(request):

@@ -5,6 +5,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
+from accounts.site import live as site
 from engine import proof, record, shuffle
 from engine.decoding import encode
 from tables.fairness import seeds
@@ -15,13 +16,16 @@ from tables.services.live import LiveTable
 
 
 def start(live: LiveTable) -> None:
+    site.require_no_maintenance()
     live.table.status = Table.Status.PLAYING
     _deal(live)
 
 
 def deal_next(table_id: str) -> None:
+    """During maintenance the deal stays owed, so the sweeper comes back to it. No clock runs meanwhile."""
+
     def edit(live: LiveTable) -> None:
-        if schedule.is_due(live, Work.NEXT_DEAL):
+        if schedule.is_due(live, Work.NEXT_DEAL) and not site.current().maintenance:
             _deal(live)
 
     change(table_id, edit)

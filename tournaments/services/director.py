@@ -6,6 +6,7 @@ from datetime import timedelta
 from django.conf import settings
 from django.utils import timezone
 
+from accounts.site import live as site
 from tournaments.models import Notice, Tournament
 from tournaments.services import entries, planning, rounds
 from tournaments.services.locking import locked
@@ -25,6 +26,9 @@ def advance(tournament_id: str) -> None:
 def _due_step(tournament: Tournament) -> Step | None:
     now = timezone.now()
     if tournament.is_over:
+        return None
+    is_between_rounds = tournament.status == Tournament.Status.SCHEDULED or tournament.next_round_at
+    if is_between_rounds and site.current().maintenance:
         return None
     if tournament.status == Tournament.Status.SCHEDULED:
         return _start_or_call_off if tournament.starts_at <= now else None

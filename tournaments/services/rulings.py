@@ -80,9 +80,11 @@ def substitute(tournament_id: str, by: User, *, table_id: str, seat: int, user: 
     return notice
 
 
-def void_hand(tournament_id: str, by: User, *, table_id: str, hand_number: int, reason: str) -> Notice:
+def void_hand(
+    tournament_id: str, by: User, *, table_id: str, hand_number: int, reason: str, as_admin: bool = False
+) -> Notice:
     """A hand in play or any earlier one, also after the end. It scores nothing and is not played again."""
-    with _ruling(tournament_id, by, Notice.Kind.HAND_VOIDED, reason) as (tournament, notice):
+    with _ruling(tournament_id, by, Notice.Kind.HAND_VOIDED, reason, as_admin=as_admin) as (tournament, notice):
         notice.table, notice.hand_number = _table(tournament, table_id), hand_number
         planning.check_range("hand_number", hand_number, 1, tournament.hands_per_round)
         if notice.table.table.hands.filter(number=hand_number, voided=True).exists():
@@ -117,9 +119,9 @@ def withdraw(tournament_id: str, by: User, *, user: User, reason: str) -> Notice
     return notice
 
 
-def cancel(tournament_id: str, by: User, *, reason: str, end_series: bool = False) -> Notice:
+def cancel(tournament_id: str, by: User, *, reason: str, end_series: bool = False, as_admin: bool = False) -> Notice:
     """Closes every table. A weekly event goes on next week, unless `end_series` is given before its start."""
-    with _ruling(tournament_id, by, Notice.Kind.CANCELLED, reason) as (tournament, notice):
+    with _ruling(tournament_id, by, Notice.Kind.CANCELLED, reason, as_admin=as_admin) as (tournament, notice):
         entries.require_not_over(tournament)
         if end_series and tournament.weekly:
             if tournament.status != Tournament.Status.SCHEDULED:
@@ -135,9 +137,12 @@ def cancel(tournament_id: str, by: User, *, reason: str, end_series: bool = Fals
 
 
 @contextmanager
-def _ruling(tournament_id: str, by: User, kind: Notice.Kind, reason: str) -> Iterator[tuple[Tournament, Notice]]:
+def _ruling(
+    tournament_id: str, by: User, kind: Notice.Kind, reason: str, *, as_admin: bool = False
+) -> Iterator[tuple[Tournament, Notice]]:
+    """`as_admin` is for the site's staff acting from the admin, who need no role in the club."""
     with locked(tournament_id) as tournament:
-        access.require_organiser(tournament.club, by)
+        access.require_organiser(None if as_admin else tournament.club, by)
         reason = texts.required_line("reason", reason, MAX_REASON)
         notice = Notice(tournament=tournament, kind=kind, by=by, reason=reason)
         yield tournament, notice

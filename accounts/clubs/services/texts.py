@@ -4,6 +4,7 @@ import regex
 from django.utils.translation import gettext as _
 
 from accounts import names
+from accounts.site import words
 from accounts.site.fields import InvalidField
 
 _UNSHOWABLE = regex.compile(r"[[\p{Cc}\p{Cs}\p{Bidi_Control}]--[\n\t]]", regex.VERSION1)
@@ -12,7 +13,9 @@ _UNSHOWABLE = regex.compile(r"[[\p{Cc}\p{Cs}\p{Bidi_Control}]--[\n\t]]", regex.V
 def clean_club_name(typed: str) -> str:
     try:
         name = names.clean_display_name(typed)
-    except InvalidField:
+    except InvalidField as refusal:
+        if refusal.code == words.CODE:
+            raise InvalidField("name", refusal.code, refusal.message) from None
         name = ""
     if not name:
         message = _("A club’s name has 1 to %(most)d visible characters, on one line.") % {"most": names.MAX_LENGTH}
@@ -25,4 +28,5 @@ def clean_text(field: str, typed: str, most: int) -> str:
     if len(text) > most:
         message = _("Please keep it to %(most)d characters; this has %(count)d.") % {"most": most, "count": len(text)}
         raise InvalidField(field, "text_too_long", message)
+    words.check(field, text)
     return text

@@ -1,0 +1,67 @@
+from typing import Any
+
+from django import forms
+from django.contrib import admin, messages
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.template.response import TemplateResponse
+from django.urls import URLPattern, path
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from accounts.requests import user_of
+from accounts.site import audit, live
+from accounts.site.models import SiteSettings
+from tables.services.changes import writing
+
+
+class SettingsForm(forms.ModelForm[SiteSettings]):
+    class Meta:
+        model = SiteSettings
+        fields = (
+            "maintenance",
+            "announcement",
+            "name",
+            "sign_up_open",
+            "guests_allowed",
+            "blocked_words",
+            "icp_number",
+            "terms",
+        )
+        widgets = {name: forms.Textarea({"rows": 4}) for name in ("announcement", "blocked_words", "terms")}
+
+
+def change(by: User | None, **values: Any) -> None:
+    """This process follows at once, and every other within `DIZHU_SETTINGS_MAX_AGE`."""
+    with writing():
+        row, _new = SiteSettings.objects.select_for_update().update_or_create(pk=1, defaults=values)
+        audit.record(by, "change_settings", row, **values)
+        transaction.on_commit(lambda: live.adopt(row))
+
+
+@admin.register(SiteSettings)
+class Settings(admin.ModelAdmin[SiteSettings]):
+    """One page, since there is one row."""
+
+    def has_view_permission(self, request: HttpRequest, obj: SiteSettings | None = None) -> bool:
+        return bool(getattr(request.user, "is_superuser", False))
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def get_urls(self) -> list[URLPattern]:
+        return [path("", self.admin_site.admin_view(self.form_view), name="site_sitesettings_changelist")]
+
+    def form_view(self, request: HttpRequest) -> HttpResponse:
+        if not self.has_view_permission(request):
+            raise PermissionDenied
+        form = SettingsForm(request.POST if request.method == "POST" else None, instance=live.stored())
+        if form.is_valid():
+            if form.has_changed():
+                change(user_of(request), **{name: form.cleaned_data[name] for name in form.changed_data})
+            messages.success(request, _("The settings are saved, and in force."))
+            return redirect(request.path)
+        context = {**self.admin_site.each_context(request), "title": self.opts.verbose_name, "form": form}
+        return TemplateResponse(request, "admin/pages/settings.html", context)

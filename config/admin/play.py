@@ -1,0 +1,55 @@
+"""What an admin may do to games. At a tournament's table, a void also goes into the log that its players see."""
+
+from typing import Final
+
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import User
+from config.admin.operations import Operation
+from tables.models import Hand, Table
+from tables.services import directing
+from tournaments.models import Tournament
+from tournaments.services import rulings
+
+
+def tournament_at(table_id: str) -> Tournament | None:
+    return Tournament.objects.filter(rounds__tables__table=table_id).first()
+
+
+def _void(hand: Hand, by: User, reason: str) -> None:
+    if event := tournament_at(hand.table_id):
+        rulings.void_hand(event.id, by, table_id=hand.table_id, hand_number=hand.number, reason=reason, as_admin=True)
+    else:
+        directing.void_hand(hand.table_id, hand.number)
+
+
+def _close(table: Table, by: User, reason: str) -> None:
+    directing.close(table.id)
+
+
+def _cancel(event: Tournament, by: User, reason: str) -> None:
+    rulings.cancel(event.id, by, reason=reason, end_series=event.status == Tournament.Status.SCHEDULED, as_admin=True)
+
+
+VOID_HAND: Final = Operation(
+    action="void_hand",
+    label=_("Void the hand"),
+    consequence=_("A hand in play ends with no score. One that is over has its points given back."),
+    applies_to=lambda hand: hand.counts and not hand.voided,
+    service=_void,
+)
+CLOSE_TABLE: Final = Operation(
+    action="close_table",
+    label=_("Close the table"),
+    consequence=_("The table ends now. A hand in play is voided; earlier hands stand."),
+    applies_to=lambda table: table.status != Table.Status.FINISHED,
+    service=_close,
+)
+CANCEL_TOURNAMENT: Final = Operation(
+    action="cancel_tournament",
+    label=_("Cancel the tournament"),
+    consequence=_("Its tables close and its players see the reason. A weekly one that has not started ends for good."),
+    applies_to=lambda event: not event.is_over,
+    service=_cancel,
+)
+OPERATIONS: Final = (VOID_HAND, CLOSE_TABLE, CANCEL_TOURNAMENT)

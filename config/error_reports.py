@@ -1,0 +1,50 @@
+"""An error's text and a frame's variables could hold cards or a seed. Reports give its kind and its place instead."""
+
+import logging
+import re
+import traceback
+from typing import Any, Final
+
+from django.views.debug import ExceptionReporter
+
+_SEED: Final = re.compile(r"[0-9a-f]{64}")
+_WITHHELD: Final = "[withheld]"
+
+
+class DiscreetFormatter(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        error = record.exc_info[1] if record.exc_info else None
+        line = self.formatMessage(self._stamped(record))
+        if error:
+            line = line.replace(repr(error), type(error).__name__)  # Celery puts it in the message
+            line = "\n".join([line, *map(_kind_and_place, reversed(_chain(error)))])
+        return _SEED.sub(_WITHHELD, line)
+
+    def _stamped(self, record: logging.LogRecord) -> logging.LogRecord:
+        record.message, record.asctime = record.getMessage(), self.formatTime(record)
+        return record
+
+
+class DiscreetReporter(ExceptionReporter):
+    """For the page that DIZHU_DEBUG shows."""
+
+    def get_traceback_data(self) -> dict[str, Any]:
+        data = super().get_traceback_data()
+        for frame in data["frames"]:
+            frame["vars"] = []
+            if frame["exc_cause"]:
+                frame["exc_cause"] = type(frame["exc_cause"]).__name__
+        return {**data, "exception_value": _WITHHELD, "exception_notes": "", "unicode_hint": "", "template_info": None}
+
+
+def _chain(error: BaseException | None) -> list[BaseException]:
+    errors: list[BaseException] = []
+    while error and error not in errors:
+        errors.append(error)
+        error = error.__cause__ or (None if error.__suppress_context__ else error.__context__)
+    return errors
+
+
+def _kind_and_place(error: BaseException) -> str:
+    frames = "".join(traceback.format_tb(error.__traceback__))
+    return f"Traceback (most recent call last):\n{frames}{type(error).__name__}"
