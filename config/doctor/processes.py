@@ -6,15 +6,12 @@ from datetime import timedelta
 from typing import Final
 
 from django.conf import settings
-from django.db.models import Q
-from django.utils import timezone
 
 from config.celery import QUEUES
+from config.dashboard import stuck
 from config.doctor import signs
 from config.doctor.wording import some_of
-from tables.models import Pulse, Table, Work
-from tables.services.schedule import RESULT_PAUSE
-from tournaments.models import Tournament
+from tables.models import Pulse
 
 Watch = Callable[[], str | None]  # its finding, or None once it is satisfied
 
@@ -62,18 +59,5 @@ def _overdue_work() -> str | None:
 
 
 def _overdue() -> Iterator[str]:
-    """The sweeper puts `due_at` off at each try, so work that keeps failing shows only in how long it has waited."""
-    long_ago = timezone.now() - _GRACE
-    prompt_work = (Work.BOT_TURN, Work.SETTLEMENT, Work.NEXT_DEAL)
-    tables = Table.objects.filter(due_at__isnull=False).filter(
-        Q(due_at__lt=long_ago)
-        | Q(due_work=Work.TIME_OUT, deadline__lt=long_ago)
-        | Q(due_work__in=prompt_work, waiting_since__lt=long_ago - RESULT_PAUSE * settings.DIZHU_PACE)
-    )
-    tournaments = Tournament.objects.filter(due_at__isnull=False).filter(
-        Q(due_at__lt=long_ago)
-        | Q(status=Tournament.Status.SCHEDULED, paused=False, starts_at__lt=long_ago)
-        | Q(status=Tournament.Status.RUNNING, paused=False, next_round_at__lt=long_ago)
-    )
-    yield from (f"table {pk}" for pk in tables.values_list("pk", flat=True))
-    yield from (f"tournament {pk}" for pk in tournaments.values_list("pk", flat=True))
+    yield from (f"table {overdue.table_id}" for overdue in stuck.overdue_tables(_GRACE))
+    yield from (f"tournament {pk}" for pk in stuck.overdue_tournaments(_GRACE))

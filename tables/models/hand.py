@@ -38,6 +38,10 @@ class Hand(models.Model):
             models.UniqueConstraint(fields=["table", "deal_number"], name="one_hand_per_deal"),
             models.CheckConstraint(condition=Q(released=False) | Q(ended_at__isnull=False), name="released_once_over"),
         ]
+        indexes = [
+            models.Index(fields=["ended_at"], condition=Q(counts=True), name="hands_by_end"),
+            models.Index(fields=["ended_at"], condition=Q(settled_at=None), name="hands_unsettled"),
+        ]
 
     def __str__(self) -> str:
         return f"{self.table_id} deal {self.deal_number}"

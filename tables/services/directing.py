@@ -5,6 +5,7 @@ from datetime import timedelta
 
 from django.db import transaction
 from django.db.models import F
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import User
@@ -134,6 +135,54 @@ def close(table_id: str) -> LiveTable:
 
     _void_if_damaged(table_id)
     return change(table_id, edit)
+
+
+def nudge(table_id: str) -> LiveTable:
+    """Works out afresh what the table is owed, queues that if it is due, and sends its sockets a new snapshot."""
+
+    def edit(live: LiveTable) -> None:
+        _require_live(live.table)
+        mark_changed(live)
+
+    current(table_id)  # so that a damaged table says so
+    return change(table_id, edit)
+
+
+def void_table(table_id: str) -> None:
+    """Like `close`, but it asks nothing of a hand that awaits settlement, nor of a table that cannot be loaded."""
+
+    def edit(live: LiveTable) -> None:
+        _require_live(live.table)
+        if live.hand and not live.hand.settled_at:
+            _void(live, live.hand)
+            settlement.pay_out(live, live.hand)
+        dealing.finish(live, abandoned=True)
+
+    try:
+        with transaction.atomic():
+            _void_if_damaged(table_id)
+            change(table_id, edit)
+    except Damaged:
+        _scrap(table_id)
+
+
+def _require_live(table: Table) -> None:
+    if table.status == Table.Status.FINISHED:
+        raise Conflict("not_playing", _("This table is not playing."))
+
+
+@transaction.atomic
+def _scrap(table_id: str) -> None:
+    """Finishes the rows of a table whose own rules are damaged, which can therefore take no change."""
+    table, now = Table.objects.select_for_update().get(id=table_id), timezone.now()
+    _require_live(table)
+    unsettled = table.hands.filter(settled_at=None)
+    unsettled.filter(ended_at=None).update(ended_at=now, scores=[0] * table.seats.count())
+    unsettled.update(voided=True, settled_at=now)
+    table.status, table.finished_at, table.abandoned = Table.Status.FINISHED, now, True
+    table.code, table.paused, table.deadline, table.due_work, table.due_at = "", False, None, "", None
+    table.version += 1
+    table.save()
 
 
 @transaction.atomic

@@ -1,9 +1,11 @@
 """Who is still around. It changes with every request and is cheap to lose, so it lives in the cache."""
 
-from collections.abc import Iterable
+import threading
+from collections.abc import Collection
 from datetime import datetime, timedelta
 from typing import Final, NamedTuple
 
+from cachetools import TTLCache
 from django.core.cache import cache
 from django.utils import timezone
 
@@ -12,6 +14,11 @@ from tables.services.live import LiveTable
 
 _KEPT: Final = 6 * 3600
 _MOST_PATIENCE: Final = timedelta(seconds=60)
+_ONLINE_SECONDS: Final = 60
+
+# Kept in this process, so that being counted costs a move nothing.
+_heard: TTLCache[int, None] = TTLCache(maxsize=30_000, ttl=_ONLINE_SECONDS)
+_heard_lock = threading.Lock()
 
 
 class Link(NamedTuple):
@@ -22,12 +29,26 @@ class Link(NamedTuple):
     name: str
 
 
+def hear(user_id: int) -> None:
+    with _heard_lock:
+        _heard[user_id] = None
+
+
+def heard_lately() -> set[int]:
+    """Who has had a socket open to this process, or sent it a request, in the last minute."""
+    with _heard_lock:
+        return set(_heard)
+
+
 def note(table_id: str, user_id: int) -> None:
+    hear(user_id)
     cache.set(f"seen:{table_id}:{user_id}", timezone.now(), _KEPT)
 
 
-def vouch(links: Iterable[Link], lasting: timedelta) -> None:
+def vouch(links: Collection[Link], lasting: timedelta) -> None:
     """An open socket keeps its person present until its next heartbeat."""
+    for link in links:
+        hear(link.user_id)
     cache.set_many({f"socket:{link.table_id}:{link.user_id}": link.name for link in links}, lasting.total_seconds())
 
 

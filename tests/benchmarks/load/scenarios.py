@@ -7,6 +7,7 @@ from statistics import median
 from time import perf_counter
 
 import httpx
+from prometheus_client.parser import text_string_to_metric_families
 
 from tests.benchmarks.load.crowd import PERIOD, EchoTable, play, seated
 
@@ -72,7 +73,7 @@ async def ceiling(stage, tables=1000, seconds=20):
 
 
 async def soak(stage, tables=1000, seconds=600):
-    """Memory minute by minute. A pause of the collector would show as the slowest move."""
+    """Memory minute by minute, and the collector's longest pause."""
     await _baseline(stage, tables, 20, 5)
     seating = await _in_database("seat_tables", tables)
     with stage.site() as site:
@@ -81,6 +82,9 @@ async def soak(stage, tables=1000, seconds=600):
                 print(
                     f"minute {minute:2} {await _measure(site, crowd, 60, 5, warm_up=0)}, {site.web_megabytes():.0f} MB"
                 )
+        cookies = await _in_database("operator_cookies")
+        pause = max([await _longest_pause(port, cookies) for port in site.ports])
+    print(f"collector {1000 * pause:.0f} CPU-ms in its longest pause")
 
 
 async def history(stage, tables=200, seconds=20):
@@ -95,6 +99,8 @@ async def history(stage, tables=200, seconds=20):
             async with httpx.AsyncClient(base_url=url, headers=headers) as http:
                 paths = ("/lobby/", "/api/v1/me/", f"/players/{veteran}/", "/api/v1/me/history/", "/leaderboard/")
                 pages = {path: await _median_ms(http.get, path) for path in paths}
+            async with httpx.AsyncClient(base_url=url, cookies=await _in_database("operator_cookies")) as http:
+                pages |= {path: await _median_ms(http.get, path) for path in ("/admin/", "/metrics")}
             sweep = await _in_database("time_sweep")
         print(" " * 17 + ", ".join(f"{name} {ms:.2f} ms" for name, ms in {**pages, "a sweep": sweep}.items()))
 
@@ -121,6 +127,13 @@ async def _median_ms(get, path):
         (await get(path)).raise_for_status()
         times.append(perf_counter() - start)
     return 1000 * median(times)
+
+
+async def _longest_pause(port, cookies):
+    async with httpx.AsyncClient(cookies=cookies, timeout=60) as http:
+        response = (await http.get(f"http://127.0.0.1:{port}/metrics")).raise_for_status()
+    families = {family.name: family for family in text_string_to_metric_families(response.text)}
+    return families["dizhu_longest_gc_pause_seconds"].samples[0].value
 
 
 async def _in_database(function, *arguments, **options):

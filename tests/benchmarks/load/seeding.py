@@ -8,6 +8,7 @@ from statistics import median
 from timeit import repeat
 
 from django.db import connection, transaction
+from django.test import Client
 from django.utils import timezone
 from knox.crypto import hash_token
 from knox.models import AuthToken
@@ -125,6 +126,12 @@ def _copy(model, pk, count, **expressions):
             f"INSERT INTO {table} ({', '.join(names)}) SELECT {', '.join(values)} FROM copies, {table} WHERE id = %s",
             [pk],
         )
+
+
+def operator_cookies():
+    client = Client()
+    client.force_login(User.objects.create_superuser(secrets.token_hex(8)))
+    return {name: cookie.value for name, cookie in client.cookies.items()}
 
 
 def count_bot_moves():

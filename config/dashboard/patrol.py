@@ -1,0 +1,22 @@
+"""The checks that are too slow for a page. A worker makes them, and leaves its findings in the cache."""
+
+from typing import Final
+
+from celery import current_app
+from django.core.cache import cache
+
+from config.dashboard import days, ledger, stuck
+
+TASK: Final = "config.patrol"
+_EVERY_SECONDS: Final = 15
+
+
+def queue_if_due() -> None:
+    if cache.add("patrol:queued", True, _EVERY_SECONDS):
+        current_app.send_task(TASK, ignore_result=True, expires=_EVERY_SECONDS)
+
+
+def run() -> None:
+    stuck.look_for_damage()
+    ledger.check_on()
+    days.hands()  # keeps the tallies up, so that no page has much to count

@@ -1,0 +1,23 @@
+"""What the operator may do about a stuck table. Each is written to the audit log."""
+
+from django.db import transaction
+from django.utils.translation import gettext_lazy
+
+from accounts.models import User
+from accounts.site import audit
+from tables.models import Table
+from tables.services import directing
+
+audit.NAMES.update({"nudge_table": gettext_lazy("Nudged a table"), "void_table": gettext_lazy("Voided a table")})
+
+
+@transaction.atomic
+def nudge(operator: User, table: Table) -> None:
+    directing.nudge(table.id)
+    audit.record(operator, "nudge_table", table)
+
+
+@transaction.atomic
+def void(operator: User, table: Table) -> None:
+    directing.void_table(table.id)
+    audit.record(operator, "void_table", table)
