@@ -17,6 +17,7 @@ FloatRows = Annotated[NDArray[np.float32], "float32[:, ::1]"]
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 _SCALARS: Final = {int: "int64", float: "float64", bool: "boolean"}
+_OPTIONS: Final[dict[str, Any]] = {"error_model": "numpy", "no_cfunc_wrapper": True}
 _HERE: Final = Path(__file__).parent
 _SOURCES: Final = (*sorted(_HERE.glob("*.py")), _HERE.with_name("shapes.py"), _HERE.with_name("ranks.py"))
 _VERSION: Final = sha256(b"".join(source.read_bytes() for source in _SOURCES)).hexdigest()[:8]
@@ -29,6 +30,6 @@ def compiled(function: _Function) -> _Function:
     # numba's cache notices a change in a function's own file, but not in the files of those that it calls.
     function.__qualname__ += f"_{_VERSION}"
     try:
-        return cast(_Function, numba.njit(f"({types})", cache=True, error_model="numpy")(function))
+        return cast(_Function, numba.njit(f"({types})", cache=True, **_OPTIONS)(function))
     except (RuntimeError, OSError):  # neither the package nor the user's cache folder can be written to
-        return cast(_Function, numba.njit(f"({types})", error_model="numpy")(function))
+        return cast(_Function, numba.njit(f"({types})", **_OPTIONS)(function))

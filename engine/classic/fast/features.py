@@ -1,6 +1,6 @@
 """What the network is told of a position, and of each move in it. Nothing here depends on where unseen cards lie.
 
-Each helper writes into zeros from `at` on, and returns where the next one starts. A change here needs new weights.
+Each private helper writes into zeros from `at` on, and returns where the next starts. A change here needs new weights.
 """
 
 from typing import Final
@@ -71,7 +71,7 @@ def _code(code: int, out: Floats, at: int) -> int:
 
 @compiled
 def describe_hand(table: Ints, threats: FloatRows, seat: int, hand: int, out: Floats, at: int) -> int:
-    """The cards, how many plays they need, and how safe those plays are. Unlike the rest, returns the plan's cost."""
+    """The cards, how many plays they need, and how safe those plays are. Returns the cost of their plan."""
     at = _cards(hand, out, at)
     cost, fewest, chains, sets = plan(hand)
     left = uncarried(sets)
@@ -81,7 +81,7 @@ def describe_hand(table: Ints, threats: FloatRows, seat: int, hand: int, out: Fl
     while ranks or chains:
         if ranks:
             width = count(left, lowest(ranks))
-            safety = stands(table, threats, seat, code_of(width, 1, lowest(ranks)))
+            safety = stands(table, threats, seat, code_of(SINGLE + width - 1, 1, lowest(ranks)))
             grade = (safety > 0.05) + (safety > 0.3) + (safety > 0.65) + (safety > 0.999)
             out[at + 5 * (width - 1) + grade] += 0.5
             ranks &= ranks - 1
@@ -93,6 +93,7 @@ def describe_hand(table: Ints, threats: FloatRows, seat: int, hand: int, out: Fl
         losers += 1 - safety
         others *= max(safety, weakest)
         weakest = min(safety, weakest)
+    # `others` is now the chance of running out, if the weakest play is kept for last.
     singles = at_least(left, 1) - at_least(left, 2)
     out[at + 17], out[at + 18], out[at + 19] = losers / 3, others, others * weakest
     out[at + 20], out[at + 21], out[at + 22] = size(at_least(hand, 4)), rocket, size(sets - left) / 3
@@ -126,7 +127,7 @@ def describe_table(table: Ints, out: Floats) -> None:
 def _history(table: Ints, threats: FloatRows, seat: int, out: Floats, at: int) -> int:
     """What another seat has played, let go and led."""
     at = _counts(table[PLAYED + seat], out, at)
-    for index in range(TRIO):
+    for index in range(TRIO - SINGLE + 1):
         declined = table[DECLINED + SEATS * index + seat]
         if declined:
             out[at + 2 * index], out[at + 2 * index + 1] = 1, 1 - parts_of(declined)[2] / RANKS

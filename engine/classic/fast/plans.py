@@ -1,11 +1,11 @@
-"""Splitting a hand into chains and sets. It is `classic.planning` cut down to take a microsecond."""
+"""Splitting a hand into chains and sets. It is `classic.planning` with fixed prices, cut down for speed."""
 
 from typing import Final
 
 import numpy as np
 
 from engine.classic.fast.compiling import compiled
-from engine.classic.fast.moves import BOMB, PASS, SHORTEST, SINGLE_CHAIN, TRIO, WIDTH, code_of, parts_of, starts
+from engine.classic.fast.moves import BOMB, PASS, SHORTEST, SINGLE_CHAIN, WIDTH, code_of, parts_of, starts
 from engine.classic.fast.packed import BOTH_JOKERS, UP_TO_ACE, at_least, count, lowest, size, span
 
 CODE_BITS: Final = 12
@@ -77,7 +77,7 @@ def plan(hand: int) -> tuple[int, int, int, int]:
         fewest = min(fewest, taken + plays)
         if spent + cost < best:
             best, best_chains, best_sets = spent + cost, chains, sets
-        for width in range(1, TRIO):
+        for width in range(1, 3):
             kind = SINGLE_CHAIN + width - 1
             length = SHORTEST[kind]
             lows = starts(sets, width, length) & -1 << 4 * (chains & 15)  # low to high, so that no split comes twice

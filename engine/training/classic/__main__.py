@@ -13,7 +13,7 @@ from engine.classic.bots.expert.network import WEIGHTS_FILE, save
 from engine.training.classic.bidding import learn_to_bid
 from engine.training.classic.school import learn_to_play, pace
 
-_ROUNDS: Final = 360
+_ROUNDS: Final = 380
 _AUCTION_STEPS: Final = 1500
 
 

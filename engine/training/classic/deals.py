@@ -20,7 +20,9 @@ def shuffled(random: np.random.Generator, deals: int, *, speed: bool) -> tuple[I
     """The hands by deal and seat, and the kitties."""
     pack = 1 << 4 * np.array(ranks_of(pack_for(ClassicRules(mode="speed" if speed else "full"))), np.int64)
     cards = random.permuted(np.tile(pack, (deals, 1)), axis=1)
-    return cards[:, KITTY_SIZE:].reshape(deals, SEATS, -1).sum(axis=2), cards[:, :KITTY_SIZE].sum(axis=1)
+    return cards[:, KITTY_SIZE:].reshape(deals, SEATS, len(pack) // SEATS - 1).sum(axis=2), cards[:, :KITTY_SIZE].sum(
+        axis=1
+    )
 
 
 def tables_for(hands: IntRows, kitties: Ints, bids: Ints, *, speed: bool) -> IntRows:
@@ -44,4 +46,4 @@ def practice_tables(random: np.random.Generator, deals: int) -> IntRows:
             costs = [plan(hand)[0] for hand in hands[index].tolist()] + random.normal(0, _MISJUDGEMENT, SEATS)
             hands[index] = hands[index, costs.argsort()]
         tables.append(tables_for(hands, kitties, bids, speed=speed))
-    return np.vstack(tables)
+    return np.vstack([some for some in tables if len(some)])

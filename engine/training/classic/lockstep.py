@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.classic.bots.expert.network import Array, Weights, judge, merits
+from engine.classic.bots.expert.network import Array
 from engine.classic.fast.candidates import MOST_CANDIDATES, candidates
 from engine.classic.fast.compiling import FloatRows, Floats, IntRows, Ints, compiled
 from engine.classic.fast.features import MOVE_FEATURES, POSITION_FEATURES, describe
 from engine.classic.fast.moves import CARDS, CODE, MOST_MOVES
-from engine.classic.fast.table import BOMBS, LANDLORD, OWNER, TURN, is_over, make_move, may_spring
+from engine.classic.fast.table import BOMBS, LANDLORD, OWNER, is_over, make_move, may_spring
 
 
 class Decisions(NamedTuple):
@@ -45,21 +45,10 @@ def play_out(tables: IntRows, choose: Chooser) -> None:
         _make_moves(tables, games, moves[chosen])
 
 
-def best_moves(weights: Weights, greed: float, decisions: Decisions) -> Ints:
-    judgement = judge(weights, decisions.positions, decisions.moves, decisions.owners)
-    return greatest(merits(judgement, decisions.owners, greed), decisions.owners, decisions.firsts)
-
-
-def duel(tables: IntRows, landlord: Chooser, farmers: Chooser) -> None:
-    play_out(tables, lambda found: np.where(tables[found.games, TURN] == LANDLORD, landlord(found), farmers(found)))
-
-
 def results(tables: IntRows) -> Array:
     """By finished table, the landlord's: 1 or -1, doubled for each bomb and for a spring."""
     springs = np.array([may_spring(table, table[OWNER]) for table in tables])
-    return np.where(tables[:, OWNER] == LANDLORD, 1, -1).astype(np.float32) * np.exp2(
-        tables[:, BOMBS] + springs, dtype=np.float32
-    )
+    return np.array(np.where(tables[:, OWNER] == LANDLORD, 1, -1) << tables[:, BOMBS] + springs, np.float32)
 
 
 @compiled

@@ -14,24 +14,21 @@ __all__ = ["appraise", "choose", "load"]
 
 
 def choose(view: ClassicView, random: Random) -> ClassicAction:
-    return playing.choose(view) if view.phase == "play" else _weigh(view, None, random).best.action
+    if view.phase == "play":
+        return playing.choose(view, random)
+    return _before_the_play(view, None, random).best.action
 
 
 def appraise(view: ClassicView, played: ClassicAction, random: Random) -> Appraisal:
-    (best, after_best), after_played = _weigh(view, played, random)
+    weigh = playing.weigh if view.phase == "play" else _before_the_play
+    (best, after_best), after_played = weigh(view, played, random)
     if _differ_only_in_suits(best, played):
         return Appraisal(best=played, after_best=after_best, after_played=after_best)
     return Appraisal(best=best, after_best=after_best, after_played=after_played)
 
 
-def _weigh(view: ClassicView, played: ClassicAction | None, random: Random) -> Verdict:
-    match view.phase:
-        case "swap":
-            return swapping.weigh(view, played, random)
-        case "play":
-            return playing.weigh(view, played)
-        case _:
-            return auction.weigh(view, played)
+def _before_the_play(view: ClassicView, played: ClassicAction | None, random: Random) -> Verdict:
+    return swapping.weigh(view, played, random) if view.phase == "swap" else auction.weigh(view, played)
 
 
 def _differ_only_in_suits(action: ClassicAction, other: ClassicAction) -> bool:

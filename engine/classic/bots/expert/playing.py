@@ -1,21 +1,24 @@
-"""The expert in the play: the network scores a few candidate moves, and the best is made."""
+"""The expert in the play: the network scores a few candidate moves, and near the end a search checks the best."""
 
+from collections.abc import Sequence
 from functools import lru_cache
+from random import Random
 from typing import Final
 
 import numpy as np
 
 from engine.cards import Cards
 from engine.classic.actions import ClassicAction, Pass, Play
-from engine.classic.bots.expert.network import BONUS, SHRINKAGE, WIN, Judgement, judge, load, merits, sigmoid
+from engine.classic.bots.expert.network import BONUS, SHRINKAGE, WIN, Array, Judgement, judge, load, merits, sigmoid
 from engine.classic.bots.expert.options import Option, Verdict
 from engine.classic.dealing import pack_for
 from engine.classic.fast.candidates import candidates
 from engine.classic.fast.compiling import IntRows, Ints
+from engine.classic.fast.endgame import shares_won
 from engine.classic.fast.features import MOVE_FEATURES, POSITION_FEATURES, describe
-from engine.classic.fast.moves import CARDS, MOST_MOVES, move_of
+from engine.classic.fast.moves import CARDS, CODE, MOST_MOVES, is_bomb, move_of
 from engine.classic.fast.packed import pack, unpack
-from engine.classic.fast.table import COUNT, HAND, KNOWN, PLAYED, TURN, make_move, new_table
+from engine.classic.fast.table import COUNT, HAND, KNOWN, PLAYED, TURN, make_move, may_spring, new_table
 from engine.classic.ranks import pick, ranks_of
 from engine.classic.rules import SEATS
 from engine.classic.shapes import read
@@ -25,24 +28,37 @@ from engine.game import Estimate
 GREED: Final = 0.5
 """How far the expert at a table seeks the score (1) and not just the win (0)."""
 
+# The endgame search.
+_CARDS_LEFT: Final = 22
+_CONTENDERS: Final = 4
+_WORLDS: Final = 24
+_NODES: Final = 40_000
+_TRUST: Final = 10  # what winning in every world, and not in none, adds to a move's log-odds
 
-def choose(view: ClassicView, greed: float = GREED) -> ClassicAction:
+
+def choose(view: ClassicView, random: Random, greed: float = GREED) -> ClassicAction:
     table = table_of(view)
     moves = _candidates(table)
-    best = _best(view, _judged(table, moves), len(moves), greed) if len(moves) > 1 else 0
+    if len(moves) == 1:
+        return _action(view, moves[0, CARDS])
+    best, _ = _decide(view, table, moves, _judged(table, moves), greed, random)
     return _action(view, moves[best, CARDS])
 
 
-def weigh(view: ClassicView, played: ClassicAction | None) -> Verdict:
+def weigh(view: ClassicView, played: ClassicAction, random: Random) -> Verdict:
     table = table_of(view)
     moves = _candidates(table)
-    offered = len(moves)
-    if played is not None:
-        moves = np.vstack([moves, _move(played.cards if isinstance(played, Play) else ())])
     judgement = _judged(table, moves)
-    best = _best(view, judgement, offered, GREED)
-    outputs = judgement.values + (judgement.edges - judgement.edges[best]) * np.float32((SHRINKAGE, 1))
-    after_best, after_played = (_estimate(view, *outputs[index]) for index in (best, -1 if played else best))
+    best, edges = _decide(view, table, moves, judgement, GREED, random)
+    asked = _move(played.cards if isinstance(played, Play) else ())
+    offered = edges[moves[:, CARDS] == asked[CARDS]]
+    edge = offered[0] if len(offered) else _judged(table, np.array([asked])).edges[0]
+    # The value of a position is that of its best move. Of one outside the candidates the network knows too little
+    # to rate it higher.
+    loss = edge - edges[best] if len(offered) else np.minimum(edge - edges[best], 0)
+    (value,) = judgement.values
+    after_best = _estimate(view, table, moves[best].tolist(), value)
+    after_played = _estimate(view, table, asked, value + loss * (SHRINKAGE, 1))
     return Verdict(Option(_action(view, moves[best, CARDS]), after_best), after_played)
 
 
@@ -81,19 +97,33 @@ def _judged(table: Ints, moves: IntRows) -> Judgement:
     return judge(load(), position, rows, np.zeros(len(moves), np.int64))
 
 
-def _best(view: ClassicView, judgement: Judgement, offered: int, greed: float) -> int:
+def _decide(
+    view: ClassicView, table: Ints, moves: IntRows, judgement: Judgement, greed: float, random: Random
+) -> tuple[int, Array]:
+    """The best move, and the edges as the search of an endgame has corrected them."""
     capped = view.multiplier == view.rules.cap
-    return int(merits(judgement, np.zeros(len(judgement.edges), np.int64), 0 if capped else greed)[:offered].argmax())
+    worth = merits(judgement, np.zeros(len(moves), np.int64), 0 if capped else greed)
+    edges = judgement.edges.copy()
+    if sum(view.counts) <= _CARDS_LEFT:
+        contenders = np.argsort(-worth, kind="stable")[:_CONTENDERS]
+        contenders = contenders[worth[contenders] > worth.max() - _TRUST / 2]
+        if len(contenders) > 1:
+            shares = shares_won(table, moves[contenders], _WORLDS, _NODES, random.getrandbits(62))
+            worth[contenders] += _TRUST * (shares - shares[0])
+            edges[contenders, WIN] += _TRUST * (shares - shares[0])
+    return int(worth.argmax()), edges
 
 
-def _estimate(view: ClassicView, *outputs: float) -> Estimate:
+def _estimate(view: ClassicView, table: Ints, move: Sequence[int], outputs: Array) -> Estimate:
     assert view.seat is not None
-    chance = float(sigmoid(np.float32(outputs[WIN])))
-    result = 2 * chance - 1
-    room = view.rules.cap / view.multiplier - 1 if view.rules.cap else np.inf
-    bonus = float(np.clip(outputs[BONUS], (chance - 1) * room, chance * room))
+    chance, bonus = float(sigmoid(outputs)[WIN]), float(outputs[BONUS])
+    if move[CARDS] == table[HAND + table[TURN]]:
+        chance, bonus = 1.0, 2.0 ** (is_bomb(move[CODE]) + may_spring(table, table[TURN])) - 1
+    if view.rules.cap:
+        room = view.rules.cap / view.multiplier - 1
+        bonus = min(max(bonus, (chance - 1) * room), chance * room)
     payers = sum(view.factors) - 1 if view.seat == view.landlord else view.factors[view.seat]
-    return Estimate(chance, payers * view.bid * view.multiplier * (result + bonus))
+    return Estimate(chance, payers * view.bid * view.multiplier * (2 * chance - 1 + bonus))
 
 
 def _action(view: ClassicView, cards: int) -> ClassicAction:

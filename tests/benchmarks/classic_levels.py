@@ -1,0 +1,27 @@
+"""Each classic level against the one below, in the play alone: `python -m tests.benchmarks.classic_levels [DEALS]`.
+
+Exits 1 if the expert wins less than 62% of its games against normal with the full pack.
+"""
+
+import sys
+
+from engine.classic import CLASSIC
+from engine.classic.rules import ClassicRules
+from tests.benchmarks.classic_matches import both_sides, report, shared_out
+
+TARGET = 0.62
+MATCHES = [(*levels, mode) for levels in (("expert", "normal"), ("normal", "easy")) for mode in ("full", "speed")]
+
+
+def play(match, number):
+    upper, lower, mode = match
+    return both_sides(CLASSIC.bots[upper], CLASSIC.bots[lower], ClassicRules(mode=mode), number)
+
+
+def main(deals=500):
+    wins = [report("{} v {}, {}".format(*match), shared_out(play, match, deals))[0] for match in MATCHES]
+    return int(wins[0] < TARGET)
+
+
+if __name__ == "__main__":
+    sys.exit(main(*map(int, sys.argv[1:])))

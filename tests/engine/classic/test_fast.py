@@ -1,0 +1,157 @@
+"""The compiled game against the engine."""
+
+from functools import cache
+from random import Random
+
+import numpy as np
+import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+
+from engine.classic import CLASSIC
+from engine.classic.actions import Pass, Play
+from engine.classic.bots.expert.playing import table_of
+from engine.classic.dealing import pack_for
+from engine.classic.fast import features, packed
+from engine.classic.fast.candidates import MOST_CANDIDATES, candidates
+from engine.classic.fast.endgame import shares_won
+from engine.classic.fast.moves import CARDS, MOST_MOVES, legal_moves, move_of
+from engine.classic.fast.plans import plan
+from engine.classic.fast.table import BOMBS, HAND, KNOWN, TO_BEAT, TURN, is_over, make_move, may_spring, new_table
+from engine.classic.listing import legal_plays
+from engine.classic.ranks import less, pick, ranks_of, tally_of
+from engine.classic.rules import ClassicRules
+from engine.classic.shapes import read
+from tests.engine.classic.positions import cards, dealt, ranks, said, to_act
+
+PACK = pack_for(ClassicRules())
+# Whole sets of neighbouring ranks make the aeroplanes that a shuffle seldom does.
+CLUMPED = st.lists(st.sampled_from([0, 1, 2, 3, 3, 4]), min_size=13, max_size=13).flatmap(
+    lambda counts: st.tuples(st.integers(0, 12), st.sampled_from(["", "X", "XD"])).map(
+        lambda ends: cards(ends[1]) + pick(PACK, [r for r in range(ends[0], 13) for _ in range(counts[r])])
+    )
+)
+HANDS = (st.lists(st.sampled_from(PACK), max_size=20, unique=True) | CLUMPED).map(lambda hand: hand[:20]).filter(len)
+
+
+def pack(held):
+    return packed.pack(ranks_of(held))
+
+
+def listed(generate, *arguments):
+    moves = np.empty((MOST_MOVES, 2), np.int64)
+    return moves[: generate(*arguments, moves)]
+
+
+def random_game(seed, mode="full"):
+    """Each state of a hand played at random, with the table that has made the same moves."""
+    random, rules = Random(seed), ClassicRules(mode=mode, rocket_kickers=bool(seed % 2))
+    state = said(CLASSIC.start(rules, CLASSIC.deal(rules, bytes([seed]), 0)), "3")
+    options = {"bid": 3, "speed": mode == "speed", "rocket_kickers": rules.rocket_kickers}
+    table = new_table([*map(pack, state.hands)], pack(state.deal.kitty), **options)
+    while state.turn:
+        yield state, table.copy()
+        move = random.choice(listed(legal_moves, table[HAND + table[TURN]], table[TO_BEAT], rules.rocket_kickers))
+        chosen = pick(state.hands[state.turn[0]], packed.unpack(int(move[CARDS])))
+        state = CLASSIC.apply(state, state.turn[0], Play(chosen) if chosen else Pass())
+        make_move(table, *move)
+    yield state, table
+
+
+def described(table):
+    moves = listed(candidates, table)
+    position = np.empty(features.POSITION_FEATURES, np.float32)
+    rows = np.empty((len(moves), features.MOVE_FEATURES), np.float32)
+    features.describe(table, moves, position, rows)
+    return position.tolist(), rows.tolist()
+
+
+@settings(max_examples=150, deadline=None)
+@given(hand=HANDS, other=HANDS, choice=st.integers(0, 10_000), rocket_kickers=st.booleans())
+@example(hand=cards("333444555666777888XD"), other=cards("3"), choice=0, rocket_kickers=False)
+@example(hand=cards("3333JJJQQQKKKAAA222X"), other=cards("XD"), choice=2, rocket_kickers=True)
+@example(hand=cards("33344455566789TJQKA2"), other=cards("9999"), choice=3, rocket_kickers=True)
+def test_the_generator_lists_what_the_engine_does(hand, other, choice, rocket_kickers):
+    leads = list(legal_plays(tally_of(other), None, rocket_kickers=True))
+    for to_beat in (None, leads[choice % len(leads)]):
+        legal = [*legal_plays(tally_of(hand), to_beat, rocket_kickers=rocket_kickers), *[None] * bool(to_beat)]
+        found = listed(legal_moves, pack(hand), move_of(to_beat)[1], rocket_kickers)
+        assert sorted(map(tuple, found.tolist())) == sorted(map(move_of, legal))
+
+
+@pytest.mark.parametrize("mode", ["full", "speed"])
+def test_a_table_keeps_step_with_the_engine(mode):
+    for seed in range(20):
+        for state, table in random_game(seed, mode):
+            assert table[HAND : HAND + 3].tolist() == [*map(pack, state.hands)]
+            assert is_over(table) == (state.phase == "over")
+        spring = may_spring(table, state.moves[-1].seat)
+        assert CLASSIC.view(state, None).multiplier == 2 ** (table[BOMBS] + spring)
+
+
+@pytest.mark.parametrize("mode", ["full", "speed"])
+def test_training_tells_the_network_exactly_what_a_view_does(mode):
+    for seed in range(5):
+        for state, table in list(random_game(seed, mode))[:-1]:
+            assert described(table) == described(table_of(to_act(state)))
+
+
+def test_candidates_are_few_and_legal_and_keep_the_pass():
+    for seed in range(10):
+        for state, table in list(random_game(seed))[:-1]:
+            hand = table[HAND + table[TURN]]
+            legal = set(listed(legal_moves, hand, table[TO_BEAT], state.rules.rocket_kickers)[:, CARDS])
+            offered = listed(candidates, table)[:, CARDS].tolist()
+            assert 0 < len(offered) == len(legal.intersection(offered)) <= MOST_CANDIDATES
+            assert hand in offered if hand in legal else (0 in offered) == (0 in legal)
+
+
+@pytest.mark.parametrize(
+    ("hand", "plays"),
+    [("", 0), ("XD", 1), ("33344456", 1), ("34567789TJ", 2), ("3344556789", 4), ("3579JK2", 7), ("JQKA2", 5)],
+)
+def test_a_plan_counts_the_fewest_plays(hand, plays):
+    assert plan(packed.pack(ranks(hand)))[1] == plays
+
+
+@cache
+def landlord_wins(hands, seat, to_beat, owner):
+    """By trying everything, on the engine's own plays."""
+    if not any(hands[owner]):
+        return owner == 0
+    to_beat = None if owner == seat else to_beat
+    results = [landlord_wins(hands, (seat + 1) % 3, to_beat, owner)] if to_beat else []
+    for combo in legal_plays(hands[seat], to_beat, rocket_kickers=True):
+        left = (*hands[:seat], less(hands[seat], combo.ranks), *hands[seat + 1 :])
+        results.append(landlord_wins(left, (seat + 1) % 3, combo, seat))
+    return any(results) if seat == 0 else all(results)
+
+
+def test_the_endgame_search_agrees_with_trying_everything():
+    verdicts = set()
+    for seed in range(40):
+        drawn = Random(seed).sample(PACK[:26], 12)
+        hands = [tuple(drawn[seat::3]) for seat in range(3)]
+        table = new_table([*map(pack, hands)], pack(hands[0]), bid=1, speed=False, rocket_kickers=True)
+        table[KNOWN : KNOWN + 3] = table[HAND : HAND + 3]
+        table[TURN] = seat = seed % 3
+        moves = listed(candidates, table)
+        for move, share in zip(moves, shares_won(table, moves, 1, 100_000, seed), strict=True):
+            played = packed.unpack(int(move[CARDS]))
+            left = tuple(less(tally_of(hands[other]), played if other == seat else ()) for other in range(3))
+            won = landlord_wins(left, (seat + 1) % 3, read(pick(PACK, played)), seat) == (seat == 0)
+            assert share == won
+            verdicts.add(won)
+    assert verdicts == {True, False}
+
+
+def test_the_endgame_search_deals_the_unseen_cards_fairly():
+    """The landlord's nines get through unless both aces are in the hand of two cards, as one time in three."""
+    table = new_table([*map(pack, map(cards, ("3399", "AA", "4")))], 0, bid=1, speed=False, rocket_kickers=True)
+    (share,) = shares_won(table, np.array([move_of(read(cards("99")))]), 3000, 1_000_000, 1)
+    assert share == pytest.approx(2 / 3, abs=0.04)
+
+
+def test_a_search_that_runs_out_of_nodes_favours_no_move():
+    table = table_of(to_act(said(dealt(), "3")))
+    assert not shares_won(table, listed(candidates, table), 24, 50, 1).any()

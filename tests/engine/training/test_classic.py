@@ -1,0 +1,58 @@
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from engine.classic.bots.expert.network import WIN, load
+from engine.classic.fast.moves import KINDS
+from engine.classic.fast.packed import RANKS
+from engine.classic.fast.table import LANDLORD, is_over
+from engine.training.classic.deals import practice_tables
+from engine.training.classic.lockstep import results
+from engine.training.classic.playing import new_weights
+from engine.training.classic.selfplay import self_play
+
+
+def lessons_and_tables(hands, seed=0):
+    random = np.random.default_rng(seed)
+    tables = practice_tables(random, hands)
+    return self_play(new_weights(random), tables, 0.2, random), tables
+
+
+def train(*arguments):
+    return subprocess.run([sys.executable, "-m", "engine.training.classic", *arguments], capture_output=True, text=True)
+
+
+def test_self_play_finishes_every_hand_and_repeats_from_a_seed():
+    (lessons, tables), (again, _) = lessons_and_tables(10), lessons_and_tables(10)
+    assert all(map(is_over, tables))
+    assert all(map(np.array_equal, lessons, again))
+
+
+def test_a_move_is_contrasted_with_the_others_of_its_decision():
+    lessons, _ = lessons_and_tables(10)
+    assert lessons.widths.sum() == len(lessons.moves)
+    assert np.allclose(np.add.reduceat(lessons.contrasts, lessons.widths.cumsum() - lessons.widths), 0, atol=1e-6)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_last_decision_is_taught_the_result_for_its_own_side(seed):
+    lessons, tables = lessons_and_tables(1, seed)
+    by_landlord = lessons.positions[-1, KINDS + RANKS + 1 + LANDLORD] == 1  # the seat follows the play to beat
+    assert lessons.move_targets[-1, WIN] == ((results(tables)[0] > 0) == by_landlord)
+
+
+@pytest.mark.slow
+def test_one_command_writes_weights_shaped_like_the_packaged_ones(tmp_path):
+    run = train("--rounds=1", "--auction-steps=2", f"--out={tmp_path / 'weights.npz'}")
+    assert (run.returncode, "100%" in run.stderr) == (0, True), run.stderr
+    made, packaged = load(tmp_path / "weights.npz"), load()
+    for name in packaged:
+        assert [layer.shape for layer in made[name]] == [layer.shape for layer in packaged[name]]
+        assert all(np.isfinite(layer).all() for layer in made[name])
+
+
+@pytest.mark.slow
+def test_it_refuses_at_once_to_train_for_a_folder_that_is_not_there(tmp_path):
+    assert "cannot write to" in train(f"--out={tmp_path / 'missing' / 'weights.npz'}").stderr
