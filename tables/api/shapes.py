@@ -20,10 +20,10 @@ class Occupant(TypedDict):
 
 class NamedOccupant(Occupant):
     name: str
+    is_bot: Annotated[bool, meaning("The account is marked as somebody's program.")]
 
 
 class TakenSeat(NamedOccupant):
-    is_bot: Annotated[bool, meaning("The account is marked as somebody's program.")]
     ready: bool
     auto_play: bool
     left: bool
@@ -91,6 +91,7 @@ class Snapshot(TypedDict):
     next_deal_at: Time | None
     rematch: Annotated[str | None, meaning("The id of the follow-up table.")]
     rated: bool
+    practice: Annotated[bool, meaning("One person against bots, who may ask for `expert-hint/`.")]
     practice: Annotated[bool, meaning("One person against bots, where the expert gives hints.")]
     fairness: Fairness
     replay: Annotated[str | None, meaning("The page of the latest released hand.")]
