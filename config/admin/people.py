@@ -9,6 +9,7 @@ from django.utils.translation import pgettext_lazy
 
 from accounts import recovery_codes
 from accounts.models import User
+from accounts.sanctions import roles
 from accounts.site.errors import Conflict
 from config.admin.operations import Operation, ReasonForm
 from config.me import deletion
@@ -16,6 +17,7 @@ from config.me import deletion
 
 class Role(TextChoices):
     PLAYER = "player", pgettext_lazy("site role", "Player")
+    MODERATOR = "moderator", pgettext_lazy("site role", "Moderator")
     ADMIN = "admin", pgettext_lazy("site role", "Admin")
 
 
@@ -25,11 +27,12 @@ class RoleForm(ReasonForm):
 
 
 def role_of(user: User) -> Role:
-    return Role.ADMIN if user.is_superuser else Role.PLAYER
+    return Role.ADMIN if user.is_superuser else Role.MODERATOR if user.is_moderator else Role.PLAYER
 
 
 def _set_role(user: User, by: User, role: str, reason: str) -> None:
     _require_another_admin(user, by)
+    roles.set_moderator(by, user, on=role == Role.MODERATOR)
     user.is_staff = user.is_superuser = role == Role.ADMIN
     user.save(update_fields=["is_staff", "is_superuser"])
 
@@ -69,9 +72,7 @@ OPERATIONS: Final = (
         consequence=_("You get a new recovery code for this account. Be sure of who is asking for it."),
         applies_to=lambda user: user.is_active and not user.is_guest,
         service=_reset_password,
-        handing_over=_(
-            "The account’s owner enters this under “Forgot your password?”. It is shown only once."
-        ),
+        handing_over=_("The account’s owner enters this under “Forgot your password?”. It is shown only once."),
     ),
     Operation(
         action="delete_account",

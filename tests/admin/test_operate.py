@@ -55,9 +55,9 @@ def test_a_reset_is_a_recovery_code_that_is_never_logged(admin, make_user, api_c
 def test_a_role_is_given_and_taken_away(admin, browser_of, make_user):
     user = make_user()
     theirs = browser_of(user)
-    for role, status in (("admin", 200), ("player", 302)):
+    for role, statuses in (("admin", [200, 200]), ("moderator", [302, 200]), ("player", [302, 403])):
         do(admin, user, "set_role", role=role)
-        assert theirs.get("/admin/accounts/user/").status_code == status
+        assert [theirs.get(url).status_code for url in ("/admin/accounts/user/", "/moderation/")] == statuses
 
 
 def test_an_admin_cannot_remove_themselves(admin, boss):

@@ -63,7 +63,7 @@ class Tables(Records):
         Column(_("Created"), lambda table: table.created_at),
     )
     details = (
-        Column(_("Players"), _seated),
+        Column(_("At the table"), _seated),
         Column(_("Room code"), lambda table: table.code),
         Column(_("Open to"), lambda table: _VISIBILITIES[table.visibility]),
         Column(_("Club"), lambda table: table.club),

@@ -1,5 +1,6 @@
 from django.contrib import admin
 from django.db.models import Q
+from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 from django_stubs_ext import StrOrPromise
@@ -19,7 +20,7 @@ _KINDS = {
     "member": (pgettext_lazy("kind of account", "Member"), Q(is_guest=False, is_bot=False)),
     "guest": (pgettext_lazy("kind of account", "Guest"), Q(is_guest=True)),
     "bot": (pgettext_lazy("kind of account", "Bot"), Q(is_bot=True)),
-    "staff": (pgettext_lazy("kind of account", "Staff"), Q(is_staff=True)),
+    "staff": (pgettext_lazy("kind of account", "Staff"), Q(is_staff=True) | Q(is_moderator=True)),
 }
 _STATES = {
     "active": (pgettext_lazy("account", "Active"), Q(is_active=True)),
@@ -29,7 +30,8 @@ _STATES = {
 
 
 def _kind(user: User) -> StrOrPromise:
-    return _KINDS["staff" if user.is_staff else "bot" if user.is_bot else "guest" if user.is_guest else "member"][0]
+    is_staff = user.is_staff or user.is_moderator
+    return _KINDS["staff" if is_staff else "bot" if user.is_bot else "guest" if user.is_guest else "member"][0]
 
 
 def _state(user: User) -> StrOrPromise:
@@ -62,6 +64,7 @@ class Users(Records):
 
     def links(self, row: User) -> list[Link]:
         return [
+            (_("Reports and sanctions"), reverse("moderation:person", args=[row.pk])),
             (_("Tables"), list_of(Table, user=row.pk)),
             (pgettext_lazy("admin section", "Hands"), list_of(Hand, user=row.pk)),
             (_("Ledger"), list_of(LedgerEntry, user=row.pk)),
