@@ -4,7 +4,7 @@ import asyncio
 import logging
 from collections import defaultdict
 from contextlib import suppress
-from typing import Any, Final
+from typing import Any
 
 from channels.consumer import get_handler_name
 from channels.generic.websocket import AsyncWebsocketConsumer
@@ -14,12 +14,11 @@ from django.utils.translation import gettext as _
 
 from accounts.site import json
 from accounts.site.errors import Refused
-from tables.inbox import Inbox
+from tables import crowding
+from tables.inbox import CLOSED_FOR_CROWDING, CLOSED_FOR_FLOODING, Inbox
 from tables.models import Seat, Table
 from tables.services.live import LiveTable
 from tables.sockets import HEARTBEAT, in_thread
-
-_CLOSED_FOR_FLOODING: Final = 4429
 
 Call = dict[str, Any]
 
@@ -46,11 +45,11 @@ class CallConsumer(AsyncWebsocketConsumer):
             self.user_id = scope["user"].pk
             self.groups = [_group_of(self.user_id)]
         translation.activate(scope["language"])  # for this socket's task alone
-        inbox = Inbox(receive)
+        self._inbox = Inbox(receive)
         try:
-            await super().__call__(scope, inbox.receive, send)
+            await super().__call__(scope, self._inbox.receive, send)
         finally:
-            inbox.close()
+            self._inbox.close()
             _roll.discard(self)
             with suppress(Exception):  # it lapses by itself if Redis is down
                 for group in self.groups or ():
@@ -64,6 +63,7 @@ class CallConsumer(AsyncWebsocketConsumer):
         if not self.scope["user"]:
             await self.close()
             return
+        self._inbox.count_against(self.user_id)
         await self.accept()
         await self.heartbeat((await in_thread(_calls_by_user, user=self.user_id))[self.user_id])
         _roll.add(self)
@@ -79,7 +79,11 @@ class CallConsumer(AsyncWebsocketConsumer):
             await self._send({"type": "heartbeat"})
 
     async def socket_flooded(self, _event: dict[str, Any]) -> None:
-        await self.close(_CLOSED_FOR_FLOODING)
+        await self.close(CLOSED_FOR_FLOODING)
+
+    async def socket_displaced(self, _event: dict[str, Any]) -> None:
+        await self._send({"type": "error", "id": None, **crowding.displacement()})
+        await self.close(CLOSED_FOR_CROWDING)
 
     async def table_ready(self, news: dict[str, Any]) -> None:
         await self._pass_on(news["call"])

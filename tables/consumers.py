@@ -16,23 +16,23 @@ from accounts.models import User
 from accounts.site import json
 from accounts.site.api_errors import error_for, invalid_input
 from accounts.site.errors import Refused
+from tables import crowding
 from tables.api.serializers import ActionRequest
 from tables.chat import delivery, places, speaking
 from tables.chat.serializers import SayRequest
-from tables.inbox import Inbox
+from tables.inbox import CLOSED_FOR_CROWDING, CLOSED_FOR_FLOODING, Inbox
 from tables.services import access, play, presence
 from tables.services.live import Damaged, LiveTable, follow
 from tables.snapshot import snapshot
 from tables.sockets import HEARTBEAT, fetch, group_of, heart, in_thread
 
 _CLOSED_FOR_DAMAGE: Final = 4409
-_CLOSED_FOR_FLOODING: Final = 4429
 
 logger = logging.getLogger(__name__)
 
 
 class TableConsumer(AsyncWebsocketConsumer):
-    """Sockets hold no claim on a seat, so any number may be open for one person, dead or alive."""
+    """Sockets hold no claim on a seat, so many may be open for one person, dead or alive."""
 
     user: User
     table_id: str
@@ -49,11 +49,11 @@ class TableConsumer(AsyncWebsocketConsumer):
         self.groups = [group_of(self.table_id)]
         self._language = scope["language"]
         translation.activate(self._language)  # for this socket's task alone
-        inbox = Inbox(receive)
+        self._inbox = Inbox(receive)
         try:
-            await super().__call__(scope, inbox.receive, send)
+            await super().__call__(scope, self._inbox.receive, send)
         finally:
-            inbox.close()
+            self._inbox.close()
             if self._sent_version >= 0:
                 heart.discard(self)
                 with suppress(Exception):  # both lapse by themselves if Redis is down
@@ -75,6 +75,7 @@ class TableConsumer(AsyncWebsocketConsumer):
         if live is None:
             await self.close()
             return
+        self._inbox.count_against(self.user.pk)
         await self.accept()
         await self._push(live)
         heart.add(self)
@@ -103,7 +104,11 @@ class TableConsumer(AsyncWebsocketConsumer):
 
     async def socket_flooded(self, _event: dict[str, Any]) -> None:
         await self._send_error(None, {"code": "flooding", "message": _("Too many messages. The connection is closed.")})
-        await self.close(_CLOSED_FOR_FLOODING)
+        await self.close(CLOSED_FOR_FLOODING)
+
+    async def socket_displaced(self, _event: dict[str, Any]) -> None:
+        await self._send_error(None, crowding.displacement())
+        await self.close(CLOSED_FOR_CROWDING)
 
     async def table_changed(self, news: dict[str, Any]) -> None:
         try:

@@ -5,33 +5,20 @@ or a flood of slow requests would never seem fast.
 """
 
 import asyncio
-import time
 from collections.abc import Awaitable, Callable
 from typing import Any, Final
 
-BURST: Final = 500
-PER_SECOND: Final = 250
-_REFUSALS_PER_SECOND: Final = 50  # after a `BURST` of them
-_MAX_BACKLOG_KIB: Final = 4096
+from accounts.site import bounds
+from accounts.site.allowance import Allowance
+from tables import crowding
+
+CLOSED_FOR_CROWDING: Final = 4408
+CLOSED_FOR_FLOODING: Final = 4429
+FLOODED: Final = "socket.flooded"
+_DISPLACED: Final = "socket.displaced"
+_EVENT_BYTES: Final = 1024  # what an empty one is taken to cost
 
 Event = dict[str, Any]
-
-
-class _Allowance:
-    """A token bucket."""
-
-    def __init__(self, per_second: int) -> None:
-        self._per_second = per_second
-        self._left, self._counted_at = float(BURST), time.monotonic()
-
-    def take(self) -> bool:
-        now = time.monotonic()
-        self._left = min(BURST, self._left + (now - self._counted_at) * self._per_second)
-        self._counted_at = now
-        if self._left < 1:
-            return False
-        self._left -= 1
-        return True
 
 
 class Inbox:
@@ -40,41 +27,60 @@ class Inbox:
     def __init__(self, receive: Callable[[], Awaitable[Event]]) -> None:
         self._receive = receive
         self._events: asyncio.Queue[Event] = asyncio.Queue()
-        self._backlog_kib = 0
-        self._messages, self._refusals = _Allowance(PER_SECOND), _Allowance(_REFUSALS_PER_SECOND)
-        self._is_flooded = False
+        self._unanswered_bytes = 0
+        self._messages = Allowance(bounds.MESSAGE_BURST, bounds.MESSAGES_PER_SECOND)
+        self._refusals = Allowance(bounds.MESSAGE_BURST, bounds.REFUSALS_PER_SECOND)
+        self._user_id: int | None = None
+        self._has_ended = False
         self._filling = asyncio.create_task(self._fill())
 
     async def receive(self) -> Any:
         event = await self._events.get()
-        self._backlog_kib -= _kib(event)
+        self._unanswered_bytes -= _size(event)
         return event
+
+    def count_against(self, user_id: int) -> None:
+        """From now on the socket is one of that account's, and may be displaced by a newer one."""
+        self._user_id = user_id
+        crowding.enter(user_id, self._displace)
 
     def close(self) -> None:
         self._filling.cancel()
+        if self._user_id is not None:
+            crowding.leave(self._user_id, self._displace)
 
     async def _fill(self) -> None:
         while (event := await self._receive())["type"] != "websocket.disconnect":
-            if event["type"] != "websocket.receive":
+            if event["type"] == FLOODED:
+                self._end(FLOODED)
+            elif event["type"] != "websocket.receive":
                 self._put(event)
-            elif not self._is_flooded:
+            elif not self._has_ended:
                 self._count(event)
+        self._has_ended = True
         self._put(event)
 
     def _count(self, message: Event) -> None:
         excess = not self._messages.take()
-        if self._backlog_kib > _MAX_BACKLOG_KIB or (excess and not self._refusals.take()):
-            self._is_flooded = True
-            while not self._events.empty():
-                self._events.get_nowait()
-            self._put({"type": "socket.flooded"})
+        if self._unanswered_bytes > bounds.UNANSWERED_BYTES or (excess and not self._refusals.take()):
+            self._end(FLOODED)
         else:
             self._put({**message, "excess": excess})
 
+    def _displace(self) -> None:
+        self._end(_DISPLACED)
+
+    def _end(self, why: str) -> None:
+        if not self._has_ended:
+            self._has_ended = True
+            while not self._events.empty():
+                self._events.get_nowait()
+            self._put({"type": why})
+
     def _put(self, event: Event) -> None:
-        self._backlog_kib += _kib(event)
+        self._unanswered_bytes += _size(event)
         self._events.put_nowait(event)
 
 
-def _kib(event: Event) -> int:
-    return 1 + len(event.get("text") or event.get("bytes") or "") // 1024
+def _size(event: Event) -> int:
+    return _EVENT_BYTES + len(event.get("text") or event.get("bytes") or "")

@@ -13,11 +13,13 @@ from typing import Any, Final
 from channels.layers import get_channel_layer
 from django.http import HttpRequest
 
+from tables import crowding
 from tables.models import Table
 from tables.services import presence
 from tables.sockets import group_of, heart, in_thread
 
 _WAITS: Final = "dizhu.waits"
+_DISPLACED: Final = "dizhu.displaced"
 
 Message = dict[str, Any]
 Receive = Callable[[], Awaitable[Message]]
@@ -33,8 +35,11 @@ class Wait:
 
 
 def answer_later(request: HttpRequest, wait: Wait) -> None:
-    """For a view. On the request's second pass this does nothing, and so the view's answer stands."""
-    getattr(request, "scope", {}).get(_WAITS, []).append(wait)
+    """For a view. On the request's second pass the view's answer stands, unless the poll had to make room."""
+    scope = getattr(request, "scope", {})
+    if scope.get(_DISPLACED):
+        raise crowding.Displaced
+    scope.get(_WAITS, []).append(wait)
 
 
 class LongPollMiddleware:
@@ -55,9 +60,10 @@ class LongPollMiddleware:
         try:
             await self._inner({**scope, _WAITS: waits}, _empty_body_then(hung_up), send_unless_waiting)
             if waits:
-                await _Waiter(waits[0]).wait(hung_up)
+                waiter = _Waiter(waits[0])
+                await waiter.wait(hung_up)
                 if not hung_up.done():
-                    await self._inner(scope, _empty_body_then(hung_up), send)
+                    await self._inner({**scope, _DISPLACED: waiter.is_displaced}, _empty_body_then(hung_up), send)
         finally:
             hung_up.cancel()
 
@@ -66,10 +72,11 @@ class _Waiter:
     """It shares the sockets' heartbeat, which keeps its player present and makes up for a lost push."""
 
     link: presence.Link
+    is_displaced = False
 
     def __init__(self, wait: Wait) -> None:
         self._wait = wait
-        self._changed: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+        self._over: asyncio.Future[None] = asyncio.get_running_loop().create_future()
         self._layer: Any = get_channel_layer()
 
     async def wait(self, hung_up: asyncio.Task[Message]) -> None:
@@ -77,13 +84,15 @@ class _Waiter:
         self.link = presence.Link(self._wait.table_id, self._wait.user_id, channel)
         listener = asyncio.create_task(self._listen(channel))
         heart.add(self)
+        crowding.enter(self._wait.user_id, self._displace)
         try:
             await self._layer.group_add(group, channel)
             self._note(await in_thread(self._stored_version))  # it may have changed before we listened
-            endings: list[asyncio.Future[Any]] = [self._changed, hung_up]
+            endings: list[asyncio.Future[Any]] = [self._over, hung_up]
             await asyncio.wait(endings, timeout=self._wait.seconds, return_when=asyncio.FIRST_COMPLETED)
         finally:
             heart.discard(self)
+            crowding.leave(self._wait.user_id, self._displace)
             listener.cancel()  # which is also what frees a channel on Redis
             with suppress(Exception):  # it lapses by itself if Redis is down
                 await self._layer.group_discard(group, channel)
@@ -98,8 +107,16 @@ class _Waiter:
                 self._note(news["version"])
 
     def _note(self, version: int) -> None:
-        if version > self._wait.after and not self._changed.done():
-            self._changed.set_result(None)
+        if version > self._wait.after:
+            self._end()
+
+    def _displace(self) -> None:
+        self.is_displaced = True
+        self._end()
+
+    def _end(self) -> None:
+        if not self._over.done():
+            self._over.set_result(None)
 
     def _stored_version(self) -> int:
         return Table.objects.values_list("version", flat=True).get(id=self._wait.table_id)

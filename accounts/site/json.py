@@ -1,16 +1,17 @@
 """JSON in and out through msgspec, which also writes the engine's structs as they are."""
 
 from collections.abc import Mapping
+from itertools import chain
 from typing import IO, Any
 
 import msgspec
-from django.conf import settings
 from django.core.exceptions import RequestDataTooBig
 from django.utils.functional import Promise
 from django.utils.translation import gettext as _
 from rest_framework.parsers import BaseParser
 from rest_framework.renderers import BaseRenderer
 
+from accounts.site import bounds
 from accounts.site.errors import Refused
 
 
@@ -25,9 +26,27 @@ encode = msgspec.json.Encoder(enc_hook=_as_text).encode
 
 def decode(text: bytes | str) -> Any:
     try:
-        return msgspec.json.decode(text)
-    except (msgspec.DecodeError, UnicodeError, RecursionError):
+        value = msgspec.json.decode(text)
+    except (msgspec.DecodeError, UnicodeError):
         raise Refused("malformed_json", _("That is not valid JSON.")) from None
+    except RecursionError:
+        raise _too_deep() from None
+    if _is_too_deep(value):
+        raise _too_deep()
+    return value
+
+
+def _is_too_deep(value: object) -> bool:
+    level: list[Any] = [[value]]
+    for _depth in range(bounds.JSON_DEPTH + 1):
+        inside = chain.from_iterable(each.values() if isinstance(each, dict) else each for each in level)
+        if not (level := [each for each in inside if isinstance(each, (dict, list))]):
+            return False
+    return True
+
+
+def _too_deep() -> Refused:
+    return Refused("malformed_json", _("JSON may be nested at most %(depth)d deep.") % {"depth": bounds.JSON_DEPTH})
 
 
 class JSONRenderer(BaseRenderer):
@@ -47,7 +66,7 @@ class JSONParser(BaseParser):
     def parse(
         self, stream: IO[Any], media_type: str | None = None, parser_context: Mapping[str, Any] | None = None
     ) -> Any:
-        body = stream.read(settings.DATA_UPLOAD_MAX_MEMORY_SIZE + 1)
-        if len(body) > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
+        body = stream.read(bounds.BODY_BYTES + 1)
+        if len(body) > bounds.BODY_BYTES:
             raise RequestDataTooBig
         return decode(body)

@@ -11,10 +11,12 @@ from typing import Any, Final
 from daphne.endpoints import build_endpoint_description_strings
 from daphne.server import Server
 
+from accounts.site import bounds
 from config.asgi import application
 from config.runtime import collector
+from config.runtime.bounded_request import BoundedRequest
+from config.runtime.bounded_socket import BoundedSocket
 
-_MAX_MESSAGE_BYTES: Final = 64 * 1024
 _CHECK_SECONDS: Final = 2
 _CHECKED_AT_ONCE: Final = 25
 
@@ -37,16 +39,34 @@ class _EvenServer(Server):  # type: ignore[misc]
 
 def run(host: str, port: int, *, when_ready: Callable[[], None]) -> None:
     """Serves until a signal stops it."""
+
+    def get_ready() -> None:
+        _bound(server)
+        when_ready()
+
     server = _EvenServer(
         application,
         endpoints=[f"{endpoint}:backlog=1024" for endpoint in build_endpoint_description_strings(host, port)],
         signal_handlers=threading.current_thread() is threading.main_thread(),
-        websocket_max_message_size=_MAX_MESSAGE_BYTES,
-        websocket_max_frame_size=_MAX_MESSAGE_BYTES,
-        ready_callable=when_ready,
+        websocket_max_message_size=bounds.MESSAGE_BYTES,
+        websocket_max_frame_size=bounds.MESSAGE_BYTES,
+        ready_callable=get_ready,
     )
     _tune_process()
     server.run()
+
+
+def _bound(server: Server) -> None:
+    """Daphne makes its factories as it starts, and has no setting for what they build."""
+    build_protocol = server.http_factory.buildProtocol
+
+    def build_bounded(address: object) -> object:
+        protocol = build_protocol(address)
+        protocol.requestFactory = BoundedRequest
+        return protocol
+
+    server.http_factory.buildProtocol = build_bounded
+    server.ws_factory.protocol = BoundedSocket
 
 
 def _tune_process() -> None:

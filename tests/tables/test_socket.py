@@ -10,7 +10,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.frames import Frame, Opcode
 from websockets.sync.client import connect
 
-from tables.inbox import BURST
+from accounts.site.bounds import MESSAGE_BURST
 from tests.clusters import site
 from tests.servers import eventually
 
@@ -162,8 +162,8 @@ def test_a_burst_is_answered_and_more_is_refused_until_the_client_slows_down(peo
 
     answered = ("x", "unknown_message")
     with people[0].socket(table) as socket:
-        answers = answers_to(2 * BURST)
-        assert set(answers[:BURST]) == {answered}
+        answers = answers_to(2 * MESSAGE_BURST)
+        assert set(answers[:MESSAGE_BURST]) == {answered}
         assert ("x", "too_many_messages") in answers
         eventually(lambda: answers_to(1) == [answered])
 
@@ -171,7 +171,7 @@ def test_a_burst_is_answered_and_more_is_refused_until_the_client_slows_down(peo
 def test_a_flood_is_closed_with_a_reason_and_the_table_plays_on(people, table):
     with people[3].socket(table) as flooder, people[0].socket(table) as player:
         with suppress(ConnectionClosed):
-            for _ in range(20 * BURST):
+            for _ in range(20 * MESSAGE_BURST):
                 flooder.send(PING)
         while receive(flooder, "error")["code"] != "flooding":
             pass
