@@ -13,6 +13,5 @@ urlpatterns = [
     path("moderation/signs/<int:finding_id>/dismiss/", queue.DismissSign.as_view(), name="dismiss"),
     path("moderation/people/", people.PeoplePage.as_view(), name="people"),
     path("moderation/people/<int:user_id>/", people.PersonPage.as_view(), name="person"),
-    path("moderation/people/<int:user_id>/role/", people.SetRole.as_view(), name="role"),
     path("moderation/sanctions/<int:sanction_id>/lift/", people.LiftSanction.as_view(), name="lift"),
 ]

@@ -67,9 +67,3 @@ class LiftSanction(ModeratorAction):
         imposing.lift(self.moderator, sanction)
         messages.success(request, _("The sanction is lifted."))
         return redirect("moderation:person", sanction.user_id)
-
-
-class SetRole(ModeratorAction):
-    def post(self, request: HttpRequest, user_id: int) -> HttpResponse:
-        roles.set_moderator(self.moderator, get_object_or_404(User, pk=user_id), on="on" in request.POST)
-        return redirect("moderation:person", user_id)
