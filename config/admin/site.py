@@ -53,6 +53,6 @@ class AdminSite(admin.AdminSite):
         for pages in self._registry.values():
             if pages.has_view_or_change_permission(request):
                 url = reverse(f"admin:{pages.opts.app_label}_{pages.opts.model_name}_changelist")
-                name = getattr(pages, "plural", pages.opts.verbose_name_plural)
+                name = str(getattr(pages, "plural", pages.opts.verbose_name_plural))
                 sections.append(Section(name, url, request.path.startswith(url)))
         return sections

@@ -73,6 +73,21 @@ def test_no_long_list_is_sorted_without_an_index(admin):
             assert "TEMP B-TREE FOR ORDER BY" not in str(cursor.execute(f"EXPLAIN QUERY PLAN {sql}").fetchall()), sql
 
 
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="PostgreSQL plans by the rows that it has")
+def test_no_search_reads_every_hand_or_table(admin):
+    searches = {
+        "tables/table": ["q=123456", "q=abc", "user=1", "club=a"],
+        "tables/hand": ["q=1", "q=abc", "user=1", "table=a", "state=playing", "state=held", "state=voided"],
+        "tables/ledgerentry": ["q=1", "q=abc", "user=1", "hand=1", "kind=reversal"],
+    }
+    with CaptureQueriesContext(connection) as queries:
+        for name, each in searches.items():
+            assert {admin.get(f"/admin/{name}/?{search}").status_code for search in each} == {200}
+    with connection.cursor() as cursor:
+        for sql in [query["sql"] for query in queries]:
+            assert "SCAN " not in str(cursor.execute(f"EXPLAIN QUERY PLAN {sql}").fetchall()), sql
+
+
 def test_odd_input_is_never_a_server_error(admin):
     for name in ALL_LISTS:
         for key in ("q", "before", "user", "status"):

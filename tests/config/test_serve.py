@@ -28,7 +28,7 @@ def complaint(home, *arguments):
 
 def test_it_is_healthy_once_it_has_printed_its_address(server):
     assert httpx.get(f"{server.url}/healthz").status_code == 200
-    assert len(server.output.splitlines()) == 2
+    assert len(server.output.splitlines()) == 3
 
 
 def test_it_makes_a_secret_key_that_only_its_owner_can_read(server):
@@ -80,7 +80,7 @@ def test_it_runs_the_bots_and_stops_cleanly(tmp_path, arguments):
         with player.socket(table):
             server.process.send_signal(signal.SIGTERM)
             assert server.process.wait(60) == 0
-        assert len(server.output.splitlines()) == 2, server.output
+        assert len(server.output.splitlines()) == 3, server.output
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "ascii"])
