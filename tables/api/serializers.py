@@ -41,7 +41,6 @@ class _Terms(Body):
     hands = serializers.IntegerField(min_value=1, max_value=MAX_HANDS, default=DEFAULT_HANDS)
     clock = serializers.IntegerField(min_value=1, max_value=MAX_CLOCK, default=DEFAULT_CLOCK)
     bot_level = serializers.ChoiceField(LEVELS, default=DEFAULT_LEVEL)
-    bot_level = serializers.ChoiceField(LEVELS, default=DEFAULT_LEVEL)
 
 
 class BotGameRequest(_Terms):

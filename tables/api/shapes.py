@@ -92,7 +92,6 @@ class Snapshot(TypedDict):
     rematch: Annotated[str | None, meaning("The id of the follow-up table.")]
     rated: bool
     practice: Annotated[bool, meaning("One person against bots, who may ask for `expert-hint/`.")]
-    practice: Annotated[bool, meaning("One person against bots, where the expert gives hints.")]
     fairness: Fairness
     replay: Annotated[str | None, meaning("The page of the latest released hand.")]
 
