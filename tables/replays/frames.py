@@ -19,7 +19,7 @@ from tables.wording import action_text
 
 def played_back(hand: Hand) -> Replay:
     try:
-        return record.replay(hand.record())
+        return record.replay({**hand.record(), "proof": None})  # a false proof is for the reader to see
     except RecordRefused:
         raise Conflict("damaged_hand", _("This hand’s record is damaged, so it cannot be replayed.")) from None
 
