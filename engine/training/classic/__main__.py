@@ -14,7 +14,7 @@ from engine.training.classic.bidding import learn_to_bid
 from engine.training.classic.school import learn_to_play, pace
 
 _ROUNDS: Final = 380
-_AUCTION_STEPS: Final = 1500
+_AUCTION_STEPS: Final = 1200
 
 
 def main() -> None:

@@ -8,8 +8,10 @@ from typing import Final
 
 import numpy as np
 from msgspec import convert
+from numpy.typing import NDArray
 
 from engine.classic import doubling, showdown
+from engine.classic.actions import Bid
 from engine.classic.bots.expert import auction
 from engine.classic.bots.expert.auction import CHANCE, SCORE, SCORE_UNIT, SLOTS, Talk
 from engine.classic.bots.expert.network import Array, Layers, activations
@@ -27,8 +29,14 @@ from engine.training.descent import Learner, new_layers
 
 _DEALS_PER_MODE: Final = 160
 _RATE: Final = 4e-3
-_TEMPERATURE: Final = 0.4  # in stakes: the others are taken to bid soundly, but not exactly as the expert would
+_TEMPERATURE: Final = 0.3  # in stakes
 _AT_RANDOM: Final = 0.01
+# Among themselves, experts bluff and nearly always end at 3. At a table, most others just bid what a hand is worth.
+_PLAIN_SHARE: Final = 0.7
+_PLAIN_BIDS: Final = (0.6, 0.75, 0.88)  # the share of hands that are worse than the worst to bid 1, 2 and 3
+_PLAIN_DOUBLE: Final = 0.93
+_MISJUDGEMENT: Final = 0.1  # of a plain bidder's chance as landlord
+_OPENING_THREE: Final = SLOTS[Talk((None,) * SEATS, (None,) * SEATS), Bid(3)]
 _ACES_AND_UP: Final = 15 * span(ACE, 4)
 _OPTIONS: Final = [
     {"all_pass": all_pass, "doubling": doubles, "jokers_must_bid": forced}
@@ -64,6 +72,8 @@ class _Deals:
             gifts = np.vectorize(cast_off)(self.hands)
             self.hands += np.roll(gifts, 1, axis=1) - gifts
             self.hands = random.permuted(self.hands, axis=1)
+        self._is_plain = random.random(self.hands.shape) < _PLAIN_SHARE
+        self._misjudgements = random.normal(0, _MISJUDGEMENT, self.hands.shape)
         self._as_landlord = [
             self._foreseen(critic, np.roll(self.hands, -seat, axis=1), kitties) for seat in range(SEATS)
         ]
@@ -71,6 +81,8 @@ class _Deals:
     def errors(self, values: Array) -> Array:
         """By deal, seat and slot: how far `values` are off, weighted by how likely the deal is to come to that."""
         errors = np.zeros_like(values)
+        looks = values[:, :, _OPENING_THREE, CHANCE] + self._misjudgements
+        standings = looks.argsort(axis=0).argsort(axis=0) / len(looks)
 
         def outcome(state: State, reach: Array) -> Array:
             """By deal and seat: the chance of winning, and the score."""
@@ -80,7 +92,7 @@ class _Deals:
             if state.phase == "double" and not self.rules.doubling:
                 return outcome(choices[0][1], reach)
             seat, slots = state.turn[0], [slot for slot, _ in choices]
-            odds = self._policy(state, values[:, seat, slots, SCORE])
+            odds = self._policy(state, values[:, seat, slots, SCORE], standings[:, seat])
             after = np.stack([outcome(sequel, reach * odds[:, index]) for index, (_, sequel) in enumerate(choices)], 1)
             weights = reach / (reach.mean() + 0.01) ** 0.5
             errors[:, seat, slots] = weights[:, None, None] * (values[:, seat, slots] - after[:, :, seat])
@@ -96,8 +108,13 @@ class _Deals:
         chance, bonus = expectations(activations(critic, describe_openly(tables))[-1]).T
         return chance, 2 * chance - 1 + bonus
 
-    def _policy(self, state: State, scores: Array) -> Array:
-        odds = np.exp((scores - scores.max(axis=1, keepdims=True)) / _TEMPERATURE) + _AT_RANDOM
+    def _policy(self, state: State, scores: Array, standings: NDArray[np.float64]) -> Array:
+        """By deal, how likely the seat to speak is to make each choice."""
+        odds = np.exp((scores - scores.max(axis=1, keepdims=True)) / _TEMPERATURE)
+        thresholds = _PLAIN_BIDS[state.bid :] if state.phase == "bid" else (_PLAIN_DOUBLE,)
+        plain = self._is_plain[:, state.turn[0]]
+        odds[plain] = np.eye(len(thresholds) + 1)[np.searchsorted(thresholds, standings[plain])]
+        odds += _AT_RANDOM
         if state.phase == "bid" and self.rules.jokers_must_bid:
             odds[self.hands[:, state.turn[0]] & BOTH_JOKERS == BOTH_JOKERS, :-1] = 0
         policy: Array = odds / odds.sum(axis=1, keepdims=True)

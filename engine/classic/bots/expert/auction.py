@@ -24,6 +24,9 @@ CHANCE, SCORE = range(2)
 SCORE_UNIT: Final = 4
 """In stakes; it keeps the network's outputs near 1."""
 
+_CAUTIOUS: Final = (Pass(), Double(False))
+_PRUDENCE: Final = 0.2  # in stakes: a smaller gain may be the network's error, and is not worth a bluff
+
 
 class Talk(NamedTuple):
     """What has been said, by seat counted from the first bidder."""
@@ -94,5 +97,5 @@ def weigh(view: ClassicView, played: ClassicAction | None) -> Verdict:
     if view.can_pass:
         actions.append(Pass())
     estimates = {action: Estimate(*values[SLOTS[talk, action]].tolist()) for action in actions}
-    best = max(estimates, key=lambda action: estimates[action].score)
+    best = max(estimates, key=lambda action: estimates[action].score + _PRUDENCE * (action in _CAUTIOUS))
     return Verdict(Option(best, estimates[best]), estimates[played or best])

@@ -25,7 +25,7 @@ from engine.classic.shapes import read
 from engine.classic.view import ClassicView
 from engine.game import Estimate
 
-GREED: Final = 0.5
+GREED: Final = 0.7
 """How far the expert at a table seeks the score (1) and not just the win (0)."""
 
 # The endgame search.
