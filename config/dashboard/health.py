@@ -34,6 +34,7 @@ class Sign(NamedTuple):
     label: str
     text: str
     is_well: bool
+    aside: str = ""
 
 
 def signs(figures: Figures) -> Iterator[Sign]:
@@ -66,16 +67,16 @@ def _worker(label: str, queue: Queue) -> Sign:
         return Sign(label, _("The queue cannot be reached"), is_well=False)
     beat = _beat(label, queue.beat_age)
     waiting = _("%(count)d queued") % {"count": queue.depth}
-    return Sign(label, f"{beat.text} · {waiting}", beat.is_well and queue.depth <= _DEEP_QUEUE)
+    return Sign(label, beat.text, beat.is_well and queue.depth <= _DEEP_QUEUE, waiting)
 
 
 def _bot_time(figures: Figures) -> Sign:
     turns, mean, longest = figures.bot_time
-    text = _("Mean %(mean)d ms · longest %(longest)d ms") % {
-        "mean": round(1000 * mean),
-        "longest": round(1000 * longest),
-    }
-    return Sign(_("Bot time"), text if turns else _("No recent turns"), mean <= _SLOW_BOT_SECONDS)
+    if not turns:
+        return Sign(_("Bot time"), _("No recent turns"), is_well=True)
+    text = _("Mean %(ms)d ms") % {"ms": round(1000 * mean)}
+    aside = _("longest %(ms)d ms") % {"ms": round(1000 * longest)}
+    return Sign(_("Bot time"), text, mean <= _SLOW_BOT_SECONDS, aside)
 
 
 def _ledger(figures: Figures) -> Sign:

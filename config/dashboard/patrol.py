@@ -1,9 +1,11 @@
 """The checks that are too slow for a page. A worker makes them, and leaves its findings in the cache."""
 
+from contextlib import suppress
 from typing import Final
 
 from celery import current_app
 from django.core.cache import cache
+from django.db import InterfaceError, OperationalError
 
 from config.dashboard import days, ledger, stuck
 
@@ -17,6 +19,7 @@ def queue_if_due() -> None:
 
 
 def run() -> None:
-    stuck.look_for_damage()
-    ledger.check_on()
-    days.hands()  # keeps the tallies up, so that no page has much to count
+    with suppress(OperationalError, InterfaceError):  # the sweeper logs that the database is away
+        stuck.look_for_damage()
+        ledger.check_on()
+        days.hands()  # keeps the tallies up, so that no page has much to count

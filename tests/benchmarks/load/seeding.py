@@ -80,7 +80,8 @@ def store_history(hands, *, hands_a_table=10, moves_a_hand=5):
     [(table_id, tokens)] = seat_tables(1)
     hand = Hand.objects.get(table=table_id)
     Table.objects.filter(id=table_id).update(status="finished", due_at=None, visibility="public")
-    Hand.objects.filter(pk=hand.pk).update(ended_at=timezone.now(), settled_at=timezone.now(), released=True)
+    ended = timezone.now() - timedelta(hours=1)
+    Hand.objects.filter(pk=hand.pk).update(ended_at=ended, settled_at=ended, released=True)
     first_hand = Hand.objects.latest("pk").pk + 1
     tables = (hands - Hand.objects.count()) // hands_a_table
     new_table = f"'h{hand.pk}x' || (n / {hands_a_table})"
