@@ -7,15 +7,12 @@ from typing import Final
 
 from django.db.models import QuerySet
 
-from accounts.clubs.access import clubs_of
 from accounts.models import User
 from tables import modes
-from tables.models import Table
 from tables.ratings.models import Result
+from tables.replays.access import listed_for
 
-_BULKY: Final = [
-    f"counted__hand__{name}" for name in ("rules", "deal", "players", "table__rules", "table__options", "table__script")
-]
+_BULKY: Final = [f"counted__hand__{name}" for name in ("rules", "deal", "players")]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,18 +41,12 @@ def results_of(user: User, game: str | None = None) -> QuerySet[Result]:
 
 def lines(results: Sequence[Result], viewer: User | None) -> list[Line]:
     """The same few queries for any number of results."""
-    counted_ids = [result.counted_id for result in results]
     # Looked up after the page is cut, so that no join is tempted to sort a whole history.
-    joined = Result.objects.select_related("counted__hand__table").defer(*_BULKY)
+    joined = Result.objects.select_related("counted__hand").defer(*_BULKY)
     full = joined.in_bulk([result.pk for result in results])
-    played = set(results_of(viewer).filter(counted__in=counted_ids).values_list("counted", flat=True)) if viewer else ()
-    clubs = set(clubs_of(viewer).values_list("pk", flat=True))
-
-    def may_enter(result: Result) -> bool:
-        table = result.counted.hand.table
-        return result.counted_id in played or table.visibility == Table.Visibility.PUBLIC or table.club_id in clubs
-
-    return [_line(full[result.pk], linked=may_enter(full[result.pk])) for result in results]
+    hand_ids = {result.pk: result.counted.hand_id for result in full.values()}
+    linked = set(listed_for(viewer).filter(pk__in=hand_ids.values()).values_list("pk", flat=True))
+    return [_line(full[result.pk], linked=hand_ids[result.pk] in linked) for result in results]
 
 
 def _line(result: Result, *, linked: bool) -> Line:

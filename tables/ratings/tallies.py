@@ -30,11 +30,11 @@ def adjust(*, added: Iterable[Result], removed: Iterable[Result]) -> None:
             change.update(standing.tallies)
             Standing.objects.filter(pk=standing.pk).update(tallies=stored(change))
     if changes:
-        active = set(User.objects.filter(pk__in=user_ids, is_active=True).values_list("pk", flat=True))
+        kept = set(User.objects.filter(pk__in=user_ids, erased_at=None).values_list("pk", flat=True))
         Standing.objects.bulk_create(
             Standing(user_id=user_id, game=game, tallies=stored(change))
             for (user_id, game), change in changes.items()
-            if user_id in active
+            if user_id in kept
         )
 
 

@@ -32,7 +32,7 @@ def rebuild() -> None:
     """Counts whatever was missed, then works out every tally and every rating afresh."""
     _post_uncounted_hands()
     catch_up()
-    players = User.objects.filter(Exists(Result.objects.filter(user=OuterRef("pk"))), is_active=True)
+    players = User.objects.filter(Exists(Result.objects.filter(user=OuterRef("pk"))), erased_at=None)
     for user_id in list(players.values_list("pk", flat=True)):
         _recount(user_id)
     with bookmark.held() as mark:

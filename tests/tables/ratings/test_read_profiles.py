@@ -8,10 +8,12 @@ from django.test.utils import CaptureQueriesContext
 
 from accounts.clubs.models import Club, Membership
 from accounts.models import User
-from accounts.signals import account_erasing, account_exporting
+from accounts.services import erasure
+from accounts.signals import account_exporting
 from tables.models import Hand, LedgerEntry
 from tables.ratings import chart, upkeep
 from tables.ratings.models import Standing
+from tables.script import Script
 from tables.services import directing
 from tables.services.live import current
 from tests.tables.ratings.playing import play, standings, sweep
@@ -84,6 +86,11 @@ def test_a_tables_id_is_shown_only_to_those_who_may_enter(trio, club, make_user,
     assert f'href="/t/{public}/hands/1/"' in page
 
 
+def test_anyone_may_follow_a_link_to_a_hand_of_the_sites_own_tournament(trio, client):
+    table_id = play(trio, script=Script(first=0, event_url="/", event_name="公开赛"))
+    assert f'href="/t/{table_id}/hands/1/"' in client.get(f"/players/{trio[0].pk}/").text
+
+
 def test_a_long_history_is_paged_and_costs_no_more_queries(trio, client, api_client):
     def queries():
         with CaptureQueriesContext(connection) as made:
@@ -140,13 +147,21 @@ def test_a_clubs_leaderboard_is_of_and_for_its_members(played, trio, club, api_c
 
 def test_a_deleted_account_leaves_the_leaderboard_and_the_others_keep_their_ratings(played, trio, client):
     others = standings()[1:]
-    account_erasing.send(User, user=trio[0])
-    User.objects.filter(pk=trio[0].pk).update(is_active=False)
+    erasure.empty(trio[0])
     upkeep.rebuild()
     assert standings() == others
     page = client.get("/leaderboard/").text
     assert ("张三" in page, "李四" in page) == (False, True)
     assert client.get(f"/players/{trio[0].pk}/").status_code == 404
+
+
+def test_a_hand_counts_for_someone_who_was_suspended_during_it(trio, client):
+    play(trio, counted=False)
+    User.objects.filter(pk=trio[0].pk).update(is_active=False)
+    sweep()
+    assert [(one["rated_hands"], one["tallies"]["hands"]) for one in standings()] == [(1, 1)] * 3
+    assert "张三" not in client.get("/leaderboard/").text
+    assert client.get(f"/players/{trio[0].pk}/").status_code == 200
 
 
 def test_an_export_has_ratings_and_history(played, trio):
