@@ -1,11 +1,13 @@
 """Deleting an account."""
 
+from django.db.models import F
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
 from accounts.clubs.services import departure
 from accounts.models import User
 from accounts.services import erasure, passwords
+from tables.models import Table
 from tables.services import seating
 from tables.services.changes import writing
 from tournaments.models import Tournament
@@ -28,7 +30,14 @@ def delete(user: User) -> None:
         _withdraw(user)
         for table_id in list(seating.tables_of(user).values_list("id", flat=True)):
             seating.leave(table_id, user)
+        _outdate_finished_tables(user)
         erasure.empty(user)
+
+
+def _outdate_finished_tables(user: User) -> None:
+    """Any process may have one in its cache, with the name that is about to be erased."""
+    theirs = Table.objects.filter(id__in=user.seats.values("table"), status=Table.Status.FINISHED)
+    theirs.update(version=F("version") + 1)
 
 
 def _cancel_events_of_closed_clubs(owner: User) -> None:

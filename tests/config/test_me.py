@@ -120,6 +120,12 @@ def test_the_others_finish_the_hand_and_keep_it(table, app, member):
     assert "张三" not in str(final)
 
 
+def test_a_table_that_has_finished_loses_the_name_at_once(table, app):
+    assert "张三" in str(table.finish())
+    app.post("/api/v1/me/delete/", CONFIRMED)
+    assert "张三" not in str(table.snapshot(1))
+
+
 def test_clubs_and_tournaments_are_left(api_client, app, make_user, member):
     owner = make_user()
     club = clubs.create_club(owner, "牌友会")
