@@ -4,18 +4,15 @@ import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
-from typing import Final
 
 from django.apps import apps
 from django.conf import settings
 from django.db import DatabaseError, connection, transaction
 from filelock import Timeout
 
+from accounts.models import User
 from config import files, home, upkeep
 from config.backups.archive import BackupError
-
-# These have rows on a site that has only ever been started.
-_BOOKKEEPING: Final = {"auth_permission", "django_content_type", "django_migrations", "django_session", "tables_pulse"}
 
 
 @contextmanager
@@ -34,10 +31,11 @@ def alone() -> Iterator[None]:
 
 
 def holds_data() -> bool:
+    """Nothing is made without an account, whereas merely starting a site fills tables with bookkeeping."""
     if upkeep.has_no_database():
         return False
     try:
-        return any(_has_rows(table) for table in _our_tables() - _BOOKKEEPING)
+        return User._meta.db_table in _our_tables() and User.objects.exists()
     except DatabaseError:
         if settings.DIZHU_PRODUCTION:
             raise
@@ -93,9 +91,3 @@ def _our_tables() -> set[str]:
     """By prefix, so that a newer version's are among them, and another program's are not."""
     prefixes = ("django_", *(f"{app.label}_" for app in apps.get_app_configs()))
     return {table for table in connection.introspection.table_names() if table.startswith(prefixes)}
-
-
-def _has_rows(table: str) -> bool:
-    with connection.cursor() as cursor:
-        cursor.execute(f"SELECT 1 FROM {connection.ops.quote_name(table)} LIMIT 1")
-        return cursor.fetchone() is not None

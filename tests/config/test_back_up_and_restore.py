@@ -132,6 +132,13 @@ def test_from_sqlite_to_sqlite(original, tmp_path):
     assert_holds_exactly(home, original.backup)
 
 
+def test_a_site_that_has_only_been_started_needs_no_replace(original, tmp_path):
+    with Server(tmp_path) as server:
+        httpx.get(server.url, timeout=60)
+    succeeds(server.home, "restore", original.backup)
+    assert_holds_exactly(server.home, original.backup)
+
+
 def test_from_sqlite_to_postgresql(original, tmp_path):
     require(services.are_installed(), "PostgreSQL or Redis is not installed")
     with services.Postgres() as postgres, services.Redis() as redis:
