@@ -33,4 +33,5 @@ def in_one_page(tables: Iterable[Table]) -> TableList:
 
 
 def _occupant(seat: Seat) -> NamedOccupant:
-    return {"name": name_of(seat), "user": seat.occupant["user"], "bot": seat.occupant["bot"]}
+    is_bot = bool(seat.user and seat.user.is_bot)
+    return {"name": name_of(seat), "user": seat.occupant["user"], "bot": seat.occupant["bot"], "is_bot": is_bot}

@@ -26,6 +26,12 @@ def test_even_a_stranger_sees_the_public_tables_that_have_room(party, api_client
     assert listed["seats"][0]["name"] == inviting.users[0].display_name
 
 
+def test_the_lobby_labels_a_bots_account(api_client, make_user):
+    api_client(make_user(is_bot=True)).post("/api/v1/tables/", {"rules": CLASSIC, "visibility": "public"})
+
+    assert api_client().get("/api/v1/lobby/").json()["results"][0]["seats"][0]["is_bot"] is True
+
+
 def test_the_lobby_takes_no_more_queries_for_more_tables(party, api_client, django_assert_max_num_queries):
     for _ in range(4):
         party(people=2, ready=False, visibility="public")

@@ -29,6 +29,14 @@ def test_an_applicant_sees_that_they_have_applied(club, api_client, make_user):
     assert [visitor.get(url).json()["applied"], visitor.post(f"{url}join/", {}).json()["applied"]] == [False, True]
 
 
+def test_staff_see_that_an_applicant_is_a_bot(club, owner, api_client, make_user):
+    api_client(make_user(is_bot=True)).post(f"/api/v1/clubs/{club.pk}/join/", {})
+
+    (application,) = api_client(owner).get(f"/api/v1/clubs/{club.pk}/applications/").json()["results"]
+
+    assert application["user"]["is_bot"] is True
+
+
 def test_a_slip_can_be_read_without_spending_it(club, owner, api_client):
     staff, stranger = api_client(owner), api_client()
     staff.post(f"/api/v1/clubs/{club.pk}/roster/import/", {"text": "张三"})

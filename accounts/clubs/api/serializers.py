@@ -72,7 +72,8 @@ class PersonSerializer(serializers.ModelSerializer[User]):
 
     class Meta:
         model = User
-        fields = ["id", "display_name", "is_guest"]
+        fields = ["id", "display_name", "is_guest", "is_bot"]
+        read_only_fields = ["is_guest", "is_bot"]
 
 
 @extend_schema_field(reference("HouseRules"))
