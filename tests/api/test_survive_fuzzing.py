@@ -16,7 +16,6 @@ from schemathesis.core.control import SkipTest
 from schemathesis.core.failures import FailureGroup
 from schemathesis.specs.openapi import checks
 
-from accounts.services import tokens
 from tests.api.world import World
 
 EXAMPLES = int(os.environ.get("DIZHU_FUZZ_EXAMPLES", 3))
@@ -69,11 +68,8 @@ def generated(operation, mode):
 
     try:
         collect()
-    except (
-        Unsatisfiable,
-        SkipTest,
-    ):  # an operation that takes nothing cannot be sent it wrong
-        assert mode is GenerationMode.NEGATIVE
+    except (Unsatisfiable, SkipTest):
+        assert mode is GenerationMode.NEGATIVE  # an operation that takes nothing cannot be sent it wrong
     return cases
 
 
@@ -92,18 +88,32 @@ def requests_for(operation, world):
         yield case
 
 
+def send(case, token):
+    cache.clear()  # of limits
+    with transaction.atomic():
+        response = case.call(headers={"Authorization": f"Bearer {token}"})
+        transaction.set_rollback(True)
+    return response
+
+
+@pytest.mark.slow
+def test_answers_that_chance_does_not_reach_are_as_the_schema_describes(schema, world):
+    for label, (token, path_parameters, body) in world.errands.items():
+        operation = schema.find_operation_by_label(label)
+        case = operation.Case(path_parameters=path_parameters, body=body, media_type="application/json")
+        response = send(case, token)
+        assert response.status_code < 300, (label, response.json())
+        case.validate_response(response, checks=CHECKS)
+
+
 @pytest.mark.slow
 def test_no_request_gets_a_server_error_or_an_answer_that_the_schema_does_not_describe(schema, world):
-    headers = {"Authorization": f"Bearer {tokens.issue(world.hero)}"}
     operations = [result.ok() for result in schema.get_all_operations()]
     faults, served = {}, set()
 
     for operation in operations:
         for case in requests_for(operation, world):
-            cache.clear()  # of limits
-            with transaction.atomic():
-                response = case.call(headers=headers)
-                transaction.set_rollback(True)
+            response = send(case, world.token)
             if response.status_code < 300:
                 served.add(operation.label)
             try:
@@ -112,6 +122,6 @@ def test_no_request_gets_a_server_error_or_an_answer_that_the_schema_does_not_de
                 faults[operation.label] = f"{failures.message}\n{case.as_curl_command()}"
 
     assert not faults, "\n\n".join(f"{label}: {fault}" for label, fault in faults.items())
-    unserved = {operation.label for operation in operations} - served
+    unserved = {operation.label for operation in operations} - served - world.errands.keys()
     assert {label for label in unserved if label.startswith("GET")} == set()
-    assert len(unserved) < len(operations) / 5, sorted(unserved)
+    assert len(unserved) < len(operations) / 8, sorted(unserved)

@@ -2,13 +2,27 @@
 
 import re
 from datetime import timedelta
+from typing import NamedTuple
 
 from django.utils import timezone
 
 from accounts.clubs.services import joining, roles
+from accounts.services import tokens
 from engine.catalog import GAMES
+from tables.matching.models import Ticket
+from tables.matching.tickets import BOTS_AFTER
+from tables.services.live import current
+from tests.servers import PASSWORD
 from tests.tables.party import Party
 from tests.tasks import work_off
+
+
+class Errand(NamedTuple):
+    """A request that succeeds, for an operation that `hero` may not make or that chance seldom gets right."""
+
+    token: str
+    path_parameters: dict
+    body: dict
 
 
 class World:
@@ -16,7 +30,7 @@ class World:
 
     def __init__(self, night, make_user, api_client):
         self.hero, self._client = night.organiser, night.client()
-        self.hero.set_password("three kings and a pair")
+        self.hero.set_password(PASSWORD)
         self.hero.is_staff = True
         self.hero.save()
         club = night.club
@@ -72,14 +86,16 @@ class World:
             "code": [waiting.snapshot()["code"], slip],
             "invite_code": [club.invite_code],
             "username": [self.hero.username, "newcomer"],
-            "password": ["three kings and a pair"],
-            "current_password": ["three kings and a pair"],
+            "password": [PASSWORD],
+            "current_password": [PASSWORD],
             "game": list(GAMES),
             "variant": [None],
             "rules": [{"game": game} for game in GAMES],
             "options": [{}],
             **{name: ["王五"] for name in ("name", "display_name", "device_name", "text")},
         }
+        self.token = tokens.issue(self.hero)
+        self.errands = self._errands_of_hero(night) | _errands_of_a_newcomer(night, waiting.id)
 
     def address(self, case, turn):
         """Puts real ids in the path. Successive turns go through all of them."""
@@ -95,10 +111,52 @@ class World:
         if isinstance(case.body, dict) and case.body.keys() & {"turn_id", "action"}:
             case.body |= self._moves.get(case.path_parameters["id"], {})
 
+    def _errands_of_hero(self, night):
+        club, table, reason = {"club_id": night.club.pk}, night.tables()[0], {"reason": "网络故障"}
+        rival = next(seat["user"] for seat in current(table).hand.players if seat["user"] != str(self.hero.pk))
+        code = self._post("me/recovery-code/", current_password=PASSWORD)["recovery_code"]
+        recovery = {"username": self.hero.username, "recovery_code": code, "password": PASSWORD}
+        paused = night.create(starts_at=self._by_field["starts_at"][0], spares="bots", min_players=1).json()["id"]
+        night.client(night.add_member()).post(f"/api/v1/tournaments/{paused}/check-in/")
+        for ruling in ("start", "pause"):
+            self._post(f"tournaments/{paused}/{ruling}/", **reason)
+        requests = {
+            "auth/recover/": ({}, recovery),
+            "clubs/{club_id}/roster/preview/": (club, {"text": "王五"}),
+            "clubs/{club_id}/roster/import/": (club, {"text": "王五"}),
+            "tables/{table_id}/reports/": ({"table_id": table}, {"user": rival, "reason": "stalling"}),
+            "tournaments/{id}/resume/": ({"id": paused}, reason),
+            "tournaments/{id}/substitute/": ({"id": night.id}, {"table": table, "seat": 0, "user": None, **reason}),
+        }
+        return _errands(self.token, requests)
+
     def _post(self, path, **body):
         response = self._client.post(f"/api/v1/{path}", body)
         assert response.status_code < 300, response.json()
         return response.json()
+
+
+def _errands_of_a_newcomer(night, table_id):
+    """A plain member who has never played, and has been in a queue long enough to be offered bots."""
+    newcomer, confirmed = night.add_member(), {"current_password": PASSWORD}
+    newcomer.set_password(PASSWORD)
+    newcomer.save()
+    night.client(newcomer).post("/api/v1/match/", {"game": "classic"})
+    Ticket.objects.update(joined_at=timezone.now() - BOTS_AFTER)
+    requests = {
+        "clubs/{club_id}/chat/": ({"club_id": night.club.pk}, {"text": "周五见"}),
+        "clubs/{club_id}/leave/": ({"club_id": night.club.pk}, {}),
+        "match/": ({}, {"game": "chuxiong"}),
+        "match/bots/": ({}, {}),
+        "me/bot/": ({}, confirmed),
+        "me/delete/": ({}, confirmed),
+        "tables/{table_id}/chat/": ({"table_id": table_id}, {"preset": "hello"}),
+    }
+    return _errands(tokens.issue(newcomer), requests)
+
+
+def _errands(token, requests):
+    return {f"POST /api/v1/{path}": Errand(token, *request) for path, request in requests.items()}
 
 
 def _pick(values, turn):
