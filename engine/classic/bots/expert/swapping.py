@@ -16,7 +16,7 @@ from engine.classic.dealing import pack_for
 from engine.classic.fast.dealt import cast_off
 from engine.classic.fast.packed import pack, unpack
 from engine.classic.fast.plans import plan
-from engine.classic.ranks import pick, ranks_of
+from engine.classic.ranks import TWO, pick, ranks_of
 from engine.classic.view import ClassicView
 from engine.game import Estimate
 
@@ -28,7 +28,9 @@ _FIRST_WORDS: Final = [slot for (talk, _), slot in SLOTS.items() if talk.bids[0]
 def weigh(view: ClassicView, played: ClassicAction | None, random: Random) -> Verdict:
     ranks = ranks_of(view.hand)
     hand = pack(ranks)
-    every_gift = sorted(set(map(sum, combinations([pack([rank]) for rank in ranks], swap.SIZE))))
+    # Only the hand that is kept gets valued, so the cards that would most help an opponent are never offered.
+    spare = [pack([rank]) for rank in ranks if rank < TWO]
+    every_gift = sorted(set(map(sum, combinations(spare, swap.SIZE))))
     gifts = sorted(every_gift, key=lambda gift: plan(hand - gift)[0])[:_CANDIDATES]
     unseen = ranks_of(without(pack_for(view.rules), view.hand))
     returns = [cast_off(pack(random.sample(unseen, len(ranks)))) for _ in range(_SAMPLES)]
