@@ -45,7 +45,7 @@ def main(hands):
     for decile, rows in sorted(deciles.items()):
         said, won, expected, scored = map(mean, zip(*rows, strict=True))
         gap += abs(said - won) * len(rows) / len(pairs)
-        print(f"{10 * decile:3}–{10 * decile + 10:<3}% {len(rows):10} {said:5.0%} {won:5.0%} {expected:+12.2f} {scored:+7.2f}")
+        print(f"from {10 * decile:2}% {len(rows):10} {said:5.0%} {won:5.0%} {expected:+12.2f} {scored:+7.2f}")
     wins = mean(score > 0 for _, score in pairs)
     brier = mean((estimate.chance - (score > 0)) ** 2 for estimate, score in pairs)
     print(f"mean gap {gap:.1%}; Brier score {brier:.3f}, against {wins * (1 - wins):.3f} for a constant")
@@ -53,4 +53,4 @@ def main(hands):
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if len(sys.argv) > 1 else 1000)
+    main(int(sys.argv[1]) if len(sys.argv) > 1 else 600)

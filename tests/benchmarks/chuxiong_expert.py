@@ -39,7 +39,7 @@ def match(players, hands):
     )
 
 
-def main(hands=1800, *sizes):
+def main(hands=1200, *sizes):
     started = process_time()
     CHUXIONG.warm_up()
     print(f"warming up took {process_time() - started:.1f} CPU-s")

@@ -24,6 +24,7 @@ class Weights(NamedTuple):
 
 
 # By table size: least squares over hands that this bot played to the last card. One hand is some 35 points off.
+# `python -m engine.training.chuxiong --bidding HANDS` makes such a fit. The expert was trained in auctions with these.
 WEIGHTS: Final = {
     3: Weights(base=-36, trump=10, joker=2, trump_pair=12, side_pair=7, side_ace=8, no_trump=32),
     4: Weights(base=-16, trump=10, joker=4, trump_pair=18, side_pair=5, side_ace=8, no_trump=28),

@@ -15,15 +15,15 @@ from engine.chuxiong.state import State
 _OUT_OF_REACH: Final = 10 * ALL_POINTS
 
 
-def fitted(players: int, hands: int, seed: int) -> tuple[bidding.Weights, float]:
+def fitted(rules: ChuxiongRules, hands: int, seed: int) -> tuple[bidding.Weights, float]:
     """The weights, and by how many points they miss one hand. Trump is named by the weights in use."""
-    rules, rng = ChuxiongRules(players=players), Random(seed)
+    rng = Random(seed)
     rows, points = [], []
-    for number in trange(hands, desc=f"{players} players", unit="hand"):
+    for number in trange(hands, desc=f"{rules.players} players", unit="hand"):
         start = CHUXIONG.start(rules, CHUXIONG.deal(rules, f"{seed}:{number}".encode(), 0))
         end = _played_out(start, rng)
-        assert end.bidder is not None and end.trump is not None
-        rows.append(bidding.holding(start.hands[end.bidder], end.trump))
+        assert end.bidder is not None
+        rows.append(bidding.holding(start.hands[end.bidder], end.trump or "none"))
         points.append(end.points)
     weights = np.linalg.lstsq(np.array(rows), np.array(points))[0]
     return bidding.Weights(*map(round, weights)), float(np.std(np.array(rows) @ weights - points))

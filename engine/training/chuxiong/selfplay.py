@@ -46,15 +46,16 @@ class Log:
 class SelfPlay:
     def __init__(self, random: np.random.Generator) -> None:
         self._random = random
-        self.logs = np.zeros(NETWORKS, layout(Log))
+        self._logs = np.zeros(NETWORKS, layout(Log))
+        self.logs: list[Log] = [self._logs[network] for network in range(NETWORKS)]
 
     def play(self, networks: Records) -> Floats:
         """Fills `logs`, and returns what each repeat of each deal was worth to the landlord."""
         hands = np.array([self._dealt() for _ in range(DEALS)], layout(Position)).repeat(REPEATS)
         rewards = np.zeros(HANDS, np.float32)
-        self.logs["length"] = 0
+        self._logs["length"] = 0
         dice = self._random.random((HANDS, len(PACK) + ASIDE), np.float32)
-        _play(hands, networks, dice, self.logs, rewards, blank(Thought))
+        _play(hands, networks, dice, self._logs, rewards, blank(Thought))
         return rewards.reshape(DEALS, REPEATS)
 
     def _dealt(self) -> Position:

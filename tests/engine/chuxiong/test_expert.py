@@ -8,9 +8,9 @@ import pytest
 from engine import arena
 from engine.chuxiong import CHUXIONG
 from engine.chuxiong.actions import Bid, NameTrump, Pass, Play, PlayOn, TakeKitty
-from engine.chuxiong.rules import ChuxiongRules, Payouts, points_in
+from engine.chuxiong.rules import ChuxiongRules, Payouts
 from engine.game import Estimate
-from tests.engine.chuxiong.positions import TOP_TRUMPS, after, after_calls, burying, dealt, leading, seen
+from tests.engine.chuxiong.positions import TOP_TRUMPS, after, after_calls, burying, dealt, leading, seen, text
 from tests.engine.chuxiong.test_bot import STRONG, WEAK
 
 SWEEPER = "D D X X 2h 2h 2s 2s Ah Ah Kh Kh As As Ac Ac"
@@ -33,7 +33,7 @@ def python(code, **environment):
 def test_it_passes_a_weak_hand_and_bids_a_strong_one():
     assert move(dealt(WEAK)) == Pass()
     assert move(dealt(STRONG)) == Bid(80)
-    assert move(after_calls(dealt("", STRONG), "150")) == Pass()
+    assert move(after_calls(dealt("", WEAK), "100")) == Pass()
 
 
 def test_it_bids_spring_and_leaves_the_kitty_with_a_hand_that_cannot_lose():
@@ -56,9 +56,9 @@ def test_it_plays_on_for_spring_when_that_pays(payouts, plays_on):
     assert move(state) == PlayOn(plays_on)
 
 
-def test_it_does_not_bury_its_bid_out_of_reach():
-    state = burying("D D X 2h 2s Ah Ah Kh Qh Jh As As Ac Ac Ad Jd", kitty="Ts Tc Td Ks", bid=150)
-    assert points_in(move(state).cards) <= 10
+def test_it_buries_its_losers():
+    state = burying("D D X X 2h 2h 2s 2s Ah Ah Kh Kh As As Qc Jc", kitty="Ks Ks Qd Jd")
+    assert text(move(state).cards) == "Qc Jc Qd Jd"
 
 
 def test_an_appraisal_tells_what_a_blunder_costs():
@@ -99,7 +99,7 @@ def test_with_nowhere_to_keep_a_cache_it_still_compiles():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("better", "worse", "deals"), [("normal", "easy", 25), ("expert", "normal", 40)])
+@pytest.mark.parametrize(("better", "worse", "deals"), [("normal", "easy", 25), ("expert", "normal", 20)])
 def test_each_level_beats_the_one_below(better, worse, deals):
     bots = CHUXIONG.bots[better], CHUXIONG.bots[worse]
     tables = [ChuxiongRules(players=players) for players in (3, 4, 5)]

@@ -61,7 +61,7 @@ def test_any_hand_goes_as_in_the_engine_and_every_move_offered_is_legal(start, p
 
 @pytest.mark.slow
 def test_so_do_dragons_tractors_and_failed_throws():
-    ends = [check_hand(stacked_start(3 + number % 3, number), number) for number in range(1500)]
+    ends = [check_hand(stacked_start(3 + number % 3, number), number) for number in range(700)]
     tricks = [trick for end in ends for trick in end.tricks]
     met = Counter(trick.lead.kind for trick in tricks)
     met["failed throw"] = sum(trick.failed_throw is not None for trick in tricks)

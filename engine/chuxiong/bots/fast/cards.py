@@ -5,11 +5,11 @@ kinds set. The tables are indexed by trump first, and all come from the engine's
 """
 
 from collections.abc import Callable, Iterable
-from typing import Any, Final
+from typing import Any, Final, cast
 
 import numpy as np
 from numba import int64
-from numba.cpython.unsafe.numbers import leading_zeros, trailing_zeros
+from numba.cpython.unsafe import numbers
 from numba.extending import intrinsic
 
 from engine.cards import JOKERS, SUITS, Card, Cards, rank_of
@@ -80,8 +80,14 @@ _ONE_OF_EACH: Final = packed(KINDS)
 
 
 @intrinsic
-def bit_count(context: Any, bits: Any) -> Any:
+def _population(context: Any, bits: Any) -> Any:
     return int64(int64), lambda context, builder, signature, arguments: builder.ctpop(arguments[0])
+
+
+# Each is one instruction of the processor.
+bit_count, _leading_zeros, _trailing_zeros = cast(
+    tuple[Callable[[int], int], ...], (_population, numbers.leading_zeros, numbers.trailing_zeros)
+)
 
 
 @kernel
@@ -103,18 +109,18 @@ def paired(cards: int) -> int:
 
 @kernel
 def count(cards: int) -> int:
-    return int(bit_count(cards) + bit_count(cards >> 1 & _ONE_OF_EACH))
+    return bit_count(cards) + bit_count(cards >> 1 & _ONE_OF_EACH)
 
 
 @kernel
 def any_kind(cards: int) -> int:
-    return int(trailing_zeros(cards) >> 1)
+    return _trailing_zeros(cards) >> 1
 
 
 @kernel
 def highest(cards: int, trump: int) -> int:
     """The kind that is shown first, of cards of one suit."""
-    kind = int(63 - leading_zeros(cards) >> 1)
+    kind = (63 - _leading_zeros(cards)) >> 1
     trump_two = int(cards & ABOVE[trump, kind])
     return any_kind(trump_two) if trump_two else kind
 

@@ -25,7 +25,7 @@ _GAME: Final = Path(__file__).parents[2]
 
 def kernel(function: _FunctionT) -> _FunctionT:
     """For a function that only compiled code calls. Numba cannot type every `:=`, so none of them has one."""
-    return cast(_FunctionT, register_jitable(**_OPTIONS)(function))
+    return register_jitable(**_OPTIONS)(function)
 
 
 def entry(function: _FunctionT) -> _FunctionT:
@@ -60,7 +60,7 @@ def layout(kind: type) -> np.dtype[np.void]:
 
 def blank(kind: type[_RecordT]) -> _RecordT:
     """A record of zeros, whose fields both Python and compiled code can read and write."""
-    return cast(_RecordT, np.zeros(1, layout(kind))[0])
+    return cast(_RecordT, np.zeros(1, layout(cast(type, kind)))[0])
 
 
 def copied(record: _RecordT) -> _RecordT:

@@ -162,9 +162,8 @@ def _filled(chosen: int, cards: int, pairs: int, size: int, favoured: int, trump
         while left:
             card = left & -left
             left -= card
-            cost = (
-                WORTH[trump, any_kind(card)] + PAIR_WORTH * bool(card & spare_pairs) - _FAVOUR * bool(card & favoured)
-            )
+            cost = WORTH[trump, any_kind(card)] + PAIR_WORTH * bool(card & spare_pairs)
+            cost -= _FAVOUR * bool(card & favoured)
             if cost < least:
                 cheapest, least = card, cost
         chosen += 2 * cheapest if as_pair else cheapest

@@ -15,7 +15,7 @@ from engine.chuxiong.bots.fast.simulation import simulate
 from engine.chuxiong.view import ChuxiongView
 from engine.game import Appraisal, Estimate
 
-BUDGET: Final = 40_000
+BUDGET: Final = 30_000
 """Simulated moves for one decision. It counts work, not time, so that a seed repeats on any machine."""
 MOST_WORLDS: Final = 512
 APPRAISAL_WORLDS: Final = 400
