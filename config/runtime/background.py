@@ -14,6 +14,7 @@ from django.db import close_old_connections, connection
 from kombu import Connection
 
 from config.celery import QUEUES, app
+from config.dashboard import beats, board, online, patrol, workload
 from config.runtime import database
 from tables.services import outages
 from tables.services import schedule as table_schedule
@@ -54,6 +55,7 @@ def start_worker(queues: Sequence[str] = QUEUES, threads: int = WORKER_THREADS) 
         without_heartbeat=True,
         without_mingle=True,
     )
+    _repeat(workload.post, board.POSTING_SECONDS)
     return _start(worker.start)
 
 
@@ -64,9 +66,11 @@ def stop_worker(worker: threading.Thread) -> None:
 
 
 def start_sweepers() -> None:
-    _repeat(table_schedule.sweep, 0.1)
-    _repeat(tournament_schedule.sweep, 0.5)
-    _repeat(_sweep_the_rest, 0.5)
+    _repeat(beats.watched(table_schedule.sweep), 0.1)
+    _repeat(beats.watched(tournament_schedule.sweep), 0.5)
+    _repeat(beats.watched(_sweep_the_rest), 0.5)
+    _repeat(beats.send, beats.SENDING_SECONDS)
+    _repeat(patrol.queue_if_due, 1)
 
 
 def _sweep_the_rest() -> None:
@@ -76,6 +80,7 @@ def _sweep_the_rest() -> None:
 def start_pulse() -> None:
     """For a process that players can reach."""
     _repeat(outages.beat, outages.PULSE.total_seconds())
+    _repeat(online.post, board.POSTING_SECONDS)
 
 
 def start_checkpoints() -> None:
@@ -114,7 +119,12 @@ def _repeat(work: Callable[[], object], seconds: float) -> None:
                 last_failure = None
             except Exception as error:
                 if type(error) is not last_failure:  # a run of like failures is one line
-                    logger.warning("%s.%s failed, and will be tried again: %r", work.__module__, work.__name__, error)
+                    logger.warning(
+                        "%s.%s failed, and will be tried again: %s",
+                        work.__module__,
+                        work.__name__,
+                        type(error).__name__,
+                    )
                 last_failure = type(error)
                 close_old_connections()
                 time.sleep(0.5)

@@ -2,12 +2,13 @@
 
 import logging
 import secrets
+import time
 from itertools import product
 from typing import Final, cast
 
 from engine.game import Action
 from engine.refusal import Refusal
-from tables import thinking
+from tables import bot_times, thinking
 from tables.models import Move, Seat, Work
 from tables.services import play, schedule
 from tables.services.changes import change
@@ -35,7 +36,9 @@ def play_for_bot(table_id: str) -> None:
     turn, claim = (table_id, seen.turn_id, seat.number), object()
     if _in_hand.setdefault(turn, claim) is claim:
         try:
+            began = time.monotonic()
             if (action := _choose(seen, seat)) is not None:
+                bot_times.note(time.monotonic() - began)
                 _move(seen, seat, action)
         finally:
             del _in_hand[turn]
