@@ -1,3 +1,5 @@
+"""The audit log, and the names of the admin's own actions in it."""
+
 from contextlib import suppress
 from typing import Any
 
