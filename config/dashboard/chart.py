@@ -29,7 +29,7 @@ class Chart(NamedTuple):
 def draw(days: Mapping[date, int]) -> Chart:
     """Takes the days in order, ending today."""
     steps = (digit * 10**power for power in count() for digit in (1, 2, 3, 5))
-    step = next(step for step in steps if 2 * step >= max(days.values()))
+    step: int = next(step for step in steps if 2 * step >= max(days.values()))
 
     def height(value: int) -> int:
         return ceil((_BOTTOM - _TOP) * value / (2 * step))  # upwards, so that one among thousands still shows

@@ -1,7 +1,7 @@
 """What waits for the workers, and how long their bots think."""
 
 from collections import Counter
-from typing import Final, NamedTuple
+from typing import Any, Final, NamedTuple
 
 from celery.worker import state
 
@@ -37,7 +37,8 @@ def depths() -> dict[str, int]:
     taken = sum((note.waiting for note in _board.read()), Counter[str]())
     with app.connection_for_read() as broker:
         try:
-            sizes = {queue: broker.default_channel.queue_declare(queue).message_count for queue in QUEUES}
+            channel: Any = broker.default_channel
+            sizes = {queue: channel.queue_declare(queue).message_count for queue in QUEUES}
         except Exception:  # Redis's errors cannot be imported without the production extra
             return {}
     return {queue: size + taken[queue] for queue, size in sizes.items()}
