@@ -20,7 +20,7 @@ _NUMBERED = regex.compile(
     rf"|[(（]?(?<number>[一二三四五六七八九十]{{1,3}})(?<stop>[.．、)）])",
     regex.IGNORECASE | regex.POSIX,
 )
-_NEXT_ON_THE_LINE = regex.compile(r"(?<=[^\d.．、])[ ,，;；]*(?<![\d.．])(\d{1,4})[.．、](?!\d)")
+_NEXT_ON_THE_LINE = regex.compile(r"(?<=[^\d.．、])[ ,，;；]{0,6}+(?<![\d.．])(\d{1,4})[.．、](?!\d)")
 _QUANTITY = regex.compile(r"[年月日点點时人桌元楼组轮局场]")
 _INSTRUCTION = regex.compile(r"\p{Han}{0,2}(?:时间|地点|地址|费用|规则|赛制|奖品|人数|截止|要求|须知)[:： ]")
 _SENTENCE = regex.compile(r"\p{Han}{7}|[。！!]$|^请")
