@@ -5,6 +5,7 @@ from typing import Any
 from django.utils import timezone
 from msgspec.structs import replace
 
+from accounts.site import live as site
 from engine.game import Remark
 from tables.fairness import seeds
 from tables.models import Hand, Seat, Table
@@ -21,11 +22,13 @@ def snapshot(live: LiveTable, user_id: int) -> dict[str, Any]:
     own, host = live.seat_of(user_id), live.seat_of(table.host_id)
     # Other tables are yet to play these cards, and even a score would tell them something.
     withheld = bool(script and script.held and hand and not hand.released and own is None)
+    between_hands = _is_between_hands(live)
+    held_for_maintenance = between_hands and site.current().maintenance
     return {
         "id": table.id,
         "code": table.code or None,
         "status": table.status,
-        "paused": table.paused,
+        "paused": table.paused or held_for_maintenance,
         "abandoned": table.abandoned,
         "withheld": withheld,
         "seat": own.number if own else None,
@@ -47,7 +50,7 @@ def snapshot(live: LiveTable, user_id: int) -> dict[str, Any]:
         "seats": [None if seat.is_empty else _seat(seat) for seat in live.seats],
         "totals": [0 if withheld else seat.total for seat in live.seats],
         **(_hand(live, hand, own) if hand and not withheld else _NO_HAND),
-        "next_deal_at": schedule.next_deal_time(live) if _is_between_hands(live) else None,
+        "next_deal_at": schedule.next_deal_time(live) if between_hands and not held_for_maintenance else None,
         "rematch": table.rematch_id,
         "fairness": seeds.published(live, user_id),
         "replay": _replay_url(hand, held=bool(script and script.held)) if hand else None,

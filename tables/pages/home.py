@@ -17,7 +17,9 @@ from tables.models import Table
 from tables.modes import Mode, modes_of
 from tables.services import lobby as finding
 from tables.services import seating
+from tables.services.bots import DEFAULT_LEVEL
 from tables.wording import game_title, table_title
+from tables.wording.bots import LEVEL_NAMES
 
 
 @require_safe
@@ -51,6 +53,8 @@ def _front_page(request: HttpRequest, **extra: str) -> HttpResponse:
     lengths = tickets.queue_lengths(user)
     context = {
         "offers": [_offer(game_name, lengths) for game_name in GAMES],
+        "bot_levels": LEVEL_NAMES,
+        "default_level": DEFAULT_LEVEL,
         "own_tables": _listed(own_tables),
         "open_tables": _listed(finding.open_tables()),
         "destination": "/",

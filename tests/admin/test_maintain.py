@@ -17,6 +17,8 @@ def test_a_hand_finishes_and_the_next_waits(party, configure, wait, browser_of):
     wait(3 * 3600)
     assert (table.hand.number, table.row.hands_played, table.row.status) == (1, 1, "playing")
     assert "under maintenance" in browser_of().get("/").text
+    told = table.clients[0].get(f"/api/v1/tables/{table.row.id}/").json()
+    assert (told["paused"], told["next_deal_at"]) == (True, None)
 
     configure(maintenance=False)
     wait(2)

@@ -1,6 +1,6 @@
 /** On the front page: puts this browser's randomness into the first deal of a game against bots. No tap waits for it. */
 
-import { element } from "../shell/dom.js";
+import { element, part } from "../shell/dom.js";
 import { freshRandomness } from "./bytes.js";
 import { amend } from "./sightings.js";
 
@@ -30,8 +30,7 @@ function answerOffer(form) {
   }
 }
 
-for (const form of document.querySelectorAll('form[action^="/play/"]')) {
-  form.addEventListener("submit", () => answerOffer(form));
-}
+const form = part("against-bots");
+form.addEventListener("submit", () => answerOffer(form));
 window.addEventListener("pageshow", (event) => event.persisted && fetchOffer());
 fetchOffer();
