@@ -1,5 +1,7 @@
 """Deleting an account."""
 
+from contextlib import suppress
+
 from django.db.models import F
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
@@ -10,6 +12,7 @@ from accounts.services import erasure, passwords
 from tables.models import Table
 from tables.services import seating
 from tables.services.changes import writing
+from tables.services.live import Damaged
 from tournaments.models import Tournament
 from tournaments.services import entries, rulings
 from tournaments.services.locking import locked
@@ -29,7 +32,8 @@ def delete(user: User) -> None:
         _cancel_events_of_closed_clubs(user)
         _withdraw(user)
         for table_id in list(seating.tables_of(user).values_list("id", flat=True)):
-            seating.leave(table_id, user)
+            with suppress(Damaged):  # an admin will void it
+                seating.leave(table_id, user)
         _outdate_finished_tables(user)
         erasure.empty(user)
 

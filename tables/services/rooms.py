@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Mapping
 from contextlib import suppress
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from django.db import IntegrityError, transaction
@@ -23,7 +24,7 @@ from tables.models.table import DEFAULT_CLOCK, DEFAULT_HANDS
 from tables.services import dealing, presence, schedule, seating
 from tables.services.bots import DEFAULT_LEVEL
 from tables.services.changes import change, mark_changed
-from tables.services.live import LiveTable, current
+from tables.services.live import Damaged, LiveTable, current
 from tables.services.refusals import in_words
 
 
@@ -118,7 +119,8 @@ def show_new_name(user: User) -> None:
             mark_changed(live)
 
     for table_id in list(seating.tables_of(user).values_list("id", flat=True)):
-        change(table_id, edit)
+        with suppress(Damaged):  # nobody is shown such a table
+            change(table_id, edit)
 
 
 def create_table(

@@ -133,6 +133,7 @@ def test_no_ticket_slip_or_invitation_is_logged(proxy):
         httpx.get(f"http://127.0.0.1:{proxy.http_port}/clubs/slip/SECRET/", timeout=60)
         browser.get("/clubs/slip/SECRET/")
         browser.get("/clubs/abc123/join/SECRET/")
+        browser.get("/admin/setup/SECRET/")
         browser.get(
             "/accounts/login/?next=/clubs/slip/SECRET/", headers={"Referer": f"{proxy.origin}/clubs/slip/SECRET/"}
         )

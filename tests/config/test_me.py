@@ -7,6 +7,7 @@ from accounts.clubs.models import Club, RosterEntry
 from accounts.clubs.services import clubs, joining, roles
 from accounts.signals import account_erasing, account_exporting
 from tables.models import Hand, Seat
+from tables.services import live
 from tests.tables.party import Party
 from tests.tasks import lose_tasks
 from tournaments.models import Entry, Tournament
@@ -108,6 +109,18 @@ def test_deleting_needs_the_password_and_frees_the_name(api_client, app, member)
     assert (erased, app.get("/api/v1/me/").status_code) == (["张三"], 401)
     again = api_client().post("/api/v1/auth/register/", {"username": "张三", "password": PASSWORD})
     assert again.json()["user"]["id"] != str(member.pk)
+
+
+def test_a_seat_at_a_damaged_table_does_not_stand_in_the_way(table, app):
+    Hand.objects.update(deal={})
+    live._cache.clear()
+    assert app.post("/api/v1/me/", {"display_name": "三哥"}).json()["display_name"] == "三哥"
+    assert app.post("/api/v1/me/delete/", CONFIRMED).status_code == 204
+
+
+def test_a_post_without_its_final_slash_stays_a_post(app):
+    answer = app.post("/api/v1/me", {"display_name": "三哥"})
+    assert (answer.status_code, answer.url) == (308, "/api/v1/me/")
 
 
 def test_the_others_finish_the_hand_and_keep_it(table, app, member):

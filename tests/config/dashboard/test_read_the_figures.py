@@ -49,8 +49,7 @@ def test_a_person_is_online_once_over_all_processes_and_a_bot_never(party, make_
     assert online.count() == 4
 
 
-def test_someone_at_no_table_is_online_too(settings, browser_of, api_client, make_user):
-    settings.MIDDLEWARE = list(dict.fromkeys([*settings.MIDDLEWARE, "config.dashboard.online.hear_visitors"]))
+def test_someone_at_no_table_is_online_too(browser_of, api_client, make_user):
     browser_of(make_user()).get("/")
     api_client(make_user()).get("/api/v1/me/")
     api_client().get("/")

@@ -14,7 +14,7 @@ import { openSheet } from "../shell/sheet.js";
  */
 export function mountSheets(playback, record) {
   const { table, deal_number: dealNumber } = playback.replay;
-  mountProof(part("proof"), { table, dealNumber, record });
+  mountProof(part("proof"), { table, dealNumber, record: { ...record, players: playback.replay.players } });
   part("open-proof").dataset.grade = part("proof").querySelector("[data-grade]")?.getAttribute("data-grade") ?? "";
   opens("open-menu", part("menu"));
   opens("open-proof", part("proof"));
