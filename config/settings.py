@@ -63,6 +63,7 @@ MIDDLEWARE = [
     "accounts.site.slashes.KeepMethodMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "accounts.sanctions.notice.BarredNoticeMiddleware",
     "config.dashboard.online.hear_visitors",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",

@@ -15,7 +15,6 @@ from tables.models import Seat
 from tables.signals import swept
 
 PASSWORD = "bomb-and-rocket"
-NOTICE = "accounts.sanctions.notice.BarredNoticeMiddleware"
 DAY = 24 * 3600
 
 
@@ -106,8 +105,7 @@ def test_every_way_in_closes_says_why_and_opens_again(
     ] * 3
 
 
-def test_a_barred_guests_browser_is_told_why(make_user, sanction, browser_of, settings):
-    settings.MIDDLEWARE = list(dict.fromkeys([*settings.MIDDLEWARE, NOTICE]))
+def test_a_barred_guests_browser_is_told_why(make_user, sanction, browser_of):
     guest = make_user("guest:1", is_guest=True)
     browser = browser_of(guest)
     assert browser.get("/").status_code == 200
