@@ -1,5 +1,6 @@
 """An error's text and a frame's variables could hold cards or a seed. Reports give its kind and its place instead."""
 
+import copy
 import logging
 import re
 import traceback
@@ -8,16 +9,20 @@ from typing import Any, Final
 from django.views.debug import ExceptionReporter
 
 _SEED: Final = re.compile(r"[0-9a-f]{64}")
+_CONTROL: Final = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029]")
 _WITHHELD: Final = "[withheld]"
 
 
 class DiscreetFormatter(logging.Formatter):
+    """An entry's later lines are indented, so that no text within it can pass for an entry."""
+
     def format(self, record: logging.LogRecord) -> str:
         error = record.exc_info[1] if record.exc_info else None
-        line = self.formatMessage(self._stamped(record))
+        line = self.formatMessage(self._stamped(_without_quotes(record, error) if error else record))
         if error:
-            line = line.replace(repr(error), type(error).__name__)  # Celery puts it in the message
+            line = line.replace(repr(error), type(error).__name__)  # asyncio puts it in the message
             line = "\n".join([line, *map(_kind_and_place, reversed(_chain(error)))])
+        line = _CONTROL.sub(lambda found: ascii(found[0])[1:-1], line).replace("\n", "\n  ")
         return _SEED.sub(_WITHHELD, line)
 
     def _stamped(self, record: logging.LogRecord) -> logging.LogRecord:
@@ -35,6 +40,16 @@ class DiscreetReporter(ExceptionReporter):
             if frame["exc_cause"]:
                 frame["exc_cause"] = type(frame["exc_cause"]).__name__
         return {**data, "exception_value": _WITHHELD, "exception_notes": "", "unicode_hint": "", "template_info": None}
+
+
+def _without_quotes(record: logging.LogRecord, error: BaseException) -> logging.LogRecord:
+    """Django and Daphne pass the error as an argument of their message, and Celery passes its text as `exc`."""
+    record = copy.copy(record)
+    if isinstance(record.args, tuple):
+        record.args = tuple(type(each).__name__ if isinstance(each, BaseException) else each for each in record.args)
+    elif record.args:
+        record.args = {**record.args, "exc": type(error).__name__}
+    return record
 
 
 def _chain(error: BaseException | None) -> list[BaseException]:

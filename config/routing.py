@@ -1,6 +1,6 @@
 """Which application answers which connection."""
 
-from typing import Any
+from typing import Any, Final
 
 from channels.generic.websocket import AsyncWebsocketConsumer
 from channels.routing import ProtocolTypeRouter, URLRouter
@@ -20,13 +20,15 @@ class _NoSuchSocket(AsyncWebsocketConsumer):
         await self.close()
 
 
+SOCKETS: Final[dict[str, Any]] = {
+    r"^ws/v1/tables/(?P<table_id>[A-Za-z0-9]{1,32})/\Z": TableConsumer,
+    r"^ws/v1/me/\Z": CallConsumer,
+    r"": _NoSuchSocket,
+}
+
+
 def route(pages: ASGIHandler) -> ForwardedMiddleware:
-    consumers: dict[str, Any] = {
-        r"^ws/v1/tables/(?P<table_id>[A-Za-z0-9]{1,32})/\Z": TableConsumer,
-        r"^ws/v1/me/\Z": CallConsumer,
-        r"": _NoSuchSocket,
-    }
-    sockets: list[Any] = [re_path(pattern, consumer.as_asgi()) for pattern, consumer in consumers.items()]
+    sockets: list[Any] = [re_path(pattern, consumer.as_asgi()) for pattern, consumer in SOCKETS.items()]
     protocols = {"http": LongPollMiddleware(pages), "websocket": SocketAuthMiddleware(URLRouter(sockets))}
     router: Any = ProtocolTypeRouter(protocols)
     return ForwardedMiddleware(router, settings.DIZHU_TRUSTED_PROXIES)

@@ -123,7 +123,7 @@ class _Roll:
             try:
                 calls = await in_thread(_calls_by_user, user__isnull=False)
             except Exception as error:
-                logger.warning("A heartbeat failed: %r", error)
+                logger.warning("A heartbeat failed: %s", type(error).__name__)
                 continue
             for socket in list(self._sockets):
                 with suppress(Exception):  # it has just closed

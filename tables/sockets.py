@@ -103,7 +103,7 @@ class Heart:
             try:
                 await _beat(list(shift))
             except Exception as error:
-                logger.warning("A heartbeat failed: %r", error)
+                logger.warning("A heartbeat failed: %s", type(error).__name__)
 
 
 async def _beat(sockets: list[Socket]) -> None:
