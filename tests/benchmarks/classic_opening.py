@@ -1,7 +1,8 @@
 """The expert's bidding, doubling and swapping against normal's: `python -m tests.benchmarks.classic_opening [DEALS]`.
 
-In whole games, each seat in turn uses the expert for one phase. All else before the play is normal's, and the play
-is the expert's at every seat. The gain is over the same deal without that change. Exits 1 unless each is above zero.
+In whole games, each seat in turn uses the expert for one phase, while the other two use normal. At every seat the
+phases before it are normal's and those after it the expert's. The gain is over the same deal without that change.
+Exits 1 unless each gain is above zero.
 """
 
 import sys
@@ -13,22 +14,24 @@ from engine.classic import CLASSIC
 from engine.classic.rules import PRESETS, SEATS, ClassicRules
 from tests.benchmarks.classic_matches import margin, shared_out
 
+PHASES = ("swap", "bid", "double")
 ROOM = PRESETS["room"].rules
 # Each is a name, a phase, the rules, and how many times DEALS it needs.
 TRIALS = [
     ("bidding, standard", "bid", ClassicRules(), 1),
     ("bidding, room", "bid", ClassicRules(**ROOM), 1),
     ("bidding, speed", "bid", ClassicRules(mode="speed"), 1),
-    ("doubling, room", "double", ClassicRules(**ROOM), 8),
-    ("swapping", "swap", ClassicRules(mode="swap"), 1),
+    ("doubling, room", "double", ClassicRules(**ROOM), 30),
+    ("swapping", "swap", ClassicRules(mode="swap"), 3),
 ]
 
 
-def opened(rules, number, phase=None, taken=None):
+def opened(rules, number, phase, taken=None):
     state = CLASSIC.start(rules, CLASSIC.deal(rules, f"opening:{number}".encode(), number % SEATS))
-    while state.phase not in ("play", "over"):
+    later = PHASES[PHASES.index(phase) + 1 :]
+    while state.phase in PHASES:
         seat = state.turn[0]
-        level = "expert" if (state.phase, seat) == (phase, taken) else "normal"
+        level = "expert" if (state.phase, seat) == (phase, taken) or state.phase in later else "normal"
         state = CLASSIC.apply(state, seat, CLASSIC.bots[level](CLASSIC.view(state, seat), Random(number)))
     return state
 
@@ -45,7 +48,7 @@ def gain(trial, number):
         return CLASSIC.outcome(state).scores
 
     phase, rules = trial
-    usual = opened(rules, number)
+    usual = opened(rules, number, phase)
     if phase == "double" and usual.doubles == (None,) * SEATS:
         return 0
     changed = [opened(rules, number, phase, seat) for seat in range(SEATS)]

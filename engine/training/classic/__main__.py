@@ -3,18 +3,23 @@
 import os
 from argparse import ArgumentParser, ArgumentTypeError
 from collections import deque
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Final
+from typing import Final, TypeVar
 
 import numpy as np
 from tqdm import tqdm
 
 from engine.classic.bots.expert.network import WEIGHTS_FILE, save
 from engine.training.classic.bidding import learn_to_bid
+from engine.training.classic.forecasting import learn_to_forecast
 from engine.training.classic.school import learn_to_play, pace
 
 _ROUNDS: Final = 380
 _AUCTION_STEPS: Final = 1200
+_ROUNDS_PER_FORECAST_ROUND: Final = 9
+
+_T = TypeVar("_T")
 
 
 def main() -> None:
@@ -29,11 +34,18 @@ def main() -> None:
         parser.error(f"cannot write to {arguments.out.parent}")
 
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # for the pupils, which have a process each
+    random = np.random.default_rng(arguments.seed)
     paces = (pace(done, rounds) for done in range(rounds))
-    (playing,) = deque(tqdm(learn_to_play(paces, arguments.seed), "Play", rounds, unit="round"), maxlen=1)
-    bidding = learn_to_bid(playing["critic"], steps, np.random.default_rng(arguments.seed))
-    (auction,) = deque(tqdm(bidding, "Auction", steps, unit="step"), maxlen=1)
-    save({"position": playing["position"], "move": playing["move"], "auction": auction}, arguments.out)
+    playing = _last("Play", rounds, learn_to_play(paces, arguments.seed))
+    weights = {**playing, "auction": _last("Auction", steps, learn_to_bid(playing["critic"], steps, random))}
+    few = max(1, rounds // _ROUNDS_PER_FORECAST_ROUND)
+    weights["forecast"] = _last("Forecast", few, learn_to_forecast(weights, few, random))
+    del weights["critic"]
+    save(weights, arguments.out)
+
+
+def _last(stage: str, steps: int, progress: Iterable[_T]) -> _T:
+    return deque(tqdm(progress, stage, steps), maxlen=1).pop()
 
 
 def _positive(text: str) -> int:

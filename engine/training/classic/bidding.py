@@ -17,13 +17,12 @@ from engine.classic.bots.expert.auction import CHANCE, SCORE, SCORE_UNIT, SLOTS,
 from engine.classic.bots.expert.network import Array, Layers, activations
 from engine.classic.dealing import pack_for
 from engine.classic.fast.compiling import IntRows, Ints
-from engine.classic.fast.dealt import cast_off
 from engine.classic.fast.packed import BOTH_JOKERS, span, unpack
 from engine.classic.ranks import ACE, pick
 from engine.classic.rules import SEATS, ClassicRules
 from engine.classic.state import State
 from engine.training.classic.critic import describe_openly
-from engine.training.classic.deals import shuffled, tables_for
+from engine.training.classic.deals import ready_to_bid, tables_for
 from engine.training.classic.selfplay import expectations
 from engine.training.descent import Learner, new_layers
 
@@ -67,11 +66,7 @@ class _Deals:
 
     def __init__(self, rules: ClassicRules, critic: Layers, random: np.random.Generator) -> None:
         self.rules = rules
-        self.hands, kitties = shuffled(random, _DEALS_PER_MODE, speed=rules.mode == "speed")
-        if rules.mode == "swap":
-            gifts = np.vectorize(cast_off)(self.hands)
-            self.hands += np.roll(gifts, 1, axis=1) - gifts
-            self.hands = random.permuted(self.hands, axis=1)
+        self.hands, kitties = ready_to_bid(random, _DEALS_PER_MODE, rules)
         self._is_plain = random.random(self.hands.shape) < _PLAIN_SHARE
         self._misjudgements = random.normal(0, _MISJUDGEMENT, self.hands.shape)
         self._as_landlord = [

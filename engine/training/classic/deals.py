@@ -1,13 +1,15 @@
 """Random deals, as packed hands."""
 
+from math import ceil
 from typing import Final
 
 import numpy as np
 
 from engine.classic.dealing import KITTY_SIZE, pack_for
 from engine.classic.fast.compiling import IntRows, Ints
+from engine.classic.fast.dealt import cast_off
 from engine.classic.fast.plans import plan
-from engine.classic.fast.table import new_table
+from engine.classic.fast.table import BID, HAND, KNOWN, LANDLORD, new_table
 from engine.classic.ranks import ranks_of
 from engine.classic.rules import SEATS, ClassicRules
 
@@ -25,19 +27,29 @@ def shuffled(random: np.random.Generator, deals: int, *, speed: bool) -> tuple[I
     )
 
 
+def ready_to_bid(random: np.random.Generator, deals: int, rules: ClassicRules) -> tuple[IntRows, Ints]:
+    """As `shuffled`, after the swap if the mode has one."""
+    hands, kitties = shuffled(random, deals, speed=rules.mode == "speed")
+    if rules.mode == "swap":
+        gifts = np.vectorize(cast_off)(hands)
+        hands = random.permuted(hands - gifts + np.roll(gifts, 1, axis=1), axis=1)
+    return hands, kitties
+
+
 def tables_for(hands: IntRows, kitties: Ints, bids: Ints, *, speed: bool) -> IntRows:
     """The first hand of each deal is the landlord's."""
-    return np.array(
-        [
-            new_table((landlord + kitty, *farmers), kitty, bid=bid, speed=speed, rocket_kickers=True)
-            for (landlord, *farmers), kitty, bid in zip(hands.tolist(), kitties.tolist(), bids.tolist(), strict=True)
-        ]
-    )
+    first = hands[0].tolist()
+    first[LANDLORD] += kitties[0]
+    tables = np.tile(new_table(first, 0, bid=0, speed=speed, rocket_kickers=True), (len(hands), 1))
+    tables[:, HAND : HAND + SEATS] = hands
+    tables[:, HAND + LANDLORD] += kitties
+    tables[:, KNOWN + LANDLORD], tables[:, BID] = kitties, bids
+    return tables
 
 
 def practice_tables(random: np.random.Generator, deals: int) -> IntRows:
     """Of both packs. At some the best-looking hand has bid 3; at the others any hand is landlord for 1."""
-    short = round(deals * _SPEED_SHARE)
+    short = ceil(deals * _SPEED_SHARE)
     tables = []
     for speed, wanted in ((True, short), (False, deals - short)):
         hands, kitties = shuffled(random, wanted, speed=speed)
@@ -46,4 +58,4 @@ def practice_tables(random: np.random.Generator, deals: int) -> IntRows:
             costs = [plan(hand)[0] for hand in hands[index].tolist()] + random.normal(0, _MISJUDGEMENT, SEATS)
             hands[index] = hands[index, costs.argsort()]
         tables.append(tables_for(hands, kitties, bids, speed=speed))
-    return np.vstack([some for some in tables if len(some)])
+    return np.vstack(tables)

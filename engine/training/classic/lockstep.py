@@ -27,7 +27,7 @@ Chooser = Callable[[Decisions], Ints]
 """Picks a move for each position."""
 
 
-def play_out(tables: IntRows, choose: Chooser) -> None:
+def play_out(tables: IntRows, choose: Chooser, *, forced_too: bool) -> None:
     """Plays every table to its end. The arrays that `choose` gets are reused."""
     room = len(tables) * MOST_CANDIDATES
     games, owners, moves = np.arange(len(tables)), np.empty(room, np.int64), np.empty((room + MOST_MOVES, 2), np.int64)
@@ -36,7 +36,7 @@ def play_out(tables: IntRows, choose: Chooser) -> None:
         np.empty((room, MOVE_FEATURES), np.float32),
     )
     while True:
-        waiting, found = _advance(tables, games, moves, owners, positions, rows)
+        waiting, found = _advance(tables, games, forced_too, moves, owners, positions, rows)
         if not waiting:
             return
         games = games[:waiting]
@@ -63,15 +63,15 @@ def greatest(values: Floats, owners: Ints, firsts: Ints) -> Ints:
 
 @compiled
 def _advance(
-    tables: IntRows, games: Ints, moves: IntRows, owners: Ints, positions: FloatRows, rows: FloatRows
+    tables: IntRows, games: Ints, forced_too: bool, moves: IntRows, owners: Ints, positions: FloatRows, rows: FloatRows
 ) -> tuple[int, int]:
-    """Makes forced moves, drops finished tables from `games` and describes the rest. Counts them and their moves."""
+    """Plays on to each table's next decision and describes it, or drops it from `games`. Counts decisions and moves."""
     waiting = found = 0
     for game in games:
         table = tables[game]
         while not is_over(table):
             end = found + candidates(table, moves[found:])
-            if end > found + 1:
+            if forced_too or end > found + 1:
                 describe(table, moves[found:end], positions[waiting], rows[found:end])
                 owners[found:end] = waiting
                 games[waiting] = game

@@ -41,12 +41,17 @@ class Pupil:
             for own, given in zip(layers, weights[name], strict=True):
                 own[:] = given
         lessons = self_play(weights, practice_tables(self._random, _HANDS_PER_ROUND), temperature, self._random)
-        decisions, critic = len(lessons.positions), self._learners["critic"]
-        for batch in np.array_split(self._random.permutation(decisions), round(decisions / _BATCH)):
+        critic = self._learners["critic"]
+        for batch in batches(lessons, self._random):
             judged = activations(critic.layers, lessons.open_positions[batch])
-            critic.learn(judged, _errors(judged[-1], lessons.position_targets[batch]), rate)
+            critic.learn(judged, output_errors(judged[-1], lessons.position_targets[batch]), rate)
             _teach_player(self._learners["position"], self._learners["move"], lessons, batch, rate)
         return self._weights
+
+
+def batches(lessons: Lessons, random: np.random.Generator) -> list[Ints]:
+    decisions = len(lessons.positions)
+    return np.array_split(random.permutation(decisions), max(1, round(decisions / _BATCH)))
 
 
 def _teach_player(position: Learner, move: Learner, lessons: Lessons, batch: Ints, rate: float) -> None:
@@ -58,13 +63,13 @@ def _teach_player(position: Learner, move: Learner, lessons: Lessons, batch: Int
     read = activations(position.layers, lessons.positions[batch])
     judged = activations(move.layers, lessons.moves[rows], read[-1][owners, 2:])
     edges = np.add.reduceat(contrasts * judged[-1], firsts)
-    errors = _errors(lessons.baselines[batch] + edges, lessons.move_targets[batch])
+    errors = output_errors(lessons.baselines[batch] + edges, lessons.move_targets[batch])
     context_errors = move.learn(judged, contrasts * errors[owners], rate)
-    value_errors = _VALUE_WEIGHT * _errors(read[-1], lessons.position_targets[batch])
+    value_errors = _VALUE_WEIGHT * output_errors(read[-1], lessons.position_targets[batch])
     position.learn(read, np.hstack([value_errors, _sums(context_errors, owners, len(batch))]), rate)
 
 
-def _errors(outputs: Array, targets: Array) -> Array:
+def output_errors(outputs: Array, targets: Array) -> Array:
     """The gradient of cross-entropy for the win, and of a squared error, cut off where it is huge, for the bonus."""
     errors: Array = np.clip(expectations(outputs) - targets, -6, 6) * _OUTPUT_WEIGHTS / len(targets)
     return errors

@@ -3,6 +3,7 @@
 from typing import Final, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.classic.bots.expert.network import BONUS, WIN, Array, Weights, activations, judge, merits, sigmoid
 from engine.classic.fast.compiling import IntRows, Ints
@@ -22,6 +23,7 @@ class Turn(NamedTuple):
     games: Ints
     tables: IntRows
     positions: Array
+    is_forced: NDArray[np.bool_]
     edges: Array  # of the move made, over the policy's average
     widths: Ints  # how many of the following rows each decision has
     moves: Array  # the move made, and the others that were likely
@@ -41,7 +43,9 @@ class Lessons(NamedTuple):
     move_targets: Array
 
 
-def self_play(weights: Weights, tables: IntRows, temperature: float, random: np.random.Generator) -> Lessons:
+def self_play(
+    weights: Weights, tables: IntRows, temperature: float, random: np.random.Generator, *, forced_too: bool = False
+) -> Lessons:
     turns: list[Turn] = []
 
     def explore(decisions: Decisions) -> Ints:
@@ -57,10 +61,13 @@ def self_play(weights: Weights, tables: IntRows, temperature: float, random: np.
         contrasts = made - odds * kept / np.add.reduceat(odds * kept, firsts)[owners]
         edges = np.add.reduceat(contrasts[:, None] * judgement.edges, firsts)
         widths = np.add.reduceat(kept, firsts)
-        turns.append(Turn(games.copy(), tables[games], positions.copy(), edges, widths, moves[kept], contrasts[kept]))
+        is_forced = np.bincount(owners) == 1
+        turns.append(
+            Turn(games.copy(), tables[games], positions.copy(), is_forced, edges, widths, moves[kept], contrasts[kept])
+        )
         return chosen
 
-    play_out(tables, explore)
+    play_out(tables, explore, forced_too=forced_too)
     whole = Turn(*map(np.concatenate, zip(*turns, strict=True)))
     open_positions = describe_openly(whole.tables)
     baselines = activations(weights["critic"], open_positions)[-1]
@@ -87,7 +94,8 @@ def _targets(turns: list[Turn], baselines: Array, final: Array) -> tuple[Array, 
         before = expectations(baselines[rows])
         surprise = for_moves[rows] - expectations(baselines[rows] + turn.edges)
         for_positions[rows] = before + surprise
-        chance, bonus = (before + _LAMBDA * surprise).T
+        passed_on = np.where(turn.is_forced, 1, _LAMBDA)  # the critic has never been shown a forced move
+        chance, bonus = (before + passed_on[:, None] * surprise).T
         result = 2 * np.clip(chance, 0, 1) - 1
         ahead[turn.games] = np.column_stack([side * result, side * multiplier * (result + bonus)])
         end = rows.start

@@ -5,19 +5,24 @@ import numpy as np
 import pytest
 
 from engine.classic.bots.expert.network import WIN, load
+from engine.classic.dealing import pack_for
 from engine.classic.fast.moves import KINDS
-from engine.classic.fast.packed import RANKS
-from engine.classic.fast.table import LANDLORD, is_over
+from engine.classic.fast.packed import RANKS, less, size, unpack
+from engine.classic.fast.table import COUNT, HAND, KNOWN, LANDLORD, SPEED, is_over
+from engine.classic.ranks import ranks_of
+from engine.classic.rules import ClassicRules
 from engine.training.classic.deals import practice_tables
 from engine.training.classic.lockstep import results
 from engine.training.classic.playing import new_weights
 from engine.training.classic.selfplay import self_play
 
+RULES = (ClassicRules(), ClassicRules(mode="speed"))
 
-def lessons_and_tables(hands, seed=0):
+
+def lessons_and_tables(hands, seed=0, **options):
     random = np.random.default_rng(seed)
-    tables = practice_tables(random, hands)
-    return self_play(new_weights(random), tables, 0.2, random), tables
+    tables = practice_tables(random, 10)[:hands]
+    return self_play(new_weights(random), tables, 0.2, random, **options), tables
 
 
 def train(*arguments):
@@ -41,6 +46,19 @@ def test_the_last_decision_is_taught_the_result_for_its_own_side(seed):
     lessons, tables = lessons_and_tables(1, seed)
     by_landlord = lessons.positions[-1, KINDS + RANKS + 1 + LANDLORD] == 1  # the seat follows the play to beat
     assert lessons.move_targets[-1, WIN] == ((results(tables)[0] > 0) == by_landlord)
+
+
+def test_with_forced_moves_every_hand_ends_in_a_lesson_of_certain_victory():
+    lessons, _ = lessons_and_tables(1, forced_too=True)
+    assert lessons.position_targets[-1, WIN] == pytest.approx(1, abs=0.05)
+
+
+def test_a_practice_table_holds_a_whole_pack():
+    for table in practice_tables(np.random.default_rng(0), 10):
+        hands = table[HAND : HAND + 3]
+        assert unpack(hands.sum()) == tuple(sorted(ranks_of(pack_for(RULES[table[SPEED]])), reverse=True))
+        assert [*map(size, hands)] == [*table[COUNT : COUNT + 3]] == ([16, 13, 13] if table[SPEED] else [20, 17, 17])
+        assert (size(table[KNOWN]), less(table[KNOWN], hands[0])) == (3, 0)
 
 
 @pytest.mark.slow

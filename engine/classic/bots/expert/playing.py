@@ -9,7 +9,18 @@ import numpy as np
 
 from engine.cards import Cards
 from engine.classic.actions import ClassicAction, Pass, Play
-from engine.classic.bots.expert.network import BONUS, SHRINKAGE, WIN, Array, Judgement, judge, load, merits, sigmoid
+from engine.classic.bots.expert.network import (
+    BONUS,
+    SHRINKAGE,
+    WIN,
+    Array,
+    Judgement,
+    activations,
+    judge,
+    load,
+    merits,
+    sigmoid,
+)
 from engine.classic.bots.expert.options import Option, Verdict
 from engine.classic.dealing import pack_for
 from engine.classic.fast.candidates import candidates
@@ -48,15 +59,15 @@ def choose(view: ClassicView, random: Random, greed: float = GREED) -> ClassicAc
 def weigh(view: ClassicView, played: ClassicAction, random: Random) -> Verdict:
     table = table_of(view)
     moves = _candidates(table)
-    judgement = _judged(table, moves)
-    best, edges = _decide(view, table, moves, judgement, GREED, random)
+    best, edges = _decide(view, table, moves, _judged(table, moves), GREED, random)
     asked = _move(played.cards if isinstance(played, Play) else ())
     offered = edges[moves[:, CARDS] == asked[CARDS]]
     edge = offered[0] if len(offered) else _judged(table, np.array([asked])).edges[0]
     # The value of a position is that of its best move. Of one outside the candidates the network knows too little
     # to rate it higher.
     loss = edge - edges[best] if len(offered) else np.minimum(edge - edges[best], 0)
-    (value,) = judgement.values
+    position, _ = _described(table, moves[:0])
+    (value,) = activations(load()["forecast"], position)[-1]
     after_best = _estimate(view, table, moves[best].tolist(), value)
     after_played = _estimate(view, table, asked, value + loss * (SHRINKAGE, 1))
     return Verdict(Option(_action(view, moves[best, CARDS]), after_best), after_played)
@@ -91,10 +102,14 @@ def _candidates(table: Ints) -> IntRows:
     return moves[: candidates(table, moves)]
 
 
-def _judged(table: Ints, moves: IntRows) -> Judgement:
+def _described(table: Ints, moves: IntRows) -> tuple[Array, Array]:
     position, rows = np.empty((1, POSITION_FEATURES), np.float32), np.empty((len(moves), MOVE_FEATURES), np.float32)
     describe(table, moves, position[0], rows)
-    return judge(load(), position, rows, np.zeros(len(moves), np.int64))
+    return position, rows
+
+
+def _judged(table: Ints, moves: IntRows) -> Judgement:
+    return judge(load(), *_described(table, moves), np.zeros(len(moves), np.int64))
 
 
 def _decide(

@@ -1,0 +1,58 @@
+"""Learning the coach's estimate of a position.
+
+The player's own will not do: it never meets a forced move, and many of its landlords never bid.
+"""
+
+from collections.abc import Iterator
+from typing import Final
+
+import numpy as np
+
+from engine.classic.bots.expert import auction
+from engine.classic.bots.expert.auction import SCORE, SLOTS, Talk
+from engine.classic.bots.expert.network import Array, Layers, Weights, activations
+from engine.classic.fast.compiling import IntRows
+from engine.classic.rules import SEATS, ClassicRules
+from engine.classic.state import State
+from engine.training.classic.deals import ready_to_bid, tables_for
+from engine.training.classic.playing import batches, output_errors
+from engine.training.classic.selfplay import self_play
+from engine.training.descent import Learner
+
+_DEALS: Final = {ClassicRules(): 256, ClassicRules(mode="speed"): 128, ClassicRules(mode="swap"): 128}
+_RATE: Final = 1.5e-3
+_TEMPERATURE: Final = 0.05
+
+
+def learn_to_forecast(weights: Weights, rounds: int, random: np.random.Generator) -> Iterator[Layers]:
+    """Starts from the player's estimate, and yields the network after each round."""
+    *hidden, last = weights["position"]
+    learner = Learner([layer.copy() for layer in (*hidden, last[:, :2])])
+    for done in range(rounds):
+        lessons = self_play(weights, _bid_tables(weights["auction"], random), _TEMPERATURE, random, forced_too=True)
+        for batch in batches(lessons, random):
+            judged = activations(learner.layers, lessons.positions[batch])
+            errors = output_errors(judged[-1], lessons.position_targets[batch])
+            learner.learn(judged, errors, _RATE * (1 - done / rounds))
+        yield learner.layers
+
+
+def _bid_tables(bidder: Layers, random: np.random.Generator) -> IntRows:
+    """Deals whose landlord won an auction."""
+    tables, opening = [], auction.opening()
+    for rules, deals in _DEALS.items():
+        hands, kitties = ready_to_bid(random, deals, rules)
+        scores = auction.valued(bidder, hands.ravel(), rules)[..., SCORE].reshape(deals, SEATS, -1)
+        ends = [_after_bidding(opening, by_seat) for by_seat in scores]
+        hands = np.array([np.roll(dealt, -(end.landlord or 0)) for dealt, end in zip(hands, ends, strict=True)])
+        bids = np.array([end.bid for end in ends])
+        tables.append(tables_for(hands, kitties, bids, speed=rules.mode == "speed")[bids > 0])
+    return np.vstack(tables)
+
+
+def _after_bidding(state: State, scores: Array) -> State:
+    while state.phase == "bid":
+        sequels, talk = auction.sequels(state), Talk(state.bids, state.doubles)
+        best = scores[state.turn[0], [SLOTS[talk, action] for action in sequels]].argmax()
+        state = [*sequels.values()][best]
+    return state
