@@ -3,7 +3,6 @@
 import secrets
 from collections.abc import Mapping
 from contextlib import suppress
-from contextlib import suppress
 from dataclasses import dataclass, field
 
 from django.db import IntegrityError, transaction
@@ -21,7 +20,7 @@ from tables.fairness import seeds
 from tables.fairness.openings import Opening
 from tables.models import Seat, Table, Work
 from tables.models.table import DEFAULT_CLOCK, DEFAULT_HANDS
-from tables.services import dealing, presence, schedule, seating
+from tables.services import dealing, presence, quota, schedule, seating
 from tables.services.bots import DEFAULT_LEVEL
 from tables.services.changes import change, mark_changed
 from tables.services.live import Damaged, LiveTable, current
@@ -56,6 +55,7 @@ def open_room(host: User, terms: Terms, *, bots: int = 0, opening: Opening | Non
 
     if terms.club_id:
         require_member(club_or_missing(terms.club_id), host)
+    quota.require_room_for_another(host)
     return change(create_table(terms, host, opening=opening).id, edit)
 
 

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from accounts.site.errors import Conflict, Forbidden, Refused
 from tables.models import Seat, Table
-from tables.services import access, dealing, play, presence
+from tables.services import access, dealing, play, presence, quota
 from tables.services.bots import DEFAULT_LEVEL
 from tables.services.changes import change
 from tables.services.live import LiveTable
@@ -33,6 +33,7 @@ def join(table_id: str, user: User, *, preferred: int = 0) -> LiveTable:
         empty = [seat for seat in live.seats if seat.is_empty]
         if not empty:
             raise Conflict("table_full", _("Every seat at this table is taken."))
+        quota.require_room_for_another(user)
         sit(live, user, min(empty, key=lambda seat: seat.number != preferred))
 
     return change(table_id, edit)

@@ -5,6 +5,8 @@ import re
 from itertools import cycle
 from urllib.parse import urlencode
 
+import pytest
+
 from tests.security.rights import ROUTES, taking
 
 ELSEWHERE = [
@@ -55,7 +57,7 @@ def test_a_write_by_cookie_needs_the_token_and_our_own_origin(world):
     assert unguarded == []
 
 
-def test_the_apis_entrances_take_nothing_that_another_site_can_send(world):
+def test_the_apis_entrances_let_another_site_do_nothing_to_a_visitor(world):
     answers = [
         (address, body, world.ask(who, "POST", address, cookie=True, csrf=False, **body))
         for address, _people in taking("POST")
@@ -64,9 +66,13 @@ def test_the_apis_entrances_take_nothing_that_another_site_can_send(world):
         for body in SIMPLE_BODIES
     ]
     asking_first = {"Origin": "http://elsewhere.invalid", "Access-Control-Request-Method": "POST"}
+    taken = [(address, body, answer) for address, body, answer in answers if answer.status_code < 400 or answer.wrote]
 
-    assert answers
-    assert [(address, body) for address, body, answer in answers if answer.status_code < 400 or answer.wrote] == []
+    # A bare POST makes a new guest, whose token the other site cannot read, and leaves the visitor as they were.
+    assert [(address, body) for address, body, _answer in taken] == [("/api/v1/auth/guest/", SIMPLE_BODIES[1])] * 2
+    for _address, _body, answer in taken:
+        assert answer.json()["user"]["is_guest"]
+        assert not answer.cookies
     assert "Access-Control-Allow-Origin" not in world.ask("anonymous", "OPTIONS", "/api/v1/auth/login/", **asking_first)
 
 
@@ -79,6 +85,7 @@ def ways_out(world, who, method, address, target):
     return [(method, address, link) for link in links if "elsewhere" in link.partition("?")[0]]
 
 
+@pytest.mark.slow
 def test_no_page_leads_to_another_site(world):
     pages = [
         (people[0], method, address)

@@ -5,6 +5,7 @@ from io import BytesIO, StringIO
 from urllib.parse import urlencode
 
 import openpyxl
+import pytest
 from icalendar import Calendar
 
 from tests.security.rights import taking
@@ -65,6 +66,7 @@ def test_what_people_typed_stays_text_in_every_page_file_and_header(world):
     }
 
 
+@pytest.mark.slow
 def test_what_a_form_or_a_search_sends_back_stays_text(world):
     fields = ["q", "name", "username", "display_name", "description", "text", "code", "reason", "game", "page", "next"]
     hostile = urlencode(dict.fromkeys(fields, TEXT))

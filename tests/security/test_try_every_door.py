@@ -38,7 +38,7 @@ def is_let_in(response):
         )
         return not warned and not response.url.startswith(ENTRANCES)
     if response.status_code == 200 and response.request["REQUEST_METHOD"] != "GET":  # a form that shows its refusal
-        return not re.search(rb"Only the club.{0,40} can do that|This club is by invitation", response.body)
+        return b"This club is by invitation" not in response.body
     return response.status_code not in (401, 403, 404, 405)
 
 
@@ -77,6 +77,13 @@ async def is_accepted(path, credentials):
     return answer["type"] == "websocket.accept"
 
 
+def faults_of_a_socket(world, address, admitted):
+    for who in EVERYBODY:
+        for cookie in (False, True):
+            if is_accepted(world.address(address), world.credentials(who, cookie=cookie)) != (who in admitted):
+                yield f"{who}, by {'cookie' if cookie else 'token'}"
+
+
 def test_each_route_and_socket_is_in_the_table_and_lets_in_exactly_those_named(world):
     faults = defaultdict(list)
     matches = {address: resolve(urlsplit(world.address(address)).path) for address in ROUTES}
@@ -95,10 +102,7 @@ def test_each_route_and_socket_is_in_the_table_and_lets_in_exactly_those_named(w
             elif may_take(matches[address].func, method):
                 faults[f"{method} {address}"] += faults_of_another_method(world, address, method, rights)
     for address, admitted in SOCKETS.items():
-        for who in EVERYBODY:
-            for cookie in (False, True):
-                if is_accepted(world.address(address), world.credentials(who, cookie=cookie)) != (who in admitted):
-                    faults[address].append(f"{who}, by {'cookie' if cookie else 'token'}")
+        faults[address] += faults_of_a_socket(world, address, admitted)
 
     report = "\n".join(f"{door}: {', '.join(found)}" for door, found in faults.items() if found)
     assert not report, report
