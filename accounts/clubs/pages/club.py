@@ -7,7 +7,7 @@ from django.forms import model_to_dict
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 
-from accounts.clubs import forms, listing
+from accounts.clubs import access, forms, listing
 from accounts.clubs.pages.base import ClubPage, MemberPage, StaffAction, StaffPage, page_of
 from accounts.clubs.services import announcements, clubs, joining
 from accounts.pages.base import AccountFormPage
@@ -43,6 +43,10 @@ class AnnouncementsPage(MemberPage, AccountFormPage):
 
     def get_context_data(self, **context: Any) -> dict[str, Any]:
         return super().get_context_data(page=page_of(self.request, listing.announcements(self.club)), **context)
+
+    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        access.require_staff(self.club, self.user)  # others are shown no form, and so would not see its refusal
+        return super().post(request, *args, **kwargs)
 
     def submit(self, fields: dict[str, str]) -> HttpResponse:
         announcements.announce(self.club, self.user, **fields)
