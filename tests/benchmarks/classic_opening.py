@@ -22,7 +22,7 @@ TRIALS = [
     ("bidding, room", "bid", ClassicRules(**ROOM), 1),
     ("bidding, speed", "bid", ClassicRules(mode="speed"), 1),
     ("doubling, room", "double", ClassicRules(**ROOM), 30),
-    ("swapping", "swap", ClassicRules(mode="swap"), 3),
+    ("swapping", "swap", ClassicRules(mode="swap"), 6),
 ]
 
 
