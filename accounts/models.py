@@ -49,6 +49,9 @@ class User(AbstractBaseUser, PermissionsMixin):
 
     USERNAME_FIELD = "username"
 
+    class Meta:
+        indexes = [models.Index(fields=["date_joined"], name="users_by_joining")]
+
     def __str__(self) -> str:
         return self.display_name
 

@@ -4,8 +4,8 @@ from typing import Final
 from django.contrib import admin
 from django.contrib.admin.apps import AdminConfig
 
-_OUR_PACKAGES: Final = ("accounts", "config", "tables", "tournaments")
-_SECTIONS: Final = ("users", "clubs", "tables", "hands", "tournaments", "audit", "settings")  # in the menu's order
+# In the menu's order.
+_SECTIONS: Final = ("users", "clubs", "tables", "hands", "tournaments", "moderation", "audit", "settings")
 
 
 class SiteAdminConfig(AdminConfig):
@@ -18,5 +18,5 @@ class SiteAdminConfig(AdminConfig):
         super().ready()
         # A library's pages would show tokens, and change rows behind the services' backs.
         for model, pages in list(admin.site._registry.items()):
-            if type(pages).__module__.partition(".")[0] not in _OUR_PACKAGES:
+            if not type(pages).__module__.startswith("config."):
                 admin.site.unregister(model)

@@ -32,6 +32,8 @@ def role_of(user: User) -> Role:
 
 def _set_role(user: User, by: User, role: str, reason: str) -> None:
     _require_another_admin(user, by)
+    if role != Role.PLAYER and not user.is_active:
+        raise Conflict("account_barred", _("A barred account can only be made a player."))
     roles.set_moderator(by, user, on=role == Role.MODERATOR)
     user.is_staff = user.is_superuser = role == Role.ADMIN
     user.save(update_fields=["is_staff", "is_superuser"])
@@ -39,6 +41,7 @@ def _set_role(user: User, by: User, role: str, reason: str) -> None:
 
 def _reset_password(user: User, by: User, reason: str) -> str:
     """By a recovery code, so that no admin ever knows a password."""
+    _require_another_admin(user, by)  # or a borrowed session would do in place of the current password
     code = recovery_codes.generate()
     user.recovery_digest = recovery_codes.digest(code)
     user.save(update_fields=["recovery_digest"])
@@ -62,7 +65,7 @@ OPERATIONS: Final = (
         action="set_role",
         label=_("Change the role"),
         consequence=_("A moderator handles reports and sanctions. An admin can do everything here."),
-        applies_to=lambda user: user.is_active and not (user.is_guest or user.is_bot),
+        applies_to=lambda user: user.is_moderator or (user.is_active and not (user.is_guest or user.is_bot)),
         service=_set_role,
         form=RoleForm,
     ),

@@ -1,19 +1,40 @@
 """What an admin may do to games. At a tournament's table, a void also goes into the log that its players see."""
 
+from collections.abc import Callable
 from typing import Final
 
+from django.conf import settings
+from django.utils import translation
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
 from config.admin.operations import Operation
 from tables.models import Hand, Table
 from tables.services import directing
-from tournaments.models import Tournament
+from tournaments.models import Notice, RoundTable, Tournament
 from tournaments.services import rulings
+from tournaments.services.locking import locked
 
 
 def tournament_at(table_id: str) -> Tournament | None:
     return Tournament.objects.filter(rounds__tables__table=table_id).first()
+
+
+def end_table(table_id: str, by: User, end: Callable[[str], object]) -> None:
+    """Calls `end`. A tournament's log then names the first hand that this has cost its players."""
+    place = RoundTable.objects.filter(table=table_id).select_related("round").first()
+    if place is None:
+        end(table_id)
+        return
+    with locked(place.round.tournament_id) as event, translation.override(settings.LANGUAGE_CODE):
+        voided = Hand.objects.filter(table=table_id, voided=True)
+        before = list(voided.values_list("pk", flat=True))
+        end(table_id)
+        played = Table.objects.values_list("hands_played", flat=True).get(id=table_id)
+        number = voided.exclude(pk__in=before).values_list("number", flat=True).first() or played + 1
+        if number <= event.hands_per_round:
+            reason = str(_("The table was closed early, and plays no more hands."))
+            event.notices.create(kind=Notice.Kind.HAND_VOIDED, by=by, table=place, hand_number=number, reason=reason)
 
 
 def _void(hand: Hand, by: User, reason: str) -> None:
@@ -24,7 +45,7 @@ def _void(hand: Hand, by: User, reason: str) -> None:
 
 
 def _close(table: Table, by: User, reason: str) -> None:
-    directing.close(table.id)
+    end_table(table.id, by, directing.close)
 
 
 def _cancel(event: Tournament, by: User, reason: str) -> None:

@@ -34,6 +34,8 @@ class AdminSite(admin.AdminSite):
         """The site's own page limits guesses and ends the account's tokens."""
         return redirect("accounts:change_password")
 
+    password_change_done = password_change
+
     def app_index(self, request: HttpRequest, app_label: str, extra_context: dict[str, Any] | None = None) -> Any:
         return redirect("admin:index")
 

@@ -5,6 +5,7 @@ from django.utils.translation import gettext_lazy
 
 from accounts.models import User
 from accounts.site import audit
+from config.admin import play
 from tables.models import Table
 from tables.services import directing
 
@@ -19,5 +20,5 @@ def nudge(operator: User, table: Table) -> None:
 
 @transaction.atomic
 def void(operator: User, table: Table) -> None:
-    directing.void_table(table.id)
+    play.end_table(table.id, operator, directing.void_table)
     audit.record(operator, "void_table", table)

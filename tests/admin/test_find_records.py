@@ -3,8 +3,10 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from accounts.clubs.services import create_club
+from accounts.sanctions import imposing
 from config.admin.records import Records
 from tables.models import Hand, Table
+from tables.moderation.models import Report
 from tests.admin.test_keep_secrets import LISTS
 
 ALL_LISTS = [*LISTS, "site/auditentry"]
@@ -88,8 +90,23 @@ def test_no_search_reads_every_hand_or_table(admin):
             assert "SCAN " not in str(cursor.execute(f"EXPLAIN QUERY PLAN {sql}").fetchall()), sql
 
 
+def test_reports_and_sanctions_are_found(admin, boss, party):
+    table = party()
+    reporter, rude, other = table.users
+    abuse = Report.objects.create(reporter=reporter, subject=rude, table=table.row, reason="abuse")
+    closed = Report.objects.create(subject=other, table=table.row, reason="name", status="upheld")
+    mute, ban = imposing.impose(boss, rude, "mute", "骂人"), imposing.impose(boss, other, "ban", "作弊")
+    assert listed(admin, "moderation/report") == [closed, abuse]
+    for query in ({"q": reporter.username}, {"q": rude.display_name}, {"status": "open"}, {"reason": "abuse"}):
+        assert listed(admin, "moderation/report", **query) == [abuse]
+    assert (listed(admin, "accounts/sanction", q="骂"), listed(admin, "accounts/sanction", kind="ban")) == (
+        [mute],
+        [ban],
+    )
+
+
 def test_odd_input_is_never_a_server_error(admin):
-    for name in ALL_LISTS:
+    for name in [*ALL_LISTS, "moderation/report", "accounts/sanction"]:
         for key in ("q", "before", "user", "status"):
             for value in ("\0", "9" * 30, "²'"):
                 assert admin.get(f"/admin/{name}/", {key: value}).status_code in {200, 302, 400}

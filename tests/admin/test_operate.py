@@ -1,12 +1,14 @@
 import re
+from datetime import timedelta
 
 from django.db.models import Sum
 
 from accounts.clubs.services import create_club
 from accounts.clubs.services.joining import add_member
+from accounts.sanctions import imposing
 from accounts.site.models import AuditEntry
 from config.admin.columns import page_of
-from tables.models import LedgerEntry
+from tables.models import LedgerEntry, Table
 
 
 def do(client, row, action, **fields):
@@ -44,6 +46,15 @@ def test_a_clubs_players_see_what_an_admin_did(admin, start_night, boss):
     assert [(n.kind, n.by) for n in night.row.notices.order_by("pk")] == [("hand_voided", boss), ("cancelled", boss)]
 
 
+def test_a_tournaments_log_tells_of_a_table_that_was_closed(admin, start_night, boss):
+    night = start_night(3, hands_per_round=3)
+    [table_id] = night.tables()
+    night.play_table(table_id, hands=1)
+    do(admin, Table.objects.get(), "close_table")
+    notice = night.row.notices.get()
+    assert (notice.kind, notice.by, notice.table.table_id, notice.hand_number) == ("hand_voided", boss, table_id, 2)
+
+
 def test_a_reset_is_a_recovery_code_that_is_never_logged(admin, make_user, api_client):
     user = make_user("阿丽", "the old password")
     code = re.search(r'class="code">([\w-]+)', do(admin, user, "reset_password").text)[1]
@@ -60,7 +71,17 @@ def test_a_role_is_given_and_taken_away(admin, browser_of, make_user):
         assert [theirs.get(url).status_code for url in ("/admin/accounts/user/", "/moderation/")] == statuses
 
 
-def test_an_admin_cannot_remove_themselves(admin, boss):
+def test_a_suspended_moderator_can_lose_the_role_and_gain_none(admin, boss, make_user):
+    user = make_user(is_moderator=True)
+    imposing.impose(boss, user, "suspension", "滥用职权", lasting=timedelta(days=1))
+    assert "can only be made a player" in do(admin, user, "set_role", role="admin").text
+    do(admin, user, "set_role", role="player")
+    user.refresh_from_db()
+    assert (user.is_moderator, user.is_superuser, user.is_active) == (False, False, False)
+
+
+def test_an_admin_cannot_remove_themselves_or_reset_their_own_password(admin, boss):
+    assert "Another admin must" in do(admin, boss, "reset_password").text
     assert "Another admin must" in do(admin, boss, "set_role", role="player").text
     assert "Another admin must" in do(admin, boss, "delete_account").text
     assert logged() == []

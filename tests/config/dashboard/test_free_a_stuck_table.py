@@ -125,14 +125,16 @@ def test_a_damaged_table_shows_before_its_clock_runs_out_and_can_be_voided(stall
     assert logged() == [("站长", "void_table", table.id)]
 
 
-@pytest.mark.parametrize("part", DAMAGE)
-def test_a_tournament_goes_on_without_a_voided_table(start_night, operator, part):  # noqa: F811
-    night = start_night(6, rounds=2, hands_per_round=1)
+@pytest.mark.parametrize(("part", "system"), [("deal", "swiss"), ("rules", "swiss"), ("deal", "duplicate")])
+def test_a_tournament_goes_on_without_a_voided_table_and_says_so(start_night, operator, part, system):  # noqa: F811
+    night = start_night(6, format=system, rounds=2, hands_per_round=1)
     assert "Round 1/2" in operator.get("/admin/").text
     damaged, sound = night.tables()
     damage(damaged, part)
     for table_id in (damaged, sound):
         remedy(operator, "void", table_id)
+    told = night.row.notices.order_by("pk").values_list("kind", "by__username", "table__table", "hand_number")
+    assert list(told) == [("hand_voided", "站长", table_id, 1) for table_id in (damaged, sound)]
     night.wait(3)
     night.wait(3)
     assert "Round 2/2" in operator.get("/admin/").text

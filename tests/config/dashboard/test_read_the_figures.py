@@ -174,4 +174,4 @@ def test_no_query_walks_the_hands_the_ledger_or_the_finished_tables(party):
             plans += [row[-1] for row in cursor.fetchall()]
         cursor.execute("SELECT 1" if is_sqlite else "RESET enable_seqscan")
     assert [step for step in plans if "SCAN tables_" in step or "Seq Scan on tables_" in step] == []
-    assert all(index in "".join(plans) for index in ("hands_by_end", "hands_unsettled"))
+    assert all(index in "".join(plans) for index in ("hands_by_end", "hands_unsettled", "users_by_joining"))

@@ -243,7 +243,7 @@ def test_the_admin_lists_lead_to_the_moderators_pages(party, report, sanction, m
     for row, page in leads.items():
         assert f"/admin/{row}/change/" in admin.get(f"/admin/{row.rpartition('/')[0]}/?q={person.username}").text
         assert admin.get(f"/admin/{row}/change/").url == page
-        assert admin.post(f"/admin/{row}/delete/", {"post": "yes"}).status_code == 403
+        assert admin.post(f"/admin/{row}/delete/", {"post": "yes"}).status_code == 404
 
 
 def test_the_pages_are_closed_to_everyone_else(member, browser_of):
