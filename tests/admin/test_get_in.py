@@ -4,6 +4,7 @@ import re
 import httpx
 import pytest
 from django.core.management import CommandError, call_command
+from django.urls import reverse
 
 from accounts.models import User
 from config.admin import first_admin
@@ -61,3 +62,8 @@ def test_serve_prints_the_link_until_it_is_used(tmp_path):
         server.kill()
         server.start()
         assert server.output.count("/admin/setup/") == 1
+
+
+def test_a_password_is_changed_on_the_sites_own_page(admin):
+    for url in ("/admin/password_change/", "/admin/password_change/done/"):
+        assert admin.get(url).url == reverse("accounts:change_password")
