@@ -8,7 +8,7 @@ from django.core.management import execute_from_command_line
 
 from config import environment, home
 
-_NEED_NO_DATA = {"doctor", "replay", "suggest", "help", "--help", "-h", "makemessages", "compilemessages"}
+_NEED_NO_DATA = {"arena", "doctor", "replay", "suggest", "help", "--help", "-h", "makemessages", "compilemessages"}
 
 
 def main() -> None:

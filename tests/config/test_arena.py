@@ -5,6 +5,8 @@ from io import StringIO
 import pytest
 from django.core.management import CommandError, call_command
 
+from tests.config.records import run
+
 
 def arena(arguments, *more):
     output = StringIO()
@@ -17,6 +19,11 @@ def test_it_prints_both_levels_with_intervals():
     assert lines[0] == "3 deals from every seat, 12 hands; 95% intervals"
     for level, line in zip(("normal", "easy"), lines[1:], strict=True):
         assert re.fullmatch(rf"{level} +wins [\d.]+% ± [\d.]+% and scores [+-][\d.]+ ± [\d.]+ stakes a hand", line)
+
+
+def test_it_needs_no_data_folder_and_no_locale():
+    status, lines, errors = run("arena", "normal", "easy", "--game", "chuxiong", "--deals", "2")
+    assert (status, len(lines), errors) == (0, 3, [])
 
 
 def test_a_seed_repeats_the_figures_and_the_rules_count():

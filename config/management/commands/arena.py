@@ -1,3 +1,4 @@
+import io
 import json
 import sys
 from collections.abc import Mapping
@@ -49,6 +50,8 @@ class Command(BaseCommand):
             sys.exit(130)
         if (result := arena.result(played, rules.stake)) is None:
             raise CommandError("Too many of these deals were thrown in. Play more.")
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8")  # a locale without ± would lose the whole match
         self.stdout.write(msgspec.json.encode(result).decode() if options["json"] else _report(result, *levels))
 
 
