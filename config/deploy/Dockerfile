@@ -11,6 +11,8 @@ RUN useradd --system --home-dir /var/lib/dizhu dizhu \
 USER dizhu
 WORKDIR /var/lib/dizhu
 ENV PATH=/opt/dizhu/bin:$PATH DIZHU_HOME=/var/lib/dizhu
+# In the volume, so that a new container does not compile the experts again.
+ENV NUMBA_CACHE_DIR=/var/lib/dizhu/numba
 VOLUME /var/lib/dizhu
 EXPOSE 8000
 CMD ["dizhu", "serve", "--host", "0.0.0.0"]
