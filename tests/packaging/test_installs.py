@@ -4,6 +4,7 @@ import re
 import subprocess
 import sys
 from pathlib import Path
+from zipfile import ZipFile
 
 import httpx
 import pytest
@@ -28,6 +29,13 @@ def wheel(folder):
 def git_url(_folder):
     require((ROOT / ".git").exists(), "this is not a git checkout")
     return f"git+{ROOT.as_uri()}"
+
+
+def test_the_wheel_holds_both_experts_weights_in_under_3_mb(tmp_path):
+    with ZipFile(wheel(tmp_path)) as built:
+        sizes = {file.filename: file.file_size for file in built.filelist if file.filename.endswith((".npy", ".npz"))}
+    assert set(sizes) == {"engine/classic/bots/expert/weights.npz", "engine/chuxiong/bots/fast/policy.npy"}
+    assert sum(sizes.values()) < 3_000_000
 
 
 @pytest.mark.parametrize("source", [wheel, git_url])
