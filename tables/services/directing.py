@@ -1,6 +1,7 @@
 """What the director of an event, or quick match, may do to its tables. The caller decides who that is."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from datetime import timedelta
 
 from django.db import transaction
@@ -49,7 +50,8 @@ def release(table_ids: Iterable[str], hand_number: int) -> None:
                 live.hand.released = True
 
     for table_id in table_ids:
-        change(table_id, edit)
+        with suppress(Damaged):  # it has nothing to show, and must not hold up the event
+            change(table_id, edit)
 
 
 def set_paused(table_id: str, paused: bool) -> LiveTable:

@@ -125,7 +125,8 @@ def test_a_damaged_table_shows_before_its_clock_runs_out_and_can_be_voided(stall
     assert logged() == [("站长", "void_table", table.id)]
 
 
-@pytest.mark.parametrize(("part", "system"), [("deal", "swiss"), ("rules", "swiss"), ("deal", "duplicate")])
+@pytest.mark.parametrize("system", ["swiss", "duplicate"])
+@pytest.mark.parametrize("part", ["deal", "rules"])
 def test_a_tournament_goes_on_without_a_voided_table_and_says_so(start_night, operator, part, system):  # noqa: F811
     night = start_night(6, format=system, rounds=2, hands_per_round=1)
     assert "Round 1/2" in operator.get("/admin/").text

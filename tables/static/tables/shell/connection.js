@@ -7,6 +7,7 @@ const SILENCE_MS = 13_000; // a little longer than the gap between heartbeats
 const PING_MS = 2500;
 const OPENING_MS = 8000;
 const RETRY_MS = [0, 500, 1000, 2000, 4000];
+const LOGGED_OUT = 4401; // the page, loaded again, says why
 
 /**
  * @typedef {object} Listener
@@ -61,7 +62,7 @@ export class Connection {
       for (const { message } of this.unanswered.values()) socket.send(message);
     };
     socket.onmessage = (event) => this.receive(event.data);
-    socket.onclose = () => this.retry();
+    socket.onclose = (event) => (event.code === LOGGED_OUT ? location.reload() : this.retry());
     this.socket = socket;
     this.after(OPENING_MS, () => this.retry());
   }
