@@ -124,7 +124,7 @@ def legal_moves(hand: int, to_beat: int, rocket_kickers: bool, moves: IntRows) -
             if not lows and to_beat == PASS and length > 1:
                 length += 1
                 lows = starts(hand, WIDTH[kind], length)
-    if hand & BOTH_JOKERS == BOTH_JOKERS:
+    if hand & BOTH_JOKERS == BOTH_JOKERS and led != ROCKET:
         moves[found, CARDS], moves[found, CODE] = BOTH_JOKERS, code_of(ROCKET, 2, lowest(BOTH_JOKERS))
         found += 1
     return found

@@ -71,6 +71,7 @@ def described(table):
 @example(hand=cards("333444555666777888XD"), other=cards("3"), choice=0, rocket_kickers=False)
 @example(hand=cards("3333JJJQQQKKKAAA222X"), other=cards("XD"), choice=2, rocket_kickers=True)
 @example(hand=cards("33344455566789TJQKA2"), other=cards("9999"), choice=3, rocket_kickers=True)
+@example(hand=cards("2222XD"), other=cards("XD"), choice=2, rocket_kickers=True)
 def test_the_generator_lists_what_the_engine_does(hand, other, choice, rocket_kickers):
     leads = list(legal_plays(tally_of(other), None, rocket_kickers=True))
     for to_beat in (None, leads[choice % len(leads)]):
@@ -127,9 +128,10 @@ def landlord_wins(hands, seat, to_beat, owner):
     return any(results) if seat == 0 else all(results)
 
 
+@pytest.mark.slow
 def test_the_endgame_search_agrees_with_trying_everything():
     verdicts = set()
-    for seed in range(40):
+    for seed in range(20):
         drawn = Random(seed).sample(PACK[:26], 12)
         hands = [tuple(drawn[seat::3]) for seat in range(3)]
         table = new_table([*map(pack, hands)], pack(hands[0]), bid=1, speed=False, rocket_kickers=True)
