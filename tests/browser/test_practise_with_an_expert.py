@@ -6,7 +6,7 @@ MS_TO_COMPILE = 900_000
 
 @pytest.mark.slow
 def test_a_host_chooses_each_bots_level_and_is_then_advised_by_the_expert(phone):
-    page, table = phone.page, phone.table
+    page = phone.page
     phone.create_room("楚雄大斗地主")
     page.get_by_label("新加机器人的水平").select_option("expert")
     page.locator('[data-room="bot"]').first.tap()

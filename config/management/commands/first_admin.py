@@ -12,9 +12,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         if upkeep.has_no_database():
-            raise CommandError(
-                f"There is no site {upkeep.database_place()}. Run `dizhu serve` first."
-            )
+            raise CommandError(f"There is no site {upkeep.database_place()}. Run `dizhu serve` first.")
         try:
             if not first_admin.is_needed():
                 raise CommandError("This site has an admin. For a lost password, run `dizhu changepassword NAME`.")
