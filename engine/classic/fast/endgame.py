@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.classic.fast.compiling import Floats, IntRows, Ints, compiled
 from engine.classic.fast.moves import CARDS, CODE, MOST_MOVES, PASS, legal_moves
-from engine.classic.fast.packed import RANKS, count, size
+from engine.classic.fast.packed import RANKS, count, size, wrapped_product
 from engine.classic.fast.table import COUNT, HAND, KNOWN, LANDLORD, OWNER, ROCKET_KICKERS, TO_BEAT, TURN
 from engine.classic.rules import SEATS
 
@@ -20,7 +20,7 @@ _TO_BEAT, _OWNER, _KEY, _FIRST, _NEXT, _END, _FRAME = range(7)
 
 @compiled
 def _mixed(key: int, more: int) -> int:
-    key = (key ^ more) * _MIXER
+    key = wrapped_product(key ^ more, _MIXER)
     return key ^ key >> 29
 
 

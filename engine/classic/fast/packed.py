@@ -6,6 +6,8 @@ A *mask* is such an integer with counts of 0 or 1: a set of ranks.
 from collections.abc import Iterable
 from typing import Final
 
+import numpy as np
+
 from engine.classic.fast.compiling import compiled
 from engine.classic.ranks import ACE, BIG, SMALL, Rank, Ranks
 
@@ -33,8 +35,14 @@ def count(cards: int, rank: int) -> int:
 
 
 @compiled
+def wrapped_product(factor: int, other: int) -> int:
+    """Its low 64 bits. With a plain `*`, numba lets the compiler assume that there are no others."""
+    return int(np.int64(np.uint64(factor) * np.uint64(other)))
+
+
+@compiled
 def size(cards: int) -> int:
-    return ((cards & _LOW_HALVES) + (cards >> 4 & _LOW_HALVES)) * _EVERY_BYTE >> 56 & 255
+    return wrapped_product((cards & _LOW_HALVES) + (cards >> 4 & _LOW_HALVES), _EVERY_BYTE) >> 56 & 255
 
 
 @compiled

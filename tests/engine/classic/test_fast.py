@@ -16,7 +16,7 @@ from engine.classic.fast import features, packed
 from engine.classic.fast.candidates import MOST_CANDIDATES, candidates
 from engine.classic.fast.endgame import shares_won
 from engine.classic.fast.moves import CARDS, MOST_MOVES, legal_moves, move_of
-from engine.classic.fast.plans import plan
+from engine.classic.fast.plans import plan, uncarried
 from engine.classic.fast.table import BOMBS, HAND, KNOWN, TO_BEAT, TURN, is_over, make_move, may_spring, new_table
 from engine.classic.listing import legal_plays
 from engine.classic.ranks import less, pick, ranks_of, tally_of
@@ -113,6 +113,19 @@ def test_candidates_are_few_and_legal_and_keep_the_pass():
 )
 def test_a_plan_counts_the_fewest_plays(hand, plays):
     assert plan(packed.pack(ranks(hand)))[1] == plays
+
+
+@settings(deadline=None)
+@given(HANDS)
+@example(cards("666TK"))
+def test_a_loop_over_a_size_runs_as_its_source_says(hand):
+    assert uncarried(pack(hand)) == uncarried.py_func(pack(hand))
+
+
+@settings(deadline=None)
+@given(st.integers(-(2**63), 2**63 - 1), st.integers(-(2**63), 2**63 - 1))
+def test_a_product_wraps_around(factor, other):
+    assert packed.wrapped_product(factor, other) == (factor * other + 2**63) % 2**64 - 2**63
 
 
 @cache

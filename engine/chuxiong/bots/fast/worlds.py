@@ -6,6 +6,8 @@ A world's doubt is minus the log of how well it explains the auction, the trump 
 from math import exp
 from typing import Annotated, Final
 
+import numpy as np
+
 from engine.chuxiong.bots.bidding import BOLDNESS
 from engine.chuxiong.bots.fast.cards import SUIT_CARDS, SUIT_COUNT, TRUMPS, WORTH, any_kind, count, one
 from engine.chuxiong.bots.fast.compiling import Floats, Ints, entry, kernel
@@ -26,6 +28,8 @@ _WORTH_OF_DOUBT: Final = 2.0
 """The same for the worth of a buried card."""
 _MOST_WORTH: Final = 10.0
 _A_SUIT_KEPT: Final = 1.5
+_MULTIPLIER: Final = np.uint64(6364136223846793005)
+_INCREMENT: Final = np.uint64(1442695040888963407)
 
 
 class World:
@@ -52,7 +56,8 @@ class World:
 @kernel
 def below(world: World, limit: int) -> int:
     """A random number, from Knuth's 64-bit congruential generator."""
-    world.random = world.random * 6364136223846793005 + 1442695040888963407
+    # Unsigned, because numba lets the compiler assume that a signed product never overflows.
+    world.random = int(np.int64(np.uint64(world.random) * _MULTIPLIER + _INCREMENT))
     return (world.random >> 32 & 0xFFFFFFFF) * limit >> 32
 
 
