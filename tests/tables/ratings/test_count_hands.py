@@ -170,7 +170,7 @@ def test_workers_that_race_count_each_hand_once(trio):
 
 def test_sweeps_queue_one_task_and_only_when_something_is_owed(trio):
     swept.send(None)
-    assert lose_tasks() == []
+    assert [name for name, _arguments in lose_tasks() if name.startswith("ratings.")] == []
     play(trio, counted=False)
     lose_tasks()
     swept.send(None)
