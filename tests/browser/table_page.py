@@ -44,6 +44,9 @@ class TablePage:
     def control(self, name):
         return self.page.locator(f'#controls [data-control="{name}"]')
 
+    def card(self, name):
+        return self.page.locator(f'#hand [data-card="{name}"]')
+
     def front(self, seat):
         """What lies on the felt before a seat."""
         return self.page.locator(f'[data-front="{seat}"]')

@@ -62,7 +62,7 @@ def test_a_guest_plays_at_once_from_an_invitation(phone, server):
 
     expect(phone.table.cards).to_have_count(17)
     expect(phone.table.plate(1)).to_contain_text("阿依·古丽🌸")
-    expect(phone.table.plate(2).locator("[data-chip=bot]")).to_have_text("机器人")
+    expect(phone.table.plate(2).get_by_text("机器人")).to_have_text("机器人大宝")
     assert phone.table.take_turn()
     assert host.get(f"tables/{table_id}/")["view"]["swap"]["chosen"][1]
 

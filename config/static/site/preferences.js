@@ -54,7 +54,8 @@
   };
 
   const apply = () => {
-    for (const name of Object.keys(defaults())) document.documentElement.toggleAttribute(`data-${name}`, api.isOn(name));
+    for (const name of Object.keys(defaults()))
+      document.documentElement.toggleAttribute(`data-${name}`, api.isOn(name));
     document.dispatchEvent(new Event("preferenceschange"));
   };
 

@@ -3,9 +3,11 @@
 /** @import { Game, Snapshot } from "./shell/types.js" */
 import { mountChat } from "./chat/table.js";
 import { startClocks } from "./shell/clock.js";
+import { mountCues } from "./shell/cues.js";
 import { part, show } from "./shell/dom.js";
 import { mountFairness } from "./shell/fairness.js";
 import { mountFelt } from "./shell/felt.js";
+import { mountKeys } from "./shell/keys.js";
 import { keepPageLanguage } from "./shell/language.js";
 import { LiveTable } from "./shell/live_table.js";
 import { mountMenu } from "./shell/menu.js";
@@ -25,12 +27,16 @@ async function open() {
   table.watch((latest) => show(part("hold-up"), holdUp(latest)));
   mountRoom(table);
   mountFelt(table, game);
-  new Player(table, game).mount();
+  const player = new Player(table, game);
+  player.mount();
+  mountCues(table, game);
+  mountKeys();
   mountResult(table);
   mountMenu(table);
   mountChat(table);
   mountFairness(table);
   startClocks();
+  if (document.getElementById("guide")) (await import("./guide/guide.js")).mountGuide(table, player.hand);
 }
 
 /**

@@ -2,7 +2,7 @@
 
 import { element, part } from "./dom.js";
 
-const URGENT_SECONDS = 5;
+export const URGENT_SECONDS = 5;
 const TICK_MS = 200;
 
 let serverLead = 0;
@@ -10,6 +10,11 @@ let serverLead = 0;
 /** @param {string} serverTime */
 export function setClock(serverTime) {
   serverLead = Date.parse(serverTime) - Date.now();
+}
+
+/** @param {string} time By the server's clock. */
+export function msUntil(time) {
+  return Date.parse(time) - Date.now() - serverLead;
 }
 
 export function startClocks() {
@@ -21,7 +26,7 @@ export function startClocks() {
  * @param {string} selector
  */
 export function countdown(until, selector = "span.clock") {
-  return update(element(selector, { role: "timer", "data-until": until }));
+  return update(element(selector, { role: "timer", "aria-label": gettext("Seconds left"), "data-until": until }));
 }
 
 function tick() {
@@ -33,7 +38,7 @@ function tick() {
  * @param {E} clock
  */
 function update(clock) {
-  const left = Date.parse(clock.getAttribute("data-until") ?? "") - Date.now() - serverLead;
+  const left = msUntil(clock.getAttribute("data-until") ?? "");
   const seconds = Math.max(0, Math.ceil(left / 1000));
   if (clock.textContent !== `${seconds}`) clock.textContent = `${seconds}`;
   clock.toggleAttribute("data-urgent", seconds <= URGENT_SECONDS);

@@ -1,11 +1,16 @@
 /** Passing moments. None takes a tap, and none holds anything up. */
 
 import { element, part } from "./dom.js";
+import { isStill } from "./flights.js";
 import { faceDown, pile } from "./pieces.js";
+import { sound } from "./sound.js";
 
 const CALLOUT_MS = 1300;
 const LONGEST_WAIT_MS = 2 * CALLOUT_MS;
 export const TRAVEL_MS = 1100;
+const SPARKS = 14;
+const JOLTING = ["bomb", "rocket", "overruff", "dragon"];
+const JOLT = ["none", "translate(-6px, 4px)", "translate(5px, -4px)", "translate(-3px, -2px)", "none"];
 
 let stageFreeAt = 0;
 
@@ -19,8 +24,25 @@ export function callOut(kind, text) {
   if (document.hidden || wait > LONGEST_WAIT_MS) return;
   stageFreeAt = performance.now() + wait + CALLOUT_MS;
   const callout = element("div.callout", { "data-callout": kind }, element("i"), element("b", {}, text));
-  setTimeout(() => part("stage").append(callout), wait);
+  setTimeout(() => {
+    part("stage").append(callout);
+    sound(kind);
+    if (isStill()) return;
+    callout.append(...Array.from({ length: SPARKS }, (_, index) => spark(index)));
+    if (JOLTING.includes(kind)) part("felt").animate({ transform: JOLT }, { duration: 320, delay: 140 });
+  }, wait);
   setTimeout(() => callout.remove(), wait + CALLOUT_MS);
+}
+
+/**
+ * One of the bits that fly out from a callout: an ember, a petal or nothing, as the style sheet says.
+ * @param {number} index
+ */
+function spark(index) {
+  const made = element("span.spark");
+  made.style.setProperty("--angle", `${(index + Math.random()) / SPARKS}turn`);
+  made.style.setProperty("--reach", `${6 + 5 * Math.random()}rem`);
+  return made;
 }
 
 /**

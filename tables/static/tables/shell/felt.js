@@ -4,11 +4,11 @@
 /** @import { Game, Snapshot, View } from "./types.js" */
 import { countdown } from "./clock.js";
 import { element, part, show } from "./dom.js";
+import { gather, throwDown } from "./flights.js";
+import { hasMoved, hasPlayed, isLow } from "./moves.js";
 import { avatar, chip, nameOf, occupantOf, roleName, stateChip } from "./people.js";
 import { figure, frontContent, score } from "./pieces.js";
-import { fill } from "./words.js";
-
-const ALARM_AT = 2;
+import { cardsLeft } from "./words.js";
 
 /**
  * By the number of seats: where each sits, anticlockwise from the viewer.
@@ -27,7 +27,7 @@ const PLACES = {
  */
 export function mountFelt(table, game) {
   const spots = table.snapshot.seats.map((_, seat) => {
-    const plate = element("div.plate", { "data-seat": seat });
+    const plate = element("div.plate", { "data-seat": seat, role: "group" });
     const front = element("div.front", { "data-front": seat });
     return { plate, front, place: element("div.place", {}, plate, front) };
   });
@@ -38,6 +38,12 @@ export function mountFelt(table, game) {
     part("play").hidden = view === null;
     drawBar(snapshot, game);
     if (!view) return;
+    const was = before?.deal_number === snapshot.deal_number ? before?.view : null;
+    const moved = spots.map((_, seat) => Boolean(was && hasMoved(game, was, view, seat)));
+    spots.forEach(({ front }, seat) => {
+      const taker = was ? game.front(was, seat).takenBy : undefined;
+      if (moved[seat] || (before && !was)) gather(front, taker === undefined ? part("felt") : spots[taker].plate);
+    });
     spots.forEach(({ place, plate, front }, seat) => {
       const steps = (seat - (snapshot.seat ?? 0) + seats.length) % seats.length;
       place.dataset.place = PLACES[seats.length][steps];
@@ -49,7 +55,11 @@ export function mountFelt(table, game) {
       show(front, ...frontContent(lying));
     });
     show(part("prompt"), ...game.prompt(view));
-    if (before?.view && before.deal_number === snapshot.deal_number) game.react(before.view, view, snapshot.outcome);
+    if (!was) return;
+    spots.forEach(({ plate, front }, seat) => {
+      if (moved[seat]) throwDown(front, hasPlayed(was, view, seat) ? plate : part("felt"));
+    });
+    game.react(was, view, snapshot.outcome);
   });
 }
 
@@ -74,15 +84,17 @@ function drawPlate(plate, snapshot, view, seat, badge) {
   const occupant = occupantOf(snapshot, seat);
   const role = view.landlord === null ? null : view.landlord === seat ? "landlord" : "farmer";
   const toAct = snapshot.status === "playing" && view.turn.includes(seat);
+  const onTheClock = toAct && seat !== snapshot.seat && !occupant.auto_play && !occupant.left;
+  const clock = onTheClock && snapshot.deadline && countdown(snapshot.deadline, "span.timer");
   plate.toggleAttribute("data-turn", toAct);
+  plate.setAttribute("aria-label", occupant.name);
   show(
     plate,
     element("span.portrait", {}, avatar(occupant, seat, role), role && chip(role, roleName(role))),
     nameOf(occupant),
-    element("span.standing", {}, score(snapshot.totals[seat]), stateChip(occupant)),
+    element("span.standing", {}, score(snapshot.totals[seat]), stateChip(occupant), clock),
     cardCount(view.counts[seat], view.phase !== "over"),
     badge && chip("badge", badge),
-    toAct && seat !== snapshot.seat && snapshot.deadline && countdown(snapshot.deadline),
   );
 }
 
@@ -91,7 +103,6 @@ function drawPlate(plate, snapshot, view, seat, badge) {
  * @param {boolean} inPlay
  */
 function cardCount(count, inPlay) {
-  const label = fill(ngettext("%(count)s card left", "%(count)s cards left", count), { count });
-  const alarm = inPlay && count > 0 && count <= ALARM_AT;
-  return element("span.count", { role: "img", "aria-label": label, "data-alarm": alarm }, `${count}`);
+  const attributes = { role: "img", "aria-label": cardsLeft(count), "data-alarm": inPlay && isLow(count) };
+  return element("span.count", attributes, `${count}`);
 }

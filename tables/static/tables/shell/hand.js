@@ -2,24 +2,32 @@
 
 /** @import { HeldCard } from "./types.js" */
 import { element, show } from "./dom.js";
+import { dealIn } from "./flights.js";
 import { isSelected, listenForSelection, setSelected } from "./hand_input.js";
 import { layOut } from "./hand_layout.js";
 import { face } from "./pieces.js";
+import { sound } from "./sound.js";
 import { cardName } from "./words.js";
 
-const DEAL_STEP_MS = 30;
+const DEAL_STEP_MS = 35;
 
 export class Hand {
   /**
    * @param {HTMLElement} area
    * @param {() => void} onSelect
+   * @param {(swept: string[]) => string[] | null} findChain
    */
-  constructor(area, onSelect) {
+  constructor(area, onSelect, findChain) {
     this.area = area;
     this.onSelect = onSelect;
+    this.findChain = findChain;
     /** @type {HTMLElement[]} */
     this.buttons = [];
-    listenForSelection(area, () => this.buttons, onSelect);
+    listenForSelection(
+      area,
+      () => this.buttons,
+      (touched) => this.toggle(touched),
+    );
     new ResizeObserver(() => this.arrange()).observe(area);
   }
 
@@ -31,15 +39,29 @@ export class Hand {
     return this.selectedButtons.map(cardOf);
   }
 
-  /** @param {string[]} cards All that is to be selected. */
-  select(cards) {
+  /**
+   * @param {string[]} cards All that is to be selected.
+   * @param {HTMLElement[]} among
+   */
+  select(cards, among = this.buttons) {
     const wanted = [...cards];
-    for (const held of this.buttons) {
+    for (const held of among) {
       const index = wanted.indexOf(cardOf(held));
       if (index >= 0) wanted.splice(index, 1);
       setSelected(held, index >= 0);
     }
+    sound("select");
     this.onSelect();
+  }
+
+  /**
+   * Raises the cards, unless all of them already are. Only a first slide picks out a chain, so a second takes the rest.
+   * @param {HTMLElement[]} touched
+   */
+  toggle(touched) {
+    const cards = touched.map(cardOf);
+    const chain = this.selectedButtons.length ? null : this.findChain(cards);
+    this.select(touched.every(isSelected) ? [] : (chain ?? cards), touched);
   }
 
   clear() {
@@ -47,23 +69,33 @@ export class Hand {
     this.area.replaceChildren();
   }
 
-  /** @param {HeldCard[]} cards */
-  show(cards) {
+  /**
+   * @param {HeldCard[]} cards
+   * @param {boolean} dealing Whether those that are new fly in.
+   */
+  show(cards, dealing) {
+    const hadFocus = this.area.contains(document.activeElement);
+    const stop = this.buttons.find((held) => held.tabIndex === 0);
+    const stopIndex = stop ? this.buttons.indexOf(stop) : 0;
     const kept = this.keep(cards.map(({ card }) => card));
-    let arrivals = 0;
-    this.buttons = cards.map(({ card, dimmed, mark, fresh, delay = 0 }) => {
-      const index = kept.findIndex((held) => cardOf(held) === card);
-      const held = index >= 0 ? kept.splice(index, 1)[0] : arriving(card, delay + DEAL_STEP_MS * arrivals++);
-      held.toggleAttribute("data-dimmed", Boolean(dimmed));
-      held.setAttribute("aria-label", mark ? `${cardName(card)}, ${mark}` : cardName(card));
-      show(held.children[0], mark && element("span.mark", { "data-fresh": fresh }, mark));
-      return held;
+    const unclaimed = [...kept];
+    this.buttons = cards.map((shown) => {
+      const index = unclaimed.findIndex((held) => cardOf(held) === shown.card);
+      return dress(index >= 0 ? unclaimed.splice(index, 1)[0] : buttonFor(shown.card), shown);
     });
     this.buttons.forEach((held, index) => {
       if (this.area.children[index] !== held) this.area.insertBefore(held, this.area.children[index] ?? null);
     });
-    if (this.buttons.length && !this.buttons.some((held) => held.tabIndex === 0)) this.buttons[0].tabIndex = 0;
     this.arrange();
+
+    const nextStop = stop?.isConnected ? stop : this.buttons[Math.min(stopIndex, this.buttons.length - 1)];
+    if (nextStop) nextStop.tabIndex = 0;
+    if (hadFocus) nextStop?.focus();
+    let arrivals = 0;
+    this.buttons.forEach((held, index) => {
+      if (dealing && !kept.includes(held))
+        dealIn(held.children[0], (cards[index].delay ?? 0) + DEAL_STEP_MS * arrivals++);
+    });
   }
 
   /**
@@ -96,15 +128,24 @@ function cardOf(held) {
   return held.dataset.card ?? "";
 }
 
+/** @param {string} card */
+function buttonFor(card) {
+  return element(
+    "button.held",
+    { type: "button", tabindex: -1, "data-card": card, "aria-pressed": "false" },
+    face(card),
+  );
+}
+
 /**
- * @param {string} card
- * @param {number} delay
+ * @param {HTMLElement} held
+ * @param {HeldCard} shown
  */
-function arriving(card, delay) {
-  const attributes = { type: "button", tabindex: -1, "data-card": card, "aria-pressed": "false" };
-  const held = element("button.held", { ...attributes, "data-arriving": true }, face(card));
-  held.style.animationDelay = `${delay}ms`;
-  // Else the animation would play again whenever sorting moves the button.
-  held.addEventListener("animationend", () => held.removeAttribute("data-arriving"));
+function dress(held, { card, dimmed, mark, markName = mark, fresh }) {
+  const words = [cardName(card), markName, dimmed && pgettext("card", "cannot be played now")];
+  held.setAttribute("aria-label", words.filter(Boolean).join(", "));
+  held.toggleAttribute("data-dimmed", Boolean(dimmed));
+  held.toggleAttribute("data-marked", Boolean(mark));
+  show(held.children[0], mark && element("span.mark", { "data-fresh": fresh }, mark));
   return held;
 }

@@ -16,9 +16,9 @@ export function setSelected(held, selected) {
 /**
  * @param {HTMLElement} area
  * @param {() => HTMLElement[]} buttons The cards held now, in order.
- * @param {() => void} onSelect
+ * @param {(touched: HTMLElement[]) => void} toggle
  */
-export function listenForSelection(area, buttons, onSelect) {
+export function listenForSelection(area, buttons, toggle) {
   /** @type {{ first: HTMLElement, last: HTMLElement } | null} */
   let slide = null;
 
@@ -35,13 +35,6 @@ export function listenForSelection(area, buttons, onSelect) {
     slide = next;
     const under = swept();
     for (const held of buttons()) held.toggleAttribute("data-swept", under.includes(held));
-  };
-
-  /** @param {HTMLElement[]} cards Raised, unless all of them already are. */
-  const toggle = (cards) => {
-    const raise = !cards.every(isSelected);
-    for (const held of cards) setSelected(held, raise);
-    onSelect();
   };
 
   area.addEventListener("pointerdown", (event) => {
@@ -67,19 +60,8 @@ export function listenForSelection(area, buttons, onSelect) {
     const held = heldAt(event.target);
     if (held && event.detail === 0) toggle([held]);
   });
-  area.addEventListener("keydown", (event) => moveFocus(event, buttons()));
-}
-
-/**
- * The hand is one stop for the tab key, and the arrows move within it.
- * @param {KeyboardEvent} event
- * @param {HTMLElement[]} buttons
- */
-function moveFocus(event, buttons) {
-  const at = event.target instanceof HTMLElement ? buttons.indexOf(event.target) : -1;
-  const to = { ArrowLeft: at - 1, ArrowRight: at + 1, Home: 0, End: buttons.length - 1 }[event.key];
-  if (to === undefined || !buttons[to]) return;
-  event.preventDefault();
-  for (const held of buttons) held.tabIndex = held === buttons[to] ? 0 : -1;
-  buttons[to].focus();
+  // The hand is one stop for the tab key, at the card that last had the focus.
+  area.addEventListener("focusin", ({ target }) => {
+    for (const held of buttons()) held.tabIndex = held === target ? 0 : -1;
+  });
 }

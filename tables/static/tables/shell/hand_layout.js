@@ -3,8 +3,9 @@
 const NARROWEST_STRIP = 24;
 // These are in card widths.
 const HEIGHT = 1.38;
-const LIFT = 0.2;
-const ROW_STEP = 1.04;
+const LIFT = 0.17;
+const MARK_ENDS = 1.03; // a raised card of the lower row stops short of this
+const ROW_STEP = MARK_ENDS + LIFT;
 const INDEX = 0.43;
 const WIDEST_STRIP = 0.62;
 const HAND_WIDTH = 5;
@@ -34,7 +35,7 @@ export function layOut(count, width, height) {
       height: cardWidth * (row === rows - 1 ? HEIGHT : ROW_STEP),
     };
   });
-  return { cardWidth, lift: Math.round(cardWidth * LIFT), boxes };
+  return { cardWidth, lift: Math.floor(cardWidth * LIFT), boxes };
 }
 
 /**

@@ -5,6 +5,7 @@
 import { element, part } from "./dom.js";
 import { nameOf, occupantOf } from "./people.js";
 import { score } from "./pieces.js";
+import { mountSettings } from "./settings.js";
 import { confirm, openSheet } from "./sheet.js";
 
 /** @param {LiveTable} table */
@@ -18,6 +19,7 @@ export function mountMenu(table) {
     menu.hidden = false;
     openSheet(menu.dataset.title ?? "", menu);
   });
+  mountSettings(menu);
   scoresButton.addEventListener("click", () => openScoreSheet(table));
   leaveButton.addEventListener("click", () => leave(table));
 }

@@ -4,16 +4,19 @@
 import { element } from "./dom.js";
 
 const TINTS = 6;
+const ANIMALS = 8; // in art/animals.svg
 
 /**
+ * A person is the same animal at every table, and the colour behind it is the seat's.
  * @param {Occupant} occupant
  * @param {number} seat
  * @param {string | null} role A landlord and a farmer each wear their hat.
  */
-export function avatar({ name, bot }, seat, role = null) {
-  const [initial] = name.toUpperCase();
+export function avatar({ user, bot }, seat, role = null) {
   const attributes = { "aria-hidden": "true", "data-tint": seat % TINTS, "data-bot": bot !== null, "data-role": role };
-  return element("span.avatar", attributes, bot === null && initial);
+  const made = element("span.avatar", attributes);
+  made.style.setProperty("--animal", `${Number(user) % ANIMALS}`);
+  return made;
 }
 
 /** @param {Occupant} occupant */
@@ -22,11 +25,12 @@ export function nameOf({ name }) {
 }
 
 /**
- * Says so when it is not a person who plays this seat.
+ * Says so when it is not a person who plays this seat. The server's own bots say it in their names.
  * @param {Occupant} occupant
  */
 export function stateChip({ bot, is_bot: isBot, left, auto_play }) {
-  if (bot !== null || isBot) return chip("bot", pgettext("seat", "Bot"));
+  if (bot !== null) return null;
+  if (isBot) return chip("bot", pgettext("seat", "Bot"));
   if (left) return chip("left", pgettext("seat", "Away"));
   return auto_play ? chip("auto-play", pgettext("seat", "Auto")) : null;
 }
@@ -52,4 +56,13 @@ export function roleName(role) {
  */
 export function occupantOf({ seats }, seat) {
   return seats[seat] ?? { name: "?", user: null, bot: null, is_bot: false, ready: false, auto_play: false, left: true };
+}
+
+/**
+ * Whether the server is moving for the viewer.
+ * @param {Snapshot} snapshot
+ */
+export function isOnAutoPlay({ status, seat, seats }) {
+  const occupant = seat === null ? null : seats[seat];
+  return status === "playing" && Boolean(occupant?.auto_play || occupant?.left);
 }

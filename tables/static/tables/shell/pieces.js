@@ -67,5 +67,5 @@ export function pip(suit) {
 
 /** @returns {Control} */
 export function hintControl() {
-  return { name: "hint", label: pgettext("button", "Hint") };
+  return { name: "hint", label: pgettext("button", "Hint"), key: "H" };
 }

@@ -1,14 +1,19 @@
 /** The near side of the table: the hand, the buttons above it, and what pressing them does. */
 
 /** @import { LiveTable } from "./live_table.js" */
-/** @import { Action, Content, Control, Game, Snapshot, Verdict, View } from "./types.js" */
+/** @import { Action, Content, Control, Game, Verdict, View } from "./types.js" */
+import { AutoPass } from "./auto_pass.js";
 import { countdown } from "./clock.js";
+import { isFreshDeal } from "./dealing.js";
 import { button, element, part, show } from "./dom.js";
+import { dealOut } from "./flights.js";
 import { Hand } from "./hand.js";
 import { setSelected } from "./hand_input.js";
 import { Hints } from "./hints.js";
+import { isOnAutoPlay } from "./people.js";
 import { faceDown, pile, pip } from "./pieces.js";
 import { closeQuestion, confirm } from "./sheet.js";
+import { sound } from "./sound.js";
 import { clearToast, toast } from "./toast.js";
 import { tools } from "./tools.js";
 
@@ -22,7 +27,12 @@ export class Player {
   constructor(table, game) {
     this.table = table;
     this.game = game;
-    this.hand = new Hand(part("hand"), () => this.drawButtons());
+    this.hand = new Hand(
+      part("hand"),
+      () => this.drawButtons(),
+      (swept) => table.snapshot.view && game.chain(table.snapshot.view, swept),
+    );
+    this.autoPass = new AutoPass(table);
     this.hints = new Hints(table);
     this.sending = false;
     /**
@@ -33,13 +43,20 @@ export class Player {
   }
 
   mount() {
+    part("felt").addEventListener("click", () => this.hand.selected.length && this.hand.select([]));
+    document.addEventListener("preferenceschange", () => this.catchUp());
     this.table.watch((snapshot, before) => {
       const { view } = snapshot;
       if (!view) return;
       if (snapshot.deal_number !== before?.deal_number) this.hand.clear();
       if (this.sending && snapshot.turn_id !== before?.turn_id) closeQuestion();
-      this.hand.show(this.game.hand(view));
+      const dealt = isFreshDeal(snapshot, before);
       part("hand").hidden = snapshot.seat === null;
+      this.hand.show(this.game.hand(view), dealt || Boolean(before?.view));
+      if (dealt) {
+        dealOut();
+        sound("deal");
+      }
       show(part("watching"), ...(snapshot.seat === null ? spectatorsHand(view) : []));
       this.catchUp();
     });
@@ -52,6 +69,8 @@ export class Player {
       this.accepted = null;
     }
     this.drawButtons();
+    const forced = !this.isBusy && this.autoPass.claim(this.controls);
+    if (forced) this.press(forced.name);
   }
 
   /** @returns {Control[]} */
@@ -79,8 +98,8 @@ export class Player {
   }
 
   /** @param {Control} control */
-  button({ name, label, primary, disabled, suit }) {
-    const attributes = { "data-control": name, disabled: disabled || this.isBusy };
+  button({ name, label, primary, disabled, suit, action, key = action?.cards && "Enter" }) {
+    const attributes = { "data-control": name, "aria-keyshortcuts": key, disabled: disabled || this.isBusy };
     const selector = primary ? "button.button.primary" : "button.button";
     return button(selector, attributes, () => this.press(name), suit && pip(suit), label);
   }
@@ -100,24 +119,39 @@ export class Player {
     const control = this.controls.find((one) => one.name === name);
     if (!control || this.isBusy) return;
     clearToast();
-    if (control.action) return this.send(control.action, Boolean(control.checked));
+    if (control.action) return this.send(control, control.action);
     const cards = await this.hints.next();
     if (cards) this.hand.select(cards);
   }
 
   /**
+   * @param {Control} control
    * @param {Action} action
-   * @param {boolean} checked
    */
-  async send(action, checked) {
+  async send(control, action) {
     const { turn_id: turnId, version } = this.table.snapshot;
     const buttons = action.cards ? this.hand.selectedButtons : [];
     this.sending = true;
     this.drawButtons();
-    const wanted = !checked || (await this.isConfirmed(action));
+    const delay = this.autoPass.delay(control);
+    const wanted = delay ? await this.outlasts(delay) : !control.checked || (await this.isConfirmed(action));
     if (wanted && (await this.table.act(turnId, action))) this.accepted = { version, buttons };
     this.sending = false;
     this.catchUp();
+  }
+
+  /**
+   * Holds a pass back, and says whether the turn is still the player's to use.
+   * @param {number} delay
+   */
+  async outlasts(delay) {
+    const turnId = this.table.snapshot.turn_id;
+    const area = part("controls");
+    area.style.setProperty("--delay", `${delay}ms`);
+    area.toggleAttribute("data-passing", true);
+    await new Promise((resume) => setTimeout(resume, delay));
+    area.toggleAttribute("data-passing", false);
+    return this.table.snapshot.turn_id === turnId && this.controls.length > 0 && !isOnAutoPlay(this.table.snapshot);
   }
 
   /** @param {Action} action */
@@ -130,12 +164,6 @@ export class Player {
     const warnings = verdict.confirm.map(({ text }) => element("p", {}, text));
     return confirm(action.cards && pile(action.cards), ...warnings);
   }
-}
-
-/** @param {Snapshot} snapshot */
-function isOnAutoPlay({ status, seat, seats }) {
-  const occupant = seat === null ? null : seats[seat];
-  return status === "playing" && Boolean(occupant?.auto_play || occupant?.left);
 }
 
 /**

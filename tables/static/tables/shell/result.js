@@ -7,6 +7,7 @@ import { element, part, show } from "./dom.js";
 import { callOut } from "./effects.js";
 import { avatar, chip, nameOf, occupantOf, stateChip } from "./people.js";
 import { pile, score } from "./pieces.js";
+import { sound } from "./sound.js";
 import { toast } from "./toast.js";
 import { pileName } from "./words.js";
 
@@ -20,6 +21,13 @@ export function mountResult(table) {
     clearTimeout(timer);
     part("result").hidden = state !== "open";
     part("show-result").hidden = state !== "aside";
+    // The focus follows the result, unless the player is in the chat or the menu.
+    if (state !== "none" && !document.querySelector(".sheet"))
+      part(state === "open" ? "result-panel" : "show-result").focus();
+  };
+  const announce = () => {
+    setState("open");
+    sound(part("result").dataset.mood ?? "");
   };
   part("hide-result").addEventListener("click", () => setState("aside"));
   part("show-result").addEventListener("click", () => setState("open"));
@@ -36,7 +44,7 @@ export function mountResult(table) {
     // A table that closes on a redeal has only its totals to show.
     draw(outcome?.counts ? snapshot : { ...snapshot, outcome: null, reveal: null });
     if (!before) setState("open");
-    else if (!sameDeal || !hasResult(before)) timer = setTimeout(() => setState("open"), LAST_PLAY_MS);
+    else if (!sameDeal || !hasResult(before)) timer = setTimeout(announce, LAST_PLAY_MS);
   });
 }
 

@@ -67,6 +67,7 @@ function open(title, content, onDismiss) {
   const backdrop = element("div.backdrop", {}, sheet);
   backdrop.addEventListener("click", (event) => event.target === backdrop && closeSheet());
   backdrop.addEventListener("keydown", (event) => {
+    event.stopPropagation(); // or the Escape that closes the sheet would also reach the table
     if (event.key === "Escape" && !event.isComposing) closeSheet();
     if (event.key === "Tab") keepFocusIn(sheet, event);
   });

@@ -23,7 +23,7 @@ export function tools(table, game, hand) {
     inControl && tool("auto-play", pgettext("button", "Auto"), () => table.command("auto-play/", { on: true })),
     aside && tool("aside", aside.title, () => openAside(table, game)),
     hand.selected.length > 0
-      ? tool("clear", pgettext("button", "Clear"), () => hand.select([]))
+      ? tool("clear", pgettext("button", "Clear"), () => hand.select([]), "Escape")
       : mayAskExpert(table.snapshot) && tool("expert", pgettext("button", "Expert"), () => askExpert(table, hand)),
   ];
 }
@@ -32,9 +32,10 @@ export function tools(table, game, hand) {
  * @param {string} name
  * @param {string} label
  * @param {() => unknown} onPress
+ * @param {string} [key]
  */
-function tool(name, label, onPress) {
-  return button("button.tool", { "data-tool": name }, onPress, label);
+function tool(name, label, onPress, key) {
+  return button("button.tool", { "data-tool": name, "aria-keyshortcuts": key }, onPress, label);
 }
 
 /**

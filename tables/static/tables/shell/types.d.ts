@@ -81,6 +81,8 @@ export interface HeldCard {
   dimmed?: boolean;
   /** A short word printed on the card. */
   mark?: string;
+  /** What a screen reader says for a mark that is only a sign. */
+  markName?: string;
   /** Whether the mark is for a card that has just come, rather than for a lasting property. */
   fresh?: boolean;
   /** Milliseconds before it shows, should it be new to the hand. */
@@ -97,6 +99,8 @@ export interface Front {
   /** Whether the words decline something, and so are drawn quietly. */
   declines?: boolean;
   winning?: boolean;
+  /** The seat that gathers these cards when they go. Without one, they go to the middle. */
+  takenBy?: number;
 }
 
 /** A button above the hand. One without an action asks for a hint. */
@@ -109,6 +113,10 @@ export interface Control {
   /** Whether to ask the server first if there is anything to confirm. */
   checked?: boolean;
   suit?: string;
+  /** The key that presses it. Enter presses any that sends cards. */
+  key?: string;
+  /** Set on a pass in the play, for auto-pass. */
+  passes?: "forced" | "chosen";
 }
 
 /** Something to look at on request. */
@@ -129,6 +137,8 @@ export interface Game<V extends View = View> {
   hand(view: V): HeldCard[];
   /** Asked only on the player's turn. */
   controls(view: V, selected: string[]): Control[];
+  /** The cards that a slide over these was probably meant for, if not all of them. */
+  chain(view: V, swept: string[]): string[] | null;
   aside(view: V): Aside | null;
   /** Plays the effects for a step within one deal. */
   react(before: V, after: V, outcome: Outcome | null): void;

@@ -32,6 +32,11 @@ export function cardName(card) {
   return fill(pgettext("card", "%(rank)s of %(suit)s"), { rank: rankName(card[0]), suit: suitName(card[1]) });
 }
 
+/** @param {number} count */
+export function cardsLeft(count) {
+  return fill(ngettext("%(count)s card left", "%(count)s cards left", count), { count });
+}
+
 /** @param {string} rank */
 export function rankName(rank) {
   return rank === "T" ? "10" : rank;

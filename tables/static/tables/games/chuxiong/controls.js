@@ -2,10 +2,12 @@
 
 /** @import { Control } from "../../shell/types.js" */
 /** @import { ChuxiongView } from "./types.js" */
+import { longestChain } from "../../shell/chains.js";
 import { hintControl } from "../../shell/pieces.js";
 import { callName, trumpName } from "./words.js";
 
 const TRUMPS = ["s", "h", "c", "d", "none"];
+const PAIR = 2;
 
 /**
  * @param {ChuxiongView} view
@@ -16,7 +18,7 @@ export function controls(view, cards) {
   switch (view.phase) {
     case "bid":
       return [
-        { name: "pass", label: callName("pass"), action: { type: "pass" } },
+        { name: "pass", label: callName("pass"), action: { type: "pass" }, key: "P" },
         ...view.ladder.map(({ value, allowed }) => ({
           name: `bid-${value}`,
           label: callName(value),
@@ -48,6 +50,16 @@ export function controls(view, cards) {
         checked: view.trick === null && cards.length > 1,
       });
   }
+}
+
+/**
+ * The tractor or dragon in a slide, unless the slide has just as many cards as the trick asks for.
+ * @param {ChuxiongView} view
+ * @param {string[]} swept
+ */
+export function chain({ groups, must_select: count }, swept) {
+  const chains = groups.filter((group) => group.length > PAIR);
+  return swept.length === count ? null : longestChain(chains, swept, (card) => card);
 }
 
 /**

@@ -24,7 +24,11 @@ export function front(view, seat) {
   const trick = shownTrick(view);
   if (trick) return playIn(trick, seat, view.trick === null);
   if (seat === view.landlord && (view.phase === "bury" || view.phase === "kitty")) {
-    return { cards: view.kitty.length ? view.kitty : faceDown(view.kitty_size), label: pileName("kitty") };
+    return {
+      cards: view.kitty.length ? view.kitty : faceDown(view.kitty_size),
+      label: pileName("kitty"),
+      takenBy: seat,
+    };
   }
   const call = view.latest_calls[seat];
   if (!call || (view.phase !== "bid" && view.phase !== "trump")) return {};
@@ -43,7 +47,8 @@ function playIn(trick, seat, finished) {
   const winning = seat === trick.winner;
   const lead = played === trick.plays[0] && (trick.failed_throw ? FAILED_THROW : LEADS[trick.lead.kind]);
   const words = [played.callout ? CALLOUTS[played.callout] : lead, winning && winningLabel(trick, finished)];
-  return { cards: played.cards, label: words.filter(Boolean).join(" · "), winning };
+  const takenBy = finished ? trick.winner : undefined;
+  return { cards: played.cards, label: words.filter(Boolean).join(" · "), winning, takenBy };
 }
 
 /**
@@ -67,11 +72,9 @@ export function hand(view) {
       fromKitty.splice(index, 1);
       return { card, mark: pgettext("kitty card mark", "New"), fresh: true };
     }
-    return {
-      card,
-      dimmed: view.playable.length > 0 && !view.playable.includes(card),
-      mark: view.trump && view.trumps.includes(card) ? pgettext("trump card mark", "★") : undefined,
-    };
+    const dimmed = view.playable.length > 0 && !view.playable.includes(card);
+    if (!view.trump || !view.trumps.includes(card)) return { card, dimmed };
+    return { card, dimmed, mark: pgettext("trump card mark", "★"), markName: pgettext("board", "Trump") };
   });
 }
 

@@ -40,4 +40,5 @@ export interface ChuxiongView extends View {
   next_row: (Row & { missing: number }) | null;
   must_select: number | null;
   playable: string[];
+  groups: string[][];
 }

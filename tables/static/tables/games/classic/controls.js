@@ -2,11 +2,13 @@
 
 /** @import { Content, Control } from "../../shell/types.js" */
 /** @import { ClassicView } from "./types.js" */
+import { longestChain } from "../../shell/chains.js";
 import { hintControl } from "../../shell/pieces.js";
 import { bidName, doubleName } from "./words.js";
 
 const BIDS = [1, 2, 3];
-const PASS = { type: "pass" };
+const PASS = { name: "pass", action: { type: "pass" }, key: "P" };
+const SHORTEST_CHAIN = 3; // in ranks; a slide over two may be a trio and its kicker
 
 /**
  * @param {ClassicView} view
@@ -28,11 +30,12 @@ export function controls(view, cards) {
       ];
     case "bid":
       return [
-        { name: "pass", label: bidName(0), action: PASS, disabled: !view.can_pass },
+        { ...PASS, label: bidName(0), disabled: !view.can_pass },
         ...BIDS.map((value) => ({
           name: `bid-${value}`,
           label: bidName(value),
           action: { type: "bid", value },
+          key: `${value}`,
           primary: true,
           disabled: !view.open_bids.includes(value),
         })),
@@ -55,13 +58,26 @@ export function controls(view, cards) {
  * @returns {Control[]}
  */
 function playControls(view, cards) {
-  if (!view.playable.length) return [{ name: "pass", label: pgettext("button", "Can't beat it"), action: PASS }];
+  if (!view.playable.length) return [{ ...PASS, label: pgettext("button", "Can't beat it"), passes: "forced" }];
   const action = { type: "play", cards };
+  /** @type {Control} */
+  const pass = { ...PASS, label: pgettext("play", "Pass"), passes: "chosen" };
   return [
-    ...(view.can_pass ? [{ name: "pass", label: pgettext("play", "Pass"), action: PASS }] : []),
+    ...(view.can_pass ? [pass] : []),
     hintControl(),
     { name: "play", label: pgettext("button", "Play"), action, primary: true, disabled: !cards.length },
   ];
+}
+
+/**
+ * @param {ClassicView} view
+ * @param {string[]} swept
+ */
+export function chain({ groups }, swept) {
+  /** @param {string} card */
+  const rankOf = (card) => card[0];
+  const chains = groups.filter((group) => new Set(group.map(rankOf)).size >= SHORTEST_CHAIN);
+  return longestChain(chains, swept, rankOf);
 }
 
 /**

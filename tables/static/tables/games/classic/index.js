@@ -2,9 +2,9 @@
 
 /** @import { Game } from "../../shell/types.js" */
 /** @import { ClassicView } from "./types.js" */
-import { controls, prompt } from "./controls.js";
+import { chain, controls, prompt } from "./controls.js";
 import { badge, board, front, hand, strip } from "./display.js";
 import { react } from "./moments.js";
 
 /** @type {Game<ClassicView>} */
-export const game = { board, strip, front, badge, prompt, hand, controls, aside: () => null, react };
+export const game = { board, strip, front, badge, prompt, hand, controls, chain, aside: () => null, react };

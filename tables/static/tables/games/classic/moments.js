@@ -3,6 +3,8 @@
 /** @import { Outcome } from "../../shell/types.js" */
 /** @import { ClassicView } from "./types.js" */
 import { callOut, travel } from "../../shell/effects.js";
+import { hasPlayed, isLow } from "../../shell/moves.js";
+import { sound } from "../../shell/sound.js";
 import { SHAPES } from "./words.js";
 
 /** @type {Record<string, [kind: string, text: string]>} */
@@ -28,8 +30,9 @@ export function react(before, after, outcome) {
     for (const seat of counts.keys()) travel(seat, (seat + steps) % counts.length, swap.size);
   }
   for (const move of after.last_moves) {
-    if (move?.shape && counts[move.seat] < before.counts[move.seat]) announce(move.shape);
+    if (move?.shape && hasPlayed(before, after, move.seat)) announce(move.shape);
   }
+  if (counts.some((count, seat) => isLow(count) && hasPlayed(before, after, seat))) sound("alarm");
   if (outcome && before.phase !== "over") {
     for (const { code } of outcome.items) if (code.endsWith("spring")) announce(code);
   }

@@ -19,5 +19,6 @@ export interface ClassicView extends View {
   to_beat: Move | null;
   last_moves: (Move | null)[];
   playable: string[];
+  groups: string[][];
   counter: Record<string, number> | null;
 }

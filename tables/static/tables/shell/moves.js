@@ -1,0 +1,31 @@
+/** What has changed between two views, however many snapshots were skipped between them. */
+
+/** @import { Game, View } from "./types.js" */
+
+const ALARM_AT = 2;
+
+/**
+ * Whether a seat has something else in front of it. With two packs, that may look just like what it had.
+ * @param {Game} game
+ * @param {View} before
+ * @param {View} after
+ * @param {number} seat
+ */
+export function hasMoved(game, before, after, seat) {
+  const [was, is] = [before, after].map((view) => game.front(view, seat));
+  return hasPlayed(before, after, seat) || was.says !== is.says || `${was.cards}` !== `${is.cards}`;
+}
+
+/**
+ * @param {View} before
+ * @param {View} after
+ * @param {number} seat
+ */
+export function hasPlayed(before, after, seat) {
+  return after.counts[seat] < before.counts[seat];
+}
+
+/** @param {number} count Of the cards in a hand. */
+export function isLow(count) {
+  return count > 0 && count <= ALARM_AT;
+}
