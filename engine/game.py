@@ -3,12 +3,14 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
-from typing import Annotated, Any, Generic, TypeVar, get_args, get_type_hints
+from typing import Annotated, Any, Final, Generic, TypeVar, get_args, get_type_hints
 
 from msgspec import Meta, Struct
 
 from engine.cards import Cards
 from engine.deal import Deal
+
+LEVELS: Final = ("easy", "normal", "expert")
 
 
 class Rules(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, tag_field="game"):
@@ -22,7 +24,7 @@ class TableOptions(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True
 
 
 class Action(Struct, frozen=True, tag_field="type"):
-    """What a seat does. A subclass's tag is the action's `type` in a record."""
+    """What a seat does. A subclass's tag is the action's `type` in a record, and any cards are in `cards`."""
 
 
 class View(Struct, frozen=True, kw_only=True):
@@ -103,7 +105,9 @@ class Game(Generic[RulesT, OptionsT, DealT, StateT, ActionT, ViewT]):
     """The union of the game's `Action` classes."""
 
     variant_option: str
-    """The one rule that players choose first, and by which tables are listed."""
+    """The one rule that players choose first, and by which tables are listed. Its type is a `Literal`."""
+    first_option: str | None = None
+    """The table option that says who is first, if there is one. A tournament chooses for itself."""
     presets: Mapping[str, Preset]
     """The first is the default."""
     tournament_rules: Mapping[str, object]
@@ -142,11 +146,13 @@ class Game(Generic[RulesT, OptionsT, DealT, StateT, ActionT, ViewT]):
     default_action: Callable[[ViewT], ActionT]
     """The cautious move made for a seat whose time is up."""
     bots: Mapping[str, Callable[[ViewT, Random], ActionT]]
-    """By level. The same view and the same random numbers give the same action."""
+    """One for each of `LEVELS`. The same view and the same random numbers give the same action."""
     warm_up: Callable[[], None] = lambda: None
     """Loads and compiles the expert, which its first move would otherwise wait for."""
     appraise: Callable[[ViewT, ActionT, Random], Appraisal] | None = None
     """(a view, the action then taken, random numbers), in every phase. A game without it has no coach."""
+    lesson: DealT | None = None
+    """Cards chosen to teach the default rules to a newcomer in seat 0. A game without them has no guided hand."""
 
     @property
     def variants(self) -> tuple[object, ...]:

@@ -34,7 +34,7 @@ def add_games(result: dict[str, Any], **_: Any) -> dict[str, Any]:
 
 
 def _prefix(game: AnyGame) -> str:
-    return game.name.title()
+    return game.name.title().replace("_", "")
 
 
 def _house_rules_of(game: AnyGame) -> dict[str, Any]:

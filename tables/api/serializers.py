@@ -8,10 +8,11 @@ from rest_framework import serializers
 from accounts.site.bodies import Body
 from accounts.site.fields import MAX_TYPED_LENGTH
 from accounts.site.shapes import reference
+from engine.game import LEVELS
 from tables.fairness.serializers import OpeningRequest
 from tables.models.hand import MAX_REQUEST_ID
 from tables.models.table import DEFAULT_CLOCK, DEFAULT_HANDS, MAX_CLOCK, MAX_HANDS
-from tables.services.bots import DEFAULT_LEVEL, LEVELS
+from tables.services.bots import DEFAULT_LEVEL
 
 DEFAULT_WAIT: Final = 25
 MAX_WAIT: Final = 50  # nginx and WeChat both give up on a request after 60 s

@@ -16,7 +16,6 @@ from tables.services.live import LiveTable, current
 from tables.thinker import Lost, NoAnswer, WarmingUp
 
 DEFAULT_LEVEL: Final = "normal"  # auto-play's too, so that walking away gains nothing
-LEVELS: Final = ("easy", DEFAULT_LEVEL, thinking.EXPERT)
 
 _ATTEMPTS_WITH_A_FIXED_SEED: Final = 3
 _SECONDS_TO_WAIT_FOR_A_WARM_UP: Final = 8  # enough to load what was compiled before, though not to compile it

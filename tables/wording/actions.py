@@ -26,6 +26,7 @@ ACTIONS: Final[Glossary] = {
     "spring=True": pgettext_lazy("action", "plays on for spring"),
     "spring=False": pgettext_lazy("action", "stops with the bid made"),
 }
+_VALUE_NAMES: Final = {"trump": "suit"}  # by type, where `value` is a fact that has words of its own
 
 
 def action_text(action: Mapping[str, Any], phase: str) -> str:
@@ -33,9 +34,9 @@ def action_text(action: Mapping[str, Any], phase: str) -> str:
     kind = action["type"]
     narrower = (f"{kind}={action.get('value')}", f"{phase}:{kind}")
     code = next((code for code in narrower if code in ACTIONS), kind)
-    facts = {}
-    if "cards" in action:
-        facts["cards"] = tuple(action["cards"])
-    if "value" in action:
-        facts["suit" if kind == "trump" else "value"] = action["value"]
+    facts = {
+        _VALUE_NAMES.get(kind, name) if name == "value" else name: tuple(value) if name == "cards" else value
+        for name, value in action.items()
+        if name not in ("type", "seat")
+    }
     return sentence(ACTIONS, code, facts)

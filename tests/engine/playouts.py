@@ -4,8 +4,6 @@ from dataclasses import dataclass
 from functools import cache
 from random import Random
 
-import msgspec.inspect
-
 from engine.catalog import GAMES
 from engine.decoding import decode_options, decode_rules
 from engine.record import Replay, Step, write_record
@@ -42,15 +40,11 @@ class Setup:
         return range(self.game.seats(self.rules))
 
 
-def variants(game):
-    fields = msgspec.inspect.type_info(game.rules_type).fields
-    kind = next(field.type for field in fields if field.name == game.variant_option)
-    return kind.values if isinstance(kind, msgspec.inspect.LiteralType) else range(kind.ge, kind.le + 1)
+def setups_of(*games):
+    return [Setup(game.name, preset, value) for game in games for preset in game.presets for value in game.variants]
 
 
-SETUPS = [
-    Setup(name, preset, value) for name, game in GAMES.items() for preset in game.presets for value in variants(game)
-]
+SETUPS = setups_of(*GAMES.values())
 
 
 def play_out(game, rules, seed, choose):

@@ -8,23 +8,34 @@ from random import Random
 import msgspec
 import pytest
 
+from engine.catalog import GAMES
 from engine.decoding import decode_action, encode
+from engine.game import LEVELS
 from engine.record import RecordRefused, replay
 from engine.refusal import Refusal
-from tests.engine.playouts import SETUPS, record_of, sample_hands, states_of
+from tests.engine.playouts import SETUPS, record_of, sample_hands, setups_of, states_of
+from tests.third_game.high_card import HIGH_CARD
 
-pytestmark = pytest.mark.parametrize("setup", SETUPS, ids=str)
-LEVELS = ("easy", "normal", "expert")
+pytestmark = pytest.mark.parametrize("setup", SETUPS + setups_of(HIGH_CARD), ids=str)
+
+
+@pytest.fixture(autouse=True)
+def _a_third_game(monkeypatch):
+    monkeypatch.setitem(GAMES, HIGH_CARD.name, HIGH_CARD)
 
 
 def all_steps(setup):
     return [step for hand in sample_hands(setup) for step in hand.steps]
 
 
+def phase_of(setup, step):
+    return setup.game.summary(step.before)["phase"]
+
+
 def steps_of_every_phase(setup, most=30):
     phases = defaultdict(list)
     for step in all_steps(setup):
-        phases[setup.game.summary(step.before)["phase"]].append(step)
+        phases[phase_of(setup, step)].append(step)
     return [step for steps in phases.values() for step in Random(0).sample(steps, min(most, len(steps)))]
 
 
@@ -113,6 +124,8 @@ def test_a_bot_moves_legally_and_the_same_from_the_same_seed_whatever_it_did_bef
 
 def test_an_appraisal_names_a_legal_action_and_costs_that_action_nothing(setup):
     game = setup.game
+    if game.appraise is None:
+        pytest.skip("the game has no coach")
     for step in steps_of_every_phase(setup, most=3):
         view = game.view(step.before, step.seat)
         appraisal = game.appraise(view, step.action, Random(1))
@@ -163,9 +176,11 @@ def test_nothing_follows_the_end(setup):
 
 def test_an_action_of_another_phase_is_refused(setup):
     game = setup.game
-    bid = next(step.action for step in all_steps(setup) if encode(step.action)["type"] == "bid")
-    steps = [step for step in all_steps(setup) if game.summary(step.before)["phase"] != "bid"]
-    assert {verdict(game.apply, step.before, step.seat, bid)[0] for step in steps} == {"wrong_phase"}
+    named = [step.action for step in all_steps(setup) if encode(step.action)["type"] == phase_of(setup, step)]
+    for kind, action in {encode(action)["type"]: action for action in named}.items():
+        steps = [step for step in all_steps(setup) if phase_of(setup, step) != kind]
+        assert {verdict(game.apply, step.before, step.seat, action)[0] for step in steps} == {"wrong_phase"}, kind
+    assert named, "no action is named for its phase"
 
 
 def test_nobody_uses_a_card_that_they_do_not_hold(setup):
