@@ -1,6 +1,5 @@
-"""Settings. All that an operator may change comes from the environment; docs/running.md lists it."""
+"""Settings. All that an operator may change comes from the environment; docs/deploying.md lists it."""
 
-import hashlib
 from datetime import timedelta
 from pathlib import Path
 
@@ -10,6 +9,7 @@ from csp.constants import NONE, SELF
 from django.utils.functional import lazy
 
 from config import backends, home, public
+from config.assets.fingerprint import fingerprint
 from config.openapi import options as openapi_options
 
 django_stubs_ext.monkeypatch()
@@ -56,7 +56,7 @@ INSTALLED_APPS = [
 
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "servestatic.middleware.ServeStaticMiddleware",
+    "config.assets.serving.StaticMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "accounts.site.language.LanguageMiddleware",
@@ -199,17 +199,7 @@ TIME_ZONE = env.str("DIZHU_TIME_ZONE", default="Asia/Shanghai")
 
 # Static files
 
-
-def _static_fingerprint() -> str:
-    """Part of every static URL, so that browsers may keep the files for good and modules need no rewriting."""
-    digest = hashlib.sha256()
-    for app in ("config", "tables", "tournaments"):
-        for path in sorted((SOURCE_DIR / app / "static").rglob("*.*")):
-            digest.update(path.read_bytes())
-    return digest.hexdigest()[:10]
-
-
-STATIC_URL = f"/static/{_static_fingerprint()}/"
+STATIC_URL = f"/static/{fingerprint(SOURCE_DIR)}/"
 SERVESTATIC_USE_FINDERS = True
 SERVESTATIC_MAX_AGE = 0 if DEBUG else 365 * 24 * 3600
 

@@ -1,8 +1,9 @@
 from django.contrib import admin
 from django.urls import include, path
-from django.views.i18n import JavaScriptCatalog, set_language
+from django.views.i18n import set_language
 
 from accounts.site import about
+from config.assets.manifest import manifest
 from config.health import healthz
 
 urlpatterns = [
@@ -21,7 +22,7 @@ urlpatterns = [
     path("clubs/", include("accounts.clubs.urls")),
     path("healthz", healthz),
     path("language/", set_language, name="set_language"),
-    path("language/catalog.js", JavaScriptCatalog.as_view(packages=["config"]), name="javascript-catalog"),
+    path("manifest.webmanifest", manifest, name="manifest"),
     path("terms/", about.terms, name="terms"),
 ]
 

@@ -27,6 +27,8 @@ SEE_502_DEALS = """async ([folder]) => {
   for (let deal = 1; deal <= 502; deal++) note({ table: "t", deal, commitment: `${deal}`, early: true });
   return [2, 3, 502].map((deal) => recall("t", deal) !== null);
 }"""
+LOAD_CATALOG = """([folder]) => new Promise((onload) => document.head.append(
+  Object.assign(document.createElement("script"), { src: `${folder}/../../site/catalog.zh-hans.js`, onload })))"""
 OTHER = "07" * 32
 
 
@@ -46,8 +48,8 @@ def dealt_from(rules, seed, randomness):
 
 def run(phone, script, *arguments):
     """The script is first given the address of the modules, which holds a fingerprint."""
-    sheet = phone.page.locator("link[href$='/site/base.css']").get_attribute("href")
-    return phone.page.evaluate(script, [sheet.replace("site/base.css", "tables/proof"), *arguments])
+    sheet = phone.page.locator("link[href$='/site/site.css']").get_attribute("href")
+    return phone.page.evaluate(script, [sheet.replace("site/site.css", "tables/proof"), *arguments])
 
 
 def verdict(phone, record, table="", deal_number=1):
@@ -76,7 +78,7 @@ def open_verdict(phone, table_id, expected):
 
 def test_the_pages_hashes_and_shuffles_are_the_servers(phone):
     phone.page.goto("/")
-    phone.page.add_script_tag(url="/language/catalog.js")
+    run(phone, LOAD_CATALOG)
     random = Random(1)
     pairs = [(random.randbytes(length), random.randbytes(length)) for length in range(200)]
     assert run(phone, HASH, [[key.hex(), text.hex()] for key, text in pairs]) == [

@@ -1,0 +1,62 @@
+"""ServeStatic compresses only what `collectstatic` has prepared, and a site here needs no such step."""
+
+import asyncio
+import gzip
+import re
+from pathlib import PurePosixPath
+from typing import Final, NamedTuple
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from servestatic.middleware import ServeStaticMiddleware
+
+from config.assets import texts
+
+_TEXT_TYPES: Final = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+_TAKES_GZIP: Final = re.compile(r"\bgzip\b(?!\s*;\s*q=0(?:\.0*)?\s*(?:,|$))")
+
+
+class _Body(NamedTuple):
+    plain: bytes
+    compressed: bytes
+
+
+_bodies: dict[str, _Body] = {}
+
+
+class StaticMiddleware(ServeStaticMiddleware):  # type: ignore[misc]
+    """Sends text files from memory, each joined and compressed when first asked for. The rest is ServeStatic's."""
+
+    async def __call__(self, request: HttpRequest) -> HttpResponseBase:
+        name = self._text_asked_for(request)
+        if name is None:
+            response: HttpResponseBase = await super().__call__(request)
+            return response
+        if name not in _bodies or self.autorefresh:
+            _bodies[name] = await asyncio.to_thread(_prepare, name)
+        return _respond(request, name)
+
+    def _text_asked_for(self, request: HttpRequest) -> str | None:
+        path = request.path_info
+        if not path.startswith(self.static_prefix) or request.method not in ("GET", "HEAD"):
+            return None
+        name = path.removeprefix(self.static_prefix)
+        is_known = path in self.files or name in texts.catalogs()
+        return name if is_known and PurePosixPath(name).suffix in _TEXT_TYPES else None
+
+
+def _prepare(name: str) -> _Body:
+    plain = texts.text_of(name).encode()
+    return _Body(plain, gzip.compress(plain, mtime=0))
+
+
+def _respond(request: HttpRequest, name: str) -> HttpResponse:
+    headers = {
+        "Content-Type": f"{_TEXT_TYPES[PurePosixPath(name).suffix]}; charset=utf-8",
+        "Cache-Control": f"max-age={settings.SERVESTATIC_MAX_AGE}, public, immutable",
+        "Vary": "Accept-Encoding",
+    }
+    content = _bodies[name].plain
+    if _TAKES_GZIP.search(request.headers.get("Accept-Encoding", "")):
+        content, headers["Content-Encoding"] = _bodies[name].compressed, "gzip"
+    return HttpResponse(content, headers={**headers, "Content-Length": str(len(content))})

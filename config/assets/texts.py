@@ -1,0 +1,71 @@
+"""The text of a static file as it is sent. Every name is a path below `STATIC_URL`."""
+
+import posixpath
+import re
+from pathlib import Path
+from typing import Final
+from urllib.parse import quote
+
+from django.conf import settings
+from django.contrib.staticfiles import finders
+from django.http import HttpRequest
+from django.templatetags.static import static
+from django.utils import translation
+from django.views.i18n import JavaScriptCatalog
+
+_SMALL_PICTURE: Final = 3000  # characters; a request of its own would cost more than the picture
+_CSS_REFERENCE: Final = re.compile(r'^@import "(?P<sheet>[\w./-]+)";|url\("(?P<picture>[\w.][\w./-]*)"\)', re.MULTILINE)
+_JS_IMPORT: Final = re.compile(r'^(?:import|export) (?:[^;"]*? from )?"(\.[\w./-]+)";', re.MULTILINE)
+
+
+def catalog_name(language: str) -> str:
+    """There is no such file: it is made from that language's `djangojs.mo`."""
+    return f"site/catalog.{language}.js"
+
+
+def catalogs() -> dict[str, str]:
+    return {catalog_name(language): language for language, _name in settings.LANGUAGES}
+
+
+def text_of(name: str) -> str:
+    if language := catalogs().get(name):
+        with translation.override(language):
+            return JavaScriptCatalog(packages=["config"]).get(HttpRequest()).text
+    return _joined(name) if name.endswith(".css") else _source(name)
+
+
+def modules_under(*entries: str) -> list[str]:
+    """These modules and all that they import, nearest first. A dynamic `import()` is not followed."""
+    found = list(entries)
+    for name in found:
+        imported = dict.fromkeys(_beside(name, path) for path in _JS_IMPORT.findall(_source(name)))
+        found.extend([module for module in imported if module not in found])
+    return found
+
+
+def _joined(name: str) -> str:
+    """A style sheet with those that it imports, and their small pictures, in place of the references to them."""
+
+    def fill_in(reference: re.Match[str]) -> str:
+        if reference["sheet"]:
+            return _joined(_beside(name, reference["sheet"]))
+        return f'url("{_picture_url(_beside(name, reference["picture"]))}")'
+
+    return _CSS_REFERENCE.sub(fill_in, _source(name))
+
+
+def _picture_url(name: str) -> str:
+    if name.endswith(".svg") and len(drawing := " ".join(_source(name).split())) <= _SMALL_PICTURE:
+        return "data:image/svg+xml," + quote(drawing, safe=" /:=,<>()")
+    return static(name)
+
+
+def _beside(name: str, relative: str) -> str:
+    return posixpath.normpath(posixpath.join(posixpath.dirname(name), relative))
+
+
+def _source(name: str) -> str:
+    path = finders.find(name)
+    if path is None:
+        raise FileNotFoundError(f"There is no static file {name}")
+    return Path(path).read_text("utf-8")
