@@ -1,22 +1,40 @@
 PYTHON ?= python3
 BIN := .venv/bin
 MESSAGES := --locale zh_Hans --add-location file --no-wrap --no-obsolete --ignore node_modules --ignore tests
+PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4
 
-.PHONY: run test test-slow test-production lint messages extract-messages
+# The tests start hundreds of processes, and each would compile the source again.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: run test test-slow test-faults test-production bench-load bench-recovery bench-strength lint messages extract-messages
 
 # Pass options to `dizhu serve` like this: make run ARGS="--port 8080"
 run: .venv/.installed
 	@$(BIN)/dizhu serve $(ARGS)
 
 test: .venv/.installed-test
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 -m "not slow" $(ARGS)
+	$(PYTEST) -m "not slow" $(ARGS)
 
 test-slow: .venv/.installed-test
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 -m slow $(ARGS)
+	$(PYTEST) -m slow --ignore tests/faults $(ARGS)
 
-# The same tests of live play on throw-away PostgreSQL and Redis servers, which must be installed.
+# These two start throw-away PostgreSQL and Redis servers, which must be installed.
+test-faults: .venv/.installed-test
+	$(PYTEST) tests/faults $(ARGS)
+
 test-production: .venv/.installed-test
-	DIZHU_TEST_BACKEND=production $(BIN)/pytest --numprocesses auto --maxprocesses 4 -m "not slow" tests/tables tests/tournaments $(ARGS)
+	DIZHU_TEST_BACKEND=production $(PYTEST) -m "not slow" tests/tables tests/tournaments $(ARGS)
+
+# Choose a scenario like this: make bench-load ARGS="latency --production"
+bench-load: .venv/.installed-test
+	$(BIN)/python -m tests.benchmarks.load $(or $(ARGS),cost)
+
+bench-recovery: .venv/.installed-test
+	$(BIN)/python -m tests.benchmarks.recovery $(ARGS)
+
+bench-strength: .venv/.installed-test
+	$(BIN)/python -m tests.benchmarks.classic_levels $(ARGS)
+	$(BIN)/python -m tests.benchmarks.chuxiong_expert $(ARGS)
 
 lint: .venv/.installed-lint node_modules/.installed
 	$(BIN)/ruff check .

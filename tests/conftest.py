@@ -8,6 +8,8 @@ from rest_framework.test import APIClient
 
 from accounts.models import User
 
+pytest_plugins = ["tests.haste"]
+
 
 @pytest.fixture(autouse=True)
 def _fresh_cache_and_language():

@@ -5,7 +5,9 @@ import re
 import secrets
 import subprocess
 import sys
+import tempfile
 import time
+from functools import cache
 from pathlib import Path
 
 import httpx
@@ -13,14 +15,17 @@ from websockets.sync.client import connect
 
 DIZHU = [sys.executable, str(Path(__file__).parents[1] / "manage.py")]
 PASSWORD = "three kings and a pair"
+# There is no TLS to verify, and loading the certificates would cost a client more than its requests.
+PLAIN_HTTP = {"timeout": 60, "verify": False, "trust_env": False}
 
 
 def eventually(check, seconds=60):
     """Polls until `check` returns something true. The limit only ends a test that would hang."""
-    give_up = time.monotonic() + seconds
+    give_up, pause = time.monotonic() + seconds, 0.01
     while not (result := check()):
         assert time.monotonic() < give_up, "it never happened"
-        time.sleep(0.02)
+        time.sleep(pause)
+        pause = min(1.2 * pause, 0.1)  # or asking would take the cores from what is being waited for
     return result
 
 
@@ -28,6 +33,13 @@ def environment(home, **extra):
     ours = ("DIZHU_", "DJANGO_", "DATABASE_URL", "REDIS_URL")
     inherited = {key: value for key, value in os.environ.items() if not key.startswith(ours)}
     return inherited | {"DIZHU_HOME": str(home), "PYTHONUTF8": "1"} | extra
+
+
+@cache
+def _migrated_database():
+    with tempfile.TemporaryDirectory() as home:
+        subprocess.run([*DIZHU, "migrate", "--skip-checks", "--verbosity=0"], env=environment(home), check=True)
+        return Path(home, "dizhu.sqlite3").read_bytes()
 
 
 class Process:
@@ -83,17 +95,20 @@ class Process:
 
 
 class Server(Process):
-    """It keeps its port across restarts."""
+    """It keeps its port across restarts. A new one is handed an empty database, unless it is to `migrate` its own."""
 
-    def __init__(self, folder, *, arguments=("serve",), **options):
+    def __init__(self, folder, *, arguments=("serve",), migrate=False, **options):
         super().__init__(folder, arguments=arguments, **options)
-        self.port = 0
+        self.port, self._makes_its_database = 0, migrate or "DATABASE_URL" in options
 
     @property
     def url(self):
         return f"http://127.0.0.1:{self.port}"
 
     def launch(self):
+        if not (self._makes_its_database or self.home.exists()):
+            self.home.mkdir(mode=0o700)
+            (self.home / "dizhu.sqlite3").write_bytes(_migrated_database())
         super().launch("--port", str(self.port))
 
     def await_ready(self):
@@ -101,7 +116,7 @@ class Server(Process):
 
     def register(self, name=None):
         body = {"username": name or f"玩家{secrets.token_hex(4)}", "password": PASSWORD}
-        return Client(self, httpx.post(f"{self.url}/api/v1/auth/register/", json=body, timeout=60).json())
+        return Client(self, httpx.post(f"{self.url}/api/v1/auth/register/", json=body, **PLAIN_HTTP).json())
 
 
 class Client:
@@ -111,7 +126,7 @@ class Client:
         self._headers = {"Authorization": f"Bearer {login['token']}"}
         # Without keep-alive, a client outlives its server's restart.
         self.http = httpx.Client(
-            base_url=f"{server.url}/api/v1/", headers=self._headers | {"Connection": "close"}, timeout=60
+            base_url=f"{server.url}/api/v1/", headers=self._headers | {"Connection": "close"}, **PLAIN_HTTP
         )
 
     def get(self, path):

@@ -11,6 +11,8 @@ from tests.browser.stacking import StackedTable
 from tests.requirements import require
 from tests.servers import Server
 
+# The shell has no window to draw round each page, and so opens one in a quarter of the time.
+CHROMIUMS = ["chromium-headless-shell", "chromium", "chromium-browser"]
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 
 expect.set_options(timeout=PATIENCE_MS)
@@ -18,13 +20,13 @@ expect.set_options(timeout=PATIENCE_MS)
 
 @pytest.fixture(scope="session")
 def chromium():
-    names = [os.environ["DIZHU_CHROMIUM"]] if os.environ.get("DIZHU_CHROMIUM") else ["chromium", "chromium-browser"]
+    names = [os.environ["DIZHU_CHROMIUM"]] if os.environ.get("DIZHU_CHROMIUM") else CHROMIUMS
     path = next(filter(None, map(shutil.which, names)), None)
     require(path, "Chromium is not on PATH, and DIZHU_CHROMIUM does not name it")
     return path
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def server(chromium, tmp_path_factory):
     with Server(tmp_path_factory.mktemp("browser")) as running:
         yield running

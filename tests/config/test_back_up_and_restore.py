@@ -133,7 +133,7 @@ def test_from_sqlite_to_sqlite(original, tmp_path):
 
 
 def test_a_site_that_has_only_been_started_needs_no_replace(original, tmp_path):
-    with Server(tmp_path) as server:
+    with Server(tmp_path, migrate=True) as server:
         httpx.get(server.url, timeout=60)
     succeeds(server.home, "restore", original.backup)
     assert_holds_exactly(server.home, original.backup)

@@ -72,7 +72,7 @@ def test_a_schema_of_another_version_is_named(tmp_path):
 
 @pytest.mark.slow
 def test_an_embedded_site_is_well_until_it_stops_and_its_rows_go_wrong(tmp_path):
-    with Server(tmp_path) as server:
+    with Server(tmp_path, migrate=True) as server:
         player = server.register()
         played, stuck = (player.post("tables/", rules={"game": "classic"}, hands=1, bots=2)["id"] for _ in range(2))
         player.post(f"tables/{played}/ready/")

@@ -12,7 +12,7 @@ from tests.servers import DIZHU, Server, environment, play_to_the_end
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("serve")) as running:
+    with Server(tmp_path_factory.mktemp("serve"), migrate=True) as running:
         yield running
 
 

@@ -7,13 +7,13 @@ pytest.register_assert_rewrite("tests.faults.audit", "tests.faults.phones")
 from tests.faults.sites import Embedded, Production  # noqa: E402
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def shared_server(tmp_path_factory):
     with Embedded(tmp_path_factory.mktemp("embedded")) as site:
         yield site
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def shared_cluster(tmp_path_factory):
     with Production(tmp_path_factory.mktemp("production")) as site:
         yield site

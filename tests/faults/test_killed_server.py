@@ -1,7 +1,11 @@
 import sqlite3
 from contextlib import closing
 
+import pytest
+
 from tests.servers import Server, eventually, play_to_the_end
+
+pytestmark = pytest.mark.slow
 
 
 def test_after_kill_9_in_mid_hand_the_server_carries_on_with_every_acknowledged_move(tmp_path):

@@ -10,7 +10,7 @@ import httpx
 import pytest
 
 from tests.requirements import require
-from tests.servers import Server, play_to_the_end
+from tests.servers import PLAIN_HTTP, Server, play_to_the_end
 
 ROOT = Path(__file__).parents[2]
 
@@ -18,40 +18,59 @@ pytestmark = pytest.mark.slow
 
 
 def run(*command):
-    subprocess.run(command, check=True, capture_output=True)
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
 
 
-def wheel(folder):
+@pytest.fixture(scope="module")
+def wheel(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("dist")
     run(sys.executable, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", folder, ROOT)
     return next(folder.glob("dizhu-*.whl"))
 
 
-def git_url(_folder):
+@pytest.fixture
+def git_url():
     require((ROOT / ".git").exists(), "this is not a git checkout")
     return f"git+{ROOT.as_uri()}"
 
 
-def test_the_wheel_holds_both_experts_weights_in_under_3_mb(tmp_path):
-    with ZipFile(wheel(tmp_path)) as built:
+@pytest.fixture(scope="module")
+def programs(tmp_path_factory):
+    """Those of a new environment. The second install finds its dependencies there, and nothing of the first."""
+    folder = tmp_path_factory.mktemp("venv")
+    run(sys.executable, "-m", "venv", folder)
+    return folder / "bin"
+
+
+@pytest.fixture(params=["wheel", "git_url"])
+def installed(request, programs):
+    source = request.getfixturevalue(request.param)
+    run(programs / "pip", "install", "--no-compile", "--constraint", ROOT / "constraints.txt", source)
+    yield programs / "dizhu"
+    run(programs / "pip", "uninstall", "--yes", "dizhu")
+
+
+def test_the_wheel_holds_both_experts_weights_in_under_3_mb(wheel):
+    with ZipFile(wheel) as built:
         sizes = {file.filename: file.file_size for file in built.filelist if file.filename.endswith((".npy", ".npz"))}
     assert set(sizes) == {"engine/classic/bots/expert/weights.npz", "engine/chuxiong/bots/fast/policy.npy"}
     assert sum(sizes.values()) < 3_000_000
 
 
-@pytest.mark.parametrize("source", [wheel, git_url])
-def test_an_installed_copy_serves_its_pages_and_plays_a_hand(tmp_path, source):
-    programs = tmp_path / "venv" / "bin"
-    run(sys.executable, "-m", "venv", programs.parent)
-    run(programs / "pip", "install", "--no-compile", "--constraint", ROOT / "constraints.txt", source(tmp_path))
+def test_an_installed_copy_serves_its_pages_and_plays_a_hand_of_each_game(tmp_path, installed):
     (tmp_path / "tables.py").write_text("raise SystemExit('a file in the working directory was imported')")
 
-    with Server(tmp_path, command=[programs / "dizhu"]) as server:
-        front_page = httpx.get(server.url).text
+    with (
+        Server(tmp_path, command=[installed], migrate=True, PYTHONPATH="") as server,
+        httpx.Client(base_url=server.url, **PLAIN_HTTP) as visitor,
+    ):
+        welcome, front_page = server.output, visitor.get("/").text
         assert "创建房间" in front_page
-        for path in re.findall(r'(?:href|src)="(/static/[^"]+)"', front_page):
-            assert httpx.get(server.url + path).status_code == 200
+        assert {visitor.get(path).status_code for path in re.findall(r'="(/static/[^"]+)"', front_page)} == {200}
         player = server.register()
-        table = player.post("tables/", rules={"game": "classic"}, hands=1, bots=2)["id"]
-        player.post(f"tables/{table}/ready/")
-        assert sum(play_to_the_end(table, player)["totals"]) == 0
-        assert len(server.output.splitlines()) == 2, server.output
+        for game in ("classic", "chuxiong"):
+            table = player.post("tables/against-bots/", rules={"game": game}, hands=1, clock=600)["id"]
+            totals = play_to_the_end(table, player)["totals"]
+            assert (any(totals), sum(totals)) == (True, 0)
+        assert server.output == welcome

@@ -1,12 +1,11 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.conftest import browser, chromium, new_phone, phone  # noqa: F401
 from tests.browser.phone import SCREENSHOTS
 
 
 @pytest.mark.slow
-def test_the_reference_is_browsable_and_runs_a_request_under_the_sites_policy(phone):  # noqa: F811
+def test_the_reference_is_browsable_and_runs_a_request_under_the_sites_policy(phone):
     """The phone fails the test on a breach of the policy, or on a request to another origin."""
     page = phone.page
     page.goto("/api/v1/docs/")

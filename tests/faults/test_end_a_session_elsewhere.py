@@ -4,23 +4,9 @@ import httpx
 import pytest
 from websockets.exceptions import ConnectionClosed
 
-from tests import services
-from tests.faults.sites import Production
 from tests.servers import PASSWORD, Client
 
-pytestmark = [pytest.mark.slow, pytest.mark.skipif(not services.are_installed(), reason="needs PostgreSQL and Redis")]
-
-
-@pytest.fixture(scope="module")
-def shared_cluster(tmp_path_factory):
-    with Production(tmp_path_factory.mktemp("production")) as site:
-        yield site
-
-
-@pytest.fixture
-def cluster(shared_cluster):
-    shared_cluster.mend()
-    return shared_cluster
+pytestmark = pytest.mark.slow
 
 
 def log_in(web, player, password=PASSWORD):
