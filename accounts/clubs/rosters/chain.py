@@ -7,7 +7,7 @@ from typing import NamedTuple
 import regex
 from django.utils.translation import gettext as _
 
-from accounts.clubs.rosters import words
+from accounts.clubs.rosters import several, words
 from accounts.clubs.rosters.remarks import note_remarks, split_remark
 from accounts.clubs.rosters.roster import MAX_LINES, Line, Note, Roster, Row, left_out, too_many_rows
 
@@ -56,19 +56,20 @@ def find_items(lines: list[Line]) -> list[Item]:
 def read_chain(lines: list[Line], items: list[Item]) -> Roster:
     runs, notes = _lists_of_people(items)
     people = [item for run in runs for item in run if item.text and not _is_instruction(item.text)]
-    rows = [Row(item.line, *split_remark(item.text)) for item in people]
+    entries, shared = several.taken_apart([Row(item.line, item.text) for item in people])
+    rows = [entry if entry.note else Row(entry.line, *split_remark(entry.name)) for entry in entries]
     read = {row.line for row in rows} | {item.line for item in items if not item.text}
     start = min(read, default=0)
     passed = [line for line in lines if line.number not in read and not _MARK.match(line.text)]
     numbered = {item.line for item in items}
     doubtful = [line for line in passed if line.number > start or line.number in numbered or _is_person(line.text)]
-    return Roster(rows, notes + left_out((line.number, line.text) for line in doubtful) + note_remarks(rows))
+    return Roster(rows, notes + shared + left_out((line.number, line.text) for line in doubtful) + note_remarks(rows))
 
 
 def unnumbered(name: str) -> str:
     """For a list that was pasted into a sheet with its numbers or bullets."""
     if _BULLET.match(name):
-        return name[2:]
+        return words.tidy(name[2:])
     item = _item(0, name)
     return item.text if item and item.is_sure and words.likeness(item.text) >= 0.5 else name
 

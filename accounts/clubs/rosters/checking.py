@@ -17,6 +17,7 @@ _GUARDED = regex.compile(r"""="(?<text>.*)"|'(?<text>[=+\-@0-9].*)""")
 _SHEET_ERROR = regex.compile(r"#(?:N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!)")
 _NUMBER_OR_FORMULA = regex.compile(r"=.+|[+\-@][!-~]+|[\d .,:/+\-]+(?:E\+\d+)?")
 _LOST_CHARACTER = regex.compile(r"\p{Han}\?|\?\p{Han}|^\?+$")
+_JOINED = regex.compile(r"\p{L} ?[/／、&＆+＋] ?\p{L}")
 _PHONE = regex.compile(r"(?<!\d)(?:86)?1[3-9]\d[ -]?\d{4}[ -]?(\d{4})(?!\d)")
 _LONG_NUMBER = regex.compile(r"\d{5,}(\d{3}[\dXx])")
 
@@ -70,6 +71,11 @@ def _doubts(rows: list[Row]) -> list[Note]:
             "odd_name",
             _("These look like numbers or formulas, and were kept as text: %(lines)s."),
             (line for line in cited if _NUMBER_OR_FORMULA.fullmatch(line[1])),
+        ),
+        *note_on(
+            "maybe_several",
+            _("Each of these was taken as one person. If it is several, give each a line: %(lines)s."),
+            (line for line in cited if _JOINED.search(line[1]) and not _NUMBER_OR_FORMULA.fullmatch(line[1])),
         ),
         *note_on(
             "lost_character",

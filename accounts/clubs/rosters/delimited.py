@@ -20,6 +20,7 @@ _DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*$', re.IGNORECASE)
 # A single space between two Latin words is inside a name, and so are any between two lone characters.
 _GAP = regex.compile(r"\s{2,}|(?<![\p{Latin}.])\s|\s(?!\p{Latin})")
 _PADDING = regex.compile(r"(?<=(?:^|\s)\p{Han})\s+(?=\p{Han}(?:\s|$))")
+_LOOSE_JOINT = regex.compile(r"(?<=\p{Han}) ([/／&＆+＋]) (?=\p{Han})")
 _SAMPLE_LINES = 60
 _SAMPLE_WIDTH = 2000
 _MAX_CELLS = 100 * MAX_ROWS
@@ -79,8 +80,11 @@ def _lines(texts: list[str], separator: str) -> Iterator[Line]:
 
 def _spaced(texts: list[str]) -> Iterator[tuple[int, list[str]]]:
     for number, text in enumerate(texts, 1):
-        if text:
-            yield number, [cell.strip('"') for cell in _GAP.split(_PADDING.sub("", text.strip()))]
+        if words.is_mentions(text.strip()):
+            yield number, [text]
+        elif text:
+            closed_up = _LOOSE_JOINT.sub(r"\1", _PADDING.sub("", text.strip()))
+            yield number, [cell.strip('"') for cell in _GAP.split(closed_up)]
 
 
 def _quoted(texts: list[str], separator: str) -> Iterable[tuple[int, list[str]]]:

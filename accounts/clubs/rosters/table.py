@@ -6,7 +6,7 @@ from itertools import dropwhile
 import regex
 from django.utils.translation import gettext as _
 
-from accounts.clubs.rosters import chain, words
+from accounts.clubs.rosters import chain, places, several, words
 from accounts.clubs.rosters.headers import Header, find_header
 from accounts.clubs.rosters.remarks import note_remarks
 from accounts.clubs.rosters.roster import Line, Note, Roster, Row, left_out, no_names, note_on
@@ -14,6 +14,7 @@ from accounts.clubs.rosters.roster import Line, Note, Roster, Row, left_out, no_
 _SAMPLE_LINES = 200
 _MAX_COLUMNS = 100
 _CLOSE = 0.85
+_PLACE = 0.1  # below the likeness of any nickname
 _WITH_A_PHONE = regex.compile(r"(?<name>.{0,31}\p{L})[ ,，;；:：-]*(?<phone>1[3-9]\d{9})")
 
 
@@ -33,6 +34,8 @@ def read_table(lines: list[Line], separator: str = "") -> Roster:
                 rows.append(row)
             elif len(people) == 1 and _says_more_than_a_number(line):
                 nameless.append((line.number, line.text))
+    rows, shared = several.taken_apart(rows)
+    notes += shared
     if header is None:
         rows, remarks = _without_remarks(rows)
         notes += remarks
@@ -78,14 +81,14 @@ def _is_run_of_names(body: list[Line], separator: str) -> bool:
     cells = [cell for line in body for cell in line.filled]
     if len(cells) == len(body):
         return False
-    share = sum(map(words.is_chinese_name, cells)) / len(cells)
+    share = sum(words.is_chinese_name(cell) and not places.is_place(cell) for cell in cells) / len(cells)
     if len(body) == 1:
         return share > 0.5 or (len(cells) > 2 and all(words.likeness(cell) >= 0.5 for cell in cells))
     return share > 0.5 if separator == "、" else share > 0.8 and len(cells) > 2 * len(body)
 
 
 def _every_cell(lines: list[Line], body: list[Line]) -> Roster:
-    rows = [Row(line.number, cell) for line in body for cell in line.filled]
+    rows, _shared = several.taken_apart([Row(line.number, cell) for line in body for cell in line.filled])
     note = Note("several_on_a_line", _("Several names share a line, so each was taken as a person."))
     return Roster(rows, [note, *_passed_over(lines, body, None)])
 
@@ -94,20 +97,29 @@ def _guess_column(body: list[Line], header: Header | None) -> tuple[list[tuple[i
     sample = body[:_SAMPLE_LINES]
     width = min(_MAX_COLUMNS, max((len(line.cells) for line in sample), default=0))
     used = [column for column in range(width) if any(line.cell(column) for line in sample)]
-    # Summed over different values, since a group or a city repeats and names seldom do.
     merits = {
-        column: sum(words.likeness(cell) for cell in {line.cell(column) for line in sample})
+        column: _merit({line.cell(column) for line in sample} - {""})
         for column in set(used) - set(header.not_names if header else ())
     }
     if not any(merits.values()):
         raise no_names()
-    # Of columns that come close, the first: 沈阳 and 武汉 look like names too, but a city is written after its person.
+    # Of columns that come close, the first: what is said of a person is written after them.
     best = min(column for column, merit in merits.items() if merit >= _CLOSE * max(merits.values()))
     message = _(
         "No column is headed 姓名 or Name, so column %(number)d was taken: it looks most like names. "
         "If that is wrong, add a header row."
     )
     return [(best,)], [Note("guessed_column", message % {"number": best + 1})] if len(used) > 1 else []
+
+
+def _merit(values: set[str]) -> float:
+    """Summed over different values, since a group or a city repeats and names seldom do."""
+    if 2 * sum(map(places.is_place, values)) > len(values):
+        return _PLACE * len(values)
+    # Nearly all of a column of real names begin with a surname. Where only some do, as 黄金 and 高级, it is by chance.
+    chinese = [value for value in values if regex.match(r"\p{Han}", value)]
+    by_chance = 2 * sum(map(words.is_chinese_name, chinese)) <= len(chinese)
+    return sum(min(words.likeness(value), 0.5 if by_chance and value in chinese else 1) for value in values)
 
 
 def _rivals(header: Header) -> list[Note]:

@@ -25,8 +25,13 @@ _TITLE = regex.compile(
     r"|\d{4}[-/.年]\d|\d月\d|\b(?:roster|list|report|export(?:ed)?|generated|sign-?up|tournament)\b",
     regex.IGNORECASE,
 )
+_COUNTED = (
+    r"(?:of|no\.?|number|count|people|entries|signed up|(?:player|member|name|participant|attendee|entrant|row)s?)"
+)
 _FOOTER = regex.compile(
-    r"(?:合计|总计|共计|小计|总人数|人数|合計|總計|(?:grand |sub)?total|count)(?![\p{L}])|共 ?\d+ ?[人名位]"
+    r"(?:合计|总计|共计|小计|总人数|人数|合計|總計)(?![\p{L}])|共 ?\d+ ?[人名位]"
+    # Total players and Count: 12, but not Count Basie or Total90.
+    rf"|(?:grand |sub-?|head ?)?(?:total|count)s?(?:(?: {_COUNTED})*(?![ '’_.-]*\p{{L}}|\d)|[a-z ]*[:：=] ?\d{{1,4}}\b)"
     r"|(?:制表|填表|审核|负责|联系)(?:人|日期|时间)? ?[:：]|(?:备注|注|说明|注意|日期|notes?|source) ?[:：]|以下空白"
     r"|\(?\d+ rows?\b|# ",
     regex.IGNORECASE,
@@ -34,6 +39,10 @@ _FOOTER = regex.compile(
 _EXAMPLE = regex.compile(
     r"[(（【\[]?(?:例如?|示例|举例|样例|格式|如|e\.g\.|example)(?:[\s:：)）】\]]|$)", regex.IGNORECASE
 )
+# WeChat's @张伟, but not the formula @SUM(A1) or the face @_@.
+_MENTION = regex.compile(r"[@＠] ?(?![A-Z.]+\(|[a-z.]+\([A-Za-z]*\d)(?=[\p{L}\p{So}]|\d[^+\-*/=(]*$)")
+_FURTHER_MENTION = regex.compile(r"[@＠](?![a-z\d-]+\.[a-z]{2})[\p{L}\p{N}\p{So}]")  # not that of an e-mail address
+_EVERYBODY = regex.compile(r"(?:所有人|全体成员)(?!\p{L})|(?:all|everyone)$", regex.IGNORECASE)
 _RULE = regex.compile(r"([-=_*—~])\1[-=_*—~+|: ]+|```\w*")
 _PADDED = regex.compile(r"\p{Han}(?: \p{Han}){1,3}")
 # Joiners and variation selectors stay: emoji and rare characters are built with them.
@@ -48,11 +57,23 @@ def narrowed(text: str) -> str:
 
 
 def tidy(cell: str) -> str:
-    """One line with single spaces. 张　伟, padded to line up with longer names, is 张伟."""
+    """One line with single spaces. 张　伟, padded to line up with longer names, is 张伟, and so is @张伟."""
     if not cell:
         return ""
     text = _BLANKS.sub(" ", narrowed(cell)).strip()
+    if (mention := _MENTION.match(text)) and not is_mentions(text):
+        text = text[mention.end() :]
     return text.replace(" ", "") if _PADDED.fullmatch(text) else text
+
+
+def is_mentions(text: str) -> bool:
+    """Of two people or more."""
+    return bool(_MENTION.match(text) and _FURTHER_MENTION.search(text, 2))
+
+
+def is_everybody(text: str) -> bool:
+    """@所有人, once it has been tidied."""
+    return bool(_EVERYBODY.match(text))
 
 
 def name_key(name: str) -> str:
@@ -89,4 +110,4 @@ def is_example(text: str) -> bool:
 
 def is_aside(text: str) -> bool:
     """A total, a signature, an example or a ruled line: found among the people, but not one of them."""
-    return bool(_FOOTER.match(text) or _RULE.fullmatch(text)) or is_example(text)
+    return bool(_FOOTER.match(text) or _RULE.fullmatch(text)) or is_example(text) or is_everybody(text)

@@ -1,0 +1,82 @@
+import pytest
+
+from accounts.clubs.rosters import read_text
+
+LAYOUTS = {
+    "bare": "陈静\n{}\n周杰",
+    "chain": "#接龙\n1. 陈静\n2. {}\n3. 周杰",
+    "headed": "姓名,备注\n陈静,\n{},晚到\n周杰,",
+    "headerless": "陈静,1组\n{},2组\n周杰,3组",
+}
+
+
+def names(text):
+    return [row.name for row in read_text(text).rows]
+
+
+def notes(text):
+    return [note.code for note in read_text(text).notes]
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_an_entry_means_the_same_people_in_any_layout(layout):
+    meant = {
+        "@刘洋\u2005": ["刘洋"],
+        "＠Mary Ho": ["Mary Ho"],
+        "@🌸小美": ["🌸小美"],
+        "@007": ["007"],
+        "@SUM(A1)": ["@SUM(A1)"],
+        "@_@": ["@_@"],
+        "@小猪\u2005@Mary Ho\u2005@刘洋": ["小猪", "Mary Ho", "刘洋"],
+        "刘洋/王芳": ["刘洋", "王芳"],
+        "刘洋 ／ 王芳": ["刘洋", "王芳"],
+        "刘洋&王芳+李明": ["刘洋", "王芳", "李明"],
+        "刘洋和王芳（晚到）": ["刘洋", "王芳"],
+        "Mary Ho / Tom Li": ["Mary Ho", "Tom Li"],
+        "张和平": ["张和平"],
+        "Count Basie": ["Count Basie"],
+        "Total Eclipse": ["Total Eclipse"],
+        "Total90": ["Total90"],
+    }
+    read = {entry: names(LAYOUTS[layout].format(entry)) for entry in meant}
+    assert read == {entry: ["陈静", *people, "周杰"] for entry, people in meant.items()}
+
+
+def test_a_message_full_of_mentions_is_those_people():
+    assert names("@所有人 今晚八点\n@小猪\u2005@Mary Ho\u2005\n@刘洋\u2005") == ["小猪", "Mary Ho", "刘洋"]
+
+
+@pytest.mark.parametrize(
+    ("entry", "code"),
+    [("刘洋/王芳", "several_on_a_line"), ("小猪/小美", "maybe_several"), ("刘洋/Liu Yang", "maybe_several")],
+)
+def test_a_line_that_may_hold_two_people_is_cited(entry, code):
+    (note,) = read_text(f"姓名\n陈静\n{entry}").notes
+    assert (note.code, f"第 3 行“{entry}”" in note.message) == (code, True)
+
+
+def test_a_city_after_a_slash_is_a_remark():
+    assert [(row.name, row.note) for row in read_text("#接龙\n1. 刘洋/沈阳").rows] == [("刘洋", "沈阳")]
+
+
+@pytest.mark.parametrize("line", ["{0},{1}", "{1},{0}", "{0} {1}", "{1}\t{0}"])
+@pytest.mark.parametrize("people", [["小猪", "阿强", "快乐每一天"], ["🌸小美", "kk99", "老王"]], ids=["plain", "fancy"])
+def test_nicknames_win_over_a_column_of_places_on_either_side(line, people):
+    for places in (["沈阳", "武汉", "成都"], ["北京", "黄浦区", "江苏常熟"]):
+        text = "\n".join(line.format(*pair) for pair in zip(people, places, strict=True))
+        assert (names(text), notes(text)) == (people, ["guessed_column"])
+
+
+@pytest.mark.parametrize(
+    "others", [["New York", "Hong Kong", "Beijing", "Paris"], ["黄金", "青铜", "白银", "钻石王者"]]
+)
+def test_nicknames_win_over_other_words_that_look_like_names(others):
+    people = ["piggy", "阿强", "小美", "大宝"]
+    assert names("\n".join(map(",".join, zip(people, others, strict=True)))) == people
+
+
+@pytest.mark.parametrize(
+    "footer", ["Total", "TOTAL: 2", "Total players,2", "Count 2", "Grand total (2)", "Total paid: 2"]
+)
+def test_a_total_is_still_nobody(footer):
+    assert names(f"Name,Group\nCount Basie,A\nMary Ho,B\n{footer}") == ["Count Basie", "Mary Ho"]
