@@ -1,1 +1,1 @@
-"""The admin's front page, and the same figures for Prometheus. docs/monitoring.md defines each."""
+"""The admin's front page, and the same figures for Prometheus. docs/operating.md defines each."""
