@@ -9,8 +9,9 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
-from accounts.clubs.models import Club, Role
+from accounts.clubs.models import Club
 from accounts.clubs.services import add_member, create_club
+from accounts.clubs.services.departure import owned_by
 from accounts.models import User
 from engine.catalog import GAMES
 from tournaments.models import Tournament
@@ -38,7 +39,7 @@ def set_up() -> Demo:
     organiser = _account("organiser", _("Demo organiser"), can_log_in=True)
     member = _account("member", _("Demo member"), can_log_in=True)
     bots = [_account(f"bot{n}", _("Demo bot %(number)d") % {"number": n}) for n in range(1, BOTS + 1)]
-    club = Club.objects.filter(memberships__user=organiser, memberships__role=Role.OWNER).order_by("created_at").first()
+    club = owned_by(organiser).first()
     club = club or create_club(organiser, _("Demo club"), _("Made by “dizhu demo”. All of its players are bots."))
     for user in (member, *bots):
         add_member(club, user)

@@ -1,14 +1,16 @@
 from typing import Any
 
 from django.dispatch import receiver
+from django.utils.translation import gettext
 
 from accounts.clubs.models import Club
-from accounts.clubs.signals import member_left
+from accounts.clubs.signals import club_closing, member_left
 from accounts.models import User
+from accounts.sanctions.signals import account_barred
 from tables.services.live import LiveTable
 from tables.signals import hand_settled, table_finished
-from tournaments.models import RoundTable
-from tournaments.services import entries, schedule
+from tournaments.models import RoundTable, Tournament
+from tournaments.services import entries, rulings, schedule
 
 
 @receiver([hand_settled, table_finished])
@@ -21,4 +23,16 @@ def look_at_the_round(live: LiveTable, **_: Any) -> None:
 
 @receiver(member_left)
 def withdraw_from_club_events(club: Club, user: User, **_: Any) -> None:
-    entries.withdraw_from_club(club, user)
+    entries.withdraw_from_all(club.tournaments.all(), user)
+
+
+@receiver(account_barred)
+def withdraw_the_barred(user: User, **_: Any) -> None:
+    entries.withdraw_barred(user)
+
+
+@receiver(club_closing)
+def cancel_planned_events(club: Club, by: User, **_: Any) -> None:
+    """One that is running plays on to its end."""
+    for planned in club.tournaments.filter(status=Tournament.Status.SCHEDULED).order_by("id"):
+        rulings.cancel(planned.id, by, reason=gettext("The club has closed."), end_series=planned.weekly)

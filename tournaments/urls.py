@@ -1,6 +1,6 @@
 from django.urls import include, path, re_path
 
-from tournaments.pages import calls, club, desk, directory, standings, tournament
+from tournaments.pages import calls, club, desk, directory, planning, standings, tournament
 
 _of_a_tournament = [
     path("", tournament.HomePage.as_view(), name="home"),
@@ -9,6 +9,7 @@ _of_a_tournament = [
     path("withdraw/", tournament.WithdrawPage.as_view(), name="withdraw"),
     path("standings/", standings.StandingsPage.as_view(), name="standings"),
     path("standings/<int:user_id>/", standings.PlayerPage.as_view(), name="player"),
+    path("settings/", planning.edit_tournament, name="settings"),
     path("desk/", desk.DeskPage.as_view(), name="desk"),
     path("desk/<slug:ruling>/", desk.RulingPage.as_view(), name="ruling"),
     re_path(r"^export\.(?P<extension>xlsx|csv)$", tournament.ResultsFile.as_view(), name="export"),
@@ -16,7 +17,7 @@ _of_a_tournament = [
 ]
 
 _of_a_club = [
-    path("tournaments/new/", directory.new_tournament, name="new"),
+    path("tournaments/new/", planning.new_tournament, name="new"),
     path("tables/new/", club.NewTablePage.as_view(), name="club_table"),
     path("house-rules/", club.HouseRulesPage.as_view(), name="house_rules"),
     path("season/", club.SeasonPage.as_view(), name="season"),
@@ -26,7 +27,7 @@ _of_a_club = [
 app_name = "tournaments"
 urlpatterns = [
     path("tournaments/", directory.directory, name="directory"),
-    path("tournaments/new/", directory.new_tournament, name="new"),
+    path("tournaments/new/", planning.new_tournament, name="new"),
     path("tournaments/call/", calls.call, name="call"),
     path("tournaments/<slug:tournament_id>/", include(_of_a_tournament)),
     path("clubs/<slug:club_id>/", include(_of_a_club)),

@@ -18,6 +18,8 @@ _EVENTS: Final = {
     Notice.Kind.CHECKED_IN: gettext_lazy("%(by)s checked %(player)s in."),
     Notice.Kind.WITHDRAWN: gettext_lazy("%(by)s withdrew %(player)s."),
     Notice.Kind.CANCELLED: gettext_lazy("%(by)s cancelled the tournament."),
+    Notice.Kind.EDITED: gettext_lazy("%(by)s changed the settings."),
+    Notice.Kind.MOVED: gettext_lazy("%(by)s changed the settings, and moved the start."),
     Notice.Kind.TOO_FEW_CAME: gettext_lazy("Cancelled: %(amount)d checked in, and at least %(least)d were needed."),
     Notice.Kind.TOO_FEW_REMAIN: gettext_lazy("Finished early: too few players remain for a table."),
     Notice.Kind.DROPPED: gettext_lazy("%(player)s was absent, and is left out of the next round."),

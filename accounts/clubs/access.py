@@ -6,13 +6,13 @@ from django.utils.translation import gettext as _
 
 from accounts.clubs.models import STAFF_ROLES, Club, Membership
 from accounts.models import User
-from accounts.site.errors import Forbidden, Missing
+from accounts.site.errors import Conflict, Forbidden, Missing
 
 Visitor = User | AnonymousUser | None
 
 
 def membership_of(club_id: str, user: Visitor) -> Membership | None:
-    return _memberships(club_id, user).first()
+    return _memberships(club_id, user).select_related("club").first()
 
 
 def is_member(club_id: str, user: Visitor) -> bool:
@@ -20,8 +20,8 @@ def is_member(club_id: str, user: Visitor) -> bool:
 
 
 def is_staff(club_id: str, user: Visitor) -> bool:
-    """The owner or an organiser. Being staff of the site gives no rights in a club."""
-    return _memberships(club_id, user).filter(role__in=STAFF_ROLES).exists()
+    """The owner or an organiser, unless the club has closed. Being staff of the site gives no rights in a club."""
+    return _memberships(club_id, user).filter(role__in=STAFF_ROLES, club__closed_at=None).exists()
 
 
 def require_member(club: Club, user: Visitor) -> Membership:
@@ -35,14 +35,22 @@ def require_staff(club: Club, user: Visitor) -> Membership:
     membership = membership_of(club.pk, user)
     if membership is None or not membership.is_staff:
         raise Forbidden("not_club_staff", _("Only the club’s owner and organisers can do that."))
+    require_not_closed(membership.club)
     return membership
 
 
-def require_owner(club: Club, user: Visitor) -> Membership:
+def require_owner(club: Club, user: Visitor, *, even_if_closed: bool = False) -> Membership:
     membership = membership_of(club.pk, user)
     if membership is None or not membership.is_owner:
         raise Forbidden("not_club_owner", _("Only the club’s owner can do that."))
+    if not even_if_closed:
+        require_not_closed(membership.club)
     return membership
+
+
+def require_not_closed(club: Club) -> None:
+    if club.closed_at:
+        raise Conflict("club_closed", _("This club has closed."))
 
 
 def club_or_missing(club_id: str) -> Club:

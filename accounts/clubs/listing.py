@@ -6,7 +6,7 @@ from accounts.clubs.models import Admission, Announcement, Application, Club, Me
 
 
 def findable(search: str = "") -> QuerySet[Club]:
-    clubs = Club.objects.exclude(admission=Admission.INVITATION)
+    clubs = Club.objects.filter(closed_at=None).exclude(admission=Admission.INVITATION)
     return clubs.filter(name__icontains=_plain(search))
 
 

@@ -48,6 +48,7 @@ class Club(models.Model):
     house_rules = models.JSONField(default=dict, blank=True)
     season_start = models.DateField(null=True, blank=True)
     created_at = models.DateTimeField(default=timezone.now, editable=False)
+    closed_at = models.DateTimeField(null=True, blank=True)  # from then on its members can only look back
 
     def __str__(self) -> str:
         return self.name
@@ -57,16 +58,16 @@ class Club(models.Model):
 
     @property
     def is_open(self) -> bool:
-        return self.admission == Admission.OPEN
+        return self.admission == Admission.OPEN and not self.closed_at
 
     @property
     def is_findable(self) -> bool:
-        return self.admission != Admission.INVITATION
+        return self.admission != Admission.INVITATION and not self.closed_at
 
 
 class Membership(models.Model):
     club = models.ForeignKey(Club, models.CASCADE, related_name="memberships")
-    # Protected, so that deleting an account can never leave a club without its owner.
+    # Protected, so that deleting an account can never leave a living club without its owner.
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="memberships")
     role = models.CharField(max_length=10, choices=Role, default=Role.MEMBER)
     joined_at = models.DateTimeField(default=timezone.now, editable=False)

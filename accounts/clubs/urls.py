@@ -15,6 +15,7 @@ register_converter(RowId, "row")
 _in_a_club = [
     path("", club.HomePage.as_view(), name="home"),
     path("settings/", club.SettingsPage.as_view(), name="settings"),
+    re_path(r"^(?P<action>close|reopen|delete)/$", club.ClosingAction.as_view(), name="closing"),
     path("announcements/", club.AnnouncementsPage.as_view(), name="announcements"),
     path("announcements/<row:announcement_id>/retract/", club.RetractAction.as_view(), name="retract"),
     path("invite/", invitations.InvitePage.as_view(), name="invite"),

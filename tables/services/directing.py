@@ -59,8 +59,8 @@ def set_paused(table_id: str, paused: bool) -> LiveTable:
 
     def edit(live: LiveTable) -> None:
         if live.table.status == Table.Status.PLAYING and live.table.paused != paused:
+            _begin_turn_again(live)
             live.table.paused = paused
-            dealing.restart_clock(live)
 
     return change(table_id, edit)
 
@@ -91,7 +91,7 @@ def substitute(table_id: str, seat_number: int, user: User | None) -> LiveTable:
         if live.hand and live.to_act:
             live.hand.players = [other.occupant for other in live.seats]
         if seat in live.to_act:
-            dealing.restart_clock(live)
+            _begin_turn_again(live)
 
     return change(table_id, edit)
 
@@ -166,6 +166,15 @@ def void_table(table_id: str) -> None:
             change(table_id, edit)
     except Damaged:
         _scrap(table_id)
+
+
+def _begin_turn_again(live: LiveTable) -> None:
+    """With a whole clock, or more where time has been added. None of it runs during a pause."""
+    table = live.table
+    left = table.deadline - (table.waiting_since if table.paused else timezone.now()) if table.deadline else timedelta()
+    dealing.restart_clock(live)
+    if table.deadline:
+        table.deadline = max(table.deadline, table.waiting_since + left)
 
 
 def _require_live(table: Table) -> None:

@@ -44,7 +44,7 @@ def give_time_back() -> None:
         if deadline := live.table.deadline:
             live.table.deadline = max(deadline, timezone.now() + timedelta(seconds=live.table.clock))
 
-    on_the_clock = Table.objects.filter(status=Table.Status.PLAYING, deadline__isnull=False)
+    on_the_clock = Table.objects.filter(status=Table.Status.PLAYING, paused=False, deadline__isnull=False)
     for table_id in list(on_the_clock.values_list("id", flat=True)):
         try:
             change(table_id, edit)

@@ -9,7 +9,7 @@ from django.db import IntegrityError, transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from accounts.clubs.access import club_or_missing, require_member
+from accounts.clubs.access import club_or_missing, require_member, require_not_closed
 from accounts.models import User
 from accounts.site import live as site
 from accounts.site.errors import Conflict, Refused
@@ -19,7 +19,7 @@ from tables.fairness import randomness as fairness
 from tables.fairness import seeds
 from tables.fairness.openings import Opening
 from tables.models import Seat, Table, Work
-from tables.models.table import DEFAULT_CLOCK, DEFAULT_HANDS
+from tables.models.table import DEFAULT_CLOCK, DEFAULT_HANDS, PRACTICE_CLOCK
 from tables.services import dealing, presence, quota, schedule, seating
 from tables.services.bots import DEFAULT_LEVEL
 from tables.services.changes import change, mark_changed
@@ -39,6 +39,7 @@ class Terms:
     visibility: str = Table.Visibility.UNLISTED
     club_id: str | None = None  # makes it members-only, whatever `visibility` says
     bot_level: str = DEFAULT_LEVEL  # of the bots that it opens with
+    guided: bool = False
 
 
 @transaction.atomic
@@ -54,7 +55,7 @@ def open_room(host: User, terms: Terms, *, bots: int = 0, opening: Opening | Non
             seat.bot = terms.bot_level
 
     if terms.club_id:
-        require_member(club_or_missing(terms.club_id), host)
+        require_not_closed(require_member(club_or_missing(terms.club_id), host).club)
     quota.require_room_for_another(host)
     return change(create_table(terms, host, opening=opening).id, edit)
 
@@ -83,11 +84,13 @@ def play_again(table_id: str, user: User) -> LiveTable:
             raise Conflict("event_table", _("The event decides who plays next."))
         if table.rematch_id and current(table.rematch_id).table.status != Table.Status.FINISHED:
             return
+        if table.club_id:
+            require_not_closed(club_or_missing(table.club_id))
         terms = Terms(
             rules=table.rules,
             options=table.options,
-            hands=table.hand_count,
-            clock=table.clock,
+            hands=DEFAULT_HANDS if table.guided else table.hand_count,
+            clock=PRACTICE_CLOCK if table.guided else table.clock,
             visibility=table.visibility,
             club_id=table.club_id,
         )
@@ -143,6 +146,7 @@ def create_table(
         clock=terms.clock,
         visibility=Table.Visibility.CLUB if terms.club_id else terms.visibility,
         club_id=terms.club_id,
+        guided=terms.guided,
     )
     if not (opening and _save_as_promised(table, opening)):
         _save_with_free_code(table)

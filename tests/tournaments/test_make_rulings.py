@@ -2,8 +2,10 @@ from datetime import timedelta
 
 import pytest
 from django.db.models import Sum
+from django.utils import timezone
 
 from tables.models import LedgerEntry, Table
+from tables.services import outages
 from tables.services.live import current
 from tournaments.models import Notice
 
@@ -195,3 +197,31 @@ def test_the_log_is_in_the_readers_language(start_night, api_client):
     night.rule("void-hand", table=night.tables()[0], hand_number=1)
     line = api_client(night.players[0]).get(night.url("log")).json()["results"][0]
     assert line["text"] == "player1 作废了第 1 轮第 1 桌的第 1 局。原因：网络故障"
+
+
+def test_time_added_during_a_pause_is_still_there_after_it(start_night):
+    night = start_night(3, clock=30)
+    (table,) = night.tables()
+    night.rule("add-time", seconds=60)
+    night.wait(10)
+    night.rule("pause")
+    night.wait(600)
+    night.rule("add-time", seconds=120)
+    outages.give_time_back()
+    night.rule("substitute", table=table, seat=current(table).to_act[0].number, user=str(night.add_member().pk))
+    night.wait(600)
+    night.rule("resume")
+    assert current(table).table.deadline == timezone.now() + timedelta(seconds=30 + 60 - 10 + 120)
+
+
+def test_time_added_to_a_paused_break_counts_from_the_resumption(start_night):
+    night = start_night(3)
+    night.play_round_into_a_break()
+    night.rule("pause")
+    night.rule("add-time", seconds=120)
+    night.wait(600)
+    night.rule("resume")
+    night.wait(119)
+    assert night.row.round_number == 1
+    night.wait(1)
+    assert night.row.round_number == 2

@@ -29,7 +29,7 @@ class PlayerField(serializers.CharField):
         if typed is None:
             return None
         is_id = typed.isascii() and typed.isdigit() and len(typed) < 19
-        user = User.objects.filter(pk=typed, is_active=True).first() if is_id else None
+        user = User.objects.filter(pk=typed, erased_at=None).first() if is_id else None
         if user is None:
             raise serializers.ValidationError(_("There is no such player."))
         return user
@@ -64,6 +64,16 @@ class TournamentRequest(Body):
     max_players = serializers.IntegerField(required=False, allow_null=True)
     spares = _choice(Tournament.Spares)
     opponents = _choice(Tournament.Opponents)
+
+
+class TournamentChanges(TournamentRequest):
+    """What is left out stays as it is. The following weeks of a series change too, unless `this_week_only`."""
+
+    club = None  # type: ignore[assignment]
+    name = serializers.CharField(required=False)
+    rules = RulesField(required=False)
+    starts_at = AnyTimeField(required=False)
+    this_week_only = serializers.BooleanField(default=False)
 
 
 class ListQuery(Body):

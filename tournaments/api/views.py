@@ -18,7 +18,7 @@ from accounts.site.shapes import route
 from tournaments import listing
 from tournaments.api import bodies, serializers, shapes
 from tournaments.models import Entry, Notice, Tournament
-from tournaments.services import access, entries, log, planning, rulings
+from tournaments.services import access, editing, entries, log, planning, rulings
 from tournaments.services.overview import overview_of
 from tournaments.services.standings import standings_of
 
@@ -92,6 +92,13 @@ class TournamentViewSet(ViewSet):
     @action(["GET"], detail=True)
     def overview(self, request: Request, pk: str) -> Response:
         return Response({"results": overview_of(self._find(pk), self.user), "next": None})
+
+    @route("Organisers: change the settings, before the start", serializers.TournamentChanges, shapes.Tournament)
+    @action(["POST"], detail=True, url_path="settings")
+    def edit(self, request: Request, pk: str) -> Response:
+        access.require_organiser(access.find(pk).club, self.user)
+        edited = editing.edit(pk, self.user, **serializers.TournamentChanges.parse(request.data))
+        return Response(bodies.detail(edited, self.user))
 
     @route("Organisers: start now", serializers.Ruling, shapes.TournamentNotice)
     @action(["POST"], detail=True)

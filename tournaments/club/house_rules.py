@@ -30,17 +30,17 @@ def change(club: Club, by: User, game: AnyGame, *, rules: Values, options: Value
 
 def for_tables(club: Club, game: AnyGame) -> AnyGame:
     """The game as a rules form should offer it: house rules, where there are any, take the place of its presets."""
-    return _with_defaults(game, **of(club, game)) if game.name in club.house_rules else game
+    return with_defaults(game, **of(club, game)) if game.name in club.house_rules else game
 
 
 def for_tournaments(club: Club | None, game: AnyGame) -> AnyGame:
     """Likewise, with the game's defaults for tournaments wherever the club has changed nothing."""
     plain, house = of(None, game), of(club, game)
     changed = {name: value for name, value in house["rules"].items() if value != plain["rules"][name]}
-    return _with_defaults(game, {**game.tournament_rules, **changed}, house["options"])
+    return with_defaults(game, {**game.tournament_rules, **changed}, house["options"])
 
 
-def _with_defaults(game: AnyGame, rules: Values, options: Values) -> AnyGame:
+def with_defaults(game: AnyGame, rules: Values, options: Values) -> AnyGame:
     return replace(game, presets={"house": Preset(rules, options)})
 
 

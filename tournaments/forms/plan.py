@@ -1,6 +1,6 @@
 """What an organiser chooses beside the rules."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime, time, timedelta
 from typing import Any, Final
 from zoneinfo import ZoneInfo
@@ -94,5 +94,22 @@ class PlanForm(forms.Form):
         return any(field.errors for field in self.advanced_fields)
 
     def plan(self, rules: dict[str, Any], options: dict[str, Any]) -> planning.Plan:
-        chosen = {name: value for name, value in self.cleaned_data.items() if value is not None}
+        chosen = {name: self.cleaned_data[name] for name in PlanForm.base_fields if self.cleaned_data[name] is not None}
         return planning.Plan(rules=rules, options=options, **chosen)
+
+
+class EditForm(PlanForm):
+    this_week_only = forms.BooleanField(
+        label=_("Change only this week"), help_text=_("The following weeks stay as they were."), required=False
+    )
+
+    def __init__(self, tournament: Tournament, data: Mapping[str, Any] | None) -> None:
+        plan = planning.plan_of(tournament)
+        super().__init__(data, initial={**vars(plan), "starts_at": plan.starts_at.replace(second=0, microsecond=0)})
+        if not tournament.weekly:
+            del self.fields["this_week_only"]
+
+    def changes(self, rules: dict[str, Any], options: dict[str, Any]) -> dict[str, Any]:
+        """Only what was touched, since the form shows no seconds. An emptied field goes back to its default."""
+        chosen = {**self.cleaned_data, **vars(self.plan(rules, options))}
+        return {name: chosen[name] for name in (*self.changed_data, "rules", "options")}

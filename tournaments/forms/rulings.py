@@ -48,7 +48,8 @@ class RulingForm(forms.Form):
     def _candidates(self) -> QuerySet[User]:
         club = self.tournament.club
         people = members_of(club) if club else User.objects.filter(tournament_entries__tournament=self.tournament)
-        return people.exclude(pk__in=self.tournament.entries.exclude(cut_after=None).values("user"))
+        cut = self.tournament.entries.exclude(cut_after=None)
+        return people.filter(is_active=True).exclude(pk__in=cut.values("user"))
 
     def _entrants(self, **conditions: object) -> QuerySet[User]:
         return User.objects.filter(pk__in=self.tournament.entries.filter(**conditions).values("user"))

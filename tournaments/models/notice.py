@@ -25,6 +25,9 @@ class Notice(models.Model):
         CHECKED_IN = "checked_in"
         WITHDRAWN = "withdrawn"
         CANCELLED = "cancelled"
+        # By an organiser, before the start.
+        EDITED = "edited"
+        MOVED = "moved"
         # By the server.
         TOO_FEW_CAME = "too_few_came"
         TOO_FEW_REMAIN = "too_few_remain"

@@ -50,5 +50,7 @@ def require_organiser(club: Club | None, user: Visitor) -> None:
 
 def require_candidate(tournament: Tournament, player: User) -> None:
     """For somebody whom an organiser names."""
+    if not player.is_active:
+        raise InvalidField("user", "player_barred", _("That player is suspended or banned."))
     if tournament.club_id and not clubs.is_member(tournament.club_id, player):
         raise InvalidField("user", "player_not_a_member", _("That player is not a member of this club."))

@@ -4,8 +4,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from accounts.clubs.models import Club
-from accounts.models import User
+from accounts.models import Sanction, User
 from accounts.site.errors import Conflict
 from tables.models import Seat, Table
 from tables.services import directing
@@ -37,12 +36,20 @@ def withdraw(tournament_id: str, user: User) -> Entry:
         return remove(tournament, user)
 
 
-def withdraw_from_club(club: Club, user: User) -> None:
-    ahead = Tournament.objects.filter(club=club, finished_at=None, entries__user=user)
+def withdraw_from_all(tournaments: QuerySet[Tournament], user: User) -> None:
+    """From each of them that is not over."""
+    ahead = tournaments.filter(finished_at=None, entries__user=user).order_by("id")
     for tournament_id in list(ahead.values_list("id", flat=True)):
         with locked(tournament_id) as tournament:
             if not tournament.is_over:
                 remove(tournament, user)
+
+
+def withdraw_barred(user: User) -> None:
+    """A suspended player keeps their place in what starts after they are back."""
+    ends = user.sanctions.in_force().filter(kind__in=Sanction.BARRING).values_list("until", flat=True)
+    for end in list(ends):
+        withdraw_from_all(Tournament.objects.filter(starts_at__lt=end) if end else Tournament.objects.all(), user)
 
 
 def entry_of(tournament: Tournament, user: User) -> Entry | None:
@@ -61,6 +68,16 @@ def waiting_list(tournament: Tournament) -> QuerySet[Entry]:
 
 def checked_in(tournament: Tournament) -> QuerySet[Entry]:
     return tournament.entries.filter(status=Entry.Status.CHECKED_IN)
+
+
+def places_taken(tournament: Tournament) -> int:
+    return tournament.entries.filter(status__in=_placeholders(tournament)).count()
+
+
+def require_not_started(tournament: Tournament) -> None:
+    require_not_over(tournament)
+    if tournament.status != Tournament.Status.SCHEDULED:
+        raise Conflict("already_started", _("This tournament has already started."))
 
 
 def require_not_over(tournament: Tournament) -> None:
@@ -145,4 +162,4 @@ def _free_places(tournament: Tournament) -> int | None:
     """None where there is no limit."""
     if tournament.max_players is None:
         return None
-    return max(0, tournament.max_players - tournament.entries.filter(status__in=_placeholders(tournament)).count())
+    return max(0, tournament.max_players - places_taken(tournament))

@@ -44,6 +44,7 @@ _RANGES: Final = {
     "max_players": (1, MAX_PLAYERS),
 }
 _CHOICES: Final = {"format": Tournament.FormatName, "spares": Tournament.Spares, "opponents": Tournament.Opponents}
+_STORED_AS_GIVEN: Final = (*_CHOICES, "clock", "break_seconds", "max_players", "time_zone", "weekly", "exhibition")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,35 +72,54 @@ class Plan:
 def create(organiser: User, club: Club | None, plan: Plan) -> Tournament:
     """A bad value raises `InvalidField`, named as in `Plan`; bad rules raise `Refused`."""
     access.require_organiser(club, organiser)
-    _check_values(plan)
-    rules, options = _full_rules(club, plan)
-    start = _local_start(plan)
-    tournament = Tournament(
-        club=club,
-        created_by=organiser,
-        name=texts.required_line("name", plan.name, MAX_NAME),
-        format=plan.format,
-        rules=rules,
-        options=options,
-        round_count=plan.rounds,
-        clock=plan.clock,
-        break_seconds=plan.break_seconds,
-        max_players=plan.max_players,
-        spares=plan.spares,
-        opponents=plan.opponents,
-        exhibition=plan.exhibition,
-        time_zone=plan.time_zone,
-        weekly=plan.weekly,
-        planned_date=start.date(),
-        planned_time=start.time(),
-    )
-    one_table = 1 if plan.opponents == Tournament.Opponents.BOTS else tournament.table_size
-    tournament.min_players = plan.min_players or one_table
-    tournament.hands_per_round = plan.hands_per_round or tournament.table_size
-    tournament.starts_at = tournament.due_at = start.astimezone(UTC)
-    _check_fit(tournament)
+    tournament = Tournament(club=club, created_by=organiser)
+    set_terms(tournament, plan)
+    set_start(tournament, plan)
     tournament.save(force_insert=True)
     return tournament
+
+
+def plan_of(tournament: Tournament) -> Plan:
+    """The plan that would make it. What follows from the size of its tables is left to follow."""
+    hands, least = tournament.hands_per_round, tournament.min_players
+    return Plan(
+        **{name: getattr(tournament, name) for name in _STORED_AS_GIVEN},
+        name=tournament.name,
+        rules=tournament.rules,
+        options=tournament.options,
+        rounds=tournament.round_count,
+        hands_per_round=None if hands == tournament.table_size else hands,
+        min_players=None if least == _one_table(tournament) else least,
+        starts_at=tournament.starts_at.astimezone(tournament.zone).replace(tzinfo=None),
+    )
+
+
+def set_terms(tournament: Tournament, plan: Plan) -> None:
+    """All of the plan but its start."""
+    _check_values(plan)
+    for name in _STORED_AS_GIVEN:
+        setattr(tournament, name, getattr(plan, name))
+    tournament.rules, tournament.options = _full_rules(tournament.club, plan)
+    tournament.name = texts.required_line("name", plan.name, MAX_NAME)
+    tournament.round_count = plan.rounds
+    tournament.hands_per_round = plan.hands_per_round or tournament.table_size
+    tournament.min_players = plan.min_players or _one_table(tournament)
+    _check_fit(tournament)
+
+
+def set_start(tournament: Tournament, plan: Plan) -> None:
+    start, now = start_of(plan), timezone.now()
+    if start < now - _CLOCK_SKEW:
+        raise InvalidField("starts_at", "start_in_the_past", _("That time has already passed."))
+    if start > now + _FURTHEST:
+        raise InvalidField("starts_at", "start_too_far", _("That is too far ahead. Please check the year."))
+    local = start.astimezone(tournament.zone)
+    tournament.planned_date, tournament.planned_time = local.date(), local.time()
+    tournament.starts_at = tournament.due_at = start.astimezone(UTC)
+
+
+def start_of(plan: Plan) -> datetime:
+    return plan.starts_at if plan.starts_at.tzinfo else plan.starts_at.replace(tzinfo=ZoneInfo(plan.time_zone))
 
 
 def plan_next_week(tournament: Tournament) -> None:
@@ -134,6 +154,8 @@ def _check_values(plan: Plan) -> None:
         if getattr(plan, name) not in choices.values:
             message = _("Choose one of these: %(choices)s.") % {"choices": ", ".join(choices.values)}
             raise InvalidField(name, "unknown_choice", message)
+    if plan.time_zone not in time_zones():
+        raise InvalidField("time_zone", "unknown_time_zone", _("Name a time zone, such as Asia/Shanghai."))
 
 
 def _check_fit(tournament: Tournament) -> None:
@@ -154,13 +176,5 @@ def _full_rules(club: Club | None, plan: Plan) -> tuple[Any, Any]:
         return encode(rules), encode(decode_options(game, {**house.options, **plan.options}))
 
 
-def _local_start(plan: Plan) -> datetime:
-    if plan.time_zone not in time_zones():
-        raise InvalidField("time_zone", "unknown_time_zone", _("Name a time zone, such as Asia/Shanghai."))
-    zone, now = ZoneInfo(plan.time_zone), timezone.now()
-    start = plan.starts_at if plan.starts_at.tzinfo else plan.starts_at.replace(tzinfo=zone)
-    if start < now - _CLOCK_SKEW:
-        raise InvalidField("starts_at", "start_in_the_past", _("That time has already passed."))
-    if start > now + _FURTHEST:
-        raise InvalidField("starts_at", "start_too_far", _("That is too far ahead. Please check the year."))
-    return start.astimezone(zone)
+def _one_table(tournament: Tournament) -> int:
+    return 1 if tournament.opponents == Tournament.Opponents.BOTS else tournament.table_size

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from datetime import timedelta
 from typing import Final
 
+from django.db.models import Sum
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -14,7 +15,7 @@ from accounts.site.fields import InvalidField
 from tables.services import directing
 from tournaments.models import Notice, RoundTable, Tournament
 from tournaments.models.notice import MAX_REASON
-from tournaments.services import access, director, entries, planning, rounds, substitution, texts
+from tournaments.services import access, director, editing, entries, planning, rounds, substitution, texts
 from tournaments.services.locking import locked
 
 MAX_ADDED_SECONDS: Final = 3600
@@ -24,9 +25,7 @@ MAX_CORRECTION: Final = 1_000_000
 def start_now(tournament_id: str, by: User, *, reason: str) -> Notice:
     """With those who have checked in. If they are too few, nothing changes."""
     with _ruling(tournament_id, by, Notice.Kind.STARTED, reason) as (tournament, notice):
-        entries.require_not_over(tournament)
-        if tournament.status != Tournament.Status.SCHEDULED:
-            raise Conflict("already_started", _("This tournament has already started."))
+        entries.require_not_started(tournament)
         if director.count_the_field(tournament) < tournament.min_players:
             message = _("At least %(count)d players must check in first.") % {"count": tournament.min_players}
             raise Conflict("too_few_players", message)
@@ -50,6 +49,8 @@ def resume(tournament_id: str, by: User, *, reason: str) -> Notice:
         if not tournament.paused:
             raise Conflict("not_paused", _("This tournament is not paused."))
         _set_paused(tournament, False)
+        if tournament.next_round_at:
+            tournament.next_round_at = max(tournament.next_round_at, timezone.now() + _added_in_the_pause(tournament))
     return notice
 
 
@@ -123,9 +124,8 @@ def cancel(tournament_id: str, by: User, *, reason: str, end_series: bool = Fals
     """Closes every table. A weekly event goes on next week, unless `end_series` is given before its start."""
     with _ruling(tournament_id, by, Notice.Kind.CANCELLED, reason, as_admin=as_admin) as (tournament, notice):
         entries.require_not_over(tournament)
-        if end_series and tournament.weekly:
-            if tournament.status != Tournament.Status.SCHEDULED:
-                raise Conflict("series_has_moved_on", _("To end the series, cancel next week’s tournament."))
+        if end_series:
+            editing.require_latest_week(tournament)
             tournament.weekly = False
         for table_id in _playing_ids(tournament):
             directing.close(table_id)
@@ -159,6 +159,12 @@ def _set_paused(tournament: Tournament, paused: bool) -> None:
     tournament.paused = paused
     for table_id in _playing_ids(tournament):
         directing.set_paused(table_id, paused)
+
+
+def _added_in_the_pause(tournament: Tournament) -> timedelta:
+    paused = tournament.notices.filter(kind=Notice.Kind.PAUSED).latest("pk")
+    added = tournament.notices.filter(kind=Notice.Kind.TIME_ADDED, table=None, pk__gt=paused.pk)
+    return timedelta(seconds=added.aggregate(seconds=Sum("amount", default=0))["seconds"])
 
 
 def _playing_ids(tournament: Tournament) -> list[str]:

@@ -10,7 +10,7 @@ from accounts.clubs.api import serializers
 from accounts.clubs.api.base import ClubRoutes, done
 from accounts.clubs.api.serializers import ClubSerializer
 from accounts.clubs.models import Application
-from accounts.clubs.services import clubs, joining, roles
+from accounts.clubs.services import closing, clubs, joining, roles
 from accounts.site.paging import PageOf
 from accounts.site.shapes import route
 
@@ -82,3 +82,21 @@ class Clubs(ClubRoutes):
     def renew_invitation(self, request: Request, club_id: str) -> Response:
         clubs.renew_invitation(self.club, self.user)
         return self.show(self.club)
+
+    @route("Owner: close it, keeping its history", None, ClubSerializer)
+    @action(["POST"], detail=True)
+    def close(self, request: Request, club_id: str) -> Response:
+        closing.close(self.club, self.user)
+        return self.show(self.club)
+
+    @route("Owner: reopen it", None, ClubSerializer)
+    @action(["POST"], detail=True)
+    def reopen(self, request: Request, club_id: str) -> Response:
+        closing.reopen(self.club, self.user)
+        return self.show(self.club)
+
+    @route("Owner: delete a closed club in which nobody has played", None, None)
+    @action(["POST"], detail=True, url_path="delete")
+    def delete_club(self, request: Request, club_id: str) -> Response:
+        closing.delete(self.club, self.user)
+        return done()

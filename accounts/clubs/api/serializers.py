@@ -102,8 +102,8 @@ class ClubSerializer(serializers.ModelSerializer[Club]):
     class Meta:
         model = Club
         fields = ["id", "name", "description", "admission", "season_start", "member_count", "created_at"]
-        fields += ["role", "applied", "house_rules", "invite_code", "invite_url"]
-        read_only_fields = ["description", "admission", "season_start", "created_at"]
+        fields += ["closed_at", "role", "applied", "house_rules", "invite_code", "invite_url"]
+        read_only_fields = ["description", "admission", "season_start", "created_at", "closed_at"]
 
     def to_representation(self, instance: Club) -> dict[str, Any]:
         shown = super().to_representation(instance)

@@ -48,7 +48,7 @@ class ClubPage(AccountPage):
         return self.request.get_full_path() if self.request.method == "GET" else self.club.get_absolute_url()
 
     def get_context_data(self, **context: Any) -> dict[str, Any]:
-        is_staff = self.membership is not None and self.membership.is_staff
+        is_staff = self.membership is not None and self.membership.is_staff and not self.club.closed_at
         return super().get_context_data(club=self.club, membership=self.membership, is_staff=is_staff, **context)
 
     def go_to(self, route: str) -> HttpResponse:

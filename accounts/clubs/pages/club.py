@@ -5,11 +5,12 @@ from typing import Any
 from django.contrib import messages
 from django.forms import model_to_dict
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
 from accounts.clubs import access, forms, listing
 from accounts.clubs.pages.base import ClubPage, MemberPage, StaffAction, StaffPage, page_of
-from accounts.clubs.services import announcements, clubs, joining
+from accounts.clubs.services import announcements, closing, clubs, joining
 from accounts.pages.base import AccountFormPage
 from accounts.requests import visitor_of
 
@@ -70,3 +71,15 @@ class SettingsPage(StaffPage, AccountFormPage):
         clubs.change_settings(self.club, self.user, **fields)
         messages.success(self.request, _("The club’s settings are saved."))
         return self.go_to("home")
+
+
+class ClosingAction(MemberPage):
+    http_method_names = ["post"]
+    actions = {"close": closing.close, "reopen": closing.reopen, "delete": closing.delete}
+
+    def post(self, request: HttpRequest, club_id: str, action: str) -> HttpResponse:
+        self.actions[action](self.club, self.user)
+        if action != "delete":
+            return self.go_to("home")
+        messages.success(request, _("The club is deleted."))
+        return redirect("clubs:directory")

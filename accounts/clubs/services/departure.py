@@ -3,15 +3,16 @@
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from accounts.clubs.models import Admission, Club, Membership, Role, RosterEntry, new_invite_code
-from accounts.clubs.services import roles
+from accounts.clubs.models import Club, Membership, Role, RosterEntry
+from accounts.clubs.services import closing, roles
 from accounts.clubs.services.locks import locked
 from accounts.models import User
 from accounts.site.errors import Conflict
 
 
 def owned_by(user: User) -> QuerySet[Club]:
-    return Club.objects.filter(memberships__user=user, memberships__role=Role.OWNER).order_by("pk")
+    """Not those that have closed, which need no owner."""
+    return Club.objects.filter(closed_at=None, memberships__user=user, memberships__role=Role.OWNER).order_by("pk")
 
 
 def has_an_heir(club: Club) -> bool:
@@ -23,19 +24,12 @@ def has_an_heir(club: Club) -> bool:
 def leave_all(user: User) -> None:
     """Needs a transaction. A club that somebody could take over must be handed over first; any other closes."""
     for club in owned_by(user):
-        _close(club)
-    for club in Club.objects.filter(memberships__user=user).exclude(pk__in=owned_by(user)).order_by("pk"):
+        with locked(club):
+            if has_an_heir(club):
+                message = _("You own the club “%(name)s”. Hand it over to another member first.") % {"name": club.name}
+                raise Conflict("owner_must_transfer", message)
+            closing.close(club, user)
+    for club in Club.objects.filter(memberships__user=user).order_by("pk"):
         roles.leave(club, user)
     user.club_applications.all().delete()
     RosterEntry.objects.filter(user=user).delete()
-
-
-def _close(club: Club) -> None:
-    """Nobody can find or join it again. Its results stay, and the emptied account stays its owner."""
-    with locked(club):
-        if has_an_heir(club):
-            message = _("You own the club “%(name)s”. Hand it over to another member first.") % {"name": club.name}
-            raise Conflict("owner_must_transfer", message)
-        Club.objects.filter(pk=club.pk).update(admission=Admission.INVITATION, invite_code=new_invite_code())
-        club.applications.all().delete()
-        club.roster.filter(claimed_at=None).update(slip_digest="")

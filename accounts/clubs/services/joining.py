@@ -16,7 +16,8 @@ from accounts.site.guessing import guessing
 
 def add_member(club: Club, user: User) -> Membership:
     """Asks nobody's leave. Someone who is already a member keeps their role."""
-    with locked(club):
+    with locked(club) as current:
+        access.require_not_closed(current)
         club.applications.filter(user=user).delete()
         return Membership.objects.get_or_create(club=club, user=user)[0]
 
@@ -38,7 +39,8 @@ def _guess(request: HttpRequest, **fields: str) -> Club:
         club = Club.objects.filter(**fields).first()
         if club is None:
             raise bad_invitation()
-        return club
+    access.require_not_closed(club)
+    return club
 
 
 def bad_invitation() -> Missing:
@@ -57,6 +59,7 @@ def ask_to_join(club: Club, user: User, note: str = "") -> Membership | Applicat
 
 
 def require_findable(club: Club) -> None:
+    access.require_not_closed(club)
     if not club.is_findable:
         raise Forbidden("invitation_required", _("This club is by invitation. Ask an organiser for the link."))
 

@@ -1,4 +1,4 @@
-"""Promoting, demoting, handing over, leaving and removing. None of them can leave a club without one owner."""
+"""Promoting, demoting, handing over, leaving and removing. A club has one owner until it closes."""
 
 from django.db import transaction
 from django.db.models import Q
@@ -45,10 +45,10 @@ def remove(club: Club, by: User, user_id: int) -> None:
 
 def leave(club: Club, user: User) -> None:
     """Also withdraws an application. Leaving twice is leaving once."""
-    with locked(club):
+    with locked(club) as current:
         club.applications.filter(user=user).delete()
         if membership := access.membership_of(club.pk, user):
-            _end(club, _not_the_owner(membership))
+            _end(club, membership if current.closed_at else _not_the_owner(membership))
 
 
 def member(club: Club, user_id: int) -> Membership:
@@ -60,7 +60,9 @@ def member(club: Club, user_id: int) -> Membership:
 
 def _not_the_owner(membership: Membership) -> Membership:
     if membership.is_owner:
-        raise Conflict("owner_must_transfer", _("A club always has an owner. Hand it over to someone else first."))
+        raise Conflict(
+            "owner_must_transfer", _("A club always has an owner. Hand it over to someone else first, or close it.")
+        )
     return membership
 
 

@@ -102,3 +102,16 @@ def test_the_list_sorts_tournaments_into_own_club_and_site(night, browse, make_u
         shown = text_of(browse().get(address))
         assert "公开赛" in shown
         assert "周六场" not in shown
+
+
+def test_the_form_for_changes_shows_the_plan_and_saves_only_what_was_touched(plan_night, browse):
+    night = plan_night(weekly=True, max_players=12, clock=45, time_zone="America/New_York")
+    client, address, before = browse(night.organiser), f"/tournaments/{night.id}/settings/", night.get()
+    assert address in client.get(f"/tournaments/{night.id}/desk/").text
+    offered = client.get(address).context
+    shown = {field.name: field.value() for form in ("form", "rules_form") for field in offered[form]}
+    typed = {name: value for name, value in shown.items() if value is not None} | {"name": "新年杯", "max_players": ""}
+
+    assert list(client.post(address, typed | {"starts_at": "2020-01-01T20:00"}).context["form"].errors) == ["starts_at"]
+    assert "changed the settings." in text_of(client.post(address, typed, follow=True))
+    assert night.get() == before | {"name": "新年杯", "max_players": None}
