@@ -15,13 +15,13 @@ from engine.chuxiong.units import PAIR, pairs_in, tractor_sets, units_in
 from engine.chuxiong.view import ChuxiongView
 from engine.chuxiong.winning import strength
 
-POINTS_TO_COME: Final = 2.5
+_POINTS_TO_COME: Final = 2.5
 """In each card that is still to be played to the trick."""
-THE_LEAD: Final = 15.0
-PARTNER_RESCUES: Final = 0.9
+_THE_LEAD: Final = 15.0
+_PARTNER_RESCUES: Final = 0.9
 """How often a farmer who could take a trick from the landlord does."""
 
-Cost = Callable[[Cards], float]
+_Cost = Callable[[Cards], float]
 
 
 def answers(view: ChuxiongView, trick: Trick, odds: Odds) -> list[Cards]:
@@ -45,7 +45,7 @@ def _candidates(hand: Cards, lead: Lead, order: Order) -> Iterator[Cards]:
             yield from _contenders(duty.held or order.of_suit(hand, TRUMPS), lead, order, cost)
 
 
-def _cheapest_answer(hand: Cards, duty: Duty, lead: Lead, order: Order, cost: Cost) -> Cards:
+def _cheapest_answer(hand: Cards, duty: Duty, lead: Lead, order: Order, cost: _Cost) -> Cards:
     if len(duty.held) >= lead.size:
         tractors = min(tractor_sets(duty.held, duty.tractors, order), key=cost)
         return _filled(tractors, duty.held, duty.pairs, lead.size, cost)
@@ -55,7 +55,7 @@ def _cheapest_answer(hand: Cards, duty: Duty, lead: Lead, order: Order, cost: Co
     return answer
 
 
-def _contenders(cards: Cards, lead: Lead, order: Order, cost: Cost) -> Iterator[Cards]:
+def _contenders(cards: Cards, lead: Lead, order: Order, cost: _Cost) -> Iterator[Cards]:
     """For each unit that could meet the lead's biggest part, the cheapest cover of the lead around it."""
     if len(cards) < lead.size or len(pairs_in(cards)) < lead.pairs:
         return
@@ -64,7 +64,7 @@ def _contenders(cards: Cards, lead: Lead, order: Order, cost: Cost) -> Iterator[
             yield _filled(unit + min(others, key=cost), cards, lead.pairs, lead.size, cost)
 
 
-def _filled(chosen: Cards, cards: Cards, pairs: int, size: int, cost: Cost) -> Cards:
+def _filled(chosen: Cards, cards: Cards, pairs: int, size: int, cost: _Cost) -> Cards:
     """`chosen` from `cards`, made up with the cheapest of the rest to that many pairs, and then to `size`."""
     spare = sorted(pairs_in(without(cards, chosen)), key=cost)
     chosen += tuple(chain(*spare[: max(0, pairs - len(chosen) // PAIR)]))
@@ -76,7 +76,7 @@ def _value(cards: Cards, view: ChuxiongView, trick: Trick, odds: Odds) -> float:
     played = {played.seat for played in trick.plays}
     waiting = [seat for seat in odds.others if seat not in played]
     takes = _landlord_takes(cards, view, trick, waiting, odds)
-    at_stake = trick.points + POINTS_TO_COME * len(cards) * len(waiting) + (A_SPRING if view.spring else THE_LEAD)
+    at_stake = trick.points + _POINTS_TO_COME * len(cards) * len(waiting) + (A_SPRING if view.spring else _THE_LEAD)
     gain = takes * at_stake + landlords_gain(cards, takes)
     return (gain if view.seat == view.landlord else -gain) - worth(cards, view.hand, odds.order)
 
@@ -86,7 +86,7 @@ def _landlord_takes(cards: Cards, view: ChuxiongView, trick: Trick, waiting: lis
     standing, mine = strength_to_beat(trick, odds.order), strength(cards, trick.lead, odds.order)
     winner, best = (view.seat, mine) if mine > standing else (trick.winner, standing)
     farmers = [seat for seat in waiting if seat != view.landlord]
-    unrescued = 1 - PARTNER_RESCUES * (1 - odds.holds(trick.lead, best, farmers))
+    unrescued = 1 - _PARTNER_RESCUES * (1 - odds.holds(trick.lead, best, farmers))
     if winner == view.landlord:
         return unrescued
     if view.landlord is not None and view.landlord in waiting:

@@ -8,9 +8,9 @@ from engine.chuxiong.bots.worth import worth
 from engine.chuxiong.rules import ALL_POINTS, points_in
 from engine.chuxiong.view import ChuxiongView
 
-A_VOID: Final = 4.0
-A_BURIED_POINT: Final = 0.3
-OUT_OF_REACH: Final = 1000.0
+_A_VOID: Final = 4.0
+_A_BURIED_POINT: Final = 0.3
+_OUT_OF_REACH: Final = 1000.0
 
 
 def burials(view: ChuxiongView) -> list[Cards]:
@@ -29,8 +29,8 @@ def _filled(buried: Cards, view: ChuxiongView) -> Cards:
 
 def _cost(buried: Cards, view: ChuxiongView) -> float:
     suits_kept = {view.order.suit[card] for card in without(view.hand, buried)}
-    cost = worth(buried, view.hand, view.order) + A_VOID * len(suits_kept)
+    cost = worth(buried, view.hand, view.order) + _A_VOID * len(suits_kept)
     if not isinstance(view.bid, int):
         return cost  # points are nothing to a spring
     points = points_in(buried)
-    return cost + A_BURIED_POINT * points + (OUT_OF_REACH if ALL_POINTS - points < view.bid else 0)
+    return cost + _A_BURIED_POINT * points + (_OUT_OF_REACH if ALL_POINTS - points < view.bid else 0)

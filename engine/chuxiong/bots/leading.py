@@ -14,13 +14,13 @@ from engine.chuxiong.units import PAIR, SINGLE, dragons_in, split, units_in
 from engine.chuxiong.view import ChuxiongView
 from engine.chuxiong.winning import strength
 
-POINTS_DRAWN: Final = 4.0
+_POINTS_DRAWN: Final = 4.0
 """By each card led, from each other hand."""
-WORTH_OF_A_WINNER: Final = 0.2
+_WORTH_OF_A_WINNER: Final = 0.2
 """The part of its worth that a card wastes by winning now, when it could have won later."""
-DRAWING_TRUMPS: Final = 8.0
+_DRAWING_TRUMPS: Final = 8.0
 """To the landlord, for each trump led while the farmers may hold some."""
-PARTNER_HELPS: Final = 0.7
+_PARTNER_HELPS: Final = 0.7
 """How often a farmer who could take a partner's lead from the landlord does."""
 
 
@@ -44,15 +44,15 @@ def _candidates(hand: Cards, odds: Odds) -> Iterator[Cards]:
 def _value(cards: Cards, view: ChuxiongView, odds: Odds) -> float:
     lead = read_lead(cards, odds.order)
     best = strength(cards, lead, odds.order)
-    drawn = POINTS_DRAWN * len(cards) * len(odds.others)
+    drawn = _POINTS_DRAWN * len(cards) * len(odds.others)
     if view.seat == view.landlord:
         holds = odds.holds(lead, best, odds.others)
         gain = holds * (drawn + (A_SPRING if view.spring else 0)) + landlords_gain(cards, holds)
         if lead.suit == TRUMPS and odds.may_be_held(TRUMPS):
-            gain += DRAWING_TRUMPS * len(cards)
+            gain += _DRAWING_TRUMPS * len(cards)
     else:
         partners = [seat for seat in odds.others if seat != view.landlord]
         holds = odds.holds(lead, best, (seat for seat in odds.others if seat == view.landlord))
-        takes = (1 - holds) * (1 - PARTNER_HELPS * (1 - odds.holds(lead, best, partners)))
+        takes = (1 - holds) * (1 - _PARTNER_HELPS * (1 - odds.holds(lead, best, partners)))
         gain = (1 - 2 * takes) * drawn - landlords_gain(cards, takes)
-    return gain - worth(cards, view.hand, odds.order) * (1 - holds * (1 - WORTH_OF_A_WINNER))
+    return gain - worth(cards, view.hand, odds.order) * (1 - holds * (1 - _WORTH_OF_A_WINNER))

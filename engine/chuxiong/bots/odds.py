@@ -13,7 +13,7 @@ from engine.chuxiong.units import height, units_in
 from engine.chuxiong.view import ChuxiongView
 from engine.chuxiong.winning import Strength
 
-COVERS_ANOTHER_PART: Final = 0.7
+_COVERS_ANOTHER_PART: Final = 0.7
 """How often trumps that can answer the biggest part of a throw can answer one more."""
 
 
@@ -62,7 +62,7 @@ class Odds:
             return in_suit
         void = (1 - self.share(seat, lead.suit)) ** len(self.unseen[lead.suit])
         ruffs = self.has_higher(seat, TRUMPS, size, best.height if best.ruffs else -1)
-        return min(1.0, in_suit + void * ruffs * COVERS_ANOTHER_PART ** (len(lead.parts) - 1))
+        return min(1.0, in_suit + void * ruffs * _COVERS_ANOTHER_PART ** (len(lead.parts) - 1))
 
     def has_higher(self, seat: int, suit: str, size: int, than: int) -> float:
         """The chance that `seat` holds a unit of `size` cards in `suit` that is higher than the step `than`."""

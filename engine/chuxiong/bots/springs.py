@@ -9,28 +9,28 @@ from engine.chuxiong.order import SUITS_IN_PLAY, TRUMPS, Trump, order_for
 from engine.chuxiong.units import height, split
 from engine.chuxiong.view import ChuxiongView
 
-SURE: Final = 0.9
+_SURE: Final = 0.9
 
 
 def dares_spring(view: ChuxiongView, trump: Trump) -> bool:
     payouts = view.rules.payouts
-    return _is_worth_it(sweep_chance(view, trump), risked=payouts.bid_spring, instead_of=payouts.spring)
+    return _is_worth_it(_sweep_chance(view, trump), risked=payouts.bid_spring, instead_of=payouts.spring)
 
 
 def dares_blind(view: ChuxiongView) -> bool:
-    return sweep_chance(view, view.trump) > SURE
+    return _sweep_chance(view, view.trump) > _SURE
 
 
 def dares_play_on(view: ChuxiongView) -> bool:
     payouts = view.rules.payouts
-    return _is_worth_it(sweep_chance(view, view.trump), risked=payouts.spring, instead_of=payouts.made)
+    return _is_worth_it(_sweep_chance(view, view.trump), risked=payouts.spring, instead_of=payouts.made)
 
 
 def _is_worth_it(chance: float, *, risked: int, instead_of: int) -> bool:
     return (2 * chance - 1) * risked > instead_of
 
 
-def sweep_chance(view: ChuxiongView, trump: Trump | None) -> float:
+def _sweep_chance(view: ChuxiongView, trump: Trump | None) -> float:
     """The chance of winning every trick by leading the hand from the top, trumps first."""
     order = order_for(trump)
     odds = Odds(view, order)

@@ -16,10 +16,10 @@ from engine.chuxiong.bots.fast.referee import apply, payout
 from engine.chuxiong.rules import PACK, ChuxiongRules, Payouts
 
 FEATURES: Final = POSITION_FEATURES + MOVE_FEATURES
-DEALS: Final = 64
-REPEATS: Final = 8
+_DEALS: Final = 64
+_REPEATS: Final = 8
 """How often a deal is played. A hand is judged against the others of its deal."""
-HANDS: Final = DEALS * REPEATS
+HANDS: Final = _DEALS * _REPEATS
 
 _MOST_ROWS: Final = HANDS * 200
 _A_POINT: Final = 0.004
@@ -51,12 +51,12 @@ class SelfPlay:
 
     def play(self, networks: Records) -> Floats:
         """Fills `logs`, and returns what each repeat of each deal was worth to the landlord."""
-        hands = np.array([self._dealt() for _ in range(DEALS)], layout(Position)).repeat(REPEATS)
+        hands = np.array([self._dealt() for _ in range(_DEALS)], layout(Position)).repeat(_REPEATS)
         rewards = np.zeros(HANDS, np.float32)
         self._logs["length"] = 0
         dice = self._random.random((HANDS, len(PACK) + ASIDE), np.float32)
         _play(hands, networks, dice, self._logs, rewards, blank(Thought))
-        return rewards.reshape(DEALS, REPEATS)
+        return rewards.reshape(_DEALS, _REPEATS)
 
     def _dealt(self) -> Position:
         """Up to the burial, with some bids bolder than the normal bot's."""

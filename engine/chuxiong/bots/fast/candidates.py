@@ -20,10 +20,10 @@ from engine.chuxiong.view import ChuxiongView
 
 Priors = dict[int, float]
 
-MOST_PLAYS: Final = 5
-MOST_BURIALS: Final = 8
-MOST_TRUMPS: Final = 3
-UNLIKELY: Final = -5.0
+_MOST_PLAYS: Final = 5
+_MOST_BURIALS: Final = 8
+_MOST_TRUMPS: Final = 3
+_UNLIKELY: Final = -5.0
 """A play that the policy rates this far below its best is not tried. A rank outsider starts from here."""
 _SECOND_CHOICE: Final = -1.0
 _SPRING_STRENGTH: Final = 40
@@ -38,7 +38,7 @@ def candidates(view: ChuxiongView, position: Position) -> Priors:
         return dict.fromkeys(ranked[:2], 2 * _SECOND_CHOICE) | _burials(position, view.kitty_size)
     if view.phase == "bid" and _may_sweep(view):
         ranked.append(move_of(Bid(SPRING)))
-    return dict.fromkeys(ranked[:MOST_TRUMPS], _SECOND_CHOICE) | {ranked[0]: 0.0}
+    return dict.fromkeys(ranked[:_MOST_TRUMPS], _SECOND_CHOICE) | {ranked[0]: 0.0}
 
 
 def _may_sweep(view: ChuxiongView) -> bool:
@@ -49,9 +49,9 @@ def _may_sweep(view: ChuxiongView) -> bool:
 
 
 def _plays(view: ChuxiongView, position: Position) -> Priors:
-    priors = _likeliest(_rated(position), MOST_PLAYS)
+    priors = _likeliest(_rated(position), _MOST_PLAYS)
     if view.trick is None:
-        priors = {packed(cards): UNLIKELY for cards in _risky_throws(view, priors)} | priors
+        priors = {packed(cards): _UNLIKELY for cards in _risky_throws(view, priors)} | priors
     return priors
 
 
@@ -73,7 +73,7 @@ def _burials(position: Position, size: int) -> Priors:
             apply(after, buried)
             for card, chance in _rated(after).items():
                 longer[buried + card] = float(np.logaddexp(longer.get(buried + card, -np.inf), prior + chance))
-        burials = _likeliest(longer, MOST_BURIALS)
+        burials = _likeliest(longer, _MOST_BURIALS)
     return burials
 
 
@@ -87,4 +87,4 @@ def _rated(position: Position) -> Priors:
 def _likeliest(priors: Priors, most: int) -> Priors:
     top = max(priors.values())
     moves = sorted(priors, key=lambda move: -priors[move])[:most]
-    return {move: priors[move] - top for move in moves if priors[move] - top > UNLIKELY}
+    return {move: priors[move] - top for move in moves if priors[move] - top > _UNLIKELY}

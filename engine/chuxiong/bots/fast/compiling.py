@@ -1,46 +1,34 @@
 """How functions are compiled, and the records that they work on."""
 
-from collections.abc import Callable
 from functools import cache
-from hashlib import sha256
 from pathlib import Path
 from typing import Any, Final, TypeVar, cast, get_args, get_type_hints
 
-import numba
 import numpy as np
 from numba.extending import register_jitable
 from numpy.typing import NDArray
+
+from engine.compiling import OPTIONS, Function, cached, fingerprint
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float32]
 Records = NDArray[np.void]
 
-_FunctionT = TypeVar("_FunctionT", bound=Callable[..., Any])
 _RecordT = TypeVar("_RecordT")
 
 # Nothing here allocates, and counting references to arrays would cost more than the work itself.
-_OPTIONS: Final[dict[str, Any]] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-_GAME: Final = Path(__file__).parents[2]
+_OPTIONS: Final = OPTIONS | {"_nrt": False}
+_VERSION: Final = fingerprint(Path(__file__).parents[2].rglob("*.py"))
 
 
-def kernel(function: _FunctionT) -> _FunctionT:
+def kernel(function: Function) -> Function:
     """For a function that only compiled code calls. Numba cannot type every `:=`, so none of them has one."""
     return register_jitable(**_OPTIONS)(function)
 
 
-def entry(function: _FunctionT) -> _FunctionT:
-    """For a function that Python calls. It is compiled on its first call, and kept on disk where that is possible."""
-    # Numba names its cache after the function, and would not notice a change in another file.
-    function.__qualname__ += f"_{_fingerprint()}"
-    try:
-        return cast(_FunctionT, numba.njit(cache=True, **_OPTIONS)(function))
-    except RuntimeError:  # neither the package nor the user's cache folder can be written to
-        return cast(_FunctionT, numba.njit(**_OPTIONS)(function))
-
-
-@cache
-def _fingerprint() -> str:
-    return sha256(b"".join(path.read_bytes() for path in sorted(_GAME.rglob("*.py")))).hexdigest()[:12]
+def entry(function: Function) -> Function:
+    """For a function that Python calls. It is compiled on its first call."""
+    return cached(function, _VERSION, **_OPTIONS)
 
 
 @cache

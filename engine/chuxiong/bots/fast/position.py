@@ -14,8 +14,8 @@ BIDDING, NAMING, KITTY, BURYING, PLAYING, PLAYING_ON, OVER = range(7)
 PASS: Final = 0
 SPRING_BID: Final = 170
 NOBODY: Final = -1
-MOST_SEATS: Final = 5
-ASIDE: Final = MOST_SEATS
+_MOST_SEATS: Final = 5
+ASIDE: Final = _MOST_SEATS
 """The pile after the hands: the kitty, and then the burial."""
 
 

@@ -15,10 +15,10 @@ from engine.chuxiong.bots.fast.simulation import simulate
 from engine.chuxiong.view import ChuxiongView
 from engine.game import Appraisal, Estimate
 
-BUDGET: Final = 30_000
+_BUDGET: Final = 30_000
 """Simulated moves for one decision. It counts work, not time, so that a seed repeats on any machine."""
-MOST_WORLDS: Final = 512
-APPRAISAL_WORLDS: Final = 400
+_MOST_WORLDS: Final = 512
+_APPRAISAL_WORLDS: Final = 400
 _FIRST_WORLDS: Final = 32
 _PRIOR_WEIGHT: Final = 2.0
 """The stakes, summed over all worlds, that a farmer needs to outweigh one nat of a prior."""
@@ -52,7 +52,7 @@ def appraise(view: ChuxiongView, action: ChuxiongAction, rng: Random) -> Apprais
     """The estimates use worlds of their own: those in which the best move was chosen would flatter it."""
     best = choose(view, rng)
     moves = np.array(list(dict.fromkeys([move_of(best), move_of(action)])))
-    scores = _Trials(view, position_of(view), rng).scores(moves, APPRAISAL_WORLDS)
+    scores = _Trials(view, position_of(view), rng).scores(moves, _APPRAISAL_WORLDS)
     estimates = [Estimate(float((column > 0).mean()), float(column.mean())) for column in scores.T]
     return Appraisal(best=best, after_best=estimates[0], after_played=estimates[-1])
 
@@ -65,7 +65,7 @@ def _race(priors: Priors, trials: _Trials, prior_weight: float) -> int:
         leader = totals.argmax()
         errors = np.sqrt(len(scores) * (scores - scores[:, [leader]]).var(axis=0))
         racing = totals + _ERRORS_BEHIND * errors >= totals[leader]
-        if racing.sum() == 1 or trials.work >= BUDGET or len(scores) >= MOST_WORLDS or not errors[racing].any():
+        if racing.sum() == 1 or trials.work >= _BUDGET or len(scores) >= _MOST_WORLDS or not errors[racing].any():
             return int(moves[leader])
         moves, head_starts = moves[racing], head_starts[racing]
         scores = np.vstack([scores[:, racing], trials.scores(moves, _FIRST_WORLDS)])

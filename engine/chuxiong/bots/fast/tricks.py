@@ -29,7 +29,7 @@ from engine.chuxiong.throws import FINE_PER_CARD
 
 RUFF: Final = 16
 """A strength is a step, plus this for a ruff."""
-NO_STRENGTH: Final = IMPOSSIBLE
+_NO_STRENGTH: Final = IMPOSSIBLE
 
 
 @kernel
@@ -65,7 +65,7 @@ def strength(position: Position, cards: int) -> int:
         or count(paired(cards)) < count(paired(position.lead))
         or (position.lead_tractors and tractors(cards, position.lead_tractors, trump) == IMPOSSIBLE)
     ):
-        return NO_STRENGTH
+        return _NO_STRENGTH
     top = highest(heads(cards, position.lead_length, trump), trump)
     return int(STEP[trump, top] + RUFF * (suit != position.lead_suit))
 

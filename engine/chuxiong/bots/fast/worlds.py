@@ -54,7 +54,7 @@ class World:
 
 
 @kernel
-def below(world: World, limit: int) -> int:
+def _below(world: World, limit: int) -> int:
     """A random number, from Knuth's 64-bit congruential generator."""
     # Unsigned, because numba lets the compiler assume that a signed product never overflows.
     world.random = int(np.int64(np.uint64(world.random) * _MULTIPLIER + _INCREMENT))
@@ -65,7 +65,7 @@ def below(world: World, limit: int) -> int:
 def reshuffle(world: World, position: Position) -> None:
     """Starts a new chain. It takes a few calls of `wander` to forget this start."""
     for slot in range(1, world.unseen):
-        _swap_cards(world, slot, below(world, slot + 1))
+        _swap_cards(world, slot, _below(world, slot + 1))
     for seat in range(position.players):
         world.doubts[seat] = _doubt(world, position, seat)
 
@@ -78,16 +78,16 @@ def wander(world: World, position: Position) -> None:
             return
         of_kitty = world.mixed_size > 0 and swaps % 4 == 0
         if of_kitty:
-            slot, other = world.mixed[below(world, world.mixed_size)], world.mixed[below(world, world.mixed_size)]
+            slot, other = world.mixed[_below(world, world.mixed_size)], world.mixed[_below(world, world.mixed_size)]
         else:
-            slot, other = below(world, world.unseen), below(world, world.unseen)
+            slot, other = _below(world, world.unseen), _below(world, world.unseen)
         if world.dealt_to[slot] == world.dealt_to[other] and (of_kitty or world.pile_of[slot] == world.pile_of[other]):
             continue
         _swap(world, slot, other, of_kitty)
         seat, other_seat = world.owner_of[slot], world.owner_of[other]
         doubt, other_doubt = _doubt(world, position, seat), _doubt(world, position, other_seat)
         rise = doubt - world.doubts[seat] + (other_doubt - world.doubts[other_seat]) * (seat != other_seat)
-        if rise <= 0 or below(world, 1 << 20) < exp(-rise) * (1 << 20):
+        if rise <= 0 or _below(world, 1 << 20) < exp(-rise) * (1 << 20):
             world.doubts[seat], world.doubts[other_seat] = doubt, other_doubt
         else:
             _swap(world, slot, other, of_kitty)
