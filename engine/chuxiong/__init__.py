@@ -5,6 +5,7 @@ from typing import Final
 from engine.chuxiong import commentary, dealing, hints, referee, scoring, screen
 from engine.chuxiong.actions import ChuxiongAction
 from engine.chuxiong.bots import easy, expert, normal
+from engine.chuxiong.lesson import LESSON
 from engine.chuxiong.rules import ChuxiongOptions, ChuxiongRules
 from engine.chuxiong.state import State, turn
 from engine.chuxiong.view import ChuxiongView, view_of
@@ -40,4 +41,5 @@ CHUXIONG: Final[Game[ChuxiongRules, ChuxiongOptions, Deal, State, ChuxiongAction
     bots={"easy": easy.choose, "normal": normal.choose, "expert": expert.choose},
     warm_up=expert.warm_up,
     appraise=expert.appraise,
+    lesson=LESSON,
 )

@@ -6,6 +6,7 @@ from engine.classic import commentary, dealing, hints, referee, scoring, screen,
 from engine.classic.actions import ClassicAction
 from engine.classic.bots import easy, expert, normal
 from engine.classic.dealing import ClassicDeal
+from engine.classic.lesson import LESSON
 from engine.classic.rules import PRESETS, SEATS, ClassicOptions, ClassicRules
 from engine.classic.state import State
 from engine.classic.view import ClassicView
@@ -19,6 +20,7 @@ CLASSIC: Final = Game[ClassicRules, ClassicOptions, ClassicDeal, State, ClassicA
     view_type=ClassicView,
     action_type=ClassicAction,
     variant_option="mode",
+    first_option="first_bidder",
     presets=PRESETS,
     tournament_rules={"cap": 16},
     seats=lambda rules: SEATS,
@@ -40,4 +42,5 @@ CLASSIC: Final = Game[ClassicRules, ClassicOptions, ClassicDeal, State, ClassicA
     bots={"easy": easy.choose, "normal": normal.choose, "expert": expert.choose},
     warm_up=expert.warm_up,
     appraise=expert.appraise,
+    lesson=LESSON,
 )

@@ -12,6 +12,7 @@ MAX_HANDS: Final = 100
 MAX_CLOCK: Final = 600
 DEFAULT_HANDS: Final = 3
 DEFAULT_CLOCK: Final = 30
+PRACTICE_CLOCK: Final = 60  # longer, since bots do not mind waiting
 
 
 def new_table_id() -> str:
@@ -57,6 +58,7 @@ class Table(models.Model):
     club = models.ForeignKey("clubs.Club", models.PROTECT, null=True, related_name="tables")  # members only
     script = models.JSONField(null=True)  # a `Script`, at an event's table
     rated = models.BooleanField(default=False)
+    guided = models.BooleanField(default=False)  # its first deal is the game's lesson
     created_at = models.DateTimeField(default=timezone.now)
 
     status = models.CharField(max_length=16, choices=Status, default=Status.WAITING)

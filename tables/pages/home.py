@@ -66,7 +66,8 @@ def _front_page(request: HttpRequest, **extra: str) -> HttpResponse:
 def _offer(game_name: str, lengths: dict[Mode, int]) -> dict[str, Any]:
     modes = modes_of(game_name)
     queues = [(mode, lengths[mode]) for mode in modes]
-    return {"game": game_name, "title": game_title(game_name), "modes": modes, "queues": queues}
+    title, has_lesson = game_title(game_name), GAMES[game_name].lesson is not None
+    return {"game": game_name, "title": title, "modes": modes, "queues": queues, "has_lesson": has_lesson}
 
 
 def _listed(tables: Iterable[Table]) -> list[dict[str, Any]]:

@@ -7,13 +7,14 @@ from django.views.decorators.http import require_POST
 from accounts.clubs.models import Club
 from accounts.services.guests import ensure_user
 from engine.decoding import decode_rules
-from engine.game import AnyGame
+from engine.game import LEVELS, AnyGame
 from tables.fairness.serializers import OpeningRequest
 from tables.forms.room import RoomForm
 from tables.forms.rules import RulesForm
+from tables.models.table import PRACTICE_CLOCK
 from tables.pages.games import game_or_404, game_tabs
 from tables.services import rooms
-from tables.services.bots import DEFAULT_LEVEL, LEVELS
+from tables.services.bots import DEFAULT_LEVEL
 
 
 @require_POST
@@ -22,8 +23,7 @@ def play_bots(request: HttpRequest, game_name: str) -> HttpResponse:
     form, level = RulesForm(game, request.POST), request.POST.get("bot_level", DEFAULT_LEVEL)
     if not form.is_valid() or level not in LEVELS:
         return redirect("tables:new", game.name)
-    # Nobody is kept waiting here, so the clock is long.
-    terms = rooms.Terms(rules=form.rules, options=form.options, clock=60, bot_level=level)
+    terms = rooms.Terms(rules=form.rules, options=form.options, clock=PRACTICE_CLOCK, bot_level=level)
     opening = OpeningRequest(data=request.POST)  # added by a script, and no game is refused for the lack of it
     added = opening.validated_data if opening.is_valid() else {}
     return redirect(rooms.play_bots(ensure_user(request), terms, **added).table)

@@ -40,6 +40,7 @@ def table(request: HttpRequest, table_id: str) -> HttpResponse:
         "snapshot": json.decode(json.encode(snapshot(live, user.pk))),
         "invite_url": invite_url,
         "invite_qr": qr_image(invite_url),
+        "guided": live.table.guided and live.seat_of(user.pk) is not None,
         "rules_url": reverse("tables:rules", args=[live.game.name]),
     }
     return render(request, "tables/table.html", context)

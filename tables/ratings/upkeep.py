@@ -45,6 +45,7 @@ def _post_uncounted_hands() -> None:
         Exists(LedgerEntry.objects.filter(hand=OuterRef("pk"))),
         ~Exists(CountedHand.objects.filter(hand=OuterRef("pk"))),
         ~Exists(Posting.objects.filter(hand=OuterRef("pk"))),
+        table__guided=False,
     ).select_related("table")
     last = 0
     while hands := list(missed.filter(pk__gt=last).order_by("pk")[:_CHUNK]):

@@ -61,6 +61,8 @@ def _deal(live: LiveTable) -> None:
     seed, randomness = fixed[table.hands_played] if fixed else table.next_seed, seeds.next_randomness(live)
     key = proof.shuffle_key(seed, randomness)
     deal = game.deal(live.rules, key, _first(live, key))
+    if table.guided and live.hand is None:  # chosen cards come of no seed, so they claim no proof
+        deal, seed, randomness = game.lesson, "", []
     live.hand = Hand.objects.create(
         table_id=table.id,
         deal_number=live.hand.deal_number + 1 if live.hand else 1,

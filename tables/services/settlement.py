@@ -46,4 +46,5 @@ def _enter(live: LiveTable, hand: Hand, kind: LedgerEntry.Kind, amounts: Sequenc
         seat.total += amount
         entries.append(LedgerEntry(hand=hand, seat=seat.number, user_id=player["user"], kind=kind, amount=amount))
     LedgerEntry.objects.bulk_create(entries)
-    postings.post(hand, at_rated_table=live.table.rated)
+    if not live.table.guided:  # a win with chosen cards says nothing of the player
+        postings.post(hand, at_rated_table=live.table.rated)

@@ -1,0 +1,177 @@
+/** The coach of a guided hand: one note at a time, in a band of its own below the table. It never makes a move. */
+
+/** @import { Hand } from "../shell/hand.js" */
+/** @import { LiveTable } from "../shell/live_table.js" */
+/** @import { Action, Snapshot, View } from "../shell/types.js" */
+/** @import { Advice, Lesson, Note } from "./types.js" */
+import { element, part, show } from "../shell/dom.js";
+import { isOnAutoPlay } from "../shell/people.js";
+import { closeSheet } from "../shell/sheet.js";
+import { cardName } from "../shell/words.js";
+import { sameCards } from "./cards.js";
+import { markCards, pointAt } from "./pointer.js";
+
+/** @typedef {Note & { offer?: "next" | "select" }} Step A note, and what the band's button then does. */
+
+/**
+ * @param {LiveTable} table
+ * @param {Hand} hand
+ */
+export async function mountGuide(table, hand) {
+  /** @type {{ lesson: Lesson }} */
+  const { lesson } = await import(`../games/${table.snapshot.rules.game}/lesson.js`);
+  new Guide(table, hand, lesson).mount();
+}
+
+class Guide {
+  /**
+   * @param {LiveTable} table
+   * @param {Hand} hand
+   * @param {Lesson} lesson
+   */
+  constructor(table, hand, lesson) {
+    this.table = table;
+    this.hand = hand;
+    this.lesson = lesson;
+    /** @type {Set<string>} */
+    this.read = new Set();
+    /** @type {Step | null} */
+    this.step = null;
+    /**
+     * The server's best hint for a turn: undefined while it is on its way, and null if it never came.
+     * @type {{ turnId: Snapshot["turn_id"], action?: Action | null } | null}
+     */
+    this.hint = null;
+  }
+
+  mount() {
+    part("guide-offer").addEventListener("click", () => this.takeOffer());
+    part("guide-skip").addEventListener("click", () => this.setSkipped(true));
+    part("guide-resume").addEventListener("click", () => this.setSkipped(false));
+    new MutationObserver(() => this.draw()).observe(part("hand"), { subtree: true, attributeFilter: ["aria-pressed"] });
+    this.table.watch((snapshot, before) => {
+      // Whoever moves with an explanation on show has done with it.
+      if (snapshot.turn_id !== before?.turn_id && this.step?.offer === "next") this.read.add(this.step.name);
+      if (isToAct(snapshot)) this.fetchHint(snapshot.turn_id);
+      this.draw();
+    });
+  }
+
+  /** @param {Snapshot["turn_id"]} turnId */
+  async fetchHint(turnId) {
+    if (this.hint?.turnId === turnId && this.hint.action !== null) return;
+    /** @type {typeof this.hint} */
+    const hint = { turnId };
+    this.hint = hint;
+    hint.action = (await this.table.request("hints/"))?.actions[0] ?? null;
+    this.draw();
+  }
+
+  takeOffer() {
+    if (this.step?.offer === "next") this.read.add(this.step.name);
+    else this.hand.select(this.step?.cards ?? []);
+    this.draw();
+    // The button has gone from under the keyboard, which goes on to the control that the note asks for.
+    const control = this.step?.at && !this.step.offer && document.querySelector(this.step.at);
+    if (control instanceof HTMLElement) control.focus();
+  }
+
+  /** @param {boolean} skipped */
+  setSkipped(skipped) {
+    document.documentElement.toggleAttribute("data-guide-skipped", skipped);
+    part("guide").hidden = skipped;
+    part("guide-resume").hidden = !skipped;
+    if (!skipped) closeSheet();
+    this.draw();
+    part(skipped ? "open-menu" : "guide-note").focus();
+  }
+
+  draw() {
+    const step = part("guide").hidden ? null : this.currentStep();
+    this.step = step;
+    pointAt(step?.at);
+    markCards(step?.cards ?? []);
+    if (!step) return;
+    const spoken = step.cards && element("span.guide-cards", {}, step.cards.map(cardName).join(", "));
+    show(part("guide-note"), words(step.name), spoken);
+    show(part("guide-offer"), step.offer && words(`offer-${step.offer}`));
+    part("guide-offer").hidden = !step.offer;
+  }
+
+  /** @returns {Step} */
+  currentStep() {
+    const { snapshot } = this.table;
+    const { view, status, outcome } = snapshot;
+    if (outcome?.counts === false && status === "playing") return { name: "redeal" };
+    if (outcome || !view || status !== "playing") return this.unread(ending(snapshot)) ?? whatNext(snapshot);
+    if (isOnAutoPlay(snapshot)) return { name: "auto-play", at: controlNamed("take-over") };
+    if (!isToAct(snapshot)) return { name: "waiting" };
+    return this.unread(this.lesson.explain(view)) ?? this.adviceFor(view);
+  }
+
+  /**
+   * @param {Note[]} notes
+   * @returns {Step | undefined}
+   */
+  unread(notes) {
+    const note = notes.find(({ name }) => !this.read.has(name));
+    return note && { ...note, offer: "next" };
+  }
+
+  /**
+   * @param {View} view
+   * @returns {Step}
+   */
+  adviceFor(view) {
+    const hint = this.hint?.action;
+    return hint ? follow(this.lesson.advise(view, hint), this.hand.selected) : { name: "your-turn" };
+  }
+}
+
+/**
+ * It points at the cards until they are raised, and then at the button.
+ * @param {Advice} advice
+ * @param {string[]} selected
+ * @returns {Step}
+ */
+function follow({ name, action: { type, value, cards } }, selected) {
+  if (cards && !sameCards(cards, selected)) return { name, cards, offer: "select" };
+  return { name, cards, at: controlNamed(value === undefined ? type : `${type}-${value}`) };
+}
+
+/**
+ * @param {Snapshot} snapshot
+ * @returns {Note[]}
+ */
+function ending({ outcome, seat }) {
+  if (!outcome?.counts || seat === null) return [];
+  return [
+    { name: outcome.scores[seat] > 0 ? "won" : "lost", at: "[data-result-seat][data-own]" },
+    { name: "scoring", at: "#result-items" },
+  ];
+}
+
+/**
+ * @param {Snapshot} snapshot
+ * @returns {Note}
+ */
+function whatNext({ abandoned }) {
+  return abandoned ? { name: "closed" } : { name: "what-next", at: "#again" };
+}
+
+/** @param {Snapshot} snapshot */
+function isToAct(snapshot) {
+  const { status, seat, view } = snapshot;
+  return status === "playing" && seat !== null && !isOnAutoPlay(snapshot) && Boolean(view?.turn.includes(seat));
+}
+
+/** @param {string} name */
+function controlNamed(name) {
+  return `[data-control="${name}"]`;
+}
+
+/** @param {string} name */
+function words(name) {
+  const { content } = /** @type {HTMLTemplateElement} */ (part("guide-words"));
+  return content.querySelector(`[data-note="${name}"]`)?.cloneNode(true);
+}

@@ -1,0 +1,114 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.axe import serious_findings
+from tests.browser.phone import SIDEWAYS, UPRIGHT
+
+pytestmark = pytest.mark.slow
+
+OPENINGS = {
+    "classic": ["welcome", "goal", "order", "bid-high", "kitty", "select", "chain"],
+    "chuxiong": ["welcome", "points", "goal", "first-bid", "trump", "trumps", "select", "bury-diamonds", "tricks"],
+}
+LATER = {
+    "classic": {"beating", "farmers", "pass", "beat", "trio", "pair", "bomb", "multiplier", "rocket"},
+    "chuxiong": {"ace", "pair", "tractor", "captured", "weak-card", "farmers", "follow", "ruff"},
+}
+
+# What the ring is drawn round, and whether all of it is on the screen and clear of the band.
+RINGED = """() => {
+  const rules = [...document.getElementById("guide-style").sheet.cssRules];
+  const selector = rules.find((rule) => rule.style?.animationName === "beckon").selectorText;
+  const band = document.getElementById("guide").getBoundingClientRect();
+  const boxes = [...document.querySelectorAll(selector)].map((found) => found.getBoundingClientRect());
+  return { selector, clear: boxes.length > 0 && boxes.every((box) => box.height > 0 && box.bottom <= band.top) };
+}"""
+
+TOO_LONG = """() => {
+  const area = document.getElementById("guide-note");
+  const shown = [...area.childNodes];
+  const notes = [...document.getElementById("guide-words").content.querySelectorAll("p")];
+  const long = notes.filter((note) => {
+    area.replaceChildren(note.cloneNode(true));
+    return area.scrollHeight > area.clientHeight + 1;
+  });
+  area.replaceChildren(...shown);
+  return long.map((note) => note.dataset.note);
+}"""
+
+
+class Learner:
+    """Does just what the coach says."""
+
+    def __init__(self, phone):
+        self.phone, self.page = phone, phone.page
+        self.note = self.page.locator("#guide-note [data-note]:not([data-note=waiting], [data-note=your-turn])")
+        self.offer = self.page.locator("#guide-offer")
+        self.seen = []
+
+    def begin(self, game, page="/"):
+        self.page.goto(page)
+        self.page.locator(f'[formaction="/guide/{game}/"], [action="/guide/{game}/"] button').tap()
+        self.phone.table.wait_until_connected()
+
+    def follow_to_the_end(self, look=lambda name: None):
+        while "what-next" not in self.seen:
+            self.step(look)
+
+    def step(self, look):
+        name = self.note.get_attribute("data-note")
+        self.seen.append(name)
+        if name in {"won", "lost"}:
+            expect(self.phone.table.result).to_be_visible()
+        look(name)
+        if self.offer.locator("[data-note=offer-select]").count():
+            self.offer.tap()
+        ring = self.page.evaluate(RINGED)
+        assert ring["clear"] or ring["selector"] == "#pointed-at", (name, ring)
+        if self.offer.is_visible():
+            self.offer.tap()
+        elif name != "what-next":
+            moved, agree = self.phone.table.next_update(), self.page.locator("[data-answer=yes]")
+            self.page.locator(ring["selector"]).tap()
+            moved.or_(agree).first.wait_for()
+            if agree.count():
+                agree.tap()
+                moved.wait_for()
+
+
+@pytest.mark.parametrize(("game", "page"), [("classic", "/"), ("chuxiong", "/rules/chuxiong/")])
+def test_a_stranger_who_does_as_the_coach_says_meets_every_idea_and_wins(phone, game, page):
+    learner = Learner(phone)
+    learner.begin(game, page)
+    expect(learner.note).to_contain_text("专为教学挑的")
+    assert serious_findings(phone.page) == []
+
+    learner.follow_to_the_end()
+    assert learner.seen[: len(OPENINGS[game])] == OPENINGS[game]
+    assert LATER[game] <= set(learner.seen)
+    assert learner.seen[-3:] == ["won", "scoring", "what-next"]
+
+    for language in ("zh-hans", "en"):
+        phone.context.add_cookies([{"name": "django_language", "value": language, "url": phone.server.url}])
+        phone.page.reload()
+        learner.note.wait_for()
+        for size in (SIDEWAYS, UPRIGHT):
+            phone.page.set_viewport_size(size)
+            assert phone.page.evaluate(TOO_LONG) == [], (language, size)
+
+
+@pytest.mark.parametrize("game", OPENINGS)
+def test_a_learner_may_send_the_coach_away_refuse_to_bid_and_still_be_seen_to_the_end(phone, game):
+    learner = Learner(phone)
+    learner.begin(game)
+    phone.tap("跳过")
+    expect(phone.page.locator("#guide")).to_be_hidden()
+    phone.table.press("pass")
+    phone.tap("菜单")
+    phone.tap("继续教学")
+
+    learner.follow_to_the_end()
+    assert "partner" in learner.seen
+    phone.tap("再来一局")
+    expect(phone.page.locator("#guide")).to_have_count(0)
+    expect(phone.table.cards.first).to_be_visible()
