@@ -51,7 +51,7 @@ def snapshot(live: LiveTable, user_id: int) -> dict[str, Any]:
         "totals": [0 if withheld else seat.total for seat in live.seats],
         **(_hand(live, hand, own) if hand and not withheld else _NO_HAND),
         "next_deal_at": schedule.next_deal_time(live) if between_hands and not held_for_maintenance else None,
-        "rematch": table.rematch_id,
+        "rematch": table.rematch_id if own else None,  # an invitation, and any replay's link leads here
         "fairness": seeds.published(live, user_id),
         "replay": _replay_url(hand, held=bool(script and script.held)) if hand else None,
     }

@@ -89,7 +89,7 @@ class Snapshot(TypedDict):
     outcome: Annotated[HandOutcome | None, meaning("Once the hand is over.")]
     reveal: Annotated[Reveal | None, meaning("Once the hand is released.")]
     next_deal_at: Time | None
-    rematch: Annotated[str | None, meaning("The id of the follow-up table.")]
+    rematch: Annotated[str | None, meaning("The id of the follow-up table; null for a spectator.")]
     rated: bool
     practice: Annotated[bool, meaning("One person against bots, who may ask for `expert-hint/`.")]
     fairness: Fairness

@@ -17,6 +17,7 @@ from accounts.site.errors import Conflict
 from accounts.site.fields import InvalidField
 from accounts.site.qr import qr_image
 from tables.models import Table
+from tables.modes import mode_of
 from tables.services import access, seating
 from tables.services.live import LiveTable, current
 from tables.snapshot import name_of, snapshot
@@ -41,6 +42,7 @@ def table(request: HttpRequest, table_id: str) -> HttpResponse:
         "invite_url": invite_url,
         "invite_qr": qr_image(invite_url),
         "guided": live.table.guided and live.seat_of(user.pk) is not None,
+        "queue": mode_of(live.table.rules) if live.is_quick_match else None,
         "rules_url": reverse("tables:rules", args=[live.game.name]),
     }
     return render(request, "tables/table.html", context)

@@ -90,6 +90,11 @@ class LiveTable:
     def people(self) -> list[Seat]:
         return [seat for seat in self.seats if seat.user_id]
 
+    @property
+    def is_quick_match(self) -> bool:
+        """Among people: one who took the offer of bots is at a practice table."""
+        return self.table.host_id is None and self.table.script is None and len(self.people) > 1
+
     def seat_of(self, user_id: int | None) -> Seat | None:
         return next((seat for seat in self.people if seat.user_id == user_id), None)
 

@@ -82,6 +82,8 @@ def play_again(table_id: str, user: User) -> LiveTable:
             raise Conflict("not_finished", _("This table has not finished yet."))
         if live.script:
             raise Conflict("event_table", _("The event decides who plays next."))
+        if live.is_quick_match:
+            raise Conflict("matched_table", _("A quick match has no rematch. Join the queue again."))
         if table.rematch_id and current(table.rematch_id).table.status != Table.Status.FINISHED:
             return
         if table.club_id:

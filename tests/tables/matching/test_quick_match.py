@@ -1,3 +1,4 @@
+import re
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -57,6 +58,22 @@ def test_a_full_queue_becomes_a_rated_table_in_play(seekers, mode):
     snapshot = people[0].client.get(f"/api/v1/tables/{table_id}/").json()
     assert (snapshot["status"], snapshot["rules"][mode.option], rated) == ("playing", mode.value, True)
     assert {seat["user"] for seat in snapshot["seats"]} == {str(person.user.pk) for person in people}
+
+
+def test_playing_again_after_a_match_is_joining_its_queue(seekers, client):
+    people = seekers(3)
+    *_, table_id = (person.join(variant="speed")["table"] for person in people)
+    directing.close(table_id)
+    assert people[0].post(f"tables/{table_id}/again")["code"] == "matched_table"
+
+    client.force_login(people[0].user)
+    form = re.search(
+        r'<form id="queue".*action="(.+?)".*name="variant" value="(\w+)"', client.get(f"/t/{table_id}/").text
+    )
+    assert client.post(form[1], {"variant": form[2]}).url == "/match/"
+    *_, search = (person.join(variant="speed") for person in people[1:])
+    assert search["rated"]
+    assert people[0].look()["table"] == search["table"] != table_id
 
 
 def test_seats_are_drawn_at_random(seekers):

@@ -32,6 +32,7 @@ export function mountResult(table) {
   part("hide-result").addEventListener("click", () => setState("aside"));
   part("show-result").addEventListener("click", () => setState("open"));
   part("again").addEventListener("click", async () => {
+    if (part("again").hasAttribute("form")) return; // after a quick match, it joins the queue
     const next = await table.request("again/", {});
     if (next) location.assign(`/t/${next.id}/`);
   });
