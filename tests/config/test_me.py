@@ -162,14 +162,15 @@ def test_an_owner_hands_the_club_over_first(app, client, make_user, member):
     assert club.memberships.get().user == heir
 
 
-def test_a_club_that_nobody_can_take_over_closes(app, make_user, member):
+def test_a_club_that_nobody_can_take_over_closes(api_client, app, make_user, member):
     club = clubs.create_club(member, "牌友会", admission="open")
     joining.add_member(club, make_user(is_guest=True))
     plan_tournament(app, club)
     assert app.post("/api/v1/me/delete/", CONFIRMED).status_code == 204
     closed = Club.objects.get()
     assert not closed.is_findable
-    assert closed.invite_code != club.invite_code
+    invited = api_client(make_user()).post("/api/v1/clubs/join/", {"invite_code": club.invite_code})
+    assert invited.json()["code"] == "club_closed"
     assert Tournament.objects.get().status == "cancelled"
 
 
