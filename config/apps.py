@@ -1,6 +1,7 @@
 from importlib import import_module
 
 from django.apps import AppConfig
+from django.utils.module_loading import autodiscover_modules
 
 
 class ProjectConfig(AppConfig):
@@ -9,3 +10,5 @@ class ProjectConfig(AppConfig):
     def ready(self) -> None:
         # Any process may queue a task, so each needs our Celery app as its default.
         import_module("config.celery")
+        import_module("config.cleanup")
+        autodiscover_modules("receivers")

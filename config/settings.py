@@ -87,7 +87,7 @@ TEMPLATES = [
                 "django.template.context_processors.i18n",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-                "accounts.site.live.for_templates",
+                "accounts.site.live_settings.for_templates",
             ],
         },
     },

@@ -5,7 +5,7 @@ from typing import Any
 from django.utils import timezone
 from msgspec.structs import replace
 
-from accounts.site import live as site
+from accounts.site import live_settings
 from engine.game import Remark
 from tables.fairness import seeds
 from tables.models import Hand, Seat, Table
@@ -23,7 +23,7 @@ def snapshot(live: LiveTable, user_id: int) -> dict[str, Any]:
     # Other tables are yet to play these cards, and even a score would tell them something.
     withheld = bool(script and script.held and hand and not hand.released and own is None)
     between_hands = _is_between_hands(live)
-    held_for_maintenance = between_hands and site.current().maintenance
+    held_for_maintenance = between_hands and live_settings.current().maintenance
     return {
         "id": table.id,
         "code": table.code or None,

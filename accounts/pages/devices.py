@@ -8,13 +8,13 @@ from django.contrib.auth.mixins import LoginRequiredMixin
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 
-from accounts.pages.base import AccountPage
 from accounts.requests import user_of
 from accounts.services import tokens
 from accounts.site.errors import Missing
+from accounts.site.pages import SitePage
 
 
-class DevicesPage(LoginRequiredMixin, AccountPage):
+class DevicesPage(LoginRequiredMixin, SitePage):
     template_name = "accounts/devices.html"
 
     def get_context_data(self, **context: Any) -> dict[str, Any]:

@@ -6,13 +6,13 @@ from django.contrib.auth import login
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 
 from accounts import forms
-from accounts.pages.base import AccountFormPage
 from accounts.pages.recovery_code import show_recovery_code
 from accounts.requests import visitor_of
 from accounts.services import guests, members, passwords, recovery
+from accounts.site.pages import FormPage
 
 
-class NewcomerPage(AccountFormPage):
+class NewcomerPage(FormPage):
     """For strangers and guests: a member goes straight on."""
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
@@ -48,7 +48,7 @@ class LoginPage(NewcomerPage):
         return self.go_on()
 
 
-class RecoverPage(AccountFormPage):
+class RecoverPage(FormPage):
     template_name = "accounts/recover.html"
     form_class = forms.RecoverForm
 

@@ -9,13 +9,13 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.utils.translation import gettext as _
 
 from accounts import forms
-from accounts.pages.base import AccountFormPage
 from accounts.pages.recovery_code import show_recovery_code
 from accounts.requests import user_of, visitor_of
 from accounts.services import members, passwords, recovery
+from accounts.site.pages import FormPage
 
 
-class ProfilePage(LoginRequiredMixin, AccountFormPage):
+class ProfilePage(LoginRequiredMixin, FormPage):
     template_name = "accounts/profile.html"
     form_class = forms.ProfileForm
 
@@ -28,7 +28,7 @@ class ProfilePage(LoginRequiredMixin, AccountFormPage):
         return self.go_on()
 
 
-class MemberPage(LoginRequiredMixin, AccountFormPage):
+class SignedUpPage(LoginRequiredMixin, FormPage):
     """A guest has no password yet, and is asked to sign up."""
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
@@ -38,7 +38,7 @@ class MemberPage(LoginRequiredMixin, AccountFormPage):
         return super().dispatch(request, *args, **kwargs)
 
 
-class ChangePasswordPage(MemberPage):
+class ChangePasswordPage(SignedUpPage):
     template_name = "accounts/change_password.html"
     form_class = forms.ChangePasswordForm
 
@@ -50,7 +50,7 @@ class ChangePasswordPage(MemberPage):
         return self.go_by_way_of("accounts:profile")
 
 
-class RenewRecoveryCodePage(MemberPage):
+class RenewRecoveryCodePage(SignedUpPage):
     template_name = "accounts/renew_recovery_code.html"
     form_class = forms.ConfirmPasswordForm
 

@@ -17,6 +17,7 @@ from accounts.services.revocation import close_sockets
 from accounts.site import audit
 from accounts.site.errors import Conflict
 from accounts.site.fields import InvalidField
+from accounts.site.transactions import lock_account
 
 audit.NAMES.update(
     {
@@ -34,7 +35,7 @@ def impose(
     moderator: User, person: User, kind: str, reason: str, *, lasting: timedelta | None = None, display_name: str = ""
 ) -> Sanction:
     """It takes the place of one of the same kind. With no `lasting` it holds until lifted, as a ban always does."""
-    person = standing.locked(person.pk)
+    person = lock_account(person.pk)
     roles.require_power_over(moderator, person)
     if person.erased_at:
         raise Conflict("account_deleted", _("This account has been deleted."))
@@ -56,7 +57,7 @@ def impose(
 @transaction.atomic
 def lift(moderator: User, sanction: Sanction) -> None:
     """Lifting twice changes nothing. A renamed person keeps the name, and may change it again."""
-    person = standing.locked(sanction.user_id)
+    person = lock_account(sanction.user_id)
     roles.require_power_over(moderator, person)
     if person.sanctions.in_force().filter(pk=sanction.pk).update(ended_at=timezone.now()):
         audit.record(moderator, "sanction.lift", person, kind=sanction.kind, reason=sanction.reason)

@@ -10,6 +10,7 @@ from django.utils import timezone
 from accounts.models import Sanction, User
 from accounts.site.errors import Forbidden
 from accounts.site.fields import InvalidField
+from accounts.site.transactions import lock_account
 
 
 class Barred(Forbidden):
@@ -50,17 +51,12 @@ def readmit_if_clear(user: User) -> None:
         User.objects.filter(pk=user.pk).update(is_active=True)
 
 
-def locked(user_id: int) -> User:
-    """So that one person's sanctions begin and end in turn."""
-    return User.objects.select_for_update(no_key=True).get(pk=user_id)
-
-
 def _served() -> QuerySet[Sanction]:
     return Sanction.objects.filter(kind=Sanction.Kind.SUSPENSION, ended_at=None, until__lte=timezone.now())
 
 
 @transaction.atomic
 def _end_served(user_id: int) -> None:
-    user = locked(user_id)
+    user = lock_account(user_id)
     if _served().filter(user=user).update(ended_at=timezone.now()):
         readmit_if_clear(user)

@@ -9,7 +9,7 @@ from accounts import names, recovery_codes
 from accounts.models import User
 from accounts.requests import visitor_of
 from accounts.services import guests, passwords
-from accounts.site import live
+from accounts.site import live_settings
 from accounts.site.errors import Conflict, Forbidden
 from accounts.site.fields import InvalidField
 from accounts.site.guessing import trust
@@ -18,7 +18,9 @@ from accounts.site.limits import count_attempt
 
 def may_sign_up(visitor: User | None) -> bool:
     """A guest whom a club's roster created may always choose a password."""
-    return live.current().sign_up_open or bool(visitor and visitor.is_guest and hasattr(visitor, "roster_entry"))
+    return live_settings.current().sign_up_open or bool(
+        visitor and visitor.is_guest and hasattr(visitor, "roster_entry")
+    )
 
 
 def sign_up(

@@ -1,1 +1,1 @@
-"""What every app needs: errors, the language, paging, throttles and QR codes."""
+"""What every app needs: errors, limits, paging, the language, the admin's settings and the audit log."""

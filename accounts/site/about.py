@@ -9,7 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from accounts.site import live
+from accounts.site import live_settings
 from accounts.site.models import SiteSettings
 from accounts.site.shapes import route
 
@@ -30,11 +30,11 @@ class SiteView(APIView):
 
     @route("The site's name, announcement and doors", None, SiteSerializer)
     def get(self, request: Request) -> Response:
-        return Response(SiteSerializer(live.current()).data)
+        return Response(SiteSerializer(live_settings.current()).data)
 
 
 @require_safe
 def terms(request: HttpRequest) -> HttpResponse:
-    if not live.current().terms:
+    if not live_settings.current().terms:
         raise Http404
     return render(request, "site/terms.html")

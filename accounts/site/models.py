@@ -25,7 +25,7 @@ class AuditEntry(models.Model):
 
 
 class SiteSettings(models.Model):
-    """At most one row. Read it through `accounts.site.live`."""
+    """At most one row. Read it through `accounts.site.live_settings`."""
 
     name = models.CharField(_("Site name"), max_length=20, default="Dizhu")
     announcement = models.TextField(

@@ -8,7 +8,7 @@ from typing import Final
 import regex
 from django.utils.translation import gettext as _
 
-from accounts.site import live
+from accounts.site import live_settings
 from accounts.site.fields import InvalidField
 
 CODE: Final = "blocked_word"
@@ -30,7 +30,7 @@ def is_blocked(text: str) -> bool:
 
     A word in Latin letters may be split up too, but is not made from the end of one word and the start of the next.
     """
-    words, lengths = _parsed(live.current().blocked_words)
+    words, lengths = _parsed(live_settings.current().blocked_words)
     if not words:
         return False
     folded = _folded(text)

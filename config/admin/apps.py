@@ -14,7 +14,6 @@ class SiteAdminConfig(AdminConfig):
     def ready(self) -> None:
         for section in _SECTIONS:
             import_module(f"config.admin.pages.{section}")
-        import_module("config.admin.cleanup")
         super().ready()
         # A library's pages would show tokens, and change rows behind the services' backs.
         for model, pages in list(admin.site._registry.items()):

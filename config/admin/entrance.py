@@ -7,14 +7,14 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.utils.translation import gettext as _
 
 from accounts import forms
-from accounts.pages.base import AccountFormPage
 from accounts.pages.recovery_code import show_recovery_code
 from accounts.services import passwords
 from accounts.site.errors import Forbidden
+from accounts.site.pages import FormPage
 from config.admin import first_admin
 
 
-class LoginPage(AccountFormPage):
+class LoginPage(FormPage):
     template_name = "admin/pages/login.html"
     form_class = forms.LoginForm
     next_page = "admin:index"
@@ -30,7 +30,7 @@ class LoginPage(AccountFormPage):
         return self.go_on()
 
 
-class SetupPage(AccountFormPage):
+class SetupPage(FormPage):
     """Opening it spends nothing, so the link survives a chat app's preview."""
 
     template_name = "admin/pages/setup.html"

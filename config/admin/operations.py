@@ -11,7 +11,7 @@ from django_stubs_ext import StrOrPromise
 
 from accounts.models import User
 from accounts.site import audit
-from tables.services.changes import writing
+from accounts.site.transactions import writing
 from tournaments.models.notice import MAX_REASON
 
 

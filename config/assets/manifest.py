@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
-from accounts.site import live
+from accounts.site import live_settings
 
 _FELT_DARK: Final = "#0d3b2e"
 
@@ -24,7 +24,7 @@ def manifest(request: HttpRequest) -> JsonResponse:
         for purpose in ("any", "maskable")
     ]
     description = {
-        "name": live.current().name,
+        "name": live_settings.current().name,
         "description": _("Play Dou Dizhu online"),
         "lang": get_language(),
         "start_url": "/",

@@ -9,7 +9,7 @@ from django.core.cache import cache
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from accounts.site import live as site
+from accounts.site import live_settings
 from accounts.site.errors import Missing
 from tables.models import Table, Work
 from tables.services import schedule
@@ -39,7 +39,7 @@ def overdue_tables(by: timedelta = timedelta()) -> list[Overdue]:
     for work, pause in pauses.items():
         late |= Q(due_work=work, waiting_since__lt=then - pause)
     rows = live_tables().filter(late).exclude(due_work="", paused=True)
-    if site.current().maintenance:  # which holds deals back on purpose
+    if live_settings.current().maintenance:  # which holds deals back on purpose
         rows = rows.exclude(due_work=Work.NEXT_DEAL)
     found = []
     for table_id, work, waiting_since, deadline, due_at in rows.values_list(
@@ -51,7 +51,7 @@ def overdue_tables(by: timedelta = timedelta()) -> list[Overdue]:
 
 
 def overdue_tournaments(by: timedelta) -> list[str]:
-    if site.current().maintenance:
+    if live_settings.current().maintenance:
         return []
     then = timezone.now() - by
     late = Tournament.objects.filter(due_at__isnull=False).filter(

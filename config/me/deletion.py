@@ -8,9 +8,9 @@ from django.http import HttpRequest
 from accounts.clubs.services import departure
 from accounts.models import User
 from accounts.services import erasure, passwords
+from accounts.site.transactions import writing
 from tables.models import Table
 from tables.services import seating
-from tables.services.changes import writing
 from tables.services.live import Damaged
 from tournaments.models import Tournament
 from tournaments.services import entries

@@ -11,9 +11,9 @@ from django.views import View
 
 from accounts import forms
 from accounts.clubs.services import departure
-from accounts.pages.base import AccountFormPage
-from accounts.pages.profile import MemberPage
+from accounts.pages.profile import SignedUpPage
 from accounts.requests import user_of
+from accounts.site.pages import FormPage
 from config.me import bots, deletion, export
 
 
@@ -22,7 +22,7 @@ class ExportDownload(LoginRequiredMixin, View):
         return export.download(request, user_of(request))
 
 
-class DeletePage(LoginRequiredMixin, AccountFormPage):
+class DeletePage(LoginRequiredMixin, FormPage):
     template_name = "accounts/delete.html"
 
     def get_form_class(self) -> type[Form]:
@@ -41,7 +41,7 @@ class DeletePage(LoginRequiredMixin, AccountFormPage):
         return redirect("/")
 
 
-class BotPage(MemberPage):
+class BotPage(SignedUpPage):
     template_name = "accounts/bot.html"
     form_class = forms.ConfirmPasswordForm
 

@@ -5,9 +5,9 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from accounts.site.errors import Missing, Refused
+from accounts.site.transactions import writing
 from tables.chat.models import Block, Line, Mute
 from tables.chat.places import Place, shut_out
-from tables.services.changes import writing
 
 
 def history(place: Place) -> QuerySet[Line]:

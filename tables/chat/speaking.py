@@ -13,12 +13,12 @@ from accounts.models import User
 from accounts.site import words as word_filter
 from accounts.site.errors import Refused
 from accounts.site.fields import InvalidField
+from accounts.site.transactions import lock_account, writing
 from tables.chat import texts
 from tables.chat.models import Line
 from tables.chat.places import Place
 from tables.chat.presets import PRESETS
 from tables.chat.signals import line_said
-from tables.services.changes import writing
 
 # The most lines from one account in each span. They are counted in the database, which all processes share.
 _LIMITS: Final = {timedelta(seconds=10): 5, timedelta(minutes=1): 20}
@@ -39,7 +39,7 @@ def say(place: Place, *, preset: str | None = None, text: str | None = None, req
         raise ban
     words = _words(place, preset, text)
     with writing():
-        User.objects.select_for_update(no_key=True).get(pk=place.user.pk)  # so that lines sent at once all count
+        lock_account(place.user.pk)  # so that lines sent at once all count
         if request_id and (earlier := place.lines.filter(author=place.user, request_id=request_id, **words).first()):
             return earlier
         _check_pace(place.user)

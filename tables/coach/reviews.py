@@ -11,12 +11,12 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from accounts.site.errors import Conflict, Forbidden
 from accounts.site.limits import TooManyAttempts
+from accounts.site.transactions import lock_account, writing
 from tables.coach import judging
 from tables.coach.models import Review
 from tables.models import Hand
 from tables.replays import access
 from tables.replays.frames import played_back
-from tables.services.changes import writing
 
 MOST_IN_A_WINDOW: Final = 10
 
@@ -34,7 +34,7 @@ def ask(hand: Hand, user: User) -> Review:
     if played_back(hand).game.appraise is None:
         raise Conflict("no_coach", _("This game has no coach."))
     with writing():
-        User.objects.select_for_update(no_key=True).get(pk=user.pk)  # so that requests at once are counted in turn
+        lock_account(user.pk)  # so that requests at once are counted in turn
         review = Review.objects.filter(hand=hand, seat=seat).first()
         if review and review.status != Review.Status.FAILED:
             return review

@@ -9,13 +9,13 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from accounts.models import User
-from accounts.site import live as site
+from accounts.site import live_settings
+from accounts.site.transactions import writing
 from tables.matching.grouping import Seeker, groups
 from tables.matching.models import Ticket
 from tables.models import Seat, Table
 from tables.modes import MODES, Mode
 from tables.services import directing, rooms
-from tables.services.changes import writing
 
 LAPSE: Final = timedelta(seconds=30)  # without a word from its holder
 
@@ -42,7 +42,7 @@ def match_all() -> None:
 
 def match(mode: Mode) -> None:
     queue = waiting().filter(game=mode.game, variant=mode.variant, user__is_active=True)
-    if site.current().maintenance or queue.count() < mode.seats:
+    if live_settings.current().maintenance or queue.count() < mode.seats:
         return
     with writing():
         # A rival holding these locks makes us wait, and the tickets that it has used then drop out of our list.

@@ -9,15 +9,15 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from accounts.site import live as site
+from accounts.site import live_settings
 from accounts.site.errors import Conflict
 from accounts.site.fields import InvalidField
+from accounts.site.transactions import writing
 from tables.matching import matchmaker
 from tables.matching.models import Ticket
 from tables.models import Seat, Table
 from tables.modes import MODES, Mode, modes_of
 from tables.ratings.profiles import rating_of
-from tables.services.changes import writing
 
 BOTS_AFTER: Final = timedelta(seconds=15)
 
@@ -60,7 +60,7 @@ def queue_lengths(viewer: User | None) -> dict[Mode, int]:
 
 def join(user: User, mode: Mode) -> Search:
     """Asking again keeps one's place, or the table that it led to; asking for another mode gives the place up."""
-    site.require_no_maintenance()
+    live_settings.require_no_maintenance()
     wish = {"game": mode.game, "variant": mode.variant, "rating": rating_of(user, mode.game)}
     with writing():
         ticket, _new = Ticket.objects.select_for_update().get_or_create(user=user, defaults=wish)

@@ -12,11 +12,11 @@ from django.utils.translation import gettext_lazy as _
 from accounts.models import User
 from accounts.sanctions import roles
 from accounts.site import audit
+from accounts.site.transactions import writing
 from tables.moderation.collusion import flow, soft_play, together
 from tables.moderation.collusion.evidence import PlayedHand, Player, Sign
 from tables.moderation.models import Finding
 from tables.ratings.models import CountedHand, Result, Role
-from tables.services.changes import writing
 
 WINDOW: Final = timedelta(days=30)
 MOST_HANDS: Final = 30_000

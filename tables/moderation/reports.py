@@ -15,10 +15,10 @@ from accounts.site import audit, counters
 from accounts.site.errors import Missing
 from accounts.site.fields import InvalidField
 from accounts.site.limits import TooManyAttempts
+from accounts.site.transactions import lock_account, writing
 from tables.chat.models import Line
 from tables.models import Hand, Table
 from tables.moderation.models import QuotedLine, Report
-from tables.services.changes import writing
 
 MOST_IN_AN_HOUR: Final = 10
 MOST_FROM_AN_ADDRESS: Final = 100  # in an hour too, since guests are free to make
@@ -66,7 +66,7 @@ def file(
         raise InvalidField("user", "not_at_this_table", _("Choose someone else who played or spoke at this table."))
     complaint = {"table": table, "hand": _hand(table, deal_number), "reason": reason, "comment": comment}
     with writing():
-        User.objects.select_for_update(no_key=True).get(pk=reporter.pk)  # so that reports sent at once all count
+        lock_account(reporter.pk)  # so that reports sent at once all count
         own = Report.objects.filter(reporter=reporter)
         if earlier := own.filter(subject=subject, status=Report.Status.OPEN, **complaint).first():
             return earlier

@@ -1,8 +1,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from accounts.site.transactions import writing
 from tables.ratings.models import Bookmark
-from tables.services.changes import writing
 
 
 @contextmanager

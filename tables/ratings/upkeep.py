@@ -8,10 +8,10 @@ from typing import Final
 from django.db.models import Exists, OuterRef
 
 from accounts.models import User
+from accounts.site.transactions import writing
 from tables.models import Hand, LedgerEntry
 from tables.ratings import bookmark, counting, postings, rating, tallies
 from tables.ratings.models import CountedHand, Posting, Result, Standing
-from tables.services.changes import writing
 
 _BREATH_SECONDS: Final = 0.01  # between batches, for a move that waits to be written
 _CHUNK: Final = 100

@@ -1,20 +1,18 @@
 """The one way to change a table: edit a draft, store it if nobody else came first, and only then tell anyone."""
 
-import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from collections.abc import Callable
 from typing import Final
 
-from django.db import DEFAULT_DB_ALIAS, IntegrityError, connections, models, transaction
+from django.db import IntegrityError, models, transaction
 from django.utils import timezone
 
 from accounts.site.errors import Refused
+from accounts.site.transactions import writing
 from tables import signals
 from tables.models import Table
 from tables.services import rows, schedule
 from tables.services.live import LiveTable, Step, cached, current, remember
 
-_sqlite_writer = threading.Lock()
 _STEP_FIELDS: Final = frozenset(Step.__struct_fields__) | {"due_at"}
 
 
@@ -53,17 +51,6 @@ def change(table_id: str, edit: Callable[[LiveTable], object]) -> LiveTable:
 def mark_changed(live: LiveTable) -> None:
     """For an edit that the table's own rows do not show."""
     live.table.version += 1
-
-
-@contextmanager
-def writing() -> Iterator[None]:
-    """A transaction."""
-    # SQLite makes a second writer sleep and look again; a lock hands over at once. Inside a transaction
-    # we already are the writer, and waiting for the lock could deadlock.
-    database = connections[DEFAULT_DB_ALIAS]
-    queue_up = database.vendor == "sqlite" and not database.in_atomic_block
-    with _sqlite_writer if queue_up else nullcontext(), transaction.atomic():
-        yield
 
 
 def _store(before: LiveTable, after: LiveTable) -> None:

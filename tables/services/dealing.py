@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from accounts.site import live as site
+from accounts.site import live_settings
 from engine import proof, record, shuffle
 from engine.decoding import encode
 from tables.fairness import seeds
@@ -16,7 +16,7 @@ from tables.services.live import LiveTable
 
 
 def start(live: LiveTable) -> None:
-    site.require_no_maintenance()
+    live_settings.require_no_maintenance()
     live.table.status = Table.Status.PLAYING
     _deal(live)
 
@@ -25,7 +25,7 @@ def deal_next(table_id: str) -> None:
     """During maintenance the deal stays owed, so the sweeper comes back to it. No clock runs meanwhile."""
 
     def edit(live: LiveTable) -> None:
-        if schedule.is_due(live, Work.NEXT_DEAL) and not site.current().maintenance:
+        if schedule.is_due(live, Work.NEXT_DEAL) and not live_settings.current().maintenance:
             _deal(live)
 
     change(table_id, edit)

@@ -12,8 +12,9 @@ from django.core.cache import cache
 from django.db import DatabaseError, InterfaceError
 from django.utils import timezone
 
+from accounts.site.transactions import writing
 from tables.models import Pulse, Table
-from tables.services.changes import change, writing
+from tables.services.changes import change
 from tables.services.live import Damaged, LiveTable
 
 PULSE: Final = timedelta(seconds=0.5)

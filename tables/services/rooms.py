@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from accounts.clubs.access import club_or_missing, require_member, require_not_closed
 from accounts.models import User
-from accounts.site import live as site
+from accounts.site import live_settings
 from accounts.site.errors import Conflict, Refused
 from accounts.site.fields import InvalidField
 from engine.decoding import decode_options, decode_rules, encode
@@ -132,7 +132,7 @@ def create_table(
     terms: Terms, host: User | None, *, bots: Mapping[int, str] | None = None, opening: Opening | None = None
 ) -> Table:
     """A waiting table with nobody at it; `bots` gives levels by seat. Every option is stored, the defaults too."""
-    site.require_no_maintenance()
+    live_settings.require_no_maintenance()
     with in_words():
         game, _rules = decode_rules(terms.rules)
         preset = game.presets.get(terms.preset or next(iter(game.presets)))

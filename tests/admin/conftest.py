@@ -1,7 +1,7 @@
 import pytest
 from django.test import Client
 
-from accounts.site import live
+from accounts.site import live_settings
 from accounts.site.models import SiteSettings
 from config.admin.pages.settings import change
 from tests.tables.conftest import party
@@ -16,7 +16,7 @@ def _no_pauses_and_default_settings(transactional_db, settings):
     settings.DIZHU_PACE = 0
     lose_tasks()
     yield
-    live.adopt(SiteSettings(pk=1))
+    live_settings.adopt(SiteSettings(pk=1))
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from accounts.clubs.links import invitation_url
 from accounts.clubs.models import RosterEntry
 from accounts.clubs.services import create_club
 from accounts.models import User
-from accounts.site import live, words
+from accounts.site import live_settings, words
 from accounts.site.models import AuditEntry, SiteSettings
 
 NEWCOMER = {"username": "newcomer", "password": "a long password"}
@@ -25,12 +25,12 @@ def test_saved_settings_show_on_pages_and_in_the_api(admin, browser_of, api_clie
 
 def test_another_process_follows_within_a_second(settings, wait, django_assert_num_queries):
     settings.DIZHU_SETTINGS_MAX_AGE = 1
-    live.adopt(live.stored())
+    live_settings.adopt(live_settings.stored())
     SiteSettings.objects.create(pk=1, name="别处改的")
     with django_assert_num_queries(0):
-        assert live.current().name == "Dizhu"
+        assert live_settings.current().name == "Dizhu"
     wait(1.1)
-    assert live.current().name == "别处改的"
+    assert live_settings.current().name == "别处改的"
 
 
 def test_closed_sign_up_refuses_all_but_a_rosters_guest(configure, browser_of, api_client, make_user):

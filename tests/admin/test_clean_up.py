@@ -7,7 +7,7 @@ from knox.models import AuthToken
 from accounts.clubs.models import RosterEntry
 from accounts.clubs.services import create_club
 from accounts.models import User
-from config.admin import cleanup
+from config import cleanup
 from tables.chat.models import Line
 from tables.services import seating
 from tables.signals import swept
@@ -49,4 +49,4 @@ def test_old_chat_sessions_and_tokens_go(make_user):
 def test_the_sweeper_queues_it_once_an_hour():
     swept.send(None)
     swept.send(None)
-    assert [name for name, _arguments in lose_tasks()].count("admin.clean_up") == 1
+    assert [name for name, _arguments in lose_tasks()].count("config.clean_up") == 1

@@ -6,7 +6,7 @@ from typing import Any
 
 from accounts.clubs import access
 from accounts.clubs.models import Club
-from accounts.clubs.services.locks import locked
+from accounts.clubs.services.locking import locked
 from accounts.models import User
 from engine.decoding import decode_options, decode_rules, encode
 from engine.game import AnyGame, Preset

@@ -6,7 +6,7 @@ from datetime import timedelta
 from django.conf import settings
 from django.utils import timezone
 
-from accounts.site import live as site
+from accounts.site import live_settings
 from tournaments.models import Notice, Tournament
 from tournaments.services import entries, planning, rounds
 from tournaments.services.locking import locked
@@ -28,7 +28,7 @@ def _due_step(tournament: Tournament) -> Step | None:
     if tournament.is_over:
         return None
     is_between_rounds = tournament.status == Tournament.Status.SCHEDULED or tournament.next_round_at
-    if is_between_rounds and site.current().maintenance:
+    if is_between_rounds and live_settings.current().maintenance:
         return None
     if tournament.status == Tournament.Status.SCHEDULED:
         return _start_or_call_off if tournament.starts_at <= now else None

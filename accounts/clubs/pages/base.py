@@ -13,13 +13,13 @@ from django.shortcuts import redirect
 from accounts.clubs import access
 from accounts.clubs.models import Club, Membership
 from accounts.models import User
-from accounts.pages.base import AccountPage
 from accounts.requests import user_of, visitor_of
+from accounts.site.pages import SitePage
 
 _PAGE_SIZE = 100
 
 
-class ClubPage(AccountPage):
+class ClubPage(SitePage):
     """Open to all unless `guard` says otherwise. A stranger is asked to log in before being refused."""
 
     guard: ClassVar[Callable[[Club, User], Membership] | None] = None

@@ -11,11 +11,11 @@ from django.utils.translation import gettext as _
 from accounts.clubs import access, forms, listing
 from accounts.clubs.pages.base import ClubPage, MemberPage, StaffAction, StaffPage, page_of
 from accounts.clubs.services import announcements, closing, clubs, joining
-from accounts.pages.base import AccountFormPage
 from accounts.requests import visitor_of
+from accounts.site.pages import FormPage
 
 
-class HomePage(ClubPage, AccountFormPage):
+class HomePage(ClubPage, FormPage):
     """To a visitor it is also the form for joining or applying."""
 
     template_name = "clubs/home.html"
@@ -38,7 +38,7 @@ class HomePage(ClubPage, AccountFormPage):
         return self.go_to("home")
 
 
-class AnnouncementsPage(MemberPage, AccountFormPage):
+class AnnouncementsPage(MemberPage, FormPage):
     template_name = "clubs/announcements.html"
     form_class = forms.AnnouncementForm
 
@@ -60,7 +60,7 @@ class RetractAction(StaffAction):
         return self.go_to("announcements")
 
 
-class SettingsPage(StaffPage, AccountFormPage):
+class SettingsPage(StaffPage, FormPage):
     template_name = "clubs/settings.html"
     form_class = forms.SettingsForm
 

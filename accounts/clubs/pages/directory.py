@@ -9,11 +9,11 @@ from django.shortcuts import redirect
 from accounts.clubs import access, forms, listing
 from accounts.clubs.pages.base import page_of
 from accounts.clubs.services import clubs, joining
-from accounts.pages.base import AccountFormPage
 from accounts.requests import user_of, visitor_of
+from accounts.site.pages import FormPage
 
 
-class DirectoryPage(AccountFormPage):
+class DirectoryPage(FormPage):
     template_name = "clubs/directory.html"
     form_class = forms.InvitationCodeForm
     next_page = "clubs:directory"
@@ -30,7 +30,7 @@ class DirectoryPage(AccountFormPage):
         return redirect("clubs:invitation", club.pk, club.invite_code)
 
 
-class NewClubPage(AccountFormPage):
+class NewClubPage(FormPage):
     template_name = "clubs/new.html"
     form_class = forms.ClubForm
     next_page = "clubs:new"

@@ -12,8 +12,8 @@ from accounts.clubs.models import Club
 from accounts.clubs.pages.base import ClubPage, StaffPage
 from accounts.clubs.services import clubs, joining
 from accounts.forms import GuestForm
-from accounts.pages.base import AccountFormPage
 from accounts.services import guests
+from accounts.site.pages import FormPage
 from accounts.site.qr import qr_image
 
 
@@ -30,7 +30,7 @@ class InvitePage(StaffPage):
         return self.go_to("invite")
 
 
-class InvitationPage(ClubPage, AccountFormPage):
+class InvitationPage(ClubPage, FormPage):
     """Opening it changes nothing, so a link preview joins nobody."""
 
     template_name = "clubs/invitation.html"

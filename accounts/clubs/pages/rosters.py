@@ -13,11 +13,11 @@ from accounts.clubs import forms, rosters
 from accounts.clubs.pages import drafts
 from accounts.clubs.pages.base import StaffPage
 from accounts.clubs.services import importing
-from accounts.pages.base import AccountFormPage
 from accounts.site.limits import count_attempt
+from accounts.site.pages import FormPage
 
 
-class RosterPage(StaffPage, AccountFormPage):
+class RosterPage(StaffPage, FormPage):
     template_name = "clubs/roster.html"
     form_class = forms.RosterForm
 

@@ -14,8 +14,8 @@ from accounts.clubs import forms, links
 from accounts.clubs.models import RosterEntry
 from accounts.clubs.pages.base import MemberPage, StaffAction, StaffPage, page_of
 from accounts.clubs.services import slips
-from accounts.pages.base import AccountFormPage, AccountPage
 from accounts.requests import visitor_of
+from accounts.site.pages import FormPage, SitePage
 from accounts.site.qr import qr_image
 
 
@@ -54,7 +54,7 @@ class VoidAction(StaffAction):
         return self.go_to("slips")
 
 
-class SlipCodePage(AccountFormPage):
+class SlipCodePage(FormPage):
     """For a phone that cannot scan."""
 
     template_name = "clubs/slip_code.html"
@@ -65,7 +65,7 @@ class SlipCodePage(AccountFormPage):
         return redirect("clubs:slip", "".join(filter(str.isalnum, fields["code"])))
 
 
-class SlipPage(AccountPage):
+class SlipPage(SitePage):
     """Opening it changes nothing, so a link preview cannot spend a slip."""
 
     template_name = "clubs/slip.html"

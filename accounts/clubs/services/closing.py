@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from accounts.clubs import access
 from accounts.clubs.models import Club
-from accounts.clubs.services.locks import locked
+from accounts.clubs.services.locking import locked
 from accounts.clubs.signals import club_closing
 from accounts.models import User
 from accounts.site.errors import Conflict

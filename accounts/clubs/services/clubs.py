@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from accounts.clubs import access
 from accounts.clubs.models import MAX_DESCRIPTION_LENGTH, Admission, Club, Membership, Role, new_invite_code
-from accounts.clubs.services.locks import locked
+from accounts.clubs.services.locking import locked
 from accounts.clubs.services.texts import clean_club_name, clean_text
 from accounts.models import User
 from accounts.site.errors import Forbidden

@@ -5,7 +5,7 @@ from django.utils.translation import gettext as _
 
 from accounts.clubs.models import Club, Membership, Role, RosterEntry
 from accounts.clubs.services import closing, roles
-from accounts.clubs.services.locks import locked
+from accounts.clubs.services.locking import locked
 from accounts.models import User
 from accounts.site.errors import Conflict
 

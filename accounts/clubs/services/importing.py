@@ -13,7 +13,7 @@ from accounts.clubs import access
 from accounts.clubs.models import Club, Membership, RosterEntry
 from accounts.clubs.rosters import MAX_ROWS, Row
 from accounts.clubs.rosters.words import name_key
-from accounts.clubs.services.locks import locked
+from accounts.clubs.services.locking import locked
 from accounts.models import User
 from accounts.site.errors import Conflict
 

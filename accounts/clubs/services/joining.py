@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from accounts.clubs import access
 from accounts.clubs.models import CODE_ALPHABET, MAX_NOTE_LENGTH, Application, Club, Membership
-from accounts.clubs.services.locks import locked
+from accounts.clubs.services.locking import locked
 from accounts.clubs.services.texts import clean_text
 from accounts.models import User
 from accounts.site.errors import Forbidden, Missing

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from accounts import recovery_codes
 from accounts.clubs import access
 from accounts.clubs.models import Club, RosterEntry
-from accounts.clubs.services.locks import locked
+from accounts.clubs.services.locking import locked
 from accounts.models import User
 from accounts.site.errors import Conflict, Missing
 from accounts.site.guessing import guessing

@@ -12,9 +12,9 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from accounts.requests import user_of
-from accounts.site import audit, live
+from accounts.site import audit, live_settings
 from accounts.site.models import SiteSettings
-from tables.services.changes import writing
+from accounts.site.transactions import writing
 
 
 class SettingsForm(forms.ModelForm[SiteSettings]):
@@ -38,7 +38,7 @@ def change(by: User | None, **values: Any) -> None:
     with writing():
         row, _new = SiteSettings.objects.select_for_update().update_or_create(pk=1, defaults=values)
         audit.record(by, "change_settings", row, **values)
-        transaction.on_commit(lambda: live.adopt(row))
+        transaction.on_commit(lambda: live_settings.adopt(row))
 
 
 @admin.register(SiteSettings)
@@ -57,7 +57,7 @@ class Settings(admin.ModelAdmin[SiteSettings]):
     def form_view(self, request: HttpRequest) -> HttpResponse:
         if not self.has_view_permission(request):
             raise PermissionDenied
-        form = SettingsForm(request.POST if request.method == "POST" else None, instance=live.stored())
+        form = SettingsForm(request.POST if request.method == "POST" else None, instance=live_settings.stored())
         if form.is_valid():
             if form.has_changed():
                 change(user_of(request), **{name: form.cleaned_data[name] for name in form.changed_data})

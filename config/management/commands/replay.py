@@ -1,8 +1,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from config.records.account import account
 from config.records.command import RecordCommand
+from config.records.narration import narrate
 from engine.record import Replay
 
 
@@ -21,4 +21,4 @@ class Command(RecordCommand):
         }
 
     def as_text(self, hand: Replay, options: Mapping[str, Any]) -> str:
-        return "\n".join(account(hand)) + "\n\n"
+        return "\n".join(narrate(hand)) + "\n\n"

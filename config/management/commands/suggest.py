@@ -5,8 +5,8 @@ from typing import Any
 from django.core.management.base import CommandParser
 from django.utils.translation import gettext as _
 
-from config.records.account import move_text
 from config.records.command import RecordCommand
+from config.records.narration import move_text
 from config.records.reading import Unanswerable
 from engine.game import Action
 from engine.record import Replay, write_action

@@ -9,14 +9,14 @@ from django.http import HttpRequest, HttpResponseBase
 from django.urls import reverse
 
 from accounts.models import User
-from accounts.pages.base import AccountPage
 from accounts.requests import user_of, visitor_of
 from accounts.sanctions import roles
+from accounts.site.pages import SitePage
 
 _PAGE_SIZE = 30
 
 
-class ModeratorPage(AccountPage):
+class ModeratorPage(SitePage):
     tab = ""
 
     @property

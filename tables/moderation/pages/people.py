@@ -11,8 +11,8 @@ from django.utils.translation import gettext as _
 
 from accounts import names
 from accounts.models import Sanction, User
-from accounts.pages.base import AccountFormPage
 from accounts.sanctions import imposing, roles
+from accounts.site.pages import FormPage
 from tables.moderation import findings, reports
 from tables.moderation.forms import SanctionForm
 from tables.moderation.pages.base import ModeratorAction, ModeratorPage
@@ -36,7 +36,7 @@ class PeoplePage(ModeratorPage):
         return super().get_context_data(page=self.page_of(people), sought=sought, **context)
 
 
-class PersonPage(ModeratorPage, AccountFormPage):
+class PersonPage(ModeratorPage, FormPage):
     template_name = "moderation/person.html"
     form_class = SanctionForm
 

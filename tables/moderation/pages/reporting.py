@@ -7,15 +7,15 @@ from django.contrib.auth.mixins import LoginRequiredMixin
 from django.http import HttpResponse
 from django.shortcuts import redirect
 
-from accounts.pages.base import AccountFormPage
 from accounts.requests import user_of
+from accounts.site.pages import FormPage
 from tables.models import Table
 from tables.moderation import reports
 from tables.moderation.forms import ReportForm
 from tables.replays import access
 
 
-class ReportingPage(LoginRequiredMixin, AccountFormPage):
+class ReportingPage(LoginRequiredMixin, FormPage):
     template_name = "moderation/reporting.html"
     form_class = ReportForm
 

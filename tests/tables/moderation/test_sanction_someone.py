@@ -6,7 +6,7 @@ from accounts import recovery_codes
 from accounts.models import Sanction, User
 from accounts.sanctions import roles
 from accounts.services import tokens
-from accounts.site import live
+from accounts.site import live_settings
 from accounts.site.errors import Conflict, Forbidden
 from accounts.site.models import AuditEntry, SiteSettings
 from config.asgi import application
@@ -50,13 +50,13 @@ def test_a_muted_person_is_told_why_and_plays_on_until_it_ends(party, sanction, 
 
 
 def test_the_word_filter_stops_a_line(party):
-    table, before = party(), live.current()
-    live.adopt(SiteSettings(blocked_words="笨蛋"))
+    table, before = party(), live_settings.current()
+    live_settings.adopt(SiteSettings(blocked_words="笨蛋"))
     try:
         assert table.post(0, "chat", text="大笨 蛋").json()["code"] == "blocked_word"
         assert table.post(0, "chat", text="大家好").status_code == 201
     finally:
-        live.adopt(before)
+        live_settings.adopt(before)
 
 
 def test_a_rename_shows_at_the_table_and_holds_until_lifted(party, sanction, lift, browser_of):

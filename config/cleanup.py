@@ -13,9 +13,9 @@ from knox.models import AuthToken
 from knox.settings import knox_settings
 
 from accounts.models import User
+from accounts.site.transactions import writing
 from tables.chat.models import Block, Line, Mute
 from tables.matching.models import Ticket
-from tables.services.changes import writing
 from tables.signals import swept
 
 GUEST_LIFE: Final = timedelta(days=30)
@@ -32,7 +32,7 @@ def queue_if_due(**_: Any) -> None:
         clean_up.apply_async(expires=_EVERY_SECONDS)
 
 
-@shared_task(name="admin.clean_up")
+@shared_task(name="config.clean_up")
 def clean_up() -> None:
     now = timezone.now()
     _delete(Session.objects.filter(expire_date__lt=now))

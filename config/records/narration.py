@@ -13,7 +13,7 @@ from tables import wording
 _INDENT = "    "
 
 
-def account(hand: Replay) -> Iterator[str]:
+def narrate(hand: Replay) -> Iterator[str]:
     game, rules = hand.game, encode(hand.rules)
     yield wording.table_title(rules)
     yield from (_INDENT + _labelled(label, value) for label, value in wording.describe_rules(rules))

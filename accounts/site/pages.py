@@ -1,4 +1,4 @@
-"""What the account pages share: where the visitor was going, and how a form shows a refusal."""
+"""What pages share: where the visitor was going, and how a form shows a refusal."""
 
 from abc import ABC, abstractmethod
 from typing import Any
@@ -19,7 +19,7 @@ from accounts.site.limits import TooManyAttempts, retry_headers
 
 
 @method_decorator([never_cache, sensitive_post_parameters()], name="dispatch")
-class AccountPage(RedirectURLMixin, TemplateView):
+class SitePage(RedirectURLMixin, TemplateView):
     """Carries a safe `?next=` from page to page, so that an invitation is never lost."""
 
     request: HttpRequest
@@ -35,7 +35,7 @@ class AccountPage(RedirectURLMixin, TemplateView):
         return HttpResponseRedirect(f"{reverse(route)}?{urlencode({'next': self.get_success_url()})}")
 
 
-class AccountFormPage(AccountPage, FormView[Form], ABC):
+class FormPage(SitePage, FormView[Form], ABC):
     @abstractmethod
     def submit(self, fields: dict[str, str]) -> HttpResponse:
         """Calls a service. If that refuses, the form comes back with the reason and all that was typed."""

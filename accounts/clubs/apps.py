@@ -1,6 +1,0 @@
-from django.apps import AppConfig
-
-
-class ClubsConfig(AppConfig):
-    name = "accounts.clubs"
-    label = "clubs"
