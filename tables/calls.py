@@ -6,18 +6,16 @@ from collections import defaultdict
 from contextlib import suppress
 from typing import Any
 
-from channels.consumer import get_handler_name
-from channels.generic.websocket import AsyncWebsocketConsumer
 from channels.layers import get_channel_layer
-from django.utils import translation
 from django.utils.translation import gettext as _
 
 from accounts.site import json
 from accounts.site.errors import Refused
 from tables import crowding
-from tables.inbox import CLOSED_FOR_CROWDING, CLOSED_FOR_FLOODING, Inbox
+from tables.inbox import CLOSED_FOR_CROWDING, CLOSED_FOR_FLOODING
 from tables.models import Seat, Table
 from tables.services.live import LiveTable
+from tables.socket_consumer import SocketConsumer
 from tables.sockets import HEARTBEAT, in_thread
 
 Call = dict[str, Any]
@@ -36,7 +34,7 @@ def call_players(live: LiveTable) -> None:
             layer.group_send_now(_group_of(seat.user_id), news)
 
 
-class CallConsumer(AsyncWebsocketConsumer):
+class CallConsumer(SocketConsumer):
     user_id: int
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
@@ -44,26 +42,19 @@ class CallConsumer(AsyncWebsocketConsumer):
         if scope["user"]:
             self.user_id = scope["user"].pk
             self.groups = [_group_of(self.user_id)]
-        translation.activate(scope["language"])  # for this socket's task alone
-        self._inbox = Inbox(receive)
         try:
-            await super().__call__(scope, self._inbox.receive, send)
+            await super().__call__(scope, receive, send)
         finally:
-            self._inbox.close()
             _roll.discard(self)
             with suppress(Exception):  # it lapses by itself if Redis is down
                 for group in self.groups or ():
                     await self.channel_layer.group_discard(group, self.channel_name)
 
-    async def dispatch(self, message: dict[str, Any]) -> None:
-        # Channels would first hop to its one sync thread to tidy connections; `in_thread` does that itself.
-        await getattr(self, get_handler_name(message))(message)
-
     async def connect(self) -> None:
         if not self.scope["user"]:
             await self.close()
             return
-        self._inbox.count_against(self.user_id)
+        self.inbox.count_against(self.user_id)
         await self.accept()
         await self.heartbeat((await in_thread(_calls_by_user, user=self.user_id))[self.user_id])
         _roll.add(self)
@@ -74,15 +65,15 @@ class CallConsumer(AsyncWebsocketConsumer):
             if not isinstance(message, dict) or message.get("type") != "ping":
                 raise Refused("unknown_message", _("Send a message whose type is “ping”."))
         except Refused as refusal:
-            await self._send({"type": "error", "id": None, **refusal.as_json()})
+            await self.send_json({"type": "error", "id": None, **refusal.as_json()})
         else:
-            await self._send({"type": "heartbeat"})
+            await self.send_json({"type": "heartbeat"})
 
     async def socket_flooded(self, _event: dict[str, Any]) -> None:
         await self.close(CLOSED_FOR_FLOODING)
 
     async def socket_displaced(self, _event: dict[str, Any]) -> None:
-        await self._send({"type": "error", "id": None, **crowding.displacement()})
+        await self.send_json({"type": "error", "id": None, **crowding.displacement()})
         await self.close(CLOSED_FOR_CROWDING)
 
     async def table_ready(self, news: dict[str, Any]) -> None:
@@ -91,15 +82,12 @@ class CallConsumer(AsyncWebsocketConsumer):
     async def heartbeat(self, calls: list[Call]) -> None:
         for call in calls:
             await self._pass_on(call)
-        await self._send({"type": "heartbeat"})
+        await self.send_json({"type": "heartbeat"})
 
     async def _pass_on(self, call: Call) -> None:
         if call["table"] not in self._told:
             self._told.add(call["table"])
-            await self._send(call)
-
-    async def _send(self, message: dict[str, Any]) -> None:
-        await self.send(text_data=json.encode(message).decode())
+            await self.send_json(call)
 
 
 class _Roll:

@@ -5,8 +5,6 @@ from contextlib import suppress
 from http import HTTPStatus
 from typing import Any, Final
 
-from channels.consumer import get_handler_name
-from channels.generic.websocket import AsyncWebsocketConsumer
 from django.db import Error as DatabaseFailure
 from django.utils import translation
 from django.utils.translation import gettext as _
@@ -20,10 +18,11 @@ from tables import crowding
 from tables.api.serializers import ActionRequest
 from tables.chat import delivery, places, speaking
 from tables.chat.serializers import SayRequest
-from tables.inbox import CLOSED_FOR_CROWDING, CLOSED_FOR_FLOODING, Inbox
+from tables.inbox import CLOSED_FOR_CROWDING, CLOSED_FOR_FLOODING
 from tables.services import access, play, presence
 from tables.services.live import Damaged, LiveTable, follow
 from tables.snapshot import snapshot
+from tables.socket_consumer import SocketConsumer
 from tables.sockets import HEARTBEAT, fetch, group_of, heart, in_thread
 
 _CLOSED_FOR_DAMAGE: Final = 4409
@@ -31,14 +30,13 @@ _CLOSED_FOR_DAMAGE: Final = 4409
 logger = logging.getLogger(__name__)
 
 
-class TableConsumer(AsyncWebsocketConsumer):
+class TableConsumer(SocketConsumer):
     """Sockets hold no claim on a seat, so many may be open for one person, dead or alive."""
 
     user: User
     table_id: str
     _sent_version = -1
     _is_club_spectator = False
-    _is_closing = False
 
     @property
     def link(self) -> presence.Link:
@@ -47,23 +45,14 @@ class TableConsumer(AsyncWebsocketConsumer):
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         self.user, self.table_id = scope["user"], scope["url_route"]["kwargs"]["table_id"]
         self.groups = [group_of(self.table_id)]
-        self._language = scope["language"]
-        translation.activate(self._language)  # for this socket's task alone
-        self._inbox = Inbox(receive)
         try:
-            await super().__call__(scope, self._inbox.receive, send)
+            await super().__call__(scope, receive, send)
         finally:
-            self._inbox.close()
             if self._sent_version >= 0:
                 heart.discard(self)
                 with suppress(Exception):  # both lapse by themselves if Redis is down
                     await self.channel_layer.group_discard(group_of(self.table_id), self.channel_name)
                     await in_thread(presence.stop_vouching, self.link)
-
-    async def dispatch(self, message: dict[str, Any]) -> None:
-        # Channels would first hop to its one sync thread to tidy connections; `in_thread` does that itself.
-        if not self._is_closing or message["type"] == "websocket.disconnect":
-            await getattr(self, get_handler_name(message))(message)
 
     async def connect(self) -> None:
         try:
@@ -75,14 +64,10 @@ class TableConsumer(AsyncWebsocketConsumer):
         if live is None:
             await self.close()
             return
-        self._inbox.count_against(self.user.pk)
+        self.inbox.count_against(self.user.pk)
         await self.accept()
         await self._push(live)
         heart.add(self)
-
-    async def close(self, code: int | bool | None = None, reason: str | None = None) -> None:
-        self._is_closing = True
-        await super().close(code, reason)
 
     async def websocket_receive(self, event: Any) -> None:
         request_id = None
@@ -119,7 +104,7 @@ class TableConsumer(AsyncWebsocketConsumer):
     async def line_said(self, news: dict[str, Any]) -> None:
         with suppress(DatabaseFailure):  # it is in the history, and not worth a socket
             if line := await delivery.line_for(self.user.pk, self.table_id, news["line"]):
-                await self._send({"type": "chat", "line": line})
+                await self.send_json({"type": "chat", "line": line})
 
     async def heartbeat(self, version: int) -> None:
         """A push may have been lost, or the change made by a command in another process."""
@@ -128,23 +113,23 @@ class TableConsumer(AsyncWebsocketConsumer):
                 await self.close()
                 return
             if version > self._sent_version:
-                with translation.override(self._language):
+                with translation.override(self.language):
                     await self._catch_up(version)
         except Damaged:
             await self._close_for_damage()
         else:
-            await self._send({"type": "heartbeat", "version": self._sent_version})
+            await self.send_json({"type": "heartbeat", "version": self._sent_version})
 
     async def _answer(self, message: dict[str, Any]) -> None:
         match message.get("type"):
             case "action":
                 await self._push(await in_thread(play.act, self.table_id, self.user, **ActionRequest.parse(message)))
-                await self._send({"type": "ack", "id": message["id"]})
+                await self.send_json({"type": "ack", "id": message["id"]})
             case "chat":
                 await in_thread(self._say, SayRequest.parse(message))
-                await self._send({"type": "ack", "id": message.get("id")})
+                await self.send_json({"type": "ack", "id": message.get("id")})
             case "ping":
-                await self._send({"type": "heartbeat", "version": self._sent_version})
+                await self.send_json({"type": "heartbeat", "version": self._sent_version})
             case _:
                 raise Refused("unknown_message", _("Send a message whose type is “action”, “chat” or “ping”."))
 
@@ -169,15 +154,14 @@ class TableConsumer(AsyncWebsocketConsumer):
         if live.table.version > self._sent_version:
             self._sent_version = live.table.version
             self._is_club_spectator = bool(live.table.club_id) and live.seat_of(self.user.pk) is None
-            await self._send({"type": "snapshot", **snapshot(live, self.user.pk)})
+            await self.send_json({"type": "snapshot", **snapshot(live, self.user.pk)})
 
     async def _close_for_damage(self, request_id: object = None) -> None:
-        with translation.override(self._language):  # the load that failed may have been another socket's
+        with translation.override(self.language):  # the load that failed may have been another socket's
             await self._send_error(request_id, Damaged(None).as_json())
         await self.close(_CLOSED_FOR_DAMAGE)
 
     async def _send_error(self, request_id: object, error: dict[str, Any]) -> None:
-        await self._send({"type": "error", "id": request_id if isinstance(request_id, str | int) else None, **error})
-
-    async def _send(self, message: dict[str, Any]) -> None:
-        await self.send(text_data=json.encode(message).decode())
+        await self.send_json(
+            {"type": "error", "id": request_id if isinstance(request_id, str | int) else None, **error}
+        )

@@ -3,6 +3,7 @@
 # ruff: noqa: N802 - the names are Twisted's
 
 import socket
+from contextlib import suppress
 from typing import Any
 
 from daphne.ws_protocol import WebSocketProtocol
@@ -15,7 +16,7 @@ from tables.inbox import FLOODED
 class BoundedSocket(WebSocketProtocol):  # type: ignore[misc]
     """A client at fault is no longer parsed, but is still read for a moment, so that it can hear why it is closed."""
 
-    _is_ignored = False
+    _is_ignored = _has_lagged = False
 
     def onOpen(self) -> None:
         super().onOpen()
@@ -44,6 +45,15 @@ class BoundedSocket(WebSocketProtocol):  # type: ignore[misc]
     def serverSend(self, content: bytes | str, binary: bool = False) -> None:
         if self.state == self.STATE_OPEN:  # the application hears of a closing only when it is over
             super().serverSend(content, binary)
+
+    def sendData(self, data: bytes, sync: bool = False, chopsize: int | None = None) -> None:
+        """Twisted would first ask the kernel whether there is room, which costs more than the write itself."""
+        if self.transport.connected and not self._has_lagged:
+            with suppress(OSError):  # no room after all, or the line is dead: Twisted deals with both
+                data = data[self.transport.getHandle().send(data) :]
+        if data:
+            self._has_lagged = True  # from now on nothing may overtake what Twisted holds
+            super().sendData(data, sync, chopsize)
 
     def sendCloseFrame(self, *args: Any, **kwargs: Any) -> None:
         super().sendCloseFrame(*args, **kwargs)

@@ -4,7 +4,8 @@ sockets are open."""
 import asyncio
 import secrets
 import threading
-from collections import deque
+from collections import defaultdict, deque
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
 
@@ -14,17 +15,16 @@ Message = dict[str, Any]
 
 
 class _Mailbox:
-    """Filled from any thread, emptied on one event loop. When it is full, the oldest message makes room."""
+    """Filled and emptied on one event loop. When it is full, the oldest message makes room."""
 
     def __init__(self, capacity: int) -> None:
+        self.loop = asyncio.get_running_loop()
         self._messages: deque[Message] = deque(maxlen=capacity)
-        self._loop = asyncio.get_running_loop()
         self._filled = asyncio.Event()
 
     def put(self, message: Message) -> None:
-        self._messages.append(message)
-        with suppress(RuntimeError):  # the reader's loop has closed
-            self._loop.call_soon_threadsafe(self._filled.set)
+        self._messages.append(dict(message))
+        self._filled.set()
 
     async def take(self) -> Message:
         while not self._messages:
@@ -52,7 +52,7 @@ class ThreadSafeChannelLayer(BaseChannelLayer):
         return channel
 
     async def send(self, channel: str, message: Message) -> None:
-        self._deliver(channel, message)
+        self._deliver([channel], message)
 
     async def receive(self, channel: str) -> Message:
         return await self._mailboxes[channel].take()
@@ -74,13 +74,22 @@ class ThreadSafeChannelLayer(BaseChannelLayer):
     def group_send_now(self, group: str, message: Message) -> None:
         with self._lock:
             members = tuple(self._groups.get(group, ()))
-        for channel in members:
-            self._deliver(channel, message)
+        self._deliver(members, message)
 
     async def flush(self) -> None:
         with self._lock:
             self._groups.clear()
 
-    def _deliver(self, channel: str, message: Message) -> None:
-        if mailbox := self._mailboxes.get(channel):
-            mailbox.put(dict(message))
+    def _deliver(self, channels: Iterable[str], message: Message) -> None:
+        """Waking a loop takes a system call, so each is woken once for all its mailboxes."""
+        by_loop = defaultdict(list)
+        for mailbox in filter(None, map(self._mailboxes.get, channels)):
+            by_loop[mailbox.loop].append(mailbox)
+        for loop, mailboxes in by_loop.items():
+            with suppress(RuntimeError):  # the readers' loop has closed
+                loop.call_soon_threadsafe(_put_in_each, mailboxes, dict(message))
+
+
+def _put_in_each(mailboxes: list[_Mailbox], message: Message) -> None:
+    for mailbox in mailboxes:
+        mailbox.put(message)

@@ -5,6 +5,7 @@ import select
 import socket
 from contextlib import ExitStack, suppress
 from http.client import HTTPResponse
+from itertools import islice
 
 import httpx
 import pytest
@@ -235,6 +236,20 @@ def test_a_socket_that_never_reads_is_dropped_and_the_table_plays_on(dial, host,
 
         eventually(lambda: is_dropped(deaf), 15)  # sooner than an unanswered ping would do it
         assert is_answering(bystander)
+
+
+def test_a_slow_reader_gets_every_message_whole_and_in_order(server, host, table):
+    ids = [str(number) * 40_000 for number in range(8)]  # more than the kernel takes, and less than the backlog
+    line = socket.socket()
+    line.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1024)
+    line.connect(("127.0.0.1", server.port))
+    url, headers = f"ws://127.0.0.1/ws/v1/tables/{table['id']}/", {"Authorization": host.http.headers["Authorization"]}
+    with connect(url, sock=line, additional_headers=headers, max_queue=1) as slow:
+        for each in ids:
+            slow.send(json.dumps({"id": each}))
+        refusals = (message["id"] for message in map(json.loads, slow) if message["type"] == "error")
+
+        assert list(islice(refusals, len(ids))) == ids
 
 
 def test_requests_whose_answers_are_never_read_are_dropped(dial):
