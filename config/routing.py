@@ -10,9 +10,9 @@ from django.urls import re_path
 
 from accounts.sockets import SocketAuthMiddleware
 from config.forwarding import ForwardedMiddleware
-from tables.calls import CallConsumer
-from tables.consumers import TableConsumer
-from tables.polling import LongPollMiddleware
+from tables.consumers.calls import CallConsumer
+from tables.consumers.polling import LongPollMiddleware
+from tables.consumers.table import TableConsumer
 
 
 class _NoSuchSocket(AsyncWebsocketConsumer):

@@ -13,7 +13,7 @@ from channels.layers import get_channel_layer
 from django.utils import translation
 
 from accounts.site import json
-from tables.inbox import Event, Inbox
+from tables.consumers.inbox import Event, Inbox
 
 
 class SocketConsumer(AsyncWebsocketConsumer):

@@ -10,7 +10,7 @@ from daphne.ws_protocol import WebSocketProtocol
 
 from accounts.site import bounds
 from accounts.site.allowance import Allowance
-from tables.inbox import FLOODED
+from tables.consumers.inbox import FLOODED
 
 
 class BoundedSocket(WebSocketProtocol):  # type: ignore[misc]

@@ -3,7 +3,7 @@ from typing import Any
 from channels_redis.pubsub import RedisPubSubChannelLayer
 from redis import Redis
 
-from tables.sockets import heart
+from tables.consumers.heartbeat import heart
 
 
 class SharedChannelLayer(RedisPubSubChannelLayer):  # type: ignore[misc]

@@ -12,9 +12,9 @@ from accounts.requests import user_of
 from accounts.site.errors import Conflict, Forbidden, Refused
 from accounts.site.paging import PageOf, Pages
 from accounts.site.shapes import route
-from tables import polling
 from tables.api import listing, serializers
 from tables.api.shapes import Hints, Record, Snapshot, TableList, Verdict
+from tables.consumers import polling
 from tables.models import Hand
 from tables.services import access, clock, lobby, play, rooms, seating
 from tables.services.live import LiveTable

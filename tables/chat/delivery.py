@@ -8,7 +8,8 @@ from cachetools import TTLCache
 from tables.chat import hearing
 from tables.chat.models import Line
 from tables.chat.serializers import show_line
-from tables.sockets import heart, in_thread
+from tables.consumers.heartbeat import heart
+from tables.consumers.threads import in_thread
 
 _Delivery = tuple[Line, set[int]] | None
 

@@ -10,7 +10,7 @@ from tables.chat import hearing
 from tables.chat.models import Block, Line, Mute
 from tables.chat.serializers import ChatBlockSerializer, show_line
 from tables.chat.signals import line_said
-from tables.sockets import group_of
+from tables.consumers.groups import group_of
 
 
 @receiver(line_said)

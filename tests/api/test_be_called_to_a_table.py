@@ -5,7 +5,7 @@ import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
-from tables import calls
+from tables.consumers import calls
 from tables.services.live import current
 
 HEARTBEAT = {"type": "heartbeat"}

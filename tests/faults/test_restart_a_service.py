@@ -4,7 +4,7 @@ import pytest
 from redis import Redis
 
 from config.runtime.redis_layer import SharedChannelLayer
-from tables.sockets import heart
+from tables.consumers.heartbeat import heart
 from tests.faults.audit import a_clock_running_out, audit, await_time_given_back
 from tests.faults.play import Play
 

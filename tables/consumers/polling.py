@@ -13,10 +13,12 @@ from typing import Any, Final
 from channels.layers import get_channel_layer
 from django.http import HttpRequest
 
-from tables import crowding
+from tables.consumers import crowding
+from tables.consumers.groups import group_of
+from tables.consumers.heartbeat import heart
+from tables.consumers.threads import in_thread
 from tables.models import Table
 from tables.services import presence
-from tables.sockets import group_of, heart, in_thread
 
 _WAITS: Final = "dizhu.waits"
 _DISPLACED: Final = "dizhu.displaced"

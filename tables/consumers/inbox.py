@@ -10,7 +10,7 @@ from typing import Any, Final
 
 from accounts.site import bounds
 from accounts.site.allowance import Allowance
-from tables import crowding
+from tables.consumers import crowding
 
 CLOSED_FOR_CROWDING: Final = 4408
 CLOSED_FOR_FLOODING: Final = 4429

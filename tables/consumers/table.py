@@ -14,16 +14,18 @@ from accounts.models import User
 from accounts.site import json
 from accounts.site.api_errors import error_for, invalid_input
 from accounts.site.errors import Refused
-from tables import crowding
 from tables.api.serializers import ActionRequest
 from tables.chat import delivery, places, speaking
 from tables.chat.serializers import SayRequest
-from tables.inbox import CLOSED_FOR_CROWDING, CLOSED_FOR_FLOODING
+from tables.consumers import crowding
+from tables.consumers.groups import group_of
+from tables.consumers.heartbeat import HEARTBEAT, heart
+from tables.consumers.inbox import CLOSED_FOR_CROWDING, CLOSED_FOR_FLOODING
+from tables.consumers.threads import fetch, in_thread
 from tables.services import access, play, presence
 from tables.services.live import Damaged, LiveTable, follow
 from tables.snapshot import snapshot
 from tables.socket_consumer import SocketConsumer
-from tables.sockets import HEARTBEAT, fetch, group_of, heart, in_thread
 
 _CLOSED_FOR_DAMAGE: Final = 4409
 
