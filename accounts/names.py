@@ -5,7 +5,7 @@ import unicodedata
 import regex
 from django.utils.translation import gettext as _
 
-from accounts.site import words
+from accounts.site import characters, words
 from accounts.site.fields import InvalidField
 
 MIN_LENGTH = 2
@@ -15,7 +15,6 @@ MAX_DISPLAY_CODE_POINTS = 160
 
 _USERNAME = regex.compile(r"(?:[\p{L}\p{Nd}〇]\p{M}{0,3}|[_.@+-])+")
 _INVISIBLE = regex.compile(r"\p{Default_Ignorable_Code_Point}")
-_VISIBLE = regex.compile(r"[^\p{Default_Ignorable_Code_Point}\p{Z}\p{M}\p{Cf}\N{BRAILLE PATTERN BLANK}]")
 # Controls, what reorders or breaks the line around a name, and towers of accents.
 _DISRUPTIVE = regex.compile(r"[\p{Cc}\p{Cs}\p{Bidi_Control}\p{Zl}\p{Zp}]|\p{M}{5}")
 
@@ -44,13 +43,13 @@ def clean_username(typed: str) -> str:
 def clean_display_name(typed: str) -> str:
     """Empty if nothing was typed: the caller then chooses a default."""
     name = regex.sub(r"\p{Zs}+", " ", unicodedata.normalize("NFC", typed).strip())
-    if len(name) > MAX_DISPLAY_CODE_POINTS or len(regex.findall(r"\X", name)) > MAX_LENGTH:
+    if len(name) > MAX_DISPLAY_CODE_POINTS or characters.length(name) > MAX_LENGTH:
         message = _("A display name has at most %(most)d characters.") % {"most": MAX_LENGTH}
         raise InvalidField("display_name", "invalid_display_name", message)
     if _DISRUPTIVE.search(name):
         message = _("That display name holds a character that cannot be shown. Please type it again.")
         raise InvalidField("display_name", "invalid_display_name", message)
-    if name and not _VISIBLE.search(name):
+    if name and not characters.is_visible(name):
         raise InvalidField("display_name", "invalid_display_name", _("A display name needs a visible character."))
     words.check("display_name", name)
     return name

@@ -1,15 +1,16 @@
 """A recovery code is 80 random bits in Crockford's base 32, which has no two characters that look alike."""
 
 import hashlib
-import secrets
 import unicodedata
+
+from django.utils.crypto import get_random_string
 
 _ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
 _LOOKALIKES = str.maketrans("OIL", "011")
 
 
 def generate() -> str:
-    return "-".join("".join(secrets.choice(_ALPHABET) for _ in range(4)) for _ in range(4))
+    return "-".join(get_random_string(4, _ALPHABET) for _ in range(4))
 
 
 def digest(typed: str) -> str:

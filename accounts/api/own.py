@@ -5,7 +5,6 @@ from http import HTTPStatus
 from django.contrib.auth import update_session_auth_hash
 from drf_spectacular.utils import extend_schema
 from knox.models import AuthToken
-from rest_framework.generics import GenericAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
@@ -13,7 +12,7 @@ from rest_framework.views import APIView
 from accounts.api import serializers
 from accounts.requests import user_of
 from accounts.services import passwords, recovery, tokens
-from accounts.site.paging import Pages
+from accounts.site.paging import PageOf, paged
 
 
 class PasswordView(APIView):
@@ -35,20 +34,15 @@ class RecoveryCodeView(APIView):
         return Response({"recovery_code": code}, headers={"Cache-Control": "no-store"})
 
 
-class _NewestFirst(Pages):
-    ordering = "-created"
-
-
-class TokensView(GenericAPIView[AuthToken]):
-    pagination_class = _NewestFirst
-
-    @extend_schema(responses=serializers.TokenSerializer(many=True))
+class TokensView(APIView):
+    @extend_schema(responses={200: PageOf(serializers.TokenSerializer)})
     def get(self, request: Request) -> Response:
         """The devices that hold a token, newest first."""
-        page = self.paginate_queryset(tokens.held_by(user_of(request))) or []
-        return self.get_paginated_response(
-            [{**tokens.summary(token)._asdict(), "current": token == request.auth} for token in page]
-        )
+
+        def show(page: list[AuthToken]) -> object:
+            return [{**tokens.summary(token)._asdict(), "current": token == request.auth} for token in page]
+
+        return paged(request, tokens.held_by(user_of(request)), show, "-created")
 
 
 class RevokeTokenView(APIView):

@@ -14,6 +14,17 @@ class UserSerializer(serializers.ModelSerializer[User]):
         read_only_fields = fields
 
 
+class PersonSerializer(serializers.ModelSerializer[User]):
+    """Without the username: it is half of what logs a person in."""
+
+    id = serializers.CharField()
+
+    class Meta:
+        model = User
+        fields = ["id", "display_name", "is_guest", "is_bot"]
+        read_only_fields = ["display_name", "is_guest", "is_bot"]
+
+
 class DeviceSerializer(serializers.Serializer[None]):
     device_name = serializers.CharField(
         max_length=MAX_DEVICE_NAME, allow_blank=True, default="", help_text="By default, the User-Agent."

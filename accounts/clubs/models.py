@@ -2,7 +2,9 @@ import secrets
 
 from django.conf import settings
 from django.db import models
+from django.urls import reverse
 from django.utils import timezone
+from django.utils.crypto import get_random_string
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
@@ -20,7 +22,7 @@ def new_club_id() -> str:
 
 
 def new_invite_code() -> str:
-    return "".join(secrets.choice(CODE_ALPHABET) for _ in range(10))
+    return get_random_string(10, CODE_ALPHABET)
 
 
 class Admission(models.TextChoices):
@@ -54,7 +56,7 @@ class Club(models.Model):
         return self.name
 
     def get_absolute_url(self) -> str:
-        return f"/clubs/{self.pk}/"
+        return reverse("clubs:home", args=[self.pk])
 
     @property
     def is_open(self) -> bool:

@@ -14,7 +14,7 @@ from accounts.models import MAX_REASON, Sanction, User
 from accounts.sanctions import roles, standing
 from accounts.sanctions.signals import account_barred
 from accounts.services.revocation import close_sockets
-from accounts.site import audit
+from accounts.site import audit, characters
 from accounts.site.errors import Conflict
 from accounts.site.fields import InvalidField
 from accounts.site.transactions import lock_account
@@ -77,7 +77,7 @@ def _enforce(sanction: Sanction, person: User) -> None:
 
 
 def _clean(typed: str) -> str:
-    reason = "".join(filter(str.isprintable, " ".join(typed.split())))
+    reason = characters.printable_line(typed)
     if not 0 < len(reason) <= MAX_REASON:
         message = _("Give a reason, in at most %(most)d characters.") % {"most": MAX_REASON}
         raise InvalidField("reason", "invalid_reason", message)

@@ -14,6 +14,11 @@ from accounts.site.guessing import guessing, trust
 
 def renew_code(request: HttpRequest, user: User, current_password: str) -> str:
     passwords.confirm(request, user, current_password)
+    return issue_code(user)
+
+
+def issue_code(user: User) -> str:
+    """The old one stops working."""
     code = recovery_codes.generate()
     user.recovery_digest = recovery_codes.digest(code)
     user.save(update_fields=["recovery_digest"])

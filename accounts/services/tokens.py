@@ -12,6 +12,7 @@ from knox.models import AuthToken
 from knox.settings import knox_settings
 
 from accounts.models import MAX_DEVICE_NAME, Device, User
+from accounts.site import characters
 from accounts.site.errors import Missing
 
 _ID_LENGTH: Final = 16
@@ -28,7 +29,7 @@ class Summary(NamedTuple):
 
 def issue(user: User, device_name: str = "") -> str:
     """Only a digest is kept, so the token cannot be shown again."""
-    name = "".join(filter(str.isprintable, " ".join(device_name.split())))[:MAX_DEVICE_NAME]
+    name = characters.printable_line(device_name)[:MAX_DEVICE_NAME]
     with transaction.atomic():
         stored, token = AuthToken.objects.create(user)
         Device.objects.create(token=stored, name=name)

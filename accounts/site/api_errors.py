@@ -13,7 +13,6 @@ from rest_framework.response import Response
 from rest_framework.settings import api_settings
 
 from accounts.site.errors import Refused
-from accounts.site.limits import retry_headers
 
 _BY_STATUS = {
     400: ("bad_request", gettext_lazy("The request could not be understood.")),
@@ -47,7 +46,7 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> Response | No
     """DRF's exception handler. What it leaves, Django logs and hands to `error_pages`."""
     if isinstance(error, Refused):
         views.set_rollback()
-        return Response(error.as_json(), status=error.status, headers=retry_headers(error))
+        return Response(error.as_json(), status=error.status, headers=error.headers)
     if isinstance(error, RequestDataTooBig):
         return Response(error_for(HTTPStatus.REQUEST_ENTITY_TOO_LARGE), status=HTTPStatus.REQUEST_ENTITY_TOO_LARGE)
     if not isinstance(error, exceptions.APIException | Http404 | PermissionDenied):

@@ -2,7 +2,6 @@
 
 from typing import Final
 
-import msgspec
 from django.db.models import Model
 from django_stubs_ext import StrOrPromise
 
@@ -24,5 +23,5 @@ def record(actor: User | None, action: str, target: Model | None, /, **details: 
         action=action,
         target_type=target._meta.label_lower if target else "",
         target_id=str(target.pk) if target else "",
-        details=msgspec.json.decode(json.encode(details)),
+        details=json.plain(details),
     )

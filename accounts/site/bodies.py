@@ -17,3 +17,10 @@ class Body(serializers.Serializer[Any]):
     def _validator(cls) -> "Body":
         """Kept, because making one copies every field, and validating leaves nothing in it."""
         return cls()
+
+
+class IdField(serializers.RegexField):
+    """The id of a numbered row, such as a user. A longer number would overflow the database."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(r"^[0-9]{1,18}$", **options)

@@ -13,7 +13,6 @@ from django.utils.http import url_has_allowed_host_and_scheme
 
 from accounts.site.api_errors import csrf_error, error_for, is_api
 from accounts.site.errors import Refused
-from accounts.site.limits import retry_headers
 
 
 class RefusalMiddleware:
@@ -35,7 +34,7 @@ class RefusalMiddleware:
         if not isinstance(error, Refused):
             return None
         response = _respond(request, "errors/refused.html", error.status, error.as_json())
-        for name, value in retry_headers(error).items():
+        for name, value in error.headers.items():
             response[name] = value
         return response
 

@@ -18,6 +18,10 @@ class Refused(Exception):
     def as_json(self) -> dict[str, str]:
         return {"code": self.code, "message": self.message}
 
+    @property
+    def headers(self) -> dict[str, str]:
+        return {}
+
 
 class Forbidden(Refused):
     status = HTTPStatus.FORBIDDEN
@@ -31,3 +35,17 @@ class Conflict(Refused):
     """The request was sound, but the world has moved on."""
 
     status = HTTPStatus.CONFLICT
+
+
+class Throttled(Refused):
+    """The same request may succeed after `seconds`."""
+
+    status = HTTPStatus.TOO_MANY_REQUESTS
+
+    def __init__(self, code: str, message: StrOrPromise, seconds: int) -> None:
+        super().__init__(code, message)
+        self.seconds = seconds
+
+    @property
+    def headers(self) -> dict[str, str]:
+        return {"Retry-After": str(self.seconds)}

@@ -36,6 +36,11 @@ def decode(text: bytes | str) -> Any:
     return value
 
 
+def plain(value: object) -> Any:
+    """As it would come back from JSON, for whatever knows neither structs nor lazy translations."""
+    return msgspec.json.decode(encode(value))
+
+
 def _is_too_deep(value: object) -> bool:
     level: list[Any] = [[value]]
     for _depth in range(bounds.JSON_DEPTH + 1):

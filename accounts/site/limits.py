@@ -1,22 +1,18 @@
 """Limits on how often a thing is done, such as signing up. Their rates are in `ACCOUNT_RATE_LIMITS`."""
 
-from http import HTTPStatus
-
 from allauth.core import ratelimit
 from django.conf import settings
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
-from accounts.site.errors import Refused
+from accounts.site.errors import Throttled
 
 
-class TooManyAttempts(Refused):
-    status = HTTPStatus.TOO_MANY_REQUESTS
-
+class TooManyAttempts(Throttled):
     def __init__(self, seconds: int | None = None) -> None:
         """`seconds` is the wait; by default, the longest that it can be."""
-        super().__init__("too_many_attempts", _("Too many attempts. Please try again in a few minutes."))
-        self.seconds: int = seconds or settings.DIZHU_ATTEMPT_WINDOW
+        message = _("Too many attempts. Please try again in a few minutes.")
+        super().__init__("too_many_attempts", message, seconds or settings.DIZHU_ATTEMPT_WINDOW)
 
 
 def count_attempt(request: HttpRequest, action: str, key: str | None = None) -> None:
@@ -25,7 +21,3 @@ def count_attempt(request: HttpRequest, action: str, key: str | None = None) -> 
     attempt.method, attempt.META = "POST", request.META  # allauth never counts a GET
     if not ratelimit.consume(attempt, action=action, key=key):
         raise TooManyAttempts
-
-
-def retry_headers(refusal: Refused) -> dict[str, str]:
-    return {"Retry-After": str(refusal.seconds)} if isinstance(refusal, TooManyAttempts) else {}

@@ -13,9 +13,8 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.generic import FormView, TemplateView
 
-from accounts.site.errors import Refused
+from accounts.site.errors import Refused, Throttled
 from accounts.site.fields import InvalidField
-from accounts.site.limits import TooManyAttempts, retry_headers
 
 
 @method_decorator([never_cache, sensitive_post_parameters()], name="dispatch")
@@ -43,10 +42,10 @@ class FormPage(SitePage, FormView[Form], ABC):
     def form_valid(self, form: Form) -> HttpResponse:
         try:
             return self.submit(form.cleaned_data)
-        except TooManyAttempts as refusal:
+        except Throttled as refusal:
             form.add_error(None, refusal.message)
             context = self.get_context_data(form=form)
-            return self.render_to_response(context, status=refusal.status, headers=retry_headers(refusal))
+            return self.render_to_response(context, status=refusal.status, headers=refusal.headers)
         except Refused as refusal:
             form.add_error(refusal.field if isinstance(refusal, InvalidField) else None, refusal.message)
             return self.form_invalid(form)

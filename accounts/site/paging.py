@@ -1,7 +1,9 @@
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
 from rest_framework.exceptions import NotFound
 from rest_framework.pagination import CursorPagination
 from rest_framework.request import Request
@@ -36,3 +38,10 @@ class PageOf:
     """A response for `extend_schema`: `Pages` of a serializer or a `TypedDict`."""
 
     item: type
+
+
+def paged(request: Request, rows: QuerySet[Any], show: Callable[[list[Any]], object], *by: str) -> Response:
+    """The page of `rows` that the request asks for, in the order `by`. `show` is given the whole page."""
+    pages = Pages()
+    pages.ordering = by or "pk"
+    return pages.get_paginated_response(show(pages.paginate_queryset(rows, request) or []))

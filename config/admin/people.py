@@ -7,9 +7,9 @@ from django.db.models import TextChoices
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
-from accounts import recovery_codes
 from accounts.models import User
 from accounts.sanctions import roles
+from accounts.services import recovery
 from accounts.site.errors import Conflict
 from config.admin.operations import Operation, ReasonForm
 from config.me import deletion
@@ -42,10 +42,7 @@ def _set_role(user: User, by: User, role: str, reason: str) -> None:
 def _reset_password(user: User, by: User, reason: str) -> str:
     """By a recovery code, so that no admin ever knows a password."""
     _require_another_admin(user, by)  # or a borrowed session would do in place of the current password
-    code = recovery_codes.generate()
-    user.recovery_digest = recovery_codes.digest(code)
-    user.save(update_fields=["recovery_digest"])
-    return code
+    return recovery.issue_code(user)
 
 
 def _delete(user: User, by: User, reason: str) -> None:

@@ -10,7 +10,7 @@ from rest_framework.viewsets import ViewSet
 from accounts.models import User
 from accounts.requests import user_of
 from accounts.site.errors import Conflict, Forbidden, Refused
-from accounts.site.paging import PageOf, Pages
+from accounts.site.paging import PageOf, paged
 from accounts.site.shapes import route
 from tables.api import listing, serializers
 from tables.api.shapes import Hints, Record, Snapshot, TableList, Verdict
@@ -134,9 +134,7 @@ class TableViewSet(ViewSet):
     @action(["GET"], detail=True)
     def hands(self, request: Request, pk: str) -> Response:
         released = Hand.objects.filter(table=self.live.table, released=True).prefetch_related("moves")
-        pages = Pages()
-        page = pages.paginate_queryset(released, request) or []
-        return pages.get_paginated_response([hand.record() for hand in page])
+        return paged(request, released, lambda page: [hand.record() for hand in page])
 
     def _show(self, live: LiveTable, status: int = HTTPStatus.OK) -> Response:
         return Response(snapshot(live, self.user.pk), status=status, headers={"Cache-Control": "no-store"})

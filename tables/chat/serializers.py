@@ -1,16 +1,14 @@
 """What chat's requests hold, and what its answers do."""
 
-from typing import Any, Final
+from typing import Any
 
 from rest_framework import serializers
 
-from accounts.site.bodies import Body
+from accounts.site.bodies import Body, IdField
 from tables.chat import hearing, texts
 from tables.chat.models import MAX_REQUEST_ID, Line
 from tables.chat.places import Place
 from tables.chat.presets import EMOJI, PHRASES, PRESETS
-
-_ROW_ID: Final = r"^[0-9]{1,18}$"  # a longer number would overflow the database
 
 
 class SayRequest(Body):
@@ -22,7 +20,7 @@ class SayRequest(Body):
 
 
 class ChatHistoryQuery(Body):
-    after = serializers.RegexField(_ROW_ID, required=False, help_text="Only lines later than this one, oldest first.")
+    after = IdField(required=False, help_text="Only lines later than this one, oldest first.")
 
 
 class ChatMuteRequest(Body):
@@ -30,7 +28,7 @@ class ChatMuteRequest(Body):
 
 
 class ChatBlockRequest(Body):
-    user = serializers.RegexField(_ROW_ID)
+    user = IdField()
 
 
 class ChatLineSerializer(serializers.Serializer[Any]):

@@ -1,7 +1,6 @@
 """The one way to say something, whichever door it came through."""
 
 from datetime import timedelta
-from http import HTTPStatus
 from math import ceil
 from typing import Final
 
@@ -11,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from accounts.site import words as word_filter
-from accounts.site.errors import Refused
+from accounts.site.errors import Refused, Throttled
 from accounts.site.fields import InvalidField
 from accounts.site.transactions import lock_account, writing
 from tables.chat import texts
@@ -22,15 +21,6 @@ from tables.chat.signals import line_said
 
 # The most lines from one account in each span. They are counted in the database, which all processes share.
 _LIMITS: Final = {timedelta(seconds=10): 5, timedelta(minutes=1): 20}
-
-
-class TooTalkative(Refused):
-    status = HTTPStatus.TOO_MANY_REQUESTS
-
-    def __init__(self, seconds: int) -> None:
-        self.seconds = seconds
-        message = _("You are sending too fast. Try again in %(seconds)d s.") % {"seconds": seconds}
-        super().__init__("chat_too_fast", message)
 
 
 def say(place: Place, *, preset: str | None = None, text: str | None = None, request_id: str = "") -> Line:
@@ -76,4 +66,6 @@ def _check_pace(user: User) -> None:
     times = list(recent.values_list("said_at", flat=True))
     opens_at = max((times[most - 1] + span for span, most in _LIMITS.items() if len(times) >= most), default=now)
     if opens_at > now:
-        raise TooTalkative(ceil((opens_at - now).total_seconds()))
+        seconds = ceil((opens_at - now).total_seconds())
+        message = _("You are sending too fast. Try again in %(seconds)d s.") % {"seconds": seconds}
+        raise Throttled("chat_too_fast", message, seconds)

@@ -6,15 +6,15 @@ from typing import Final
 import regex
 from django.utils.translation import gettext as _
 
+from accounts.site import characters
 from accounts.site.fields import InvalidField
 
-MAX_LENGTH: Final = 120  # as a reader counts: a family emoji is one
+MAX_LENGTH: Final = 120
 _MAX_CODE_POINTS: Final = 5 * MAX_LENGTH
 
 _SPACE = regex.compile(r"\s+")
 _DISRUPTIVE = regex.compile(r"[[\p{Cc}\p{Cs}\p{Bidi_Control}]--\s]", regex.VERSION1)
 _TOWER_OF_ACCENTS = regex.compile(r"((?:\p{M}\p{Cf}*){3})[\p{M}\p{Cf}]*\p{M}")
-_VISIBLE = regex.compile(r"[^\p{Default_Ignorable_Code_Point}\p{Z}\p{M}\p{Cf}\N{BRAILLE PATTERN BLANK}]")
 
 
 def clean(typed: str) -> str:
@@ -23,9 +23,9 @@ def clean(typed: str) -> str:
         raise _too_long()
     text = _SPACE.sub(" ", _DISRUPTIVE.sub("", typed)).strip()
     text = _TOWER_OF_ACCENTS.sub(r"\1", unicodedata.normalize("NFC", text))
-    if len(regex.findall(r"\X", text)) > MAX_LENGTH:
+    if characters.length(text) > MAX_LENGTH:
         raise _too_long()
-    if not _VISIBLE.search(text):
+    if not characters.is_visible(text):
         raise InvalidField("text", "empty_text", _("Write something to send."))
     return text
 

@@ -9,7 +9,7 @@ from rest_framework.response import Response
 from rest_framework.viewsets import ViewSet
 
 from accounts.requests import user_of
-from accounts.site.paging import PageOf, Pages
+from accounts.site.paging import PageOf, paged
 from tables.chat import hearing, places, serializers, speaking
 
 
@@ -27,13 +27,10 @@ class PlaceRoutes(ViewSet):
     @extend_schema(parameters=[serializers.ChatHistoryQuery], responses={200: PageOf(serializers.ChatLineSerializer)})
     def history(self, request: Request, **_: str) -> Response:
         """What has been said, newest first, without what the caller has muted or blocked."""
-        lines, pages = hearing.history(self.place), Pages()
+        lines = hearing.history(self.place)
         if after := serializers.ChatHistoryQuery.parse(request.query_params).get("after"):
             lines = lines.filter(pk__gt=after)
-        else:
-            pages.ordering = "-pk"
-        page = pages.paginate_queryset(lines, request) or []
-        return pages.get_paginated_response([serializers.show_line(line) for line in page])
+        return paged(request, lines, lambda page: list(map(serializers.show_line, page)), "pk" if after else "-pk")
 
     @extend_schema(request=serializers.SayRequest, responses={201: serializers.ChatLineSerializer})
     def say(self, request: Request, **_: str) -> Response:
@@ -52,12 +49,6 @@ class PlaceRoutes(ViewSet):
         wish = serializers.ChatMuteRequest.parse(request.data)
         hearing.set_mute(self.place.user, self.place.table_id, **wish)
         return Response(wish)
-
-    def handle_exception(self, exc: Exception) -> Response:
-        response = super().handle_exception(exc)
-        if isinstance(exc, speaking.TooTalkative):
-            response["Retry-After"] = str(exc.seconds)
-        return response
 
 
 @extend_schema(tags=["chat"])
@@ -79,9 +70,8 @@ class ListenerRoutes(ViewSet):
     @extend_schema(responses={200: PageOf(serializers.ChatBlockSerializer)})
     def blocks(self, request: Request) -> Response:
         """The people whom the caller has blocked."""
-        pages = Pages()
-        page = pages.paginate_queryset(hearing.blocks_of(user_of(request)), request)
-        return pages.get_paginated_response(serializers.ChatBlockSerializer(page, many=True).data)
+        blocks = hearing.blocks_of(user_of(request))
+        return paged(request, blocks, serializers.ChatBlockSerializer(many=True).to_representation)
 
     @extend_schema(request=serializers.ChatBlockRequest, responses=serializers.ChatBlockSerializer)
     def block(self, request: Request) -> Response:

@@ -74,7 +74,7 @@ class CallConsumer(SocketConsumer):
         await self.close(CLOSED_FOR_FLOODING)
 
     async def socket_displaced(self, _event: dict[str, Any]) -> None:
-        await self.send_json({"type": "error", "id": None, **crowding.displacement()})
+        await self.send_json({"type": "error", "id": None, **crowding.Displaced().as_json()})
         await self.close(CLOSED_FOR_CROWDING)
 
     async def table_ready(self, news: dict[str, Any]) -> None:

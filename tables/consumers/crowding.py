@@ -8,22 +8,17 @@ from collections.abc import Callable
 from django.utils.translation import gettext as _
 
 from accounts.site import bounds
-from accounts.site.limits import TooManyAttempts
+from accounts.site.errors import Throttled
 
 Displace = Callable[[], None]
 
 _by_user: dict[int, list[Displace]] = {}
 
 
-class Displaced(TooManyAttempts):
+class Displaced(Throttled):
     def __init__(self) -> None:
-        super().__init__(seconds=5)
-        error = displacement()
-        self.code, self.message = error["code"], error["message"]
-
-
-def displacement() -> dict[str, str]:
-    return {"code": "too_many_sockets", "message": _("This account has too many connections, so the oldest is closed.")}
+        message = _("This account has too many connections, so the oldest is closed.")
+        super().__init__("too_many_sockets", message, seconds=5)
 
 
 def enter(user_id: int, displace: Displace) -> None:

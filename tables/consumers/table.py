@@ -94,7 +94,7 @@ class TableConsumer(SocketConsumer):
         await self.close(CLOSED_FOR_FLOODING)
 
     async def socket_displaced(self, _event: dict[str, Any]) -> None:
-        await self._send_error(None, crowding.displacement())
+        await self._send_error(None, crowding.Displaced().as_json())
         await self.close(CLOSED_FOR_CROWDING)
 
     async def table_changed(self, news: dict[str, Any]) -> None:

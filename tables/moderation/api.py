@@ -8,7 +8,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from accounts.requests import user_of
-from accounts.site.bodies import Body
+from accounts.site.bodies import Body, IdField
 from accounts.site.shapes import route
 from tables.moderation import reports
 from tables.moderation.models import MAX_COMMENT, Report
@@ -16,7 +16,7 @@ from tables.replays import access
 
 
 class ReportRequest(Body):
-    user = serializers.RegexField(r"^[0-9]{1,18}$", help_text="Someone who played or spoke at the table.")
+    user = IdField(help_text="Someone who played or spoke at the table.")
     reason = serializers.ChoiceField(Report.Reason.values)
     comment = serializers.CharField(max_length=MAX_COMMENT, required=False, allow_blank=True)
     deal_number = serializers.IntegerField(min_value=1, required=False, help_text="By default the latest deal.")

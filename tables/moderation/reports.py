@@ -12,9 +12,8 @@ from django.utils.translation import gettext_lazy
 from accounts.models import User
 from accounts.sanctions import roles
 from accounts.site import audit, counters
-from accounts.site.errors import Missing
+from accounts.site.errors import Missing, Throttled
 from accounts.site.fields import InvalidField
-from accounts.site.limits import TooManyAttempts
 from accounts.site.transactions import lock_account, writing
 from tables.chat.models import Line
 from tables.models import Hand, Table
@@ -29,12 +28,6 @@ _HOUR: Final = timedelta(hours=1)
 audit.NAMES.update(
     {"report.upheld": gettext_lazy("Upheld a report"), "report.dismissed": gettext_lazy("Dismissed a report")}
 )
-
-
-class TooManyReports(TooManyAttempts):
-    def __init__(self) -> None:
-        super().__init__(int(_HOUR.total_seconds()))
-        self.message = _("You have sent many reports. Please try again in an hour.")
 
 
 def open_count() -> int:
@@ -103,10 +96,12 @@ def _hand(table: Table, deal_number: int | None) -> Hand | None:
 
 
 def _check_pace(request: HttpRequest, own: QuerySet[Report]) -> None:
-    if own.filter(created_at__gt=timezone.now() - _HOUR).count() >= MOST_IN_AN_HOUR:
-        raise TooManyReports
-    if counters.increase(f"reports:{counters.address_of(request)}", int(_HOUR.total_seconds())) > MOST_FROM_AN_ADDRESS:
-        raise TooManyReports
+    seconds = int(_HOUR.total_seconds())
+    if (
+        own.filter(created_at__gt=timezone.now() - _HOUR).count() >= MOST_IN_AN_HOUR
+        or counters.increase(f"reports:{counters.address_of(request)}", seconds) > MOST_FROM_AN_ADDRESS
+    ):
+        raise Throttled("too_many_attempts", _("You have sent many reports. Please try again in an hour."), seconds)
 
 
 def _quote_chat(report: Report) -> None:

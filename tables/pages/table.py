@@ -38,7 +38,7 @@ def table(request: HttpRequest, table_id: str) -> HttpResponse:
     invite_url = request.build_absolute_uri(live.table.get_absolute_url())
     context = {
         **_description(live),
-        "snapshot": json.decode(json.encode(snapshot(live, user.pk))),
+        "snapshot": json.plain(snapshot(live, user.pk)),
         "invite_url": invite_url,
         "invite_qr": qr_image(invite_url),
         "guided": live.table.guided and live.seat_of(user.pk) is not None,

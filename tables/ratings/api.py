@@ -10,7 +10,7 @@ from rest_framework.utils.urls import replace_query_param
 from accounts.clubs import access
 from accounts.models import User
 from accounts.requests import user_of
-from accounts.site.paging import Pages
+from accounts.site.paging import PageOf, paged
 from tables.ratings import history, profiles, serializers
 
 _TAGS = ["ratings"]
@@ -33,16 +33,16 @@ def rating_chart(request: Request, user_id: int | None = None) -> Response:
     return Response(serializers.RatingChartSerializer({"results": points, "next": None}).data)
 
 
-@extend_schema(tags=_TAGS, parameters=[serializers.HistoryQuery], responses=serializers.HistoryPageSerializer)
+@extend_schema(
+    tags=_TAGS, parameters=[serializers.HistoryQuery], responses={200: PageOf(serializers.HistoryLineSerializer)}
+)
 @api_view(["GET"])
 def hands(request: Request, user_id: int | None = None) -> Response:
     """A player's released hands, newest first."""
     game = serializers.HistoryQuery.parse(request.query_params).get("game")
-    pages = Pages()
-    pages.ordering = "-counted_id"
-    page = pages.paginate_queryset(history.results_of(_player(request, user_id), game), request) or []
-    lines = history.lines(page, user_of(request))
-    return pages.get_paginated_response(serializers.HistoryLineSerializer(lines, many=True).data)
+    results, viewer = history.results_of(_player(request, user_id), game), user_of(request)
+    show = serializers.HistoryLineSerializer(many=True).to_representation
+    return paged(request, results, lambda page: show(history.lines(page, viewer)), "-counted_id")
 
 
 @extend_schema(tags=_TAGS, parameters=[serializers.LeaderboardQuery], responses=serializers.LeaderboardSerializer)

@@ -16,8 +16,6 @@ from tables.ratings.skill import NEWCOMER
 CHART_HANDS: Final = 100
 BOARD_SIZE: Final = 100
 
-_LARGEST_ID: Final = 2**63 - 1
-
 
 class WinRate(NamedTuple):
     hands: int
@@ -59,7 +57,7 @@ class Place(NamedTuple):
 
 
 def player_or_missing(user_id: int) -> User:
-    player = User.objects.filter(pk=user_id, erased_at=None).first() if user_id <= _LARGEST_ID else None
+    player = User.objects.filter(pk=user_id, erased_at=None).first()
     if player is None:
         raise Missing("no_such_player", _("There is no such player."))
     return player

@@ -2,7 +2,7 @@ from typing import Any, Final
 
 from rest_framework import serializers
 
-from accounts.models import User
+from accounts.api.serializers import PersonSerializer
 from accounts.site.bodies import Body
 from engine.catalog import GAMES
 from tables.ratings.models import Role
@@ -12,7 +12,6 @@ _LAST_PAGE: Final = 10_000
 
 class HistoryQuery(Body):
     game = serializers.ChoiceField(list(GAMES), required=False, help_text="Every game by default.")
-    cursor = serializers.CharField(required=False, help_text="From `next`.")
 
 
 class ChartQuery(Body):
@@ -21,15 +20,6 @@ class ChartQuery(Body):
 
 class LeaderboardQuery(ChartQuery):
     page = serializers.IntegerField(min_value=1, max_value=_LAST_PAGE, default=1)
-
-
-class RatedPlayerSerializer(serializers.ModelSerializer[User]):
-    id = serializers.CharField()
-
-    class Meta:
-        model = User
-        fields = ["id", "display_name", "is_guest", "is_bot"]
-        read_only_fields = ["display_name", "is_guest", "is_bot"]
 
 
 class WinRateSerializer(serializers.Serializer[Any]):
@@ -52,7 +42,7 @@ class GameSummarySerializer(serializers.Serializer[Any]):
 
 
 class PlayerProfileSerializer(serializers.Serializer[Any]):
-    user = RatedPlayerSerializer()
+    user = PersonSerializer()
     games = GameSummarySerializer(many=True)
 
 
@@ -70,11 +60,6 @@ class HistoryLineSerializer(serializers.Serializer[Any]):
     deal_number = serializers.IntegerField()
 
 
-class HistoryPageSerializer(serializers.Serializer[Any]):
-    results = HistoryLineSerializer(many=True)
-    next = serializers.CharField(allow_null=True)
-
-
 class RatingPointSerializer(serializers.Serializer[Any]):
     at = serializers.DateTimeField()
     rating = serializers.IntegerField()
@@ -88,7 +73,7 @@ class RatingChartSerializer(serializers.Serializer[Any]):
 
 class LeaderboardPlaceSerializer(serializers.Serializer[Any]):
     rank = serializers.IntegerField()
-    user = RatedPlayerSerializer()
+    user = PersonSerializer()
     rating = serializers.IntegerField()
     provisional = serializers.BooleanField()
     rated_hands = serializers.IntegerField()

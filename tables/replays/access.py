@@ -55,5 +55,10 @@ def seat_in(hand: Hand, user: User | None) -> int | None:
     return next((seat for seat, player in enumerate(hand.players) if player["user"] == str(user.pk)), None)
 
 
+def chosen_seat(hand: Hand, typed: str, default_for: User | None) -> int:
+    """A link that was mangled on its way still opens the hand, from that person's seat or else the first."""
+    return {str(seat): seat for seat in range(len(hand.players))}.get(typed, seat_in(hand, default_for) or 0)
+
+
 def replay_url(hand: Hand) -> str:
     return reverse("replays:replay", args=[hand.table_id, hand.deal_number])

@@ -57,14 +57,14 @@ def replay(request: HttpRequest, table_id: str, deal_number: int) -> HttpRespons
     hand = access.released_hand(table_id, deal_number, visitor_of(request))
     own_seat = access.seat_in(hand, visitor_of(request))
     shown = {
-        "replay": frames.replay(hand, _chosen_seat(request, hand, own_seat or 0)),
+        "replay": frames.replay(hand, access.chosen_seat(hand, request.GET.get("seat", ""), visitor_of(request))),
         "record": hand.record(),
         "review": _review(hand, own_seat),
     }
     numbers = access.released_hands(hand.table).values_list("deal_number", flat=True)
     context = {
         "hand": hand,
-        "shown": json.decode(json.encode(shown)),
+        "shown": json.plain(shown),
         "title": table_title(hand.rules),
         "terms": describe(hand.rules, hand.table.options),
         "previous": numbers.filter(deal_number__lt=deal_number).last(),
@@ -86,8 +86,3 @@ def _review(hand: Hand, own_seat: int | None) -> dict[str, Any] | None:
     if own_seat is None or game_named(hand.rules["game"]).appraise is None:
         return None
     return report(hand, own_seat)
-
-
-def _chosen_seat(request: HttpRequest, hand: Hand, default: int) -> int:
-    """A link that was mangled on its way still opens the hand."""
-    return {str(seat): seat for seat in range(len(hand.players))}.get(request.GET.get("seat", ""), default)

@@ -9,10 +9,6 @@ from tables.api.shapes import HandOutcome, NamedOccupant, Rules, WordedRemark
 GameAction: TypeAlias = Annotated[Any, described_as("Action")]
 
 
-class ReplayPlayer(NamedOccupant):
-    is_bot: bool
-
-
 class ReplayMove(TypedDict):
     seat: int
     action: GameAction
@@ -32,7 +28,7 @@ class Replay(TypedDict):
     number: int
     url: Annotated[str, meaning("The path of its page.")]
     rules: Rules
-    players: list[ReplayPlayer]
+    players: list[NamedOccupant]
     seat: Annotated[int | None, meaning("Whose views these are; null for a spectator's.")]
     frames: Annotated[list[ReplayFrame], meaning("Frame 0 is the deal, and frame n follows the nth action.")]
     outcome: HandOutcome

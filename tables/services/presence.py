@@ -9,7 +9,7 @@ from cachetools import TTLCache
 from django.core.cache import cache
 from django.utils import timezone
 
-from tables.models import Seat
+from tables.models import Seat, Table
 from tables.services.live import LiveTable
 
 _KEPT: Final = 6 * 3600
@@ -67,7 +67,12 @@ def last_seen(seat: Seat) -> datetime:
     return seen or cache.get_or_set("seen:since", timezone.now, None) or timezone.now()
 
 
+def patience(table: Table) -> timedelta:
+    """How long someone on auto-play may be silent before they count as gone: two turns, or at most a minute."""
+    return min(timedelta(seconds=2 * table.clock), _MOST_PATIENCE)
+
+
 def is_deserted(live: LiveTable) -> bool:
-    """Whether each person has either left, or is on auto-play and has been silent for two turns or a minute."""
-    silent_since = timezone.now() - min(timedelta(seconds=2 * live.table.clock), _MOST_PATIENCE)
+    """Whether each person has either left, or is on auto-play and has been silent too long."""
+    silent_since = timezone.now() - patience(live.table)
     return all(seat.left or (seat.auto_play and last_seen(seat) < silent_since) for seat in live.people)

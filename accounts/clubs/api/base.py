@@ -12,7 +12,7 @@ from accounts.clubs.api.serializers import ClubSerializer
 from accounts.clubs.models import Application, Club
 from accounts.models import User
 from accounts.requests import user_of
-from accounts.site.paging import Pages
+from accounts.site.paging import paged
 
 
 class ClubRoutes(ViewSet):
@@ -42,10 +42,7 @@ class ClubRoutes(ViewSet):
     def paged(
         self, rows: QuerySet[Any], serializer: type[BaseSerializer[Any]], ordering: str = "pk", **context: Any
     ) -> Response:
-        pages = Pages()
-        pages.ordering = ordering
-        page = pages.paginate_queryset(rows, self.request)
-        return pages.get_paginated_response(serializer(page, many=True, context=context).data)
+        return paged(self.request, rows, serializer(many=True, context=context).to_representation, ordering)
 
 
 def done() -> Response:

@@ -47,7 +47,8 @@ class Roster(ClubRoutes):
     @route("Staff: issue the next log-in slips, or reprint some", serializers.SlipsBody, shapes.IssuedSlips, status=201)
     @action(["POST"], detail=False, url_path="slips")
     def issue_slips(self, request: Request, club_id: str) -> Response:
-        issued = slips.issue(self.club, self.user, serializers.SlipsBody.parse(request.data)["users"])
+        user_ids = serializers.SlipsBody.parse(request.data)["users"]
+        issued = slips.issue(self.club, self.user, user_ids and list(map(int, user_ids)))
         shown = [
             {"user_id": str(entry.user_id), "name": entry.name, "code": code, "url": links.slip_url(request, code)}
             for entry, code in issued

@@ -5,11 +5,11 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 from rest_framework.fields import SkipField
 
+from accounts.api.serializers import PersonSerializer
 from accounts.clubs import links
 from accounts.clubs.models import STAFF_ROLES, Admission, Announcement, Application, Club, Membership, Role, RosterEntry
 from accounts.clubs.services import slips
-from accounts.models import User
-from accounts.site.bodies import Body
+from accounts.site.bodies import Body, IdField
 from accounts.site.fields import MAX_TYPED_LENGTH
 from accounts.site.shapes import reference
 
@@ -56,24 +56,11 @@ class RosterBody(Body):
 
 
 class SlipsBody(Body):
-    users = serializers.ListField(
-        child=serializers.IntegerField(min_value=1, max_value=2**62), default=None, max_length=slips.MAX_AT_ONCE
-    )
+    users = serializers.ListField(child=IdField(), default=None, max_length=slips.MAX_AT_ONCE)
 
 
 class RedeemBody(Body):
     code = serializers.CharField(max_length=MAX_TYPED_LENGTH)
-
-
-class PersonSerializer(serializers.ModelSerializer[User]):
-    """Without the username: it is half of what logs a person in."""
-
-    id = serializers.CharField()
-
-    class Meta:
-        model = User
-        fields = ["id", "display_name", "is_guest", "is_bot"]
-        read_only_fields = ["is_guest", "is_bot"]
 
 
 @extend_schema_field(reference("HouseRules"))

@@ -69,10 +69,9 @@ class ReportedReplayPage(_AboutAReport):
         hand = self.report.hand
         if hand is None or not hand.released:
             raise Missing("no_such_hand", _("This hand has no replay yet."))
-        seats = {str(seat): seat for seat in range(len(hand.players))}
-        seat = seats.get(self.request.GET.get("seat", ""), access.seat_in(hand, self.report.subject) or 0)
+        seat = access.chosen_seat(hand, self.request.GET.get("seat", ""), self.report.subject)
         replay = {**frames.replay(hand, seat), "table": "", "url": self.request.path}
-        shown = json.decode(json.encode({"replay": replay, "record": hand.record(), "review": None}))
+        shown = json.plain({"replay": replay, "record": hand.record(), "review": None})
         terms = describe(hand.rules, hand.table.options)
         return super().get_context_data(hand=hand, shown=shown, terms=terms, **context)
 
