@@ -8,7 +8,7 @@ from django.dispatch import receiver
 from accounts.models import User
 from tables.consumers import calls
 from tables.consumers.groups import group_of
-from tables.services import rooms
+from tables.services import seating
 from tables.services.live import LiveTable
 from tables.signals import table_changed
 
@@ -31,4 +31,4 @@ def call_players(live: LiveTable, **_: Any) -> None:
 @receiver(post_save, sender=User)
 def show_new_name(instance: User, created: bool, update_fields: frozenset[str] | None, **_: Any) -> None:
     if not created and (update_fields is None or "display_name" in update_fields):
-        rooms.show_new_name(instance)
+        seating.show_new_name(instance)

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from accounts.site import live_settings
 from engine.game import Remark
+from tables.api.shapes import NamedOccupant
 from tables.fairness import seeds
 from tables.models import Hand, Seat, Table
 from tables.results import result, worded
@@ -57,7 +58,7 @@ def snapshot(live: LiveTable, user_id: int) -> dict[str, Any]:
     }
 
 
-def line(remark: Remark, live: LiveTable) -> dict[str, Any]:
+def worded_at(live: LiveTable, remark: Remark) -> dict[str, Any]:
     return worded(remark, [name_of(seat) for seat in live.seats])
 
 
@@ -65,11 +66,14 @@ def name_of(seat: Seat) -> str:
     return seat.user.display_name if seat.user else bot_name(seat.bot, seat.number)
 
 
+def occupant_of(seat: Seat) -> NamedOccupant:
+    ids, is_bot = seat.occupant, bool(seat.user and seat.user.is_bot)
+    return {"name": name_of(seat), "user": ids["user"], "bot": ids["bot"], "is_bot": is_bot}
+
+
 def _seat(seat: Seat) -> dict[str, Any]:
     return {
-        "name": name_of(seat),
-        **seat.occupant,
-        "is_bot": bool(seat.user and seat.user.is_bot),
+        **occupant_of(seat),
         "ready": seat.ready or bool(seat.bot),
         "auto_play": seat.auto_play,
         "left": seat.left,

@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts.models import User
 from config.admin.operations import Operation
 from tables.models import Hand, Table
-from tables.services import directing
+from tables.services import voiding
 from tournaments.models import Notice, RoundTable, Tournament
 from tournaments.services import rulings
 from tournaments.services.locking import locked
@@ -41,11 +41,11 @@ def _void(hand: Hand, by: User, reason: str) -> None:
     if event := tournament_at(hand.table_id):
         rulings.void_hand(event.id, by, table_id=hand.table_id, hand_number=hand.number, reason=reason, as_admin=True)
     else:
-        directing.void_hand(hand.table_id, hand.number)
+        voiding.void_hand(hand.table_id, hand.number)
 
 
 def _close(table: Table, by: User, reason: str) -> None:
-    end_table(table.id, by, directing.close)
+    end_table(table.id, by, voiding.close)
 
 
 def _cancel(event: Tournament, by: User, reason: str) -> None:

@@ -7,7 +7,7 @@ from accounts.models import User
 from accounts.site import audit
 from config.admin import play
 from tables.models import Table
-from tables.services import directing
+from tables.services import directing, voiding
 
 audit.NAMES.update({"nudge_table": gettext_lazy("Nudged a table"), "void_table": gettext_lazy("Voided a table")})
 
@@ -20,5 +20,5 @@ def nudge(operator: User, table: Table) -> None:
 
 @transaction.atomic
 def void(operator: User, table: Table) -> None:
-    play.end_table(table.id, operator, directing.void_table)
+    play.end_table(table.id, operator, voiding.void_table)
     audit.record(operator, "void_table", table)

@@ -18,7 +18,7 @@ from tables.consumers import polling
 from tables.models import Hand
 from tables.services import access, clock, lobby, play, rooms, seating
 from tables.services.live import LiveTable
-from tables.snapshot import line, snapshot
+from tables.snapshot import snapshot, worded_at
 
 
 class TableViewSet(ViewSet):
@@ -128,7 +128,8 @@ class TableViewSet(ViewSet):
             raise
         except Refused as refusal:
             return Response({"legal": False, **refusal.as_json(), "confirm": []})
-        return Response({"legal": True, "code": None, "message": None, "confirm": [line(r, live) for r in remarks]})
+        confirm = [worded_at(live, remark) for remark in remarks]
+        return Response({"legal": True, "code": None, "message": None, "confirm": confirm})
 
     @route("The records of released hands, oldest first", None, PageOf(Record))
     @action(["GET"], detail=True)

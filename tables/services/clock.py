@@ -2,14 +2,12 @@
 
 from typing import Final
 
-from django.utils.translation import gettext as _
-
 from accounts.models import User
-from accounts.site.errors import Conflict
 from tables.models import Move, Table, Work
 from tables.services import outages, play, schedule
 from tables.services.changes import change
 from tables.services.live import LiveTable
+from tables.services.refusals import not_playing
 
 TIME_OUTS_TO_AUTO_PLAY: Final = 2
 
@@ -35,6 +33,6 @@ def set_auto_play(table_id: str, user: User, *, on: bool) -> LiveTable:
         elif live.table.status == Table.Status.PLAYING:
             seat.auto_play = True
         else:
-            raise Conflict("not_playing", _("This table is not playing."))
+            raise not_playing()
 
     return change(table_id, edit)

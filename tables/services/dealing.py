@@ -13,6 +13,7 @@ from tables.models import Hand, Seat, Table, Work
 from tables.services import schedule
 from tables.services.changes import change
 from tables.services.live import LiveTable
+from tables.services.refusals import not_playing
 
 
 def start(live: LiveTable) -> None:
@@ -54,6 +55,11 @@ def finish(live: LiveTable, *, abandoned: bool = False) -> None:
     table = live.table
     table.status, table.finished_at, table.abandoned = Table.Status.FINISHED, timezone.now(), abandoned
     table.code, table.paused = "", False
+
+
+def require_unfinished(table: Table) -> None:
+    if table.status == Table.Status.FINISHED:
+        raise not_playing()
 
 
 def _deal(live: LiveTable) -> None:

@@ -1,7 +1,9 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from accounts.site.errors import Refused
+from django.utils.translation import gettext as _
+
+from accounts.site.errors import Conflict, Refused
 from engine.refusal import Refusal
 from tables.wording import refusal_text
 
@@ -13,3 +15,7 @@ def in_words() -> Iterator[None]:
         yield
     except Refusal as refusal:
         raise Refused(refusal.code, refusal_text(refusal)) from None
+
+
+def not_playing() -> Conflict:
+    return Conflict("not_playing", _("This table is not playing."))

@@ -22,8 +22,8 @@ from tables.models import Seat, Table, Work
 from tables.models.table import DEFAULT_CLOCK, DEFAULT_HANDS, PRACTICE_CLOCK
 from tables.services import dealing, presence, quota, schedule, seating
 from tables.services.bots import DEFAULT_LEVEL
-from tables.services.changes import change, mark_changed
-from tables.services.live import Damaged, LiveTable, current
+from tables.services.changes import change
+from tables.services.live import LiveTable, current
 from tables.services.refusals import in_words
 
 
@@ -115,17 +115,6 @@ def close_if_idle(table_id: str) -> None:
             dealing.finish(live, abandoned=True)
 
     change(table_id, edit)
-
-
-def show_new_name(user: User) -> None:
-    def edit(live: LiveTable) -> None:
-        if seat := live.seat_of(user.pk):
-            seat.user = User.objects.get(pk=user.pk)
-            mark_changed(live)
-
-    for table_id in list(seating.tables_of(user).values_list("id", flat=True)):
-        with suppress(Damaged):  # nobody is shown such a table
-            change(table_id, edit)
 
 
 def create_table(

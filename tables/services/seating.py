@@ -1,5 +1,7 @@
 """Sitting down, getting ready and getting up."""
 
+from contextlib import suppress
+
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils.translation import gettext as _
 
@@ -8,8 +10,8 @@ from accounts.site.errors import Conflict, Forbidden, Refused
 from tables.models import Seat, Table
 from tables.services import access, dealing, play, presence, quota
 from tables.services.bots import DEFAULT_LEVEL
-from tables.services.changes import change
-from tables.services.live import LiveTable
+from tables.services.changes import change, mark_changed
+from tables.services.live import Damaged, LiveTable
 
 
 def tables_of(user: User) -> QuerySet[Table]:
@@ -86,6 +88,23 @@ def vacate(table_id: str, host: User, *, number: int) -> LiveTable:
     return change(table_id, edit)
 
 
+def show_new_name(user: User) -> None:
+    def edit(live: LiveTable) -> None:
+        if seat := live.seat_of(user.pk):
+            seat.user = User.objects.get(pk=user.pk)
+            mark_changed(live)
+
+    for table_id in list(tables_of(user).values_list("id", flat=True)):
+        with suppress(Damaged):  # nobody is shown such a table
+            change(table_id, edit)
+
+
+def numbered(live: LiveTable, number: int) -> Seat:
+    if not 0 <= number < len(live.seats):
+        raise Refused("no_such_seat", _("This table has no such seat."))
+    return live.seats[number]
+
+
 def sit(live: LiveTable, user: User, seat: Seat) -> None:
     """A step of a change."""
     seat.user = User.objects.get(pk=user.pk)  # the cache keeps it, and a request's own may be lazy or change
@@ -103,12 +122,6 @@ def _empty(live: LiveTable, seat: Seat) -> None:
 def _start_if_ready(live: LiveTable) -> None:
     if all(seat.bot or seat.ready for seat in live.seats):
         dealing.start(live)
-
-
-def numbered(live: LiveTable, number: int) -> Seat:
-    if not 0 <= number < len(live.seats):
-        raise Refused("no_such_seat", _("This table has no such seat."))
-    return live.seats[number]
 
 
 def _require_host(live: LiveTable, user: User) -> None:

@@ -3,7 +3,7 @@ from django.db.models import Sum
 
 from tables.models import LedgerEntry, Move
 from tables.script import Script
-from tables.services import directing
+from tables.services import directing, voiding
 from tables.services.rooms import Terms
 from tests.tables.party import Party
 from tests.tasks import work_off
@@ -97,7 +97,7 @@ def test_a_substitute_takes_over_the_cards_and_the_score(directed, make_user, ap
 def test_voiding_the_hand_in_play_moves_on_to_the_next(directed):
     table = directed()
     table.step()
-    directing.void_hand(table.id, 1)
+    voiding.void_hand(table.id, 1)
     voided = table.snapshot()
     assert (voided["view"]["turn"], voided["outcome"]["headline"]["code"]) == ([], "voided")
     work_off()
@@ -109,7 +109,7 @@ def test_voiding_a_settled_hand_reverses_it_once(directed, number):
     table = directed()
     table.finish()
     for _ in range(2):
-        directing.void_hand(table.id, number)
+        voiding.void_hand(table.id, number)
     kept = next(each for each in table.records() if not each["voided"])
     assert table.snapshot()["totals"] == kept["scores"]
     assert table.users[0].entries.aggregate(own=Sum("amount"))["own"] == kept["scores"][0]
@@ -118,5 +118,5 @@ def test_voiding_a_settled_hand_reverses_it_once(directed, number):
 
 def test_closing_voids_the_hand_in_play(directed):
     table = directed()
-    directing.close(table.id)
+    voiding.close(table.id)
     assert (table.row.status, table.row.due_at, table.hand.voided) == ("finished", None, True)

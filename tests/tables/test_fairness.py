@@ -8,7 +8,7 @@ from django.urls import reverse
 from engine.record import replay
 from tables.models import Hand, Table
 from tables.script import Script
-from tables.services import directing
+from tables.services import directing, voiding
 from tables.services.live import current
 from tables.services.rooms import Terms
 from tables.snapshot import snapshot
@@ -132,13 +132,13 @@ def test_a_rematch_deals_what_was_promised_in_the_last_hand_and_only_once(party)
     table = party(people=1, bots=2, rules=SPEED)
     promised = upcoming(table)["commitment"]
     add(table, 0, ONE)
-    directing.close(table.id)
+    voiding.close(table.id)
 
     rematch = table.post(0, "again").json()
     assert (rematch["status"], rematch["fairness"]["commitment"]) == ("playing", promised)
     assert Hand.objects.get(table=rematch["id"]).client_randomness == [ONE, None, None]
 
-    directing.close(rematch["id"])
+    voiding.close(rematch["id"])
     another = table.post(0, "again").json()
     assert another["fairness"]["commitment"] not in {promised, rematch["fairness"]["next"]["commitment"]}
 

@@ -7,7 +7,7 @@ from engine.record import replay
 from tables.models import Hand, Move, Table
 from tables.replays import access
 from tables.script import Script
-from tables.services import directing
+from tables.services import directing, voiding
 from tables.services.rooms import Terms
 from tests.tables.party import Party
 
@@ -34,7 +34,7 @@ def test_each_frame_shows_what_the_seat_saw_and_where_every_card_was(party, rule
     for _ in range(12):
         table.step()
         seen.append(table.snapshot(1)["view"])
-    directing.void_hand(table.id, 1)
+    voiding.void_hand(table.id, 1)
 
     frames = get(table, "hands/1/replay", seat=1).json()["frames"]
     assert [frame["view"] for frame in frames] == seen
@@ -57,7 +57,7 @@ def test_it_tells_each_move_and_ends_as_the_table_did(played):
 def test_a_redeal_and_a_hand_voided_before_its_first_move_have_replays(party):
     redealt, voided = party(), party()
     redealt.pass_out()
-    directing.void_hand(voided.id, 1)
+    voiding.void_hand(voided.id, 1)
     assert get(redealt, "hands/1/replay").json()["outcome"]["counts"] is False
     answer = get(voided, "hands/1/replay").json()
     assert (len(answer["frames"]), answer["outcome"]["headline"]["code"]) == (1, "voided")

@@ -8,7 +8,7 @@ from django.db import connection
 from django.utils import timezone
 
 from tables.models import Table
-from tables.services import directing, settlement
+from tables.services import settlement, voiding
 from tables.services.live import current
 from tests.tasks import lose_tasks
 from tournaments.models import Round, Tournament
@@ -31,7 +31,7 @@ def at_once(work, workers=4):
 
 def end_unnoticed(table_id):
     """As when the server dies between a table's last commit and the news of it."""
-    directing.void_hand(table_id, 1)
+    voiding.void_hand(table_id, 1)
     settlement.settle(table_id)
     lose_tasks()
 

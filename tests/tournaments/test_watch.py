@@ -1,7 +1,7 @@
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from tables.services import directing, presence, settlement
+from tables.services import directing, presence, settlement, voiding
 from tables.services.live import current
 from tournaments.services import entries
 from tournaments.services.standings import standings_of
@@ -68,7 +68,7 @@ def queries_after_a_round(plan_night, players):
         entries.check_in(night.id, player)
     night.rule("start")
     for table_id in night.tables():
-        directing.void_hand(table_id, 1)
+        voiding.void_hand(table_id, 1)
         settlement.settle(table_id)
     counts = []
     for read in (lambda: night.get("standings")["results"], lambda: night.get()["standings"]):

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from accounts.site.errors import Conflict, Missing
 from accounts.site.fields import InvalidField
-from tables.services import directing
+from tables.services import directing, voiding
 from tournaments.models import Notice, RoundTable, Tournament
 from tournaments.models.notice import MAX_REASON
 from tournaments.services import access, director, editing, entries, planning, rounds, substitution, texts
@@ -90,7 +90,7 @@ def void_hand(
         planning.check_range("hand_number", hand_number, 1, tournament.hands_per_round)
         if notice.table.table.hands.filter(number=hand_number, voided=True).exists():
             raise Conflict("already_voided", _("That hand has already been voided."))
-        directing.void_hand(table_id, hand_number)
+        voiding.void_hand(table_id, hand_number)
     return notice
 
 
@@ -128,7 +128,7 @@ def cancel(tournament_id: str, by: User, *, reason: str, end_series: bool = Fals
             editing.require_latest_week(tournament)
             tournament.weekly = False
         for table_id in _playing_ids(tournament):
-            directing.close(table_id)
+            voiding.close(table_id)
         if tournament.round_number and tournament.system.shares_deals:
             rounds.release_finished_deals(tournament)
         tournament.rounds.filter(finished_at=None).update(finished_at=timezone.now())

@@ -13,7 +13,7 @@ from tables.matching.models import Ticket
 from tables.models import Seat, Table
 from tables.modes import MODES
 from tables.ratings.models import Standing
-from tables.services import directing, rooms
+from tables.services import directing, rooms, voiding
 from tables.signals import swept
 from tests.tasks import work_off
 
@@ -63,7 +63,7 @@ def test_a_full_queue_becomes_a_rated_table_in_play(seekers, mode):
 def test_playing_again_after_a_match_is_joining_its_queue(seekers, client):
     people = seekers(3)
     *_, table_id = (person.join(variant="speed")["table"] for person in people)
-    directing.close(table_id)
+    voiding.close(table_id)
     assert people[0].post(f"tables/{table_id}/again")["code"] == "matched_table"
 
     client.force_login(people[0].user)
@@ -81,7 +81,7 @@ def test_seats_are_drawn_at_random(seekers):
     for _ in range(60):  # missing a seat by chance: one in ten thousand million
         *_, search = (tickets.join(person.user, FULL) for person in people)
         firsts.add(search.table.seats.get(user=people[0].user).number)
-        directing.close(search.table.id)
+        voiding.close(search.table.id)
         if len(firsts) == 3:
             break
     assert firsts == {0, 1, 2}

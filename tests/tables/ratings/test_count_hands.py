@@ -12,7 +12,7 @@ from tables.ratings import upkeep
 from tables.ratings.models import Bookmark, CountedHand, Posting, Result, Standing
 from tables.ratings.skill import NEWCOMER, UNKNOWN_EDGE, Sides, after_hand
 from tables.script import Script
-from tables.services import directing, rooms, seating
+from tables.services import directing, rooms, seating, voiding
 from tables.signals import swept
 from tests.tables.ratings.playing import SPEED, everything, finish, play, standings, sweep
 from tests.tasks import lose_tasks
@@ -95,7 +95,7 @@ def test_a_held_hand_shows_nowhere_until_it_is_released(trio):
 def test_a_void_gives_the_ratings_that_there_would_have_been(played, trio, make_user, number):
     play([trio[0], make_user(), make_user()])  # newcomers, whom the voided hand touches only through others
     before = ratings()
-    directing.void_hand(played, number)
+    voiding.void_hand(played, number)
     sweep()
     assert ratings() == expected_ratings() != before
     assert hands_counted() == [3, 2, 2, 1, 1]
@@ -103,7 +103,7 @@ def test_a_void_gives_the_ratings_that_there_would_have_been(played, trio, make_
 
 @pytest.mark.parametrize("counted", [True, False])
 def test_voiding_the_only_hand_leaves_nothing(trio, counted):
-    directing.void_hand(play(trio, counted=counted), 1)
+    voiding.void_hand(play(trio, counted=counted), 1)
     sweep()
     assert ratings() == {}
     assert all(row["tallies"] == {} and row["rating"] == NEWCOMER.rating for row in standings())
@@ -113,7 +113,7 @@ def test_a_rebuild_gives_exactly_the_live_result(trio):
     held = play(trio, script=Script(**EVENT, held=True))
     later = play(trio, hands=11)  # more than a batch
     directing.release([held], 1)
-    directing.void_hand(later, 2)
+    voiding.void_hand(later, 2)
     sweep()
     live = everything()
     Standing.objects.update(rating=0, tallies={"hands": 99})

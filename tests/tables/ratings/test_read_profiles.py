@@ -14,7 +14,7 @@ from tables.models import Hand, LedgerEntry
 from tables.ratings import chart, upkeep
 from tables.ratings.models import Standing
 from tables.script import Script
-from tables.services import directing
+from tables.services import voiding
 from tables.services.live import current
 from tests.tables.ratings.playing import play, standings, sweep
 
@@ -53,7 +53,7 @@ def test_a_profile_has_the_engines_roles_and_statistics(trio, api_client):
 
 
 def test_history_is_newest_first_and_agrees_with_the_chart(played, trio, api_client):
-    directing.void_hand(played, 2)
+    voiding.void_hand(played, 2)
     sweep()
     client = api_client(trio[0])
     lines = client.get("/api/v1/me/history/").json()["results"]
