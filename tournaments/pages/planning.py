@@ -50,7 +50,7 @@ def edit_tournament(request: HttpRequest, tournament_id: str) -> HttpResponse:
         messages.success(request, _("The tournament’s settings are saved."))
         return tournament.get_absolute_url()
 
-    return _submit_or_show(request, form, rules_form, save, tournament=tournament)
+    return _submit_or_show(request, form, rules_form, save, club=tournament.club, tournament=tournament)
 
 
 def _submit_or_show(
