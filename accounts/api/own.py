@@ -16,21 +16,21 @@ from accounts.site.paging import PageOf, paged
 
 
 class PasswordView(APIView):
-    @extend_schema(request=serializers.PasswordChange, responses={204: None})
+    @extend_schema(request=serializers.PasswordChangeRequest, responses={204: None})
     def post(self, request: Request) -> Response:
         """Changes the password, and logs out every device but this one."""
         user = user_of(request)
-        passwords.change(request, user, **serializers.PasswordChange.parse(request.data), keeping=request.auth)
+        passwords.change(request, user, **serializers.PasswordChangeRequest.parse(request.data), keeping=request.auth)
         if request.auth is None:
             update_session_auth_hash(request, user)
         return Response(status=HTTPStatus.NO_CONTENT)
 
 
 class RecoveryCodeView(APIView):
-    @extend_schema(request=serializers.Confirmation, responses=serializers.RecoveryCodeSerializer)
+    @extend_schema(request=serializers.ConfirmationRequest, responses=serializers.RecoveryCodeSerializer)
     def post(self, request: Request) -> Response:
         """Gives a new recovery code. The old one stops working."""
-        code = recovery.renew_code(request, user_of(request), **serializers.Confirmation.parse(request.data))
+        code = recovery.renew_code(request, user_of(request), **serializers.ConfirmationRequest.parse(request.data))
         return Response({"recovery_code": code}, headers={"Cache-Control": "no-store"})
 
 

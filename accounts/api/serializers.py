@@ -25,40 +25,40 @@ class PersonSerializer(serializers.ModelSerializer[User]):
         read_only_fields = ["display_name", "is_guest", "is_bot"]
 
 
-class DeviceSerializer(serializers.Serializer[None]):
+class DeviceRequest(Body):
     device_name = serializers.CharField(
         max_length=MAX_DEVICE_NAME, allow_blank=True, default="", help_text="By default, the User-Agent."
     )
 
 
-class LoginSerializer(DeviceSerializer):
+class LoginRequest(DeviceRequest):
     username = serializers.CharField(max_length=MAX_TYPED_LENGTH)
     password = serializers.CharField(max_length=MAX_TYPED_LENGTH, trim_whitespace=False)
 
 
-class GuestSerializer(DeviceSerializer):
+class GuestRequest(DeviceRequest):
     display_name = serializers.CharField(max_length=MAX_TYPED_LENGTH, allow_blank=True, default="")
 
 
-class RegisterSerializer(LoginSerializer, GuestSerializer):
+class RegisterRequest(LoginRequest, GuestRequest):
     is_bot = serializers.BooleanField(default=False, help_text="A program will play. This cannot be undone.")
 
 
-class RecoverSerializer(LoginSerializer):
+class RecoverRequest(LoginRequest):
     recovery_code = serializers.CharField(max_length=MAX_TYPED_LENGTH)
 
 
-class ProfileChange(Body):
+class ProfileChangeRequest(Body):
     display_name = serializers.CharField(
         max_length=MAX_TYPED_LENGTH, allow_blank=True, help_text="Empty goes back to the default."
     )
 
 
-class Confirmation(Body):
+class ConfirmationRequest(Body):
     current_password = serializers.CharField(max_length=MAX_TYPED_LENGTH, trim_whitespace=False)
 
 
-class PasswordChange(Confirmation):
+class PasswordChangeRequest(ConfirmationRequest):
     password = serializers.CharField(max_length=MAX_TYPED_LENGTH, trim_whitespace=False)
 
 

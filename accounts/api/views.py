@@ -6,7 +6,6 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.serializers import Serializer
 from rest_framework.views import APIView
 
 from accounts import credentials
@@ -15,6 +14,7 @@ from accounts.api.authentication import OptionalAuthentication
 from accounts.models import User
 from accounts.requests import user_of
 from accounts.services import guests, members, passwords, recovery, tickets, tokens
+from accounts.site.bodies import Body
 
 
 class EntranceView(APIView):
@@ -22,13 +22,11 @@ class EntranceView(APIView):
 
     authentication_classes = [OptionalAuthentication]
     permission_classes = [AllowAny]
-    serializer_class: type[Serializer[None]]
+    serializer_class: type[Body]
     _device_name = ""
 
     def read(self) -> dict[str, Any]:
-        serializer = self.serializer_class(data=self.request.data)
-        serializer.is_valid(raise_exception=True)
-        fields = dict(serializer.validated_data)
+        fields = self.serializer_class.parse(self.request.data)
         self._device_name = fields.pop("device_name", "")
         return fields
 
@@ -39,7 +37,7 @@ class EntranceView(APIView):
 
 
 class RegisterView(EntranceView):
-    serializer_class = serializers.RegisterSerializer
+    serializer_class = serializers.RegisterRequest
 
     @extend_schema(request=serializer_class, responses={201: serializers.AdmissionWithCodeSerializer})
     def post(self, request: Request) -> Response:
@@ -51,7 +49,7 @@ class RegisterView(EntranceView):
 
 
 class LoginView(EntranceView):
-    serializer_class = serializers.LoginSerializer
+    serializer_class = serializers.LoginRequest
 
     @extend_schema(request=serializer_class, responses=serializers.AdmissionSerializer)
     def post(self, request: Request) -> Response:
@@ -60,7 +58,7 @@ class LoginView(EntranceView):
 
 
 class GuestView(EntranceView):
-    serializer_class = serializers.GuestSerializer
+    serializer_class = serializers.GuestRequest
 
     @extend_schema(request=serializer_class, responses={201: serializers.AdmissionSerializer})
     def post(self, request: Request) -> Response:
@@ -69,7 +67,7 @@ class GuestView(EntranceView):
 
 
 class RecoverView(EntranceView):
-    serializer_class = serializers.RecoverSerializer
+    serializer_class = serializers.RecoverRequest
 
     @extend_schema(request=serializer_class, responses=serializers.AdmissionWithCodeSerializer)
     def post(self, request: Request) -> Response:

@@ -57,7 +57,7 @@ def club_or_missing(club_id: str) -> Club:
     # PostgreSQL would raise on a NUL.
     club = Club.objects.filter(pk=club_id).first() if club_id.isalnum() else None
     if club is None:
-        raise Missing("club_not_found", _("There is no such club."))
+        raise Missing("no_such_club", _("There is no such club."))
     return club
 
 

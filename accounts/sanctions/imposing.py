@@ -21,11 +21,11 @@ from accounts.site.transactions import lock_account
 
 audit.NAMES.update(
     {
-        "sanction.mute": gettext_lazy("Muted a player"),
-        "sanction.rename": gettext_lazy("Renamed a player"),
-        "sanction.suspension": gettext_lazy("Suspended a player"),
-        "sanction.ban": gettext_lazy("Banned a player"),
-        "sanction.lift": gettext_lazy("Lifted a sanction"),
+        "impose_mute": gettext_lazy("Muted a player"),
+        "impose_rename": gettext_lazy("Renamed a player"),
+        "impose_suspension": gettext_lazy("Suspended a player"),
+        "impose_ban": gettext_lazy("Banned a player"),
+        "lift_sanction": gettext_lazy("Lifted a sanction"),
     }
 )
 
@@ -49,7 +49,7 @@ def impose(
         sanction.given_name = names.clean_display_name(display_name) or _neutral_name()
     person.sanctions.in_force().filter(kind=kind).update(ended_at=sanction.imposed_at)
     sanction.save()
-    audit.record(moderator, f"sanction.{kind}", person, reason=sanction.reason, until=sanction.until)
+    audit.record(moderator, f"impose_{kind}", person, reason=sanction.reason, until=sanction.until)
     _enforce(sanction, person)
     return sanction
 
@@ -60,7 +60,7 @@ def lift(moderator: User, sanction: Sanction) -> None:
     person = lock_account(sanction.user_id)
     roles.require_power_over(moderator, person)
     if person.sanctions.in_force().filter(pk=sanction.pk).update(ended_at=timezone.now()):
-        audit.record(moderator, "sanction.lift", person, kind=sanction.kind, reason=sanction.reason)
+        audit.record(moderator, "lift_sanction", person, kind=sanction.kind, reason=sanction.reason)
         if sanction.kind in Sanction.BARRING:
             standing.readmit_if_clear(person)
 

@@ -10,8 +10,8 @@ from accounts.site.errors import Conflict, Forbidden
 
 audit.NAMES.update(
     {
-        "moderator.appoint": gettext_lazy("Appointed a moderator"),
-        "moderator.remove": gettext_lazy("Removed a moderator"),
+        "appoint_moderator": gettext_lazy("Appointed a moderator"),
+        "remove_moderator": gettext_lazy("Removed a moderator"),
     }
 )
 
@@ -48,7 +48,7 @@ def set_moderator(admin: User, person: User, *, on: bool) -> None:
         raise Conflict("cannot_be_moderator", _("A guest, a bot or a barred account cannot be a moderator."))
     with transaction.atomic():
         if User.objects.filter(pk=person.pk, is_moderator=not on).update(is_moderator=on):
-            audit.record(admin, "moderator.appoint" if on else "moderator.remove", person)
+            audit.record(admin, "appoint_moderator" if on else "remove_moderator", person)
     person.is_moderator = on
 
 

@@ -52,7 +52,7 @@ def summary(token: AuthToken) -> Summary:
 def revoke(user: User, token_id: str) -> None:
     named = [token for token in held_by(user) if summary(token).id == token_id]
     if not named:
-        raise Missing("token_not_found", _("That device is not logged in."))
+        raise Missing("no_such_token", _("That device is not logged in."))
     named[0].delete()
 
 

@@ -11,8 +11,6 @@ from django.utils.translation import gettext as _
 from accounts.site import live_settings
 from accounts.site.fields import InvalidField
 
-CODE: Final = "blocked_word"
-
 # What could be slipped into a word while leaving it readable.
 _FILLER: Final = regex.compile(r"[\s\p{P}\p{S}\p{M}\p{Default_Ignorable_Code_Point}]")
 _INVISIBLE: Final = regex.compile(r"[\s\p{Default_Ignorable_Code_Point}]")
@@ -22,7 +20,7 @@ _SPELLED: Final = regex.compile(r"[\p{Latin}\d]")
 def check(field: str, text: str) -> None:
     """Raises `InvalidField` if the text holds a blocked word."""
     if is_blocked(text):
-        raise InvalidField(field, CODE, _("That holds a word which this site does not allow."))
+        raise InvalidField(field, "blocked_word", _("That holds a word which this site does not allow."))
 
 
 def is_blocked(text: str) -> bool:

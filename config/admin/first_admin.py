@@ -46,7 +46,7 @@ def redeem(request: HttpRequest, secret: str, username: str, password: str, disp
     user.is_staff = user.is_superuser = True
     user.save(update_fields=["is_staff", "is_superuser"])
     SetupLink.objects.all().delete()
-    audit.record(user, "first_admin", user)
+    audit.record(user, "create_first_admin", user)
     return user, code
 
 

@@ -14,7 +14,7 @@ class MeSerializer(UserSerializer):
         fields = [*UserSerializer.Meta.fields, "tables"]
 
 
-class AccountDeletion(Body):
+class AccountDeletionRequest(Body):
     current_password = serializers.CharField(
         max_length=MAX_TYPED_LENGTH, trim_whitespace=False, allow_blank=True, default="", help_text="A guest has none."
     )

@@ -7,11 +7,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from accounts.api.serializers import Confirmation, ProfileChange, UserSerializer
+from accounts.api.serializers import ConfirmationRequest, ProfileChangeRequest, UserSerializer
 from accounts.requests import user_of
 from accounts.services import members
 from config.me import bots, deletion, export
-from config.me.serializers import AccountDeletion, AccountExportSerializer, MeSerializer
+from config.me.serializers import AccountDeletionRequest, AccountExportSerializer, MeSerializer
 from tables.services import presence, seating
 
 
@@ -25,19 +25,19 @@ class MeView(APIView):
             presence.note(table_id, user.pk)
         return Response({**UserSerializer(user).data, "tables": tables})
 
-    @extend_schema(request=ProfileChange, responses=MeSerializer)
+    @extend_schema(request=ProfileChangeRequest, responses=MeSerializer)
     def post(self, request: Request) -> Response:
         """Changes your display name."""
-        members.rename(user_of(request), **ProfileChange.parse(request.data))
+        members.rename(user_of(request), **ProfileChangeRequest.parse(request.data))
         return self.get(request)
 
 
 class BotView(APIView):
-    @extend_schema(request=Confirmation, responses=UserSerializer)
+    @extend_schema(request=ConfirmationRequest, responses=UserSerializer)
     def post(self, request: Request) -> Response:
         """Marks this account as a bot's, for good. Only before its first hand."""
         user = user_of(request)
-        bots.become_bot(request, user, **Confirmation.parse(request.data))
+        bots.become_bot(request, user, **ConfirmationRequest.parse(request.data))
         return Response(UserSerializer(user).data)
 
 
@@ -49,10 +49,10 @@ class ExportView(APIView):
 
 
 class DeleteView(APIView):
-    @extend_schema(request=AccountDeletion, responses={204: None})
+    @extend_schema(request=AccountDeletionRequest, responses={204: None})
     def post(self, request: Request) -> Response:
         """Deletes this account, for good. Others keep the hands that they played with it."""
-        deletion.delete_own(request, user_of(request), **AccountDeletion.parse(request.data))
+        deletion.delete_own(request, user_of(request), **AccountDeletionRequest.parse(request.data))
         if request.auth is None:
             logout(request)
         return Response(status=HTTPStatus.NO_CONTENT)

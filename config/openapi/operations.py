@@ -39,7 +39,7 @@ class Operation(AutoSchema):
     def get_serializer_name(self, serializer: Any, direction: Direction) -> str:
         """The generator adds "Request" itself."""
         name = type(serializer).__name__
-        return re.sub("(Request|Body)(Serializer)?$", "", name) if direction == "request" else name
+        return name.removesuffix("Request") if direction == "request" else name
 
     def get_operation_id(self) -> str:
         name = re.sub(r"[._]+", "_", super().get_operation_id())

@@ -103,7 +103,7 @@ class TableViewSet(ViewSet):
 
     @route("Sit down, ready, at the follow-up table", None, Snapshot)
     @action(["POST"], detail=True)
-    def again(self, request: Request, pk: str) -> Response:
+    def rematch(self, request: Request, pk: str) -> Response:
         return self._show(rooms.play_again(pk, self.user))
 
     @route("Make a move", serializers.ActionRequest, Snapshot)

@@ -8,7 +8,7 @@ from django.core.cache import cache
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from accounts.site.errors import Conflict, Forbidden
+from accounts.site.errors import Conflict, Forbidden, Refused
 from engine.decoding import encode
 from engine.refusal import Refusal
 from tables import thinking
@@ -32,7 +32,7 @@ def hint(live: LiveTable, user: User) -> dict[str, Any]:
     if not play.is_practice(live):
         raise Forbidden("not_practice", _("The expert only gives hints to someone playing alone against bots."))
     if seat not in live.to_act:
-        raise Conflict("not_your_turn", _("It is not your turn."))
+        raise Refused("not_your_turn", _("It is not your turn."))
     key = _key(live, seat)
     action = cache.get(key)
     if action is None:

@@ -27,7 +27,7 @@ SIGNALS: Final[dict[str, Callable[[Sequence[PlayedHand]], Iterable[Sign]]]] = {
     Finding.Kind.SOFT_PLAY: soft_play.signs,
 }
 
-audit.NAMES.update({"finding.dismiss": _("Dismissed a sign of collusion")})
+audit.NAMES.update({"dismiss_finding": _("Dismissed a sign of collusion")})
 
 
 def scan() -> None:
@@ -80,4 +80,4 @@ def shown_to(moderator: User) -> QuerySet[Finding]:
 def dismiss(moderator: User, finding: Finding) -> None:
     with writing():
         if shown_to(moderator).filter(pk=finding.pk).update(dismissed_at_sample=F("sample")):
-            audit.record(moderator, "finding.dismiss", finding.first, kind=finding.kind, other=str(finding.second_id))
+            audit.record(moderator, "dismiss_finding", finding.first, kind=finding.kind, other=str(finding.second_id))

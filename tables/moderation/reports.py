@@ -26,7 +26,7 @@ LINES_QUOTED: Final = 50
 _HOUR: Final = timedelta(hours=1)
 
 audit.NAMES.update(
-    {"report.upheld": gettext_lazy("Upheld a report"), "report.dismissed": gettext_lazy("Dismissed a report")}
+    {"uphold_report": gettext_lazy("Upheld a report"), "dismiss_report": gettext_lazy("Dismissed a report")}
 )
 
 
@@ -83,7 +83,7 @@ def close(moderator: User, report: Report, status: Report.Status) -> None:
     still_open = shown_to(moderator).filter(pk=report.pk, status=Report.Status.OPEN)
     with writing():
         if still_open.update(status=status, closed_by=moderator, closed_at=timezone.now()):
-            audit.record(moderator, f"report.{status}", report)
+            audit.record(moderator, "uphold_report" if status == Report.Status.UPHELD else "dismiss_report", report)
 
 
 def _hand(table: Table, deal_number: int | None) -> Hand | None:

@@ -59,7 +59,7 @@ class Place(NamedTuple):
 def player_or_missing(user_id: int) -> User:
     player = User.objects.filter(pk=user_id, erased_at=None).first()
     if player is None:
-        raise Missing("no_such_player", _("There is no such player."))
+        raise Missing("no_such_user", _("There is no such player."))
     return player
 
 

@@ -34,7 +34,7 @@ def table_with_code(typed: str) -> Table:
     code = "".join(unicodedata.normalize("NFKC", typed).split())
     table = Table.objects.filter(code=code).first() if code.isdecimal() else None
     if table is None:
-        raise InvalidField("code", "no_such_code", _("No open room has that code."))
+        raise InvalidField("code", "invalid_room_code", _("No open room has that code."))
     return table
 
 

@@ -28,7 +28,7 @@ def test_only_the_owner_revokes_a_token(api_client, member, guest):
     app = api_client(member)
     revoke = f"{TOKENS}{app.get(TOKENS).json()['results'][0]['id']}/revoke/"
     refused = api_client(guest).post(revoke)
-    assert (refused.status_code, refused.json()["code"]) == (404, "token_not_found")
+    assert (refused.status_code, refused.json()["code"]) == (404, "no_such_token")
     assert app.post(revoke).status_code == 204
     assert app.get(TOKENS).status_code == 401
 

@@ -65,7 +65,7 @@ def documented_codes():
 
 
 def test_codes_are_found_in_each_form_that_the_source_uses():
-    assert {"stale_turn", "no_such_code", "damaged_table", "csrf_failed", "throttled", "too_low"} <= source_codes()
+    assert {"stale_turn", "invalid_room_code", "damaged_table", "csrf_failed", "throttled", "too_low"} <= source_codes()
 
 
 def test_every_code_is_documented():

@@ -76,7 +76,7 @@ def test_codes_cannot_be_guessed_without_end(client, settings):
 
     answers = [client.post("/api/v1/tables/join/", {"code": "000000"}) for _ in range(4)]
 
-    assert [answer.json()["code"] for answer in answers] == ["no_such_code"] * 3 + ["too_many_attempts"]
+    assert [answer.json()["code"] for answer in answers] == ["invalid_room_code"] * 3 + ["too_many_attempts"]
     assert int(answers[-1]["Retry-After"]) > 0
 
 

@@ -128,5 +128,5 @@ def test_the_result_is_itemised_and_everyone_can_play_again(stacked, phone):
     phone.tap("再来一局")
     expect(table.root).to_have_attribute("data-status", "waiting")
     for client in others.clients[1:]:
-        assert client.post(f"tables/{others.id}/again/")["id"] == table.id
+        assert client.post(f"tables/{others.id}/rematch/")["id"] == table.id
     expect(table.cards).to_have_count(17)

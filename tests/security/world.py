@@ -131,7 +131,7 @@ class World:
             "invitation": club.invite_code,
             "announcement": announcements.announce(club, people["owner"], TEXT).pk,
             "slip": slip["code"],
-            "imported": slip["user_id"],
+            "imported": slip["user"],
         }
 
     def _hold_tournaments(self):

@@ -36,7 +36,7 @@ def test_it_plays_all_its_hands_when_everyone_has_left(directed):
     table.post(0, "leave")
     work_off()
     assert (table.row.hands_played, table.row.abandoned) == (2, False)
-    assert table.post(0, "again").json()["code"] == "event_table"
+    assert table.post(0, "rematch").json()["code"] == "event_table"
 
 
 def test_redeals_cannot_stall_it(directed):

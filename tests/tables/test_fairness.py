@@ -134,12 +134,12 @@ def test_a_rematch_deals_what_was_promised_in_the_last_hand_and_only_once(party)
     add(table, 0, ONE)
     voiding.close(table.id)
 
-    rematch = table.post(0, "again").json()
+    rematch = table.post(0, "rematch").json()
     assert (rematch["status"], rematch["fairness"]["commitment"]) == ("playing", promised)
     assert Hand.objects.get(table=rematch["id"]).client_randomness == [ONE, None, None]
 
     voiding.close(rematch["id"])
-    another = table.post(0, "again").json()
+    another = table.post(0, "rematch").json()
     assert another["fairness"]["commitment"] not in {promised, rematch["fairness"]["next"]["commitment"]}
 
 

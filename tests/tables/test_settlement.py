@@ -86,14 +86,14 @@ def test_the_result_stays_up_for_a_while(party, wait, settings):
 
 def test_playing_again_brings_everyone_back_to_their_seats_and_keeps_the_rotation(party, make_user, api_client):
     table = party(people=2, bots=1, clock=20, rules={"mode": "speed"})
-    assert table.post(0, "again").json()["code"] == "not_finished"
+    assert table.post(0, "rematch").json()["code"] == "not_finished"
     table.finish()
-    waiting = table.post(1, "again").json()
+    waiting = table.post(1, "rematch").json()
     assert (waiting["status"], waiting["seat"], waiting["clock"]) == ("waiting", 1, 20)
     assert table.snapshot()["rematch"] == waiting["id"]
     reader_of_a_replay = api_client(make_user())
     assert waiting["id"] not in reader_of_a_replay.get(table.url()).text
     assert reader_of_a_replay.post(table.url("again")).json()["code"] == "not_seated"
-    playing = table.post(0, "again").json()
+    playing = table.post(0, "rematch").json()
     assert (playing["id"], playing["status"], playing["seat"]) == (waiting["id"], "playing", 0)
     assert playing["view"]["first"] == (table.records()[-1]["deal"]["first"] + 1) % 3

@@ -57,7 +57,7 @@ def test_playing_again_is_ordinary_practice_with_a_proved_shuffle(lesson):
     table = lesson()
     promised = table.snapshot()["fairness"]["next"]["commitment"]
     table.finish()
-    again = table.post(0, "again").json()
+    again = table.post(0, "rematch").json()
     assert (again["hands"], again["clock"], again["fairness"]["commitment"]) == (3, 60, promised)
     assert Table.objects.get(id=again["id"]).hands.get().deal != encode(GAMES["classic"].lesson)
 

@@ -55,9 +55,9 @@ def test_nobody_who_has_seen_the_deals_can_take_another_seat(start_night):
     done, playing = night.tables()
     night.play_table(done)
     finished, replaced = current(done).people[0].user, current(playing).people[0].user
-    assert night.refusal("substitute", table=playing, seat=0, user=finished.pk) == "already_played"
+    assert night.refusal("substitute", table=playing, seat=0, user=finished.pk) == "already_had_a_seat"
     night.rule("substitute", table=playing, seat=0, user=None)
-    assert night.refusal("substitute", table=playing, seat=1, user=replaced.pk) == "already_played"
+    assert night.refusal("substitute", table=playing, seat=1, user=replaced.pk) == "already_had_a_seat"
     night.rule("substitute", table=playing, seat=0, user=replaced.pk)
     assert (current(playing).seats[0].user, night.status_of(replaced)) == (replaced, "checked_in")
 

@@ -36,7 +36,7 @@ def _place(table: RoundTable, seat: int, newcomer: User) -> None:
     """One seat a round: in a second, a person would score twice, and might know the cards."""
     placement, _new = Placement.objects.get_or_create(round=table.round, user=newcomer)
     if placement.table_id and (placement.table_id, placement.seat) != (table.pk, seat):
-        raise Conflict("already_played", _("That player has already had another seat in this round."))
+        raise Conflict("already_had_a_seat", _("That player has already had another seat in this round."))
     placement.table, placement.seat = table, seat
     placement.save()
 

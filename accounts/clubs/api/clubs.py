@@ -32,20 +32,22 @@ class Clubs(ClubRoutes):
         found = listing.counted(listing.findable(request.query_params.get("q", "")))
         return self.paged(found, ClubSerializer, "created_at", **self.club_context())
 
-    @route("Found a club", serializers.NewClubBody, ClubSerializer, status=201)
+    @route("Found a club", serializers.NewClubRequest, ClubSerializer, status=201)
     def create(self, request: Request) -> Response:
-        club = clubs.create_club(self.user, **serializers.NewClubBody.parse(request.data))
+        club = clubs.create_club(self.user, **serializers.NewClubRequest.parse(request.data))
         return self.show(club, HTTPStatus.CREATED)
 
-    @route("The club of an invitation, without joining it", serializers.InvitationBody, ClubSerializer)
+    @route("The club of an invitation, without joining it", serializers.InvitationRequest, ClubSerializer)
     @action(["POST"], detail=False, url_path="invitation/preview")
     def preview_invitation(self, request: Request) -> Response:
-        return self.show(joining.invited_to(request, serializers.InvitationBody.parse(request.data)["invite_code"]))
+        return self.show(joining.invited_to(request, serializers.InvitationRequest.parse(request.data)["invite_code"]))
 
-    @route("Join by code or link", serializers.InvitationBody, ClubSerializer, operation_id="clubs_join_by_invitation")
+    @route(
+        "Join by code or link", serializers.InvitationRequest, ClubSerializer, operation_id="clubs_join_by_invitation"
+    )
     @action(["POST"], detail=False, url_path="join")
     def accept_invitation(self, request: Request) -> Response:
-        club = joining.invited_to(request, serializers.InvitationBody.parse(request.data)["invite_code"])
+        club = joining.invited_to(request, serializers.InvitationRequest.parse(request.data)["invite_code"])
         joining.add_member(club, self.user)
         return self.show(club)
 
@@ -57,12 +59,12 @@ class Clubs(ClubRoutes):
 
     @extend_schema(
         summary="Join an open club (200), or apply to one (202)",
-        request=serializers.ApplicationBody,
+        request=serializers.ApplicationRequest,
         responses={200: ClubSerializer, 202: ClubSerializer},
     )
     @action(["POST"], detail=True)
     def join(self, request: Request, club_id: str) -> Response:
-        result = joining.ask_to_join(self.club, self.user, **serializers.ApplicationBody.parse(request.data))
+        result = joining.ask_to_join(self.club, self.user, **serializers.ApplicationRequest.parse(request.data))
         return self.show(self.club, HTTPStatus.ACCEPTED if isinstance(result, Application) else HTTPStatus.OK)
 
     @route("Leave, or withdraw an application", None, None)
@@ -71,10 +73,10 @@ class Clubs(ClubRoutes):
         roles.leave(self.club, self.user)
         return done()
 
-    @route("Staff: change the settings", serializers.ClubSettingsBody, ClubSerializer)
+    @route("Staff: change the settings", serializers.ClubSettingsRequest, ClubSerializer)
     @action(["POST"], detail=True, url_path="settings")
     def change_settings(self, request: Request, club_id: str) -> Response:
-        clubs.change_settings(self.club, self.user, **serializers.ClubSettingsBody.parse(request.data))
+        clubs.change_settings(self.club, self.user, **serializers.ClubSettingsRequest.parse(request.data))
         return self.show(self.club)
 
     @route("Staff: replace the invitation", None, ClubSerializer)

@@ -78,9 +78,9 @@ class Announcements(ClubRoutes):
         access.require_member(self.club, self.user)
         return self.paged(listing.announcements(self.club), serializers.AnnouncementSerializer, "-pk")
 
-    @route("Staff: announce", serializers.AnnouncementBody, serializers.AnnouncementSerializer, status=201)
+    @route("Staff: announce", serializers.AnnouncementRequest, serializers.AnnouncementSerializer, status=201)
     def create(self, request: Request, club_id: str) -> Response:
-        posted = announcements.announce(self.club, self.user, **serializers.AnnouncementBody.parse(request.data))
+        posted = announcements.announce(self.club, self.user, **serializers.AnnouncementRequest.parse(request.data))
         return Response(serializers.AnnouncementSerializer(posted).data, status=HTTPStatus.CREATED)
 
     @route("Staff: take an announcement down", None, None)

@@ -30,27 +30,29 @@ class Roster(ClubRoutes):
     def list(self, request: Request, club_id: str) -> Response:
         return self.paged(slips.entries_of(self.club).select_related("user"), serializers.RosterEntrySerializer)
 
-    @route("Staff: read a roster, changing nothing", serializers.RosterBody, shapes.RosterPreview)
+    @route("Staff: read a roster, changing nothing", serializers.RosterRequest, shapes.RosterPreview)
     @action(["POST"], detail=False)
     def preview(self, request: Request, club_id: str) -> Response:
-        roster = self._read(serializers.RosterBody.parse(request.data))
+        roster = self._read(serializers.RosterRequest.parse(request.data))
         return Response(_shown(roster, importing.plan(self.club, roster.rows)))
 
-    @route("Staff: import a roster", serializers.RosterBody, shapes.RosterImport)
+    @route("Staff: import a roster", serializers.RosterRequest, shapes.RosterImport)
     @action(["POST"], detail=False, url_path="import")
     def import_rows(self, request: Request, club_id: str) -> Response:
-        body = serializers.RosterBody.parse(request.data)
+        body = serializers.RosterRequest.parse(request.data)
         roster = self._read(body)
         steps, added = importing.import_rows(self.club, self.user, roster.rows, skip_namesakes=body["skip_namesakes"])
         return Response({**_shown(roster, steps), "added": added})
 
-    @route("Staff: issue the next log-in slips, or reprint some", serializers.SlipsBody, shapes.IssuedSlips, status=201)
+    @route(
+        "Staff: issue the next log-in slips, or reprint some", serializers.SlipsRequest, shapes.IssuedSlips, status=201
+    )
     @action(["POST"], detail=False, url_path="slips")
     def issue_slips(self, request: Request, club_id: str) -> Response:
-        user_ids = serializers.SlipsBody.parse(request.data)["users"]
+        user_ids = serializers.SlipsRequest.parse(request.data)["users"]
         issued = slips.issue(self.club, self.user, user_ids and list(map(int, user_ids)))
         shown = [
-            {"user_id": str(entry.user_id), "name": entry.name, "code": code, "url": links.slip_url(request, code)}
+            {"user": str(entry.user_id), "name": entry.name, "code": code, "url": links.slip_url(request, code)}
             for entry, code in issued
         ]
         body = {"slips": shown, "remaining": slips.unprinted(self.club).count()}
@@ -70,9 +72,9 @@ class Roster(ClubRoutes):
 
 
 class SlipView(EntranceView):
-    serializer_class = serializers.RedeemBody
+    serializer_class = serializers.SlipCodeRequest
 
-    @route("Whose slip this is, without spending it", serializers.RedeemBody, shapes.SlipHolder)
+    @route("Whose slip this is, without spending it", serializers.SlipCodeRequest, shapes.SlipHolder)
     def post(self, request: Request) -> Response:
         entry = slips.look_up(request, **self.read())
         slips.require_unused(entry)
@@ -80,9 +82,9 @@ class SlipView(EntranceView):
 
 
 class RedeemView(EntranceView):
-    serializer_class = serializers.RedeemBody
+    serializer_class = serializers.SlipCodeRequest
 
-    @route("Log in with a slip", serializers.RedeemBody, shapes.RedeemedSlip)
+    @route("Log in with a slip", serializers.SlipCodeRequest, shapes.RedeemedSlip)
     def post(self, request: Request) -> Response:
         entry = slips.redeem(request, **self.read())
         return self.admit(entry.user, club=entry.club_id)
@@ -95,7 +97,7 @@ def _shown(roster: rosters.Roster, steps: list[importing.Step]) -> shapes.Roster
             "name": step.row.name,
             "note": step.row.note,
             "status": step.status,
-            "user_id": str(step.entry.user_id) if step.entry else None,
+            "user": str(step.entry.user_id) if step.entry else None,
         }
         for step in steps
     ]

@@ -14,14 +14,14 @@ from accounts.site.fields import MAX_TYPED_LENGTH
 from accounts.site.shapes import reference
 
 
-class NewClubBody(Body):
+class NewClubRequest(Body):
     name = serializers.CharField(max_length=MAX_TYPED_LENGTH)
     description = serializers.CharField(required=False, allow_blank=True)
     admission = serializers.ChoiceField(Admission.values, required=False)
     season_start = serializers.DateField(required=False, allow_null=True)
 
 
-class ClubSettingsBody(NewClubBody):
+class ClubSettingsRequest(NewClubRequest):
     """What is left out stays as it is."""
 
     name = serializers.CharField(max_length=MAX_TYPED_LENGTH, required=False)
@@ -31,19 +31,19 @@ class SearchQuery(Body):
     q = serializers.CharField(required=False, allow_blank=True, help_text="Part of a name.")
 
 
-class InvitationBody(Body):
+class InvitationRequest(Body):
     invite_code = serializers.CharField(max_length=MAX_TYPED_LENGTH)
 
 
-class ApplicationBody(Body):
+class ApplicationRequest(Body):
     note = serializers.CharField(default="", allow_blank=True)
 
 
-class AnnouncementBody(Body):
+class AnnouncementRequest(Body):
     text = serializers.CharField()
 
 
-class RosterBody(Body):
+class RosterRequest(Body):
     file = serializers.FileField(required=False, allow_empty_file=True)
     text = serializers.CharField(required=False, trim_whitespace=False)
     encoding = serializers.CharField(default="", allow_blank=True, allow_null=True, max_length=MAX_TYPED_LENGTH)
@@ -55,11 +55,11 @@ class RosterBody(Body):
         return attrs
 
 
-class SlipsBody(Body):
+class SlipsRequest(Body):
     users = serializers.ListField(child=IdField(), default=None, max_length=slips.MAX_AT_ONCE)
 
 
-class RedeemBody(Body):
+class SlipCodeRequest(Body):
     code = serializers.CharField(max_length=MAX_TYPED_LENGTH)
 
 

@@ -11,7 +11,7 @@ class RosterRow(TypedDict):
     name: str
     note: str
     status: Annotated[str, one_of(status.value for status in Status)]
-    user_id: Annotated[str | None, meaning("Null until imported.")]
+    user: Annotated[str | None, meaning("Null until imported.")]
 
 
 class RosterNote(TypedDict):
@@ -33,7 +33,7 @@ class RosterImport(RosterPreview):
 
 
 class Slip(TypedDict):
-    user_id: str
+    user: str
     name: str
     code: str
     url: str

@@ -69,7 +69,7 @@ def answer(club: Club, by: User, user_id: int, *, approve: bool) -> None:
         access.require_staff(club, by)
         application = club.applications.filter(user=user_id).select_related("user").first()
         if application is None:
-            raise Missing("application_not_found", _("That application has been answered or withdrawn."))
+            raise Missing("no_such_application", _("That application has been answered or withdrawn."))
         application.delete()
         if approve:
             add_member(club, application.user)

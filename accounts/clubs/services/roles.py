@@ -54,7 +54,7 @@ def leave(club: Club, user: User) -> None:
 def member(club: Club, user_id: int) -> Membership:
     membership = club.memberships.filter(user=user_id).select_related("user").first()
     if membership is None:
-        raise Missing("member_not_found", _("That person is not a member of this club."))
+        raise Missing("no_such_member", _("That person is not a member of this club."))
     return membership
 
 

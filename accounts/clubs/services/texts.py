@@ -14,7 +14,7 @@ def clean_club_name(typed: str) -> str:
     try:
         name = names.clean_display_name(typed)
     except InvalidField as refusal:
-        if refusal.code == words.CODE:
+        if refusal.code == "blocked_word":
             raise InvalidField("name", refusal.code, refusal.message) from None
         name = ""
     if not name:

@@ -19,7 +19,7 @@ from config.admin.listing import as_id, choice
 from config.admin.records import Records
 
 audit.NAMES.update({each.action: each.label for each in (*people.OPERATIONS, *play.OPERATIONS)})
-audit.NAMES.update(first_admin=_("Create the first admin"), change_settings=_("Change the settings"))
+audit.NAMES.update(create_first_admin=_("Create the first admin"), change_settings=_("Change the settings"))
 
 
 def _target(entry: AuditEntry) -> str:

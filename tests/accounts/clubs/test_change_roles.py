@@ -38,7 +38,7 @@ def test_the_owner_must_hand_over_first(post, owner, refusal, route):
 @pytest.mark.parametrize("action", ["promote", "transfer"])
 def test_neither_an_outsider_nor_a_guest_can_run_the_club(post, club, owner, member, guest, refusal, action):
     add_member(club, guest)
-    assert refusal(post(owner, f"members/{member.pk}/{action}")) == (404, "member_not_found")
+    assert refusal(post(owner, f"members/{member.pk}/{action}")) == (404, "no_such_member")
     assert refusal(post(owner, f"members/{guest.pk}/{action}")) == (409, "member_not_signed_up")
 
 

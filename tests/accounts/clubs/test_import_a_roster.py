@@ -53,8 +53,8 @@ def test_what_cannot_be_read_is_refused_with_a_code(send, post, owner, refusal):
 def test_importing_twice_creates_nobody_twice_and_keeps_namesakes_apart(bring):
     first, second = bring("刘洋\n陈静\n刘洋"), bring("刘洋\n陈静\n刘洋")
     assert (first["added"], second["added"]) == (3, 0)
-    assert column(first, "user_id") == column(second, "user_id")
-    assert len(set(column(first, "user_id"))) == 3
+    assert column(first, "user") == column(second, "user")
+    assert len(set(column(first, "user"))) == 3
 
 
 def test_a_list_that_has_grown_adds_only_the_newcomers(bring):
@@ -63,8 +63,8 @@ def test_a_list_that_has_grown_adds_only_the_newcomers(bring):
 
 
 def test_namesakes_are_known_by_their_remarks_in_any_order(bring):
-    first = column(bring("姓名,备注\n刘洋,一队\n刘洋,二队"), "user_id")
-    assert column(bring("姓名,备注\n刘洋,三队\n刘洋,二队\n刘洋,一队"), "user_id")[1:] == first[::-1]
+    first = column(bring("姓名,备注\n刘洋,一队\n刘洋,二队"), "user")
+    assert column(bring("姓名,备注\n刘洋,三队\n刘洋,二队\n刘洋,一队"), "user")[1:] == first[::-1]
 
 
 def test_a_changed_remark_is_the_same_person(bring):
@@ -78,12 +78,12 @@ def test_another_number_is_another_person(bring, head, one, other):
 
 
 def test_someone_who_has_renamed_themselves_is_still_known(bring):
-    User.objects.filter(pk=column(bring("刘洋"), "user_id")[0]).update(display_name="洋洋")
+    User.objects.filter(pk=column(bring("刘洋"), "user")[0]).update(display_name="洋洋")
     assert bring("刘洋")["added"] == 0
 
 
 def test_a_roster_never_takes_over_an_existing_account(bring, club, member):
-    created = User.objects.get(pk=column(bring("张三"), "user_id")[0])
+    created = User.objects.get(pk=column(bring("张三"), "user")[0])
     assert created != member
     assert not access.is_member(club.pk, member)
 
@@ -96,10 +96,10 @@ def test_the_organiser_decides_whether_a_member_of_the_same_name_is_meant(bring,
 
 
 def test_an_unclaimed_account_that_was_removed_is_taken_back(bring, post, owner):
-    (user_id,) = column(bring("刘洋"), "user_id")
+    (user_id,) = column(bring("刘洋"), "user")
     post(owner, f"members/{user_id}/remove")
     again = bring("刘洋")
-    assert (column(again, "status"), column(again, "user_id"), again["added"]) == (["returning"], [user_id], 1)
+    assert (column(again, "status"), column(again, "user"), again["added"]) == (["returning"], [user_id], 1)
 
 
 def test_five_thousand_are_imported_in_bulk_without_passwords(bring, club, django_assert_max_num_queries):

@@ -118,7 +118,7 @@ def test_an_ended_application_cannot_be_approved(post, club, owner, member, refu
     change_settings(club, owner, admission="approval")
     post(member, "join")
     post(*((owner, f"applications/{member.pk}/decline") if ending == "declined" else (member, "leave")))
-    assert refusal(post(owner, f"applications/{member.pk}/approve")) == (404, "application_not_found")
+    assert refusal(post(owner, f"applications/{member.pk}/approve")) == (404, "no_such_application")
 
 
 def test_applying_and_approving_work_on_the_pages(browser_of, club, owner, member):

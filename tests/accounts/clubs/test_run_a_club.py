@@ -84,6 +84,6 @@ def test_an_outsider_reads_no_lists_even_of_an_open_club(get, club, owner, membe
 
 
 def test_a_club_or_member_that_does_not_exist_is_not_found(api_client, browser_of, club, owner, refusal):
-    assert refusal(api_client(owner).get("/api/v1/clubs/abc123/")) == (404, "club_not_found")
+    assert refusal(api_client(owner).get("/api/v1/clubs/abc123/")) == (404, "no_such_club")
     assert browser_of().get("/clubs/nothing/").status_code == 404
     assert browser_of(owner).get(f"/clubs/{club.pk}/members/{10**30}/").status_code == 404

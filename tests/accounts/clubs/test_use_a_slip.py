@@ -67,26 +67,26 @@ def test_a_claimed_account_gets_a_password_and_a_recovery_code(slip, browser_of,
     assert "Set a username and a password" in phone.post(slip["url"], follow=True).text
     assert phone.post(sign_up, {"username": "liuyang", "password": "bomb-and-rocket"}, follow=True).context["code"]
     user = log_in("liuyang").json()["user"]
-    assert (user["id"], user["display_name"]) == (slip["user_id"], "刘洋")
+    assert (user["id"], user["display_name"]) == (slip["user"], "刘洋")
 
 
 def test_after_its_first_use_nobody_can_print_another(slip, redeem, post, owner, refusal):
     redeem(slip["code"])
     post(owner, "roster/slips/void")
-    assert refusal(post(owner, "roster/slips", users=[slip["user_id"]])) == (409, "slip_not_allowed")
+    assert refusal(post(owner, "roster/slips", users=[slip["user"]])) == (409, "slip_not_allowed")
     assert post(owner, "roster/slips").json()["slips"] == []
 
 
 def test_removing_and_importing_again_does_not_win_a_claimed_account_back(slip, redeem, post, owner):
     redeem(slip["code"])
-    post(owner, f"members/{slip['user_id']}/remove")
+    post(owner, f"members/{slip['user']}/remove")
     again = post(owner, "roster/import", text="刘洋").json()
     assert (again["rows"][0]["status"], again["added"]) == ("left", 0)
-    assert post(owner, "roster/slips", users=[slip["user_id"]]).status_code == 409
+    assert post(owner, "roster/slips", users=[slip["user"]]).status_code == 409
 
 
 def test_a_reprint_voids_the_old_slip(slip, redeem, post, owner):
-    (new,) = post(owner, "roster/slips", users=[slip["user_id"]]).json()["slips"]
+    (new,) = post(owner, "roster/slips", users=[slip["user"]]).json()["slips"]
     assert [redeem(each["code"]).status_code for each in (slip, new)] == [404, 200]
 
 
@@ -109,25 +109,25 @@ def test_there_is_no_slip_for_someone_who_joined_by_themselves(post, club, owner
 
 def test_another_club_cannot_print_a_slip_even_for_its_own_member(slip, api_client, member, refusal):
     other = create_club(member, "别家")
-    add_member(other, User.objects.get(pk=slip["user_id"]))
-    response = api_client(member).post(f"/api/v1/clubs/{other.pk}/roster/slips/", {"users": [slip["user_id"]]})
+    add_member(other, User.objects.get(pk=slip["user"]))
+    response = api_client(member).post(f"/api/v1/clubs/{other.pk}/roster/slips/", {"users": [slip["user"]]})
     assert refusal(response) == (409, "slip_not_allowed")
 
 
 @pytest.mark.parametrize("action", ["promote", "transfer"])
 def test_a_slip_can_never_lead_to_a_staff_account(slip, post, owner, refusal, action):
-    assert refusal(post(owner, f"members/{slip['user_id']}/{action}")) == (409, "member_not_signed_up")
+    assert refusal(post(owner, f"members/{slip['user']}/{action}")) == (409, "member_not_signed_up")
 
 
 @pytest.mark.parametrize("route", ["members/{printer}/demote", "members/{printer}/remove", "members/{holder}/remove"])
 def test_a_slip_ends_with_its_printers_office_or_its_holders_membership(slip, redeem, post, owner, organiser, route):
-    post(owner, route.format(printer=organiser.pk, holder=slip["user_id"]))
+    post(owner, route.format(printer=organiser.pk, holder=slip["user"]))
     post(owner, "roster/import", text="刘洋")
     assert redeem(slip["code"]).status_code == 404
 
 
 def test_a_deactivated_account_cannot_be_entered(slip, redeem):
-    User.objects.filter(pk=slip["user_id"]).update(is_active=False)
+    User.objects.filter(pk=slip["user"]).update(is_active=False)
     assert redeem(slip["code"]).status_code == 404
 
 

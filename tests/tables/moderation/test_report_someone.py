@@ -124,7 +124,7 @@ def test_the_first_verdict_stands_and_is_logged(party, report, desk, moderator):
     desk.post(url, {"status": "upheld"})
 
     assert (Report.objects.get().status, reports.open_count()) == ("dismissed", 0)
-    assert list(AuditEntry.objects.values_list("actor", "action")) == [(moderator.pk, "report.dismissed")]
+    assert list(AuditEntry.objects.values_list("actor", "action")) == [(moderator.pk, "dismiss_report")]
     assert url in desk.get("/moderation/closed/").text
 
 

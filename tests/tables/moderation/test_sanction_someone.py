@@ -193,8 +193,8 @@ def test_imposing_and_lifting_are_logged_once(member, moderator, sanction, lift,
 
     log = AuditEntry.objects.filter(actor=moderator, target_id=member.pk).order_by("pk")
     assert [(entry.action, entry.details["reason"]) for entry in log] == [
-        ("sanction.ban", "辱骂他人"),
-        ("sanction.lift", "辱骂他人"),
+        ("impose_ban", "辱骂他人"),
+        ("lift_sanction", "辱骂他人"),
     ]
     assert "张三" not in desk.get("/moderation/people/").text
     assert "张三" in desk.get("/moderation/people/?q=张%00").text

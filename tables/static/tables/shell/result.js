@@ -33,7 +33,7 @@ export function mountResult(table) {
   part("show-result").addEventListener("click", () => setState("open"));
   part("again").addEventListener("click", async () => {
     if (part("again").hasAttribute("form")) return; // after a quick match, it joins the queue
-    const next = await table.request("again/", {});
+    const next = await table.request("rematch/", {});
     if (next) location.assign(`/t/${next.id}/`);
   });
 
