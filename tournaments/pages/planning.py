@@ -13,7 +13,6 @@ from accounts.clubs.access import club_or_missing
 from accounts.requests import user_of
 from tables.forms.rules import RulesForm
 from tables.pages.games import game_or_404, game_tabs
-from tournaments import phrases
 from tournaments.club import house_rules
 from tournaments.forms.plan import EditForm, PlanForm
 from tournaments.pages.submitting import submit_once
