@@ -91,10 +91,10 @@ export class Hand {
     const nextStop = stop?.isConnected ? stop : this.buttons[Math.min(stopIndex, this.buttons.length - 1)];
     if (nextStop) nextStop.tabIndex = 0;
     if (hadFocus) nextStop?.focus();
+    if (!dealing) return;
     let arrivals = 0;
     this.buttons.forEach((held, index) => {
-      if (dealing && !kept.includes(held))
-        dealIn(held.children[0], (cards[index].delay ?? 0) + DEAL_STEP_MS * arrivals++);
+      if (!kept.includes(held)) dealIn(held.children[0], (cards[index].delay ?? 0) + DEAL_STEP_MS * arrivals++);
     });
   }
 

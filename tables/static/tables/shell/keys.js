@@ -26,9 +26,16 @@ function press({ key, target, repeat }) {
   const button = inReach(part("table"), "[aria-keyshortcuts]").find(
     (one) => one.getAttribute("aria-keyshortcuts")?.toLowerCase() === key.toLowerCase(),
   );
-  // A key that is held down must not make the next move too.
-  if (!repeat) button?.click();
-  return button !== undefined;
+  if (!button) return false;
+  if (repeat) return true; // a key held down must not make the next move too
+  // With the focus on a card, Enter plays what a hint has raised.
+  if (button.closest("#controls")) tabStopOfHand()?.focus();
+  button.click();
+  return true;
+}
+
+function tabStopOfHand() {
+  return inReach(part("hand"), "button").find((card) => card.tabIndex === 0);
 }
 
 function toggleSound() {
@@ -46,7 +53,7 @@ function moveFocus({ key, target }) {
   if (!part("result").hidden) return false;
   const [buttons, cards] = [part("controls"), part("hand")].map((area) => inReach(area, "button"));
   const row = [buttons, cards].find((one) => one.some((button) => button === target));
-  const lastCard = cards.find((card) => card.tabIndex === 0);
+  const lastCard = tabStopOfHand();
   const at = row?.indexOf(/** @type {HTMLElement} */ (target)) ?? 0;
   /** @type {Record<string, HTMLElement | undefined>} */
   const stops = {
