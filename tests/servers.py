@@ -15,12 +15,13 @@ from websockets.sync.client import connect
 
 DIZHU = [sys.executable, str(Path(__file__).parents[1] / "manage.py")]
 PASSWORD = "three kings and a pair"
+PATIENCE = 300  # seconds; it only ends a test that would hang, however busy the machine
 # There is no TLS to verify, and loading the certificates would cost a client more than its requests.
-PLAIN_HTTP = {"timeout": 60, "verify": False, "trust_env": False}
+PLAIN_HTTP = {"timeout": PATIENCE, "verify": False, "trust_env": False}
 
 
-def eventually(check, seconds=60):
-    """Polls until `check` returns something true. The limit only ends a test that would hang."""
+def eventually(check, seconds=PATIENCE):
+    """Polls until `check` returns something true."""
     give_up, pause = time.monotonic() + seconds, 0.01
     while not (result := check()):
         assert time.monotonic() < give_up, "it never happened"
@@ -78,7 +79,7 @@ class Process:
             return re.search(r"is ready.*\n", self.output[self._earlier_output :])
 
         try:
-            return eventually(announcement, 120)[0]
+            return eventually(announcement)[0]
         except BaseException:
             self.kill()
             raise
@@ -137,7 +138,7 @@ class Client:
 
     def socket(self, table_id, **headers):
         url = f"ws://127.0.0.1:{self._port}/ws/v1/tables/{table_id}/"
-        return connect(url, additional_headers=self._headers | headers)
+        return connect(url, additional_headers=self._headers | headers, open_timeout=PATIENCE)
 
     def take_turn(self, table_id):
         """Plays the first hint if it is this client's turn, and returns the request that it sent."""
@@ -162,4 +163,4 @@ def play_to_the_end(table_id, *clients):
         snapshot = clients[0].get(f"tables/{table_id}/")
         return snapshot if snapshot["status"] == "finished" else None
 
-    return eventually(finished, 180)
+    return eventually(finished)

@@ -10,9 +10,8 @@ import httpx
 from websockets.exceptions import WebSocketException
 from websockets.sync.client import connect
 
-from tests.servers import PASSWORD
+from tests.servers import PASSWORD, PATIENCE, PLAIN_HTTP
 
-PATIENCE = 180  # seconds; it only ends a test that would hang
 POLL = 0.1
 
 
@@ -22,7 +21,7 @@ class HungUp(Exception):
 
 @cache
 def _http():
-    return httpx.Client(headers={"Connection": "close"}, timeout=PATIENCE, trust_env=False)
+    return httpx.Client(headers={"Connection": "close"}, **PLAIN_HTTP)
 
 
 class Phone:

@@ -9,8 +9,8 @@ from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
-from tests.faults.phones import PATIENCE, POLL, HungUp, Phone, SocketPhone
-from tests.servers import eventually
+from tests.faults.phones import POLL, HungUp, Phone, SocketPhone
+from tests.servers import PATIENCE, eventually
 
 CLASSIC = {"game": "classic"}
 SPEED = {"game": "classic", "mode": "speed"}

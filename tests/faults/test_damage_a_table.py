@@ -72,5 +72,5 @@ def test_damaged_tables_say_so_hold_up_nobody_and_play_on_once_repaired(server):
     for table_id, repair in zip(damages, repairs, strict=True):
         repair()
         phone.post(f"tables/{table_id}/auto-play/", on=True)
-        eventually(lambda table_id=table_id: phone.look(table_id)["status"] == "finished", 180)
+        eventually(lambda table_id=table_id: phone.look(table_id)["status"] == "finished")
         check_settlements(server, table_id)

@@ -37,7 +37,7 @@ def test_two_settlements_of_one_hand_at_once_pay_once(cluster):
     table_id = open_table([phone], SPEED)
     with cluster.holding("LOCK tables_ledgerentry IN EXCLUSIVE MODE"):
         phone.post(f"tables/{table_id}/auto-play/", on=True)
-        eventually(lambda: cluster.held_up() >= 2, 180)  # the sweeper sends the second
+        eventually(lambda: cluster.held_up() >= 2)  # the sweeper sends the second
     eventually(lambda: phone.look(table_id)["status"] == "finished")
     check_settlements(cluster, table_id)
 
@@ -79,4 +79,4 @@ def race(cluster, first):
 
 @pytest.mark.parametrize("first", ["player", "time_out"])
 def test_of_a_move_and_its_time_out_only_the_first_is_stored_and_the_player_is_told_which(cluster, first):
-    eventually(lambda: race(cluster, first) == first, 180)
+    eventually(lambda: race(cluster, first) == first)

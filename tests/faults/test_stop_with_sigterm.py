@@ -2,10 +2,9 @@ import psutil
 import pytest
 
 from tests.faults.audit import audit
-from tests.faults.phones import PATIENCE
 from tests.faults.play import Play
 from tests.faults.sites import has_ended
-from tests.servers import eventually
+from tests.servers import PATIENCE, eventually
 
 pytestmark = pytest.mark.slow
 
