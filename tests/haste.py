@@ -7,7 +7,6 @@ import sys
 import pytest
 from django.db import connection, transaction
 from django.test import TransactionTestCase
-from servestatic.middleware import ServeStaticMiddleware
 
 from engine.catalog import GAMES
 
@@ -50,20 +49,4 @@ def _quick_flush():
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(TransactionTestCase, "_fixture_teardown", flush)
-        yield
-
-
-@pytest.fixture(scope="session", autouse=True)
-def _one_index_of_static_files():
-    """Each test client loads the middleware anew, which would then look at every static file."""
-    index, files = ServeStaticMiddleware.add_files_from_finders, {}
-
-    def recall(middleware):
-        if not files:
-            index(middleware)
-            files.update(middleware.files)
-        middleware.files.update(files)
-
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(ServeStaticMiddleware, "add_files_from_finders", recall)
         yield

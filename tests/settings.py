@@ -18,12 +18,15 @@ if os.environ.get("DIZHU_TEST_BACKEND") == "production":
     os.environ["REDIS_URL"] = _cleanup.enter_context(services.Redis()).url()
 
 from config.settings import *  # noqa: E402, F403
-from config.settings import DATABASES, DIZHU_HOME, DIZHU_PRODUCTION  # noqa: E402
+from config.settings import DATABASES, DIZHU_HOME, DIZHU_PRODUCTION, MIDDLEWARE  # noqa: E402
 
 if not DIZHU_PRODUCTION:
     # A file, as in use: sockets and races reach the database from several threads.
     DATABASES["default"]["TEST"] = {"NAME": str(DIZHU_HOME / "test.sqlite3")}
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+
+# It would index every static file for each new test client, and start an event loop for each request.
+STATIC_MIDDLEWARE = MIDDLEWARE.pop(MIDDLEWARE.index("config.assets.serving.StaticMiddleware"))
 
 # Query counts must not depend on the time. A change made in this process is still seen at once.
 DIZHU_SETTINGS_MAX_AGE = float("inf")

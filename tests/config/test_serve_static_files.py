@@ -12,6 +12,11 @@ from config.assets.fingerprint import fingerprint
 ROOT = Path(__file__).parents[2]
 
 
+@pytest.fixture(autouse=True)
+def _serve_static_files(settings):
+    settings.MIDDLEWARE = [settings.STATIC_MIDDLEWARE, *settings.MIDDLEWARE]
+
+
 @pytest.mark.parametrize(
     ("accepted", "encoding"),
     [

@@ -1,8 +1,11 @@
-"""Some people at one table, driven through the REST API."""
+"""Some people at one table, driven through the REST API. Whole hands take the shorter way, through the services."""
 
 import secrets
 
+from engine.decoding import encode
 from tables.models import Hand, Table
+from tables.services import play
+from tables.services.live import current
 from tests.tasks import work_off
 
 
@@ -46,10 +49,10 @@ class Party:
         return self.post(who, "actions", action=action, **envelope)
 
     def step(self):
-        """The next seat plays its best hint, but bids where it can, so that no deal is passed out."""
-        seat = self.turn[0]
-        hints = self.hints(seat)
-        response = self.act(seat, next((hint for hint in hints if hint["type"] == "bid"), hints[0]))
+        snapshot = self.snapshot()
+        seat = snapshot["view"]["turn"][0]
+        request = {"id": secrets.token_hex(8), "turn_id": snapshot["turn_id"], "action": _choice(self.hints(seat))}
+        response = self.post(seat, "actions", **request)
         assert response.status_code == 200, response.json()
 
     def pass_out(self):
@@ -58,12 +61,30 @@ class Party:
 
     def play_hand(self):
         """People only: to the last card, and no further."""
-        while self.turn:
-            self.step()
+        while (live := current(self.id)).to_act:
+            take_turn(live, live.to_act[0])
 
     def finish(self):
+        play_out(self.id)
         work_off()
-        while self.snapshot()["status"] != "finished":
-            self.step()
-            work_off()
         return self.snapshot()
+
+
+def play_out(table_id):
+    while (live := current(table_id)).table.status != Table.Status.FINISHED:
+        if people := [seat for seat in live.to_act if not seat.is_automatic]:
+            take_turn(live, people[0])
+        else:
+            version = live.table.version
+            work_off()
+            assert current(table_id).table.version > version, "nobody can move"
+
+
+def take_turn(live, seat):
+    action = _choice(encode(live.game.hints(live.view_from(seat))))
+    play.act(live.table.id, seat.user, request_id=secrets.token_hex(8), turn_id=live.turn_id, action=action)
+
+
+def _choice(hints):
+    """The best hint, but a bid where one is offered, so that no deal is passed out."""
+    return next((hint for hint in hints if hint["type"] == "bid"), hints[0])

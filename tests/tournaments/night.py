@@ -1,6 +1,5 @@
 """A club's tournament, directed through the REST API and played through the tables' services."""
 
-import secrets
 from collections import Counter
 from datetime import timedelta
 
@@ -9,10 +8,9 @@ from django.test import override_settings
 from django.utils import timezone
 
 from accounts.clubs.services import add_member
-from engine.decoding import encode
 from tables.models import Hand, Seat
-from tables.services import play
 from tables.services.live import current
+from tests.tables.party import take_turn
 from tests.tasks import work_off
 from tournaments.models import Tournament
 
@@ -131,10 +129,3 @@ class Night:
         for _ in range(self.row.round_count - self.row.round_number + 1):
             self.play_round(**options)
         return self.get()
-
-
-def take_turn(live, seat):
-    """The best hint, but a bid where one is offered, so that hands have scores."""
-    hints = encode(live.game.hints(live.view_from(seat)))
-    action = next((hint for hint in hints if hint["type"] == "bid"), hints[0])
-    play.act(live.table.id, seat.user, request_id=secrets.token_hex(8), turn_id=live.turn_id, action=action)

@@ -6,7 +6,7 @@ from accounts.clubs.signals import member_left
 from tables.models import Seat
 from tables.services import clock, presence, seating
 from tables.services.live import current
-from tests.tournaments.night import take_turn
+from tests.tables.party import take_turn
 
 
 def statuses(night):

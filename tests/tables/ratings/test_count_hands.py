@@ -14,7 +14,8 @@ from tables.ratings.skill import NEWCOMER, UNKNOWN_EDGE, Sides, after_hand
 from tables.script import Script
 from tables.services import directing, rooms, seating, voiding
 from tables.signals import swept
-from tests.tables.ratings.playing import SPEED, everything, finish, play, standings, sweep
+from tests.tables.party import play_out
+from tests.tables.ratings.playing import SPEED, everything, play, standings, sweep
 from tests.tasks import lose_tasks
 
 EVENT = {"first": 0, "event_url": "/", "event_name": "周五赛"}
@@ -66,7 +67,7 @@ def test_a_friends_room_is_counted_but_not_rated(trio):
     for user in trio:
         seating.join(table_id, user)
         seating.set_ready(table_id, user)
-    finish(table_id)
+    play_out(table_id)
     sweep()
     assert (hands_counted(), ratings()) == ([1, 1, 1], {})
 
@@ -75,7 +76,7 @@ def test_a_guest_who_stood_in_is_not_rated_for_it_after_signing_up(trio, make_us
     guest = make_user(is_guest=True)
     table_id = directing.open_table(rooms.Terms(rules=SPEED, hands=1), trio, Script(**EVENT)).table.id
     directing.substitute(table_id, 2, guest)
-    finish(table_id)
+    play_out(table_id)
     guest.is_guest = False
     guest.save()
     upkeep.rebuild()
