@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.servers import eventually, play_to_the_end
@@ -7,6 +8,7 @@ def fits(phone):
     return phone.page.evaluate("document.documentElement.scrollWidth <= 360")
 
 
+@pytest.mark.slow
 def test_one_tap_finds_people_and_their_hands_reach_the_profile(phone):
     own, *others = (phone.server.register(name) for name in ("楚雄棋牌社的老张师傅", "小李", "王阿姨"))
     phone.log_in_as(own)

@@ -3,6 +3,7 @@
 import re
 from datetime import UTC, datetime, timedelta
 
+import pytest
 from openpyxl import load_workbook
 from playwright.sync_api import expect
 
@@ -61,6 +62,7 @@ def check_in(player, slip, link):
     expect(player.page.get_by_text("你已签到")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_an_organiser_goes_from_a_new_club_to_the_export(new_phone):
     organiser, waiting, wandering = new_phone(), new_phone(), new_phone()
     club = found_a_club(organiser)

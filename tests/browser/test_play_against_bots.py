@@ -4,7 +4,13 @@ from playwright.sync_api import expect
 from tests.browser.table_page import play_until
 
 
-@pytest.mark.parametrize(("mode", "dealt"), [("经典", 17), ("极速", 13), ("换三张", 17)], ids=["full", "speed", "swap"])
+def slow(*values):
+    return pytest.param(*values, marks=pytest.mark.slow)
+
+
+@pytest.mark.parametrize(
+    ("mode", "dealt"), [slow("经典", 17), ("极速", 13), slow("换三张", 17)], ids=["full", "speed", "swap"]
+)
 def test_one_tap_on_the_front_page_starts_a_game_that_can_be_finished(phone, mode, dealt):
     table = phone.table
     phone.page.goto("/")
@@ -23,7 +29,9 @@ def test_one_tap_on_the_front_page_starts_a_game_that_can_be_finished(phone, mod
     expect(table.dialog.locator("tbody tr")).to_have_count(3)
 
 
-@pytest.mark.parametrize(("size", "players", "dealt"), [("三人", 3, 16), ("四人", 4, 12), ("五人", 5, 10)], ids="345")
+@pytest.mark.parametrize(
+    ("size", "players", "dealt"), [slow("三人", 3, 16), slow("四人", 4, 12), ("五人", 5, 10)], ids="345"
+)
 def test_a_hand_of_chuxiong_is_played_to_its_score(phone, size, players, dealt):
     table = phone.table
     phone.create_room("楚雄大斗地主", size)

@@ -1,9 +1,11 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.stacking import CLASSIC, KITTY, STRONG_HAND
 from tests.browser.table_page import cards_in, play_until
 
 
+@pytest.mark.slow
 def test_three_people_sign_up_and_finish_a_hand_though_one_reloads(new_phone):
     host, invited, by_code = phones = [new_phone() for _ in range(3)]
     tables = [phone.table for phone in phones]

@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.stacking import CLASSIC, KITTY, STRONG_HAND, StackedTable
@@ -29,6 +30,7 @@ def test_a_phone_that_was_offline_catches_up_by_itself(stacked, phone):
     assert cards_in(table.front(0)) == "Ah Ac"
 
 
+@pytest.mark.slow
 def test_a_killed_server_carries_on_with_every_move_and_the_one_made_meanwhile(new_phone, tmp_path):
     with Server(tmp_path) as server:
         phone = new_phone(server=server)

@@ -36,6 +36,7 @@ def test_the_switch_holds_from_page_to_page(phone):
         assert chinese_on(phone.page) == [], path
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "rules", [{"game": "classic", "mode": "swap"}, {"game": "chuxiong", "players": 5}], ids=lambda rules: rules["game"]
 )

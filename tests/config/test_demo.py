@@ -1,6 +1,7 @@
 import re
 
 import httpx
+import pytest
 
 from tests.servers import Client, Server, eventually
 
@@ -15,6 +16,7 @@ def tournament_in(printed):
     return re.search(r"http://127\.0\.0\.1:8000/(tournaments/\w+/)", printed)[1]
 
 
+@pytest.mark.slow
 def test_the_demo_fills_a_new_site_and_may_be_run_again_beside_the_server(tmp_path):
     server = Server(tmp_path)
     printed = server.run("demo")

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from urllib.parse import urlsplit
 
+import pytest
 from asgiref.sync import async_to_sync
 from asgiref.testing import ApplicationCommunicator
 from django.contrib.messages import WARNING, get_messages
@@ -84,22 +85,25 @@ def faults_of_a_socket(world, address, admitted):
                 yield f"{who}, by {'cookie' if cookie else 'token'}"
 
 
-def test_each_route_and_socket_is_in_the_table_and_lets_in_exactly_those_named(world):
-    faults = defaultdict(list)
-    matches = {address: resolve(urlsplit(world.address(address)).path) for address in ROUTES}
-    listed = {match.route for match in matches.values()}
-    for route in set(all_routes(get_resolver().url_patterns)) - listed:
-        faults[route].append("is missing from rights.txt")
+def match_of(world, address):
+    return resolve(urlsplit(world.address(address)).path)
+
+
+def test_each_route_and_socket_is_in_the_table(world):
+    assert set(all_routes(get_resolver().url_patterns)) == {match_of(world, address).route for address in ROUTES}
     paths = [world.address(address).removeprefix("/") for address in SOCKETS]
     listed = {next(pattern for pattern in routing.SOCKETS if re.search(pattern, path)) for path in paths}
-    for pattern in routing.SOCKETS.keys() - listed:
-        faults[pattern].append("is missing from rights.txt")
+    assert set(routing.SOCKETS) == listed
 
+
+@pytest.mark.slow
+def test_each_lets_in_exactly_those_named(world):
+    faults = defaultdict(list)
     for address, rights in ROUTES.items():
         for method in METHODS:
             if method in rights:
                 faults[f"{method} {address}"] += faults_of_a_listed_method(world, address, method, rights[method])
-            elif may_take(matches[address].func, method):
+            elif may_take(match_of(world, address).func, method):
                 faults[f"{method} {address}"] += faults_of_another_method(world, address, method, rights)
     for address, admitted in SOCKETS.items():
         faults[address] += faults_of_a_socket(world, address, admitted)

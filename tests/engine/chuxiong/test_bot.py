@@ -94,6 +94,7 @@ def test_a_time_out_stakes_nothing_more():
     assert CHUXIONG.default_action(seen(replace(ending("D", "Js", "Qs"), phase="spring"))) == PlayOn(False)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("players", [3, 4, 5])
 def test_its_bids_are_made_more_often_than_not_and_do_not_lose_on_average(players):
     ends = [finished(fair_start(players, number), bot, number) for number in range(150)]
@@ -102,6 +103,7 @@ def test_its_bids_are_made_more_often_than_not_and_do_not_lose_on_average(player
     assert mean(payouts) > -0.25
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("players", [3, 4, 5])
 def test_it_beats_players_who_move_at_random(players):
     assert mean(score_among_random_players(players, number) for number in range(120)) > 0.5
