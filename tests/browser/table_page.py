@@ -120,13 +120,12 @@ def play_until(done, *tables):
     """Everyone taps through their turns until `done()`."""
 
     def step():
-        for table in tables:
-            if done():
-                return True
-            table.take_turn()
-        return False
+        while not done():
+            if not any(table.take_turn() for table in tables):
+                return False
+        return True
 
-    eventually(step, 300)
+    eventually(step)
 
 
 def cards_in(locator):
