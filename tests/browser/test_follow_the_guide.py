@@ -11,8 +11,8 @@ OPENINGS = {
     "chuxiong": ["welcome", "points", "goal", "first-bid", "trump", "trumps", "select", "bury-diamonds", "tricks"],
 }
 LATER = {
-    "classic": {"beating", "farmers", "pass", "beat", "trio", "pair", "bomb", "multiplier", "rocket"},
-    "chuxiong": {"ace", "pair", "tractor", "captured", "weak-card", "farmers", "follow", "ruff"},
+    "classic": {"beating", "farmers", "pass", "beat", "lead-again", "trio", "pair", "bomb", "multiplier", "rocket"},
+    "chuxiong": {"ace", "pair", "tractor", "captured", "weak-card", "farmers", "throw", "follow-pairs", "ruff"},
 }
 
 # What the ring is drawn round, and whether all of it is on the screen and clear of the band.

@@ -37,6 +37,7 @@ function explain({ phase, seat, landlord, hand, trumps, trick, points }) {
     phase === "play" && { name: "tricks" },
     points > 0 && { name: "captured", at: '[data-figure="points"]' },
     trick !== null && seat === landlord && { name: "farmers", at: ".place [data-seat]" },
+    trick?.lead.kind === "throw" && { name: "throw", at: `[data-front="${trick.plays[0].seat}"]` },
   ].filter((note) => note !== false);
 }
 

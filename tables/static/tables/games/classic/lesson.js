@@ -22,16 +22,17 @@ export const lesson = { explain, advise };
  * @param {ClassicView} view
  * @returns {Note[]}
  */
-function explain({ phase, seat, landlord, to_beat: toBeat, multiplier, playable }) {
+function explain({ phase, seat, landlord, to_beat: toBeat, last_moves: lastMoves, multiplier, playable }) {
   if (phase !== "play") return [{ name: "welcome" }, { name: "goal" }, { name: "order", at: "#hand" }];
   const partner = [0, 1, 2].find((other) => other !== seat && other !== landlord);
   return [
     seat === landlord ? { name: "kitty", at: ".kitty" } : { name: "partner", at: `[data-seat="${partner}"]` },
-    ...(playable.length ? [{ name: "select", at: "#hand" }] : []),
-    ...(toBeat ? [{ name: "beating", at: `[data-front="${toBeat.seat}"]` }] : []),
-    ...(toBeat && seat === landlord ? [{ name: "farmers", at: `.place [data-seat]` }] : []),
-    ...(multiplier > 1 ? [{ name: "multiplier", at: '[data-figure="multiplier"]' }] : []),
-  ];
+    playable.length > 0 && { name: "select", at: "#hand" },
+    toBeat !== null && { name: "beating", at: `[data-front="${toBeat.seat}"]` },
+    toBeat !== null && seat === landlord && { name: "farmers", at: ".place [data-seat]" },
+    toBeat === null && lastMoves.some(Boolean) && { name: "lead-again", at: ".front .bubble" },
+    multiplier > 1 && { name: "multiplier", at: '[data-figure="multiplier"]' },
+  ].filter((note) => note !== false);
 }
 
 /**
