@@ -8,10 +8,9 @@ from django.utils.dateformat import format as format_date
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext
 
+from engine.catalog import game_named
 from tables.wording import describe, option_label
 from tournaments.models import Tournament
-
-OVERRULED_OPTION: Final = "first_bidder"  # a tournament chooses for itself
 
 _ZONES: Final = {"Asia/Shanghai": gettext_lazy("Beijing time")}
 
@@ -87,6 +86,7 @@ def conditions_of(tournament: Tournament) -> list[str]:
 
 def terms_of(tournament: Tournament) -> list[tuple[str, str]]:
     """(label, value) for the rules in force at its tables."""
-    overruled = option_label(OVERRULED_OPTION)
+    first_option = game_named(tournament.rules["game"]).first_option
+    overruled = first_option and option_label(first_option)
     terms = [term for term in describe(tournament.rules, tournament.options) if term[0] != overruled]
     return [*terms, (_("Seconds for a turn"), str(tournament.clock))]
