@@ -1,4 +1,4 @@
-"""What `doctor`, `backup` and `restore` share: they look at a database that may be absent, damaged or in use."""
+"""What commands share that look at a database that may be absent, damaged or in use."""
 
 import os
 from pathlib import Path
@@ -33,6 +33,10 @@ def unknown_migrations(applied: set[MigrationKey], loader: MigrationLoader) -> l
     """Those that only a newer version can have made."""
     squashed = {tuple(key) for migration in loader.replacements.values() for key in migration.replaces}
     return sorted(".".join(key) for key in applied - set(loader.disk_migrations) - squashed)
+
+
+def unusable(error: BaseException) -> str:
+    return f"Cannot use the database {database_place()} ({reason(error)})."
 
 
 def reason(error: BaseException) -> str:

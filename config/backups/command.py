@@ -24,7 +24,7 @@ class BackupCommand(BaseCommand):
         except BackupError as error:
             raise CommandError(error) from None
         except DatabaseFailure as error:
-            raise CommandError(f"Cannot use the database {upkeep.database_place()} ({upkeep.reason(error)}).") from None
+            raise CommandError(upkeep.unusable(error)) from None
         except OSError as error:
             place = Path(error.filename or options["file"]).absolute().parent
             raise CommandError(f"Cannot read or write in {place} ({upkeep.reason(error)}).") from None

@@ -21,7 +21,7 @@ def database() -> Iterator[str]:
         executor = MigrationExecutor(connection)
     except Exception as error:  # a driver has errors of its own for a bad option or name
         fix = "Check the URL, and that PostgreSQL is running" if settings.DIZHU_PRODUCTION else "Restore a backup"
-        yield f"Cannot use the database {upkeep.database_place()} ({upkeep.reason(error)}). {fix}."
+        yield f"{upkeep.unusable(error)} {fix}."
         return
     loader = executor.loader
     if unknown := upkeep.unknown_migrations(set(loader.applied_migrations), loader):

@@ -46,6 +46,11 @@ def lan_addresses() -> list[str]:
     return [address for *_, address in sorted(found)]
 
 
+def own_origin(host: str, port: int) -> str:
+    """At which this machine reaches the server."""
+    return _url("127.0.0.1" if host in _EVERYWHERE else host, port).removesuffix("/")
+
+
 def _url(host: str, port: int) -> str:
     return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
 

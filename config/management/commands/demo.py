@@ -1,11 +1,10 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from django.conf import settings
 from django.core.management import BaseCommand, CommandError, call_command
 from django.db import DatabaseError
 
-from config import public
+from config import public, upkeep
 from tournaments import demo
 
 
@@ -22,7 +21,7 @@ class Command(BaseCommand):
             call_command("migrate", interactive=False, verbosity=0)
             made = demo.set_up()
         except DatabaseError as error:
-            raise CommandError(f"Cannot use the database in {settings.DIZHU_HOME} ({error}).") from None
+            raise CommandError(upkeep.unusable(error)) from None
         self.stdout.write(f"{demo.BOTS} bots play a tournament for as long as `dizhu serve` is running.")
         self.stdout.write(f"Watch it at {options['url'].rstrip('/')}{made.tournament.get_absolute_url()}")
         for role, login in (("its organiser", made.organiser), ("a member", made.member)):

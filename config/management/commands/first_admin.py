@@ -18,6 +18,6 @@ class Command(BaseCommand):
                 raise CommandError("This site has an admin. For a lost password, run `dizhu changepassword NAME`.")
             path = first_admin.new_link()
         except DatabaseError as error:
-            raise CommandError(f"Cannot use the database {upkeep.database_place()} ({upkeep.reason(error)}).") from None
+            raise CommandError(upkeep.unusable(error)) from None
         address = public.address()
         self.stdout.write(address.origin + path if address else f"Open this path at the site's address: {path}")

@@ -1,7 +1,6 @@
 import sys
 from argparse import ArgumentParser
 from importlib import import_module
-from ipaddress import ip_address
 from typing import Any
 
 from django.conf import settings
@@ -9,7 +8,7 @@ from django.core.management import BaseCommand, CommandError
 from django.db import DatabaseError, connection
 from filelock import Timeout
 
-from config import home, public
+from config import home, public, upkeep
 from config.admin import first_admin
 from config.runtime import address, background, database
 from tables.services import outages
@@ -67,8 +66,7 @@ class Command(BaseCommand):
                 outages.give_time_back()
             self._setup_path = first_admin.new_link() if first_admin.is_needed() else None
         except DatabaseError as error:
-            place = "at DATABASE_URL" if settings.DIZHU_PRODUCTION else f"in {settings.DIZHU_HOME}"
-            raise CommandError(f"Cannot use the database {place} ({str(error).splitlines()[0]}).") from None
+            raise CommandError(upkeep.unusable(error)) from None
         connection.close()
 
     def _welcome(self, host: str, port: int) -> None:
@@ -76,12 +74,7 @@ class Command(BaseCommand):
         lines = [address.welcome(host, port, sys.stdout.encoding)]
         if self._setup_path:
             site = public.address()
-            origin = site.origin if site else _origin(host, port)
+            origin = site.origin if site else address.own_origin(host, port)
             lines.append(f"This site has no admin yet. Create one, within a day, at {origin}{self._setup_path}")
         self.stdout.write("\n".join(lines))
         self.stdout.flush()
-
-
-def _origin(host: str, port: int) -> str:
-    host = "127.0.0.1" if ip_address(host).is_unspecified else host
-    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
