@@ -3,13 +3,14 @@ import re
 import httpx
 import pytest
 
-from tests.servers import Client, Server, eventually
+from tests.servers import PLAIN_HTTP, Client, Server, eventually
 
 
 def log_in(server, printed):
     logins = re.findall(r"username (\S+), password (\S+)", printed)
     url = f"{server.url}/api/v1/auth/login/"
-    return [Client(server, httpx.post(url, json={"username": name, "password": word}).json()) for name, word in logins]
+    bodies = [{"username": name, "password": password} for name, password in logins]
+    return [Client(server, httpx.post(url, json=body, **PLAIN_HTTP).json()) for body in bodies]
 
 
 def tournament_in(printed):

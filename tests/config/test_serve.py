@@ -7,7 +7,7 @@ import httpx
 import pytest
 
 from config.runtime import address
-from tests.servers import DIZHU, Server, environment, play_to_the_end
+from tests.servers import DIZHU, PATIENCE, PLAIN_HTTP, Server, environment, play_to_the_end
 
 
 @pytest.fixture(scope="module")
@@ -19,7 +19,7 @@ def server(tmp_path_factory):
 def complaint(home, *arguments):
     """The one line with which `serve` gives up."""
     done = subprocess.run(
-        [*DIZHU, "serve", *arguments], env=environment(home), capture_output=True, text=True, timeout=90
+        [*DIZHU, "serve", *arguments], env=environment(home), capture_output=True, text=True, timeout=PATIENCE
     )
     assert done.returncode == 1
     [line] = (done.stdout + done.stderr).splitlines()
@@ -27,7 +27,7 @@ def complaint(home, *arguments):
 
 
 def test_it_is_healthy_once_it_has_printed_its_address(server):
-    assert httpx.get(f"{server.url}/healthz").status_code == 200
+    assert httpx.get(f"{server.url}/healthz", **PLAIN_HTTP).status_code == 200
     assert len(server.output.splitlines()) == 3
 
 
@@ -38,13 +38,13 @@ def test_it_makes_a_secret_key_that_only_its_owner_can_read(server):
 
 
 def test_it_serves_its_static_files_with_debug_off(server):
-    stylesheet = re.search(r'href="(/static/[^"]+\.css)"', httpx.get(server.url).text)[1]
-    assert httpx.get(server.url + stylesheet).headers["content-type"].startswith("text/css")
-    assert "URLconf" not in httpx.get(f"{server.url}/nothing/").text
+    stylesheet = re.search(r'href="(/static/[^"]+\.css)"', httpx.get(server.url, **PLAIN_HTTP).text)[1]
+    assert httpx.get(server.url + stylesheet, **PLAIN_HTTP).headers["content-type"].startswith("text/css")
+    assert "URLconf" not in httpx.get(f"{server.url}/nothing/", **PLAIN_HTTP).text
 
 
 def test_a_phone_can_post_over_plain_http_to_a_lan_address(server):
-    with httpx.Client(base_url=server.url, headers={"Host": "192.168.1.5:8000"}) as phone:
+    with httpx.Client(base_url=server.url, headers={"Host": "192.168.1.5:8000"}, **PLAIN_HTTP) as phone:
         token = re.search(r'csrfmiddlewaretoken" value="(\w+)"', phone.get("/").text)[1]
         form, origin = {"csrfmiddlewaretoken": token}, {"Origin": "http://192.168.1.5:8000"}
         assert phone.get(phone.post("/play/classic/", data=form, headers=origin).headers["location"]).is_success
@@ -83,7 +83,7 @@ def test_it_runs_the_bots_and_stops_cleanly(tmp_path, arguments):
         play_to_the_end(table, player)
         with player.socket(table):
             server.process.send_signal(signal.SIGTERM)
-            assert server.process.wait(60) == 0
+            assert server.process.wait(PATIENCE) == 0
         assert len(server.output.splitlines()) == 3, server.output
 
 
