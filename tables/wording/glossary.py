@@ -1,12 +1,11 @@
 """A table from codes to translatable text."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TypeAlias
 
-if TYPE_CHECKING:
-    from django_stubs_ext import StrOrPromise
+from django_stubs_ext import StrOrPromise
 
-Glossary: TypeAlias = Mapping[str, "StrOrPromise"]
+Glossary: TypeAlias = Mapping[str, StrOrPromise]
 
 
 def look_up(glossary: Glossary, code: str) -> str:

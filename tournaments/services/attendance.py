@@ -1,7 +1,6 @@
 """Who did not come to a round, or walked out of it."""
 
-from datetime import datetime, timedelta
-from typing import Final
+from datetime import datetime
 
 from django.db.models import Max, Q
 
@@ -10,8 +9,6 @@ from tables.services import presence
 from tables.services.clock import TIME_OUTS_TO_AUTO_PLAY
 from tournaments.models import Entry, Notice, Round
 from tournaments.services import entries
-
-_MOST_PATIENCE: Final = timedelta(seconds=60)
 
 
 def drop_absentees(finished: Round) -> None:
@@ -42,5 +39,4 @@ def _was_absent(seat: Seat, ended: datetime, last_hand: int) -> bool:
     # An open page proves nothing: the phone may be lying on the table.
     if seat.time_outs >= TIME_OUTS_TO_AUTO_PLAY and last_hand < seat.table.hand_count:
         return True
-    patience = min(timedelta(seconds=2 * seat.table.clock), _MOST_PATIENCE)
-    return seat.auto_play and presence.last_seen(seat) < ended - patience
+    return seat.auto_play and presence.last_seen(seat) < ended - presence.patience(seat.table)
