@@ -13,7 +13,7 @@ from django.templatetags.static import static
 from django.utils import translation
 from django.views.i18n import JavaScriptCatalog
 
-_SMALL_PICTURE: Final = 3000  # characters; a request of its own would cost more than the picture
+_SMALL_PICTURE: Final = 4096  # characters; a request of its own would cost more than the picture
 _CSS_REFERENCE: Final = re.compile(r'^@import "(?P<sheet>[\w./-]+)";|url\("(?P<picture>[\w.][\w./-]*)"\)', re.MULTILINE)
 _JS_IMPORT: Final = re.compile(r'^(?:import|export) (?:[^;"]*? from )?"(\.[\w./-]+)";', re.MULTILINE)
 
