@@ -28,7 +28,7 @@ def _new_password(label: StrOrPromise) -> forms.CharField:
     return _password(label, "new-password", _("At least 8 characters."))
 
 
-class DisplayNameField(forms.CharField):
+class _DisplayNameField(forms.CharField):
     def __init__(self, label: StrOrPromise, help_text: StrOrPromise) -> None:
         widget = forms.TextInput({"autocomplete": "nickname"})
         super().__init__(label=label, help_text=help_text, required=False, max_length=MAX_TYPED_LENGTH, widget=widget)
@@ -41,13 +41,15 @@ class DisplayNameField(forms.CharField):
 
 
 class GuestForm(forms.Form):
-    display_name = DisplayNameField(_("Display name (optional)"), _("What others see at the table."))
+    display_name = _DisplayNameField(_("Display name (optional)"), _("What others see at the table."))
 
 
 class SignUpForm(forms.Form):
     username = _username(_("For logging in. Chinese characters, letters or digits."))
     password = _new_password(_("Password"))
-    display_name = DisplayNameField(_("Display name (optional)"), _("What others see at the table. Emoji are welcome."))
+    display_name = _DisplayNameField(
+        _("Display name (optional)"), _("What others see at the table. Emoji are welcome.")
+    )
 
 
 class LoginForm(forms.Form):
@@ -67,7 +69,7 @@ class RecoverForm(forms.Form):
 
 
 class ProfileForm(forms.Form):
-    display_name = DisplayNameField(_("Display name"), _("What others see at the table. Emoji are welcome."))
+    display_name = _DisplayNameField(_("Display name"), _("What others see at the table. Emoji are welcome."))
 
 
 class ConfirmPasswordForm(forms.Form):

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from accounts.site import characters, words
 from accounts.site.fields import InvalidField
 
-MIN_LENGTH = 2
+_MIN_LENGTH = 2
 MAX_LENGTH = 32
 # One emoji may take ten code points.
 MAX_DISPLAY_CODE_POINTS = 160
@@ -30,8 +30,8 @@ def key_of(username: str) -> str:
 
 def clean_username(typed: str) -> str:
     username = normalize(typed)
-    if not MIN_LENGTH <= len(username) <= MAX_LENGTH:
-        message = _("A username has %(least)d to %(most)d characters.") % {"least": MIN_LENGTH, "most": MAX_LENGTH}
+    if not _MIN_LENGTH <= len(username) <= MAX_LENGTH:
+        message = _("A username has %(least)d to %(most)d characters.") % {"least": _MIN_LENGTH, "most": MAX_LENGTH}
         raise InvalidField("username", "invalid_username", message)
     if not _USERNAME.fullmatch(username) or _INVISIBLE.search(username):
         message = _("A username may hold only Chinese characters, letters, digits and _ . - @ +, with no spaces.")

@@ -14,17 +14,17 @@ from accounts.services.revocation import review_sockets
 
 
 @receiver(post_delete, sender=AuthToken)
-def token_ended(instance: AuthToken, **_: Any) -> None:
+def _token_ended(instance: AuthToken, **_: Any) -> None:
     review_sockets(instance.user_id)
 
 
 @receiver(post_delete, sender=Session)
-def session_ended(instance: Session, **_: Any) -> None:
+def _session_ended(instance: Session, **_: Any) -> None:
     if instance.expire_date > timezone.now() and (user_id := instance.get_decoded().get(SESSION_KEY)):
         review_sockets(int(user_id))
 
 
 @receiver(post_save, sender=User)
-def account_changed(instance: User, created: bool, update_fields: frozenset[str] | None, **_: Any) -> None:
+def _account_changed(instance: User, created: bool, update_fields: frozenset[str] | None, **_: Any) -> None:
     if not created and (update_fields is None or update_fields & {"password", "is_active"}):
         review_sockets(instance.pk)

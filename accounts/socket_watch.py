@@ -12,13 +12,13 @@ from channels.layers import get_channel_layer
 from accounts import credentials
 from accounts.services import revocation
 
-LOGGED_OUT: Final = 4401
+_LOGGED_OUT: Final = 4401
 PATROL_SECONDS = 10.0
 _BATCH: Final = 250  # so that a patrol never keeps a handshake waiting for long
 
 Message = Mapping[str, Any]
 
-logger = logging.getLogger(__name__)
+_logger = logging.getLogger(__name__)
 
 
 class WatchedSocket:
@@ -49,7 +49,7 @@ class WatchedSocket:
         if not self._is_closed:
             self._is_closed = True
             with suppress(Exception):  # it has just gone by itself
-                await self._send({"type": "websocket.close", "code": LOGGED_OUT})
+                await self._send({"type": "websocket.close", "code": _LOGGED_OUT})
 
 
 class Watch:
@@ -80,7 +80,7 @@ class Watch:
             try:
                 ended = await database_sync_to_async(credentials.ended)({socket.credential for socket in batch})
             except Exception as error:  # the next patrol tries again
-                logger.warning("Sockets could not be reviewed: %s", type(error).__name__)
+                _logger.warning("Sockets could not be reviewed: %s", type(error).__name__)
                 return
             for socket in batch:
                 if socket.credential in ended:
@@ -97,7 +97,7 @@ class Watch:
             try:
                 await self._subscribe_and_review()
             except Exception as error:
-                logger.warning("Cannot listen for ended logins: %s", type(error).__name__)
+                _logger.warning("Cannot listen for ended logins: %s", type(error).__name__)
                 await asyncio.sleep(PATROL_SECONDS)
 
     async def _subscribe_and_review(self) -> None:

@@ -19,7 +19,7 @@ from accounts.site.language import client_language
 from accounts.socket_watch import Watch, WatchedSocket
 
 Scope = dict[str, Any]
-Login = tuple[User, credentials.Credential]
+_Login = tuple[User, credentials.Credential]
 
 
 class SocketAuthMiddleware:
@@ -62,7 +62,7 @@ def _as_request(scope: Scope) -> HttpRequest:
     return request
 
 
-def _identify(handshake: HttpRequest) -> Login | None:
+def _identify(handshake: HttpRequest) -> _Login | None:
     if handshake.headers.get("Authorization", "").lower().startswith("bearer"):
         token = token_of(handshake)
         return (token.user, credentials.of_token(token)) if token else None
@@ -72,7 +72,7 @@ def _identify(handshake: HttpRequest) -> Login | None:
     return _session_login(handshake) if _is_from_our_page(handshake) else None
 
 
-def _session_login(handshake: HttpRequest) -> Login | None:
+def _session_login(handshake: HttpRequest) -> _Login | None:
     key = handshake.COOKIES.get(settings.SESSION_COOKIE_NAME, "")
     if not key.isalnum():
         return None

@@ -5,5 +5,5 @@ from django.utils.module_loading import import_string
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 # Consumers import models, so they can be named only once Django is set up.
-pages = get_asgi_application()
-application = import_string("config.routing.route")(pages)
+_pages = get_asgi_application()
+application = import_string("config.routing.route")(_pages)

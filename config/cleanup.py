@@ -18,8 +18,8 @@ from tables.chat.models import Block, Line, Mute
 from tables.matching.models import Ticket
 from tables.signals import swept
 
-GUEST_LIFE: Final = timedelta(days=30)
-CHAT_LIFE: Final = timedelta(days=90)
+_GUEST_LIFE: Final = timedelta(days=30)
+_CHAT_LIFE: Final = timedelta(days=90)
 
 _EVERY_SECONDS: Final = 3600
 _BATCH: Final = 200  # to a transaction, so that no move waits long
@@ -27,7 +27,7 @@ _GOES_WITH_A_GUEST: Final = (AuthToken, Block, Mute, Ticket)
 
 
 @receiver(swept)
-def queue_if_due(**_: Any) -> None:
+def _queue_if_due(**_: Any) -> None:
     if cache.add("cleanup:queued", True, _EVERY_SECONDS):
         clean_up.apply_async(expires=_EVERY_SECONDS)
 
@@ -43,7 +43,7 @@ def clean_up() -> None:
 
 def _old_chat() -> QuerySet[Line]:
     """Lines are numbered in the order of time, so the first that is kept ends the search."""
-    limit = timezone.now() - CHAT_LIFE
+    limit = timezone.now() - _CHAT_LIFE
     first_kept = Line.objects.filter(said_at__gte=limit).order_by("pk").values_list("pk", flat=True).first()
     old = Line.objects.filter(said_at__lt=limit)
     return old.filter(pk__lt=first_kept) if first_kept else old
@@ -51,7 +51,7 @@ def _old_chat() -> QuerySet[Line]:
 
 def _unused_guests() -> QuerySet[User]:
     """Any row that names a guest keeps them: a seat, a score, a club, a report, or one of a model yet to be written."""
-    limit = timezone.now() - GUEST_LIFE
+    limit = timezone.now() - _GUEST_LIFE
     guests = User.objects.filter(is_guest=True, date_joined__lt=limit).exclude(last_login__gte=limit)
     for relation in User._meta.get_fields(include_hidden=True):
         if isinstance(relation, ManyToOneRel) and relation.related_model not in _GOES_WITH_A_GUEST:

@@ -3,6 +3,6 @@ from celery import shared_task
 from config.dashboard import beats, patrol
 from config.doctor import signs
 
-answer = shared_task(name=signs.ANSWER_TASK)(signs.answer)
-beat = shared_task(name=beats.BEAT_TASK)(beats.answer)
-run_patrol = shared_task(name=patrol.TASK)(patrol.run)
+_answer = shared_task(name=signs.ANSWER_TASK)(signs.answer)
+_beat = shared_task(name=beats.BEAT_TASK)(beats.answer)
+_run_patrol = shared_task(name=patrol.TASK)(patrol.run)

@@ -14,7 +14,7 @@ from engine.refusal import Malformed
 
 # The lengths are there because `$` also matches before a final line break.
 Hex = Annotated[str, Meta(pattern=r"^[0-9a-f]{64}$", min_length=64, max_length=64)]
-VERSION: Final = 1
+_VERSION: Final = 1
 
 
 class Proof(Struct, frozen=True):
@@ -39,7 +39,7 @@ def shuffle_key(seed: str, randomness: Sequence[str | None]) -> bytes:
 
 
 def prove(seed: str, randomness: Sequence[str | None]) -> Proof:
-    return Proof(VERSION, commitment_to(seed), seed, tuple(randomness))
+    return Proof(_VERSION, commitment_to(seed), seed, tuple(randomness))
 
 
 def check_proof(proof: Proof, game: AnyGame, rules: Rules, deal: Deal) -> None:

@@ -14,7 +14,7 @@ from tables.signals import table_changed
 
 
 @receiver(table_changed)
-def tell_sockets(live: LiveTable, **_: Any) -> None:
+def _tell_sockets(live: LiveTable, **_: Any) -> None:
     """No view travels: each socket builds its own reader's snapshot."""
     layer: Any = get_channel_layer()
     step = msgspec.msgpack.encode(live.step) if live.step else None
@@ -24,11 +24,11 @@ def tell_sockets(live: LiveTable, **_: Any) -> None:
 
 
 @receiver(table_changed)
-def call_players(live: LiveTable, **_: Any) -> None:
+def _call_players(live: LiveTable, **_: Any) -> None:
     calls.call_players(live)
 
 
 @receiver(post_save, sender=User)
-def show_new_name(instance: User, created: bool, update_fields: frozenset[str] | None, **_: Any) -> None:
+def _show_new_name(instance: User, created: bool, update_fields: frozenset[str] | None, **_: Any) -> None:
     if not created and (update_fields is None or "display_name" in update_fields):
         seating.show_new_name(instance)

@@ -16,7 +16,7 @@ from tables.services import bots, clock, dealing, rooms, schedule, settlement
 
 _LONGEST_REST: Final = timedelta(minutes=10)
 
-logger = logging.getLogger(__name__)
+_logger = logging.getLogger(__name__)
 
 _rests: LRUCache[str, timedelta] = LRUCache(maxsize=10_000)  # of the tables whose last task crashed
 _rests_lock = threading.Lock()
@@ -27,7 +27,7 @@ def _task(work: Work, service: Callable[[str], None]) -> Any:
         try:
             service(table_id)
         except (OperationalError, InterfaceError) as error:  # no fault of this table's
-            logger.warning("%s at table %s must wait for the database: %s", work, table_id, type(error).__name__)
+            _logger.warning("%s at table %s must wait for the database: %s", work, table_id, type(error).__name__)
         except Exception as error:
             _rest(work, table_id, error)
         else:
@@ -43,11 +43,11 @@ def _rest(work: Work, table_id: str, error: Exception) -> None:
         rest = _rests[table_id] = min(2 * _rests.get(table_id, schedule.RETRY), _LONGEST_REST)
     schedule.put_off(table_id, rest)
     where = "".join(traceback.format_tb(error.__traceback__)).rstrip()
-    logger.error("%s at table %s raised %s. Next try in %s.\n%s", work, table_id, type(error).__name__, rest, where)
+    _logger.error("%s at table %s raised %s. Next try in %s.\n%s", work, table_id, type(error).__name__, rest, where)
 
 
-play_for_bot = _task(Work.BOT_TURN, bots.play_for_bot)
-time_out = _task(Work.TIME_OUT, clock.time_out)
+_play_for_bot = _task(Work.BOT_TURN, bots.play_for_bot)
+_time_out = _task(Work.TIME_OUT, clock.time_out)
 settle = _task(Work.SETTLEMENT, settlement.settle)
-deal_next = _task(Work.NEXT_DEAL, dealing.deal_next)
-close_if_idle = _task(Work.CLOSING, rooms.close_if_idle)
+_deal_next = _task(Work.NEXT_DEAL, dealing.deal_next)
+_close_if_idle = _task(Work.CLOSING, rooms.close_if_idle)

@@ -39,11 +39,11 @@ class OptionalAuthentication(BaseAuthentication):
     """
 
     def authenticate(self, request: Request) -> tuple[User, None] | None:
-        user = bearer_of(request) or visitor_of(request._request)
+        user = _bearer_of(request) or visitor_of(request._request)
         return (user, None) if user else None
 
 
-def bearer_of(request: HttpRequest) -> User | None:
+def _bearer_of(request: HttpRequest) -> User | None:
     """The owner of the request's token, or None if it has no valid one."""
     token = token_of(request)
     return token.user if token else None

@@ -4,13 +4,13 @@ from django.urls.converters import IntConverter
 from accounts.clubs.pages import club, directory, invitations, members, rosters, slips
 
 
-class RowId(IntConverter):
+class _RowId(IntConverter):
     """A longer number would overflow the database."""
 
     regex = "[0-9]{1,18}"
 
 
-register_converter(RowId, "row")
+register_converter(_RowId, "row")
 
 _in_a_club = [
     path("", club.HomePage.as_view(), name="home"),

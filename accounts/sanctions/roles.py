@@ -16,12 +16,12 @@ audit.NAMES.update(
 )
 
 
-def may_moderate(user: User) -> bool:
+def _may_moderate(user: User) -> bool:
     return user.is_active and (user.is_moderator or _is_staff(user))
 
 
 def require_moderator(user: User) -> None:
-    if not may_moderate(user):
+    if not _may_moderate(user):
         raise Forbidden("not_a_moderator", _("Only moderators can do that."))
 
 

@@ -19,7 +19,7 @@ from config.admin.columns import page_of
 if TYPE_CHECKING:
     from config.admin.records import Records
 
-CURSOR: Final = "before"
+_CURSOR: Final = "before"
 _RECENT: Final = 20_000
 
 
@@ -65,7 +65,7 @@ class Listing(ChangeList):
 
     def get_filters_params(self, params: Any = None) -> dict[str, Any]:
         given = super().get_filters_params(params)
-        return {name: values for name, values in given.items() if name != CURSOR and name not in self.scope}
+        return {name: values for name, values in given.items() if name != _CURSOR and name not in self.scope}
 
     def get_ordering(self, request: HttpRequest, queryset: QuerySet[Any]) -> list[Any]:
         return [f"-{name}" for name in self.model_admin.newest_by]
@@ -74,7 +74,7 @@ class Listing(ChangeList):
         pages, rows = self.model_admin, self.queryset
         for name, value in self.scope.items():
             rows = rows.filter(pages.scopes[name](value))
-        if cursor := self.params.get(CURSOR):
+        if cursor := self.params.get(_CURSOR):
             rows = rows.filter(self._older_than(cursor))
         parts = [Q()] if self.scope or self.query else pages.index_ranges
         found = [row for part in parts for row in rows.filter(part)[: self.list_per_page + 1]]
@@ -82,7 +82,7 @@ class Listing(ChangeList):
             found.sort(key=attrgetter(*pages.newest_by), reverse=True)
         shown = found[: self.list_per_page]
         self.result_list, self.result_count = shown, len(shown)
-        self.older_url = self.get_query_string({CURSOR: shown[-1].pk}) if len(found) > len(shown) else None
+        self.older_url = self.get_query_string({_CURSOR: shown[-1].pk}) if len(found) > len(shown) else None
 
     def headings(self) -> list[Any]:
         return [capfirst(column.label) for column in self.model_admin.columns]

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
 
-class Section(NamedTuple):
+class _Section(NamedTuple):
     name: StrOrPromise
     url: str
     is_current: bool
@@ -46,15 +46,15 @@ class AdminSite(admin.AdminSite):
     def each_context(self, request: HttpRequest) -> dict[str, Any]:
         return {**super().each_context(request), "sections": self._sections(request)}
 
-    def _sections(self, request: HttpRequest) -> list[Section]:
+    def _sections(self, request: HttpRequest) -> list[_Section]:
         """The pages that this visitor may open, in the order in which they were registered."""
         if not self.has_permission(request):
             return []
         front = reverse("admin:index")
-        sections = [Section(_("Dashboard"), front, request.path == front)]
+        sections = [_Section(_("Dashboard"), front, request.path == front)]
         for pages in self._registry.values():
             if pages.has_view_or_change_permission(request):
                 url = reverse(f"admin:{pages.opts.app_label}_{pages.opts.model_name}_changelist")
                 name = str(getattr(pages, "plural", pages.opts.verbose_name_plural))
-                sections.append(Section(name, url, request.path.startswith(url)))
+                sections.append(_Section(name, url, request.path.startswith(url)))
         return sections

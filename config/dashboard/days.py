@@ -10,7 +10,7 @@ from django.utils import timezone
 from accounts.models import User
 from tables.models import Hand
 
-DAYS: Final = 30
+_DAYS: Final = 30
 _COMMITTED_WITHIN: Final = timedelta(minutes=1)
 _RECOUNT_AFTER_SECONDS: Final = 24 * 3600
 
@@ -60,5 +60,5 @@ def _spans() -> dict[date, _Span]:
     today = timezone.localdate(timezone=zone)
     return {
         day: _Span(datetime.combine(day, time(), zone), datetime.combine(day + timedelta(days=1), time(), zone))
-        for day in (today - timedelta(days=ago) for ago in reversed(range(DAYS)))
+        for day in (today - timedelta(days=ago) for ago in reversed(range(_DAYS)))
     }

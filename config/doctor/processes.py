@@ -13,14 +13,14 @@ from config.doctor import signs
 from config.doctor.wording import some_of
 from tables.models import Pulse
 
-Watch = Callable[[], str | None]  # its finding, or None once it is satisfied
+_Watch = Callable[[], str | None]  # its finding, or None once it is satisfied
 
 _GRACE: Final = timedelta(minutes=1)
 
 
 def watch(seconds: float, *, database: bool, redis: bool) -> list[str]:
     """Watches what the usable stores let it, and ends as soon as all is well."""
-    watches: list[Watch] = []
+    watches: list[_Watch] = []
     if database and redis:  # the pulse needs both
         watches.append(_until_changed(_latest_pulse, "No web process is serving this site. Start `dizhu serve`."))
     if redis and settings.DIZHU_PRODUCTION:
@@ -37,12 +37,12 @@ def watch(seconds: float, *, database: bool, redis: bool) -> list[str]:
         time.sleep(0.2)
 
 
-def _until_changed(read: Callable[[], object], finding: str) -> Watch:
+def _until_changed(read: Callable[[], object], finding: str) -> _Watch:
     first = read()
     return lambda: finding if read() in (first, None) else None
 
 
-def _until_answered(queue: str) -> Watch:
+def _until_answered(queue: str) -> _Watch:
     is_answered = signs.call_a_worker(queue)
     return lambda: None if is_answered() else f"No worker answers on the queue `{queue}`. Start `dizhu worker`."
 

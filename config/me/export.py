@@ -20,7 +20,7 @@ from tables.models import Hand, LedgerEntry, Seat
 from tournaments.models import Entry
 from tournaments.services.standings import standings_of
 
-Row = dict[str, Any]
+_Row = dict[str, Any]
 
 
 def download(request: HttpRequest, user: User) -> HttpResponse:
@@ -30,8 +30,8 @@ def download(request: HttpRequest, user: User) -> HttpResponse:
     return HttpResponse(json.encode(_sections(user)), content_type="application/json", headers=headers)
 
 
-def _sections(user: User) -> Row:
-    sections: Row = {
+def _sections(user: User) -> _Row:
+    sections: _Row = {
         "exported_at": timezone.now(),
         "profile": {**UserSerializer(user).data, "joined_at": user.date_joined, "last_login_at": user.last_login},
         "devices": [tokens.summary(token)._asdict() for token in tokens.held_by(user)],
@@ -51,7 +51,7 @@ def _sections(user: User) -> Row:
     return sections
 
 
-def _result(entry: Entry) -> Row:
+def _result(entry: Entry) -> _Row:
     tournament = entry.tournament
     lines = standings_of(tournament).lines if entry.ranked else []
     standing = next((line.standing for line in lines if line.entry.pk == entry.pk), None)

@@ -24,7 +24,7 @@ from tournaments.services import schedule as tournament_schedule
 WORKER_THREADS: Final = 3
 _SECONDS_TO_STOP: Final = 10
 
-logger = logging.getLogger(__name__)
+_logger = logging.getLogger(__name__)
 
 
 class _EagerConsumer(Consumer):
@@ -35,7 +35,7 @@ class _EagerConsumer(Consumer):
 
         def complain(error: BaseException, _interval: float) -> None:
             if next(failures) == 0:
-                logger.warning("The worker cannot reach its broker, and will keep trying: %r", error)
+                _logger.warning("The worker cannot reach its broker, and will keep trying: %r", error)
 
         return conn.ensure_connection(complain, interval_start=1, interval_max=1, callback=state.maybe_shutdown)
 
@@ -119,7 +119,7 @@ def _repeat(work: Callable[[], object], seconds: float) -> None:
                 last_failure = None
             except Exception as error:
                 if type(error) is not last_failure:  # a run of like failures is one line
-                    logger.warning(
+                    _logger.warning(
                         "%s.%s failed, and will be tried again: %s",
                         work.__module__,
                         work.__name__,

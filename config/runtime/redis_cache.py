@@ -17,7 +17,7 @@ from redis import Redis, RedisError
 _RETRY_SECONDS: Final = 1
 _INCREASE_IF_THERE: Final = "return redis.call('exists', KEYS[1]) == 1 and redis.call('incrby', KEYS[1], ARGV[1])"
 
-logger = logging.getLogger(__name__)
+_logger = logging.getLogger(__name__)
 _in_a_request = ContextVar("in_a_request", default=False)
 _stand_in = LocMemCache("while-redis-is-away", {"OPTIONS": {"MAX_ENTRIES": 50_000}})
 
@@ -86,7 +86,7 @@ class _Forgiving:
                 return getattr(self._client, method)(*arguments)
             except RedisError as error:
                 self._client.away_until = time.monotonic() + _RETRY_SECONDS
-                logger.warning("Redis is away, so this process keeps its own cache: %s", type(error).__name__)
+                _logger.warning("Redis is away, so this process keeps its own cache: %s", type(error).__name__)
         return getattr(_stand_in, method)(*arguments)
 
 

@@ -22,7 +22,7 @@ _PHASE_OF: Final[dict[type[ChuxiongAction], Phase]] = {
 }
 
 
-def judge(view: ChuxiongView, action: ChuxiongAction) -> None:
+def _judge(view: ChuxiongView, action: ChuxiongAction) -> None:
     if view.phase == "over":
         raise Refusal("hand_over")
     if view.seat not in view.turn:
@@ -39,7 +39,7 @@ def judge(view: ChuxiongView, action: ChuxiongAction) -> None:
 
 
 def preview(view: ChuxiongView, action: ChuxiongAction) -> tuple[Remark, ...]:
-    judge(view, action)
+    _judge(view, action)
     match action:
         case Play(cards) if view.trick is None and read_lead(cards, view.order).kind == "throw":
             return (Remark("confirm_throw", {"cards": view.order.arranged(cards)}),)
@@ -50,7 +50,7 @@ def preview(view: ChuxiongView, action: ChuxiongAction) -> tuple[Remark, ...]:
 
 def apply(state: State, seat: int, action: ChuxiongAction) -> State:
     # Whoever is not to act, at the table or not, has a spectator's rights.
-    judge(view_of(state, seat if seat == state.actor else None), action)
+    _judge(view_of(state, seat if seat == state.actor else None), action)
     match action:
         case Pass():
             return auction.pass_(state)

@@ -16,7 +16,7 @@ UnitKind = Literal["single", "pair", "tractor"]
 
 SINGLE: Final = 1
 PAIR: Final = 2
-DRAGON: Final = 8
+_DRAGON: Final = 8
 
 
 def kind_of(unit: Cards) -> UnitKind:
@@ -73,15 +73,15 @@ def split(cards: Cards, order: Order) -> tuple[Cards, ...]:
 
 def dragons_in(cards: Cards) -> list[Cards]:
     """Each rank of which all eight cards are here, highest first."""
-    if len(cards) < DRAGON:
+    if len(cards) < _DRAGON:
         return []
     ranks = [rank_of(card) for card in cards]
-    whole = [rank for rank in reversed(RANKS) if ranks.count(rank) == DRAGON]
+    whole = [rank for rank in reversed(RANKS) if ranks.count(rank) == _DRAGON]
     return [tuple(card for card in cards if rank_of(card) == rank) for rank in whole]
 
 
 def is_dragon(cards: Cards) -> bool:
-    return len(cards) == DRAGON and len({rank_of(card) for card in cards}) == 1
+    return len(cards) == _DRAGON and len({rank_of(card) for card in cards}) == 1
 
 
 def _links(unit: Cards, pair: Cards, order: Order) -> bool:

@@ -16,16 +16,16 @@ class Strength(NamedTuple):
     height: int
 
 
-NO_STRENGTH: Final = Strength(ruffs=False, height=-1)
+_NO_STRENGTH: Final = Strength(ruffs=False, height=-1)
 
 
 def strength(cards: Cards, lead: Lead, order: Order) -> Strength:
-    """How high arranged `cards` stand in a trick with this lead; `NO_STRENGTH` if they do not compete."""
+    """How high arranged `cards` stand in a trick with this lead; `_NO_STRENGTH` if they do not compete."""
     if lead.kind == "dragon":
-        return Strength(ruffs=False, height=RANKS.index(rank_of(cards[0]))) if is_dragon(cards) else NO_STRENGTH
+        return Strength(ruffs=False, height=RANKS.index(rank_of(cards[0]))) if is_dragon(cards) else _NO_STRENGTH
     suit = order.sole_suit(cards)
     if suit not in (lead.suit, TRUMPS) or not _covers(cards, lead, order):
-        return NO_STRENGTH
+        return _NO_STRENGTH
     highest = units_in(cards, len(lead.parts[0]), order)[0]
     return Strength(ruffs=suit != lead.suit, height=height(highest, order))
 

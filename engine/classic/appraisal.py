@@ -14,7 +14,7 @@ _TO_DOUBLE: Final = 4
 _TO_REDOUBLE: Final = 6
 
 
-def strength(view: ClassicView) -> float:
+def _strength(view: ClassicView) -> float:
     """The high cards and bombs that win the lead, less the plays that need it."""
     hand = tally_of(view.hand)
     plays = fewest_plays().plan(hand).plays
@@ -26,9 +26,9 @@ def strength(view: ClassicView) -> float:
 
 def worth_bidding(view: ClassicView) -> int:
     """The highest bid that the hand justifies; 0 for none."""
-    held = strength(view)
+    held = _strength(view)
     return sum(held >= needed for needed in _TO_BID)
 
 
 def worth_doubling(view: ClassicView) -> bool:
-    return strength(view) >= (_TO_REDOUBLE if view.seat == view.landlord else _TO_DOUBLE)
+    return _strength(view) >= (_TO_REDOUBLE if view.seat == view.landlord else _TO_DOUBLE)

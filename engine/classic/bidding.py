@@ -10,7 +10,7 @@ from engine.classic.rules import ClassicRules, seat_after
 from engine.classic.state import PASSED, State, with_seat
 from engine.refusal import Refusal
 
-TOP_BID: Final = 3
+_TOP_BID: Final = 3
 
 
 def begin(state: State) -> State:
@@ -22,12 +22,12 @@ def is_forced(rules: ClassicRules, hand: Cards) -> bool:
 
 
 def open_bids(rules: ClassicRules, hand: Cards, standing: int) -> tuple[int, ...]:
-    return (TOP_BID,) if is_forced(rules, hand) else tuple(range(standing + 1, TOP_BID + 1))
+    return (_TOP_BID,) if is_forced(rules, hand) else tuple(range(standing + 1, _TOP_BID + 1))
 
 
 def check(rules: ClassicRules, hand: Cards, standing: int, value: int) -> None:
     """`value` is a bid or `PASSED`."""
-    if value != TOP_BID and is_forced(rules, hand):
+    if value != _TOP_BID and is_forced(rules, hand):
         raise Refusal("jokers_must_bid")
     if PASSED < value <= standing:
         raise Refusal("bid_too_low", lowest=standing + 1)
@@ -35,7 +35,7 @@ def check(rules: ClassicRules, hand: Cards, standing: int, value: int) -> None:
 
 def speak(state: State, seat: int, value: int) -> State:
     state = replace(state, bids=with_seat(state.bids, seat, value))
-    if value != TOP_BID and None in state.bids:
+    if value != _TOP_BID and None in state.bids:
         return replace(state, turn=(seat_after(seat),))
     if not state.bid:
         return replace(state, phase="over", turn=())

@@ -9,7 +9,7 @@ from engine.refusal import Malformed
 from engine.shuffle import Dice
 
 KITTY_SIZE: Final = 3
-SWAP_DIRECTIONS: Final = (1, -1)
+_SWAP_DIRECTIONS: Final = (1, -1)
 _FULL_PACK: Final = pack_of("3456789TJQKA2")
 _SPEED_PACK: Final = pack_of("6789TJQKA2")
 
@@ -26,12 +26,12 @@ def deal(rules: ClassicRules, seed: bytes, first: int) -> ClassicDeal:
     hands, kitty = dealt(pack_for(rules), seed, seats=SEATS, hand_size=_hand_size(rules))
     if rules.mode != "swap":
         return ClassicDeal(hands, kitty, first)
-    return ClassicDeal(hands, kitty, first, SWAP_DIRECTIONS[Dice(seed, "swap").below(2)])
+    return ClassicDeal(hands, kitty, first, _SWAP_DIRECTIONS[Dice(seed, "swap").below(2)])
 
 
 def check(rules: ClassicRules, deal: ClassicDeal) -> None:
     check_deal(deal, pack_for(rules), seats=SEATS, hand_size=_hand_size(rules))
-    if rules.mode == "swap" and not (type(deal.swap_direction) is int and deal.swap_direction in SWAP_DIRECTIONS):
+    if rules.mode == "swap" and not (type(deal.swap_direction) is int and deal.swap_direction in _SWAP_DIRECTIONS):
         raise Malformed("bad_deal", field="swap_direction")
 
 

@@ -12,7 +12,7 @@ from engine.classic.shapes import Combo, read
 from engine.classic.view import ClassicView
 
 MOST_LEADS: Final = 20
-MOST_SWAPS: Final = 3
+_MOST_SWAPS: Final = 3
 
 
 def hints(view: ClassicView) -> list[ClassicAction]:
@@ -63,7 +63,7 @@ def _swaps(view: ClassicView) -> list[Swap]:
     )
     spare = [rank for part in parts for rank in reversed(part.body)]
     *surest, _ = spare[: swap.SIZE]
-    thirds = dict.fromkeys(spare[swap.SIZE - 1 : swap.SIZE - 1 + MOST_SWAPS])
+    thirds = dict.fromkeys(spare[swap.SIZE - 1 : swap.SIZE - 1 + _MOST_SWAPS])
     return [Swap(pick(view.hand, (*surest, third))) for third in thirds]
 
 

@@ -34,15 +34,15 @@ PAIR_CHAIN: Final = Shape("pair_chain", 2, range(3, 11))
 TRIO_CHAIN: Final = Shape("trio_chain", 3, range(2, 7))
 AEROPLANE_SINGLES: Final = Shape("aeroplane_singles", 3, range(2, 6), kickers=1, kicker_width=1)
 AEROPLANE_PAIRS: Final = Shape("aeroplane_pairs", 3, range(2, 5), kickers=1, kicker_width=2)
-FOUR_SINGLES: Final = Shape("four_singles", 4, kickers=2, kicker_width=1)
-FOUR_PAIRS: Final = Shape("four_pairs", 4, kickers=2, kicker_width=2)
+_FOUR_SINGLES: Final = Shape("four_singles", 4, kickers=2, kicker_width=1)
+_FOUR_PAIRS: Final = Shape("four_pairs", 4, kickers=2, kicker_width=2)
 BOMB: Final = Shape("bomb", 4)
 ROCKET: Final = Shape("rocket", 1, range(2, 3))
 
 SHAPES: Final = (
     *(SINGLE, PAIR, TRIO, TRIO_SINGLE, TRIO_PAIR),
     *(SINGLE_CHAIN, PAIR_CHAIN, TRIO_CHAIN, AEROPLANE_SINGLES, AEROPLANE_PAIRS),
-    *(FOUR_SINGLES, FOUR_PAIRS, BOMB, ROCKET),
+    *(_FOUR_SINGLES, _FOUR_PAIRS, BOMB, ROCKET),
 )
 
 

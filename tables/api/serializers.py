@@ -14,7 +14,7 @@ from tables.models.hand import MAX_REQUEST_ID
 from tables.models.table import DEFAULT_CLOCK, DEFAULT_HANDS, MAX_CLOCK, MAX_HANDS
 from tables.services.bots import DEFAULT_LEVEL
 
-DEFAULT_WAIT: Final = 25
+_DEFAULT_WAIT: Final = 25
 MAX_WAIT: Final = 50  # nginx and WeChat both give up on a request after 60 s
 
 
@@ -62,7 +62,7 @@ class PollQuery(Body):
     after = serializers.IntegerField(required=False, help_text="Wait for a version above this one.")
     wait = serializers.FloatField(
         min_value=0,
-        default=DEFAULT_WAIT,
+        default=_DEFAULT_WAIT,
         help_text=f"Seconds; more than {MAX_WAIT} counts as that.",
     )
 

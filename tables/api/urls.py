@@ -4,10 +4,10 @@ from rest_framework.routers import SimpleRouter
 from tables.api.front import Front
 from tables.api.views import TableViewSet
 
-router = SimpleRouter()
-router.register("tables", TableViewSet, basename="table")
+_router = SimpleRouter()
+_router.register("tables", TableViewSet, basename="table")
 urlpatterns = [
     path("games/", Front.as_view({"get": "games"}), name="games"),
     path("lobby/", Front.as_view({"get": "lobby"}), name="lobby"),
-    *router.urls,
+    *_router.urls,
 ]

@@ -14,7 +14,7 @@ from tables.consumers.groups import group_of
 
 
 @receiver(line_said)
-def tell_sockets(line: Line, **_: Any) -> None:
+def _tell_sockets(line: Line, **_: Any) -> None:
     """No words travel: each process finds out who may hear them. A lobby's readers poll."""
     if line.table_id:
         layer: Any = get_channel_layer()
@@ -33,7 +33,7 @@ def export_chat(user: User, **_: Any) -> dict[str, Any]:
 
 
 @receiver(account_erasing)
-def erase_chat(user: User, **_: Any) -> None:
+def _erase_chat(user: User, **_: Any) -> None:
     Line.objects.filter(author=user).delete()
     Block.objects.filter(Q(user=user) | Q(blocked=user)).delete()
     Mute.objects.filter(user=user).delete()

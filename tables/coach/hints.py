@@ -23,7 +23,7 @@ _SECONDS_BETWEEN_TASKS: Final = 1
 _SHELF_LIFE_SECONDS: Final = 30
 _FAILED: Final = "failed"
 
-logger = logging.getLogger(__name__)
+_logger = logging.getLogger(__name__)
 
 
 def hint(live: LiveTable, user: User) -> dict[str, Any]:
@@ -59,7 +59,7 @@ def think_of_hint(table_id: str, turn_id: str, seat_number: int) -> None:
     except WarmingUp:
         return
     except (NoAnswer, Refusal) as failure:
-        logger.warning("The hint for seat %d at table %s failed: %s", seat_number, table_id, failure)
+        _logger.warning("The hint for seat %d at table %s failed: %s", seat_number, table_id, failure)
         cache.add(key, _FAILED, MAX_CLOCK)
     else:
         cache.set(key, encode(action), MAX_CLOCK)

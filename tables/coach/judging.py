@@ -19,14 +19,14 @@ from tables.replays.frames import played_back
 from tables.thinker import NoAnswer, WarmingUp
 
 LEASE: Final = timedelta(seconds=30)  # a review whose worker died is taken up again after this
-RETRY: Final = timedelta(seconds=1)
+_RETRY: Final = timedelta(seconds=1)
 _MOST_FAILURES: Final = 3
 _SECONDS_IN_A_SPELL: Final = 2
 
 _QUEUED_KEY: Final = "coach:queued"
 _SECONDS_QUEUED: Final = 5
 
-logger = logging.getLogger(__name__)
+_logger = logging.getLogger(__name__)
 
 _one_thread = threading.Lock()  # the worker's other threads are for live play
 
@@ -74,10 +74,10 @@ def _work_on(review: Review) -> None:
     try:
         _judge(review)
     except WarmingUp:
-        rest = RETRY
+        rest = _RETRY
     except (NoAnswer, Refused) as failure:
-        logger.warning("The review of hand %d, seat %d failed: %s", review.hand_id, review.seat, failure)
-        rest, review.failures = RETRY, review.failures + 1
+        _logger.warning("The review of hand %d, seat %d failed: %s", review.hand_id, review.seat, failure)
+        rest, review.failures = _RETRY, review.failures + 1
         if review.failures >= _MOST_FAILURES:
             review.status = Review.Status.FAILED
     _as_read(review).update(

@@ -11,17 +11,17 @@ from tables.signals import swept
 
 
 @receiver(swept)
-def queue_reviews(**_: Any) -> None:
+def _queue_reviews(**_: Any) -> None:
     judging.queue_if_due()
 
 
 @receiver(account_exporting)
-def export_reviews(user: User, **_: Any) -> dict[str, Any]:
+def _export_reviews(user: User, **_: Any) -> dict[str, Any]:
     where = {"table": F("hand__table"), "deal_number": F("hand__deal_number")}
     reviews = Review.objects.filter(user=user).order_by("pk")
     return {"reviews": list(reviews.values("seat", "asked_at", "status", "appraisals", **where))}
 
 
 @receiver(account_erasing)
-def erase_reviews(user: User, **_: Any) -> None:
+def _erase_reviews(user: User, **_: Any) -> None:
     Review.objects.filter(user=user).delete()

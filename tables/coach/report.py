@@ -9,19 +9,19 @@ from tables.models import Hand
 from tables.replays.frames import played_back
 from tables.wording import action_text
 
-NOT_ASKED: Final = "none"
-MOST_COSTLY: Final = 3
+_NOT_ASKED: Final = "none"
+_MOST_COSTLY: Final = 3
 _LEAST_COST: Final = 0.25  # in stakes; a smaller difference is not worth a player's attention
 
 
 def report(hand: Hand, seat: int) -> dict[str, Any]:
     review = Review.objects.filter(hand=hand, seat=seat).first()
     if review is None or review.status != Review.Status.DONE:
-        return {"status": review.status if review else NOT_ASKED, "seat": seat, "decisions": []}
+        return {"status": review.status if review else _NOT_ASKED, "seat": seat, "decisions": []}
     played = played_back(hand)
     frames = [frame for frame, step in enumerate(played.steps) if step.seat == seat]
     decisions = [_decision(played, *judged) for judged in zip(frames, review.appraisals, strict=True)]
-    for decision in sorted(decisions, key=lambda decision: -decision["cost"])[:MOST_COSTLY]:
+    for decision in sorted(decisions, key=lambda decision: -decision["cost"])[:_MOST_COSTLY]:
         decision["costly"] = decision["cost"] >= _LEAST_COST
     return {"status": review.status, "seat": seat, "decisions": decisions}
 

@@ -2,5 +2,5 @@ from celery import shared_task
 
 from tables.coach import hints, judging
 
-hint = shared_task(name="coach.hint")(hints.think_of_hint)
-review = shared_task(name="coach.review")(judging.work_a_spell)
+_hint = shared_task(name="coach.hint")(hints.think_of_hint)
+_review = shared_task(name="coach.review")(judging.work_a_spell)

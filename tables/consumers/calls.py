@@ -21,7 +21,7 @@ from tables.socket_consumer import SocketConsumer
 
 Call = dict[str, Any]
 
-logger = logging.getLogger(__name__)
+_logger = logging.getLogger(__name__)
 
 
 def call_players(live: LiveTable) -> None:
@@ -112,7 +112,7 @@ class _Roll:
             try:
                 calls = await in_thread(_calls_by_user, user__isnull=False)
             except Exception as error:
-                logger.warning("A heartbeat failed: %s", type(error).__name__)
+                _logger.warning("A heartbeat failed: %s", type(error).__name__)
                 continue
             for socket in list(self._sockets):
                 with suppress(Exception):  # it has just closed

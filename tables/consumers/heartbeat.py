@@ -15,7 +15,7 @@ HEARTBEAT: Final = timedelta(seconds=10)
 _SHIFTS: Final = 50  # sockets beat in shifts, so that thousands never hold up the event loop at once
 
 
-logger = logging.getLogger(__name__)
+_logger = logging.getLogger(__name__)
 
 
 class Socket(Protocol):
@@ -60,7 +60,7 @@ class Heart:
             try:
                 await _beat(list(shift))
             except Exception as error:
-                logger.warning("A heartbeat failed: %s", type(error).__name__)
+                _logger.warning("A heartbeat failed: %s", type(error).__name__)
 
 
 async def _beat(sockets: list[Socket]) -> None:

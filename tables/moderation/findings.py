@@ -21,7 +21,7 @@ from tables.ratings.models import CountedHand, Result, Role
 WINDOW: Final = timedelta(days=30)
 MOST_HANDS: Final = 30_000
 
-SIGNALS: Final[dict[str, Callable[[Sequence[PlayedHand]], Iterable[Sign]]]] = {
+_SIGNALS: Final[dict[str, Callable[[Sequence[PlayedHand]], Iterable[Sign]]]] = {
     Finding.Kind.TOGETHER: together.signs,
     Finding.Kind.FLOW: flow.signs,
     Finding.Kind.SOFT_PLAY: soft_play.signs,
@@ -33,7 +33,7 @@ audit.NAMES.update({"dismiss_finding": _("Dismissed a sign of collusion")})
 def scan() -> None:
     """Safe to run at any time. A sign that the hands no longer show is forgotten, unless it was dismissed."""
     hands, began_at = recent_hands(), timezone.now()
-    found = [(kind, sign) for kind, signal in SIGNALS.items() for sign in signal(hands)]
+    found = [(kind, sign) for kind, signal in _SIGNALS.items() for sign in signal(hands)]
     with writing():
         for kind, sign in found:
             figures = {**sign._asdict(), "found_at": began_at}

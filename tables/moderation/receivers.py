@@ -18,7 +18,7 @@ from tables.signals import swept
 
 
 @receiver(account_barred)
-def take_out_of_play(user: User, **_: Any) -> None:
+def _take_out_of_play(user: User, **_: Any) -> None:
     """The ticket goes first, in case it has just led to a seat."""
     tickets.cancel(user)
     for table_id in list(seating.tables_of(user).values_list("id", flat=True)):
@@ -27,20 +27,20 @@ def take_out_of_play(user: User, **_: Any) -> None:
 
 
 @receiver(pre_save, sender=User)
-def keep_given_name(instance: User, update_fields: frozenset[str] | None, **_: Any) -> None:
+def _keep_given_name(instance: User, update_fields: frozenset[str] | None, **_: Any) -> None:
     """Here, so that it holds for every way of choosing a name."""
     if instance.pk and (update_fields is None or "display_name" in update_fields):
         standing.require_given_name(instance)
 
 
 @receiver(swept)
-def do_what_is_due(**_: Any) -> None:
+def _do_what_is_due(**_: Any) -> None:
     standing.end_served_suspensions()
     tasks.queue_scan_if_due()
 
 
 @receiver(account_exporting)
-def export_moderation(user: User, **_: Any) -> dict[str, Any]:
+def _export_moderation(user: User, **_: Any) -> dict[str, Any]:
     """Not who has reported them, nor who judged."""
     sanctions = user.sanctions.order_by("pk")
     sent = Report.objects.filter(reporter=user).order_by("pk")
@@ -51,7 +51,7 @@ def export_moderation(user: User, **_: Any) -> dict[str, Any]:
 
 
 @receiver(account_erasing)
-def erase_moderation(user: User, **_: Any) -> None:
+def _erase_moderation(user: User, **_: Any) -> None:
     """A report that they sent stays, without their name or words: it is about someone else."""
     Report.objects.filter(subject=user).delete()
     Report.objects.filter(reporter=user).update(reporter=None, comment="")

@@ -21,7 +21,7 @@ from tables.moderation.models import QuotedLine, Report
 
 MOST_IN_AN_HOUR: Final = 10
 MOST_FROM_AN_ADDRESS: Final = 100  # in an hour too, since guests are free to make
-LINES_QUOTED: Final = 50
+_LINES_QUOTED: Final = 50
 
 _HOUR: Final = timedelta(hours=1)
 
@@ -107,7 +107,7 @@ def _check_pace(request: HttpRequest, own: QuerySet[Report]) -> None:
 def _quote_chat(report: Report) -> None:
     """The table's last lines, and the subject's own, so that others' talk cannot push those out."""
     said = Line.objects.filter(table=report.table).order_by("-pk")
-    last, own = (lines.values("pk")[:LINES_QUOTED] for lines in (said, said.filter(author=report.subject)))
+    last, own = (lines.values("pk")[:_LINES_QUOTED] for lines in (said, said.filter(author=report.subject)))
     QuotedLine.objects.bulk_create(
         QuotedLine(report=report, author_id=line.author_id, preset=line.preset, text=line.text, said_at=line.said_at)
         for line in Line.objects.filter(Q(pk__in=last) | Q(pk__in=own)).order_by("pk")

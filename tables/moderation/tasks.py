@@ -10,9 +10,9 @@ _SCANNED: Final = "moderation:scanned"
 _SECONDS_BETWEEN_SCANS: Final = 3600
 _FEWEST_HANDS: Final = 10  # fewer can show no sign
 
-scan = shared_task(name="moderation.scan")(findings.scan)
+_scan = shared_task(name="moderation.scan")(findings.scan)
 
 
 def queue_scan_if_due() -> None:
     if cache.add(_SCANNED, True, _SECONDS_BETWEEN_SCANS) and CountedHand.objects.all()[_FEWEST_HANDS - 1 :].exists():
-        scan.apply_async(queue="coach", expires=_SECONDS_BETWEEN_SCANS)  # where no turn waits behind it
+        _scan.apply_async(queue="coach", expires=_SECONDS_BETWEEN_SCANS)  # where no turn waits behind it

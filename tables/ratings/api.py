@@ -18,7 +18,7 @@ _TAGS = ["ratings"]
 
 @extend_schema(tags=_TAGS, responses=serializers.PlayerProfileSerializer)
 @api_view(["GET"])
-def ratings(request: Request, user_id: int | None = None) -> Response:
+def _ratings(request: Request, user_id: int | None = None) -> Response:
     """A player's rating, win rates and statistics in each game."""
     player = _player(request, user_id)
     profile = {"user": player, "games": profiles.summaries(player).values()}
@@ -27,7 +27,7 @@ def ratings(request: Request, user_id: int | None = None) -> Response:
 
 @extend_schema(tags=_TAGS, parameters=[serializers.ChartQuery], responses=serializers.RatingChartSerializer)
 @api_view(["GET"])
-def rating_chart(request: Request, user_id: int | None = None) -> Response:
+def _rating_chart(request: Request, user_id: int | None = None) -> Response:
     """A player's rating after each of their last 100 rated hands, oldest first."""
     points = profiles.chart_points(_player(request, user_id), **serializers.ChartQuery.parse(request.query_params))
     return Response(serializers.RatingChartSerializer({"results": points, "next": None}).data)
@@ -37,7 +37,7 @@ def rating_chart(request: Request, user_id: int | None = None) -> Response:
     tags=_TAGS, parameters=[serializers.HistoryQuery], responses={200: PageOf(serializers.HistoryLineSerializer)}
 )
 @api_view(["GET"])
-def hands(request: Request, user_id: int | None = None) -> Response:
+def _hands(request: Request, user_id: int | None = None) -> Response:
     """A player's released hands, newest first."""
     game = serializers.HistoryQuery.parse(request.query_params).get("game")
     results, viewer = history.results_of(_player(request, user_id), game), user_of(request)
@@ -47,7 +47,7 @@ def hands(request: Request, user_id: int | None = None) -> Response:
 
 @extend_schema(tags=_TAGS, parameters=[serializers.LeaderboardQuery], responses=serializers.LeaderboardSerializer)
 @api_view(["GET"])
-def leaderboard(request: Request, club_id: str | None = None) -> Response:
+def _leaderboard(request: Request, club_id: str | None = None) -> Response:
     """The best ratings in one game, provisional ones last. A club's is for its members."""
     club = access.club_or_missing(club_id) if club_id else None
     if club:
@@ -63,12 +63,12 @@ def _player(request: Request, user_id: int | None) -> User:
 
 
 urlpatterns = [
-    path("me/ratings/", ratings),
-    path("me/rating-chart/", rating_chart),
-    path("me/history/", hands),
-    path("users/<int:user_id>/ratings/", ratings),
-    path("users/<int:user_id>/rating-chart/", rating_chart),
-    path("users/<int:user_id>/history/", hands),
-    path("leaderboard/", leaderboard),
-    path("clubs/<slug:club_id>/leaderboard/", leaderboard),
+    path("me/ratings/", _ratings),
+    path("me/rating-chart/", _rating_chart),
+    path("me/history/", _hands),
+    path("users/<int:user_id>/ratings/", _ratings),
+    path("users/<int:user_id>/rating-chart/", _rating_chart),
+    path("users/<int:user_id>/history/", _hands),
+    path("leaderboard/", _leaderboard),
+    path("clubs/<slug:club_id>/leaderboard/", _leaderboard),
 ]

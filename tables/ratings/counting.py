@@ -16,7 +16,7 @@ from tables.ratings.models import Bookmark, CountedHand, Posting, Result, Role
 
 _BATCH: Final = 10
 
-logger = logging.getLogger(__name__)
+_logger = logging.getLogger(__name__)
 
 
 class _Draft(NamedTuple):
@@ -117,6 +117,6 @@ def _outcome(hand: Hand, log: list[tuple[int, object]]) -> Outcome | None:
     try:
         replay = record.replay({"format": hand.format, "rules": hand.rules, "deal": hand.deal, "actions": actions})
     except record.RecordRefused:
-        logger.error("Hand %s does not replay, so it is counted without roles and left unrated.", hand.pk)
+        _logger.error("Hand %s does not replay, so it is counted without roles and left unrated.", hand.pk)
         return None
     return replay.game.outcome(replay.state)

@@ -13,8 +13,8 @@ from engine.catalog import GAMES
 from tables.ratings.models import CountedHand, Result, Standing
 from tables.ratings.skill import NEWCOMER
 
-CHART_HANDS: Final = 100
-BOARD_SIZE: Final = 100
+_CHART_HANDS: Final = 100
+_BOARD_SIZE: Final = 100
 
 
 class WinRate(NamedTuple):
@@ -76,7 +76,7 @@ def summaries(user: User) -> dict[str, Summary]:
 
 def chart_points(user: User, game: str) -> list[ChartPoint]:
     """The rating after each of their latest rated hands, oldest first."""
-    latest = list(Result.objects.filter(user=user, game=game, rated=True).order_by("-counted_id")[:CHART_HANDS])
+    latest = list(Result.objects.filter(user=user, game=game, rated=True).order_by("-counted_id")[:_CHART_HANDS])
     standing = CountedHand.objects.filter(pk__in=[result.counted_id for result in latest], voided=False)
     times = dict(standing.values_list("pk", "hand__ended_at"))
     return [
@@ -91,13 +91,13 @@ def leaderboard(game: str, club: Club | None = None, *, page: int = 1) -> tuple[
     standings = Standing.objects.filter(game=game, rated_hands__gt=0, user__is_active=True, user__is_bot=False)
     if club:
         standings = standings.filter(user__in=Membership.objects.filter(club=club).values("user"))
-    skipped = (page - 1) * BOARD_SIZE
+    skipped = (page - 1) * _BOARD_SIZE
     ranked = standings.select_related("user").order_by("provisional", "-rating", "user_id")
     places = [
         Place(rank, standing.user, round(standing.rating), standing.provisional, standing.rated_hands)
-        for rank, standing in enumerate(ranked[skipped : skipped + BOARD_SIZE + 1], skipped + 1)
+        for rank, standing in enumerate(ranked[skipped : skipped + _BOARD_SIZE + 1], skipped + 1)
     ]
-    return places[:BOARD_SIZE], len(places) > BOARD_SIZE
+    return places[:_BOARD_SIZE], len(places) > _BOARD_SIZE
 
 
 def _summary(standing: Standing) -> Summary:

@@ -13,12 +13,12 @@ _CHUNK: Final = 500
 
 
 @receiver(swept)
-def look_for_postings(**_: Any) -> None:
+def _look_for_postings(**_: Any) -> None:
     tasks.queue_if_owed()
 
 
 @receiver(account_exporting)
-def export_ratings(user: User, **_: Any) -> dict[str, Any]:
+def _export_ratings(user: User, **_: Any) -> dict[str, Any]:
     results, lines = history.results_of(user).iterator(), []
     while chunk := list(islice(results, _CHUNK)):
         lines += history.lines(chunk, user)
@@ -29,6 +29,6 @@ def export_ratings(user: User, **_: Any) -> dict[str, Any]:
 
 
 @receiver(account_erasing)
-def erase_standings(user: User, **_: Any) -> None:
+def _erase_standings(user: User, **_: Any) -> None:
     """Their results stay, as the ledger does: other people's ratings are rebuilt from them."""
     Standing.objects.filter(user=user).delete()

@@ -13,10 +13,10 @@ _LOST_AFTER_SECONDS: Final = 5
 def queue_if_owed() -> None:
     """One task at a time, so that a long rebuild leaves the other workers to the tables."""
     if upkeep.is_owed() and cache.add(_QUEUED, True, _LOST_AFTER_SECONDS):
-        catch_up.apply_async(expires=_LOST_AFTER_SECONDS)
+        _catch_up.apply_async(expires=_LOST_AFTER_SECONDS)
 
 
 @shared_task(name="ratings.catch_up")
-def catch_up() -> None:
+def _catch_up() -> None:
     upkeep.catch_up(_STINT_SECONDS)
     cache.delete(_QUEUED)

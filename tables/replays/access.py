@@ -10,7 +10,7 @@ from accounts.site.errors import Forbidden, Missing
 from tables.models import Hand, Seat, Table
 
 
-def may_enter(table: Table, user: User | None) -> bool:
+def _may_enter(table: Table, user: User | None) -> bool:
     """For someone who has the table's id, which is all that a table outside a club asks for."""
     if table.club_id is None:
         return True
@@ -22,7 +22,7 @@ def table_for(table_id: str, user: User | None) -> Table:
     table = Table.objects.filter(id=table_id).first() if table_id.isalnum() else None
     if table is None:
         raise Missing("no_such_table", _("There is no such table."))
-    if not may_enter(table, user):
+    if not _may_enter(table, user):
         raise Forbidden("members_only", _("This table is for the members of its club."))
     return table
 

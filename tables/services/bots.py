@@ -23,7 +23,7 @@ _SECONDS_TO_WAIT_FOR_A_WARM_UP: Final = 8  # enough to load what was compiled be
 # The sweeper asks again each second, and copies of one slow turn would take up every thread of the worker.
 _in_hand: dict[tuple[str, str, int], object] = {}
 
-logger = logging.getLogger(__name__)
+_logger = logging.getLogger(__name__)
 
 
 def play_for_bot(table_id: str) -> None:
@@ -64,7 +64,7 @@ def _choose(live: LiveTable, seat: Seat) -> Action | None:
             live.game.preview(view, action)
         except (NoAnswer, Refusal) as failure:
             if not isinstance(failure, WarmingUp):
-                logger.warning("The bot in seat %d at table %s failed: %s", seat.number, live.table.id, failure)
+                _logger.warning("The bot in seat %d at table %s failed: %s", seat.number, live.table.id, failure)
             if _is_worth_waiting(failure, same_everywhere=bool(fixed)):
                 return None
         else:

@@ -23,7 +23,7 @@ from engine.game import AnyGame, Rules, TableOptions
 from tables.models import Hand, Seat, Table
 from tables.script import Script
 
-logger = logging.getLogger(__name__)
+_logger = logging.getLogger(__name__)
 
 
 class Damaged(Conflict):
@@ -181,7 +181,7 @@ def _load(table_id: str, known: LiveTable | None) -> LiveTable:
 @lru_cache(maxsize=1000)
 def _report_damage(table_id: str, version: int, kind: str) -> None:
     """Once, and without the error's text, which could hold cards."""
-    logger.error("Table %s is damaged: version %d does not replay (%s).", table_id, version, kind)
+    _logger.error("Table %s is damaged: version %d does not replay (%s).", table_id, version, kind)
 
 
 def _replayed(live: LiveTable, known: LiveTable | None) -> LiveTable:

@@ -25,12 +25,12 @@ def open_tables() -> list[Table]:
 
 
 def look_up(request: HttpRequest, typed: str) -> Table:
-    """`table_with_code`, for a code that may be a guess."""
+    """`_table_with_code`, for a code that may be a guess."""
     with guessing(request, "room_code"):
-        return table_with_code(typed)
+        return _table_with_code(typed)
 
 
-def table_with_code(typed: str) -> Table:
+def _table_with_code(typed: str) -> Table:
     code = "".join(unicodedata.normalize("NFKC", typed).split())
     table = Table.objects.filter(code=code).first() if code.isdecimal() else None
     if table is None:

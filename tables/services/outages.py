@@ -20,7 +20,7 @@ from tables.services.live import Damaged, LiveTable
 PULSE: Final = timedelta(seconds=0.5)
 _LONGEST_GAP: Final = 4 * PULSE
 
-logger = logging.getLogger(__name__)
+_logger = logging.getLogger(__name__)
 
 
 def beat() -> None:
@@ -54,7 +54,7 @@ def give_time_back() -> None:
         except Damaged:
             continue  # it has been reported
         except Exception as error:  # one table must not keep the others waiting
-            logger.error("Table %s was not given its time back: %s", table_id, type(error).__name__)
+            _logger.error("Table %s was not given its time back: %s", table_id, type(error).__name__)
 
 
 def _last_pulse() -> datetime | None:

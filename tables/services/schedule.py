@@ -13,49 +13,49 @@ from tables.services.live import LiveTable
 # These exist only so that people can follow the game, and are scaled by DIZHU_PACE.
 BOT_PAUSE: Final = timedelta(seconds=1.2)
 RESULT_PAUSE: Final = timedelta(seconds=8)
-REDEAL_PAUSE: Final = timedelta(seconds=2)
+_REDEAL_PAUSE: Final = timedelta(seconds=2)
 
 IDLE_ROOM: Final = timedelta(hours=2)
 RETRY: Final = timedelta(seconds=1)  # queued work that has not happened by then is queued again
 _SHELF_LIFE_SECONDS: Final = 30  # so a worker that comes back can skip the copies that piled up
 
 
-class Owed(NamedTuple):
+class _Owed(NamedTuple):
     work: Work
     at: datetime
 
 
-def owed(live: LiveTable) -> Owed | None:
+def _owed(live: LiveTable) -> _Owed | None:
     table, hand, since = live.table, live.hand, live.table.waiting_since
     if table.status == Table.Status.FINISHED:
         return None
     if hand is None:
-        return Owed(Work.CLOSING, since + IDLE_ROOM)
+        return _Owed(Work.CLOSING, since + IDLE_ROOM)
     if hand.ended_at and not hand.settled_at:
-        return Owed(Work.SETTLEMENT, since)
+        return _Owed(Work.SETTLEMENT, since)
     if table.paused:
         return None
     if table.deadline is None:
-        return Owed(Work.NEXT_DEAL, next_deal_time(live))
+        return _Owed(Work.NEXT_DEAL, next_deal_time(live))
     if any(seat.is_automatic for seat in live.to_act):
-        return Owed(Work.BOT_TURN, since + BOT_PAUSE * settings.DIZHU_PACE)
-    return Owed(Work.TIME_OUT, table.deadline)
+        return _Owed(Work.BOT_TURN, since + BOT_PAUSE * settings.DIZHU_PACE)
+    return _Owed(Work.TIME_OUT, table.deadline)
 
 
 def next_deal_time(live: LiveTable) -> datetime:
-    pause = RESULT_PAUSE if live.hand and live.hand.counts else REDEAL_PAUSE
+    pause = RESULT_PAUSE if live.hand and live.hand.counts else _REDEAL_PAUSE
     return live.table.waiting_since + pause * settings.DIZHU_PACE
 
 
 def is_due(live: LiveTable, work: Work) -> bool:
     """Every task asks this first, which makes it safe to run late or twice."""
-    debt = owed(live)
+    debt = _owed(live)
     return debt is not None and debt.work == work and debt.at <= timezone.now()
 
 
 def plan(live: LiveTable, now: datetime) -> None:
     """Notes when the sweeper should look. Work that is due already is queued by `queue_if_due` instead."""
-    debt = owed(live)
+    debt = _owed(live)
     if debt is None:
         live.table.due_work, live.table.due_at = "", None
     else:
@@ -63,7 +63,7 @@ def plan(live: LiveTable, now: datetime) -> None:
 
 
 def queue_if_due(live: LiveTable) -> None:
-    debt = owed(live)
+    debt = _owed(live)
     if debt and debt.at <= timezone.now():
         _queue(debt.work, live.table.id)
 

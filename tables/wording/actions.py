@@ -9,7 +9,7 @@ from tables.wording.facts import sentence
 from tables.wording.glossary import Glossary
 
 # By type, or more narrowly by type and value, or by phase and type.
-ACTIONS: Final[Glossary] = {
+_ACTIONS: Final[Glossary] = {
     "swap": pgettext_lazy("action", "gives away %(cards)s"),
     "pass": pgettext_lazy("action", "passes"),
     "bid:pass": pgettext_lazy("action", "does not bid"),
@@ -33,10 +33,10 @@ def action_text(action: Mapping[str, Any], phase: str) -> str:
     """What follows the player's name, for an action in a record's form that was taken in `phase`."""
     kind = action["type"]
     narrower = (f"{kind}={action.get('value')}", f"{phase}:{kind}")
-    code = next((code for code in narrower if code in ACTIONS), kind)
+    code = next((code for code in narrower if code in _ACTIONS), kind)
     facts = {
         _VALUE_NAMES.get(kind, name) if name == "value" else name: tuple(value) if name == "cards" else value
         for name, value in action.items()
         if name not in ("type", "seat")
     }
-    return sentence(ACTIONS, code, facts)
+    return sentence(_ACTIONS, code, facts)

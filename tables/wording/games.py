@@ -21,7 +21,7 @@ PRESET_LABELS: Final[Glossary] = {
     "room": pgettext_lazy("preset", "Room"),
 }
 
-PRESET_HELP: Final[Glossary] = {
+_PRESET_HELP: Final[Glossary] = {
     "standard": _("The first bid rotates, and the cards are dealt again if nobody bids."),
     "room": _("The winner bids first; with doubling, showdowns and the card counter, and both jokers must bid."),
 }
@@ -44,7 +44,7 @@ def preset_label(name: str) -> str:
 
 
 def preset_help(name: str) -> str:
-    return str(PRESET_HELP.get(name, ""))
+    return str(_PRESET_HELP.get(name, ""))
 
 
 def describe(rules: Mapping[str, object], options: Mapping[str, object]) -> list[tuple[str, str]]:

@@ -27,7 +27,7 @@ LABELS: Final[Glossary] = {
     "payouts.shut_out": pgettext_lazy("option", "Payout: no points"),
 }
 
-HELP: Final[Glossary] = {
+_HELP: Final[Glossary] = {
     "stake": _("Multiplies every score."),
     "mode": _("Speed leaves out the 3s, 4s and 5s. In Swap three, everyone passes on three cards before bidding."),
     "all_pass": _("In a showdown, whoever holds the most jokers and 2s pays the others."),
@@ -48,7 +48,7 @@ HELP: Final[Glossary] = {
     "payouts.shut_out": _("Lost to each farmer with zero points or fewer."),
 }
 
-VALUES: Final[Glossary] = {
+_VALUES: Final[Glossary] = {
     "mode=full": pgettext_lazy("option value", "Classic"),
     "mode=speed": pgettext_lazy("option value", "Speed"),
     "mode=swap": pgettext_lazy("option value", "Swap three"),
@@ -70,12 +70,12 @@ def option_label(path: str) -> str:
 
 
 def option_help(path: str) -> str:
-    return str(HELP.get(path, ""))
+    return str(_HELP.get(path, ""))
 
 
 def value_label(path: str, value: object) -> str:
-    if (key := f"{path}={value}") in VALUES:
-        return str(VALUES[key])
+    if (key := f"{path}={value}") in _VALUES:
+        return str(_VALUES[key])
     match value:
         case True:
             return pgettext("option value", "On")

@@ -11,7 +11,7 @@ from accounts.clubs.rosters import words
 from accounts.clubs.rosters.roster import MAX_ROWS, Note, Roster, Row, no_names, note_on, too_many_rows
 from accounts.site.fields import InvalidField
 
-MAX_NOTE_LENGTH = 60
+_MAX_NOTE_LENGTH = 60
 # The two ways in which an export keeps Excel from taking text for a number or a formula.
 _GUARDED = regex.compile(r"""="(?<text>.*)"|'(?<text>[=+\-@0-9].*)""")
 _SHEET_ERROR = regex.compile(r"#(?:N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!)")
@@ -50,11 +50,11 @@ def _display_name(typed: str) -> str:
 
 def _with_numbers_hidden(row: Row) -> Row:
     """A note is printed on a slip, so it keeps only the end of a phone or identity number."""
-    note = row.note[: 20 * MAX_NOTE_LENGTH]
+    note = row.note[: 20 * _MAX_NOTE_LENGTH]
     phone = _PHONE.search(note)
     identifiers = {**row.identifiers, "phone": phone[1]} if phone else row.identifiers
     hidden = _LONG_NUMBER.sub(r"…\1", _PHONE.sub(r"…\1", note))
-    return replace(row, note=hidden[:MAX_NOTE_LENGTH], identifiers=identifiers)
+    return replace(row, note=hidden[:_MAX_NOTE_LENGTH], identifiers=identifiers)
 
 
 def _doubts(rows: list[Row]) -> list[Note]:

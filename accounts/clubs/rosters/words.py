@@ -51,7 +51,7 @@ _BLANKS = regex.compile(r"[\s\p{Cc}]+")
 _WIDE = {code: code - 0xFEE0 for code in range(0xFF10, 0xFF5B) if chr(code).isalnum()}
 
 
-def narrowed(text: str) -> str:
+def _narrowed(text: str) -> str:
     """Full-width digits and letters become ordinary ones, and what cannot be seen goes."""
     return _UNSEEN.sub("", text).translate(_WIDE)
 
@@ -60,7 +60,7 @@ def tidy(cell: str) -> str:
     """One line with single spaces. 张　伟, padded to line up with longer names, is 张伟, and so is @张伟."""
     if not cell:
         return ""
-    text = _BLANKS.sub(" ", narrowed(cell)).strip()
+    text = _BLANKS.sub(" ", _narrowed(cell)).strip()
     if (mention := _MENTION.match(text)) and not is_mentions(text):
         text = text[mention.end() :]
     return text.replace(" ", "") if _PADDED.fullmatch(text) else text

@@ -17,7 +17,7 @@ from accounts.clubs.services.locking import locked
 from accounts.models import User
 from accounts.site.errors import Conflict
 
-MAX_ENTRIES = 4 * MAX_ROWS
+_MAX_ENTRIES = 4 * MAX_ROWS
 
 
 class Status(StrEnum):
@@ -72,8 +72,8 @@ def import_rows(club: Club, by: User, rows: Sequence[Row], *, skip_namesakes: bo
 
 
 def _create(club: Club, steps: list[Step]) -> list[RosterEntry]:
-    if club.roster.count() + len(steps) > MAX_ENTRIES:
-        message = _("A club can import at most %(most)d people in all.") % {"most": MAX_ENTRIES}
+    if club.roster.count() + len(steps) > _MAX_ENTRIES:
+        message = _("A club can import at most %(most)d people in all.") % {"most": _MAX_ENTRIES}
         raise Conflict("roster_full", message)
     users = User.objects.bulk_create(_account(step.row.name) for step in steps)
     entries = []

@@ -38,12 +38,12 @@ def _guess(request: HttpRequest, **fields: str) -> Club:
     with guessing(request, "club_code"):
         club = Club.objects.filter(**fields).first()
         if club is None:
-            raise bad_invitation()
+            raise _bad_invitation()
     access.require_not_closed(club)
     return club
 
 
-def bad_invitation() -> Missing:
+def _bad_invitation() -> Missing:
     message = _("This invitation is mistyped or has been replaced. Ask an organiser for the current one.")
     return Missing("invalid_invite_code", message)
 
@@ -54,11 +54,11 @@ def ask_to_join(club: Club, user: User, note: str = "") -> Membership | Applicat
     with locked(club) as current:
         if current.is_open or access.is_member(club.pk, user):
             return add_member(club, user)
-        require_findable(current)
+        _require_findable(current)
         return Application.objects.update_or_create(club=club, user=user, defaults={"note": note})[0]
 
 
-def require_findable(club: Club) -> None:
+def _require_findable(club: Club) -> None:
     access.require_not_closed(club)
     if not club.is_findable:
         raise Forbidden("invitation_required", _("This club is by invitation. Ask an organiser for the link."))

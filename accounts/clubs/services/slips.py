@@ -59,7 +59,7 @@ def void_all(club: Club, by: User) -> None:
         club.roster.filter(claimed_at=None).update(slip_digest="")
 
 
-def holder_of(code: str) -> RosterEntry:
+def _holder_of(code: str) -> RosterEntry:
     """Whose slip this is, used or not. Changes nothing."""
     entry = RosterEntry.objects.filter(slip_digest=recovery_codes.digest(code)).select_related("club", "user").first()
     if entry is None:
@@ -68,16 +68,16 @@ def holder_of(code: str) -> RosterEntry:
 
 
 def look_up(request: HttpRequest, code: str) -> RosterEntry:
-    """`holder_of`, for a code that may be a guess."""
+    """`_holder_of`, for a code that may be a guess."""
     with guessing(request, "club_slip"):
-        return holder_of(code)
+        return _holder_of(code)
 
 
 def redeem(request: HttpRequest, code: str) -> RosterEntry:
     """Claims the account. The caller logs its user in."""
     club = look_up(request, code).club
     with locked(club):
-        entry = holder_of(code)  # again: it may have been used or voided while we waited
+        entry = _holder_of(code)  # again: it may have been used or voided while we waited
         require_unused(entry)
         entry.claimed_at = timezone.now()
         entry.save(update_fields=["claimed_at"])

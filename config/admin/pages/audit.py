@@ -37,7 +37,7 @@ def _about(user_id: str) -> Q:
 
 
 @admin.register(AuditEntry)
-class AuditLog(Records):
+class _AuditLog(Records):
     singular, plural = _("audit entry"), _("audit log")
     search_help_text = _("Who did it, or the id of what it was done to")
     scopes = {"user": _about}

@@ -13,7 +13,7 @@ from tournaments.models import Tournament
 
 
 @admin.register(Club)
-class Clubs(Records):
+class _Clubs(Records):
     singular, plural = _("Club"), _("Clubs")
     search_help_text = _("Name or id")
     list_filter = (choice("admission", _("Admission"), {a.value: (a.label, Q(admission=a)) for a in Admission}),)

@@ -41,7 +41,7 @@ def _in_play() -> Q:
 
 
 @admin.register(Hand)
-class Hands(Records):
+class _Hands(Records):
     singular, plural = _HAND, pgettext_lazy("admin section", "Hands")
     search_help_text = _("Hand number or table id")
     list_filter = (
@@ -89,7 +89,7 @@ class Hands(Records):
 
 
 @admin.register(LedgerEntry)
-class Ledger(Records):
+class _Ledger(Records):
     singular, plural = _("Ledger entry"), _("Ledger")
     search_help_text = _("Hand number or username")
     list_filter = (

@@ -27,7 +27,7 @@ def _state(sanction: Sanction) -> StrOrPromise:
 
 
 @admin.register(Report)
-class Reports(Records):
+class _Reports(Records):
     singular, plural = _("report"), _("reports")
     search_help_text = _("Name or username")
     list_filter = (
@@ -53,7 +53,7 @@ class Reports(Records):
 
 
 @admin.register(Sanction)
-class Sanctions(Records):
+class _Sanctions(Records):
     singular, plural = _("sanction"), _("sanctions")
     search_help_text = _("Name, username or reason")
     list_filter = (choice("kind", _("Kind"), {each.value: (each.label, Q(kind=each)) for each in Sanction.Kind}),)

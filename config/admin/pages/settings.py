@@ -17,7 +17,7 @@ from accounts.site.models import SiteSettings
 from accounts.site.transactions import writing
 
 
-class SettingsForm(forms.ModelForm[SiteSettings]):
+class _SettingsForm(forms.ModelForm[SiteSettings]):
     class Meta:
         model = SiteSettings
         fields = (
@@ -42,7 +42,7 @@ def change(by: User | None, **values: Any) -> None:
 
 
 @admin.register(SiteSettings)
-class Settings(admin.ModelAdmin[SiteSettings]):
+class _Settings(admin.ModelAdmin[SiteSettings]):
     """One page, since there is one row."""
 
     def has_view_permission(self, request: HttpRequest, obj: SiteSettings | None = None) -> bool:
@@ -57,7 +57,7 @@ class Settings(admin.ModelAdmin[SiteSettings]):
     def form_view(self, request: HttpRequest) -> HttpResponse:
         if not self.has_view_permission(request):
             raise PermissionDenied
-        form = SettingsForm(request.POST if request.method == "POST" else None, instance=live_settings.stored())
+        form = _SettingsForm(request.POST if request.method == "POST" else None, instance=live_settings.stored())
         if form.is_valid():
             if form.has_changed():
                 change(user_of(request), **{name: form.cleaned_data[name] for name in form.changed_data})

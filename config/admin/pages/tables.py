@@ -45,7 +45,7 @@ def _seated(table: Table) -> str:
 
 
 @admin.register(Table)
-class Tables(Records):
+class _Tables(Records):
     singular, plural = _("Table"), _("Tables")
     search_help_text = _("Room code or table id")
     list_filter = (

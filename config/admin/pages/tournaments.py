@@ -11,7 +11,7 @@ from tournaments.models import Tournament
 
 
 @admin.register(Tournament)
-class Tournaments(Records):
+class _Tournaments(Records):
     singular, plural = _("Tournament"), _("Tournaments")
     search_help_text = _("Name or id")
     list_filter = (

@@ -39,7 +39,7 @@ def _state(user: User) -> StrOrPromise:
 
 
 @admin.register(User)
-class Users(Records):
+class _Users(Records):
     singular, plural = _("User"), _("Users")
     search_help_text = _("Name, username or number")
     list_filter = (choice("kind", _("Kind"), _KINDS), choice("state", _("Status"), _STATES))
