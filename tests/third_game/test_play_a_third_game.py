@@ -48,7 +48,7 @@ def page(server, people):
 
 
 def open_table(*players, **terms):
-    table = players[0].post("tables/", **{"rules": FOR_TWO, "hands": 1, **terms})["id"]
+    table = players[0].post("tables/", **{"rules": FOR_TWO, "hands": 1, "clock": 600, **terms})["id"]
     for player in players:
         player.post(f"tables/{table}/join/")
         player.post(f"tables/{table}/ready/")
@@ -90,7 +90,7 @@ def test_a_move_over_a_socket_is_judged_and_shown_to_each_seat_without_the_other
 
 def test_hands_against_bots_are_settled_recorded_and_replayed(server, people, page):
     player = people[0]
-    table = player.post("tables/against-bots/", rules=FOR_SIX, hands=3, bot_level="easy")["id"]
+    table = player.post("tables/against-bots/", rules=FOR_SIX, hands=3, clock=600, bot_level="easy")["id"]
     totals = play_to_the_end(table, player)["totals"]
     records = player.get(f"tables/{table}/hands/")["results"]
     assert [record["deal"]["first"] for record in records] == [0, 1, 2]
@@ -127,7 +127,7 @@ def test_a_quick_match_is_rated(server, page):
 def test_a_tournament_runs_to_its_end(people, page, club, event_format):
     organiser, soon = people[0], (datetime.now(UTC) + timedelta(minutes=5)).isoformat()
     plan = {"club": club, "name": secrets.token_hex(4), "format": event_format, "rules": FOR_TWO, "rounds": 2}
-    event = organiser.post("tournaments/", **plan, hands_per_round=1, starts_at=soon, spares="bots")
+    event = organiser.post("tournaments/", **plan, hands_per_round=1, clock=600, starts_at=soon, spares="bots")
     address = f"tournaments/{event['id']}/"
     for person in people:
         person.post(f"{address}check-in/")
