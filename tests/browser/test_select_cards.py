@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.phone import SIDEWAYS, UPRIGHT
-from tests.browser.stacking import CLASSIC, KITTY, STRONG_HAND, StackedTable
+from tests.browser.stacking import CHUXIONG, CLASSIC, KITTY, STRONG_HAND, StackedTable
 from tests.servers import eventually
 
 PAGE_SIZE = """() => {
@@ -30,7 +30,7 @@ def test_all_twenty_cards_are_in_view_and_each_takes_its_own_tap(new_phone, serv
     StackedTable(server, CLASSIC, [STRONG_HAND], KITTY, options={"counter": True}).show_on(phone)
     table.press("bid-3")
     expect(table.cards).to_have_count(20)
-    expect(phone.page.locator("#hand [data-arriving]")).to_have_count(0)
+    eventually(lambda: phone.page.evaluate("!hand.getAnimations({ subtree: true }).length"))
     phone.screenshot(f"twenty-cards-{size['width']}")
 
     assert phone.page.evaluate(PAGE_SIZE) == size
@@ -58,6 +58,41 @@ def test_a_slide_raises_a_run_of_cards_and_another_lowers_it(stacked, phone):
     slide(phone.page, table.cards.nth(5), table.cards.nth(3))
     expect(table.selected).to_have_count(2)
     assert table.raised() == table.held()[1:3]
+
+
+def test_a_slide_picks_out_the_chain_in_it_and_a_second_takes_the_rest(stacked, phone):
+    table = phone.table
+    stacked(CLASSIC, [STRONG_HAND], KITTY)
+    table.press("bid-3")
+
+    for first, last, raised in [("9h", "2s", "Ah Ks Qs Js Ts 9h"), ("Ks", "Qs", "Ks Kh Kd Qs")]:
+        slide(phone.page, table.card(first), table.card(last))
+        expect(table.selected).to_have_count(len(raised.split()))
+        assert table.raised() == raised.split()
+        phone.tap("重选")
+
+    for count in (5, 9):
+        slide(phone.page, table.card("Ah"), table.card("Ts"))
+        expect(table.selected).to_have_count(count)
+
+
+def test_a_slide_picks_out_a_tractor_and_no_raised_card_hides_a_mark(stacked, phone):
+    table, kitty = phone.table, "Qd Qd Jd Jd"
+    others = stacked(CHUXIONG, ["D X 2h Ah Kh Qh Jh Th As Ks Ks Qs Qs Ts Ac Kc"], kitty)
+    for seat, *move in [(0, "bid", 80), (1, "pass"), (2, "pass"), (0, "trump", "h")]:
+        others.act(seat, *move)
+    expect(table.cards).to_have_count(20)
+    slide(phone.page, table.cards.nth(10), table.cards.last)
+    expect(table.selected).to_have_count(10)
+    mark = table.card("Ah").locator(".mark").bounding_box()
+    assert mark["y"] + mark["height"] <= table.selected.first.bounding_box()["y"]
+
+    phone.tap("重选")
+    others.act(0, "bury", cards=kitty)
+    expect(table.prompt).to_have_text("轮到你先出")
+    slide(phone.page, table.card("As"), table.card("Ts"))
+    expect(table.selected).to_have_count(4)
+    assert table.raised() == ["Ks", "Ks", "Qs", "Qs"]
 
 
 def test_a_selection_survives_the_kitty_and_the_moves_of_others(stacked, phone):
