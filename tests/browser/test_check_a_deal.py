@@ -96,6 +96,7 @@ def test_the_pages_hashes_and_shuffles_are_the_servers(phone):
         assert verdict(phone, record) == "wrong_deal"
 
 
+@pytest.mark.slow
 def test_a_rooms_deal_is_verified_and_each_forgery_is_caught(phone):
     phone.create_room("经典斗地主", "极速")
     table_id = phone.table.id
@@ -139,6 +140,7 @@ def test_one_tap_against_bots_has_the_players_randomness_in_its_first_deal(phone
     open_verdict(phone, table_id, "verified")
 
 
+@pytest.mark.slow
 def test_a_rematch_that_starts_at_once_has_it_too(phone):
     client = phone.server.register()
     table_id = client.post("tables/", rules={"game": "chuxiong"}, hands=1, clock=600, bots=2)["id"]

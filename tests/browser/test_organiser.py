@@ -101,6 +101,7 @@ def test_an_organiser_goes_from_a_new_club_to_the_export(new_phone):
     assert set(expected) == {"张伟", "王芳"}
 
 
+@pytest.mark.slow
 def test_forty_players_fit_a_projector_in_large_type(new_phone, server):
     organiser = server.register()
     club = organiser.post("clubs/", name="大屏俱乐部")

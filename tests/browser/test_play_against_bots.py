@@ -16,7 +16,7 @@ def test_one_tap_on_the_front_page_starts_a_game_that_can_be_finished(phone, mod
     phone.page.goto("/")
     phone.tap(mode)
     expect(table.cards).to_have_count(dealt)
-    expect(phone.page.locator("#play [data-chip=bot]")).to_have_count(2)
+    expect(phone.page.locator("#play [data-seat]", has_text="机器人")).to_have_count(2)
 
     play_until(lambda: table.figure("hand").text_content() != "1/3", table)
     phone.tap("托管")

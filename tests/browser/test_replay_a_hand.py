@@ -43,6 +43,7 @@ def path_of(snapshot):
     return f"/t/{snapshot['id']}/hands/{snapshot['deal_number']}/"
 
 
+@pytest.mark.slow
 def test_the_result_leads_to_a_replay_that_can_be_stepped_run_and_saved(phone, server):
     player, snapshot = played(server, CLASSIC)
     page, root = phone.page, phone.table.root
