@@ -52,7 +52,7 @@ def as_run_here(command):
 def running(words, checkout):
     """Gives the process, and a way to read what it has printed."""
     log = checkout.parent / "output.txt"
-    ours = {"PYTHON": sys.executable, "PYTEST_ADDOPTS": "--collect-only --quiet", "MAKEFLAGS": "", "ARGS": ""}
+    ours = {"PYTHON": sys.executable, "PYTEST_ADDOPTS": "--collect-only tests/docs", "MAKEFLAGS": "", "ARGS": ""}
     variables = environment(checkout.parent / "home", **ours)
     with log.open("w") as out:
         process = subprocess.Popen(words, cwd=checkout, env=variables, stdout=out, stderr=out, start_new_session=True)

@@ -80,7 +80,7 @@ def _lines(texts: list[str], separator: str) -> Iterator[Line]:
 
 def _spaced(texts: list[str]) -> Iterator[tuple[int, list[str]]]:
     for number, text in enumerate(texts, 1):
-        if words.is_mentions(text.strip()):
+        if text and words.is_mentions(words.tidy(text)):
             yield number, [text]
         elif text:
             closed_up = _LOOSE_JOINT.sub(r"\1", _PADDING.sub("", text.strip()))

@@ -19,13 +19,13 @@ _CHINESE = """
 """
 _ROMANISED = """
 Beijing Tianjin Shenzhen Nanjing Wuhan Chengdu Xian Xi'an Shenyang Dalian Qingdao Jinan Changsha Xiamen Ningbo Wuxi
-Hefei Kunming Chuxiong Guiyang Nanning Dongguan Foshan
+Hefei Kunming Chuxiong Guiyang Nanning Dongguan Foshan London Paris Berlin Toronto Vancouver
 """
 _BY_ENDING = regex.compile(r"\p{Han}+州|\p{Han}{2,}[省市县区镇乡村]|\p{Latin}{2,5}zhou")
 
 
 def is_place(text: str) -> bool:
-    """A person may be called 文山 or Sofia too, so this is a clue and no proof."""
+    """A person may be called 文山 or Paris too, so this is a clue and no proof."""
     return text.casefold() in _known() or bool(_BY_ENDING.fullmatch(text)) or _is_province_and_city(text)
 
 
@@ -35,5 +35,7 @@ def _is_province_and_city(text: str) -> bool:
 
 @cache
 def _known() -> frozenset[str]:
-    abroad = (zone.rpartition("/")[2].replace("_", " ") for zone in available_timezones() if "/" in zone)
+    # Outside Asia, a city of one word is too often a given name.
+    zones = (zone for zone in available_timezones() if zone.startswith("Asia/") or "_" in zone)
+    abroad = (zone.rpartition("/")[2].replace("_", " ") for zone in zones)
     return frozenset(name.casefold() for name in (*_CHINESE.split(), *_ROMANISED.split(), *abroad))

@@ -40,9 +40,10 @@ _EXAMPLE = regex.compile(
     r"[(（【\[]?(?:例如?|示例|举例|样例|格式|如|e\.g\.|example)(?:[\s:：)）】\]]|$)", regex.IGNORECASE
 )
 # WeChat's @张伟, but not the formula @SUM(A1) or the face @_@.
-_MENTION = regex.compile(r"[@＠] ?(?![A-Z.]+\(|[a-z.]+\([A-Za-z]*\d)(?=[\p{L}\p{So}]|\d[^+\-*/=(]*$)")
+_MENTION = regex.compile(r"[@＠] ?(?![A-Z]\d+$|[A-Z.]+\(|[a-z.]+\([A-Za-z]*\d)(?=[\p{L}\p{So}]|\d[^+\-*/=(]*$)")
 _FURTHER_MENTION = regex.compile(r"[@＠](?![a-z\d-]+\.[a-z]{2})[\p{L}\p{N}\p{So}]")  # not that of an e-mail address
-_EVERYBODY = regex.compile(r"(?:所有人|全体成员)(?!\p{L})|(?:all|everyone)$", regex.IGNORECASE)
+_EVERYBODY = regex.compile(r"(?:所有人|全体成员)(?!\p{L})")
+_LEAD_IN = regex.compile(r"([^@＠]{1,30})[:：] ?(?=[@＠])")  # 今晚报名：@张伟 @王芳
 _RULE = regex.compile(r"([-=_*—~])\1[-=_*—~+|: ]+|```\w*")
 _PADDED = regex.compile(r"\p{Han}(?: \p{Han}){1,3}")
 # Joiners and variation selectors stay: emoji and rare characters are built with them.
@@ -61,6 +62,8 @@ def tidy(cell: str) -> str:
     if not cell:
         return ""
     text = _BLANKS.sub(" ", _narrowed(cell)).strip()
+    if (lead := _LEAD_IN.match(text)) and not is_chinese_name(lead[1]) and is_mentions(text[lead.end() :]):
+        text = text[lead.end() :]
     if (mention := _MENTION.match(text)) and not is_mentions(text):
         text = text[mention.end() :]
     return text.replace(" ", "") if _PADDED.fullmatch(text) else text

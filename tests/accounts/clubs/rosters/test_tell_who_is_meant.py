@@ -26,6 +26,7 @@ def test_an_entry_means_the_same_people_in_any_layout(layout):
         "@🌸小美": ["🌸小美"],
         "@007": ["007"],
         "@SUM(A1)": ["@SUM(A1)"],
+        "@A1": ["@A1"],
         "@_@": ["@_@"],
         "@小猪\u2005@Mary Ho\u2005@刘洋": ["小猪", "Mary Ho", "刘洋"],
         "刘洋/王芳": ["刘洋", "王芳"],
@@ -44,6 +45,7 @@ def test_an_entry_means_the_same_people_in_any_layout(layout):
 
 def test_a_message_full_of_mentions_is_those_people():
     assert names("@所有人 今晚八点\n@小猪\u2005@Mary Ho\u2005\n@刘洋\u2005") == ["小猪", "Mary Ho", "刘洋"]
+    assert names("今晚报名：@刘洋 @小猪") == ["刘洋", "小猪"]
 
 
 @pytest.mark.parametrize(
@@ -53,6 +55,10 @@ def test_a_message_full_of_mentions_is_those_people():
 def test_a_line_that_may_hold_two_people_is_cited(entry, code):
     (note,) = read_text(f"姓名\n陈静\n{entry}").notes
     assert (note.code, f"第 3 行“{entry}”" in note.message) == (code, True)
+
+
+def test_people_called_after_cities_are_people():
+    assert names("Sofia,A\nVictoria,B") == ["Sofia", "Victoria"]
 
 
 def test_a_city_after_a_slash_is_a_remark():
