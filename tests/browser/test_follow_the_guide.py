@@ -40,8 +40,8 @@ TOO_LONG = """() => {
 class Learner:
     """Does just what the coach says."""
 
-    def __init__(self, phone):
-        self.phone, self.page = phone, phone.page
+    def __init__(self, phone, press=lambda button: button.tap()):
+        self.phone, self.page, self.press = phone, phone.page, press
         self.note = self.page.locator("#guide-note [data-note]:not([data-note=waiting], [data-note=your-turn])")
         self.offer = self.page.locator("#guide-offer")
         self.seen = []
@@ -51,25 +51,25 @@ class Learner:
         self.page.locator(f'[formaction="/guide/{game}/"], [action="/guide/{game}/"] button').tap()
         self.phone.table.wait_until_connected()
 
-    def follow_to_the_end(self, look=lambda name: None):
+    def follow_to_the_end(self):
         while "what-next" not in self.seen:
-            self.step(look)
+            self.step()
 
-    def step(self, look):
+    def step(self):
         name = self.note.get_attribute("data-note")
         self.seen.append(name)
         if name in {"won", "lost"}:
             expect(self.phone.table.result).to_be_visible()
-        look(name)
         if self.offer.locator("[data-note=offer-select]").count():
-            self.offer.tap()
+            self.press(self.offer)
+            expect(self.page.locator("#controls .primary")).to_be_focused()
         ring = self.page.evaluate(RINGED)
         assert ring["clear"] or ring["selector"] == "#pointed-at", (name, ring)
         if self.offer.is_visible():
-            self.offer.tap()
+            self.press(self.offer)
         elif name != "what-next":
             moved, agree = self.phone.table.next_update(), self.page.locator("[data-answer=yes]")
-            self.page.locator(ring["selector"]).tap()
+            self.press(self.page.locator(ring["selector"]))
             moved.or_(agree).first.wait_for()
             if agree.count():
                 agree.tap()
@@ -97,10 +97,9 @@ def test_a_stranger_who_does_as_the_coach_says_meets_every_idea_and_wins(phone, 
             assert phone.page.evaluate(TOO_LONG) == [], (language, size)
 
 
-@pytest.mark.parametrize("game", OPENINGS)
-def test_a_learner_may_send_the_coach_away_refuse_to_bid_and_still_be_seen_to_the_end(phone, game):
-    learner = Learner(phone)
-    learner.begin(game)
+def test_a_learner_may_send_the_coach_away_refuse_to_bid_and_still_finish_by_keyboard(phone):
+    learner = Learner(phone, press=lambda button: button.press("Enter"))
+    learner.begin("chuxiong")
     phone.tap("跳过")
     expect(phone.page.locator("#guide")).to_be_hidden()
     phone.table.press("pass")

@@ -12,7 +12,7 @@ let ring;
  * @param {string} [selector]
  */
 export function pointAt(selector) {
-  ring ??= findRing();
+  ring = ring ?? findRing();
   if (ring) ring.selectorText = selector ? `#table ${selector}` : NOWHERE;
 }
 
