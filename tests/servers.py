@@ -117,7 +117,9 @@ class Server(Process):
 
     def register(self, name=None):
         body = {"username": name or f"玩家{secrets.token_hex(4)}", "password": PASSWORD}
-        return Client(self, httpx.post(f"{self.url}/api/v1/auth/register/", json=body, **PLAIN_HTTP).json())
+        response = httpx.post(f"{self.url}/api/v1/auth/register/", json=body, **PLAIN_HTTP)
+        assert response.is_success, response.text
+        return Client(self, response.json())
 
 
 class Client:

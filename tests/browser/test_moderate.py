@@ -9,7 +9,7 @@ APPOINT = "from accounts.models import User; User.objects.filter(pk={id}).update
 
 
 def test_a_report_from_a_replay_ends_in_a_mute(server, new_phone):
-    reporter, rude, judge = (server.register(name) for name in ("王阿姨", "暴躁老哥", "值班版主"))
+    reporter, rude, judge = (server.register(name) for name in ("刘阿姨", "暴躁老哥", "值班版主"))
     server.run("shell", "-c", APPOINT.format(**judge.user))
     table = reporter.post("tables/", rules={"game": "classic"}, hands=1, bots=1)["id"]
     rude.post(f"tables/{table}/join/")

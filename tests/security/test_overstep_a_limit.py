@@ -255,10 +255,10 @@ def test_a_slow_reader_gets_every_message_whole_and_in_order(server, host, table
 def test_requests_whose_answers_are_never_read_are_dropped(dial):
     request = f"GET {settings.STATIC_URL}drf_spectacular_sidecar/swagger-ui-dist/swagger-ui-bundle.js"
     deaf = dial(request)
+    assert deaf.recv(12, socket.MSG_WAITALL) == b"HTTP/1.1 200"
     deaf.sendall(head(request) * 50)
 
     eventually(lambda: is_dropped(deaf), 30)
-    assert deaf.recv(12) == b"HTTP/1.1 200"
 
 
 def test_the_oldest_connection_of_any_kind_makes_room_for_the_newest(server, dial, host, table):
