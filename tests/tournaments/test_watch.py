@@ -48,7 +48,7 @@ def test_the_overview_is_for_organisers_and_has_no_room_for_a_card_or_a_score(st
         "deadline",
     }
     assert set(table) == {*progress, "seats"}
-    assert set(table["seats"][0]) == {"number", "name", "user_id", "to_act", "slow", "offline", "auto_play"}
+    assert set(table["seats"][0]) == {"number", "name", "user", "to_act", "slow", "offline", "auto_play"}
 
 
 def test_each_score_has_its_hands_behind_it_as_soon_as_they_are_settled(start_night):

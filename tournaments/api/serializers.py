@@ -66,7 +66,7 @@ class TournamentRequest(Body):
     opponents = _choice(Tournament.Opponents)
 
 
-class TournamentChanges(TournamentRequest):
+class TournamentChangesRequest(TournamentRequest):
     """What is left out stays as it is. The following weeks of a series change too, unless `this_week_only`."""
 
     club = None  # type: ignore[assignment]
@@ -82,33 +82,33 @@ class ListQuery(Body):
     entered = serializers.BooleanField(default=False, help_text="Only those that the caller has entered.")
 
 
-class Ruling(Body):
+class RulingRequest(Body):
     reason = serializers.CharField()
 
 
-class PlayerRuling(Ruling):
+class PlayerRulingRequest(RulingRequest):
     user = PlayerField()
 
 
-class CancelRequest(Ruling):
+class CancelRequest(RulingRequest):
     end_series = serializers.BooleanField(default=False)
 
 
-class AddTimeRequest(Ruling):
+class AddTimeRequest(RulingRequest):
     seconds = serializers.IntegerField()
     table = serializers.CharField(source="table_id", default=None, allow_null=True)
 
 
-class SubstituteRequest(Ruling):
+class SubstituteRequest(RulingRequest):
     table = serializers.CharField(source="table_id")
     seat = serializers.IntegerField()
     user = PlayerField(allow_null=True)
 
 
-class VoidRequest(Ruling):
+class VoidRequest(RulingRequest):
     table = serializers.CharField(source="table_id")
     hand_number = serializers.IntegerField()
 
 
-class CorrectionRequest(PlayerRuling):
+class CorrectionRequest(PlayerRulingRequest):
     amount = serializers.IntegerField()

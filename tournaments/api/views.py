@@ -4,7 +4,6 @@ from typing import Any
 
 from django.db.models import QuerySet
 from rest_framework.decorators import action
-from rest_framework.pagination import CursorPagination
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.viewsets import ViewSet
@@ -13,10 +12,10 @@ from accounts.clubs.access import club_or_missing
 from accounts.models import User
 from accounts.requests import user_of
 from accounts.site.bodies import Body
-from accounts.site.paging import PageOf, Pages
+from accounts.site.paging import PageOf, paged
 from accounts.site.shapes import route
 from tournaments import listing
-from tournaments.api import bodies, serializers, shapes
+from tournaments.api import answers, serializers, shapes
 from tournaments.models import Entry, Notice, Tournament
 from tournaments.services import access, editing, entries, log, planning, rulings
 from tournaments.services.overview import overview_of
@@ -38,18 +37,18 @@ class TournamentViewSet(ViewSet):
         visible = access.visible_to(self.user)
         if wanted.pop("entered"):
             visible = visible.filter(listing.entered_by(self.user))
-        return self._paged(visible.filter(**wanted), bodies.summary, by="starts_at")
+        return self._paged(visible.filter(**wanted), answers.summary, by="starts_at")
 
     @route("Plan a tournament", serializers.TournamentRequest, shapes.Tournament, status=201)
     def create(self, request: Request) -> Response:
         plan = serializers.TournamentRequest.parse(request.data)
         club_id = plan.pop("club")
         tournament = planning.create(self.user, club_or_missing(club_id) if club_id else None, planning.Plan(**plan))
-        return Response(bodies.detail(tournament, self.user), status=HTTPStatus.CREATED)
+        return Response(answers.detail(tournament, self.user), status=HTTPStatus.CREATED)
 
     @route("A tournament, with your entry and table", None, shapes.Tournament)
     def retrieve(self, request: Request, pk: str) -> Response:
-        return Response(bodies.detail(self._find(pk), self.user))
+        return Response(answers.detail(self._find(pk), self.user))
 
     @route("Register", None, shapes.Tournament)
     @action(["POST"], detail=True)
@@ -69,51 +68,51 @@ class TournamentViewSet(ViewSet):
     @route("The entries, in the order of registering", None, PageOf(shapes.TournamentEntry))
     @action(["GET"], detail=True, url_path="entries")
     def list_entries(self, request: Request, pk: str) -> Response:
-        return self._paged(self._find(pk).entries.select_related("user"), bodies.entry, by="registered_at")
+        return self._paged(self._find(pk).entries.select_related("user"), answers.entry, by="registered_at")
 
     @route("The standings, with the hands behind each score", None, shapes.Standings)
     @action(["GET"], detail=True)
     def standings(self, request: Request, pk: str) -> Response:
         standings = standings_of(self._find(pk))
-        lines = [bodies.standing_with_hands(line) for line in standings.lines]
+        lines = [answers.standing_with_hands(line) for line in standings.lines]
         return Response({"results": lines, "next": None, "final": standings.final})
 
     @route("Who sits where in a round", None, shapes.RoundSeating)
     @action(["GET"], detail=True, url_path="rounds/(?P<number>[0-9]{1,2})")
     def seating(self, request: Request, pk: str, number: str) -> Response:
-        return Response(bodies.seating(self._find(pk), int(number)))
+        return Response(answers.seating(self._find(pk), int(number)))
 
     @route("The log of rulings", None, PageOf(shapes.TournamentNotice))
     @action(["GET"], detail=True, url_path="log")
     def list_notices(self, request: Request, pk: str) -> Response:
-        return self._paged(log.notices_of(self._find(pk)), bodies.notice)
+        return self._paged(log.notices_of(self._find(pk)), answers.notice)
 
     @route("Organisers: how the latest round's tables are getting on", None, shapes.Overview)
     @action(["GET"], detail=True)
     def overview(self, request: Request, pk: str) -> Response:
         return Response({"results": overview_of(self._find(pk), self.user), "next": None})
 
-    @route("Organisers: change the settings, before the start", serializers.TournamentChanges, shapes.Tournament)
+    @route("Organisers: change the settings, before the start", serializers.TournamentChangesRequest, shapes.Tournament)
     @action(["POST"], detail=True, url_path="settings")
     def edit(self, request: Request, pk: str) -> Response:
         access.require_organiser(access.find(pk).club, self.user)
-        edited = editing.edit(pk, self.user, **serializers.TournamentChanges.parse(request.data))
-        return Response(bodies.detail(edited, self.user))
+        edited = editing.edit(pk, self.user, **serializers.TournamentChangesRequest.parse(request.data))
+        return Response(answers.detail(edited, self.user))
 
-    @route("Organisers: start now", serializers.Ruling, shapes.TournamentNotice)
+    @route("Organisers: start now", serializers.RulingRequest, shapes.TournamentNotice)
     @action(["POST"], detail=True)
     def start(self, request: Request, pk: str) -> Response:
-        return self._rule(rulings.start_now, serializers.Ruling, pk)
+        return self._rule(rulings.start_now, serializers.RulingRequest, pk)
 
-    @route("Organisers: pause", serializers.Ruling, shapes.TournamentNotice)
+    @route("Organisers: pause", serializers.RulingRequest, shapes.TournamentNotice)
     @action(["POST"], detail=True)
     def pause(self, request: Request, pk: str) -> Response:
-        return self._rule(rulings.pause, serializers.Ruling, pk)
+        return self._rule(rulings.pause, serializers.RulingRequest, pk)
 
-    @route("Organisers: resume", serializers.Ruling, shapes.TournamentNotice)
+    @route("Organisers: resume", serializers.RulingRequest, shapes.TournamentNotice)
     @action(["POST"], detail=True)
     def resume(self, request: Request, pk: str) -> Response:
-        return self._rule(rulings.resume, serializers.Ruling, pk)
+        return self._rule(rulings.resume, serializers.RulingRequest, pk)
 
     @route("Organisers: add time, at one table or for all", serializers.AddTimeRequest, shapes.TournamentNotice)
     @action(["POST"], detail=True, url_path="add-time")
@@ -135,15 +134,15 @@ class TournamentViewSet(ViewSet):
     def correct_score(self, request: Request, pk: str) -> Response:
         return self._rule(rulings.correct_score, serializers.CorrectionRequest, pk)
 
-    @route("Organisers: check a player in", serializers.PlayerRuling, shapes.TournamentNotice)
+    @route("Organisers: check a player in", serializers.PlayerRulingRequest, shapes.TournamentNotice)
     @action(["POST"], detail=True, url_path="check-in-player")
     def check_in_player(self, request: Request, pk: str) -> Response:
-        return self._rule(rulings.check_in, serializers.PlayerRuling, pk)
+        return self._rule(rulings.check_in, serializers.PlayerRulingRequest, pk)
 
-    @route("Organisers: withdraw a player", serializers.PlayerRuling, shapes.TournamentNotice)
+    @route("Organisers: withdraw a player", serializers.PlayerRulingRequest, shapes.TournamentNotice)
     @action(["POST"], detail=True, url_path="withdraw-player")
     def withdraw_player(self, request: Request, pk: str) -> Response:
-        return self._rule(rulings.withdraw, serializers.PlayerRuling, pk)
+        return self._rule(rulings.withdraw, serializers.PlayerRulingRequest, pk)
 
     @route("Organisers: cancel", serializers.CancelRequest, shapes.TournamentNotice)
     @action(["POST"], detail=True)
@@ -159,9 +158,8 @@ class TournamentViewSet(ViewSet):
 
     def _rule(self, ruling: Callable[..., Notice], body: type[Body], pk: str) -> Response:
         access.require_organiser(access.find(pk).club, self.user)  # before the body, which may tell who exists
-        return Response(bodies.notice(ruling(pk, self.user, **body.parse(self.request.data))))
+        return Response(answers.notice(ruling(pk, self.user, **body.parse(self.request.data))))
 
     def _paged(self, rows: QuerySet[Any], show: Callable[[Any], object], by: str = "pk") -> Response:
-        pages: CursorPagination = Pages()
-        pages.ordering = (by, "pk")  # ties in a fixed order, or a page could repeat or skip one
-        return pages.get_paginated_response([show(row) for row in pages.paginate_queryset(rows, self.request) or []])
+        """Ties come in a fixed order, or a page could repeat or skip one."""
+        return paged(self.request, rows, lambda page: list(map(show, page)), by, "pk")

@@ -11,7 +11,7 @@ from accounts.api.serializers import UserSerializer
 from accounts.clubs import access
 from accounts.clubs.api.base import ClubRoutes
 from accounts.site.bodies import Body
-from accounts.site.paging import PageOf, Pages
+from accounts.site.paging import PageOf, paged
 from accounts.site.shapes import ShownUser, meaning, reference, route
 from engine.catalog import GAMES
 from tables.api.listing import listed
@@ -20,7 +20,7 @@ from tables.api.shapes import ListedTable, Snapshot
 from tables.pages.games import game_or_404
 from tables.services.rooms import Terms
 from tables.snapshot import snapshot
-from tournaments.api import bodies
+from tournaments.api import answers
 from tournaments.api.shapes import TournamentSummary
 from tournaments.club import house_rules, rooms, season
 
@@ -55,17 +55,12 @@ class ClubPlay(ClubRoutes):
 
     @route("The tournaments that are running or to come", None, PageOf(TournamentSummary))
     def calendar(self, request: Request, club_id: str) -> Response:
-        pages = Pages()
-        pages.ordering = ("starts_at", "pk")
-        ahead = pages.paginate_queryset(self.club.tournaments.filter(finished_at=None), request) or []
-        return pages.get_paginated_response([bodies.summary(tournament) for tournament in ahead])
+        ahead = self.club.tournaments.filter(finished_at=None)
+        return paged(request, ahead, lambda page: list(map(answers.summary, page)), "starts_at", "pk")
 
     @route("The members' open tables, newest first", None, PageOf(ListedTable))
     def tables(self, request: Request, club_id: str) -> Response:
-        pages = Pages()
-        pages.ordering = "-created_at"
-        tables = pages.paginate_queryset(rooms.open_tables(self.club), request) or []
-        return pages.get_paginated_response(listed(tables))
+        return paged(request, rooms.open_tables(self.club), listed, "-created_at")
 
     @route("Open a members' table, with the house rules", TableRequest, Snapshot, status=201)
     def open_table(self, request: Request, club_id: str) -> Response:

@@ -22,7 +22,7 @@ OFFLINE_AFTER: Final = timedelta(seconds=30)
 class SeatProgress:
     number: int
     name: str
-    user_id: str | None  # None is a bot
+    user: str | None  # an id; None is a bot
     to_act: bool
     slow: bool  # has used half the clock on this turn, or let the last one run out
     offline: bool
@@ -86,7 +86,7 @@ def _seat(live: LiveTable, seat: Seat) -> SeatProgress:
     return SeatProgress(
         number=seat.number,
         name=name_of(seat),
-        user_id=seat.occupant["user"],
+        user=seat.occupant["user"],
         to_act=to_act,
         slow=needed and not seat.auto_play and (dawdling or seat.time_outs > 0),
         offline=needed and now - presence.last_seen(seat) > OFFLINE_AFTER,
