@@ -93,7 +93,7 @@ def test_playing_again_brings_everyone_back_to_their_seats_and_keeps_the_rotatio
     assert table.snapshot()["rematch"] == waiting["id"]
     reader_of_a_replay = api_client(make_user())
     assert waiting["id"] not in reader_of_a_replay.get(table.url()).text
-    assert reader_of_a_replay.post(table.url("again")).json()["code"] == "not_seated"
+    assert reader_of_a_replay.post(table.url("rematch")).json()["code"] == "not_seated"
     playing = table.post(0, "rematch").json()
     assert (playing["id"], playing["status"], playing["seat"]) == (waiting["id"], "playing", 0)
     assert playing["view"]["first"] == (table.records()[-1]["deal"]["first"] + 1) % 3

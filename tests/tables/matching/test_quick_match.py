@@ -64,7 +64,7 @@ def test_playing_again_after_a_match_is_joining_its_queue(seekers, client):
     people = seekers(3)
     *_, table_id = (person.join(variant="speed")["table"] for person in people)
     voiding.close(table_id)
-    assert people[0].post(f"tables/{table_id}/again")["code"] == "matched_table"
+    assert people[0].post(f"tables/{table_id}/rematch")["code"] == "matched_table"
 
     client.force_login(people[0].user)
     form = re.search(
