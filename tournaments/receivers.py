@@ -14,7 +14,7 @@ from tournaments.services import entries, rulings, schedule
 
 
 @receiver([hand_settled, table_finished])
-def look_at_the_round(live: LiveTable, **_: Any) -> None:
+def _look_at_the_round(live: LiveTable, **_: Any) -> None:
     """Only for promptness: the sweep would notice too."""
     if live.script:
         for tournament_id in RoundTable.objects.filter(table=live.table).values_list("round__tournament", flat=True):
@@ -22,17 +22,17 @@ def look_at_the_round(live: LiveTable, **_: Any) -> None:
 
 
 @receiver(member_left)
-def withdraw_from_club_events(club: Club, user: User, **_: Any) -> None:
+def _withdraw_from_club_events(club: Club, user: User, **_: Any) -> None:
     entries.withdraw_from_all(club.tournaments.all(), user)
 
 
 @receiver(account_barred)
-def withdraw_the_barred(user: User, **_: Any) -> None:
+def _withdraw_the_barred(user: User, **_: Any) -> None:
     entries.withdraw_barred(user)
 
 
 @receiver(club_closing)
-def cancel_planned_events(club: Club, by: User, **_: Any) -> None:
+def _cancel_planned_events(club: Club, by: User, **_: Any) -> None:
     """One that is running plays on to its end."""
     for planned in club.tournaments.filter(status=Tournament.Status.SCHEDULED).order_by("id"):
         rulings.cancel(planned.id, by, reason=gettext("The club has closed."), end_series=planned.weekly)

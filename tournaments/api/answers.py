@@ -66,7 +66,7 @@ def detail(tournament: Tournament, reader: User) -> shapes.Tournament:
         "pairings": _pairings(tournament),
         "tie_breaks": cast(list[shapes.TieBreak], wording.tie_breaks(tournament)),
         "final": standings.final,
-        "standings": [standing(line) for line in standings.lines],
+        "standings": [_standing(line) for line in standings.lines],
     }
 
 
@@ -79,7 +79,7 @@ def entry(row: Entry) -> shapes.TournamentEntry:
     }
 
 
-def standing(line: Line) -> shapes.Standing:
+def _standing(line: Line) -> shapes.Standing:
     figures = line.standing
     return {
         "rank": figures.rank,
@@ -97,7 +97,7 @@ def standing(line: Line) -> shapes.Standing:
 
 
 def standing_with_hands(line: Line) -> shapes.StandingWithHands:
-    return {**standing(line), "hands": [cast(shapes.ScoredHand, hand._asdict()) for hand in line.standing.hands]}
+    return {**_standing(line), "hands": [cast(shapes.ScoredHand, hand._asdict()) for hand in line.standing.hands]}
 
 
 def notice(row: Notice) -> shapes.TournamentNotice:

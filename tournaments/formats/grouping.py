@@ -25,7 +25,7 @@ def group(players: Sequence[int], size: int, met: Meetings) -> list[list[int]]:
         pass
     searched_to = 0
     for index in range(len(tables)):
-        if index >= searched_to and repeats(tables[index], met):
+        if index >= searched_to and _repeats(tables[index], met):
             start = max(0, min(index - _SEARCH_WIDTH // 2, len(tables) - _SEARCH_WIDTH))
             searched_to = start + _SEARCH_WIDTH
             block = sorted((player for table in tables[start:searched_to] for player in table), key=place.__getitem__)
@@ -34,7 +34,7 @@ def group(players: Sequence[int], size: int, met: Meetings) -> list[list[int]]:
     return sorted((sorted(table, key=place.__getitem__) for table in tables), key=lambda table: place[table[0]])
 
 
-def repeats(table: Sequence[int], met: Meetings) -> int:
+def _repeats(table: Sequence[int], met: Meetings) -> int:
     return sum(met[one].get(other, 0) for one, other in combinations(table, 2))
 
 
@@ -66,14 +66,14 @@ def _least_known(candidates: Iterator[int], table: Sequence[int], met: Meetings)
 def _swap_away_a_repeat(tables: list[list[int]], index: int, met: Meetings) -> bool:
     """Makes the nearest swap that leaves fewer repeats, if there is one."""
     here = tables[index]
-    if not repeats(here, met):
+    if not _repeats(here, met):
         return False
     nearby = (index + side * distance for distance in range(1, _SWAP_REACH + 1) for side in (1, -1))
     for there in (tables[other] for other in nearby if 0 <= other < len(tables)):
-        before = repeats(here, met) + repeats(there, met)
+        before = _repeats(here, met) + _repeats(there, met)
         for ours, theirs in product(reversed(range(len(here))), reversed(range(len(there)))):
             here[ours], there[theirs] = there[theirs], here[ours]
-            if repeats(here, met) + repeats(there, met) < before:
+            if _repeats(here, met) + _repeats(there, met) < before:
                 return True
             here[ours], there[theirs] = there[theirs], here[ours]
     return False

@@ -2,11 +2,11 @@
 
 from typing import Final
 
-MAX_STAKE: Final = 100
+_MAX_STAKE: Final = 100
 
 
 def rising_stake(opening_stake: int, round_number: int) -> int:
-    return min(opening_stake * round_number, MAX_STAKE)
+    return min(opening_stake * round_number, _MAX_STAKE)
 
 
 def survivors(players: int, size: int, rounds_left: int) -> int:

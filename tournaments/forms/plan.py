@@ -21,7 +21,7 @@ _EVENING: Final = time(20)
 _ADVANCED: Final = ("clock", "break_seconds", "min_players", "spares", "opponents")
 
 
-class WallClockField(forms.DateTimeField):
+class _WallClockField(forms.DateTimeField):
     """Gives a naive time: it is in the zone chosen beside it, not the site's."""
 
     widget = forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M")
@@ -63,7 +63,7 @@ def _pills(
 
 class PlanForm(forms.Form):
     name = forms.CharField(label=_("Name of the tournament"), max_length=MAX_NAME)
-    starts_at = WallClockField(
+    starts_at = _WallClockField(
         label=pgettext_lazy("tournament", "Start"),
         initial=_next_evening,
         help_text=_("It starts by itself. Check-in opens half an hour earlier."),

@@ -11,7 +11,7 @@ from tournaments.models import Notice, Tournament
 from tournaments.services import entries, planning, rounds
 from tournaments.services.locking import locked
 
-Step = Callable[[Tournament], None]
+_Step = Callable[[Tournament], None]
 
 
 def advance(tournament_id: str) -> None:
@@ -23,7 +23,7 @@ def advance(tournament_id: str) -> None:
                 step(tournament)
 
 
-def _due_step(tournament: Tournament) -> Step | None:
+def _due_step(tournament: Tournament) -> _Step | None:
     now = timezone.now()
     if tournament.is_over:
         return None

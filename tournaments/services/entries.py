@@ -62,7 +62,7 @@ def seat_of(tournament: Tournament, user: User) -> Seat | None:
     return playing.filter(table__round_table__round__tournament=tournament).first()
 
 
-def waiting_list(tournament: Tournament) -> QuerySet[Entry]:
+def _waiting_list(tournament: Tournament) -> QuerySet[Entry]:
     return tournament.entries.filter(status=Entry.Status.WAITING).order_by("registered_at", "pk")
 
 
@@ -115,7 +115,7 @@ def promote(tournament: Tournament) -> None:
     """Gives free places to the waiting list. From the start on, only to those on it who have checked in."""
     if not tournament.takes_entries:
         return
-    waiting = waiting_list(tournament)
+    waiting = _waiting_list(tournament)
     if tournament.status != Tournament.Status.SCHEDULED:
         waiting = waiting.exclude(checked_in_at=None)
     for entry in waiting[: _free_places(tournament)]:
@@ -127,7 +127,7 @@ def fill_unclaimed_places(tournament: Tournament) -> None:
     """At the start, the places of those who have not checked in go to those on the waiting list who have."""
     if tournament.max_players is not None:
         free = tournament.max_players - checked_in(tournament).count()
-        promoted = waiting_list(tournament).exclude(checked_in_at=None)[:free]
+        promoted = _waiting_list(tournament).exclude(checked_in_at=None)[:free]
         Entry.objects.filter(pk__in=[entry.pk for entry in promoted]).update(status=Entry.Status.CHECKED_IN)
 
 

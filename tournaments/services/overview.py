@@ -15,7 +15,7 @@ from tables.snapshot import name_of
 from tournaments.models import RoundTable, Tournament
 from tournaments.services import access
 
-OFFLINE_AFTER: Final = timedelta(seconds=30)
+_OFFLINE_AFTER: Final = timedelta(seconds=30)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -89,6 +89,6 @@ def _seat(live: LiveTable, seat: Seat) -> SeatProgress:
         user=seat.occupant["user"],
         to_act=to_act,
         slow=needed and not seat.auto_play and (dawdling or seat.time_outs > 0),
-        offline=needed and now - presence.last_seen(seat) > OFFLINE_AFTER,
+        offline=needed and now - presence.last_seen(seat) > _OFFLINE_AFTER,
         auto_play=needed and seat.auto_play,
     )

@@ -18,8 +18,8 @@ from tournaments.models.notice import MAX_REASON
 from tournaments.services import access, director, editing, entries, planning, rounds, substitution, texts
 from tournaments.services.locking import locked
 
-MAX_ADDED_SECONDS: Final = 3600
-MAX_CORRECTION: Final = 1_000_000
+_MAX_ADDED_SECONDS: Final = 3600
+_MAX_CORRECTION: Final = 1_000_000
 
 
 def start_now(tournament_id: str, by: User, *, reason: str) -> Notice:
@@ -58,7 +58,7 @@ def add_time(tournament_id: str, by: User, *, seconds: int, table_id: str | None
     """To one table's open turn. Without a table: to every open turn, or to the wait for the start or the next round."""
     with _ruling(tournament_id, by, Notice.Kind.TIME_ADDED, reason) as (tournament, notice):
         entries.require_not_over(tournament)
-        planning.check_range("seconds", seconds, 1, MAX_ADDED_SECONDS)
+        planning.check_range("seconds", seconds, 1, _MAX_ADDED_SECONDS)
         notice.amount = seconds
         if table_id:
             notice.table = _playing_table(tournament, table_id)
@@ -97,7 +97,7 @@ def void_hand(
 def correct_score(tournament_id: str, by: User, *, user: User, amount: int, reason: str) -> Notice:
     """Adds `amount`, which may be negative, to a score; also after the end. Past seatings and cuts stand."""
     with _ruling(tournament_id, by, Notice.Kind.SCORE_CORRECTED, reason) as (tournament, notice):
-        planning.check_range("amount", amount, -MAX_CORRECTION, MAX_CORRECTION)
+        planning.check_range("amount", amount, -_MAX_CORRECTION, _MAX_CORRECTION)
         if amount == 0:
             raise InvalidField("amount", "empty_correction", _("Say how many points to add, or to take away."))
         if not tournament.entries.filter(user=user, ranked=True).exists():
