@@ -61,4 +61,4 @@ class SocketConsumer(AsyncWebsocketConsumer):
         await super().close(code, reason)
 
     async def send_json(self, message: dict[str, Any]) -> None:
-        await self.base_send({"type": "websocket.send", "text": json.encode(message).decode()})
+        await self.send(json.encode(message).decode())

@@ -21,7 +21,8 @@ def module(entry: str, *imported_later: str) -> SafeString:
 @register.simple_tag
 def catalog() -> SafeString:
     """Gives `gettext` to the modules that follow it."""
-    return format_html('<script defer src="{}"></script>', static(texts.catalog_name(get_language())))
+    name = texts.catalog_name(get_language() or settings.LANGUAGE_CODE)
+    return format_html('<script defer src="{}"></script>', static(name))
 
 
 def _module_tags(entry: str, *imported_later: str) -> SafeString:

@@ -17,7 +17,7 @@ Records = NDArray[np.void]
 _RecordT = TypeVar("_RecordT")
 
 # Nothing here allocates, and counting references to arrays would cost more than the work itself.
-_OPTIONS: Final = OPTIONS | {"_nrt": False}
+_OPTIONS: Final[dict[str, Any]] = OPTIONS | {"_nrt": False}
 _VERSION: Final = fingerprint(Path(__file__).parents[2].rglob("*.py"))
 
 
