@@ -54,6 +54,8 @@ export function listenForSelection(area, buttons, toggle) {
   });
   area.addEventListener("pointercancel", () => setSlide(null));
   area.addEventListener("contextmenu", (event) => event.preventDefault());
+  // Despite `touch-action`, Chromium takes a quick slide for a fling, and would spend the next tap on stopping it.
+  area.addEventListener("touchmove", (event) => event.preventDefault(), { passive: false });
 
   // A click that no pointer made comes from the keyboard or a screen reader.
   area.addEventListener("click", (event) => {
