@@ -32,7 +32,11 @@ def _withdraw_the_barred(user: User, **_: Any) -> None:
 
 
 @receiver(club_closing)
-def _cancel_planned_events(club: Club, by: User, **_: Any) -> None:
-    """One that is running plays on to its end."""
-    for planned in club.tournaments.filter(status=Tournament.Status.SCHEDULED).order_by("id"):
-        rulings.cancel(planned.id, by, reason=gettext("The club has closed."), end_series=planned.weekly)
+def _wind_up_events(club: Club, by: User, **_: Any) -> None:
+    """One that is running plays on to its end. Nobody could resume it later, so it must not stay paused."""
+    reason = gettext("The club has closed.")
+    for tournament in club.tournaments.filter(finished_at=None).order_by("id"):
+        if tournament.status == Tournament.Status.SCHEDULED:
+            rulings.cancel(tournament.id, by, reason=reason, end_series=tournament.weekly)
+        elif tournament.paused:
+            rulings.resume(tournament.id, by, reason=reason)

@@ -53,9 +53,10 @@ def require_not_closed(club: Club) -> None:
         raise Conflict("club_closed", _("This club has closed."))
 
 
-def club_or_missing(club_id: str) -> Club:
+def club_or_missing(club_id: str, *, lock: bool = False) -> Club:
+    clubs = Club.objects.select_for_update(no_key=True) if lock else Club.objects.all()
     # PostgreSQL would raise on a NUL.
-    club = Club.objects.filter(pk=club_id).first() if club_id.isalnum() else None
+    club = clubs.filter(pk=club_id).first() if club_id.isalnum() else None
     if club is None:
         raise Missing("no_such_club", _("There is no such club."))
     return club

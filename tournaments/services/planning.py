@@ -1,6 +1,7 @@
 """Putting a tournament on the calendar, once or every week."""
 
 from collections.abc import Mapping
+from contextlib import nullcontext
 from copy import copy
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
@@ -12,6 +13,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.clubs.models import Club
+from accounts.clubs.services.locking import locked
 from accounts.models import User
 from accounts.site.fields import InvalidField
 from engine.catalog import game_named
@@ -71,11 +73,12 @@ class Plan:
 
 def create(organiser: User, club: Club | None, plan: Plan) -> Tournament:
     """A bad value raises `InvalidField`, named as in `Plan`; bad rules raise `Refused`."""
-    access.require_organiser(club, organiser)
-    tournament = Tournament(club=club, created_by=organiser)
-    set_terms(tournament, plan)
-    set_start(tournament, plan)
-    tournament.save(force_insert=True)
+    with locked(club) if club else nullcontext():  # or a club that is closing could miss it, and never cancel it
+        access.require_organiser(club, organiser)
+        tournament = Tournament(club=club, created_by=organiser)
+        set_terms(tournament, plan)
+        set_start(tournament, plan)
+        tournament.save(force_insert=True)
     return tournament
 
 

@@ -3,6 +3,7 @@ from contextlib import contextmanager
 
 from django.db import transaction
 
+from accounts.clubs.access import club_or_missing
 from accounts.clubs.models import Club
 
 
@@ -10,4 +11,4 @@ from accounts.clubs.models import Club
 def locked(club: Club) -> Iterator[Club]:
     """Changes to one club happen one at a time. Check rights inside, so that they cannot go stale."""
     with transaction.atomic():
-        yield Club.objects.select_for_update(no_key=True).get(pk=club.pk)
+        yield club_or_missing(club.pk, lock=True)  # it may have been deleted while we waited

@@ -1,5 +1,9 @@
+import pytest
+
 from accounts.clubs.models import Club
+from accounts.clubs.services import closing
 from accounts.models import User
+from accounts.site.errors import Missing
 from tests.tournaments.pages.reading import text_of
 from tournaments.models import Tournament
 
@@ -35,6 +39,25 @@ def test_a_closed_club_keeps_its_history_and_begins_nothing(start_night, browse,
     assert browse(player).get(f"/t/{night.row.rounds.get().tables.get().table_id}/hands/1/").status_code == 200
     shown = text_of(browse(player).get(club.get_absolute_url()))
     assert ("This club has closed" in shown, "周五夜场" in shown, "Open a table" in shown) == (True, True, False)
+
+
+def test_a_paused_tournament_plays_its_remaining_rounds_once_its_club_has_closed(start_night):
+    night = start_night(3, rounds=2, hands_per_round=1)
+    night.rule("pause")
+    assert outcome(night, night.organiser, "close") == "done"
+
+    assert not night.row.paused
+    assert night.play_to_the_end()["status"] == "finished"
+    assert night.row.round_number == 2
+
+
+def test_a_change_that_waited_for_a_deletion_finds_no_club(plan_night):
+    night = plan_night()
+    closing.close(night.club, night.organiser)
+    closing.delete(night.club, night.organiser)
+
+    with pytest.raises(Missing):
+        closing.delete(night.club, night.organiser)
 
 
 def test_a_club_can_be_reopened_or_if_nobody_has_played_there_deleted(plan_night, browse):
