@@ -12,12 +12,12 @@ from django.utils.translation import gettext as _
 from accounts.site import json
 from accounts.site.errors import Refused
 from tables.consumers import crowding
+from tables.consumers.base import SocketConsumer
 from tables.consumers.heartbeat import HEARTBEAT
 from tables.consumers.inbox import CLOSED_FOR_CROWDING, CLOSED_FOR_FLOODING
 from tables.consumers.threads import in_thread
 from tables.models import Seat, Table
 from tables.services.live import LiveTable
-from tables.socket_consumer import SocketConsumer
 
 Call = dict[str, Any]
 

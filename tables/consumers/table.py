@@ -18,6 +18,7 @@ from tables.api.serializers import ActionRequest
 from tables.chat import delivery, places, speaking
 from tables.chat.serializers import SayRequest
 from tables.consumers import crowding
+from tables.consumers.base import SocketConsumer
 from tables.consumers.groups import group_of
 from tables.consumers.heartbeat import HEARTBEAT, heart
 from tables.consumers.inbox import CLOSED_FOR_CROWDING, CLOSED_FOR_FLOODING
@@ -25,7 +26,6 @@ from tables.consumers.threads import fetch, in_thread
 from tables.services import access, play, presence
 from tables.services.live import Damaged, LiveTable, follow
 from tables.snapshot import snapshot
-from tables.socket_consumer import SocketConsumer
 
 _CLOSED_FOR_DAMAGE: Final = 4409
 
