@@ -99,6 +99,7 @@ def test_a_lobby_is_live_and_enter_while_composing_does_not_send(phone, server):
     owner.post(f"clubs/{club['id']}/chat/", text="今晚八点开打，别迟到")
     expect(texts(phone)).to_have_text(["你好，各位", "今晚八点开打，别迟到"])
     phone.screenshot("chat-lobby")
+    expect(phone.page.locator(".dock [aria-current]")).to_have_text("俱乐部")
 
     field.fill("长" * 121)
     with phone.excusing("400"):
