@@ -2,6 +2,7 @@ from django.contrib import admin
 from django.db.models import Count, OuterRef, Q, QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from accounts.clubs.models import Admission, Club, Membership, Role
 from accounts.models import User
@@ -24,6 +25,7 @@ class _Clubs(Records):
         Column(_("Members"), lambda club: club.size or 0),
         Column(_("Admission"), lambda club: club.get_admission_display()),
         Column(_("Created"), lambda club: club.created_at),
+        Column(pgettext_lazy("club", "Closed"), lambda club: club.closed_at),
     )
     details = (
         Column(Role.OWNER.label, lambda club: User.objects.filter(memberships__in=_owners(club)).first()),
