@@ -36,7 +36,7 @@ export function wordingOf(verdict) {
     unproved: {
       grade: "partial",
       headline: gettext("This hand has no proof"),
-      reason: gettext("It was chosen for a lesson, or dealt before this site began to prove its deals."),
+      reason: gettext("Its cards were chosen for a lesson, not shuffled."),
     },
     unreadable: failed(gettext("The proof is missing, damaged or of an unknown version.")),
     broken_commitment: failed(gettext("The revealed seed does not match its hash.")),
