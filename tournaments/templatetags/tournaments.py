@@ -30,11 +30,6 @@ register.filter("sentence", wording.sentence)
 register.filter("table_title", table_title)
 
 
-@register.filter
-def signed(points: int) -> str:
-    return f"{points:+d}".replace("-", "−") if points else "0"
-
-
 @register.simple_tag
 def next_tournaments(request: HttpRequest) -> Any:
     return listing.ahead(access.visible_to(request.user))[:_GLIMPSE]

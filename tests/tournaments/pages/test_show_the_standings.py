@@ -2,10 +2,10 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from tables.templatetags.scores import signed
 from tests.tournaments.pages.reading import page, text_of
 from tournaments.services import director, entries
 from tournaments.services.locking import locked
-from tournaments.templatetags.tournaments import signed
 
 
 def test_the_standings_and_the_tournaments_page_make_as_many_queries_for_400_as_for_40(plan_night, browse):
