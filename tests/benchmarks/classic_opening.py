@@ -1,17 +1,26 @@
 """The expert's bidding, doubling and swapping against normal's: `python -m tests.benchmarks.classic_opening [DEALS]`.
 
 In whole games, each seat in turn uses the expert for one phase, while the other two use normal. At every seat the
-phases before it are normal's and those after it the expert's. The gain is over the same deal without that change.
-Exits 1 unless each gain is above zero.
+phases before it are normal's and those after it the expert's, who for speed does not look ahead in the play.
+The gain is over the same deal without that change. Exits 1 unless each gain is above zero.
 """
 
 import sys
-from functools import cache
+from functools import lru_cache, partial
 from random import Random
 from statistics import fmean
 
+import numpy as np
+
 from engine.classic import CLASSIC
-from engine.classic.rules import PRESETS, SEATS, ClassicRules
+from engine.classic.bots.expert.lookahead import at_a_glance
+from engine.classic.bots.expert.playing import GREED
+from engine.classic.doubling import factors
+from engine.classic.fast.lockstep import play_out, results
+from engine.classic.fast.packed import pack
+from engine.classic.fast.table import new_table
+from engine.classic.ranks import ranks_of
+from engine.classic.rules import PRESETS, SEATS, ClassicRules, seat_after
 from tests.benchmarks.classic_matches import margin, shared_out
 
 PHASES = ("swap", "bid", "double")
@@ -36,17 +45,22 @@ def opened(rules, number, phase, taken=None):
     return state
 
 
+@lru_cache(SEATS + 1)
+def scores(state):
+    """None of the trials has a cap."""
+    if not state.turn:
+        return CLASSIC.outcome(state).scores
+    hands = [pack(ranks_of(state.hands[seat_after(state.landlord, step)])) for step in range(SEATS)]
+    options = {"speed": state.rules.mode == "speed", "rocket_kickers": state.rules.rocket_kickers}
+    tables = new_table(hands, pack(ranks_of(state.deal.kitty)), bid=state.bid, **options)[None]
+    play_out(tables, partial(at_a_glance, greed=GREED), forced_too=False)
+    shares = -np.array(factors(state))
+    shares[state.landlord] -= shares.sum()
+    return (state.bid * results(tables)[0] * shares).tolist()
+
+
 def gain(trial, number):
     """In stakes a deal."""
-
-    @cache
-    def scores(state):
-        random = Random(number)
-        while state.turn:
-            (seat,) = state.turn
-            state = CLASSIC.apply(state, seat, CLASSIC.bots["expert"](CLASSIC.view(state, seat), random))
-        return CLASSIC.outcome(state).scores
-
     phase, rules = trial
     usual = opened(rules, number, phase)
     if phase == "double" and usual.doubles == (None,) * SEATS:

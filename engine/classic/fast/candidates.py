@@ -17,7 +17,7 @@ _NEVER: Final = 1 << 30
 
 @compiled
 def candidates(table: Ints, moves: IntRows) -> int:
-    """Fills `moves` with those that spoil the hand least, and returns how many there are."""
+    """Fills `moves` with those that spoil the hand least, the likeliest first if many. Returns how many."""
     hand = table[HAND + table[TURN]]
     legal = legal_moves(hand, table[TO_BEAT], table[ROCKET_KICKERS] != 0, moves)
     has_bomb = at_least(hand, 4) != 0 or hand & BOTH_JOKERS == BOTH_JOKERS

@@ -22,10 +22,6 @@ _PRICE: Final = np.array(
 _ROCKET_BONUS: Final = 75
 _AEROPLANE_BONUS: Final = 60
 _MOST_BRANCHES: Final = 160
-# A flaw that the packaged weights were trained on: a trio above the 4s seems to carry this many more kickers.
-# Taking it out needs new weights.
-_EXTRA_KICKERS: Final = 8
-_ABOVE_FOUR: Final = -1 << 4 * 2
 
 
 @compiled
@@ -44,7 +40,7 @@ def uncarried(sets: int) -> int:
     """What is left when each trio has taken the lowest single or pair as its kicker."""
     loose = (at_least(sets, 1) - at_least(sets, 3)) & UP_TO_ACE
     trios = at_least(sets, 3) - at_least(sets, 4)
-    for _ in range(size(trios) + (_EXTRA_KICKERS if trios & _ABOVE_FOUR else 0)):
+    for _ in range(size(trios)):
         sets &= ~(15 * (loose & -loose))
         loose &= loose - 1
     return sets

@@ -13,11 +13,12 @@ from tqdm import tqdm
 from engine.classic.bots.expert.network import WEIGHTS_FILE, save
 from engine.training.classic.bidding import learn_to_bid
 from engine.training.classic.forecasting import learn_to_forecast
+from engine.training.classic.guessing import learn_to_guess
 from engine.training.classic.school import learn_to_play, pace
 
-_ROUNDS: Final = 380
+_ROUNDS: Final = 1000
 _AUCTION_STEPS: Final = 1200
-_ROUNDS_PER_FORECAST_ROUND: Final = 9
+_ROUNDS_PER_LATER_ROUND: Final = 9
 
 _T = TypeVar("_T")
 
@@ -38,9 +39,9 @@ def main() -> None:
     paces = (pace(done, rounds) for done in range(rounds))
     playing = _last("Play", rounds, learn_to_play(paces, arguments.seed))
     weights = {**playing, "auction": _last("Auction", steps, learn_to_bid(playing["critic"], steps, random))}
-    few = max(1, rounds // _ROUNDS_PER_FORECAST_ROUND)
+    few = max(1, rounds // _ROUNDS_PER_LATER_ROUND)
     weights["forecast"] = _last("Forecast", few, learn_to_forecast(weights, few, random))
-    del weights["critic"]
+    weights["guess"] = _last("Guess", few, learn_to_guess(weights, few, random))
     save(weights, arguments.out)
 
 

@@ -14,16 +14,15 @@ from engine.classic import doubling, showdown
 from engine.classic.actions import Bid
 from engine.classic.bots.expert import auction
 from engine.classic.bots.expert.auction import CHANCE, SCORE, SCORE_UNIT, SLOTS, Talk
-from engine.classic.bots.expert.network import Array, Layers, activations
+from engine.classic.bots.expert.network import Array, Layers, activations, expectations
 from engine.classic.dealing import pack_for
 from engine.classic.fast.compiling import IntRows, Ints
+from engine.classic.fast.critic import describe_openly
 from engine.classic.fast.packed import BOTH_JOKERS, span, unpack
 from engine.classic.ranks import ACE, pick
 from engine.classic.rules import SEATS, ClassicRules
 from engine.classic.state import State
-from engine.training.classic.critic import describe_openly
 from engine.training.classic.deals import ready_to_bid, tables_for
-from engine.training.classic.selfplay import expectations
 from engine.training.descent import Learner, new_layers
 
 _DEALS_PER_MODE: Final = 160

@@ -4,12 +4,12 @@ from typing import Final
 
 import numpy as np
 
-from engine.classic.bots.expert.network import Array, Weights, activations
+from engine.classic.bots.expert.network import Array, Weights, activations, expectations
 from engine.classic.fast.compiling import FloatRows, Ints, compiled
+from engine.classic.fast.critic import CRITIC_FEATURES
 from engine.classic.fast.features import MOVE_FEATURES, POSITION_FEATURES
-from engine.training.classic.critic import CRITIC_FEATURES
 from engine.training.classic.deals import practice_tables
-from engine.training.classic.selfplay import Lessons, expectations, self_play
+from engine.training.classic.selfplay import Lessons, self_play
 from engine.training.descent import Learner, new_layers
 
 _HANDS_PER_ROUND: Final = 512

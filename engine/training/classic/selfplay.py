@@ -5,11 +5,11 @@ from typing import Final, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.classic.bots.expert.network import BONUS, WIN, Array, Weights, activations, judge, merits, sigmoid
+from engine.classic.bots.expert.network import Array, Weights, activations, expectations, judge, merits
 from engine.classic.fast.compiling import IntRows, Ints
+from engine.classic.fast.critic import describe_openly
+from engine.classic.fast.lockstep import Decisions, greatest, play_out, results
 from engine.classic.fast.table import BOMBS, LANDLORD, TURN
-from engine.training.classic.critic import describe_openly
-from engine.training.classic.lockstep import Decisions, greatest, play_out, results
 
 _GREED: Final = 0.4
 _AT_RANDOM: Final = 0.02  # keeps the estimates of bad moves honest, which the coach needs
@@ -33,6 +33,7 @@ class Turn(NamedTuple):
 class Lessons(NamedTuple):
     """By decision, for the side that made it; `moves` and `contrasts` are by move, as in a `Turn`."""
 
+    tables: IntRows
     positions: Array
     open_positions: Array
     widths: Ints
@@ -72,12 +73,9 @@ def self_play(
     open_positions = describe_openly(whole.tables)
     baselines = activations(weights["critic"], open_positions)[-1]
     targets = _targets(turns, baselines, results(tables))
-    return Lessons(whole.positions, open_positions, whole.widths, whole.moves, whole.contrasts, baselines, *targets)
-
-
-def expectations(outputs: Array) -> Array:
-    """The outputs with the log-odds turned into a chance."""
-    return np.column_stack([sigmoid(outputs[:, WIN]), outputs[:, BONUS]])
+    return Lessons(
+        whole.tables, whole.positions, open_positions, whole.widths, whole.moves, whole.contrasts, baselines, *targets
+    )
 
 
 def _targets(turns: list[Turn], baselines: Array, final: Array) -> tuple[Array, Array]:

@@ -1,6 +1,5 @@
 """The compiled game against the engine."""
 
-from functools import cache
 from random import Random
 
 import numpy as np
@@ -14,15 +13,13 @@ from engine.classic.bots.expert.playing import table_of
 from engine.classic.dealing import pack_for
 from engine.classic.fast import features, packed
 from engine.classic.fast.candidates import MOST_CANDIDATES, candidates
-from engine.classic.fast.endgame import shares_won
 from engine.classic.fast.moves import CARDS, MOST_MOVES, legal_moves, move_of
 from engine.classic.fast.plans import plan, uncarried
-from engine.classic.fast.table import BOMBS, HAND, KNOWN, TO_BEAT, TURN, is_over, make_move, may_spring, new_table
+from engine.classic.fast.table import BOMBS, HAND, TO_BEAT, TURN, is_over, make_move, may_spring, new_table
 from engine.classic.listing import legal_plays
-from engine.classic.ranks import less, pick, ranks_of, tally_of
+from engine.classic.ranks import pick, ranks_of, tally_of
 from engine.classic.rules import ClassicRules
-from engine.classic.shapes import read
-from tests.engine.classic.positions import cards, dealt, ranks, said, to_act
+from tests.engine.classic.positions import cards, ranks, said, to_act
 
 PACK = pack_for(ClassicRules())
 # Whole sets of neighbouring ranks make the aeroplanes that a shuffle seldom does.
@@ -115,6 +112,11 @@ def test_a_plan_counts_the_fewest_plays(hand, plays):
     assert plan(packed.pack(ranks(hand)))[1] == plays
 
 
+@pytest.mark.parametrize(("hand", "left"), [("333TK", "K333"), ("666TK", "K666"), ("44466688J2", "2666444")])
+def test_each_trio_carries_one_kicker(hand, left):
+    assert packed.unpack(uncarried(packed.pack(ranks(hand)))) == ranks(left)
+
+
 @settings(deadline=None)
 @given(HANDS)
 @example(cards("666TK"))
@@ -126,47 +128,3 @@ def test_a_loop_over_a_size_runs_as_its_source_says(hand):
 @given(st.integers(-(2**63), 2**63 - 1), st.integers(-(2**63), 2**63 - 1))
 def test_a_product_wraps_around(factor, other):
     assert packed.wrapped_product(factor, other) == (factor * other + 2**63) % 2**64 - 2**63
-
-
-@cache
-def landlord_wins(hands, seat, to_beat, owner):
-    """By trying everything, on the engine's own plays."""
-    if not any(hands[owner]):
-        return owner == 0
-    to_beat = None if owner == seat else to_beat
-    results = [landlord_wins(hands, (seat + 1) % 3, to_beat, owner)] if to_beat else []
-    for combo in legal_plays(hands[seat], to_beat, rocket_kickers=True):
-        left = (*hands[:seat], less(hands[seat], combo.ranks), *hands[seat + 1 :])
-        results.append(landlord_wins(left, (seat + 1) % 3, combo, seat))
-    return any(results) if seat == 0 else all(results)
-
-
-@pytest.mark.slow
-def test_the_endgame_search_agrees_with_trying_everything():
-    verdicts = set()
-    for seed in range(20):
-        drawn = Random(seed).sample(PACK[:26], 12)
-        hands = [tuple(drawn[seat::3]) for seat in range(3)]
-        table = new_table([*map(pack, hands)], pack(hands[0]), bid=1, speed=False, rocket_kickers=True)
-        table[KNOWN : KNOWN + 3] = table[HAND : HAND + 3]
-        table[TURN] = seat = seed % 3
-        moves = listed(candidates, table)
-        for move, share in zip(moves, shares_won(table, moves, 1, 100_000, seed), strict=True):
-            played = packed.unpack(int(move[CARDS]))
-            left = tuple(less(tally_of(hands[other]), played if other == seat else ()) for other in range(3))
-            won = landlord_wins(left, (seat + 1) % 3, read(pick(PACK, played)), seat) == (seat == 0)
-            assert share == won
-            verdicts.add(won)
-    assert verdicts == {True, False}
-
-
-def test_the_endgame_search_deals_the_unseen_cards_fairly():
-    """The landlord's nines get through unless both aces are in the hand of two cards, as one time in three."""
-    table = new_table([*map(pack, map(cards, ("3399", "AA", "4")))], 0, bid=1, speed=False, rocket_kickers=True)
-    (share,) = shares_won(table, np.array([move_of(read(cards("99")))]), 3000, 1_000_000, 1)
-    assert share == pytest.approx(2 / 3, abs=0.04)
-
-
-def test_a_search_that_runs_out_of_nodes_favours_no_move():
-    table = table_of(to_act(said(dealt(), "3")))
-    assert not shares_won(table, listed(candidates, table), 24, 50, 1).any()

@@ -48,10 +48,19 @@ def judge(weights: Weights, positions: Array, moves: Array, owners: NDArray[np.i
 
 def merits(judgement: Judgement, owners: NDArray[np.int64], greed: float) -> Array:
     """By move, in log-odds. A `greed` of 0 seeks the win alone, and one of 1 the expected score."""
-    chance = sigmoid(judgement.values[:, WIN])
-    score_per_edge = 2 * SHRINKAGE * (chance * (1 - chance) + _LEAST_DOUBT)
-    found: Array = judgement.edges[:, WIN] + greed * judgement.edges[:, BONUS] / score_per_edge[owners]
+    found: Array = judgement.edges[:, WIN] + greed * judgement.edges[:, BONUS] / score_per_edge(judgement)[owners]
     return found
+
+
+def score_per_edge(judgement: Judgement) -> Array:
+    """By position, what an edge of 1 in log-odds adds to a result of ±1."""
+    chance = sigmoid(judgement.values[:, WIN])
+    return np.asarray(2 * SHRINKAGE * (chance * (1 - chance) + _LEAST_DOUBT), np.float32)
+
+
+def expectations(outputs: Array) -> Array:
+    """The outputs with the log-odds turned into a chance."""
+    return np.column_stack([sigmoid(outputs[:, WIN]), outputs[:, BONUS]])
 
 
 def sigmoid(log_odds: Array) -> Array:

@@ -1,4 +1,4 @@
-"""The expert in the play: the network scores a few candidate moves, and near the end a search checks the best."""
+"""The expert in the play: the network scores a few candidate moves, and looking ahead checks the best."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -9,23 +9,23 @@ import numpy as np
 
 from engine.cards import Cards
 from engine.classic.actions import ClassicAction, Pass, Play
+from engine.classic.bots.expert.lookahead import foreseen
 from engine.classic.bots.expert.network import (
     BONUS,
     SHRINKAGE,
     WIN,
     Array,
-    Judgement,
     activations,
     judge,
     load,
     merits,
+    score_per_edge,
     sigmoid,
 )
 from engine.classic.bots.expert.options import Option, Verdict
 from engine.classic.dealing import pack_for
 from engine.classic.fast.candidates import candidates
 from engine.classic.fast.compiling import IntRows, Ints
-from engine.classic.fast.endgame import shares_won
 from engine.classic.fast.features import MOVE_FEATURES, POSITION_FEATURES, describe
 from engine.classic.fast.moves import CARDS, CODE, MOST_MOVES, is_bomb, move_of
 from engine.classic.fast.packed import pack, unpack
@@ -39,12 +39,9 @@ from engine.game import Estimate
 GREED: Final = 0.7
 """How far the expert at a table seeks the score (1) and not just the win (0)."""
 
-# The endgame search.
-_CARDS_LEFT: Final = 22
-_CONTENDERS: Final = 4
-_WORLDS: Final = 24
-_NODES: Final = 40_000
-_TRUST: Final = 10  # what winning in every world, and not in none, adds to a move's log-odds
+_CONTENDERS: Final = 3
+_MARGIN: Final = 1  # in log-odds: a move further behind the best is no contender
+_TRUST: Final = 0.8  # in looking ahead, against the network's first impression
 
 
 def choose(view: ClassicView, random: Random, greed: float = GREED) -> ClassicAction:
@@ -52,17 +49,17 @@ def choose(view: ClassicView, random: Random, greed: float = GREED) -> ClassicAc
     moves = _candidates(table)
     if len(moves) == 1:
         return _action(view, moves[0, CARDS])
-    best, _ = _decide(view, table, moves, _judged(table, moves), greed, random)
+    best, _ = _decide(view, table, moves, greed, random)
     return _action(view, moves[best, CARDS])
 
 
 def weigh(view: ClassicView, played: ClassicAction, random: Random) -> Verdict:
     table = table_of(view)
     moves = _candidates(table)
-    best, edges = _decide(view, table, moves, _judged(table, moves), GREED, random)
+    best, edges = _decide(view, table, moves, GREED, random)
     asked = _move(played.cards if isinstance(played, Play) else ())
     offered = edges[moves[:, CARDS] == asked[CARDS]]
-    edge = offered[0] if len(offered) else _judged(table, np.array([asked])).edges[0]
+    edge = offered[0] if len(offered) else _edge(table, asked)
     # The value of a position is that of its best move. Of one outside the candidates the network knows too little
     # to rate it higher.
     loss = edge - edges[best] if len(offered) else np.minimum(edge - edges[best], 0)
@@ -108,25 +105,25 @@ def _described(table: Ints, moves: IntRows) -> tuple[Array, Array]:
     return position, rows
 
 
-def _judged(table: Ints, moves: IntRows) -> Judgement:
-    return judge(load(), *_described(table, moves), np.zeros(len(moves), np.int64))
+def _edge(table: Ints, move: Sequence[int]) -> Array:
+    edge: Array = judge(load(), *_described(table, np.array([move])), np.zeros(1, np.int64)).edges[0]
+    return edge
 
 
-def _decide(
-    view: ClassicView, table: Ints, moves: IntRows, judgement: Judgement, greed: float, random: Random
-) -> tuple[int, Array]:
-    """The best move, and the edges as the search of an endgame has corrected them."""
-    capped = view.multiplier == view.rules.cap
-    worth = merits(judgement, np.zeros(len(moves), np.int64), 0 if capped else greed)
-    edges = judgement.edges.copy()
-    if sum(view.counts) <= _CARDS_LEFT:
-        contenders = np.argsort(-worth, kind="stable")[:_CONTENDERS]
-        contenders = contenders[worth[contenders] > worth.max() - _TRUST / 2]
-        if len(contenders) > 1:
-            shares = shares_won(table, moves[contenders], _WORLDS, _NODES, random.getrandbits(62))
-            worth[contenders] += _TRUST * (shares - shares[0])
-            edges[contenders, WIN] += _TRUST * (shares - shares[0])
-    return int(worth.argmax()), edges
+def _decide(view: ClassicView, table: Ints, moves: IntRows, greed: float, random: Random) -> tuple[int, Array]:
+    """The best move, and the edges as looking ahead has corrected them."""
+    greed = 0 if view.multiplier == view.rules.cap else greed
+    owners, (position, rows) = np.zeros(len(moves), np.int64), _described(table, moves)
+    judgement = judge(load(), position, rows, owners)
+    worth = merits(judgement, owners, greed)
+    contenders = np.argsort(-worth, kind="stable")[:_CONTENDERS]
+    contenders = contenders[worth[contenders] > worth.max() - _MARGIN]
+    if len(contenders) > 1:
+        seen = foreseen(table, position, moves[contenders], greed, random)
+        seen[:, WIN] /= score_per_edge(judgement)
+        surprises = seen - judgement.edges[contenders]
+        judgement.edges[contenders] += _TRUST * (surprises - surprises.mean(axis=0))
+    return int(merits(judgement, owners, greed).argmax()), judgement.edges
 
 
 def _estimate(view: ClassicView, table: Ints, move: Sequence[int], outputs: Array) -> Estimate:

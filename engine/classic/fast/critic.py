@@ -1,4 +1,4 @@
-"""What the critic is told: all three hands. It exists only in training, to take the luck out of the results."""
+"""What the critic is told: all three hands. It takes the luck out of training, and at a table sees only guesses."""
 
 from typing import Final
 

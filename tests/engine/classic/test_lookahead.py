@@ -1,0 +1,103 @@
+"""The expert's guesses at the unseen cards, and how it plays them on."""
+
+from random import Random
+
+import numpy as np
+import pytest
+
+from engine.classic.bots.expert.lookahead import foreseen
+from engine.classic.bots.expert.network import WIN, activations, load
+from engine.classic.bots.expert.playing import table_of
+from engine.classic.fast import features
+from engine.classic.fast.guesses import LEANINGS, guessed, leaning_slots
+from engine.classic.fast.moves import move_of
+from engine.classic.fast.packed import RANKS, count, less, size
+from engine.classic.fast.table import BOMBS, COUNT, HAND, KNOWN, PLAYS, TURN, new_table
+from engine.classic.ranks import ACE, TWO
+from engine.classic.shapes import read
+from engine.training.classic.guessing import leaning_errors
+from tests.engine.classic.positions import cards, dealt, played, said, to_act
+from tests.engine.classic.test_fast import pack, random_game
+
+BY_CHANCE = np.zeros(LEANINGS, np.float32)
+
+
+def ending(*hands, turn=0, shown=False):
+    """Late in a hand, with no spring left to win."""
+    table = new_table([pack(cards(hand)) for hand in hands], 0, bid=1, speed=False, rocket_kickers=True)
+    table[TURN], table[PLAYS : PLAYS + 3] = turn, 2
+    table[KNOWN : KNOWN + 3] = shown * table[HAND : HAND + 3]
+    return table
+
+
+def luck(guesses):
+    return np.random.default_rng(0).random((guesses, RANKS), np.float32)
+
+
+def position_of(table):
+    position = np.empty((1, features.POSITION_FEATURES), np.float32)
+    features.describe(table, np.empty((0, 2), np.int64), position[0], np.empty((0, features.MOVE_FEATURES), np.float32))
+    return position
+
+
+def outcomes(table, *leads):
+    moves = np.array([move_of(read(cards(lead))) for lead in leads])
+    return foreseen(table, position_of(table), moves, 0, Random(0))
+
+
+@pytest.mark.parametrize("mode", ["full", "speed"])
+def test_a_guess_moves_only_unseen_cards_and_fits_all_that_is_known(mode):
+    leanings = np.random.default_rng(0).normal(0, 3, LEANINGS).astype(np.float32)
+    extremes = np.array([[0] * RANKS, [1] * RANKS], np.float32)
+    for _, table in list(random_game(1, mode))[:-1]:
+        own = HAND + table[TURN]
+        for guess in guessed(table, leanings, np.vstack([luck(4), extremes])):
+            hands = guess[HAND : HAND + 3]
+            assert (guess[own], hands.sum()) == (table[own], table[HAND : HAND + 3].sum())
+            assert [*map(size, hands)] == [*table[COUNT : COUNT + 3]]
+            assert not any(map(less, table[KNOWN : KNOWN + 3], hands))
+            assert np.array_equal(guess[COUNT:], table[COUNT:])
+
+
+@pytest.mark.parametrize(("odds", "share"), [(1, 1 / 3), (4, 2 / 3)])
+def test_a_leaning_multiplies_the_odds_of_a_fair_deal(odds, share):
+    """By chance, both aces are in the hand of two cards one time in three."""
+    table, leanings = ending("3399", "AA", "4"), BY_CHANCE.copy()
+    leanings[leaning_slots(pack(cards("AA4")), ACE, 2)[0]] = np.log(odds)
+    hands = guessed(table, leanings, luck(3000))[:, HAND + 1]
+    assert np.mean(hands == pack(cards("AA"))) == pytest.approx(share, abs=0.03)
+
+
+def test_training_pulls_the_guesses_towards_the_true_cards():
+    table = ending("3399", "AA", "4")
+    (errors,) = leaning_errors(table[None], BY_CHANCE[None])
+    slots = [leaning_slots(pack(cards("AA4")), ACE, aces) for aces in range(3)]
+    assert errors[slots] == pytest.approx(np.array([[0, 0], [2 / 3, 2 / 3], [1 / 3 - 1, 1 / 3 - 1]]), abs=1e-6)
+
+
+def test_a_landlord_who_lets_a_farmers_ace_go_is_guessed_to_hold_fewer_twos():
+    state = played(said(dealt("34", "A5", "56"), "3"), "3 A pass pass 5")
+    table = table_of(to_act(state))
+    (leanings,) = activations(load()["guess"], position_of(table))[-1]
+    informed, blind = (guessed(table, each, luck(500))[:, HAND] for each in (leanings, BY_CHANCE))
+    assert sum(count(hand, TWO) for hand in informed) < sum(count(hand, TWO) for hand in blind)
+
+
+def test_an_ending_with_every_card_known_is_foreseen_exactly():
+    assert outcomes(ending("399", "A", "4", shown=True), "99", "3").tolist() == [[1, 0], [-1, 0]]
+
+
+def test_a_farmer_wins_when_its_partner_goes_out():
+    assert outcomes(ending("A", "3KKK99", "4", turn=1, shown=True), "3")[0, WIN] == 1
+    assert outcomes(ending("A", "4", "3KKK99", turn=2, shown=True), "3")[0, WIN] == -1
+
+
+def test_only_bombs_still_to_come_are_a_bonus():
+    table = ending("55553", "A", "4", shown=True)
+    table[BOMBS] = 2
+    assert outcomes(table, "5555").tolist() == [[1, 1]]
+
+
+def test_looking_ahead_does_not_depend_on_where_the_unseen_cards_lie():
+    one, other = ending("33579KK2", "4468AA", "6TTJQ2"), ending("33579KK2", "6TTJQ2", "4468AA")
+    assert np.array_equal(outcomes(one, "33", "5"), outcomes(other, "33", "5"))
