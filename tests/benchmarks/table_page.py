@@ -5,7 +5,6 @@ Chromium throttled to 1.6 Mbit/s and 150 ms, from `dizhu serve` over HTTP/1.1. T
 compression refused. Exits 1 if a median with an empty cache is over 3 s.
 """
 
-import shutil
 import sys
 import tempfile
 from pathlib import Path
@@ -14,7 +13,7 @@ from statistics import median
 from playwright.sync_api import sync_playwright
 
 from engine.catalog import GAMES
-from tests.browser.conftest import QUIET
+from tests.browser.conftest import QUIET, find_chromium
 from tests.browser.loading import Traffic
 from tests.browser.phone import Phone
 from tests.servers import Server
@@ -60,7 +59,7 @@ def main(runs=5):
         Server(Path(folder), pace=1) as server,
         sync_playwright() as playwright,
     ):
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
+        browser = playwright.chromium.launch(executable_path=find_chromium(), args=QUIET)
         for game in GAMES:
             for case, results in measure(browser, server, game, runs).items():
                 seconds, kilobytes, requests = map(median, zip(*results, strict=True))

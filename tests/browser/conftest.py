@@ -18,10 +18,14 @@ QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "
 expect.set_options(timeout=PATIENCE_MS)
 
 
+def find_chromium():
+    names = [os.environ["DIZHU_CHROMIUM"]] if os.environ.get("DIZHU_CHROMIUM") else CHROMIUMS
+    return next(filter(None, map(shutil.which, names)), None)
+
+
 @pytest.fixture(scope="session")
 def chromium():
-    names = [os.environ["DIZHU_CHROMIUM"]] if os.environ.get("DIZHU_CHROMIUM") else CHROMIUMS
-    path = next(filter(None, map(shutil.which, names)), None)
+    path = find_chromium()
     require(path, "Chromium is not on PATH, and DIZHU_CHROMIUM does not name it")
     return path
 
