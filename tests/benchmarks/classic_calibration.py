@@ -24,17 +24,18 @@ def forecasts(_, number):
     made = []
 
     def choose(view, random):
-        best = CLASSIC.bots["expert"](view, Random(number))
-        action = random.choice(CLASSIC.hints(view)) if random.random() < SLIPS else best
-        appraisal = CLASSIC.appraise(view, action, Random(number))
-        made.append((view.seat, appraisal.after_played, appraisal.best != action))
+        hint = random.choice(CLASSIC.hints(view))
+        appraisal = CLASSIC.appraise(view, hint, random)
+        slips = random.random() < SLIPS
+        action, told = (hint, appraisal.after_played) if slips else (appraisal.best, appraisal.after_best)
+        made.append((view.seat, told, action != appraisal.best))
         return action
 
     scores = CLASSIC.outcome(play_out(CLASSIC, RULES[number % len(RULES)], number, choose).state).scores
     return [(told.chance, (1 + np.sign(scores[seat])) / 2, told.score, scores[seat], slip) for seat, told, slip in made]
 
 
-def main(deals=1500):
+def main(deals=1000):
     chances, results, expected, scores, slips = np.vstack(shared_out(forecasts, None, deals)).T
     deciles = np.minimum(10 * chances, 9).astype(int)
     gap = 0

@@ -18,7 +18,7 @@ def play(match, number):
     return both_sides(CLASSIC.bots[upper], CLASSIC.bots[lower], ClassicRules(mode=mode), number)
 
 
-def main(deals=500):
+def main(deals=1000):
     wins = [report("{} v {}, {}".format(*match), shared_out(play, match, deals))[0] for match in MATCHES]
     return int(wins[0] < TARGET)
 

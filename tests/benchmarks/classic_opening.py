@@ -71,7 +71,7 @@ def gain(trial, number):
     )
 
 
-def main(deals=1000):
+def main(deals=2000):
     proven = []
     for name, phase, rules, times in TRIALS:
         gains = shared_out(gain, (phase, rules), times * deals)

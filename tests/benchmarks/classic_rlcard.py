@@ -7,7 +7,6 @@ and a game is worth ±2, doubled for each bomb or rocket. Exits 1 if a full run 
 import random
 import sys
 from argparse import ArgumentParser
-from functools import partial
 from types import SimpleNamespace
 
 from douzero.env.game import GameEnv
@@ -15,7 +14,6 @@ from douzero.evaluation.rlcard_agent import RealCard2EnvCard, RLCardAgent
 
 from engine.classic import CLASSIC
 from engine.classic.actions import Pass, Play
-from engine.classic.bots.expert import playing
 from engine.classic.ranks import pick, ranks_of
 from engine.classic.rules import ClassicRules
 from tests.benchmarks.classic_matches import both_sides, report, shared_out
@@ -24,7 +22,6 @@ PUBLISHED_WINS, PUBLISHED_POINTS, FULL_RUN = 0.889, 2.29, 10_000
 RULES = ClassicRules(rocket_kickers=False)
 POSITIONS = ("landlord", "landlord_down", "landlord_up")
 VALUES = sorted(RealCard2EnvCard.values())
-BOTS = {"win-seeking": partial(playing.choose, greed=0), **CLASSIC.bots}
 
 
 def values_of(cards):
@@ -50,16 +47,15 @@ def rule_agent(view, _):
 
 def both_sides_against_the_agent(name, number):
     random.seed(number)  # the rule agent falls back on the module's generator
-    return both_sides(BOTS[name], rule_agent, RULES, number)
+    return both_sides(CLASSIC.bots[name], rule_agent, RULES, number)
 
 
 def main():
     parser = ArgumentParser(description=__doc__)
-    parser.add_argument("bots", nargs="*", default=["win-seeking", "expert"], help=", ".join(BOTS))
+    parser.add_argument("level", nargs="?", default="expert", choices=CLASSIC.bots)
     parser.add_argument("--deals", type=int, default=FULL_RUN)
     arguments = parser.parse_args()
-    results = [report(name, shared_out(both_sides_against_the_agent, name, arguments.deals)) for name in arguments.bots]
-    wins, points = map(max, zip(*results, strict=True))
+    wins, points = report(arguments.level, shared_out(both_sides_against_the_agent, arguments.level, arguments.deals))
     return int(arguments.deals >= FULL_RUN and (wins < PUBLISHED_WINS or points < PUBLISHED_POINTS))
 
 

@@ -37,26 +37,31 @@ from engine.classic.view import ClassicView
 from engine.game import Estimate
 
 GREED: Final = 0.7
-"""How far the expert at a table seeks the score (1) and not just the win (0)."""
+"""How far the expert seeks the score (1) and not just the win (0)."""
 
 _CONTENDERS: Final = 3
 _MARGIN: Final = 1  # in log-odds: a move further behind the best is no contender
 _TRUST: Final = 0.8  # in looking ahead, against the network's first impression
 
+# The forecast is learnt from play with no slips and no looking ahead, which helps two farmers more than one landlord.
+# These correct its log-odds. They are a logistic fit to games like those of the calibration benchmark, on other deals.
+_CONFIDENCE: Final = 0.89
+_FARMERS_GAIN: Final = 0.18
 
-def choose(view: ClassicView, random: Random, greed: float = GREED) -> ClassicAction:
+
+def choose(view: ClassicView, random: Random) -> ClassicAction:
     table = table_of(view)
     moves = _candidates(table)
     if len(moves) == 1:
         return _action(view, moves[0, CARDS])
-    best, _ = _decide(view, table, moves, greed, random)
+    best, _ = _decide(view, table, moves, random)
     return _action(view, moves[best, CARDS])
 
 
 def weigh(view: ClassicView, played: ClassicAction, random: Random) -> Verdict:
     table = table_of(view)
     moves = _candidates(table)
-    best, edges = _decide(view, table, moves, GREED, random)
+    best, edges = _decide(view, table, moves, random)
     asked = _move(played.cards if isinstance(played, Play) else ())
     offered = edges[moves[:, CARDS] == asked[CARDS]]
     edge = offered[0] if len(offered) else _edge(table, asked)
@@ -110,9 +115,9 @@ def _edge(table: Ints, move: Sequence[int]) -> Array:
     return edge
 
 
-def _decide(view: ClassicView, table: Ints, moves: IntRows, greed: float, random: Random) -> tuple[int, Array]:
+def _decide(view: ClassicView, table: Ints, moves: IntRows, random: Random) -> tuple[int, Array]:
     """The best move, and the edges as looking ahead has corrected them."""
-    greed = 0 if view.multiplier == view.rules.cap else greed
+    greed = 0 if view.multiplier == view.rules.cap else GREED
     owners, (position, rows) = np.zeros(len(moves), np.int64), _described(table, moves)
     judgement = judge(load(), position, rows, owners)
     worth = merits(judgement, owners, greed)
@@ -128,7 +133,8 @@ def _decide(view: ClassicView, table: Ints, moves: IntRows, greed: float, random
 
 def _estimate(view: ClassicView, table: Ints, move: Sequence[int], outputs: Array) -> Estimate:
     assert view.seat is not None
-    chance, bonus = float(sigmoid(outputs)[WIN]), float(outputs[BONUS])
+    gain = -_FARMERS_GAIN if view.seat == view.landlord else _FARMERS_GAIN
+    chance, bonus = float(sigmoid(_CONFIDENCE * outputs + gain)[WIN]), float(outputs[BONUS])
     if move[CARDS] == table[HAND + table[TURN]]:
         chance, bonus = 1.0, 2.0 ** (is_bomb(move[CODE]) + may_spring(table, table[TURN])) - 1
     if view.rules.cap:
