@@ -5,7 +5,6 @@ appraised, and its chance compared with how the deal ended. Exits 1 if the mean 
 """
 
 import sys
-from random import Random
 
 import numpy as np
 
