@@ -20,6 +20,7 @@ FRAMES_PER_SECOND: Final = 400
 FRAME_UNIT_BYTES: Final = 4 * _KIB
 
 BACKLOG_BYTES: Final = 256 * _KIB  # on one connection: what the client has not read, or requests sent ahead
+CLOSING_SECONDS: Final = 6  # for a slow phone to hear why its socket is closed; the timer may fire a second early
 
 SOCKETS_PER_ACCOUNT: Final = 200  # with its long-polls, in one web process
 TABLES_PER_ACCOUNT: Final = 200  # unfinished ones

@@ -2,23 +2,38 @@
 
 import io
 import ipaddress
+import os
 import socket
 from contextlib import suppress
 
 import ifaddr
 import segno
+from django.core.management import CommandError
 
 _EVERYWHERE = {"0.0.0.0", "::"}
 _VIRTUAL_ADAPTERS = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "utun", "tun", "tap")
 
 
-def free_address(host: str, port: int) -> tuple[str, int]:
-    """The numeric address to listen on; port 0 becomes a free one. Raises `OSError` if it cannot be had."""
-    choices = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
-    family, *_, address = min(choices, key=lambda choice: choice[0] != socket.AF_INET)
-    with socket.create_server(address, family=family) as probe:
-        bound_host, bound_port = probe.getsockname()[:2]
-    return bound_host, bound_port
+def cannot_listen(host: str, port: int, error: Exception) -> CommandError:
+    reason = getattr(error, "strerror", "no such host")
+    return CommandError(f"Cannot listen on {host}, port {port} ({reason}). Try another --port or --host.")
+
+
+def reserve(host: str, port: int) -> socket.socket:
+    """Holds the address while the server starts; port 0 becomes a free one.
+
+    It does not listen, so that a proxy is refused at once and tries another process.
+    """
+    try:
+        choices = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
+        family, *_, address = min(choices, key=lambda choice: choice[0] != socket.AF_INET)
+        reserved = socket.socket(family)
+        if os.name == "posix":  # there it lets a restart reuse its port; on Windows it would steal a taken one
+            reserved.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        reserved.bind(address)
+    except (OSError, UnicodeError) as error:
+        raise cannot_listen(host, port, error) from None
+    return reserved
 
 
 def welcome(host: str, port: int, encoding: str) -> str:

@@ -1,6 +1,7 @@
 """Daphne. Importing this module installs Twisted's reactor."""
 
 import asyncio
+import socket
 import sys
 import threading
 from collections.abc import Callable
@@ -14,6 +15,7 @@ from daphne.server import Server
 from accounts.site import bounds
 from config.asgi import application
 from config.runtime import collector
+from config.runtime.address import cannot_listen
 from config.runtime.bounded_request import BoundedRequest
 from config.runtime.bounded_socket import BoundedSocket
 
@@ -21,10 +23,16 @@ _CHECK_SECONDS: Final = 2
 _CHECKED_AT_ONCE: Final = 25
 
 
-class _EvenServer(Server):  # type: ignore[misc]
-    """Daphne pings all the sockets that are due in one go, which holds up every move. This spreads them out."""
+class _Server(Server):  # type: ignore[misc]
+    refusal: OSError | None = None
+
+    def listen_error(self, failure: Any) -> None:
+        """Daphne would log it, and end as if all were well."""
+        self.refusal = failure.value.socketError
+        self.stop()
 
     def timeout_checker(self) -> None:
+        """Daphne pings all the sockets that are due in one go, which holds up every move. This spreads them out."""
         loop, protocols = asyncio.get_running_loop(), list(self.connections)
         for start in range(0, len(protocols), _CHECKED_AT_ONCE):
             delay = _CHECK_SECONDS * start / len(protocols)
@@ -37,14 +45,15 @@ class _EvenServer(Server):  # type: ignore[misc]
                 protocol.check_timeouts()
 
 
-def run(host: str, port: int, *, when_ready: Callable[[], None]) -> None:
-    """Serves until a signal stops it."""
+def run(reserved: socket.socket, *, when_ready: Callable[[], None]) -> None:
+    """Serves in place of the `reserved` socket until a signal stops it."""
+    host, port = reserved.getsockname()[:2]
 
     def get_ready() -> None:
         _bound(server)
         when_ready()
 
-    server = _EvenServer(
+    server = _Server(
         application,
         endpoints=[f"{endpoint}:backlog=1024" for endpoint in build_endpoint_description_strings(host, port)],
         signal_handlers=threading.current_thread() is threading.main_thread(),
@@ -53,7 +62,10 @@ def run(host: str, port: int, *, when_ready: Callable[[], None]) -> None:
         ready_callable=get_ready,
     )
     _tune_process()
+    reserved.close()
     server.run()
+    if server.refusal:
+        raise cannot_listen(host, port, server.refusal)
 
 
 def _bound(server: Server) -> None:
@@ -67,6 +79,7 @@ def _bound(server: Server) -> None:
 
     server.http_factory.buildProtocol = build_bounded
     server.ws_factory.protocol = BoundedSocket
+    server.ws_factory.setProtocolOptions(closeHandshakeTimeout=bounds.CLOSING_SECONDS)
 
 
 def _tune_process() -> None:

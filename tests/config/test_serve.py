@@ -1,13 +1,17 @@
 import re
 import signal
 import socket
+import sqlite3
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import httpx
 import pytest
 
 from config.runtime import address
-from tests.servers import DIZHU, PATIENCE, PLAIN_HTTP, Server, environment, play_to_the_end
+from tests.servers import DIZHU, PATIENCE, PLAIN_HTTP, Server, environment, eventually, play_to_the_end
+from tests.services import free_port
 
 
 @pytest.fixture(scope="module")
@@ -54,6 +58,19 @@ def test_a_taken_port_gets_one_line(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = str(taken.getsockname()[1])
         assert f"port {port}" in complaint(tmp_path, "--port", port)
+
+
+@pytest.mark.slow
+def test_so_does_a_port_that_is_taken_while_the_server_migrates(tmp_path):
+    port = free_port()
+    with ThreadPoolExecutor() as thread, closing(sqlite3.connect(tmp_path / "dizhu.sqlite3")) as database:
+        database.execute("PRAGMA journal_mode = WAL")
+        database.execute("BEGIN EXCLUSIVE")
+        line = thread.submit(complaint, tmp_path, "--port", str(port))
+        eventually((tmp_path / "secret_key").exists)
+        with socket.create_server(("127.0.0.1", port)):
+            database.rollback()
+            assert f"port {port} (Address already in use)" in line.result()
 
 
 def test_an_unwritable_data_folder_gets_one_line(tmp_path):

@@ -3,6 +3,7 @@
 import json
 import select
 import socket
+import time
 from contextlib import ExitStack, suppress
 from http.client import HTTPResponse
 from itertools import islice
@@ -205,6 +206,17 @@ def test_a_frame_announced_as_too_long_is_refused_before_it_is_sent(dial, host):
     connection.sendall(b"\x81\xff" + (2**40).to_bytes(8, "big") + b"mask")
 
     assert read_to_the_end(connection).endswith(close_frame(1009))
+
+
+@pytest.mark.slow
+def test_a_slow_client_has_time_to_hear_why_it_is_closed_but_cannot_stay(dial, host):
+    connection = open_socket(dial, host, "me")
+    connection.sendall(frame(Opcode.CONT))  # of no message
+    time.sleep(1.5)  # a phone in a lift
+
+    assert not is_dropped(connection)
+    assert read_to_the_end(connection).endswith(close_frame(1002))
+    eventually(lambda: is_dropped(connection), 30)
 
 
 @pytest.mark.parametrize(

@@ -25,7 +25,10 @@ class Command(BaseCommand):
         self.serve(options["host"], options["port"])
 
     def serve(self, host: str, port: int) -> None:
-        host, port = self._claim_address(host, port)
+        if not 0 <= port <= 65535:
+            raise CommandError(f"There is no port {port}. Choose one from 1 to 65535.")
+        reserved = address.reserve(host, port)
+        host, port = reserved.getsockname()[:2]
         worker = None
         if settings.DIZHU_PRODUCTION:
             self._prepare_data()
@@ -36,7 +39,7 @@ class Command(BaseCommand):
             worker = background.start_worker()
             background.start_sweepers()
             background.start_checkpoints()
-        import_module("config.runtime.web").run(host, port, when_ready=lambda: self._welcome(host, port))
+        import_module("config.runtime.web").run(reserved, when_ready=lambda: self._welcome(host, port))
         if worker:
             background.stop_worker(worker)
 
@@ -46,17 +49,6 @@ class Command(BaseCommand):
             self._lock.acquire(blocking=False)
         except Timeout:
             raise CommandError(f"Another Dizhu is already serving from {settings.DIZHU_HOME}.") from None
-
-    def _claim_address(self, host: str, port: int) -> tuple[str, int]:
-        if not 0 <= port <= 65535:
-            raise CommandError(f"There is no port {port}. Choose one from 1 to 65535.")
-        try:
-            return address.free_address(host, port)
-        except (OSError, UnicodeError) as error:
-            reason = str(getattr(error, "strerror", error)).partition(" (")[0]
-            raise CommandError(
-                f"Cannot listen on {host}, port {port} ({reason}). Try another --port or --host."
-            ) from None
 
     def _prepare_data(self) -> None:
         str(settings.SECRET_KEY)  # made now, so that a backup has it
