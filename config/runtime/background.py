@@ -2,7 +2,6 @@
 
 import itertools
 import logging
-import signal
 import threading
 import time
 from collections.abc import Callable, Sequence
@@ -91,16 +90,6 @@ def start_pool_checks() -> None:
     """After PostgreSQL restarts, each pooled connection would otherwise fail one request."""
     if pool := getattr(connection, "pool", None):
         _repeat(pool.check, 1)
-
-
-def run_until_stopped(alive: Callable[[], bool] = lambda: True) -> bool:
-    """Waits for Ctrl-C or SIGTERM. False means that `alive` ended the wait instead."""
-    stopped = threading.Event()
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: stopped.set())
-    while alive() and not stopped.wait(1):
-        pass
-    return stopped.is_set()
 
 
 def _start(work: Callable[[], object]) -> threading.Thread:

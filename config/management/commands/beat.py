@@ -12,5 +12,4 @@ class Command(ProductionCommand):
         background.start_sweepers()
         background.start_pool_checks()
         signs.keep_showing_beat()
-        self.announce("Dizhu's beat is ready")
-        background.run_until_stopped()
+        self.run_until_stopped("Dizhu's beat is ready")

@@ -19,7 +19,6 @@ class Command(ProductionCommand):
         queues = options["queue"] or QUEUES
         worker = background.start_worker(queues, max(1, options["threads"]))
         background.start_pool_checks()
-        self.announce(f"Dizhu's worker is ready for: {', '.join(queues)}")
-        if not background.run_until_stopped(worker.is_alive):
+        if not self.run_until_stopped(f"Dizhu's worker is ready for: {', '.join(queues)}", worker.is_alive):
             raise CommandError("The worker has failed.")
         background.stop_worker(worker)
