@@ -8,6 +8,7 @@ import sys
 import tempfile
 import time
 from functools import cache
+from http import HTTPStatus
 from pathlib import Path
 
 import httpx
@@ -133,10 +134,10 @@ class Client:
         )
 
     def get(self, path):
-        return self._body(self.http.get(path))
+        return self._ask("GET", path)
 
     def post(self, path, **body):
-        return self._body(self.http.post(path, json=body))
+        return self._ask("POST", path, json=body)
 
     def socket(self, table_id, **headers):
         url = f"ws://127.0.0.1:{self._port}/ws/v1/tables/{table_id}/"
@@ -152,8 +153,12 @@ class Client:
         self.post(f"tables/{table_id}/actions/", **request)
         return request
 
-    @staticmethod
-    def _body(response):
+    def _ask(self, method, path, **content):
+        """On a fast machine a test's loop can pass the limit on requests, and then waits as any client must."""
+        response = self.http.request(method, path, **content)
+        if response.status_code == HTTPStatus.TOO_MANY_REQUESTS and response.json()["code"] == "throttled":
+            time.sleep(int(response.headers["Retry-After"]))
+            response = self.http.request(method, path, **content)
         assert response.is_success, response.text
         return response.json()
 

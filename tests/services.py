@@ -36,9 +36,9 @@ class _Service:
     user = None
 
     def __enter__(self):
-        self.port = free_port()
         self.folder = Path(tempfile.mkdtemp(prefix="dizhu-service-"))
         self.prepare()
+        self.port = free_port()  # at the last moment, since nothing holds it
         return self.start()
 
     def __exit__(self, *_):

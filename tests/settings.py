@@ -30,3 +30,6 @@ STATIC_MIDDLEWARE = MIDDLEWARE.pop(MIDDLEWARE.index("config.assets.serving.Stati
 
 # Query counts must not depend on the time. A change made in this process is still seen at once.
 DIZHU_SETTINGS_MAX_AGE = float("inf")
+
+# Whether a test reaches the limit must not depend on the machine's speed. Its own tests put it back and stop the clock.
+DIZHU_REQUESTS_PER_SECOND = float("inf")

@@ -4,18 +4,29 @@ import pytest
 import time_machine
 from django.utils import timezone
 
+from config.settings import DIZHU_REQUESTS_PER_SECOND
+
 pytestmark = pytest.mark.django_db
 
 
-def test_sixty_people_on_one_address_sign_up_and_log_in_despite_typos(register, log_in):
+@pytest.fixture(autouse=True)
+def clock(settings):
+    """Stopped, with the site's real limit on requests in force."""
+    settings.DIZHU_REQUESTS_PER_SECOND = DIZHU_REQUESTS_PER_SECOND
+    with time_machine.travel(timezone.now(), tick=False) as stopped:
+        yield stopped
+
+
+def test_sixty_people_on_one_address_sign_up_and_log_in_despite_typos(register, log_in, clock):
     for number in range(60):
+        clock.shift(timedelta(seconds=0.1))
         name = f"牌友{number}"
         assert register(name).status_code == 201
         assert [log_in(name, "typo").status_code for _ in range(3)] == [400] * 3
         assert log_in(name).status_code == 200
 
 
-def test_the_page_and_the_api_share_a_limit_on_wrong_passwords(client, log_in, member):
+def test_the_page_and_the_api_share_a_limit_on_wrong_passwords(client, log_in, member, clock):
     for _ in range(5):
         log_in(password="wrong")
         client.post("/accounts/login/", {"username": "张三", "password": "wrong"})
@@ -24,8 +35,8 @@ def test_the_page_and_the_api_share_a_limit_on_wrong_passwords(client, log_in, m
     assert "尝试次数太多" in page.text
     refused = log_in()
     assert (refused.status_code, refused.json()["code"]) == (429, "too_many_attempts")
-    with time_machine.travel(timezone.now() + timedelta(seconds=int(refused["Retry-After"]))):
-        assert log_in().status_code == 200
+    clock.shift(timedelta(seconds=int(refused["Retry-After"])))
+    assert log_in().status_code == 200
 
 
 def test_another_host_or_spelling_buys_no_more_guesses(log_in, make_user):
@@ -55,16 +66,14 @@ def test_sign_ups_are_limited(register, settings):
 
 def test_an_account_has_two_hundred_requests_a_second_to_itself(api_client, member, guest):
     app = api_client(member)
-    with time_machine.travel(timezone.now(), tick=False):
-        assert {app.post("/api/v1/auth/ticket/").status_code for _ in range(200)} == {200}
-        refused = app.post("/api/v1/auth/ticket/")
-        assert api_client(guest).post("/api/v1/auth/ticket/").status_code == 200
+    assert {app.post("/api/v1/auth/ticket/").status_code for _ in range(200)} == {200}
+    refused = app.post("/api/v1/auth/ticket/")
+    assert api_client(guest).post("/api/v1/auth/ticket/").status_code == 200
     assert (refused.status_code, refused.json()["code"], refused["Retry-After"]) == (429, "throttled", "1")
 
 
 def test_strangers_are_limited_by_address(api_client, settings):
     settings.DIZHU_REQUESTS_PER_SECOND = 2
-    with time_machine.travel(timezone.now(), tick=False):
-        addresses = ["192.0.2.1"] * 3 + ["192.0.2.2"]
-        statuses = [api_client().post("/api/v1/auth/guest/", {}, REMOTE_ADDR=each).status_code for each in addresses]
+    addresses = ["192.0.2.1"] * 3 + ["192.0.2.2"]
+    statuses = [api_client().post("/api/v1/auth/guest/", {}, REMOTE_ADDR=each).status_code for each in addresses]
     assert statuses == [201, 201, 429, 201]

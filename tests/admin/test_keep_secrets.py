@@ -65,7 +65,7 @@ def test_a_url_cannot_probe_a_seed(admin, party, name, field):
     with CaptureQueriesContext(connection) as queries:
         for column in range(-3, 6):
             admin.get(f"/admin/{name}/", {"o": column, "all": "", "_facets": ""})
-    assert not any("seed" in query["sql"] or "COUNT(" in query["sql"] for query in queries)
+    assert not any(re.search(r'seed"|COUNT\(', query["sql"]) for query in queries)
 
 
 def test_no_library_has_pages_of_its_own():

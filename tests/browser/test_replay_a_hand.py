@@ -100,7 +100,8 @@ def test_every_hand_is_open_to_a_stranger_and_fits_a_phone(phone, server, rules)
         phone.page.goto(path_of(snapshot))
         expect(phone.page.locator(".open-hand .pile")).to_have_count(len(snapshot["seats"]) - 1)
         clashes = phone.page.evaluate(CLASHES)
-        phone.page.locator("#slider").fill("18")
+        slider = phone.page.locator("#slider")
+        slider.fill(str(int(slider.get_attribute("max")) // 2))
         phone.screenshot(f"{name}-{way}")
         assert clashes == []
 
@@ -124,6 +125,7 @@ def test_the_coach_charts_a_hand_and_shows_the_experts_move_in_its_place(phone, 
     worst = max(decisions, key=lambda decision: decision["cost"])
     page.locator("#slider").fill(str(worst["frame"]))
     expect(page.locator("#advice")).to_contain_text(f"{int(100 * worst['best']['chance'] + 0.5)}%")
-    advised = worst["best" if worst["cost"] else "played"]["action"]
+    agrees = all(worst["best"][figure] == worst["played"][figure] for figure in ("chance", "score"))
+    advised = worst["played" if agrees else "best"]["action"]
     expect(page.locator("[data-advised]")).to_have_count(len(advised.get("cards", [])))
     phone.screenshot(f"review-{rules['game']}-move")

@@ -1,6 +1,7 @@
 import gzip
 import json
 import sqlite3
+import zlib
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from types import SimpleNamespace
@@ -177,8 +178,14 @@ def test_from_postgresql_to_postgresql(tmp_path):
 
 
 def flip_a_bit(data):
-    middle = len(data) // 2
-    return data[:middle] + bytes([data[middle] ^ 1]) + data[middle + 1 :]
+    """The first from the middle on that matters: now and then a flipped stream still unpacks to the same bytes."""
+    for place in range(len(data) // 2, len(data)):
+        flipped = data[:place] + bytes([data[place] ^ 1]) + data[place + 1 :]
+        try:
+            gzip.decompress(flipped)
+        except (OSError, EOFError, zlib.error):
+            return flipped
+    raise AssertionError("no flip matters")
 
 
 @pytest.mark.parametrize("damage", [lambda data: data[:-4], flip_a_bit, lambda _: b""], ids=["cut", "bit", "empty"])

@@ -7,6 +7,13 @@ from tests.servers import Server, eventually, play_to_the_end
 
 pytestmark = pytest.mark.slow
 
+PULSE = "SELECT at FROM tables_pulse"
+
+
+def query(server, statement):
+    with closing(sqlite3.connect(server.home / "dizhu.sqlite3", timeout=60)) as database:
+        return database.execute(statement).fetchall()
+
 
 def test_after_kill_9_in_mid_hand_the_server_carries_on_with_every_acknowledged_move(tmp_path):
     with Server(tmp_path) as server:
@@ -24,7 +31,9 @@ def test_after_kill_9_in_mid_hand_the_server_carries_on_with_every_acknowledged_
         before = [person.get(f"tables/{table}/") for person in people]
         people[0].post(f"tables/{with_bots}/auto-play/", on=True)  # so that tasks are in flight
         server.kill()
+        last_pulse = query(server, PULSE)
         server.start()
+        eventually(lambda: query(server, PULSE) != last_pulse)  # until then, giving time back may change the version
 
         after = [person.get(f"tables/{table}/") for person in people]
         assert [(s["view"], s["turn_id"]) for s in after] == [(s["view"], s["turn_id"]) for s in before]
@@ -39,6 +48,4 @@ def test_after_kill_9_in_mid_hand_the_server_carries_on_with_every_acknowledged_
         eventually(lambda: people[0].get(f"tables/{with_bots}/")["status"] == "finished")
         assert "Traceback" not in server.output
 
-    with closing(sqlite3.connect(server.home / "dizhu.sqlite3")) as database:
-        ledger = database.execute("SELECT COUNT(*), SUM(amount) FROM tables_ledgerentry GROUP BY hand_id").fetchall()
-    assert ledger == [(3, 0)] * 5
+    assert query(server, "SELECT COUNT(*), SUM(amount) FROM tables_ledgerentry GROUP BY hand_id") == [(3, 0)] * 5

@@ -2,8 +2,10 @@ from datetime import timedelta
 
 import pytest
 import time_machine
+from django.db.models import F
 from django.utils import timezone
 
+from tables.models import Table
 from tests.tables.party import Party
 from tests.tasks import lose_tasks, work_off
 
@@ -30,11 +32,16 @@ def wait():
 
 @pytest.fixture
 def party(transactional_db, make_user, api_client):
-    """`party(people=1, bots=2, hands=3, rules={...})` is a table that has started, unless `ready=False`."""
+    """`party(people=1, bots=2, hands=3, rules={...})` is a table that has started, unless `ready=False`.
 
-    def gather(people=3, *, ready=True, rules=None, **terms):
+    A test that holds only for ordinary cards fixes its first deal with `seed=1`.
+    """
+
+    def gather(people=3, *, ready=True, rules=None, seed=None, **terms):
         users = [make_user() for _ in range(people)]
         table = Party(users, api_client, rules={"game": "classic", **(rules or {})}, **{"hands": 1, **terms})
+        if seed is not None:
+            Table.objects.filter(id=table.id).update(next_seed=f"{seed:064x}", version=F("version") + 1)
         if ready:
             for seat in range(people):
                 table.post(seat, "ready")

@@ -90,10 +90,11 @@ def test_a_move_takes_few_queries(party, django_assert_max_num_queries):
 
 def test_a_bot_turn_delivered_twice_is_one_move(party):
     table = party()
+    table.act(table.turn[0], {"type": "bid", "value": 3})  # in the bidding, one seat may have two turns running
     clock.set_auto_play(table.id, table.users[table.turn[0]], on=True)
     bots.play_for_bot(table.id)
     bots.play_for_bot(table.id)
-    assert Move.objects.count() == 1
+    assert Move.objects.filter(source=Move.Source.AUTO_PLAY).count() == 1
 
 
 def test_a_bot_that_fails_makes_the_cautious_move(party, caplog):

@@ -91,7 +91,7 @@ def test_a_lost_task_costs_a_second(party, wait):
 
 
 def test_a_hand_ends_when_everyone_has_gone_silent_and_the_table_then_closes(party, wait):
-    table, _ = at_play(party, hands=5)
+    table, _ = at_play(party, hands=5, seed=1)  # a hand that the landlord cannot end in two leads
     for _ in range(6):
         wait(10.1)
     assert (table.row.status, table.row.abandoned, table.row.hands_played) == ("finished", True, 1)

@@ -29,7 +29,7 @@ def get(table, route, who=0, **query):
 @pytest.mark.parametrize("rules", [{"mode": "swap"}, {"game": "chuxiong", "players": 5}])
 def test_each_frame_shows_what_the_seat_saw_and_where_every_card_was(party, rules):
     seats = rules.get("players", 3)
-    table = party(seats, rules=rules)
+    table = party(seats, rules=rules, seed=1)  # a hand that outlasts twelve moves
     seen = [table.snapshot(1)["view"]]
     for _ in range(12):
         table.step()

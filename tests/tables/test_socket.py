@@ -170,9 +170,8 @@ def test_a_burst_is_answered_and_more_is_refused_until_the_client_slows_down(peo
 
 def test_a_flood_is_closed_with_a_reason_and_the_table_plays_on(people, table):
     with people[3].socket(table) as flooder, people[0].socket(table) as player:
-        with suppress(ConnectionClosed):
-            for _ in range(20 * MESSAGE_BURST):
-                flooder.send(PING)
+        with suppress(ConnectionError):
+            flooder.socket.sendall(Frame(Opcode.TEXT, PING.encode()).serialize(mask=True) * 20 * MESSAGE_BURST)
         while receive(flooder, "error")["code"] != "flooding":
             pass
         with pytest.raises(ConnectionClosed, match="4429"):

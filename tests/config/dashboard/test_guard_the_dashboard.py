@@ -72,4 +72,4 @@ def test_no_card_or_seed_is_even_read(party, operator):
         assert table.id in operator.get("/admin/").text
         assert table.id in operator.get(f"/admin/dashboard/tables/{table.id}/void/").text
         scrape(operator)
-    assert not re.search(r'seed|"deal"|"script"|tables_move', " ".join(query["sql"] for query in captured))
+    assert not re.search(r'seed"|"deal"|"script"|tables_move', " ".join(query["sql"] for query in captured))

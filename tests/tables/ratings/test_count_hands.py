@@ -183,7 +183,7 @@ def test_sweeps_queue_one_task_and_only_when_something_is_owed(trio):
 def test_a_damaged_hand_holds_up_no_other(trio, damage):
     first = Hand.objects.filter(table=play(trio, hands=2, counted=False), number=1)
     if damage == "log":
-        Move.objects.filter(hand__in=first, sequence=3).update(action=[])
+        Move.objects.filter(hand__in=first, sequence=1).update(action=[])
     else:
         first.update(rules=7)
     sweep()
