@@ -41,6 +41,10 @@ class TablePage:
     def wait_until_connected(self):
         expect(self.root).to_have_attribute("data-connected", "true")
 
+    def wait_until_randomness_is_added(self):
+        """The page sends it unasked, soon after it opens."""
+        expect(self.page.locator("#fairness")).to_contain_text("已加入你的随机数")
+
     def control(self, name):
         return self.page.locator(f'#controls [data-control="{name}"]')
 

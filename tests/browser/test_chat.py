@@ -78,6 +78,7 @@ def test_players_talk_and_one_blocks_another(new_phone, server):
     expect(phone.page.get_by_text("你还没有屏蔽任何人。")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_a_lobby_is_live_and_enter_while_composing_does_not_send(phone, server):
     owner, member = server.register(), server.register()
     club = owner.post("clubs/", name="周五牌友会")
@@ -111,6 +112,7 @@ def test_a_lobby_is_live_and_enter_while_composing_does_not_send(phone, server):
 def test_a_damaged_table_says_so_over_its_socket_and_recovers(phone, server):
     table = StackedTable(server, CLASSIC)
     table.show_on(phone)
+    phone.table.wait_until_randomness_is_added()  # a damaged table would refuse it
 
     def run(statement):
         """A new id and a new version make the server drop what it has cached."""

@@ -56,10 +56,6 @@ def verdict(phone, record, table="", deal_number=1):
     return run(phone, MOUNT, table, deal_number, record)
 
 
-def wait_for_randomness(phone):
-    expect(phone.page.locator("#fairness")).to_contain_text("已加入你的随机数")
-
-
 def released(phone, table_id):
     return phone.context.request.get(f"/api/v1/tables/{table_id}/hands/").json()["results"]
 
@@ -100,7 +96,7 @@ def test_the_pages_hashes_and_shuffles_are_the_servers(phone):
 def test_a_rooms_deal_is_verified_and_each_forgery_is_caught(phone):
     phone.create_room("经典斗地主", "极速")
     table_id = phone.table.id
-    wait_for_randomness(phone)
+    phone.table.wait_until_randomness_is_added()
     phone.tap("机器人补位")
     phone.tap("准备")
     record = play_by_itself(phone)
@@ -134,7 +130,7 @@ def test_one_tap_against_bots_has_the_players_randomness_in_its_first_deal(phone
     with phone.page.expect_event("requestfinished", lambda request: "/deals/opening/" in request.url):
         phone.page.goto("/")
     phone.tap("极速")
-    wait_for_randomness(phone)
+    phone.table.wait_until_randomness_is_added()
     table_id = phone.table.id
     play_by_itself(phone)
     open_verdict(phone, table_id, "verified")
@@ -147,7 +143,7 @@ def test_a_rematch_that_starts_at_once_has_it_too(phone):
     client.post(f"tables/{table_id}/ready/")
     phone.log_in_as(client)
     phone.table.open(table_id)
-    wait_for_randomness(phone)
+    phone.table.wait_until_randomness_is_added()
     assert verdict(phone, play_by_itself(phone), table_id) == "seen_late"
 
     phone.page.locator("#again").tap()
