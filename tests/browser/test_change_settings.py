@@ -23,6 +23,7 @@ COUNT_MOVES = """() => {
 }"""
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("storage", ["", BLOCK_STORAGE], ids=["with storage", "with storage blocked"])
 def test_settings_are_remembered_and_hold_on_other_pages(new_phone, server, storage):
     phone = new_phone(reduced_motion="no-preference")

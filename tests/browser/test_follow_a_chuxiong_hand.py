@@ -107,6 +107,7 @@ def test_a_double_tap_does_not_confirm_a_throw_unread(stacked, phone):
     expect(phone.table.figure("points")).to_have_text("0")
 
 
+@pytest.mark.slow
 def test_a_failed_throw_is_confirmed_then_shown_with_its_fine_and_the_forced_lead(stacked, phone, new_phone):
     table, farmer = phone.table, new_phone()
     others = stacked(CHUXIONG, ["As Qs Qs", "Ks Ks"], KITTY)

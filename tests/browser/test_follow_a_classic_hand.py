@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.stacking import CLASSIC, KITTY, STRONG_HAND
@@ -105,6 +106,7 @@ def test_auto_play_moves_for_you_until_one_tap_cancels_it(stacked, phone):
     assert table.held() == cards
 
 
+@pytest.mark.slow
 def test_the_result_is_itemised_and_everyone_can_play_again(stacked, phone):
     table = phone.table
     others = stacked(CLASSIC | {"stake": 5}, ["D X As Ks Qs Js Ts 9s 8s 7s 6s 5s 4s 3s 2s 2h 2c"], "2d Ah Ac")

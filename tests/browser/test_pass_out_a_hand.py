@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.stacking import CLASSIC
@@ -18,6 +19,7 @@ def test_a_redeal_is_called_out_and_shows_no_result(stacked, phone):
     expect(phone.table.result).to_be_hidden()
 
 
+@pytest.mark.slow
 def test_a_showdown_says_who_pays_and_why(stacked, phone):
     others = stacked(CLASSIC | {"all_pass": "showdown"}, ["D X 2s 2h"])
     for seat in range(3):
@@ -27,6 +29,7 @@ def test_a_showdown_says_who_pays_and_why(stacked, phone):
     expect(phone.table.result).to_contain_text("王和 2 最多")
 
 
+@pytest.mark.slow
 def test_a_table_deserted_at_a_redeal_promises_no_new_deal(stacked, phone):
     others = stacked(CLASSIC, ["", "", NOT_WORTH_A_BID])
     for seat in (0, 1):

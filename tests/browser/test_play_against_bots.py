@@ -29,9 +29,8 @@ def test_one_tap_on_the_front_page_starts_a_game_that_can_be_finished(phone, mod
     expect(table.dialog.locator("tbody tr")).to_have_count(3)
 
 
-@pytest.mark.parametrize(
-    ("size", "players", "dealt"), [slow("三人", 3, 16), slow("四人", 4, 12), ("五人", 5, 10)], ids="345"
-)
+@pytest.mark.slow
+@pytest.mark.parametrize(("size", "players", "dealt"), [("三人", 3, 16), ("四人", 4, 12), ("五人", 5, 10)], ids="345")
 def test_a_hand_of_chuxiong_is_played_to_its_score(phone, size, players, dealt):
     table = phone.table
     phone.create_room("楚雄大斗地主", size)

@@ -1,5 +1,6 @@
 """Whole turns with no pointer. Every screen on the way is also checked with axe-core."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.axe import serious_findings
@@ -20,6 +21,7 @@ def move(desk, keys):
     moved.wait_for()
 
 
+@pytest.mark.slow
 def test_a_classic_hand(new_phone, server):
     desk = new_phone(**DESK)
     page, table = desk.page, desk.table

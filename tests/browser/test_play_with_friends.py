@@ -69,6 +69,7 @@ def test_a_guest_plays_at_once_from_an_invitation(phone, server):
     assert host.get(f"tables/{table_id}/")["view"]["swap"]["chosen"][1]
 
 
+@pytest.mark.slow
 def test_a_spectator_sees_the_play_and_no_hand(stacked, new_phone):
     table = stacked(CLASSIC, [STRONG_HAND], KITTY)
     spectator = new_phone()

@@ -6,6 +6,7 @@ from tests.browser.table_page import cards_in, play_until
 from tests.servers import Server
 
 
+@pytest.mark.slow
 def test_a_phone_that_was_offline_catches_up_by_itself(stacked, phone):
     table = phone.table
     others = stacked(CLASSIC, [STRONG_HAND, "9s 9c"], KITTY)

@@ -23,6 +23,7 @@ def slide(page, start, end):
         screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [UPRIGHT, SIDEWAYS], ids=["upright", "sideways"])
 def test_all_twenty_cards_are_in_view_and_each_takes_its_own_tap(new_phone, server, size):
     phone = new_phone(size=size, reduced_motion="no-preference")

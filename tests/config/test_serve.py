@@ -87,11 +87,8 @@ def test_a_second_server_on_the_same_data_gets_one_line(server):
     assert "already serving" in complaint(server.home, "--port", "0")
 
 
-@pytest.mark.parametrize(
-    "arguments",
-    [["serve"], pytest.param(["runserver", "--noreload"], marks=pytest.mark.slow)],
-    ids=["serve", "runserver"],
-)
+@pytest.mark.slow
+@pytest.mark.parametrize("arguments", [["serve"], ["runserver", "--noreload"]], ids=["serve", "runserver"])
 def test_it_runs_the_bots_and_stops_cleanly(tmp_path, arguments):
     with Server(tmp_path, arguments=arguments) as server:
         player = server.register()

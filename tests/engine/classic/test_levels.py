@@ -42,6 +42,7 @@ def two_plays_from_out(last, **options):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mode", CLASSIC.variants)
 def test_both_play_legally_under_every_set_of_options(mode):
     choices = product(("redeal", "showdown"), (False, True), (False, True), (False, True))

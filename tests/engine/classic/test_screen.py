@@ -1,3 +1,5 @@
+import pytest
+
 from engine.classic import CLASSIC
 from engine.decoding import encode
 from tests.engine.classic.positions import dealt, played, playing, screen, text_of
@@ -58,6 +60,7 @@ def test_the_multiplier_rises_with_each_bomb_up_to_the_cap():
     assert seen == [2, 4, 8, 8]
 
 
+@pytest.mark.slow
 def test_no_view_names_a_card_of_another_hand_that_its_seat_has_not_seen():
     hands = [hand for setup in SETUPS if setup.game is CLASSIC for hand in sample_hands(setup)[:2]]
     for state in (state for hand in hands for state in states_of(hand)):
