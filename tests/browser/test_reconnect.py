@@ -38,6 +38,7 @@ def test_a_killed_server_carries_on_with_every_move_and_the_one_made_meanwhile(n
         table = phone.table
         others = StackedTable(server, CLASSIC, [STRONG_HAND, "9s 9c"], KITTY)
         others.show_on(phone)
+        table.wait_until_randomness_is_added()  # or the kill might cut that request off
         table.press("bid-3")
         table.play("3c 3s")
         others.act(1, "play", cards="9s 9c")
