@@ -1,4 +1,3 @@
-import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
@@ -80,7 +79,6 @@ def queries_after_a_round(plan_night, players):
     return counts
 
 
-@pytest.mark.slow
 def test_standings_make_the_same_number_of_queries_at_40_and_at_400(plan_night):
     assert queries_after_a_round(plan_night, 40) == queries_after_a_round(plan_night, 400)
 

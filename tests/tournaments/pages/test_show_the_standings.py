@@ -8,7 +8,6 @@ from tournaments.services import director, entries
 from tournaments.services.locking import locked
 
 
-@pytest.mark.slow
 def test_the_standings_and_the_tournaments_page_make_as_many_queries_for_400_as_for_40(plan_night, browse):
     def count_queries(players):
         night = plan_night(players)
