@@ -6,9 +6,10 @@ A suspension or a ban clears `User.is_active`, which sessions, tokens and socket
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from accounts.models import Sanction, User
-from accounts.site.errors import Forbidden
+from accounts.site.errors import Conflict, Forbidden
 from accounts.site.fields import InvalidField
 from accounts.site.transactions import lock_account
 
@@ -26,6 +27,19 @@ def require_admission(user: User) -> None:
         raise Barred(sanction)
     _end_served(user.pk)
     user.refresh_from_db(fields=["is_active"])
+
+
+def lock_active(user: User) -> User:
+    """Locks the account and returns its current row, or refuses if it has just been barred or deleted.
+
+    Call it in the transaction that gives a person a seat, a place, a token or a name. A ban or a deletion then either
+    comes first and refuses the request, or comes second and finds what the request stored.
+    """
+    current = lock_account(user.pk)
+    if current.erased_at:
+        raise Conflict("account_deleted", _("This account has been deleted."))
+    require_admission(current)
+    return current
 
 
 def ban_on_speaking(user: User) -> Forbidden | None:
