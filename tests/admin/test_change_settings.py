@@ -8,6 +8,7 @@ from accounts.clubs.services import create_club
 from accounts.models import User
 from accounts.site import live_settings, words
 from accounts.site.models import AuditEntry, SiteSettings
+from tests.forms import form_in
 
 NEWCOMER = {"username": "newcomer", "password": "a long password"}
 
@@ -89,3 +90,19 @@ def test_the_filter_covers_names_clubs_and_tournaments(configure, api_client, pl
         night.create(name="赌博之夜"),
     ]
     assert [answer.json()["code"] for answer in answers] == ["blocked_word"] * 5
+
+
+def test_a_form_opened_earlier_saves_only_what_was_changed_in_it(admin, configure):
+    opened = form_in(admin.get("/admin/site/sitesettings/"), field="icp_number")
+    configure(maintenance=True, guests_allowed=False, terms="不许赌博")
+    admin.post("/admin/site/sitesettings/", opened | {"announcement": "今晚八点"})
+    now = live_settings.stored()
+    assert (now.announcement, now.maintenance, now.guests_allowed, now.terms) == ("今晚八点", True, False, "不许赌博")
+
+
+def test_a_refused_form_still_knows_what_it_was_opened_with(admin, configure):
+    opened = form_in(admin.get("/admin/site/sitesettings/"), field="icp_number")
+    configure(maintenance=True)
+    refused = form_in(admin.post("/admin/site/sitesettings/", opened | {"name": "长" * 200}), field="icp_number")
+    admin.post("/admin/site/sitesettings/", refused | {"name": "滇中牌室"})
+    assert (live_settings.stored().name, live_settings.stored().maintenance) == ("滇中牌室", True)

@@ -13,11 +13,12 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from accounts.requests import user_of
 from accounts.site import audit, live_settings
+from accounts.site.forms import ChangesOnly
 from accounts.site.models import SiteSettings
 from accounts.site.transactions import writing
 
 
-class _SettingsForm(forms.ModelForm[SiteSettings]):
+class _SettingsForm(ChangesOnly, forms.ModelForm[SiteSettings]):
     class Meta:
         model = SiteSettings
         fields = (
@@ -60,7 +61,7 @@ class _Settings(admin.ModelAdmin[SiteSettings]):
         form = _SettingsForm(request.POST if request.method == "POST" else None, instance=live_settings.stored())
         if form.is_valid():
             if form.has_changed():
-                change(user_of(request), **{name: form.cleaned_data[name] for name in form.changed_data})
+                change(user_of(request), **form.changes)
             messages.success(request, _("The settings are saved, and in force."))
             return redirect(request.path)
         context = {**self.admin_site.each_context(request), "title": self.opts.verbose_name, "form": form}
