@@ -53,14 +53,14 @@ def describe(rules: Mapping[str, object], options: Mapping[str, object]) -> list
     Options in a group, such as the payouts, are fine print: they are listed only where they were changed.
     """
     game = game_named(rules.get("game"))
-    return describe_rules(rules) + _labelled(dict(_by_path(encode(decode_options(game, dict(options))))))
+    return describe_rules(rules) + _labelled(dict(by_path(encode(decode_options(game, dict(options))))))
 
 
 def describe_rules(rules: Mapping[str, object]) -> list[tuple[str, str]]:
     """Like `describe`, for a record, which knows nothing of its table's options."""
     game, decoded = decode_rules(dict(rules))
-    fine_print = {(path, value) for path, value in _by_path(encode(game.rules_type())) if "." in path}
-    values = dict(option for option in _by_path(encode(decoded)) if option not in fine_print)
+    fine_print = {(path, value) for path, value in by_path(encode(game.rules_type())) if "." in path}
+    values = dict(option for option in by_path(encode(decoded)) if option not in fine_print)
     del values["game"]
     return _labelled({game.variant_option: values.pop(game.variant_option), **values})
 
@@ -69,9 +69,10 @@ def _labelled(values: Mapping[str, object]) -> list[tuple[str, str]]:
     return [(option_label(path), value_label(path, value)) for path, value in values.items()]
 
 
-def _by_path(values: Mapping[str, object], prefix: str = "") -> Iterator[tuple[str, object]]:
+def by_path(values: Mapping[str, object], prefix: str = "") -> Iterator[tuple[str, object]]:
+    """Flattens groups of options: `{"payouts": {"made": 1}}` gives `("payouts.made", 1)`."""
     for name, value in values.items():
         if isinstance(value, Mapping):
-            yield from _by_path(value, f"{prefix}{name}.")
+            yield from by_path(value, f"{prefix}{name}.")
         else:
             yield prefix + name, value

@@ -9,6 +9,7 @@ const ADDRESS_MS = 400;
 /** @param {Playback} playback */
 export function mountTransport(playback) {
   const slider = /** @type {HTMLInputElement} */ (part("slider"));
+  part("speed").toggleAttribute("data-repeats", true); // two quick taps are meant
   slider.max = `${playback.last}`;
   slider.addEventListener("input", () => playback.goTo(slider.valueAsNumber));
 

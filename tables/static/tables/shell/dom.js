@@ -38,8 +38,26 @@ export function element(selector, attributes = {}, ...children) {
  */
 export function button(selector, attributes, onPress, ...children) {
   const made = element(selector, { type: "button", ...attributes }, ...children);
-  made.addEventListener("click", onPress);
+  whenPressed(made, onPress);
   return made;
+}
+
+/**
+ * While a promise that `onPress` returned is pending, further presses do nothing.
+ * @param {HTMLElement} control
+ * @param {() => unknown} onPress
+ */
+export function whenPressed(control, onPress) {
+  let pending = false;
+  control.addEventListener("click", async () => {
+    if (pending) return;
+    pending = true;
+    try {
+      await onPress();
+    } finally {
+      pending = false;
+    }
+  });
 }
 
 /**
