@@ -44,8 +44,6 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.staticfiles",
     "django.forms",
-    "allauth",
-    "allauth.account",
     "django_htmx",
     "drf_spectacular",
     "drf_spectacular_sidecar",
@@ -67,7 +65,6 @@ MIDDLEWARE = [
     "config.dashboard.online.hear_visitors",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "allauth.account.middleware.AccountMiddleware",
     "accounts.site.error_pages.RefusalMiddleware",
 ]
 
@@ -143,17 +140,10 @@ AUTH_PASSWORD_VALIDATORS = [
 LOGIN_URL = "accounts:login"
 SESSION_COOKIE_AGE = 365 * 24 * 3600  # it is all that a guest has
 
-ACCOUNT_EMAIL_VERIFICATION = "none"
-ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*"]
-ACCOUNT_USER_MODEL_EMAIL_FIELD = None
 # An address may be a whole club on one Wi-Fi, so the tight limits are those per name.
 DIZHU_ATTEMPT_WINDOW = 300
-ACCOUNT_RATE_LIMITS = {
-    "signup": f"600/{DIZHU_ATTEMPT_WINDOW}s/ip",
-    "guest": f"300/{DIZHU_ATTEMPT_WINDOW}s/ip",
-    "club_roster": f"300/{DIZHU_ATTEMPT_WINDOW}s/key",
-    "export": f"5/{DIZHU_ATTEMPT_WINDOW}s/key",
-}
+# Attempts in the window. Sign-ups and guests are counted by address, the others by account.
+DIZHU_ATTEMPT_LIMITS = {"signup": 600, "guest": 300, "club_roster": 300, "export": 5}
 # Failures in the window. accounts/site/guessing.py says what each limit means.
 DIZHU_GUESS_LIMITS = {
     "password": {"name_at_address": 10, "name": 20, "address": 300, "alarm": 1000},

@@ -2,13 +2,18 @@
 
 import os
 from pathlib import Path
+from typing import Final
 from urllib.parse import unquote, urlsplit
 
 from django.conf import settings
 from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 
+from accounts.site import disk
+
 MigrationKey = tuple[str, str]
+
+REMOVED_APPS: Final = {"account"}  # django-allauth's: older databases and backups still list its migrations
 
 
 def use_one_connection() -> None:
@@ -32,7 +37,8 @@ def database_place() -> str:
 def unknown_migrations(applied: set[MigrationKey], loader: MigrationLoader) -> list[str]:
     """Those that only a newer version can have made."""
     squashed = {tuple(key) for migration in loader.replacements.values() for key in migration.replaces}
-    return sorted(".".join(key) for key in applied - set(loader.disk_migrations) - squashed)
+    unknown = applied - set(loader.disk_migrations) - squashed
+    return sorted(f"{app}.{name}" for app, name in unknown if app not in REMOVED_APPS)
 
 
 def unusable(error: BaseException) -> str:
@@ -41,6 +47,8 @@ def unusable(error: BaseException) -> str:
 
 def reason(error: BaseException) -> str:
     """The first line of an error, without any password."""
+    if disk.is_full(error):
+        return "the disk is full"
     text = getattr(error, "strerror", None) or str(error).strip().partition("\n")[0] or type(error).__name__
     for variable in ("DATABASE_URL", "REDIS_URL"):
         if password := urlsplit(os.environ.get(variable, "")).password:

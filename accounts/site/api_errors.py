@@ -12,6 +12,7 @@ from rest_framework import exceptions, views
 from rest_framework.response import Response
 from rest_framework.settings import api_settings
 
+from accounts.site import disk
 from accounts.site.errors import Refused
 
 _BY_STATUS = {
@@ -36,6 +37,14 @@ def error_for(status: int) -> dict[str, str]:
     """What to say when the status is all that is known."""
     code, message = _BY_STATUS.get(status) or _BY_STATUS[status // 100 * 100]
     return {"code": code, "message": str(message)}
+
+
+def error_for_failure(failure: BaseException | None) -> dict[str, str]:
+    """What to say when the fault is the server's."""
+    if disk.is_full(failure):
+        message = _("The server’s disk is full, so this was not saved. Please tell whoever runs the site.")
+        return {"code": "disk_full", "message": message}
+    return error_for(HTTPStatus.INTERNAL_SERVER_ERROR)
 
 
 def csrf_error() -> dict[str, str]:

@@ -1,10 +1,10 @@
-"""Limits on how often a thing is done, such as signing up. Their rates are in `ACCOUNT_RATE_LIMITS`."""
+"""Limits on how often a thing is done, such as signing up. Their sizes are in `DIZHU_ATTEMPT_LIMITS`."""
 
-from allauth.core import ratelimit
 from django.conf import settings
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
+from accounts.site import counters
 from accounts.site.errors import Throttled
 
 
@@ -16,8 +16,10 @@ class TooManyAttempts(Throttled):
 
 
 def count_attempt(request: HttpRequest, action: str, key: str | None = None) -> None:
-    """Raises `TooManyAttempts` past the limit. For a secret use `guessing`, which counts only failures."""
-    attempt = HttpRequest()
-    attempt.method, attempt.META = "POST", request.META  # allauth never counts a GET
-    if not ratelimit.consume(attempt, action=action, key=key):
+    """Counts against `key`, or else the client's address. Raises `TooManyAttempts` past the limit.
+
+    For a secret use `guessing`, which counts only failures.
+    """
+    count = counters.increase(f"attempts:{action}:{key or counters.address_of(request)}", settings.DIZHU_ATTEMPT_WINDOW)
+    if count > settings.DIZHU_ATTEMPT_LIMITS[action]:
         raise TooManyAttempts

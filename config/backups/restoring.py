@@ -36,7 +36,9 @@ def restore(path: Path, *, replace: bool) -> Header:
 def _rebuild(path: Path, header: Header) -> None:
     executor = MigrationExecutor(connection)
     graph = executor.loader.graph
-    steps = dict.fromkeys(step for key in header.migrations for step in graph.forwards_plan(key))
-    state = executor.migrate(header.migrations, plan=[(graph.nodes[step], False) for step in steps])
+    targets = [(app, name) for app, name in header.migrations if app not in upkeep.REMOVED_APPS]
+    steps = dict.fromkeys(step for key in targets for step in graph.forwards_plan(key))
+    state = executor.migrate(targets, plan=[(graph.nodes[step], False) for step in steps])
+    batches = (batch for batch in archive.read_rows(path) if batch.model.split(".")[0] not in upkeep.REMOVED_APPS)
     with transaction.atomic():
-        rows.load(state.apps, archive.read_rows(path))
+        rows.load(state.apps, batches)

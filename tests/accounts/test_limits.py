@@ -1,9 +1,11 @@
+from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 import pytest
 import time_machine
 from django.utils import timezone
 
+from accounts.site.limits import TooManyAttempts, count_attempt
 from config.settings import DIZHU_REQUESTS_PER_SECOND
 
 pytestmark = pytest.mark.django_db
@@ -51,7 +53,7 @@ def test_right_passwords_do_not_count(log_in, member):
 
 
 def test_guests_are_limited_by_the_real_address_not_a_forwarded_one(api_client, settings):
-    settings.ACCOUNT_RATE_LIMITS = {"guest": "1/m/ip"}
+    settings.DIZHU_ATTEMPT_LIMITS = {"guest": 1}
 
     def status(**headers):
         return api_client().post("/api/v1/auth/guest/", {}, **headers).status_code
@@ -59,8 +61,17 @@ def test_guests_are_limited_by_the_real_address_not_a_forwarded_one(api_client, 
     assert [status(), status(HTTP_X_FORWARDED_FOR="192.0.2.1"), status(REMOTE_ADDR="192.0.2.1")] == [201, 429, 201]
 
 
+def test_people_who_arrive_together_are_refused_only_past_the_limit(rf, settings, clock):
+    settings.DIZHU_ATTEMPT_LIMITS = {"guest": 80}
+    with ThreadPoolExecutor(81) as threads:
+        attempts = [threads.submit(count_attempt, rf.post("/"), "guest") for _ in range(81)]
+    assert [type(each.exception()) for each in attempts if each.exception()] == [TooManyAttempts]
+    clock.shift(timedelta(seconds=settings.DIZHU_ATTEMPT_WINDOW))
+    count_attempt(rf.post("/"), "guest")
+
+
 def test_sign_ups_are_limited(register, settings):
-    settings.ACCOUNT_RATE_LIMITS = {"signup": "1/m/ip"}
+    settings.DIZHU_ATTEMPT_LIMITS = {"signup": 1}
     assert [register("李四").status_code, register("王五").status_code] == [201, 429]
 
 
