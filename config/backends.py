@@ -1,11 +1,19 @@
 """Where a site keeps its data and messages: in one process on SQLite, or on PostgreSQL and Redis."""
 
 import os
+import ssl
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Final, NamedTuple
 
 import environ
+
+_SQLITE_PRAGMAS: Final = (
+    "journal_mode=WAL",
+    "synchronous=FULL",  # a commit is on the disk before it returns
+    "fullfsync=ON",  # on macOS, a plain fsync stops at the drive's cache
+    "wal_autocheckpoint=0",  # SQLite's own can lose a commit: see config.runtime.database.checkpoint
+)
 
 
 class Backend(NamedTuple):
@@ -14,6 +22,7 @@ class Backend(NamedTuple):
     channel_layer: dict[str, Any]
     broker_url: str
     broker_options: dict[str, Any]
+    broker_tls: dict[str, Any] | None = None
 
 
 def is_production() -> bool:
@@ -49,9 +58,7 @@ def embedded(home: Path) -> Backend:
             "OPTIONS": {
                 "transaction_mode": "IMMEDIATE",
                 "timeout": 20,
-                # A commit then survives any crash of the process; only a power cut can take the last few.
-                # `serve` checkpoints in the background; SQLite's own, which holds up a move, is only a backstop.
-                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; PRAGMA wal_autocheckpoint=10000",
+                "init_command": "; ".join(f"PRAGMA {pragma}" for pragma in _SQLITE_PRAGMAS),
             },
         },
         cache={"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 200_000}},
@@ -68,10 +75,15 @@ def production() -> Backend:
     # Without a short limit the pool backs off for minutes, and would stay away long after PostgreSQL is back.
     pool = {"min_size": 2, "max_size": 16, "timeout": 5, "reconnect_timeout": 1}
     database["OPTIONS"] = {"connect_timeout": 3, **database.get("OPTIONS", {}), "pool": pool}
+    # Whatever the server's own default, a commit is on the disk before it returns.
+    database["OPTIONS"]["options"] = f"-c synchronous_commit=on {database['OPTIONS'].get('options', '')}"
+    # redis-py checks the certificate and the host name by default, but Celery's transport turns both off.
+    tls = {"ssl_cert_reqs": ssl.CERT_REQUIRED, "ssl_check_hostname": True}
     return Backend(
         database=database,
         cache={"BACKEND": "config.runtime.redis_cache.SharedRedisCache", "LOCATION": redis_url, "OPTIONS": patience},
         channel_layer={"BACKEND": "config.runtime.redis_layer.SharedChannelLayer", "CONFIG": {"url": redis_url}},
         broker_url=redis_url,
         broker_options={**patience, "max_retries": 0},  # nobody waits to queue a task: the sweeper will do it again
+        broker_tls=tls if redis_url.startswith("rediss://") else None,
     )

@@ -6,7 +6,10 @@ import re
 import traceback
 from typing import Any, Final
 
+from django.urls import Resolver404, resolve
 from django.views.debug import ExceptionReporter
+
+from accounts.site import disk
 
 _SEED: Final = re.compile(r"[0-9a-f]{64}")
 _CONTROL: Final = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029]")
@@ -17,6 +20,7 @@ class DiscreetFormatter(logging.Formatter):
     """An entry's later lines are indented, so that no text within it can pass for an entry."""
 
     def format(self, record: logging.LogRecord) -> str:
+        record = _without_path(record)
         error = record.exc_info[1] if record.exc_info else None
         line = self.formatMessage(self._stamped(_without_quotes(record, error) if error else record))
         if error:
@@ -42,6 +46,21 @@ class DiscreetReporter(ExceptionReporter):
         return {**data, "exception_value": _WITHHELD, "exception_notes": "", "unicode_hint": "", "template_info": None}
 
 
+def _without_path(record: logging.LogRecord) -> logging.LogRecord:
+    """A path may hold a slip's code, an invitation or a table's id. So its route is logged instead."""
+    request = getattr(record, "request", None)
+    if request is None or not isinstance(record.args, tuple):
+        return record
+    try:
+        route = f"/{resolve(request.path_info).route}"
+    except Resolver404:
+        route = _WITHHELD
+    path = request.path.encode("unicode_escape").decode()  # as Django passes it
+    record = copy.copy(record)
+    record.args = tuple(route if each == path else each for each in record.args or ())
+    return record
+
+
 def _without_quotes(record: logging.LogRecord, error: BaseException) -> logging.LogRecord:
     """Django and Daphne pass the error as an argument of their message, and Celery passes its text as `exc`."""
     record = copy.copy(record)
@@ -62,4 +81,4 @@ def _chain(error: BaseException | None) -> list[BaseException]:
 
 def _kind_and_place(error: BaseException) -> str:
     frames = "".join(traceback.format_tb(error.__traceback__))
-    return f"Traceback (most recent call last):\n{frames}{type(error).__name__}"
+    return f"Traceback (most recent call last):\n{frames}{disk.name_of(error)}"

@@ -16,5 +16,16 @@ def written_aside(path: Path) -> Iterator[Path]:
         with draft.open("r+b") as finished:
             os.fsync(finished.fileno())
         draft.replace(path)
+        _sync_folder(path.parent)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _sync_folder(folder: Path) -> None:
+    """Until then, a power cut could undo the renaming. Windows cannot open a folder."""
+    if os.name == "posix":
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

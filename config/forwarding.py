@@ -21,15 +21,15 @@ class ForwardedMiddleware:
         await self._inner(self._corrected(scope) if self._proxies else scope, receive, send)
 
     def _corrected(self, scope: Scope) -> Scope:
-        client = _address(scope["client"][0]) if scope.get("client") else None
+        client = parse_address(scope["client"][0]) if scope.get("client") else None
         if client is None or not self._is_proxy(client):
             return scope
         # Each proxy adds its own peer at the end. Whatever stands before the first stranger is that stranger's word.
-        hops = _listed(scope, b"x-forwarded-for")
-        while hops and self._is_proxy(client) and (earlier := _address(hops.pop())):
+        hops = header_items(scope, b"x-forwarded-for")
+        while hops and self._is_proxy(client) and (earlier := parse_address(hops.pop())):
             client = earlier
         corrected = {**scope, "client": (str(client), 0)}
-        schemes = _listed(scope, b"x-forwarded-proto")
+        schemes = header_items(scope, b"x-forwarded-proto")
         if schemes and (scheme := _SCHEMES[scope["type"]].get(schemes[-1].lower())):
             corrected["scheme"] = scheme
         return corrected
@@ -38,12 +38,12 @@ class ForwardedMiddleware:
         return any(address in network for network in self._proxies)
 
 
-def _listed(scope: Scope, header: bytes) -> list[str]:
+def header_items(scope: Scope, header: bytes) -> list[str]:
     lines = (value.decode("latin-1") for name, value in scope["headers"] if name == header)
     return [item.strip() for line in lines for item in line.split(",")]
 
 
-def _address(text: str) -> IPv4Address | IPv6Address | None:
+def parse_address(text: str) -> IPv4Address | IPv6Address | None:
     try:
         address = ip_address(text)
     except ValueError:

@@ -1,15 +1,35 @@
+import shutil
 from http import HTTPStatus
+from typing import Final
 
+from django.conf import settings
 from django.db import DatabaseError, connection
 from django.http import HttpRequest, JsonResponse
 from django.views.decorators.cache import never_cache
 
+from accounts.site import disk
+
+_LEAST_FREE_BYTES: Final = 256 * 1024  # a few moves
+
 
 @never_cache
 def healthz(request: HttpRequest) -> JsonResponse:
+    status = _status()
+    return JsonResponse({"status": status}, status=HTTPStatus.OK if status == "ok" else HTTPStatus.SERVICE_UNAVAILABLE)
+
+
+def has_no_room_for_sqlite() -> bool:
+    """SQLite reuses its log, so its writes go on for a while after the disk has filled."""
+    return not settings.DIZHU_PRODUCTION and shutil.disk_usage(settings.DIZHU_HOME).free < _LEAST_FREE_BYTES
+
+
+def _status() -> str:
+    # The pulse is written twice a second, so even an idle site finds out that it cannot write.
+    if disk.was_just_full() or has_no_room_for_sqlite():
+        return "disk_full"
     try:
         with connection.cursor() as cursor:
             cursor.execute("SELECT 1")
     except DatabaseError:
-        return JsonResponse({"status": "no_database"}, status=HTTPStatus.SERVICE_UNAVAILABLE)
-    return JsonResponse({"status": "ok"})
+        return "no_database"
+    return "ok"

@@ -7,7 +7,7 @@ import tempfile
 from functools import cache
 from pathlib import Path
 
-from filelock import BaseFileLock, FileLock
+from filelock import BaseFileLock, FileLock, Timeout
 from platformdirs import user_data_path
 
 from config import files
@@ -30,6 +30,14 @@ def prepare() -> None:
 def lock() -> BaseFileLock:
     """Held by whatever needs the SQLite database to itself."""
     return FileLock(location() / "serve.lock")
+
+
+def is_locked() -> bool:
+    try:
+        with lock().acquire(blocking=False):
+            return False
+    except Timeout:
+        return True
 
 
 def secret_key_file() -> Path:

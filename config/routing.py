@@ -5,11 +5,12 @@ from typing import Any, Final
 from channels.generic.websocket import AsyncWebsocketConsumer
 from channels.routing import ProtocolTypeRouter, URLRouter
 from django.conf import settings
-from django.core.handlers.asgi import ASGIHandler
 from django.urls import re_path
 
 from accounts.sockets import SocketAuthMiddleware
 from config.forwarding import ForwardedMiddleware
+from config.plain_http import PlainHttpMiddleware
+from config.runtime.pages import PageHandler
 from tables.consumers.calls import CallConsumer
 from tables.consumers.polling import LongPollMiddleware
 from tables.consumers.table import TableConsumer
@@ -27,8 +28,8 @@ SOCKETS: Final[dict[str, Any]] = {
 }
 
 
-def route(pages: ASGIHandler) -> ForwardedMiddleware:
+def route() -> ForwardedMiddleware:
     sockets: list[Any] = [re_path(pattern, consumer.as_asgi()) for pattern, consumer in SOCKETS.items()]
-    protocols = {"http": LongPollMiddleware(pages), "websocket": SocketAuthMiddleware(URLRouter(sockets))}
+    protocols = {"http": LongPollMiddleware(PageHandler()), "websocket": SocketAuthMiddleware(URLRouter(sockets))}
     router: Any = ProtocolTypeRouter(protocols)
-    return ForwardedMiddleware(router, settings.DIZHU_TRUSTED_PROXIES)
+    return ForwardedMiddleware(PlainHttpMiddleware(router), settings.DIZHU_TRUSTED_PROXIES)

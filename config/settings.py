@@ -55,7 +55,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "config.assets.serving.StaticMiddleware",
-    "csp.middleware.CSPMiddleware",
+    "config.content_policy.ContentPolicyMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "accounts.site.language.LanguageMiddleware",
     "accounts.site.slashes.KeepMethodMiddleware",
@@ -99,6 +99,7 @@ ALLOWED_HOSTS = public.allowed_hosts()
 CSRF_TRUSTED_ORIGINS = [_address.origin] if _address else []
 
 DIZHU_HTTPS = _address is not None and _address.scheme == "https"
+DIZHU_ALLOW_PUBLIC_HTTP = env.bool("DIZHU_ALLOW_PUBLIC_HTTP", default=False)
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = SECURE_SSL_REDIRECT = DIZHU_HTTPS
 SECURE_SSL_HOST = _address.authority if _address else None
 SECURE_REDIRECT_EXEMPT = [r"^healthz\Z"]
@@ -121,6 +122,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 CELERY_BROKER_URL = _backend.broker_url
 CELERY_BROKER_TRANSPORT_OPTIONS = _backend.broker_options
+CELERY_BROKER_USE_SSL = _backend.broker_tls
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_TASK_PUBLISH_RETRY = False  # the sweeper will queue it again

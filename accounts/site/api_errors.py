@@ -1,6 +1,6 @@
 """Every error of the API is `{"code", "message"}`, whatever raised it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from http import HTTPStatus
 from typing import Any
 
@@ -47,8 +47,27 @@ def error_for_failure(failure: BaseException | None) -> dict[str, str]:
     return error_for(HTTPStatus.INTERNAL_SERVER_ERROR)
 
 
-def csrf_error() -> dict[str, str]:
-    return {"code": "csrf_failed", "message": _("This page is out of date. Reload it and try again.")}
+def csrf_error(request: HttpRequest) -> dict[str, str]:
+    if is_https_not_set_up(request):
+        message = _(
+            "This site is opened over HTTPS, but its server is not set up for that. "
+            "Whoever runs it must set DIZHU_URL and DIZHU_TRUSTED_PROXIES."
+        )
+    else:
+        message = _("This page is out of date. Reload it and try again.")
+    return {"code": "csrf_failed", "message": message}
+
+
+def is_https_not_set_up(request: HttpRequest) -> bool:
+    """Django then takes our own pages for another origin, and refuses every form."""
+    return not request.is_secure() and browser_uses_https(request.headers)
+
+
+def browser_uses_https(headers: Mapping[str, str]) -> bool:
+    """By the word of a proxy, trusted or not, or of the browser on one of our own pages."""
+    scheme, _separator, host = headers.get("origin", "").partition("://")
+    is_our_page = host == headers.get("host") or headers.get("sec-fetch-site") == "same-origin"
+    return headers.get("x-forwarded-proto") == "https" or (scheme == "https" and is_our_page)
 
 
 def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
@@ -62,18 +81,18 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> Response | No
         return None
     response = views.exception_handler(error, context)
     if response is not None:
-        response.data = _describe(error, response.status_code)
+        response.data = _describe(context["request"], error, response.status_code)
     return response
 
 
-def _describe(error: Exception, status: int) -> dict[str, Any]:
+def _describe(request: HttpRequest, error: Exception, status: int) -> dict[str, Any]:
     if isinstance(error, exceptions.ValidationError):
         return invalid_input(error)
     if isinstance(error, exceptions.AuthenticationFailed):
         return {"code": "invalid_token", "message": _("Your login is no longer valid. Please log in again.")}
     # DRF marks this case by nothing but its untranslated text.
     if isinstance(error, exceptions.PermissionDenied) and str(error.detail).startswith("CSRF Failed"):
-        return csrf_error()
+        return csrf_error(request)
     return error_for(status)
 
 

@@ -1,5 +1,6 @@
 """What a person sees when a request fails. Under /api/ the same failures are JSON."""
 
+import sys
 from collections.abc import Awaitable, Callable
 from http import HTTPStatus
 from typing import Any
@@ -11,7 +12,8 @@ from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.utils.http import url_has_allowed_host_and_scheme
 
-from accounts.site.api_errors import csrf_error, error_for, is_api
+from accounts.site import disk
+from accounts.site.api_errors import csrf_error, error_for, error_for_failure, is_api, is_https_not_set_up
 from accounts.site.errors import Refused
 
 
@@ -41,7 +43,8 @@ class RefusalMiddleware:
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     too_large = isinstance(exception, RequestDataTooBig)
-    return _respond_bare(request, HTTPStatus.REQUEST_ENTITY_TOO_LARGE if too_large else HTTPStatus.BAD_REQUEST)
+    status = HTTPStatus.REQUEST_ENTITY_TOO_LARGE if too_large else HTTPStatus.BAD_REQUEST
+    return respond_bare(request, status, error_for(status))
 
 
 def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
@@ -53,11 +56,14 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    return _respond_bare(request, HTTPStatus.INTERNAL_SERVER_ERROR)
+    failure = sys.exception()
+    status = HTTPStatus.SERVICE_UNAVAILABLE if disk.is_full(failure) else HTTPStatus.INTERNAL_SERVER_ERROR
+    return respond_bare(request, status, error_for_failure(failure))
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
-    return _respond(request, "errors/csrf.html", HTTPStatus.FORBIDDEN, csrf_error())
+    template = "errors/refused.html" if is_https_not_set_up(request) else "errors/csrf.html"
+    return _respond(request, template, HTTPStatus.FORBIDDEN, csrf_error(request))
 
 
 def _respond(request: HttpRequest, template: str, status: int, error: dict[str, str]) -> HttpResponse:
@@ -69,9 +75,8 @@ def _respond(request: HttpRequest, template: str, status: int, error: dict[str, 
     return render(request, template, {**error, "back": back, "destination": destination}, status=status)
 
 
-def _respond_bare(request: HttpRequest, status: int) -> HttpResponse:
+def respond_bare(request: HttpRequest, status: int, error: dict[str, str]) -> HttpResponse:
     """Reads nothing from the request or the database: either may be what is broken."""
-    error = error_for(status)
     if is_api(request):
         return JsonResponse(error, status=status)
     return HttpResponse(render_to_string("errors/bare.html", error), status=status)

@@ -31,6 +31,7 @@ class Header(_Preamble, tag="dizhu-backup"):
     made_at: datetime
     secret_key: str
     migrations: list[tuple[str, str]]
+    last_ids: dict[str, int] | None = None  # by table; version 0.1.0 did not record them
 
 
 class Rows(msgspec.Struct, tag="rows"):

@@ -10,7 +10,7 @@ from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
 from config import home, upkeep
-from config.backups import archive, rows
+from config.backups import archive, rows, sequences
 from config.backups.archive import BackupError
 
 
@@ -27,7 +27,9 @@ def back_up(path: Path) -> int:
         migrations = sorted(key for key in loader.applied_migrations if key in loader.graph.nodes)
         if not migrations:
             raise no_site
-        header = archive.Header(archive.FORMAT, version("dizhu"), timezone.now(), _secret_key(), migrations)
+        header = archive.Header(
+            archive.FORMAT, version("dizhu"), timezone.now(), _secret_key(), migrations, sequences.last_ids()
+        )
         return archive.write(path, header, rows.dump(loader.project_state(migrations).apps))
 
 

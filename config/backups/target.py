@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 
 from django.apps import apps
@@ -12,6 +12,7 @@ from filelock import Timeout
 
 from accounts.models import User
 from config import files, home, upkeep
+from config.backups import sequences
 from config.backups.archive import BackupError
 
 
@@ -40,6 +41,14 @@ def holds_data() -> bool:
         if settings.DIZHU_PRODUCTION:
             raise
         return True  # a damaged file may still be worth something
+
+
+def last_ids() -> dict[str, int]:
+    """Empty if the database is absent or damaged."""
+    with suppress(DatabaseError):
+        if not upkeep.has_no_database():
+            return sequences.last_ids()
+    return {}
 
 
 def replaced() -> AbstractContextManager[None]:

@@ -7,6 +7,7 @@ from typing import Final
 
 from django.conf import settings
 
+from config import home
 from config.celery import QUEUES
 from config.dashboard import stuck
 from config.doctor import signs
@@ -22,7 +23,7 @@ def watch(seconds: float, *, database: bool, redis: bool) -> list[str]:
     """Watches what the usable stores let it, and ends as soon as all is well."""
     watches: list[_Watch] = []
     if database and redis:  # the pulse needs both
-        watches.append(_until_changed(_latest_pulse, "No web process is serving this site. Start `dizhu serve`."))
+        watches.append(_until_changed(_latest_pulse, _why_no_pulse()))
     if redis and settings.DIZHU_PRODUCTION:
         watches.append(_until_changed(signs.latest_beat, "No beat is running, so no clock runs. Start `dizhu beat`."))
         watches += map(_until_answered, QUEUES)
@@ -45,6 +46,12 @@ def _until_changed(read: Callable[[], object], finding: str) -> _Watch:
 def _until_answered(queue: str) -> _Watch:
     is_answered = signs.call_a_worker(queue)
     return lambda: None if is_answered() else f"No worker answers on the queue `{queue}`. Start `dizhu worker`."
+
+
+def _why_no_pulse() -> str:
+    if not settings.DIZHU_PRODUCTION and home.is_locked():
+        return "The server is running but saves nothing. Its disk or quota may be full: read the log of `dizhu serve`."
+    return "No web process is serving this site. Start `dizhu serve`."
 
 
 def _latest_pulse() -> object:

@@ -6,7 +6,7 @@ from typing import Final
 
 from django.conf import settings
 
-from config import home, upkeep
+from config import home, plain_http, upkeep
 
 _SHORTEST_KEY: Final = 50
 _FEWEST_KEY_LETTERS: Final = 5
@@ -51,6 +51,12 @@ def https() -> Iterator[str]:
         yield "No proxy is trusted, so every HTTPS page redirects to itself. Set DIZHU_TRUSTED_PROXIES to its address."
     if not settings.DIZHU_HTTPS and (settings.DIZHU_PRODUCTION or proxies):
         yield "The site is not set up for HTTPS, so passwords travel in the clear. Set DIZHU_URL=https://YOUR.DOMAIN"
+    if (seen := plain_http.untrusted_proxy_file()).exists():
+        yield (
+            f"HTTPS requests come through a proxy at {seen.read_text('utf-8')} that is not set up, so nobody can "
+            "log in. Set DIZHU_URL=https://YOUR.DOMAIN and DIZHU_TRUSTED_PROXIES to your proxy's address, have it "
+            "send X-Forwarded-Proto, and restart `dizhu serve`."
+        )
     if any(network.prefixlen == 0 for network in proxies):
         yield "DIZHU_TRUSTED_PROXIES trusts everybody, so limits can be dodged. List only your proxy's address."
     if settings.DIZHU_HTTPS and "*" in settings.ALLOWED_HOSTS:

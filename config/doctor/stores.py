@@ -8,9 +8,14 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from django.db.models import Sum
 
-from config import upkeep
+from config import health, upkeep
 from config.doctor.wording import some_of
 from tables.models import LedgerEntry
+
+
+def disk_space() -> Iterator[str]:
+    if not upkeep.has_no_database() and health.has_no_room_for_sqlite():
+        yield f"The disk is full, so nothing can be saved {upkeep.database_place()}. Free some space there."
 
 
 def database() -> Iterator[str]:
@@ -28,6 +33,9 @@ def database() -> Iterator[str]:
         yield f"The database is from a newer Dizhu ({some_of(unknown)}). Upgrade this one."
     elif plan := executor.migration_plan(loader.graph.leaf_nodes()):
         yield f"Migrations are pending ({some_of([str(step) for step, _ in plan])}). Start or restart `dizhu serve`."
+    elif settings.DIZHU_PRODUCTION:
+        with connection.cursor() as cursor:  # a new table needs a new block, so this fails on a full disk
+            cursor.execute("CREATE TEMPORARY TABLE doctor_probe ON COMMIT DROP AS SELECT 1")
 
 
 def redis() -> Iterator[str]:

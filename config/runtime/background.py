@@ -12,6 +12,7 @@ from celery.worker.consumer import Consumer
 from django.db import close_old_connections, connection
 from kombu import Connection
 
+from accounts.site import disk
 from config.celery import QUEUES, app
 from config.dashboard import beats, board, online, patrol, workload
 from config.runtime import database
@@ -107,14 +108,12 @@ def _repeat(work: Callable[[], object], seconds: float) -> None:
                 work()
                 last_failure = None
             except Exception as error:
-                if type(error) is not last_failure:  # a run of like failures is one line
+                failure = disk.name_of(error)
+                if failure != last_failure:  # a run of like failures is one line
                     _logger.warning(
-                        "%s.%s failed, and will be tried again: %s",
-                        work.__module__,
-                        work.__name__,
-                        type(error).__name__,
+                        "%s.%s failed, and will be tried again: %s", work.__module__, work.__name__, failure
                     )
-                last_failure = type(error)
+                last_failure = failure
                 close_old_connections()
                 time.sleep(0.5)
             time.sleep(seconds)

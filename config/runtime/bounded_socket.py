@@ -18,6 +18,10 @@ class BoundedSocket(WebSocketProtocol):  # type: ignore[misc]
 
     _is_ignored = _has_lagged = False
 
+    def __repr__(self) -> str:
+        """Daphne logs this, and its own holds the table's id."""
+        return "<socket>"
+
     def onOpen(self) -> None:
         super().onOpen()
         self._frames = Allowance(bounds.FRAME_BURST, bounds.FRAMES_PER_SECOND)

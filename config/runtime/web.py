@@ -16,9 +16,10 @@ from accounts.site import bounds
 from config.asgi import application
 from config.runtime import collector
 from config.runtime.address import cannot_listen
-from config.runtime.bounded_request import BoundedRequest
+from config.runtime.bounded_request import BoundedChannel, BoundedRequest
 from config.runtime.bounded_socket import BoundedSocket
 
+_PING_SECONDS: Final = 10  # between pings, and for the answer: until then a dead phone counts as present
 _CHECK_SECONDS: Final = 2
 _CHECKED_AT_ONCE: Final = 25
 
@@ -59,6 +60,8 @@ def run(reserved: socket.socket, *, when_ready: Callable[[], None]) -> None:
         signal_handlers=threading.current_thread() is threading.main_thread(),
         websocket_max_message_size=bounds.MESSAGE_BYTES,
         websocket_max_frame_size=bounds.MESSAGE_BYTES,
+        ping_interval=_PING_SECONDS,
+        ping_timeout=_PING_SECONDS,
         ready_callable=get_ready,
     )
     _tune_process()
@@ -77,6 +80,7 @@ def _bound(server: Server) -> None:
         protocol.requestFactory = BoundedRequest
         return protocol
 
+    server.http_factory.protocol = BoundedChannel
     server.http_factory.buildProtocol = build_bounded
     server.ws_factory.protocol = BoundedSocket
     server.ws_factory.setProtocolOptions(closeHandshakeTimeout=bounds.CLOSING_SECONDS)

@@ -1,4 +1,4 @@
-"""The nginx file that we ship, run on loopback with only its ports and paths changed."""
+"""The nginx files that we ship, run on loopback with only their ports and paths changed."""
 
 import shutil
 import socket
@@ -15,9 +15,16 @@ DEPLOY = Path(__file__).parents[2] / "config" / "deploy"
 DOMAIN = "ddz.example.com"
 NGINX = shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")
 
-_MAIN = """daemon off; master_process off; pid nginx.pid; error_log stderr; events {}
-http { access_log off; %s include site.conf; }"""
+_ALONE = "daemon off; master_process off;"
 _SCRATCH = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+
+
+def _edited(name, replacements):
+    text = (DEPLOY / name).read_text()
+    for shipped, ours in replacements.items():
+        assert shipped in text
+        text = text.replace(shipped, ours)
+    return text
 
 
 class Proxy:
@@ -30,9 +37,11 @@ class Proxy:
     def before(self, webs):
         self._make_certificate()
         (self.folder / "site.conf").write_text(self._site(webs))
-        (self.folder / "main.conf").write_text(_MAIN % "".join(f"{kind}_temp_path {kind};" for kind in _SCRATCH))
+        (self.folder / "main.conf").write_text(self._main())
         with (self.folder / "nginx.log").open("w") as log:
-            process = subprocess.Popen([NGINX, "-p", self.folder, "-c", self.folder / "main.conf"], stderr=log)
+            process = subprocess.Popen(
+                [NGINX, "-p", self.folder, "-c", self.folder / "main.conf", "-g", _ALONE], stderr=log
+            )
         try:
             eventually(lambda: process.poll() is not None or (self.folder / "nginx.pid").exists())
             assert process.poll() is None, self.logs
@@ -61,9 +70,20 @@ class Proxy:
     def connection(self):
         return socket.create_connection(("127.0.0.1", self.https_port))
 
+    def _main(self):
+        ours = {
+            "user www-data;": "",
+            "/run/nginx.pid": "nginx.pid",
+            "/var/log/nginx": str(self.folder),
+            "include /etc/nginx/modules-enabled/*.conf;": "",
+            "include /etc/nginx/mime.types;": "".join(f"{kind}_temp_path {kind};" for kind in _SCRATCH),
+            "/etc/nginx/conf.d/*.conf": "site.conf",
+            "include /etc/nginx/sites-enabled/*;": "",
+        }
+        return _edited("nginx-main.conf", ours)
+
     def _site(self, webs):
-        site = (DEPLOY / "nginx.conf").read_text()
-        for shipped, ours in {
+        ours = {
             "127.0.0.1:8001 ": f"127.0.0.1:{webs[0].port} ",
             "127.0.0.1:8002 ": f"127.0.0.1:{webs[1].port} ",
             "listen 80;": f"listen 127.0.0.1:{self.http_port};",
@@ -72,10 +92,8 @@ class Proxy:
             "listen [::]:443 ": f"listen 127.0.0.2:{self.https_port} ",
             "/etc/ssl/dizhu": str(self.folder),
             "/var/log/nginx": str(self.folder),
-        }.items():
-            assert shipped in site
-            site = site.replace(shipped, ours)
-        return site
+        }
+        return _edited("nginx.conf", ours)
 
     def _make_certificate(self):
         request = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 2"

@@ -1,9 +1,11 @@
 import gzip
 import json
+import lzma
 import sqlite3
 import zlib
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import ExitStack, closing
+from pathlib import Path
 from types import SimpleNamespace
 
 import httpx
@@ -17,6 +19,8 @@ from tests.requirements import require
 from tests.servers import PASSWORD, Process, Server, eventually, play_to_the_end
 
 pytestmark = pytest.mark.slow
+
+FIXTURES = Path(__file__).parents[1] / "fixtures"
 
 
 def open_table(player, hands=1):
@@ -175,6 +179,48 @@ def test_from_postgresql_to_postgresql(tmp_path):
         for process in cluster.processes:
             process.start()
         assert_life_goes_on(server, before)
+
+
+def next_group_id(home, **urls):
+    """Of a row that is deleted again at once."""
+    script = "from django.contrib.auth.models import Group; row = Group.objects.create(); print(row.pk); row.delete()"
+    return int(succeeds(home, "shell", "--no-imports", "--command", script, **urls)[0])
+
+
+@pytest.mark.parametrize("database", ["sqlite", "postgresql"])
+def test_a_restore_never_gives_out_the_id_of_a_deleted_row(original, tmp_path, database):
+    with ExitStack() as stack:
+        urls = {}
+        if database == "postgresql":
+            require(services.are_installed(), "PostgreSQL or Redis is not installed")
+            urls = {"DATABASE_URL": stack.enter_context(services.Postgres()).new_database(), "REDIS_URL": "redis://-"}
+        deleted = rewritten(original.backup, tmp_path / "a", lambda parts: parts[0]["last_ids"].update(auth_group=40))
+        succeeds(tmp_path, "restore", deleted, **urls)
+        assert next_group_id(tmp_path, **urls) == 41
+
+        succeeds(tmp_path, "backup", tmp_path / "b", **urls)
+        assert parts_of(tmp_path / "b")[0]["last_ids"]["auth_group"] == 41
+
+        succeeds(tmp_path, "restore", deleted, "--replace", **urls)
+        assert next_group_id(tmp_path, **urls) == 42
+
+        succeeds(tmp_path, "restore", FIXTURES / "site-0.1.0.backup", "--replace", **urls)  # which has no sequences
+        assert next_group_id(tmp_path, **urls) == 1_000_001
+
+
+def test_nor_does_a_migration_that_rebuilds_a_table(tmp_path):
+    succeeds(tmp_path, "migrate", "auth", "0009")
+    assert next_group_id(tmp_path) == 1
+    succeeds(tmp_path, "migrate", "auth", "0010")
+    assert next_group_id(tmp_path) == 2
+
+
+def test_a_database_with_the_tables_of_allauth_is_backed_up_and_then_loses_them(tmp_path):
+    (tmp_path / "dizhu.sqlite3").write_bytes(lzma.decompress((FIXTURES / "site-0.1.0.sqlite3.xz").read_bytes()))
+    succeeds(tmp_path, "backup", tmp_path / "backup", DIZHU_SECRET_KEY="the key")
+    succeeds(tmp_path, "migrate")
+    with closing(sqlite3.connect(tmp_path / "dizhu.sqlite3")) as database:
+        assert not database.execute("SELECT name FROM sqlite_master WHERE name LIKE 'account_email%'").fetchall()
 
 
 def flip_a_bit(data):

@@ -5,7 +5,7 @@ import shutil
 import socket
 import subprocess
 import sys
-from contextlib import ExitStack
+from contextlib import AsyncExitStack, ExitStack
 
 import httpx
 import pytest
@@ -124,7 +124,7 @@ def test_a_limit_counts_the_clients_own_address_whatever_it_claims(proxy):
         assert guess(neighbour, 200).status_code == 400
 
 
-def test_no_ticket_slip_or_invitation_is_logged(proxy):
+def test_no_ticket_slip_invitation_or_table_id_is_logged(proxy):
     with proxy.browser() as browser:
         table = sit_down(proxy, browser)
         headers = {"X-CSRFToken": browser.cookies["csrftoken"], "Origin": proxy.origin}
@@ -133,15 +133,33 @@ def test_no_ticket_slip_or_invitation_is_logged(proxy):
         httpx.get(f"http://127.0.0.1:{proxy.http_port}/clubs/slip/SECRET/", timeout=60)
         browser.get("/clubs/slip/SECRET/")
         browser.get("/clubs/abc123/join/SECRET/")
+        browser.get("/clubs/%73lip/SECRET/")
+        browser.get(f"/t/{table}/hands/")
         browser.get("/admin/setup/SECRET/")
         browser.get(
             "/accounts/login/?next=/clubs/slip/SECRET/", headers={"Referer": f"{proxy.origin}/clubs/slip/SECRET/"}
         )
-    paths = [f"/ws/v1/tables/{table}/", "/clubs/slip/-/", "/clubs/abc123/join/-/", "/accounts/login/"]
+    paths = ["/ws/v1/tables/-/", "/t/-/", "/clubs/slip/-/", "/clubs/abc123/join/-/", "/accounts/login/"]
     eventually(lambda: all(f'"GET {path}"' in proxy.logs for path in paths))
     written = proxy.logs + "".join(web.output for web in proxy.webs)
     assert "SECRET" not in written
     assert ticket not in written
+    assert table not in written
+
+
+def test_more_sockets_stay_open_than_debians_own_limit_allows(proxy):
+    def log_in():
+        with proxy.browser() as browser:
+            return {"Authorization": f"Bearer {browser.post('/api/v1/auth/guest/', json={}).json()['token']}"}
+
+    async def hold(logins):
+        url, options = f"wss://{proxy.authority}/ws/v1/me/", {"ssl": proxy.tls, "open_timeout": 60}
+        async with AsyncExitStack() as stack:
+            opening = (connect(url, sock=proxy.connection(), additional_headers=each, **options) for each in logins)
+            sockets = [await stack.enter_async_context(each) for each in opening]
+            return [await (await each.ping()) for each in sockets]
+
+    assert len(run_apart(hold([log_in(), log_in(), log_in()] * 134))) > 768 / 2  # a worker has two connections a socket
 
 
 def test_systemd_accepts_the_units(tmp_path):

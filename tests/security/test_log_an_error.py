@@ -7,7 +7,7 @@ import pytest
 from django.conf import settings
 from django.db import transaction
 from django.test import Client
-from django.urls import re_path
+from django.urls import path, re_path
 
 from config.celery import app
 
@@ -30,7 +30,7 @@ def crash_awkwardly():
     raise Awkward(CARDS, SEED)
 
 
-urlpatterns = [re_path("", crash)]
+urlpatterns = [path("slip/<code>/", crash), re_path("", crash)]
 
 
 @pytest.fixture
@@ -55,6 +55,14 @@ def assert_one_discreet_entry(log):
 def test_a_view_that_crashes_is_one_entry_whatever_its_address_holds(db, log):
     assert Client(raise_request_exception=False).get("/a%0D%0AERROR%20forged%1B[2J%E2%80%A8").status_code == 500
     assert_one_discreet_entry(log)
+
+
+@pytest.mark.urls(__name__)
+@pytest.mark.parametrize("address", ["/slip/SECRET/", "/slip/SECRET张/?ticket=SECRET"])
+def test_a_crash_names_the_route_and_not_the_secret_in_it(db, log, address):
+    assert Client(raise_request_exception=False).get(address).status_code == 500
+    assert "Internal Server Error: /slip/<code>/" in log.text
+    assert "SECRET" not in log.text
 
 
 @pytest.mark.parametrize("work", [crash, crash_awkwardly])

@@ -143,6 +143,17 @@ def test_a_body_announced_as_too_long_is_refused_before_it_is_sent(dial, headers
     assert json.loads(answer.partition(b"\r\n\r\n")[2]) == {"code": "too_large", "message": "The request is too large."}
 
 
+@pytest.mark.parametrize(("count", "size"), [(1, 20_000), (1, 2_000_000), (20, 1000), (600, 1)])
+def test_headers_that_are_too_long_get_an_answer(dial, count, size):
+    response = response_on(dial(f"GET {LOGIN}", *[f"X-Filler: {'x' * size}"] * count))
+
+    assert (response.status, json.load(response)["code"]) == (400, "bad_request")
+
+
+def test_so_does_an_address_that_is_too_long(dial):
+    assert response_on(dial(f"GET /{'x' * 20_000}")).status == 400
+
+
 def test_chunks_that_never_end_are_refused(dial):
     connection = dial(f"POST {LOGIN}", "Transfer-Encoding: chunked")
     connection.sendall((b"400\r\n" + b" " * 1024 + b"\r\n") * (bounds.BODY_BYTES // 1024 + 1))

@@ -23,7 +23,7 @@ class Command(BaseCommand):
         self._examine("the secret key", setup.secret_key)
         self._examine("debugging", setup.debugging)
         self._examine("HTTPS", setup.https)
-        database = self._examine("the database", stores.database)
+        database = self._examine("the disk", stores.disk_space) and self._examine("the database", stores.database)
         redis = self._examine("Redis", stores.redis)
         self._examine("the processes", lambda: processes.watch(options["wait"], database=database, redis=redis))
         if database:

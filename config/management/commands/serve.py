@@ -8,7 +8,7 @@ from django.core.management import BaseCommand, CommandError
 from django.db import DatabaseError, connection
 from filelock import Timeout
 
-from config import home, public, upkeep
+from config import home, plain_http, public, upkeep
 from config.admin import first_admin
 from config.runtime import address, background, database
 from tables.services import outages
@@ -39,6 +39,8 @@ class Command(BaseCommand):
             worker = background.start_worker()
             background.start_sweepers()
             background.start_checkpoints()
+        if sys.platform == "win32":
+            import_module("config.runtime.windows").install_reactor()
         import_module("config.runtime.web").run(reserved, when_ready=lambda: self._welcome(host, port))
         if worker:
             background.stop_worker(worker)
@@ -52,6 +54,7 @@ class Command(BaseCommand):
 
     def _prepare_data(self) -> None:
         str(settings.SECRET_KEY)  # made now, so that a backup has it
+        plain_http.untrusted_proxy_file().unlink(missing_ok=True)  # the settings may have been put right
         try:
             database.migrate()
             if not settings.DIZHU_PRODUCTION:  # there, others may have been serving all along

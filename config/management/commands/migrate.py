@@ -1,0 +1,15 @@
+from typing import Any
+
+from django.core.management.commands import migrate
+
+from config.backups import sequences
+
+
+class Command(migrate.Command):
+    def handle(self, *args: Any, **options: Any) -> None:
+        """On SQLite, Django alters a table by copying it, and the copy would give out the ids of deleted rows."""
+        used = sequences.last_ids()
+        try:
+            super().handle(*args, **options)
+        finally:
+            sequences.skip_past(used)
