@@ -116,7 +116,7 @@ _backend = backends.production() if DIZHU_PRODUCTION else backends.embedded(DIZH
 DATABASES = {"default": _backend.database}
 CACHES = {"default": _backend.cache}
 if DIZHU_PRODUCTION:
-    MIDDLEWARE.append("config.runtime.redis_cache.outlast_redis")
+    MIDDLEWARE.insert(1, "config.runtime.redis_cache.outlast_redis")  # before any that uses the cache
 CHANNEL_LAYERS = {"default": _backend.channel_layer}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 

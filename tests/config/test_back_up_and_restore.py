@@ -183,7 +183,9 @@ def test_from_postgresql_to_postgresql(tmp_path):
 
 def next_group_id(home, **urls):
     """Of a row that is deleted again at once."""
-    script = "from django.contrib.auth.models import Group; row = Group.objects.create(); print(row.pk); row.delete()"
+    script = """from django.contrib.auth.models import Group
+print(Group.objects.create().pk)
+Group.objects.all()._raw_delete("default")"""
     return int(succeeds(home, "shell", "--no-imports", "--command", script, **urls)[0])
 
 
