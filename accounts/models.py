@@ -12,6 +12,7 @@ from accounts import names
 
 MAX_DEVICE_NAME: Final = 100
 MAX_REASON: Final = 200
+MAX_USER_AGENT: Final = 300
 
 
 class UserManager(BaseUserManager["User"]):
@@ -44,6 +45,14 @@ class User(AbstractBaseUser, PermissionsMixin):
     date_joined = models.DateTimeField(default=timezone.now, editable=False)
     erased_at = models.DateTimeField(null=True, blank=True, editable=False)  # the row stays, for others' histories
     socket_epoch = models.PositiveIntegerField(default=0, db_default=0, editable=False)  # raised to close them all
+    # The admin or organiser who last made a code that opens this account.
+    code_issuer = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, editable=False, related_name="+")
+    # By table, the number of the deal that was in play when that code was used. None stands for every deal.
+    withheld_deals = models.JSONField(default=dict, blank=True, editable=False)
+    # For a guest who logged in to another account. The row stays wherever both of them played.
+    merged_into = models.ForeignKey(
+        "self", models.SET_NULL, null=True, blank=True, editable=False, related_name="merged_guests"
+    )
 
     objects: ClassVar[UserManager] = UserManager()
 
@@ -71,6 +80,18 @@ class Device(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+
+class Browser(models.Model):
+    """Whose a session is, which Django's own table does not say."""
+
+    session = models.OneToOneField("sessions.Session", models.CASCADE, related_name="browser")
+    user = models.ForeignKey(User, models.CASCADE, related_name="browsers")
+    user_agent = models.CharField(max_length=MAX_USER_AGENT, blank=True)
+    last_used_at = models.DateTimeField()  # to within an hour
+
+    def __str__(self) -> str:
+        return self.user_agent
 
 
 class SanctionQuerySet(models.QuerySet["Sanction"]):
@@ -110,7 +131,9 @@ class Sanction(models.Model):
         verbose_name = _("sanction")
         verbose_name_plural = _("sanctions")
         indexes = [
-            models.Index(fields=["until"], condition=Q(kind="suspension", ended_at=None), name="suspensions_running")
+            models.Index(
+                fields=["until"], condition=Q(kind__in=["suspension", "ban"], ended_at=None), name="bars_running"
+            )
         ]
 
     def __str__(self) -> str:

@@ -11,4 +11,5 @@ class ProjectConfig(AppConfig):
         # Any process may queue a task, so each needs our Celery app as its default.
         import_module("config.celery")
         import_module("config.cleanup")
+        import_module("config.merging.guests")
         autodiscover_modules("receivers")

@@ -2,7 +2,6 @@
 
 from http import HTTPStatus
 
-from django.contrib.auth import update_session_auth_hash
 from drf_spectacular.utils import extend_schema
 from knox.models import AuthToken
 from rest_framework.request import Request
@@ -11,7 +10,7 @@ from rest_framework.views import APIView
 
 from accounts.api import serializers
 from accounts.requests import user_of
-from accounts.services import passwords, recovery, tokens
+from accounts.services import browsers, passwords, recovery, tokens
 from accounts.site.paging import PageOf, paged
 
 
@@ -22,7 +21,7 @@ class PasswordView(APIView):
         user = user_of(request)
         passwords.change(request, user, **serializers.PasswordChangeRequest.parse(request.data), keeping=request.auth)
         if request.auth is None:
-            update_session_auth_hash(request, user)
+            browsers.stay_logged_in(request, user)
         return Response(status=HTTPStatus.NO_CONTENT)
 
 

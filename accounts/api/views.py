@@ -1,7 +1,7 @@
 from http import HTTPStatus
 from typing import Any
 
-from django.contrib.auth import SESSION_KEY, logout, update_session_auth_hash
+from django.contrib.auth import SESSION_KEY, logout
 from drf_spectacular.utils import extend_schema
 from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
@@ -13,7 +13,7 @@ from accounts.api import serializers
 from accounts.api.authentication import OptionalAuthentication
 from accounts.models import User
 from accounts.requests import user_of
-from accounts.services import guests, members, passwords, recovery, tickets, tokens
+from accounts.services import browsers, guests, logins, members, passwords, recovery, tickets, tokens
 from accounts.site.bodies import Body
 
 
@@ -31,6 +31,8 @@ class EntranceView(APIView):
         return fields
 
     def admit(self, user: User, status: HTTPStatus = HTTPStatus.OK, **extra: str) -> Response:
+        if status != HTTPStatus.CREATED:  # a new account takes over no guest
+            logins.log_in_client(self.request, user)
         token = tokens.issue(user, self._device_name or self.request.headers.get("User-Agent", ""))
         body = {"token": token, "user": serializers.UserSerializer(user).data, **extra}
         return Response(body, status=status, headers={"Cache-Control": "no-store"})
@@ -44,7 +46,7 @@ class RegisterView(EntranceView):
         """Signs up. Sent with a guest's token or cookie, it turns that guest into the member, history and all."""
         user, code = members.sign_up(request, **self.read())
         if request.session.get(SESSION_KEY) == str(user.pk):  # a guest's cookie, which the new password would end
-            update_session_auth_hash(request, user)
+            browsers.stay_logged_in(request, user)
         return self.admit(user, HTTPStatus.CREATED, recovery_code=code)
 
 
@@ -53,7 +55,7 @@ class LoginView(EntranceView):
 
     @extend_schema(request=serializer_class, responses=serializers.AdmissionSerializer)
     def post(self, request: Request) -> Response:
-        """Gives this device a token of its own."""
+        """Gives this device a token of its own. Sent with a guest's token or cookie, it brings all that they have."""
         return self.admit(passwords.authenticate(request, **self.read()))
 
 

@@ -1,4 +1,4 @@
-"""The apps and programs that hold a token."""
+"""The browsers that are logged in, and the apps and programs that hold a token."""
 
 from contextlib import suppress
 from typing import Any
@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 
 from accounts.requests import user_of
-from accounts.services import tokens
+from accounts.services import browsers, tokens
 from accounts.site.errors import Missing
 from accounts.site.pages import SitePage
 
@@ -18,11 +18,19 @@ class DevicesPage(LoginRequiredMixin, SitePage):
     template_name = "accounts/devices.html"
 
     def get_context_data(self, **context: Any) -> dict[str, Any]:
-        devices = [tokens.summary(token) for token in tokens.held_by(user_of(self.request))]
-        return super().get_context_data(devices=devices, **context)
+        user = user_of(self.request)
+        return super().get_context_data(
+            browsers=browsers.summaries(user, self.request.session.session_key),
+            devices=[tokens.summary(token) for token in tokens.held_by(user)],
+            **context,
+        )
 
     def post(self, request: HttpRequest) -> HttpResponse:
-        with suppress(Missing):  # a second tap
-            tokens.revoke(user_of(request), request.POST.get("token", ""))
+        user = user_of(request)
+        for browser in browsers.summaries(user, request.session.session_key):
+            if str(browser.id) == request.POST.get("browser") and not browser.is_current:
+                browsers.end(browser.id)
+        with suppress(Missing):  # it is logged out already
+            tokens.revoke(user, request.POST.get("token", ""))
         messages.success(request, _("That device is logged out."))
         return self.go_by_way_of("accounts:devices")

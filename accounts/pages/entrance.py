@@ -2,13 +2,12 @@
 
 from typing import Any
 
-from django.contrib.auth import login
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 
 from accounts import forms
 from accounts.pages.recovery_code import show_recovery_code
 from accounts.requests import visitor_of
-from accounts.services import guests, members, passwords, recovery
+from accounts.services import guests, logins, members, passwords, recovery
 from accounts.site.pages import FormPage
 
 
@@ -35,7 +34,7 @@ class SignUpPage(NewcomerPage):
 
     def submit(self, fields: dict[str, str]) -> HttpResponse:
         user, code = members.sign_up(self.request, **fields, is_bot=False)
-        login(self.request, user)
+        logins.log_in(self.request, user)
         return show_recovery_code(self, code)
 
 
@@ -44,7 +43,7 @@ class LoginPage(NewcomerPage):
     form_class = forms.LoginForm
 
     def submit(self, fields: dict[str, str]) -> HttpResponse:
-        login(self.request, passwords.authenticate(self.request, **fields))
+        logins.log_in(self.request, passwords.authenticate(self.request, **fields))
         return self.go_on()
 
 
@@ -54,5 +53,5 @@ class RecoverPage(FormPage):
 
     def submit(self, fields: dict[str, str]) -> HttpResponse:
         user, code = recovery.recover(self.request, **fields)
-        login(self.request, user)
+        logins.log_in(self.request, user)
         return show_recovery_code(self, code)

@@ -3,7 +3,6 @@
 from typing import Any
 
 from django.contrib import messages
-from django.contrib.auth import update_session_auth_hash
 from django.contrib.auth.mixins import LoginRequiredMixin
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.utils.translation import gettext as _
@@ -11,7 +10,7 @@ from django.utils.translation import gettext as _
 from accounts import forms
 from accounts.pages.recovery_code import show_recovery_code
 from accounts.requests import user_of, visitor_of
-from accounts.services import members, passwords, recovery
+from accounts.services import browsers, members, passwords, recovery
 from accounts.site.pages import FormPage
 
 
@@ -45,7 +44,7 @@ class ChangePasswordPage(SignedUpPage):
     def submit(self, fields: dict[str, str]) -> HttpResponse:
         user = user_of(self.request)
         passwords.change(self.request, user, **fields)
-        update_session_auth_hash(self.request, user)
+        browsers.stay_logged_in(self.request, user)
         messages.success(self.request, _("Your password is changed, and your other devices are logged out."))
         return self.go_by_way_of("accounts:profile")
 

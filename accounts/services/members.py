@@ -6,8 +6,9 @@ from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
 from accounts import names, recovery_codes
-from accounts.models import User
+from accounts.models import Sanction, User
 from accounts.requests import visitor_of
+from accounts.sanctions import standing
 from accounts.services import guests, passwords
 from accounts.site import live_settings
 from accounts.site.errors import Conflict, Forbidden
@@ -49,7 +50,7 @@ def enrol(
         with transaction.atomic():
             user = _claim(visitor) if visitor and visitor.is_guest else User()
             user.username = username
-            user.display_name = display_name or guests.chosen_name(user)
+            user.display_name = _name_on_signing_up(user, display_name)
             user.password = hashed_password
             user.recovery_digest = recovery_codes.digest(code)
             user.is_guest, user.is_bot = False, is_bot
@@ -63,9 +64,28 @@ def enrol(
 
 def rename(user: User, display_name: str) -> None:
     """An empty name goes back to the default."""
-    default = guests.friendly_name() if user.is_guest else user.username
-    user.display_name = names.clean_display_name(display_name) or default
-    user.save(update_fields=["display_name"])
+    name = names.clean_display_name(display_name) or (guests.friendly_name() if user.is_guest else user.username)
+    with transaction.atomic():
+        _require_free_to_choose(standing.lock_active(user), name)
+        user.display_name = name
+        user.save(update_fields=["display_name"])
+
+
+def _name_on_signing_up(user: User, typed: str) -> str:
+    """Empty for the username. Someone whose name is locked keeps it, or their username would speak for them."""
+    if user.pk and user.sanctions.in_force().exists():
+        _require_free_to_choose(user, typed or user.display_name)
+        return user.display_name
+    return typed or guests.chosen_name(user)
+
+
+def _require_free_to_choose(user: User, name: str) -> None:
+    """Everybody at the table sees a new name at once, so a mute locks the name too."""
+    if name != user.display_name and (sanction := user.sanctions.in_force().first()):
+        message = sanction.explanation
+        if sanction.kind == Sanction.Kind.MUTE:
+            message = _("You cannot change your name while you are muted. %(why)s") % {"why": message}
+        raise InvalidField("display_name", "name_locked", message)
 
 
 def _claim(guest: User) -> User:

@@ -1,6 +1,7 @@
 """Choosing, checking and changing a password. Every check is limited, so any way of logging in must come here."""
 
 from django.contrib.auth.backends import AllowAllUsersModelBackend
+from django.contrib.auth.hashers import make_password
 from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -11,7 +12,7 @@ from knox.models import AuthToken
 from accounts import names
 from accounts.models import User
 from accounts.sanctions import standing
-from accounts.services import tokens
+from accounts.services import browsers, tokens
 from accounts.site.errors import Forbidden, Refused
 from accounts.site.fields import InvalidField
 from accounts.site.guessing import guessing
@@ -58,12 +59,19 @@ def change(
     replace(user, password, keeping=keeping)
 
 
-def replace(user: User, password: str, *, keeping: AuthToken | None = None) -> None:
-    """Ends the user's other tokens, and their sessions too: each is tied to the old password."""
-    user.set_password(password)
+def replace(user: User, password: str | None, *, keeping: AuthToken | None = None) -> None:
+    """With None, no password opens the account."""
+    user.password = make_password(password)
     with transaction.atomic():
+        standing.lock_active(user)
         user.save(update_fields=["password"])
-        tokens.revoke_all(user, keeping=keeping)
+        end_logins(user, keeping=keeping)
+
+
+def end_logins(user: User, *, keeping: AuthToken | None = None) -> None:
+    """Tokens and sessions, and so their sockets."""
+    tokens.revoke_all(user, keeping=keeping)
+    browsers.end_all(user)
 
 
 def _wrong_credentials() -> Refused:

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from accounts import names, recovery_codes
 from accounts.models import User
 from accounts.sanctions import standing
-from accounts.services import passwords
+from accounts.services import logins, passwords
 from accounts.site.errors import Refused
 from accounts.site.guessing import guessing, trust
 
@@ -17,8 +17,19 @@ def renew_code(request: HttpRequest, user: User, current_password: str) -> str:
     return issue_code(user)
 
 
+@transaction.atomic
+def reset(user: User, admin: User) -> str:
+    """Ends the password and every log-in. Returns a recovery code, so that no admin ever knows a password."""
+    passwords.replace(user, None)
+    user.code_issuer = admin
+    user.save(update_fields=["code_issuer"])
+    return issue_code(user)
+
+
+@transaction.atomic
 def issue_code(user: User) -> str:
     """The old one stops working."""
+    standing.lock_active(user)
     code = recovery_codes.generate()
     user.recovery_digest = recovery_codes.digest(code)
     user.save(update_fields=["recovery_digest"])
@@ -38,6 +49,8 @@ def recover(request: HttpRequest, username: str, recovery_code: str, password: s
         if not holder.filter(is_active=True).update(recovery_digest=recovery_codes.digest(next_code)):
             raise Refused("invalid_recovery_code", _("The username or the recovery code is wrong."))
         user = User.objects.get(username_key=key)
+        if not user.has_usable_password():  # an admin has reset it
+            logins.hand_over(user, issuer_id=user.code_issuer_id)
         passwords.replace(user, password)
     trust(request, "password", key)
     return user, next_code

@@ -12,6 +12,7 @@ from knox.models import AuthToken
 from knox.settings import knox_settings
 
 from accounts.models import MAX_DEVICE_NAME, Device, User
+from accounts.sanctions import standing
 from accounts.site import characters
 from accounts.site.errors import Missing
 
@@ -31,6 +32,7 @@ def issue(user: User, device_name: str = "") -> str:
     """Only a digest is kept, so the token cannot be shown again."""
     name = characters.printable_line(device_name)[:MAX_DEVICE_NAME]
     with transaction.atomic():
+        standing.lock_active(user)
         stored, token = AuthToken.objects.create(user)
         Device.objects.create(token=stored, name=name)
         update_last_login(User, user)

@@ -2,13 +2,12 @@
 
 from typing import Any
 
-from django.contrib.auth import login
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.utils.translation import gettext as _
 
 from accounts import forms
 from accounts.pages.recovery_code import show_recovery_code
-from accounts.services import passwords
+from accounts.services import logins, passwords
 from accounts.site.errors import Forbidden
 from accounts.site.pages import FormPage
 from config.admin import first_admin
@@ -26,7 +25,7 @@ class LoginPage(FormPage):
         user = passwords.authenticate(self.request, **fields)
         if not user.is_staff:
             raise Forbidden("not_site_staff", _("That account is not one of the site’s staff."))
-        login(self.request, user)
+        logins.log_in(self.request, user)
         return self.go_on()
 
 
@@ -43,5 +42,5 @@ class SetupPage(FormPage):
 
     def submit(self, fields: dict[str, str]) -> HttpResponse:
         user, code = first_admin.redeem(self.request, self.kwargs["secret"], **fields)
-        login(self.request, user)
+        logins.log_in(self.request, user)
         return show_recovery_code(self, code)

@@ -27,7 +27,7 @@ class Operation:
     applies_to: Callable[[Any], bool]
     service: Callable[..., str | None]  # takes the row, the admin and the form's fields; may return a secret
     form: type[forms.Form] = ReasonForm
-    handing_over: StrOrPromise = ""  # what to do with the secret, which is shown once and never logged
+    handing_over: StrOrPromise = ""  # what to do with the secret, which is shown briefly and never logged
 
     def perform(self, row: Model, by: User, fields: dict[str, Any]) -> str | None:
         with writing():

@@ -11,6 +11,7 @@ from accounts.models import User
 from accounts.sanctions import roles
 from accounts.services import recovery
 from accounts.site.errors import Conflict
+from accounts.site.transactions import lock_account
 from config.admin.operations import Operation, ReasonForm
 from config.me import deletion
 
@@ -32,7 +33,7 @@ def role_of(user: User) -> Role:
 
 def _set_role(user: User, by: User, role: str, reason: str) -> None:
     _require_another_admin(user, by)
-    if role != Role.PLAYER and not user.is_active:
+    if role != Role.PLAYER and not lock_account(user.pk).is_active:
         raise Conflict("account_barred", _("A barred account can only be made a player."))
     roles.set_moderator(by, user, on=role == Role.MODERATOR)
     user.is_staff = user.is_superuser = role == Role.ADMIN
@@ -40,9 +41,8 @@ def _set_role(user: User, by: User, role: str, reason: str) -> None:
 
 
 def _reset_password(user: User, by: User, reason: str) -> str:
-    """By a recovery code, so that no admin ever knows a password."""
     _require_another_admin(user, by)  # or a borrowed session would do in place of the current password
-    return recovery.issue_code(user)
+    return recovery.reset(user, by)
 
 
 def _delete(user: User, by: User, reason: str) -> None:
@@ -69,10 +69,15 @@ OPERATIONS: Final = (
     Operation(
         action="reset_password",
         label=_("Reset the password"),
-        consequence=_("You get a new recovery code for this account. Be sure of who is asking for it."),
+        consequence=_(
+            "Its password stops working, all its devices are logged out, and you get a recovery code for it. "
+            "Be sure of who is asking."
+        ),
         applies_to=lambda user: user.is_active and not user.is_guest,
         service=_reset_password,
-        handing_over=_("The account’s owner enters this under “Forgot your password?”. It is shown only once."),
+        handing_over=_(
+            "The account’s owner enters this under “Forgot your password?”. Once you go back, it is not shown again."
+        ),
     ),
     Operation(
         action="delete_account",

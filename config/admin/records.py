@@ -14,6 +14,7 @@ from django.urls import URLPattern, path
 from django.utils.translation import gettext as _
 from django_stubs_ext import StrOrPromise
 
+from accounts.pages.recovery_code import ShownSecret
 from accounts.requests import user_of
 from accounts.site.errors import Conflict, Refused
 from config.admin.columns import Column, page_of
@@ -99,20 +100,26 @@ class Records(admin.ModelAdmin[Any]):
         row, operation = self._row(request, object_id), {each.action: each for each in self.operations}.get(action)
         if operation is None:
             raise Http404
+        back, shown = page_of(self.model, row.pk), ShownSecret(request, request.path)
+        context = {"title": operation.label, "target": self.columns[0].cell(row)[1], "operation": operation}
+        if "done" in request.GET:  # the secret has an address of its own, so that reloading does not replace it
+            secret = shown.show()
+            return self._render(request, "operation", secret=secret, back=back, **context) if secret else redirect(back)
         if not operation.applies_to(row):
             raise Conflict("not_applicable", _("That has been done already, or cannot be done to this one."))
-        back, secret = page_of(self.model, row.pk), None
         form = operation.form(request.POST if request.method == "POST" else None)
         if form.is_valid():
             try:
                 secret = operation.perform(row, user_of(request), form.cleaned_data)
             except Refused as refusal:
                 form.add_error(None, refusal.message)
-            if not secret and not form.errors:
+            else:
+                if secret:
+                    shown.keep(secret)
+                    return redirect(f"{request.path}?done")
                 messages.success(request, _("Done, and noted in the audit log."))
                 return redirect(back)
-        context = {"operation": operation, "form": form, "secret": secret, "back": back}
-        return self._render(request, "operation", title=operation.label, target=self.columns[0].cell(row)[1], **context)
+        return self._render(request, "operation", form=form, back=back, **context)
 
     def _row(self, request: HttpRequest, object_id: str) -> Model:
         if not self.has_view_permission(request):

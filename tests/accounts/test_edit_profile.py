@@ -1,6 +1,7 @@
 import pytest
 
 from accounts import recovery_codes
+from accounts.sanctions import imposing
 
 
 @pytest.fixture
@@ -47,3 +48,26 @@ def test_a_guest_is_asked_to_sign_up_first(client, guest):
     client.force_login(guest)
     assert client.get("/accounts/password/").url.startswith("/accounts/signup/")
     assert "注册存战绩" in client.get("/accounts/profile/").text
+
+
+@pytest.fixture
+def mute(make_user):
+    return lambda user: imposing.impose(make_user(is_moderator=True), user, "mute", "辱骂")
+
+
+@pytest.mark.parametrize("name", ["你是猪", ""])
+def test_a_muted_player_cannot_talk_by_renaming(api_client, client, guest, mute, name):
+    mute(guest)
+    client.force_login(guest)
+    assert api_client(guest).post("/api/v1/me/", {"display_name": name}).json()["code"] == "name_locked"
+    assert "禁言期间不能改名" in client.post("/accounts/profile/", {"display_name": name}).text
+    guest.refresh_from_db()
+    assert guest.display_name == "游客1234"
+
+
+def test_nor_by_signing_up(api_client, register, guest, mute):
+    sanction, app = mute(guest), api_client(guest)
+    assert register(by=app, display_name="你是猪").json()["code"] == "name_locked"
+    assert register("你是猪", by=app).json()["user"]["display_name"] == "游客1234"
+    imposing.lift(sanction.imposed_by, sanction)
+    assert app.post("/api/v1/me/", {"display_name": "李四"}).json()["display_name"] == "李四"

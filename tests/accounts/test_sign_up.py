@@ -104,13 +104,12 @@ def test_a_member_who_registers_again_gets_a_second_account(register, api_client
     assert register(by=api_client(member)).json()["user"]["id"] != str(member.pk)
 
 
-def test_the_page_logs_in_and_shows_the_recovery_code_once(client, user_in):
+def test_the_page_logs_in_and_shows_the_recovery_code(client, user_in):
     page = client.post("/accounts/signup/", {"username": "李四", "password": "bomb-and-rocket"}, follow=True)
     code = page.context["code"]
     assert code in page.text
     assert "no-store" in page["Cache-Control"]
     assert user_in(client).username == "李四"
-    assert code not in client.get("/accounts/recovery-code/").text
 
 
 def test_a_refused_form_keeps_all_that_was_typed(client, member):

@@ -57,7 +57,7 @@ def test_a_tournaments_log_tells_of_a_table_that_was_closed(admin, start_night, 
 
 def test_a_reset_is_a_recovery_code_that_is_never_logged(admin, make_user, api_client):
     user = make_user("阿丽", "the old password")
-    code = re.search(r'class="code">([\w-]+)', do(admin, user, "reset_password").text)[1]
+    code = re.search(r'recovery-code">([\w-]+)', admin.get(do(admin, user, "reset_password").url).text)[1]
     fields = {"username": "阿丽", "recovery_code": code, "password": "a new password"}
     assert api_client().post("/api/v1/auth/recover/", fields).status_code == 200
     assert AuditEntry.objects.get().details == {"reason": "测试"}

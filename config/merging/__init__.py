@@ -1,0 +1,1 @@
+"""Merging a guest into the account that they log in to."""

@@ -1,0 +1,61 @@
+"""A guest's seats and hands, which name their player in JSON and in every process's cache too."""
+
+from collections.abc import Collection
+from contextlib import suppress
+
+from django.db.models import F, Q, QuerySet
+
+from accounts.models import User
+from accounts.services.revocation import close_sockets
+from tables.models import Hand, LedgerEntry, Seat, Table
+from tables.services import presence, seating
+from tables.services.changes import change, mark_changed
+from tables.services.live import Damaged
+
+
+def shared_tables(guest: User, account: User) -> set[str]:
+    """Those where each has a seat."""
+    return set(guest.seats.filter(table__seats__user=account).values_list("table", flat=True))
+
+
+def move_seats(guest: User, account: User, *, staying: Collection[str]) -> None:
+    """Needs a transaction. The guest leaves the tables in `staying`, so that nobody is shown two seats' cards."""
+    unfinished = list(seating.tables_of(guest).values_list("id", flat=True))
+    moving = _tables_played_at(guest).exclude(id__in=staying)
+    moving.update(version=F("version") + 1)  # a move under way is judged again, and every cached copy is outdated
+    _replace_id(moving, str(guest.pk), str(account.pk))
+    Seat.objects.filter(user=guest).exclude(table__in=staying).update(user=account)
+    _keep_withheld(guest, account)
+    for table_id in unfinished:
+        with suppress(Damaged):  # an admin will void it
+            if table_id in staying:
+                seating.leave(table_id, guest)
+            else:
+                presence.note(table_id, account.pk)
+                change(table_id, mark_changed)  # the others see the new name
+
+
+def _tables_played_at(user: User) -> QuerySet[Table]:
+    # A substitute takes the seat's row, so only the ledger knows of some tables.
+    scored = LedgerEntry.objects.filter(user=user).values("hand__table")
+    return Table.objects.filter(Q(id__in=user.seats.values("table")) | Q(id__in=scored))
+
+
+def _replace_id(tables: QuerySet[Table], old: str, new: str) -> None:
+    hands = list(Hand.objects.filter(table__in=tables).only("players"))
+    for hand in hands:
+        hand.players = [{**player, "user": new} if player["user"] == old else player for player in hand.players]
+    Hand.objects.bulk_update(hands, ["players"], batch_size=200)
+    for table_id, added in tables.values_list("id", "next_randomness"):
+        if old in added:
+            added[new] = added.pop(old)
+            Table.objects.filter(id=table_id).update(next_randomness=added)
+
+
+def _keep_withheld(guest: User, account: User) -> None:
+    """Cards that a slip does not show must not appear after one more log-in."""
+    if guest.withheld_deals:
+        account.refresh_from_db(fields=["withheld_deals"])
+        account.withheld_deals = guest.withheld_deals | account.withheld_deals
+        account.save(update_fields=["withheld_deals"])
+        close_sockets(account)  # one of them may be watching such a table
