@@ -28,3 +28,13 @@ def test_the_api_follows_the_cookie_then_the_header(client, async_client, header
     client.cookies["django_language"] = async_client.cookies["django_language"] = cookie
     for post in (client.post, async_to_sync(async_client.post)):
         assert post("/api/v1/auth/ticket/", headers={"Accept-Language": header}).json()["message"] == message
+
+
+@pytest.mark.parametrize(
+    ("refused_at", "page"),
+    [("/chat/mute/", "/chat/"), ("/accounts/logout/", "/"), ("/accounts/password/", "/accounts/password/")],
+)
+def test_the_switch_on_a_refused_form_leads_to_a_page(client, make_user, refused_at, page):
+    client.force_login(make_user(password="three kings"))
+    shown = client.post("/language/", {"language": "en", "next": refused_at}, follow=True)
+    assert (shown.status_code, shown.request["PATH_INFO"]) == (200, page)

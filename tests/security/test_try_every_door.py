@@ -43,6 +43,10 @@ def is_let_in(response):
     return response.status_code not in (401, 403, 404, 405)
 
 
+def is_sent_to_the_page_above(response):
+    return response.status_code == 302 and response.wsgi_request.path.startswith(response.url) and not response.wrote
+
+
 def faults_of_a_listed_method(world, address, method, admitted):
     for who in EVERYBODY:
         response = world.ask(who, method, address)
@@ -58,7 +62,7 @@ def faults_of_another_method(world, address, method, rights):
     refused = [who for who in ("staff", "member", "rival", "anonymous") if who not in admitted]
     for who in [*admitted[:1], *refused[:1]]:
         response = world.ask(who, method, address)
-        if response.status_code == 405:
+        if response.status_code == 405 or (method == "GET" and is_sent_to_the_page_above(response)):
             return
         if response.status_code >= 500 or (is_let_in(response) and (who in refused or address.startswith("/api/"))):
             yield f"{who} got {response.status_code}"
