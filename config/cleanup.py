@@ -13,6 +13,7 @@ from knox.models import AuthToken
 from knox.settings import knox_settings
 
 from accounts.models import User
+from accounts.site.models import StoredAnswer
 from accounts.site.transactions import writing
 from tables.chat.models import Block, Line, Mute
 from tables.matching.models import Ticket
@@ -37,6 +38,7 @@ def clean_up() -> None:
     now = timezone.now()
     _delete(Session.objects.filter(expire_date__lt=now))
     _delete(AuthToken.objects.filter(expiry__lt=now))
+    _delete(StoredAnswer.objects.filter(expires_at__lt=now))
     _delete(_old_chat())
     _delete(_unused_guests())
 

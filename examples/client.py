@@ -9,6 +9,7 @@ import json
 import secrets
 import sys
 import time
+from http.client import HTTPException
 from typing import Any
 from urllib.error import HTTPError
 from urllib.request import Request, urlopen
@@ -35,8 +36,9 @@ class Client:
         self._headers["Authorization"] = f"Bearer {token}"
 
     def call(self, path: str, body: Json | None = None) -> Any:
-        """A GET, or with a body a POST. A move carries an id, so sending it again cannot make it twice."""
-        request = Request(self._root + path, None if body is None else json.dumps(body).encode(), self._headers)
+        """A GET, or with a body a POST. Each try has the same key, so the server acts only once."""
+        headers = self._headers if body is None else self._headers | {"Idempotency-Key": secrets.token_hex(16)}
+        request = Request(self._root + path, None if body is None else json.dumps(body).encode(), headers)
         for _attempt in range(ATTEMPTS):
             try:
                 with urlopen(request, timeout=60) as response:
@@ -45,7 +47,7 @@ class Client:
                 if error.code < 500 and error.code != 429:
                     raise Refused(json.load(error)) from None
                 time.sleep(int(error.headers.get("Retry-After", 1)))
-            except OSError:
+            except (OSError, HTTPException):
                 time.sleep(1)
         raise ConnectionError(f"No answer from {request.full_url}")
 

@@ -1,3 +1,6 @@
+from datetime import timedelta
+from typing import Final
+
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
@@ -68,6 +71,19 @@ class SetupLink(models.Model):
 
     digest = models.CharField(primary_key=True, max_length=64)
     expires_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"until {self.expires_at}"
+
+
+class StoredAnswer(models.Model):
+    """What a request was answered, in case it is sent again. See `accounts.site.idempotency`."""
+
+    LIFETIME: Final = timedelta(days=1)
+
+    id = models.CharField(primary_key=True, max_length=64)
+    encrypted = models.TextField()
+    expires_at = models.DateTimeField(db_index=True)
 
     def __str__(self) -> str:
         return f"until {self.expires_at}"

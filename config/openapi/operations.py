@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import is_dataclass
-from typing import Any, is_typeddict
+from typing import Any, Final, is_typeddict
 
 import msgspec
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
@@ -10,8 +10,16 @@ from drf_spectacular.openapi import AutoSchema
 from drf_spectacular.plumbing import ComponentIdentity, ResolvedComponent, is_list_serializer
 from drf_spectacular.utils import Direction, OpenApiParameter
 
+from accounts.site import idempotency
 from accounts.site.paging import PageOf, Pages
 from accounts.site.shapes import reference
+
+_IDEMPOTENCY_KEY: Final = OpenApiParameter(
+    idempotency.HEADER,
+    {"type": "string", "minLength": idempotency.MIN_STRANGERS_KEY, "maxLength": idempotency.MAX_KEY},
+    OpenApiParameter.HEADER,
+    description="A new random UUID. The same request with the same key gets the first answer, and does nothing more.",
+)
 
 
 class _Bearer(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]
@@ -45,6 +53,9 @@ class Operation(AutoSchema):
         name = re.sub(r"[._]+", "_", super().get_operation_id())
         is_list = self._is_paged() or getattr(self.view, "action", None) == "list"
         return re.sub("retrieve$", "list", name) if is_list else name
+
+    def get_override_parameters(self) -> list[Any]:
+        return [] if self.method == "GET" else [_IDEMPOTENCY_KEY]
 
     def _is_paged(self) -> bool:
         responses = self.get_response_serializers()

@@ -1,0 +1,50 @@
+/** What every form does in the browser. It is a blocking script, so that it is ready for the first tap. */
+
+{
+  const STORED = "dizhu.form-key";
+  const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+
+  /** The server carries out a form once for each key, and repeats its answer after that. */
+  let key = newKey();
+
+  /**
+   * Each showing of a page has a new key, with one exception: Back to the page that was shown last. Then the form's
+   * answer never arrived, and sending it again must not do it twice.
+   * @param {PageTransitionEvent} event
+   */
+  const chooseKey = (event) => {
+    const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+    if (event.persisted) key = newKey();
+    try {
+      const last = JSON.parse(sessionStorage.getItem(STORED) ?? "{}");
+      if ((event.persisted || navigation?.type === "back_forward") && last.page === location.href) key = last.key;
+      sessionStorage.setItem(STORED, JSON.stringify({ page: location.href, key }));
+    } catch {
+      // Some in-app browsers forbid storage. A second tap is still safe there.
+    }
+  };
+
+  /** @param {HTMLFormElement} form @param {string} name @param {string} value */
+  const setField = (form, name, value) => {
+    form.querySelector(`input[name=${name}]`)?.remove();
+    form.append(Object.assign(document.createElement("input"), { type: "hidden", name, value }));
+  };
+
+  /** A browser cannot point at a bad value that is folded away, so the button would seem to do nothing.
+   * @param {Element} element */
+  const unfold = (element) => {
+    for (const part of document.querySelectorAll("details")) if (part.contains(element)) part.open = true;
+  };
+
+  window.addEventListener("pageshow", chooseKey);
+  document.addEventListener("invalid", (event) => unfold(/** @type {Element} */ (event.target)), true);
+  document.addEventListener("DOMContentLoaded", () => {
+    for (const error of document.querySelectorAll(".field-error, .errorlist")) unfold(error);
+  });
+  document.addEventListener("submit", (event) => {
+    const form = /** @type {HTMLFormElement} */ (event.target);
+    if (form.getAttribute("method") === "post") setField(form, "idempotency_key", key);
+    // A script may have changed the address since the page was made, as a replay does at each step.
+    if (form.matches(".languages")) setField(form, "next", location.href.slice(location.origin.length));
+  });
+}
