@@ -12,7 +12,7 @@ from django.utils import timezone
 from knox.models import AuthToken
 from knox.settings import knox_settings
 
-from accounts.models import User
+from accounts.models import Browser, User
 from accounts.site.models import StoredAnswer
 from accounts.site.transactions import writing
 from tables.chat.models import Block, Line, Mute
@@ -24,7 +24,7 @@ _CHAT_LIFE: Final = timedelta(days=90)
 
 _EVERY_SECONDS: Final = 3600
 _BATCH: Final = 200  # to a transaction, so that no move waits long
-_GOES_WITH_A_GUEST: Final = (AuthToken, Block, Mute, Ticket)
+_GOES_WITH_A_GUEST: Final = (AuthToken, Block, Browser, Mute, Ticket)
 
 
 @receiver(swept)
@@ -61,7 +61,7 @@ def _unused_guests() -> QuerySet[User]:
             guests = guests.exclude(Exists(model._base_manager.filter(**{relation.field.name: OuterRef("pk")})))
     # Each use of a token pushes its expiry back.
     in_use = AuthToken.objects.filter(user=OuterRef("pk"), expiry__gte=limit + knox_settings.TOKEN_TTL)
-    return guests.exclude(Exists(in_use))
+    return guests.exclude(Exists(in_use)).exclude(browsers__last_used_at__gte=limit)
 
 
 def _delete(rows: QuerySet[Any]) -> None:
