@@ -56,8 +56,9 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "config.assets.serving.StaticMiddleware",
     "config.content_policy.ContentPolicyMiddleware",
-    "django.contrib.sessions.middleware.SessionMiddleware",
     "accounts.site.language.LanguageMiddleware",
+    "accounts.site.idempotency.answer_once",
+    "accounts.middleware.SessionMiddleware",
     "accounts.site.slashes.KeepMethodMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -140,7 +141,7 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
 LOGIN_URL = "accounts:login"
-SESSION_COOKIE_AGE = 365 * 24 * 3600  # it is all that a guest has
+SESSION_COOKIE_AGE = 365 * 24 * 3600  # from the last visit: it is all that a guest has
 
 # An address may be a whole club on one Wi-Fi, so the tight limits are those per name.
 DIZHU_ATTEMPT_WINDOW = 300
