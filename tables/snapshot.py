@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import msgspec
 from django.utils import timezone
 from msgspec.structs import replace
 
@@ -11,6 +12,8 @@ from tables.api.shapes import NamedOccupant
 from tables.fairness import seeds
 from tables.models import Hand, Seat, Table
 from tables.results import result, worded
+from tables.rulings import Ruling
+from tables.script import Script
 from tables.services import play, schedule
 from tables.services.live import LiveTable
 from tables.wording import bot_name
@@ -24,15 +27,19 @@ def snapshot(live: LiveTable, user_id: int) -> dict[str, Any]:
     # Other tables are yet to play these cards, and even a score would tell them something.
     withheld = bool(script and script.held and hand and not hand.released and own is None)
     between_hands = _is_between_hands(live)
-    held_for_maintenance = between_hands and live_settings.current().maintenance
+    held_for_maintenance = between_hands and (table.held_for_maintenance or live_settings.current().maintenance)
     return {
         "id": table.id,
         "code": table.code or None,
         "status": table.status,
         "paused": table.paused or held_for_maintenance,
+        "maintenance": held_for_maintenance,
         "abandoned": table.abandoned,
+        "closure": table.closure or None,
+        "rulings": _rulings(live) if table.rulings and (own or script) else [],
         "withheld": withheld,
         "seat": own.number if own else None,
+        "time_outs": own.time_outs if own else 0,
         "host": host.number if host else None,
         "version": table.version,
         "turn_id": live.turn_id,
@@ -44,7 +51,7 @@ def snapshot(live: LiveTable, user_id: int) -> dict[str, Any]:
         "visibility": table.visibility,
         "rated": table.rated,
         "practice": play.is_practice(live),
-        "event": {"name": script.event_name, "url": script.event_url} if script else None,
+        "event": _event(script) if script else None,
         "hands": table.hand_count,
         "hand_number": hand.number if hand else 0,
         "deal_number": hand.deal_number if hand else 0,
@@ -78,6 +85,20 @@ def _seat(seat: Seat) -> dict[str, Any]:
         "auto_play": seat.auto_play,
         "left": seat.left,
     }
+
+
+def _event(script: Script) -> dict[str, Any]:
+    return {
+        "name": script.event_name,
+        "url": script.event_url,
+        "round": script.round or None,
+        "rounds": script.rounds or None,
+    }
+
+
+def _rulings(live: LiveTable) -> list[dict[str, str]]:
+    names, rulings = [name_of(seat) for seat in live.seats], msgspec.convert(live.table.rulings, list[Ruling])
+    return [{"kind": ruling.kind, "text": ruling.sentence(names), "reason": ruling.reason} for ruling in rulings]
 
 
 def _replay_url(hand: Hand, *, held: bool) -> str | None:

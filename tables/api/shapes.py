@@ -6,7 +6,8 @@ from accounts.site.shapes import Time, described_as, meaning, one_of
 from engine.cards import Cards
 from engine.game import Reveal
 from engine.proof import Hex, Proof
-from tables.models import Table
+from tables.models import Closure, Table
+from tables.rulings import Kind
 
 Rules: TypeAlias = Annotated[Any, described_as("Rules")]
 Options: TypeAlias = Annotated[Any, described_as("Options")]
@@ -46,6 +47,14 @@ class HandOutcome(TypedDict):
 class TableEvent(TypedDict):
     name: str
     url: str
+    round: Annotated[int | None, meaning("From 1.")]
+    rounds: Annotated[int | None, meaning("Null if their number is not known.")]
+
+
+class TableRuling(TypedDict):
+    kind: Annotated[str, one_of([kind.value for kind in Kind])]
+    text: str
+    reason: Annotated[str, meaning("As the organiser typed it; it may be empty.")]
 
 
 class NextDeal(TypedDict):
@@ -66,10 +75,14 @@ class Snapshot(TypedDict):
     id: str
     code: Annotated[str | None, meaning("The room code; null at an event's table, and once it has finished.")]
     status: TableStatus
-    paused: Annotated[bool, meaning("An organiser has stopped play.")]
+    paused: Annotated[bool, meaning("An organiser has stopped play, or maintenance has.")]
+    maintenance: Annotated[bool, meaning("The next deal waits for the end of the site's maintenance.")]
     abandoned: Annotated[bool, meaning("It closed early.")]
+    closure: Annotated[Annotated[str, one_of(Closure.values)] | None, meaning("Why it closed early.")]
+    rulings: Annotated[list[TableRuling], meaning("The latest few, oldest first. A room's spectators get none.")]
     withheld: Annotated[bool, meaning("The caller watches a duplicate deal that is not released: no view, no totals.")]
     seat: Annotated[int | None, meaning("The caller's; null for a spectator.")]
+    time_outs: Annotated[int, meaning("How often in a row the caller's time has run out.")]
     host: Annotated[int | None, meaning("The host's seat.")]
     version: Annotated[int, meaning("Only rises: ignore a snapshot with a lower one.")]
     turn_id: Annotated[str, meaning("Send it with an action. It stays the same while several seats answer at once.")]

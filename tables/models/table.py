@@ -34,6 +34,15 @@ class Work(models.TextChoices):
     CLOSING = "close_if_idle"
 
 
+class Closure(models.TextChoices):
+    """Why a table closed before its last hand."""
+
+    DESERTED = "deserted"  # everyone had gone
+    IDLE = "idle"  # a room that never started
+    CANCELLED = "cancelled"  # with its event
+    ADMIN = "admin"
+
+
 class Table(models.Model):
     """Changed only through `tables.services.changes`, which raises `version` each time."""
 
@@ -63,13 +72,18 @@ class Table(models.Model):
 
     status = models.CharField(max_length=16, choices=Status, default=Status.WAITING)
     paused = models.BooleanField(default=False)
+    held_for_maintenance = models.BooleanField(default=False)  # the next deal is overdue
     abandoned = models.BooleanField(default=False)
+    closure = models.CharField(max_length=16, choices=Closure, blank=True)
+    rulings = models.JSONField(default=list)  # each a `Ruling`, oldest first
+    removed = models.JSONField(default=dict)  # by user id: the timestamp of when they may sit again
     finished_at = models.DateTimeField(null=True)
     hands_played = models.PositiveSmallIntegerField(default=0)
     next_first = models.PositiveSmallIntegerField(null=True)
     next_seed = models.CharField(max_length=64, default=new_seed)  # drawn a hand ahead, so that it can be committed to
     next_randomness = models.JSONField(default=dict)  # by user id: what players have added to that seed
     rematch = models.OneToOneField("self", models.SET_NULL, null=True, related_name="+")
+    rematch_ready = models.JSONField(default=list)  # the ids of the users who wait there
 
     version = models.PositiveIntegerField(default=0)
     turn = models.PositiveIntegerField(default=0)
@@ -99,6 +113,7 @@ class Seat(models.Model):
     number = models.PositiveSmallIntegerField()
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="seats")
     bot = models.CharField(max_length=16, blank=True)  # its level
+    kept_for = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")  # in a rematch
     ready = models.BooleanField(default=False)
     auto_play = models.BooleanField(default=False)
     left = models.BooleanField(default=False)

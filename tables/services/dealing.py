@@ -9,7 +9,7 @@ from accounts.site import live_settings
 from engine import proof, record, shuffle
 from engine.decoding import encode
 from tables.fairness import seeds
-from tables.models import Hand, Seat, Table, Work
+from tables.models import Closure, Hand, Seat, Table, Work
 from tables.services import schedule
 from tables.services.changes import change
 from tables.services.live import LiveTable
@@ -26,7 +26,10 @@ def deal_next(table_id: str) -> None:
     """During maintenance the deal stays owed, so the sweeper comes back to it. No clock runs meanwhile."""
 
     def edit(live: LiveTable) -> None:
-        if schedule.is_due(live, Work.NEXT_DEAL) and not live_settings.current().maintenance:
+        if not schedule.is_due(live, Work.NEXT_DEAL):
+            return
+        live.table.held_for_maintenance = live_settings.current().maintenance  # a change, so the players are told
+        if not live.table.held_for_maintenance:
             _deal(live)
 
     change(table_id, edit)
@@ -51,9 +54,11 @@ def end_hand(live: LiveTable, hand: Hand, *, scores: Sequence[int], counts: bool
     hand.counts = counts or (script is not None and (bool(script.seeds) or _earlier_redeals(hand) >= script.redeals))
 
 
-def finish(live: LiveTable, *, abandoned: bool = False) -> None:
+def finish(live: LiveTable, closure: Closure | None = None) -> None:
+    """With a `closure`, before the last hand."""
     table = live.table
-    table.status, table.finished_at, table.abandoned = Table.Status.FINISHED, timezone.now(), abandoned
+    table.status, table.finished_at = Table.Status.FINISHED, timezone.now()
+    table.abandoned, table.closure = closure is not None, closure or ""
     table.code, table.paused = "", False
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from datetime import timedelta
+from typing import Final
 
 from django.db import transaction
 from django.utils import timezone
@@ -13,12 +14,15 @@ from accounts.site.errors import Conflict
 from engine.decoding import encode
 from tables.models import Hand, Table
 from tables.ratings.postings import can_be_rated
+from tables.rulings import Ruling
 from tables.script import Script
 from tables.services import dealing, play, rooms, seating
 from tables.services.bots import DEFAULT_LEVEL
 from tables.services.changes import change, mark_changed
 from tables.services.live import Damaged, LiveTable, current
 from tables.services.refusals import not_playing
+
+_RULINGS_KEPT: Final = 5  # each travels with every snapshot
 
 
 @transaction.atomic
@@ -51,6 +55,17 @@ def release(table_ids: Iterable[str], hand_number: int) -> None:
 
     for table_id in table_ids:
         with suppress(Damaged):  # it has nothing to show, and must not hold up the event
+            change(table_id, edit)
+
+
+def announce(table_ids: Iterable[str], ruling: Ruling) -> None:
+    """Puts a ruling before the players of each table. It stays in the snapshot, also once the table has finished."""
+
+    def edit(live: LiveTable) -> None:
+        live.table.rulings = [*live.table.rulings, encode(ruling)][-_RULINGS_KEPT:]
+
+    for table_id in table_ids:
+        with suppress(Damaged):  # nobody is shown such a table
             change(table_id, edit)
 
 

@@ -18,7 +18,7 @@ from engine.decoding import decode_options, decode_rules, encode
 from tables.fairness import randomness as fairness
 from tables.fairness import seeds
 from tables.fairness.openings import Opening
-from tables.models import Seat, Table, Work
+from tables.models import Closure, Seat, Table, Work
 from tables.models.table import DEFAULT_CLOCK, DEFAULT_HANDS, PRACTICE_CLOCK
 from tables.services import dealing, presence, quota, schedule, seating
 from tables.services.bots import DEFAULT_LEVEL
@@ -112,7 +112,7 @@ def close_if_idle(table_id: str) -> None:
             return
         live.table.waiting_since = max([live.table.waiting_since, *map(presence.last_seen, live.people)])
         if live.table.waiting_since + schedule.IDLE_ROOM <= timezone.now():
-            dealing.finish(live, abandoned=True)
+            dealing.finish(live, Closure.IDLE)
 
     change(table_id, edit)
 

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from accounts.site.errors import Conflict, Forbidden, Refused
-from tables.models import Seat, Table
+from tables.models import Closure, Seat, Table
 from tables.services import access, dealing, play, presence, quota
 from tables.services.bots import DEFAULT_LEVEL
 from tables.services.changes import change, mark_changed
@@ -114,7 +114,7 @@ def sit(live: LiveTable, user: User, seat: Seat) -> None:
 def _empty(live: LiveTable, seat: Seat) -> None:
     seat.user, seat.bot, seat.ready = None, "", False
     if not live.people:
-        dealing.finish(live, abandoned=True)
+        dealing.finish(live, Closure.DESERTED)
     elif live.seat_of(live.table.host_id) is None:
         live.table.host_id = live.people[0].user_id
 

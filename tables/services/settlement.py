@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from django.utils import timezone
 
-from tables.models import Hand, LedgerEntry, Work
+from tables.models import Closure, Hand, LedgerEntry, Work
 from tables.ratings import postings
 from tables.services import dealing, presence, schedule
 from tables.services.changes import change
@@ -19,7 +19,7 @@ def settle(table_id: str) -> None:
         if live.table.hands_played >= live.table.hand_count:
             dealing.finish(live)
         elif live.script is None and presence.is_deserted(live):
-            dealing.finish(live, abandoned=True)
+            dealing.finish(live, Closure.DESERTED)
 
     change(table_id, edit)
 

@@ -6,7 +6,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.site.errors import Missing
-from tables.models import Hand, Table
+from tables.models import Closure, Hand, Table
 from tables.services import dealing, settlement
 from tables.services.changes import change, mark_changed
 from tables.services.live import Damaged, LiveTable, current
@@ -31,8 +31,8 @@ def void_hand(table_id: str, hand_number: int) -> LiveTable:
     return change(table_id, edit)
 
 
-def close(table_id: str) -> LiveTable:
-    """Ends a table now. A hand in play is voided."""
+def close(table_id: str, closure: Closure = Closure.ADMIN) -> LiveTable:
+    """Ends a table now, and tells its players why. A hand in play is voided."""
 
     def edit(live: LiveTable) -> None:
         if live.hand and not live.hand.settled_at:
@@ -40,7 +40,7 @@ def close(table_id: str) -> LiveTable:
                 _void(live, live.hand)
             settlement.pay_out(live, live.hand)
         if live.table.status != Table.Status.FINISHED:
-            dealing.finish(live, abandoned=True)
+            dealing.finish(live, closure)
 
     _void_if_damaged(table_id)
     return change(table_id, edit)
@@ -54,7 +54,7 @@ def void_table(table_id: str) -> None:
         if live.hand and not live.hand.settled_at:
             _void(live, live.hand)
             settlement.pay_out(live, live.hand)
-        dealing.finish(live, abandoned=True)
+        dealing.finish(live, Closure.ADMIN)
 
     try:
         with transaction.atomic():
@@ -74,6 +74,7 @@ def _scrap(table_id: str) -> None:
     unsettled.update(voided=True, settled_at=now)
     table.status, table.finished_at, table.abandoned = Table.Status.FINISHED, now, True
     table.code, table.paused, table.deadline, table.due_work, table.due_at = "", False, None, "", None
+    table.closure = Closure.ADMIN
     table.version += 1
     table.save()
 
