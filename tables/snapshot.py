@@ -14,7 +14,7 @@ from tables.models import Hand, Seat, Table
 from tables.results import result, worded
 from tables.rulings import Ruling
 from tables.script import Script
-from tables.services import play, schedule
+from tables.services import access, play, schedule
 from tables.services.live import LiveTable
 from tables.wording import bot_name
 
@@ -26,11 +26,12 @@ def snapshot(live: LiveTable, user_id: int) -> dict[str, Any]:
     own, host = live.seat_of(user_id), live.seat_of(table.host_id)
     # Other tables are yet to play these cards, and even a score would tell them something.
     withheld = bool(script and script.held and hand and not hand.released and own is None)
+    may_know_code = own or not table.is_private or access.link_is_an_invitation(live)
     between_hands = _is_between_hands(live)
     held_for_maintenance = between_hands and (table.held_for_maintenance or live_settings.current().maintenance)
     return {
         "id": table.id,
-        "code": table.code or None,
+        "code": table.code if table.code and may_know_code else None,
         "status": table.status,
         "paused": table.paused or held_for_maintenance,
         "maintenance": held_for_maintenance,

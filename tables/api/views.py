@@ -32,7 +32,8 @@ class TableViewSet(ViewSet):
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
         if "pk" in kwargs:
-            self.live = access.visit(kwargs["pk"], self.user)
+            enter = access.watch if self.action == "retrieve" else access.visit
+            self.live = enter(kwargs["pk"], self.user)
 
     @route("The unfinished tables that you sit at", None, TableList)
     def list(self, request: Request) -> Response:
@@ -56,10 +57,11 @@ class TableViewSet(ViewSet):
     def join_by_code(self, request: Request) -> Response:
         """With no seat left, the caller watches: `seat` is null."""
         typed = serializers.RoomCodeRequest.parse(request.data)["code"]
-        table_id = lobby.look_up(request, typed).id
+        table = lobby.look_up(request, typed)
+        access.add_visitor(table, self.user)
         with suppress(Conflict):
-            seating.join(table_id, self.user)
-        return self._show(access.visit(table_id, self.user))
+            seating.join(table.id, self.user)
+        return self._show(access.visit(table.id, self.user))
 
     @route("Look at a table, or wait for it to change", None, Snapshot, parameters=[serializers.PollQuery])
     def retrieve(self, request: Request, pk: str) -> Response:

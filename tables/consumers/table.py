@@ -140,7 +140,7 @@ class TableConsumer(SocketConsumer):
 
     def _admit(self) -> LiveTable | None:
         try:
-            live = access.visit(self.table_id, self.user)
+            live = access.watch(self.table_id, self.user)
         except Damaged:
             raise
         except Refused:

@@ -105,6 +105,11 @@ class Table(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("tables:table", args=[self.id])
 
+    @property
+    def is_private(self) -> bool:
+        """A room that somebody opened for the friends whom they invite. A table that the site made has no host."""
+        return self.visibility == self.Visibility.UNLISTED and self.host_id is not None and self.script is None
+
 
 class Seat(models.Model):
     """A table has a row for each of its seats, taken or not."""
@@ -142,3 +147,16 @@ class Seat(models.Model):
     @property
     def occupant(self) -> dict[str, str | None]:
         return {"user": str(self.user_id) if self.user_id else None, "bot": self.bot or None}
+
+
+class Visitor(models.Model):
+    """Someone who was let into a private room, with or without a seat. See `tables.services.access`."""
+
+    table = models.ForeignKey(Table, models.CASCADE, related_name="visitors", db_index=False)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["table", "user"], name="one_row_per_visitor")]
+
+    def __str__(self) -> str:
+        return f"user {self.user_id} at {self.table_id}"

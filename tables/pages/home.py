@@ -15,8 +15,8 @@ from engine.catalog import GAMES
 from tables.matching import tickets
 from tables.models import Table
 from tables.modes import Mode, modes_of
+from tables.services import access, seating
 from tables.services import lobby as finding
-from tables.services import seating
 from tables.services.bots import DEFAULT_LEVEL
 from tables.wording import game_title, table_title
 from tables.wording.bots import LEVEL_NAMES
@@ -42,6 +42,7 @@ def join_by_code(request: HttpRequest) -> HttpResponse:
     except Refused as refusal:
         return _front_page(request, code=typed, code_error=refusal.message)
     if user := visitor_of(request):
+        access.add_visitor(table, user)
         with suppress(Conflict):  # with no seat left, they watch
             seating.join(table.id, user)
     return redirect(table)

@@ -34,7 +34,7 @@ def table(request: HttpRequest, table_id: str) -> HttpResponse:
         if live.table.club_id:
             return redirect_to_login(request.get_full_path())
         return _invitation(request, live, GuestForm())
-    live = access.visit(table_id, user)
+    live = access.watch(table_id, user)
     invite_url = request.build_absolute_uri(live.table.get_absolute_url())
     context = {
         **_description(live),

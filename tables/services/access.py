@@ -1,10 +1,16 @@
-"""Who may look at a table."""
+"""Who may look at a table, and who was there.
+
+A private room's link is its invitation, but each replay's link holds the same id. So the link makes someone a visitor
+only until the room has a replay. After that they may watch, and need the room's code to become one.
+"""
 
 from django.utils.translation import gettext as _
 
 from accounts.clubs.access import is_member
 from accounts.models import User
 from accounts.site.errors import Forbidden
+from accounts.site.transactions import writing
+from tables.models import Table, Visitor
 from tables.services import presence
 from tables.services.live import LiveTable, current
 
@@ -17,6 +23,37 @@ def visit(table_id: str, user: User) -> LiveTable:
     else:
         require_admission(live, user)
     return live
+
+
+def watch(table_id: str, user: User) -> LiveTable:
+    """`visit`, for the doors that show the table: its page, snapshot, socket and chat."""
+    live = visit(table_id, user)
+    if live.table.is_private and live.seat_of(user.pk) is None and link_is_an_invitation(live):
+        add_visitor(live.table, user)
+    return live
+
+
+def link_is_an_invitation(live: LiveTable) -> bool:
+    """False once a replay's link may have given the table's id to strangers."""
+    return live.hand is None or (live.hand.deal_number == 1 and not live.hand.released)
+
+
+def add_visitor(table: Table, user: User) -> None:
+    if not was_there(table, user):
+        with writing():
+            Visitor.objects.get_or_create(table=table, user=user)
+
+
+def was_there(table: Table, user: User) -> bool:
+    return not strangers_among([user.pk], table)
+
+
+def strangers_among(user_ids: list[int], table: Table) -> set[int]:
+    """Those who have neither a seat nor an invitation. Only a private room has strangers."""
+    if not table.is_private:
+        return set()
+    seated = table.seats.filter(user__in=user_ids).order_by().values_list("user", flat=True)
+    return {*user_ids} - {*seated.union(table.visitors.filter(user__in=user_ids).values_list("user", flat=True))}
 
 
 def require_admission(live: LiveTable, user: User | None) -> None:
