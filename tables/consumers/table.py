@@ -86,7 +86,7 @@ class TableConsumer(SocketConsumer):
         except ValidationError as error:
             await self._send_error(request_id, invalid_input(error))
         except DatabaseFailure as failure:
-            _logger.warning("A message at table %s was not stored: %s", self.table_id, type(failure).__name__)
+            _logger.warning("A message was not stored: %s", type(failure).__name__)
             await self._send_error(request_id, error_for(HTTPStatus.INTERNAL_SERVER_ERROR))
 
     async def socket_flooded(self, _event: dict[str, Any]) -> None:

@@ -83,12 +83,14 @@ class Table(models.Model):
     next_seed = models.CharField(max_length=64, default=new_seed)  # drawn a hand ahead, so that it can be committed to
     next_randomness = models.JSONField(default=dict)  # by user id: what players have added to that seed
     rematch = models.OneToOneField("self", models.SET_NULL, null=True, related_name="+")
+    rematch_visitors = models.JSONField(default=list)  # the ids of this room's visitors, who are invited to it
     rematch_ready = models.JSONField(default=list)  # the ids of the users who wait there
 
     version = models.PositiveIntegerField(default=0)
     turn = models.PositiveIntegerField(default=0)
     waiting_since = models.DateTimeField(default=timezone.now)  # for the present turn, next deal or start
     deadline = models.DateTimeField(null=True)
+    added_seconds = models.PositiveIntegerField(default=0)  # by an organiser, while no person's clock was running
     due_work = models.CharField(max_length=16, choices=Work, blank=True)
     due_at = models.DateTimeField(null=True)
 
@@ -122,6 +124,7 @@ class Seat(models.Model):
     ready = models.BooleanField(default=False)
     auto_play = models.BooleanField(default=False)
     left = models.BooleanField(default=False)
+    locked = models.BooleanField(default=False)  # on auto-play, by an organiser who withdrew its player
     time_outs = models.PositiveSmallIntegerField(default=0)  # in a row
     total = models.BigIntegerField(default=0)
 

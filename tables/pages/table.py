@@ -5,7 +5,6 @@ from contextlib import suppress
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
@@ -43,7 +42,6 @@ def table(request: HttpRequest, table_id: str) -> HttpResponse:
         "invite_qr": qr_image(invite_url),
         "guided": live.table.guided and live.seat_of(user.pk) is not None,
         "queue": mode_of(live.table.rules) if live.is_quick_match else None,
-        "rules_url": reverse("tables:rules", args=[live.game.name]),
     }
     return render(request, "tables/table.html", context)
 

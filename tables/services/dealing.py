@@ -44,6 +44,9 @@ def restart_clock(live: LiveTable) -> None:
     table = live.table
     table.waiting_since = timezone.now()
     table.deadline = table.waiting_since + timedelta(seconds=table.clock) if live.to_act else None
+    if table.deadline and table.added_seconds and live.awaits_a_person:
+        table.deadline += timedelta(seconds=table.added_seconds)
+        table.added_seconds = 0
 
 
 def end_hand(live: LiveTable, hand: Hand, *, scores: Sequence[int], counts: bool) -> None:
@@ -88,6 +91,7 @@ def _deal(live: LiveTable) -> None:
     )
     live.state, live.move_count = game.start(live.rules, deal), 0
     seeds.renew(table)
+    table.added_seconds = 0  # the pause before this deal has had them
     open_turn(live)
 
 

@@ -11,12 +11,13 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from accounts.site.errors import Conflict
+from accounts.site.transactions import lock_account
 from engine.decoding import encode
 from tables.models import Hand, Table
 from tables.ratings.postings import can_be_rated
 from tables.rulings import Ruling
 from tables.script import Script
-from tables.services import dealing, play, rooms, seating
+from tables.services import dealing, presence, rooms, seating
 from tables.services.bots import DEFAULT_LEVEL
 from tables.services.changes import change, mark_changed
 from tables.services.live import Damaged, LiveTable, current
@@ -27,17 +28,22 @@ _RULINGS_KEPT: Final = 5  # each travels with every snapshot
 
 @transaction.atomic
 def open_table(terms: rooms.Terms, players: Sequence[User | None], script: Script | None = None) -> LiveTable:
-    """Seats the players in order, a bot for each None, and deals at once. Only a table opened this way is rated."""
+    """Seats the players in order, a bot for each None, and deals at once. Only a table opened this way is rated.
+
+    Someone whose account has just been barred or deleted is on auto-play from the start, so that a round still opens.
+    """
 
     def edit(live: LiveTable) -> None:
         live.table.script, live.table.code = encode(script) if script else None, ""
         live.table.rated = all(map(can_be_rated, players))
+        accounts = {pk: lock_account(pk) for pk in sorted(player.pk for player in players if player)}
         for seat, player in zip(live.seats, players, strict=True):
             if player is None:
                 seat.bot = DEFAULT_LEVEL
             else:
-                seating.sit(live, player, seat)
-                seat.ready = True
+                seat.user, seat.ready = accounts[player.pk], True
+                seat.left = seat.auto_play = not accounts[player.pk].is_active
+                presence.note(live.table.id, player.pk)
         dealing.start(live)
 
     return change(rooms.create_table(terms, host=None).id, edit)
@@ -81,11 +87,13 @@ def set_paused(table_id: str, paused: bool) -> LiveTable:
 
 
 def add_time(table_id: str, seconds: int) -> LiveTable:
-    """To the turn that is open, if one is."""
+    """To a person's open turn; or else to whichever comes first, a person's turn or the wait for the next deal."""
 
     def edit(live: LiveTable) -> None:
-        if live.table.deadline:
+        if live.table.deadline and live.awaits_a_person:
             live.table.deadline += timedelta(seconds=seconds)
+        elif live.table.status == Table.Status.PLAYING:
+            live.table.added_seconds += seconds
 
     return change(table_id, edit)
 
@@ -100,9 +108,9 @@ def substitute(table_id: str, seat_number: int, user: User | None) -> LiveTable:
             raise Conflict("already_seated", _("That player already sits at this table."))
         seat = seating.numbered(live, seat_number)
         seat.user, seat.bot = None, "" if user else DEFAULT_LEVEL
+        seat.auto_play, seat.left, seat.locked, seat.time_outs = False, False, False, 0
         if user:
             seating.sit(live, user, seat)
-        play.take_back(seat)
         if live.hand and live.to_act:
             live.hand.players = [other.occupant for other in live.seats]
         if seat in live.to_act:
@@ -111,11 +119,31 @@ def substitute(table_id: str, seat_number: int, user: User | None) -> LiveTable:
     return change(table_id, edit)
 
 
-def put_on_auto_play(table_id: str, seat_number: int) -> LiveTable:
+def put_on_auto_play(table_id: str, seat_number: int, *, locked: bool = False) -> LiveTable:
+    """The player cannot take a `locked` seat back."""
+
     def edit(live: LiveTable) -> None:
         seat = seating.numbered(live, seat_number)
         if seat.user_id and live.table.status == Table.Status.PLAYING:
-            seat.auto_play = True
+            seat.auto_play, seat.locked = True, seat.locked or locked
+
+    return change(table_id, edit)
+
+
+def unlock(table_id: str, seat_number: int) -> LiveTable:
+    def edit(live: LiveTable) -> None:
+        seating.numbered(live, seat_number).locked = False
+
+    return change(table_id, edit)
+
+
+def forgive_time_outs(table_id: str) -> LiveTable:
+    """Gives back the seats that went to auto-play only because their time ran out."""
+
+    def edit(live: LiveTable) -> None:
+        for seat in live.people:
+            if seat.time_outs and not (seat.left or seat.locked):
+                seat.auto_play, seat.time_outs = False, 0
 
     return change(table_id, edit)
 

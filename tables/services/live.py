@@ -87,6 +87,10 @@ class LiveTable:
         return [self.seats[number] for number in self.game.turn(self.state)]
 
     @property
+    def awaits_a_person(self) -> bool:
+        return any(not seat.is_automatic for seat in self.to_act)
+
+    @property
     def people(self) -> list[Seat]:
         return [seat for seat in self.seats if seat.user_id]
 
@@ -166,7 +170,7 @@ def _load(table_id: str, known: LiveTable | None) -> LiveTable:
     live = None
     try:
         game, rules = decode_rules(table.rules)
-        seats, hand = list(table.seats.select_related("user")), table.hands.order_by("deal_number").last()
+        seats, hand = list(table.seats.select_related("user", "kept_for")), table.hands.order_by("deal_number").last()
         live = LiveTable(table, seats, game, rules, decode_options(game, table.options), hand)
         return _replayed(live.draft(), known)
     except DatabaseFailure:

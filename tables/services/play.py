@@ -6,7 +6,8 @@ from django.db import IntegrityError
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from accounts.site.errors import Conflict, Refused
+from accounts.sanctions.standing import lock_active
+from accounts.site.errors import Conflict, Forbidden, Refused
 from engine.decoding import decode_action, encode
 from engine.game import Action, Remark
 from tables.models import Hand, Move, Seat
@@ -24,9 +25,9 @@ def act(table_id: str, user: User, *, request_id: str, turn_id: str, action: obj
         seat = live.own_seat(user)
         if turn_id != live.turn_id:
             raise Conflict("stale_turn", _("That turn is over. Look at the table again."))
+        take_back(seat)
         with in_words():
             make_move(live, seat, decode_action(live.game, action), Move.Source.PLAYER, request_key)
-        take_back(seat)
 
     try:
         return change(table_id, edit)
@@ -55,7 +56,11 @@ def make_move(live: LiveTable, seat: Seat, action: Action, source: Move.Source, 
 
 
 def take_back(seat: Seat) -> None:
-    """The player is here and playing."""
+    """A step of a change: the player is here and playing."""
+    if seat.locked:
+        raise Forbidden("withdrawn_by_organiser", _("An organiser has withdrawn you, so your cards are auto-played."))
+    if seat.user and seat.auto_play:  # an ordinary move costs no query
+        lock_active(seat.user)
     seat.auto_play, seat.left, seat.time_outs = False, False, 0
 
 

@@ -44,7 +44,7 @@ def _owed(live: LiveTable) -> _Owed | None:
 
 def next_deal_time(live: LiveTable) -> datetime:
     pause = RESULT_PAUSE if live.hand and live.hand.counts else _REDEAL_PAUSE
-    return live.table.waiting_since + pause * settings.DIZHU_PACE
+    return live.table.waiting_since + pause * settings.DIZHU_PACE + timedelta(seconds=live.table.added_seconds)
 
 
 def is_due(live: LiveTable, work: Work) -> bool:

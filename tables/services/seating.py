@@ -6,6 +6,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.utils.translation import gettext as _
 
 from accounts.models import User
+from accounts.sanctions.standing import lock_active
 from accounts.site.errors import Conflict, Forbidden, Refused
 from tables.models import Closure, Seat, Table
 from tables.services import access, dealing, play, presence, quota
@@ -107,7 +108,7 @@ def numbered(live: LiveTable, number: int) -> Seat:
 
 def sit(live: LiveTable, user: User, seat: Seat) -> None:
     """A step of a change."""
-    seat.user = User.objects.get(pk=user.pk)  # the cache keeps it, and a request's own may be lazy or change
+    seat.user = lock_active(user)  # a fresh row: the cache keeps it, and a request's own may be lazy or change
     presence.note(live.table.id, user.pk)
 
 

@@ -14,9 +14,11 @@ import { mountMenu } from "./shell/menu.js";
 import { Player } from "./shell/player.js";
 import { mountResult } from "./shell/result.js";
 import { mountRoom } from "./shell/room.js";
+import { guardSecondTaps } from "./shell/second_tap.js";
 
 async function open() {
   keepPageLanguage();
+  guardSecondTaps();
   /** @type {Snapshot} */
   const snapshot = JSON.parse(part("snapshot").textContent ?? "");
   /** @type {{ game: Game }} */

@@ -1,10 +1,8 @@
-/** The table's menu, the score sheet, and leaving. */
+/** The table's menu, and leaving. */
 
 /** @import { LiveTable } from "./live_table.js" */
-/** @import { Content, Snapshot } from "./types.js" */
-import { element, part } from "./dom.js";
-import { nameOf, occupantOf } from "./people.js";
-import { score } from "./pieces.js";
+import { element, part, whenPressed } from "./dom.js";
+import { openScoreSheet } from "./score_sheet.js";
 import { mountSettings } from "./settings.js";
 import { confirm, openSheet } from "./sheet.js";
 
@@ -20,8 +18,8 @@ export function mountMenu(table) {
     openSheet(menu.dataset.title ?? "", menu);
   });
   mountSettings(menu);
-  scoresButton.addEventListener("click", () => openScoreSheet(table));
-  leaveButton.addEventListener("click", () => leave(table));
+  whenPressed(scoresButton, () => openScoreSheet(table));
+  whenPressed(leaveButton, () => leave(table));
 }
 
 /** @param {LiveTable} table */
@@ -29,38 +27,4 @@ async function leave(table) {
   const warning = element("p", {}, gettext("Auto-play will play your cards, and the scores will still count."));
   if (table.snapshot.status === "playing" && !(await confirm(warning))) return;
   if (await table.request("leave/", {})) location.assign("/");
-}
-
-/** @param {LiveTable} table */
-async function openScoreSheet(table) {
-  /** @type {number[][]} */
-  const hands = [];
-  let query = /** @type {string | null} */ ("");
-  while (query !== null) {
-    /** @type {{ results: { scores: number[], counts: boolean }[], next: string | null } | null} */
-    const page = await table.request(`hands/${query}`);
-    if (!page) return;
-    hands.push(...page.results.filter(({ counts }) => counts).map(({ scores }) => scores));
-    query = page.next && new URL(page.next, location.href).search;
-  }
-  const empty = element("p.muted", {}, gettext("No hand has been finished yet."));
-  openSheet(gettext("Score sheet"), hands.length ? scoreSheet(table.snapshot, hands) : empty);
-}
-
-/**
- * @param {Snapshot} snapshot
- * @param {number[][]} hands
- */
-function scoreSheet(snapshot, hands) {
-  /** @type {(heading: string, cell: string, cells: Content[]) => HTMLElement} */
-  const row = (heading, cell, cells) =>
-    element("tr", {}, element("th", {}, heading), ...cells.map((content) => element(cell, {}, content)));
-  const names = snapshot.seats.map((_, seat) => nameOf(occupantOf(snapshot, seat)));
-  return element(
-    "table.figures.score-sheet",
-    {},
-    element("thead", {}, row(pgettext("board", "Hand"), "th", names)),
-    element("tbody", {}, ...hands.map((scores, index) => row(`${index + 1}`, "td", scores.map(score)))),
-    element("tfoot", {}, row(pgettext("result", "Total"), "td", snapshot.totals.map(score))),
-  );
 }
