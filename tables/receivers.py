@@ -8,7 +8,7 @@ from django.dispatch import receiver
 from accounts.models import User
 from tables.consumers import calls
 from tables.consumers.groups import group_of
-from tables.services import seating
+from tables.services import rooms, seating
 from tables.services.live import LiveTable
 from tables.signals import table_changed
 
@@ -26,6 +26,11 @@ def _tell_sockets(live: LiveTable, **_: Any) -> None:
 @receiver(table_changed)
 def _call_players(live: LiveTable, **_: Any) -> None:
     calls.call_players(live)
+
+
+@receiver(table_changed)
+def _report_who_waits(live: LiveTable, **_: Any) -> None:
+    rooms.report_who_waits(live)
 
 
 @receiver(post_save, sender=User)

@@ -17,6 +17,8 @@ class Kind(StrEnum):
     SCORE_CORRECTED = "score_corrected"
     WITHDRAWN = "withdrawn"
     CLOSED = "closed"
+    FIELD_SILENT = "field_silent"
+    FIELD_BACK = "field_back"
 
 
 _SENTENCES: Final = {
@@ -24,10 +26,12 @@ _SENTENCES: Final = {
     Kind.RESUMED: _("Play was resumed."),
     Kind.TIME_ADDED: _("The organiser added %(number)d s."),
     Kind.SUBSTITUTED: _("The organiser put %(name)s in another player’s seat."),
-    Kind.HAND_VOIDED: _("Hand %(number)d was voided, and scores nothing."),
+    Kind.HAND_VOIDED: _("Hand %(number)d was voided."),
     Kind.SCORE_CORRECTED: _("The organiser corrected the score of %(name)s by %(number)+d."),
     Kind.WITHDRAWN: _("The organiser withdrew %(name)s from the event."),
     Kind.CLOSED: _("The table was closed early."),
+    Kind.FIELD_SILENT: _("Most players lost their connection, so play has paused until they are back."),
+    Kind.FIELD_BACK: _("Most players are back, so play goes on."),
 }
 
 
@@ -38,6 +42,7 @@ class Ruling(Struct, frozen=True):
     reason: str = ""
     number: int = 0  # seconds, points or a hand's number, by kind
     seat: int = 0  # for a kind that names a player
+    id: int = 0  # given by `directing.announce`; it rises at each table
 
     def sentence(self, names: Sequence[str]) -> str:
         return _SENTENCES[self.kind] % {"number": self.number, "name": names[self.seat]}

@@ -6,6 +6,7 @@ import msgspec
 from django.utils import timezone
 from msgspec.structs import replace
 
+from accounts.clubs.namesakes import tell_apart
 from accounts.site import live_settings
 from engine.game import Remark
 from tables.api.shapes import NamedOccupant
@@ -23,10 +24,13 @@ _NO_HAND = {"view": None, "outcome": None, "reveal": None}
 
 def snapshot(live: LiveTable, user_id: int) -> dict[str, Any]:
     table, hand, script = live.table, live.hand, live.script
+    names = names_at(live)
     own, host = live.seat_of(user_id), live.seat_of(table.host_id)
     # Other tables are yet to play these cards, and even a score would tell them something.
     withheld = bool(script and script.held and hand and not hand.released and own is None)
     may_know_code = own or not table.is_private or access.link_is_an_invitation(live)
+    # A rematch's id is an invitation, and any replay's link leads here.
+    may_follow = bool(own) or not table.is_private or user_id in table.rematch_visitors
     between_hands = _is_between_hands(live)
     held_for_maintenance = between_hands and (table.held_for_maintenance or live_settings.current().maintenance)
     return {
@@ -56,18 +60,27 @@ def snapshot(live: LiveTable, user_id: int) -> dict[str, Any]:
         "hands": table.hand_count,
         "hand_number": hand.number if hand else 0,
         "deal_number": hand.deal_number if hand else 0,
-        "seats": [None if seat.is_empty else _seat(seat) for seat in live.seats],
+        "seats": [None if seat.is_empty else _seat(seat, names[seat.number]) for seat in live.seats],
+        "kept_for": [seat.kept_for.display_name if seat.kept_for else None for seat in live.seats],
+        "removed_until": live.removed_until(user_id) if table.removed and hand is None else None,
         "totals": [0 if withheld else seat.total for seat in live.seats],
         **(_hand(live, hand, own) if hand and not withheld else _NO_HAND),
         "next_deal_at": schedule.next_deal_time(live) if between_hands and not held_for_maintenance else None,
-        "rematch": table.rematch_id if own else None,  # an invitation, and any replay's link leads here
+        "rematch": table.rematch_id if may_follow else None,
+        "rematch_waiting": may_follow and any(other != user_id for other in table.rematch_ready),
         "fairness": seeds.published(live, user_id),
         "replay": _replay_url(hand, held=bool(script and script.held)) if hand else None,
     }
 
 
 def worded_at(live: LiveTable, remark: Remark) -> dict[str, Any]:
-    return worded(remark, [name_of(seat) for seat in live.seats])
+    return worded(remark, names_at(live))
+
+
+def names_at(live: LiveTable) -> list[str]:
+    """By seat. Two people with one name are told apart."""
+    labels = tell_apart([seat.user for seat in live.seats if seat.user], None, for_staff=False)
+    return [labels[seat.user_id] if seat.user_id else name_of(seat) for seat in live.seats]
 
 
 def name_of(seat: Seat) -> str:
@@ -79,9 +92,10 @@ def occupant_of(seat: Seat) -> NamedOccupant:
     return {"name": name_of(seat), "user": ids["user"], "bot": ids["bot"], "is_bot": is_bot}
 
 
-def _seat(seat: Seat) -> dict[str, Any]:
+def _seat(seat: Seat, name: str) -> dict[str, Any]:
     return {
         **occupant_of(seat),
+        "name": name,
         "ready": seat.ready or bool(seat.bot),
         "auto_play": seat.auto_play,
         "left": seat.left,
@@ -97,9 +111,9 @@ def _event(script: Script) -> dict[str, Any]:
     }
 
 
-def _rulings(live: LiveTable) -> list[dict[str, str]]:
-    names, rulings = [name_of(seat) for seat in live.seats], msgspec.convert(live.table.rulings, list[Ruling])
-    return [{"kind": ruling.kind, "text": ruling.sentence(names), "reason": ruling.reason} for ruling in rulings]
+def _rulings(live: LiveTable) -> list[dict[str, Any]]:
+    names, rulings = names_at(live), msgspec.convert(live.table.rulings, list[Ruling])
+    return [{"id": each.id, "kind": each.kind, "text": each.sentence(names), "reason": each.reason} for each in rulings]
 
 
 def _replay_url(hand: Hand, *, held: bool) -> str | None:
@@ -123,7 +137,7 @@ def _hand(live: LiveTable, hand: Hand, own: Seat | None) -> dict[str, Any]:
 
 
 def _outcome(live: LiveTable, hand: Hand) -> dict[str, Any]:
-    return result(live.game, live.state, hand, [name_of(seat) for seat in live.seats])
+    return result(live.game, live.state, hand, names_at(live))
 
 
 def _is_between_hands(live: LiveTable) -> bool:

@@ -11,8 +11,9 @@ from cachetools import LRUCache
 from celery import shared_task
 from django.db import InterfaceError, OperationalError
 
+from accounts.site import disk
 from tables.models import Work
-from tables.services import bots, clock, dealing, rooms, schedule, settlement
+from tables.services import bots, clock, dealing, schedule, settlement, waiting
 
 _LONGEST_REST: Final = timedelta(minutes=10)
 
@@ -27,7 +28,7 @@ def _task(work: Work, service: Callable[[str], None]) -> Any:
         try:
             service(table_id)
         except (OperationalError, InterfaceError) as error:  # no fault of this table's
-            _logger.warning("%s at table %s must wait for the database: %s", work, table_id, type(error).__name__)
+            _logger.warning("%s at table %s must wait for the database: %s", work, table_id, disk.name_of(error))
         except Exception as error:
             _rest(work, table_id, error)
         else:
@@ -50,4 +51,5 @@ _play_for_bot = _task(Work.BOT_TURN, bots.play_for_bot)
 _time_out = _task(Work.TIME_OUT, clock.time_out)
 settle = _task(Work.SETTLEMENT, settlement.settle)
 _deal_next = _task(Work.NEXT_DEAL, dealing.deal_next)
-_close_if_idle = _task(Work.CLOSING, rooms.close_if_idle)
+_close_if_idle = _task(Work.CLOSING, waiting.close_if_idle)
+_check_room = _task(Work.ROOM_CHECK, waiting.check_room)

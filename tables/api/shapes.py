@@ -52,6 +52,7 @@ class TableEvent(TypedDict):
 
 
 class TableRuling(TypedDict):
+    id: Annotated[int, meaning("A later ruling at the same table has a higher one.")]
     kind: Annotated[str, one_of([kind.value for kind in Kind])]
     text: str
     reason: Annotated[str, meaning("As the organiser typed it; it may be empty.")]
@@ -97,12 +98,15 @@ class Snapshot(TypedDict):
     hand_number: Annotated[int, meaning("From 1; 0 before the first deal.")]
     deal_number: Annotated[int, meaning("Likewise, but it counts redeals.")]
     seats: list[TakenSeat | None]
+    kept_for: Annotated[list[str | None], meaning("The name of the player for whom a rematch keeps each empty seat.")]
+    removed_until: Annotated[Time | None, meaning("The host removed the caller, who may sit down again then.")]
     totals: Annotated[list[int], meaning("They include a hand once it is settled, a moment after it ends.")]
     view: Annotated[dict[str, Any], described_as("View")] | None
     outcome: Annotated[HandOutcome | None, meaning("Once the hand is over.")]
     reveal: Annotated[Reveal | None, meaning("Once the hand is released.")]
     next_deal_at: Time | None
-    rematch: Annotated[str | None, meaning("The id of the follow-up table; null for a spectator.")]
+    rematch: Annotated[str | None, meaning("The id of the follow-up table; null for a stranger to a private room.")]
+    rematch_waiting: Annotated[bool, meaning("Someone else is ready at that table, and it has not started.")]
     rated: bool
     practice: Annotated[bool, meaning("One person against bots, who may ask for `expert-hint/`.")]
     fairness: Fairness

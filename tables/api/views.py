@@ -15,8 +15,8 @@ from accounts.site.shapes import route
 from tables.api import listing, serializers
 from tables.api.shapes import Hints, Record, Snapshot, TableList, Verdict
 from tables.consumers import polling
-from tables.models import Hand
-from tables.services import access, clock, lobby, play, rooms, seating
+from tables.models import Hand, Table
+from tables.services import access, clock, lobby, play, presence, rooms, seating
 from tables.services.live import LiveTable
 from tables.snapshot import snapshot, worded_at
 
@@ -37,7 +37,12 @@ class TableViewSet(ViewSet):
 
     @route("The unfinished tables that you sit at", None, TableList)
     def list(self, request: Request) -> Response:
-        return Response(listing.in_one_page(seating.tables_of(self.user)), headers={"Cache-Control": "no-store"})
+        """Asking counts as being present in the rooms that have not started."""
+        own = seating.tables_of(self.user)
+        for table in own:
+            if table.status == Table.Status.WAITING:
+                presence.note(table.id, self.user.pk)
+        return Response(listing.in_one_page(own), headers={"Cache-Control": "no-store"})
 
     @route("Open a table, and sit down as its host", serializers.TableRequest, Snapshot, status=201)
     def create(self, request: Request) -> Response:

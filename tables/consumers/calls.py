@@ -1,4 +1,4 @@
-"""A person's own socket, which says when a table of theirs is ready."""
+"""A person's own socket, which says when a table of theirs is ready. Every open page holds one, with `?page`."""
 
 import asyncio
 import logging
@@ -17,6 +17,7 @@ from tables.consumers.heartbeat import HEARTBEAT
 from tables.consumers.inbox import CLOSED_FOR_CROWDING, CLOSED_FOR_FLOODING
 from tables.consumers.threads import in_thread
 from tables.models import Seat, Table
+from tables.services import presence
 from tables.services.live import LiveTable
 
 Call = dict[str, Any]
@@ -26,10 +27,13 @@ _logger = logging.getLogger(__name__)
 
 def call_players(live: LiveTable) -> None:
     """After a deal or a change of seats, and never after a move. A socket passes on each table only once."""
-    if live.new_moves or not live.to_act:
+    if live.to_act and not live.new_moves:
+        news = {"type": "table.ready", "call": _call(live.table.id, live.table.script)}
+    elif live.table.status == Table.Status.WAITING and any(seat.ready for seat in live.seats):
+        news = {"type": "room.waiting", "table": live.table.id}
+    else:
         return
     layer: Any = get_channel_layer()
-    news = {"type": "table.ready", "call": _call(live.table.id, live.table.script)}
     for seat in live.people:
         if not seat.left:
             layer.group_send_now(_group_of(seat.user_id), news)
@@ -37,9 +41,11 @@ def call_players(live: LiveTable) -> None:
 
 class CallConsumer(SocketConsumer):
     user_id: int
+    is_page: bool
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         self._told: set[str] = set()
+        self.is_page = scope["query_string"] == b"page"
         if scope["user"]:
             self.user_id = scope["user"].pk
             self.groups = [_group_of(self.user_id)]
@@ -57,6 +63,7 @@ class CallConsumer(SocketConsumer):
             return
         self.inbox.count_against(self.user_id)
         await self.accept()
+        await in_thread(_note_presence, [self])
         await self.heartbeat((await in_thread(_calls_by_user, user=self.user_id))[self.user_id])
         _roll.add(self)
 
@@ -79,6 +86,10 @@ class CallConsumer(SocketConsumer):
 
     async def table_ready(self, news: dict[str, Any]) -> None:
         await self._pass_on(news["call"])
+
+    async def room_waiting(self, news: dict[str, Any]) -> None:
+        if self.is_page:
+            await self.send_json({"type": "room_waiting", "table": news["table"]})
 
     async def heartbeat(self, calls: list[Call]) -> None:
         for call in calls:
@@ -110,6 +121,7 @@ class _Roll:
         while self._sockets:
             await asyncio.sleep(HEARTBEAT.total_seconds())
             try:
+                await in_thread(_note_presence, list(self._sockets))
                 calls = await in_thread(_calls_by_user, user__isnull=False)
             except Exception as error:
                 _logger.warning("A heartbeat failed: %s", type(error).__name__)
@@ -118,6 +130,11 @@ class _Roll:
                 with suppress(Exception):  # it has just closed
                     await socket.heartbeat(calls[socket.user_id])
                 await asyncio.sleep(0)  # thousands must not hold up a move
+
+
+def _note_presence(sockets: list[CallConsumer]) -> None:
+    presence.note_on_site({socket.user_id for socket in sockets})
+    presence.note_listening({socket.user_id for socket in sockets if not socket.is_page}, HEARTBEAT * 2)
 
 
 def _calls_by_user(**whose: object) -> dict[int, list[Call]]:

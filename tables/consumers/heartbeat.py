@@ -50,6 +50,11 @@ class Heart:
         links = (socket.link for socket in self._shift_of(table_id))
         return list({link.user_id for link in links if link.table_id == table_id})
 
+    def other_links(self, link: presence.Link) -> list[presence.Link]:
+        """The same person's other connections to that table in this process."""
+        links = (socket.link for socket in self._shift_of(link.table_id))
+        return [other for other in links if other.name != link.name and other == link._replace(name=other.name)]
+
     def _shift_of(self, table_id: str) -> set[Socket]:
         return self._shifts[hash(table_id) % _SHIFTS]
 

@@ -2,7 +2,6 @@
 
 import logging
 from contextlib import suppress
-from http import HTTPStatus
 from typing import Any, Final
 
 from django.db import Error as DatabaseFailure
@@ -11,8 +10,8 @@ from django.utils.translation import gettext as _
 from rest_framework.exceptions import ValidationError
 
 from accounts.models import User
-from accounts.site import json
-from accounts.site.api_errors import error_for, invalid_input
+from accounts.site import disk, json
+from accounts.site.api_errors import error_for_failure, invalid_input
 from accounts.site.errors import Refused
 from tables.api.serializers import ActionRequest
 from tables.chat import delivery, places, speaking
@@ -54,6 +53,8 @@ class TableConsumer(SocketConsumer):
                 heart.discard(self)
                 with suppress(Exception):  # both lapse by themselves if Redis is down
                     await self.channel_layer.group_discard(group_of(self.table_id), self.channel_name)
+                    if others := heart.other_links(self.link):
+                        await in_thread(presence.vouch, others, HEARTBEAT * 2)
                     await in_thread(presence.stop_vouching, self.link)
 
     async def connect(self) -> None:
@@ -86,8 +87,8 @@ class TableConsumer(SocketConsumer):
         except ValidationError as error:
             await self._send_error(request_id, invalid_input(error))
         except DatabaseFailure as failure:
-            _logger.warning("A message was not stored: %s", type(failure).__name__)
-            await self._send_error(request_id, error_for(HTTPStatus.INTERNAL_SERVER_ERROR))
+            _logger.warning("A message was not stored: %s", disk.name_of(failure))
+            await self._send_error(request_id, error_for_failure(failure))
 
     async def socket_flooded(self, _event: dict[str, Any]) -> None:
         await self._send_error(None, {"code": "flooding", "message": _("Too many messages. The connection is closed.")})

@@ -1,27 +1,28 @@
 """Turning tickets into tables. Any number of processes may do so at once."""
 
 from collections.abc import Sequence
-from datetime import timedelta
 from secrets import SystemRandom
-from typing import Final
 
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from accounts.models import User
 from accounts.site import live_settings
-from accounts.site.transactions import writing
+from accounts.site.transactions import lock_account, writing
 from tables.matching.grouping import Seeker, groups
-from tables.matching.models import Ticket
+from tables.matching.models import LAPSE, Ticket
 from tables.models import Seat, Table
 from tables.modes import MODES, Mode
 from tables.services import directing, rooms
 
-LAPSE: Final = timedelta(seconds=30)  # without a word from its holder
+
+def queued() -> QuerySet[Ticket]:
+    return Ticket.objects.filter(table=None, seen_at__gt=timezone.now() - LAPSE)
 
 
 def waiting() -> QuerySet[Ticket]:
-    return Ticket.objects.filter(table=None, seen_at__gt=timezone.now() - LAPSE)
+    """The tickets whose holders are there to see a match."""
+    return queued().filter(present_until__gt=timezone.now())
 
 
 def tables_holding(user_id: int) -> QuerySet[Table]:
@@ -65,8 +66,12 @@ def _match_among(tickets: list[Ticket], mode: Mode) -> None:
     now, by_user = timezone.now(), {ticket.user_id: ticket for ticket in tickets}
     seekers = [Seeker(t.user_id, t.rating, (now - t.joined_at).total_seconds(), t.user.is_guest) for t in tickets]
     for group in groups(seekers, mode.seats):
-        # A tournament or a friend's room may have started for one of them meanwhile. The others wait on.
-        if busy := [seeker.user_id for seeker in group if tables_holding(seeker.user_id).exists()]:
+        # One of them may have been barred meanwhile, or their tournament may have started. The others wait on.
+        if busy := [pk for pk in sorted(seeker.user_id for seeker in group) if not _is_free(pk)]:
             Ticket.objects.filter(pk__in=busy).delete()
         else:
             seat([by_user[seeker.user_id] for seeker in group], mode)
+
+
+def _is_free(user_id: int) -> bool:
+    return lock_account(user_id).is_active and not tables_holding(user_id).exists()

@@ -1,9 +1,18 @@
+from datetime import datetime, timedelta
+from typing import Final
+
 from django.conf import settings
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
 from tables.models import Table
+
+LAPSE: Final = timedelta(seconds=30)  # without a word from its holder
+
+
+def lapse_time() -> datetime:
+    return timezone.now() + LAPSE
 
 
 class Ticket(models.Model):
@@ -15,6 +24,7 @@ class Ticket(models.Model):
     rating = models.FloatField()
     joined_at = models.DateTimeField(default=timezone.now)
     seen_at = models.DateTimeField(default=timezone.now)
+    present_until = models.DateTimeField(default=lapse_time)  # after that it keeps its place, but is not matched
     table = models.ForeignKey(Table, models.CASCADE, null=True, related_name="+", db_index=False)
 
     class Meta:

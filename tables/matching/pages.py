@@ -1,5 +1,7 @@
 """The waiting page, and its buttons."""
 
+from http import HTTPStatus
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -20,7 +22,7 @@ from tables.matching.tickets import Search, Status
 def join(request: HttpRequest, game_name: str) -> HttpResponse:
     mode = tickets.mode_named(game_name, request.POST.get("variant"))
     try:
-        return redirect(_next_stop(tickets.join(ensure_user(request), mode)))
+        return redirect(_next_stop(tickets.join(ensure_user(request), mode, presence=tickets.PAGE_PRESENCE)))
     except Conflict as refusal:  # the front page lists their tables
         messages.warning(request, refusal.message)
         return redirect("tables:home")
@@ -50,6 +52,13 @@ def progress(request: HttpRequest) -> HttpResponse:
 
 
 @require_POST
+def step_away(request: HttpRequest) -> HttpResponse:
+    if user := visitor_of(request):
+        tickets.step_away(user)
+    return HttpResponse(status=HTTPStatus.NO_CONTENT)
+
+
+@require_POST
 def cancel(request: HttpRequest) -> HttpResponse:
     return redirect(_next_stop(tickets.cancel(user_of(request))))
 
@@ -61,7 +70,7 @@ def accept_bots(request: HttpRequest) -> HttpResponse:
 
 def _look(request: HttpRequest) -> Search:
     user = visitor_of(request)
-    return tickets.look(user) if user else Search(Status.IDLE)
+    return tickets.look(user, presence=tickets.PAGE_PRESENCE) if user else Search(Status.IDLE)
 
 
 def _context(search: Search) -> dict[str, object]:

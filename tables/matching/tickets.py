@@ -9,19 +9,21 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import User
+from accounts.sanctions.standing import lock_active
 from accounts.site import live_settings
 from accounts.site.errors import Conflict
 from accounts.site.fields import InvalidField
 from accounts.site.transactions import writing
 from tables.matching import matchmaker
-from tables.matching.models import Ticket
+from tables.matching.models import LAPSE, Ticket
 from tables.models import Seat, Table
 from tables.modes import MODES, Mode, modes_of
 from tables.ratings.profiles import rating_of
 
 BOTS_AFTER: Final = timedelta(seconds=15)
+PAGE_PRESENCE: Final = timedelta(seconds=6)  # the waiting page looks every second, so a longer silence means gone
 
-_RENEW_AFTER: Final = timedelta(seconds=3)  # so that not every look costs a write
+_RENEW_AFTER: Final = timedelta(seconds=2)  # so that not every look costs a write
 
 
 class Status(TextChoices):
@@ -58,23 +60,25 @@ def queue_lengths(viewer: User | None) -> dict[Mode, int]:
     return {mode: counts.get(key, 0) for key, mode in MODES.items()}
 
 
-def join(user: User, mode: Mode) -> Search:
+def join(user: User, mode: Mode, *, presence: timedelta = LAPSE) -> Search:
     """Asking again keeps one's place, or the table that it led to; asking for another mode gives the place up."""
     live_settings.require_no_maintenance()
     wish = {"game": mode.game, "variant": mode.variant, "rating": rating_of(user, mode.game)}
+    wish["present_until"] = timezone.now() + presence
     with writing():
         ticket, _new = Ticket.objects.select_for_update().get_or_create(user=user, defaults=wish)
+        lock_active(user)  # after the ticket, as the matchmaker locks them
         held_at = set(matchmaker.tables_holding(user.pk).values_list("pk", flat=True))
         if held_at and ticket.table_id not in held_at:
             raise Conflict("already_playing", _("You are still playing at another table. Finish or leave it first."))
-        if not held_at and not matchmaker.waiting().filter(user=user, game=mode.game, variant=mode.variant).exists():
+        if not held_at and not matchmaker.queued().filter(user=user, game=mode.game, variant=mode.variant).exists():
             Ticket(user=user, **wish).save(force_update=True)
     matchmaker.match(mode)
-    return look(user)
+    return look(user, presence=presence)
 
 
-def look(user: User) -> Search:
-    """Looking is what keeps a ticket from lapsing."""
+def look(user: User, *, presence: timedelta = LAPSE) -> Search:
+    """Looking keeps a ticket from lapsing, and lets it be matched for the next `presence`."""
     now = timezone.now()
     ticket = Ticket.objects.filter(user=user).select_related("table").first()
     mode = MODES.get((ticket.game, ticket.variant)) if ticket else None
@@ -82,13 +86,22 @@ def look(user: User) -> Search:
         return _IDLE
     if ticket.table:
         return Search(Status.MATCHED, mode, table=ticket.table) if _is_expected(user, ticket.table) else _IDLE
-    if ticket.seen_at + matchmaker.LAPSE <= now:
+    if ticket.seen_at + LAPSE <= now:
         return _IDLE
-    if ticket.seen_at + _RENEW_AFTER <= now:
-        with writing():
-            Ticket.objects.filter(user=user).update(seen_at=now)
+    if ticket.seen_at + _RENEW_AFTER <= now or ticket.present_until <= now:
+        with writing():  # unless they have stepped away since this look began
+            unchanged = Ticket.objects.filter(user=user, present_until=ticket.present_until)
+            unchanged.update(seen_at=now, present_until=now + presence)
     waited = max(now - ticket.joined_at, timedelta())
     return Search(Status.WAITING, mode, int(waited.total_seconds()), queue_lengths(user)[mode], waited >= BOTS_AFTER)
+
+
+def step_away(user: User) -> None:
+    """They have left the waiting page. They keep their place until it lapses, since this may be only a reload."""
+    ticket = matchmaker.waiting().filter(user=user)
+    if ticket.exists():
+        with writing():
+            ticket.update(present_until=timezone.now())
 
 
 def cancel(user: User) -> Search:
@@ -103,7 +116,7 @@ def cancel(user: User) -> Search:
 def accept_bots(user: User) -> Search:
     """If people were found just before, the answer is their table."""
     with writing():
-        ticket = matchmaker.waiting().select_for_update().filter(user=user).first()
+        ticket = matchmaker.queued().select_for_update().filter(user=user).first()
         if ticket and (mode := MODES.get((ticket.game, ticket.variant))):
             if ticket.joined_at + BOTS_AFTER > timezone.now():
                 raise Conflict("bots_not_offered", _("We are still looking for people. Bots are offered in a moment."))

@@ -32,6 +32,7 @@ class Work(models.TextChoices):
     SETTLEMENT = "settle"
     NEXT_DEAL = "deal_next"
     CLOSING = "close_if_idle"
+    ROOM_CHECK = "check_room"
 
 
 class Closure(models.TextChoices):
@@ -142,6 +143,11 @@ class Seat(models.Model):
     @property
     def is_empty(self) -> bool:
         return self.user_id is None and not self.bot
+
+    @property
+    def is_free(self) -> bool:
+        """Anybody may take it."""
+        return self.is_empty and self.kept_for_id is None
 
     @property
     def is_automatic(self) -> bool:

@@ -25,6 +25,8 @@ from tables.wording.bots import LEVEL_NAMES
 @require_safe
 @never_cache
 def home(request: HttpRequest) -> HttpResponse:
+    if user := visitor_of(request):
+        tickets.step_away(user)  # Back leads here, and may be quicker than the waiting page's own word
     return _front_page(request)
 
 

@@ -5,9 +5,11 @@ from contextlib import suppress
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
+from accounts.clubs.links import is_local
 from accounts.forms import GuestForm
 from accounts.requests import visitor_of
 from accounts.services.guests import ensure_user
@@ -26,7 +28,7 @@ from tables.wording import describe, table_title
 @require_safe
 @never_cache
 def table(request: HttpRequest, table_id: str) -> HttpResponse:
-    """Opening the link takes no seat, since chat apps open links to preview them."""
+    """Opening the link takes no new seat, since chat apps preview links. It does take back a seat that was left."""
     user = visitor_of(request)
     if user is None:
         live = current(table_id)
@@ -34,13 +36,17 @@ def table(request: HttpRequest, table_id: str) -> HttpResponse:
             return redirect_to_login(request.get_full_path())
         return _invitation(request, live, GuestForm())
     live = access.watch(table_id, user)
+    seat = live.seat_of(user.pk)
+    if seat and seat.left and not seat.locked and live.table.status == Table.Status.PLAYING:
+        live = seating.join(table_id, user)
     invite_url = request.build_absolute_uri(live.table.get_absolute_url())
     context = {
         **_description(live),
         "snapshot": json.plain(snapshot(live, user.pk)),
         "invite_url": invite_url,
         "invite_qr": qr_image(invite_url),
-        "guided": live.table.guided and live.seat_of(user.pk) is not None,
+        "is_local": is_local(request),
+        "guided": live.table.guided and seat is not None,
         "queue": mode_of(live.table.rules) if live.is_quick_match else None,
     }
     return render(request, "tables/table.html", context)
@@ -70,11 +76,13 @@ def _invitation(request: HttpRequest, live: LiveTable, form: GuestForm) -> HttpR
         "table": live.table,
         "destination": live.table.get_absolute_url(),
         "names": [None if seat.is_empty else name_of(seat) for seat in live.seats],
-        "can_sit": live.table.status == Table.Status.WAITING and any(seat.is_empty for seat in live.seats),
+        "can_sit": live.table.status == Table.Status.WAITING and any(seat.is_free for seat in live.seats),
         "form": form,
     }
     return render(request, "tables/invitation.html", context)
 
 
 def _description(live: LiveTable) -> dict[str, object]:
-    return {"title": table_title(live.table.rules), "terms": describe(live.table.rules, live.table.options)}
+    table = live.table
+    length = [(_("Hands"), str(table.hand_count)), (_("Seconds for a turn"), str(table.clock))]
+    return {"title": table_title(table.rules), "terms": length + describe(table.rules, table.options)}

@@ -10,6 +10,7 @@ from accounts.clubs.access import is_member
 from accounts.models import User
 from accounts.site.errors import Forbidden
 from accounts.site.transactions import writing
+from tables import handover
 from tables.models import Table, Visitor
 from tables.services import presence
 from tables.services.live import LiveTable, current
@@ -20,6 +21,7 @@ def visit(table_id: str, user: User) -> LiveTable:
     live = current(table_id)
     if live.seat_of(user.pk):
         presence.note(table_id, user.pk)
+        handover.require_own_cards(live, user)
     else:
         require_admission(live, user)
     return live

@@ -8,6 +8,7 @@ from typing import Final
 from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from msgspec.structs import replace
 
 from accounts.models import User
 from accounts.site.errors import Conflict
@@ -68,7 +69,8 @@ def announce(table_ids: Iterable[str], ruling: Ruling) -> None:
     """Puts a ruling before the players of each table. It stays in the snapshot, also once the table has finished."""
 
     def edit(live: LiveTable) -> None:
-        live.table.rulings = [*live.table.rulings, encode(ruling)][-_RULINGS_KEPT:]
+        numbered = replace(ruling, id=live.table.version + 1)
+        live.table.rulings = [*live.table.rulings, encode(numbered)][-_RULINGS_KEPT:]
 
     for table_id in table_ids:
         with suppress(Damaged):  # nobody is shown such a table

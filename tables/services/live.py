@@ -5,7 +5,7 @@ import threading
 from collections.abc import Iterable
 from copy import copy
 from dataclasses import dataclass, field, replace
-from datetime import datetime
+from datetime import UTC, datetime
 from functools import lru_cache
 from typing import Any
 
@@ -13,6 +13,7 @@ import msgspec
 from cachetools import TTLCache
 from django.db import Error as DatabaseFailure
 from django.db import transaction
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from msgspec.structs import astuple
 
@@ -107,6 +108,11 @@ class LiveTable:
         if seat is None:
             raise Forbidden("not_seated", _("You have no seat at this table."))
         return seat
+
+    def removed_until(self, user_id: int) -> datetime | None:
+        """When someone whom the host removed may sit down again, if that is still to come."""
+        until = datetime.fromtimestamp(self.table.removed.get(str(user_id), 0), UTC)
+        return until if until > timezone.now() else None
 
     def view_from(self, seat: Seat | None) -> Any:
         return self.game.view(self.state, seat.number if seat else None)

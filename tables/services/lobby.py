@@ -41,4 +41,4 @@ def _table_with_code(typed: str) -> Table:
 def _is_inviting(seats: list[Seat]) -> bool:
     recently = timezone.now() - _AWAY
     attended = any(seat.user_id and presence.last_seen(seat) > recently for seat in seats)
-    return attended and any(seat.is_empty for seat in seats)
+    return attended and any(seat.is_free for seat in seats)

@@ -14,6 +14,7 @@ from tables.services.live import LiveTable
 
 _KEPT: Final = 6 * 3600
 _MOST_PATIENCE: Final = timedelta(seconds=60)
+_POLL_GAP: Final = timedelta(seconds=60)  # the longest that a client with no socket goes between requests
 _ONLINE_SECONDS: Final = 60
 
 # Kept in this process, so that being counted costs a move nothing.
@@ -40,9 +41,28 @@ def heard_lately() -> set[int]:
         return set(_heard)
 
 
-def note(table_id: str, user_id: int) -> None:
+def note(table_id: str, user_id: int) -> datetime:
     hear(user_id)
-    cache.set(f"seen:{table_id}:{user_id}", timezone.now(), _KEPT)
+    now = timezone.now()
+    cache.set(f"seen:{table_id}:{user_id}", now, _KEPT)
+    return now
+
+
+def note_on_site(user_ids: Collection[int]) -> None:
+    """They have a page open, or their own socket."""
+    for user_id in user_ids:
+        hear(user_id)
+    cache.set_many({f"heard:{user_id}": timezone.now() for user_id in user_ids}, _KEPT)
+
+
+def last_heard(user_id: int) -> datetime | None:
+    heard: datetime | None = cache.get(f"heard:{user_id}")
+    return heard
+
+
+def note_listening(user_ids: Collection[int], lasting: timedelta) -> None:
+    """An API client that waits on its own socket for a table to start is present in all its rooms."""
+    cache.set_many({f"listening:{user_id}": True for user_id in user_ids}, lasting.total_seconds())
 
 
 def vouch(links: Collection[Link], lasting: timedelta) -> None:
@@ -53,10 +73,11 @@ def vouch(links: Collection[Link], lasting: timedelta) -> None:
 
 
 def stop_vouching(link: Link) -> None:
-    note(link.table_id, link.user_id)
+    now = note(link.table_id, link.user_id)
     key = f"socket:{link.table_id}:{link.user_id}"
     if cache.get(key) == link.name:  # else a newer socket has taken over
         cache.delete(key)
+        cache.set(f"closed:{link.table_id}:{link.user_id}", now, _KEPT)
 
 
 def last_seen(seat: Seat) -> datetime:
@@ -65,6 +86,15 @@ def last_seen(seat: Seat) -> datetime:
     seen: datetime | None = cache.get(f"seen:{seat.table_id}:{seat.user_id}")
     # After a restart nobody has been seen, which does not mean that they have gone.
     return seen or cache.get_or_set("seen:since", timezone.now, None) or timezone.now()
+
+
+def is_in_room(seat: Seat, *, grace: timedelta = timedelta()) -> bool:
+    """Someone whose socket has closed is gone after `grace`. Someone who polls is gone when they stop."""
+    if cache.get(f"listening:{seat.user_id}"):
+        return True
+    seen = last_seen(seat)
+    has_closed = cache.get(f"closed:{seat.table_id}:{seat.user_id}") == seen
+    return timezone.now() - seen < (grace if has_closed else max(grace, _POLL_GAP))
 
 
 def patience(table: Table) -> timedelta:

@@ -1,4 +1,4 @@
-"""Opening a table, opening it again, and closing one that nobody came to."""
+"""Opening a table, and opening it again."""
 
 import secrets
 from collections.abc import Mapping
@@ -6,11 +6,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from django.db import IntegrityError, transaction
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.clubs.access import club_or_missing, require_member, require_not_closed
 from accounts.models import User
+from accounts.sanctions.standing import lock_active
 from accounts.site import live_settings
 from accounts.site.errors import Conflict, Refused
 from accounts.site.fields import InvalidField
@@ -18,9 +18,9 @@ from engine.decoding import decode_options, decode_rules, encode
 from tables.fairness import randomness as fairness
 from tables.fairness import seeds
 from tables.fairness.openings import Opening
-from tables.models import Closure, Seat, Table, Work
+from tables.models import Seat, Table
 from tables.models.table import DEFAULT_CLOCK, DEFAULT_HANDS, PRACTICE_CLOCK
-from tables.services import dealing, presence, quota, schedule, seating
+from tables.services import quota, seating
 from tables.services.bots import DEFAULT_LEVEL
 from tables.services.changes import change
 from tables.services.live import LiveTable, current
@@ -98,23 +98,35 @@ def play_again(table_id: str, user: User) -> LiveTable:
         )
         rematch = create_table(terms, user, bots={seat.number: seat.bot for seat in live.seats})
         seeds.hand_on(table, rematch)
-        table.rematch_id = rematch.id
+        _invite_everyone(live, rematch)
 
-    finished = change(table_id, edit)
-    next_id = str(finished.table.rematch_id)
-    seating.join(next_id, user, preferred=finished.own_seat(user).number)
+    lock_active(user)  # before the table's row, as everywhere else
+    next_id = str(change(table_id, edit).table.rematch_id)
+    seating.join(next_id, user)
     return seating.set_ready(next_id, user)
 
 
-def close_if_idle(table_id: str) -> None:
-    def edit(live: LiveTable) -> None:
-        if not schedule.is_due(live, Work.CLOSING):
-            return
-        live.table.waiting_since = max([live.table.waiting_since, *map(presence.last_seen, live.people)])
-        if live.table.waiting_since + schedule.IDLE_ROOM <= timezone.now():
-            dealing.finish(live, Closure.IDLE)
+def report_who_waits(rematch: LiveTable) -> None:
+    """Tells the table before this one, if there is one, who is ready to play again."""
+    if rematch.table.turn > 1:  # it was told at the first deal
+        return
 
-    change(table_id, edit)
+    def edit(live: LiveTable) -> None:
+        room = current(rematch.table.id)  # news of two changes may arrive in either order
+        is_waiting = room.table.status == Table.Status.WAITING
+        live.table.rematch_ready = [seat.user_id for seat in room.people if seat.ready and is_waiting]
+
+    if earlier_id := Table.objects.filter(rematch=rematch.table.id).values_list("id", flat=True).first():
+        change(earlier_id, edit)
+
+
+def _invite_everyone(finished: LiveTable, rematch: Table) -> None:
+    """Keeps a seat for each player who stayed to the end, and lets the spectators follow."""
+    for seat in finished.people:
+        if not seat.left:
+            rematch.seats.filter(number=seat.number).update(kept_for=seat.user_id)
+    visitors = list(finished.table.visitors.values_list("user", flat=True))
+    finished.table.rematch_id, finished.table.rematch_visitors = rematch.id, visitors
 
 
 def create_table(

@@ -30,7 +30,7 @@ def _owed(live: LiveTable) -> _Owed | None:
     if table.status == Table.Status.FINISHED:
         return None
     if hand is None:
-        return _Owed(Work.CLOSING, since + IDLE_ROOM)
+        return _Owed(Work.ROOM_CHECK, since) if _depends_on_presence(live) else _Owed(Work.CLOSING, since + IDLE_ROOM)
     if hand.ended_at and not hand.settled_at:
         return _Owed(Work.SETTLEMENT, since)
     if table.paused:
@@ -40,6 +40,10 @@ def _owed(live: LiveTable) -> _Owed | None:
     if any(seat.is_automatic for seat in live.to_act):
         return _Owed(Work.BOT_TURN, since + BOT_PAUSE * settings.DIZHU_PACE)
     return _Owed(Work.TIME_OUT, table.deadline)
+
+
+def _depends_on_presence(room: LiveTable) -> bool:
+    return len(room.people) > 1 or any(seat.ready or seat.kept_for_id for seat in room.seats)
 
 
 def next_deal_time(live: LiveTable) -> datetime:
@@ -64,7 +68,7 @@ def plan(live: LiveTable, now: datetime) -> None:
 
 def queue_if_due(live: LiveTable) -> None:
     debt = _owed(live)
-    if debt and debt.at <= timezone.now():
+    if debt and debt.at <= timezone.now() and debt.work != Work.ROOM_CHECK:  # that is always due, and in no hurry
         _queue(debt.work, live.table.id)
 
 
@@ -77,9 +81,9 @@ def sweep() -> None:
             _queue(work, table_id)
 
 
-def put_off(table_id: str, delay: timedelta) -> None:
+def put_off(table_id: str, delay: timedelta, **only_if: object) -> None:
     """Has the sweeper leave a table alone for that long, or until it changes."""
-    Table.objects.filter(id=table_id, due_at__isnull=False).update(due_at=timezone.now() + delay)
+    Table.objects.filter(id=table_id, due_at__isnull=False, **only_if).update(due_at=timezone.now() + delay)
 
 
 def _queue(work: str, table_id: str) -> None:

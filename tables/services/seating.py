@@ -1,18 +1,24 @@
 """Sitting down, getting ready and getting up."""
 
 from contextlib import suppress
+from datetime import timedelta
+from typing import Final
 
 from django.db.models import Exists, OuterRef, QuerySet
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import User
 from accounts.sanctions.standing import lock_active
 from accounts.site.errors import Conflict, Forbidden, Refused
+from tables import handover
 from tables.models import Closure, Seat, Table
-from tables.services import access, dealing, play, presence, quota
+from tables.services import access, dealing, play, presence, quota, waiting
 from tables.services.bots import DEFAULT_LEVEL
 from tables.services.changes import change, mark_changed
 from tables.services.live import Damaged, LiveTable
+
+_KEPT_OUT: Final = timedelta(minutes=5)  # after the host has removed someone
 
 
 def tables_of(user: User) -> QuerySet[Table]:
@@ -23,21 +29,22 @@ def tables_of(user: User) -> QuerySet[Table]:
     return Table.objects.filter(seated, status__in=unfinished).order_by("created_at")
 
 
-def join(table_id: str, user: User, *, preferred: int = 0) -> LiveTable:
+def join(table_id: str, user: User) -> LiveTable:
     """Someone who already has a seat keeps it, and takes it back if they had left."""
 
     def edit(live: LiveTable) -> None:
         if seat := live.seat_of(user.pk):
+            handover.require_own_cards(live, user)
             if seat.left:
                 play.take_back(seat)
             return
         access.require_admission(live, user)
         _require_waiting(live)
-        empty = [seat for seat in live.seats if seat.is_empty]
-        if not empty:
-            raise Conflict("table_full", _("Every seat at this table is taken."))
+        if live.removed_until(user.pk):
+            raise Conflict("removed_by_host", _("The host removed you. You can sit down again in a few minutes."))
+        seat = _free_seat(live, user)
         quota.require_room_for_another(user)
-        sit(live, user, min(empty, key=lambda seat: seat.number != preferred))
+        sit(live, user, seat)
 
     return change(table_id, edit)
 
@@ -46,8 +53,9 @@ def set_ready(table_id: str, user: User, *, ready: bool = True) -> LiveTable:
     def edit(live: LiveTable) -> None:
         seat = live.own_seat(user)
         if live.table.status == Table.Status.WAITING:
+            presence.note(table_id, user.pk)
             seat.ready = ready
-            _start_if_ready(live)
+            waiting.start_if_ready(live)
 
     return change(table_id, edit)
 
@@ -66,7 +74,7 @@ def leave(table_id: str, user: User) -> LiveTable:
 
 
 def add_bots(table_id: str, host: User, *, number: int | None = None, level: str = DEFAULT_LEVEL) -> LiveTable:
-    """In one seat, or in all that are empty."""
+    """In one seat, or in all that are empty. The host need not wait for those whom a rematch keeps seats for."""
 
     def edit(live: LiveTable) -> None:
         _require_host(live, host)
@@ -75,8 +83,8 @@ def add_bots(table_id: str, host: User, *, number: int | None = None, level: str
         if not empty:
             raise Conflict("seat_taken", _("There is no empty seat there."))
         for seat in empty:
-            seat.bot = level
-        _start_if_ready(live)
+            seat.bot, seat.kept_for = level, None
+        waiting.start_if_ready(live)
 
     return change(table_id, edit)
 
@@ -84,7 +92,11 @@ def add_bots(table_id: str, host: User, *, number: int | None = None, level: str
 def vacate(table_id: str, host: User, *, number: int) -> LiveTable:
     def edit(live: LiveTable) -> None:
         _require_host(live, host)
-        _empty(live, numbered(live, number))
+        seat = numbered(live, number)
+        if seat.user_id not in (None, host.pk):
+            until = timezone.now() + _KEPT_OUT
+            live.table.removed = {**live.table.removed, str(seat.user_id): until.timestamp()}
+        _empty(live, seat)
 
     return change(table_id, edit)
 
@@ -109,20 +121,29 @@ def numbered(live: LiveTable, number: int) -> Seat:
 def sit(live: LiveTable, user: User, seat: Seat) -> None:
     """A step of a change."""
     seat.user = lock_active(user)  # a fresh row: the cache keeps it, and a request's own may be lazy or change
+    seat.kept_for = None
     presence.note(live.table.id, user.pk)
 
 
+def _free_seat(live: LiveTable, user: User) -> Seat:
+    """The one that is kept for them, or else the first that is kept for nobody."""
+    empty = [seat for seat in live.seats if seat.is_empty]
+    if not empty:
+        raise Conflict("table_full", _("Every seat at this table is taken."))
+    free = [seat for seat in empty if seat.kept_for_id in (None, user.pk)]
+    if not free:
+        raise Conflict("seats_kept", _("The empty seats are kept for the last game’s players for a little while."))
+    return min(free, key=lambda seat: seat.kept_for_id is None)
+
+
 def _empty(live: LiveTable, seat: Seat) -> None:
-    seat.user, seat.bot, seat.ready = None, "", False
+    if seat.user:
+        access.add_visitor(live.table, seat.user)
+    seat.user, seat.bot, seat.ready, seat.kept_for = None, "", False, None
     if not live.people:
         dealing.finish(live, Closure.DESERTED)
     elif live.seat_of(live.table.host_id) is None:
         live.table.host_id = live.people[0].user_id
-
-
-def _start_if_ready(live: LiveTable) -> None:
-    if all(seat.bot or seat.ready for seat in live.seats):
-        dealing.start(live)
 
 
 def _require_host(live: LiveTable, user: User) -> None:

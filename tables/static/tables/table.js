@@ -4,13 +4,14 @@
 import { mountChat } from "./chat/table.js";
 import { startClocks } from "./shell/clock.js";
 import { mountCues } from "./shell/cues.js";
-import { part, show } from "./shell/dom.js";
+import { part } from "./shell/dom.js";
 import { mountFairness } from "./shell/fairness.js";
 import { mountFelt } from "./shell/felt.js";
 import { mountKeys } from "./shell/keys.js";
 import { keepPageLanguage } from "./shell/language.js";
 import { LiveTable } from "./shell/live_table.js";
 import { mountMenu } from "./shell/menu.js";
+import { mountNotices } from "./shell/notices.js";
 import { Player } from "./shell/player.js";
 import { mountResult } from "./shell/result.js";
 import { mountRoom } from "./shell/room.js";
@@ -26,7 +27,7 @@ async function open() {
 
   const table = new LiveTable(snapshot);
   table.watch(describe);
-  table.watch((latest) => show(part("hold-up"), holdUp(latest)));
+  mountNotices(table);
   mountRoom(table);
   mountFelt(table, game);
   const player = new Player(table, game);
@@ -53,17 +54,6 @@ function describe({ status, seats, seat, view, version }) {
     phase: view?.phase ?? "",
     myTurn: seat !== null && Boolean(view?.turn.includes(seat)),
   });
-}
-
-/**
- * Why nothing is happening, when that needs saying.
- * @param {Snapshot} snapshot
- */
-function holdUp({ status, paused, withheld, view }) {
-  if (withheld) return gettext("This hand is hidden until every table has played it.");
-  if (status !== "playing") return null;
-  if (paused) return gettext("Play is paused.");
-  return view ? null : gettext("Waiting for the deal…");
 }
 
 open();

@@ -75,6 +75,12 @@ export class Connection {
     this.socket = null;
   }
 
+  /** Until the page is shown again. */
+  rest() {
+    this.abandon();
+    clearTimeout(this.timer);
+  }
+
   retry() {
     this.abandon();
     this.listener.onStatus(false, this.reason);

@@ -3,13 +3,14 @@
 /** @import { LiveTable } from "./live_table.js" */
 /** @import { Content, Outcome, Snapshot } from "./types.js" */
 import { countdown } from "./clock.js";
-import { element, part, show } from "./dom.js";
+import { element, part, show, whenPressed } from "./dom.js";
 import { callOut } from "./effects.js";
+import { holdUp } from "./notices.js";
 import { avatar, chip, nameOf, occupantOf, stateChip } from "./people.js";
 import { pile, score } from "./pieces.js";
 import { sound } from "./sound.js";
 import { toast } from "./toast.js";
-import { pileName } from "./words.js";
+import { fill, pileName } from "./words.js";
 
 const LAST_PLAY_MS = 1800;
 
@@ -31,7 +32,7 @@ export function mountResult(table) {
   };
   part("hide-result").addEventListener("click", () => setState("aside"));
   part("show-result").addEventListener("click", () => setState("open"));
-  part("again").addEventListener("click", async () => {
+  whenPressed(part("again"), async () => {
     if (part("again").hasAttribute("form")) return; // after a quick match, it joins the queue
     const next = await table.request("rematch/", {});
     if (next) location.assign(`/t/${next.id}/`);
@@ -41,6 +42,8 @@ export function mountResult(table) {
     const sameDeal = before?.deal_number === snapshot.deal_number;
     const { outcome, status } = snapshot;
     if (status === "playing" && outcome?.counts === false && !(sameDeal && before?.outcome)) announceRedeal(outcome);
+    if (snapshot.seat === null && snapshot.rematch && before && before.rematch !== snapshot.rematch)
+      location.assign(`/t/${snapshot.rematch}/`); // spectators go along with the players
     if (!hasResult(snapshot)) return setState("none");
     // A table that closes on a redeal has only its totals to show.
     draw(outcome?.counts ? snapshot : { ...snapshot, outcome: null, reveal: null });
@@ -64,7 +67,8 @@ function announceRedeal({ headline, items }) {
 function draw(snapshot) {
   const { outcome, reveal, seat, status, next_deal_at: nextDealAt } = snapshot;
   const finished = status === "finished";
-  const sombre = !outcome || (seat !== null && outcome.scores[seat] < 0);
+  const scores = finished ? snapshot.totals : outcome?.scores;
+  const sombre = !outcome || snapshot.abandoned || (seat !== null && (scores?.[seat] ?? 0) < 0);
   part("result").dataset.mood = sombre ? "lost" : "won";
   show(part("result-headline"), outcome?.headline.text ?? gettext("This table has closed."));
   show(part("result-caption"), caption(snapshot));
@@ -81,17 +85,58 @@ function draw(snapshot) {
   part("result-hands").hidden = !finished;
   part("result-next").hidden = finished || !nextDealAt;
   show(part("result-countdown"), nextDealAt && countdown(nextDealAt, "b"));
+  show(part("result-hold-up"), holdUp(snapshot));
   part("result-end").hidden = !finished;
   part("again").hidden = seat === null || snapshot.abandoned || snapshot.event !== null;
-  part("rematch").hidden = seat === null || snapshot.rematch === null;
+  part("rematch").hidden = !snapshot.rematch_waiting;
+  Object.assign(part("follow"), { hidden: seat !== null || !snapshot.rematch, href: `/t/${snapshot.rematch}/` });
 }
 
 /** @param {Snapshot} snapshot */
-function caption({ status, abandoned, outcome, seat }) {
-  if (abandoned) return gettext("Everyone had gone, so the table was closed.");
-  const gain = outcome && seat !== null ? outcome.scores[seat] : 0;
-  const own = gain !== 0 && (gain > 0 ? gettext("You win") : gettext("You lose"));
-  return [own, status === "finished" && gettext("Final standings")].filter(Boolean).join(" · ");
+function caption(snapshot) {
+  const { status, abandoned, event, outcome, seat, totals } = snapshot;
+  if (abandoned) return whyClosed(snapshot);
+  if (status !== "finished") {
+    const gain = outcome && seat !== null ? outcome.scores[seat] : 0;
+    return gain !== 0 && (gain > 0 ? gettext("You win this hand") : gettext("You lose this hand"));
+  }
+  // An event ranks its players in its own way, so no table's totals are final.
+  if (event) return [roundName(event), gettext("Totals at this table")].filter(Boolean).join(" · ");
+  return [seat !== null && ownPlace(totals, seat), gettext("Final standings")].filter(Boolean).join(" · ");
+}
+
+/** @param {Snapshot} snapshot */
+function whyClosed({ closure }) {
+  if (closure === "deserted") return gettext("Everyone had gone, so the table was closed.");
+  if (closure === "idle") return gettext("Nobody had looked at the room for two hours, so it was closed.");
+  if (closure === "cancelled") return gettext("The event was cancelled, so the table was closed.");
+  return closure === "admin" ? gettext("An admin closed the table.") : gettext("The table was closed early.");
+}
+
+/** @param {NonNullable<Snapshot["event"]>} event */
+function roundName({ round, rounds }) {
+  if (!round) return null;
+  return rounds
+    ? fill(gettext("Round %(round)s of %(rounds)s"), { round, rounds })
+    : fill(gettext("Round %(round)s"), { round });
+}
+
+/**
+ * @param {number[]} totals
+ * @param {number} seat
+ */
+function ownPlace(totals, seat) {
+  if (totals.every((total) => total === totals[seat])) return gettext("A draw");
+  const place = placeOf(totals, seat);
+  return place === 1 ? gettext("You win") : fill(gettext("Your place: %(place)s"), { place });
+}
+
+/**
+ * @param {number[]} totals
+ * @param {number} seat
+ */
+function placeOf(totals, seat) {
+  return 1 + totals.filter((total) => total > totals[seat]).length;
 }
 
 /**
@@ -112,7 +157,7 @@ function rows(snapshot) {
   );
   const lines = seats.map((seat) => {
     const occupant = occupantOf(snapshot, seat);
-    const rank = 1 + totals.filter((total) => total > totals[seat]).length;
+    const rank = placeOf(totals, seat);
     const left = reveal?.hands[seat] ?? [];
     const tag = seat === snapshot.seat ? chip("you", pgettext("seat", "You")) : stateChip(occupant);
     return element(

@@ -2,6 +2,7 @@
 
 /** @import { LiveTable } from "./live_table.js" */
 /** @import { Content, Occupant, Snapshot } from "./types.js" */
+import { msUntil } from "./clock.js";
 import { button, element, part, show } from "./dom.js";
 import { avatar, chip, nameOf, stateChip } from "./people.js";
 import { toast } from "./toast.js";
@@ -21,9 +22,17 @@ const levelPicker = /** @type {HTMLSelectElement} */ (
 /** @param {LiveTable} table */
 export function mountRoom(table) {
   part("copy-link").addEventListener("click", copyInvitation);
-  table.watch((snapshot) => {
+  // A closed socket ends a ready mark, so nobody is dealt in while they are in another app.
+  document.addEventListener("visibilitychange", () => {
+    if (document.hidden && table.snapshot.status === "waiting") table.connection.rest();
+  });
+  let timer = 0;
+  table.watch((snapshot, before) => {
+    clearTimeout(timer);
     part("room").hidden = snapshot.status !== "waiting";
     if (snapshot.status !== "waiting") return;
+    if (snapshot.removed_until) timer = setTimeout(() => table.refresh(), msUntil(snapshot.removed_until) + 1000);
+    if (before && isHost(snapshot) && before.seat !== null && !isHost(before)) toast(gettext("You are the host now."));
     const seats = snapshot.seats.map((occupant, seat) =>
       element("li", { "data-room-seat": seat }, ...(occupant ? taken(table, occupant, seat) : empty(table, seat))),
     );
@@ -48,6 +57,7 @@ function taken(table, occupant, seat) {
   const { snapshot } = table;
   const label = fill(gettext("Remove %(name)s"), { name: occupant.name });
   const remove = () => table.command("vacate/", { seat });
+  const unready = () => table.command("ready/", { ready: false });
   return [
     avatar(occupant, seat),
     nameOf(occupant),
@@ -59,6 +69,10 @@ function taken(table, occupant, seat) {
       { "data-ready": occupant.ready },
       occupant.ready ? pgettext("seat", "Ready") : pgettext("seat", "Not ready"),
     ),
+    // Not in the place of "Ready", where a second tap would land on it.
+    seat === snapshot.seat &&
+      occupant.ready &&
+      button("button.tool", { "data-room": "unready" }, unready, pgettext("button", "Not ready yet")),
     isHost(snapshot) && seat !== snapshot.seat && button("button.remove", { "aria-label": label }, remove, "×"),
   ];
 }
@@ -70,9 +84,14 @@ function taken(table, occupant, seat) {
  */
 function empty(table, seat) {
   const addBot = () => table.command("bots/", { seat, level: levelPicker.value });
+  const name = table.snapshot.kept_for[seat];
   return [
     element("span.avatar.vacant"),
-    element("span.name.vacant", {}, pgettext("seat", "Empty seat")),
+    element(
+      "span.name.vacant",
+      {},
+      name ? fill(gettext("Kept for %(name)s"), { name }) : pgettext("seat", "Empty seat"),
+    ),
     isHost(table.snapshot) && button("button.tool", { "data-room": "bot" }, addBot, pgettext("button", "Add a bot")),
   ];
 }
@@ -96,6 +115,10 @@ function buttons(table) {
     button(selector, { "data-room": name }, () => table.command(route, body), label);
 
   if (seat === null) {
+    if (table.snapshot.removed_until) {
+      const told = gettext("The host removed you. You can sit down again in a few minutes.");
+      return [element("p.notice.warning", { role: "alert" }, told)];
+    }
     if (!hasRoom) return [element("p", {}, gettext("The seats are taken, but you can stay and watch."))];
     return [command("button.button.primary", "join", pgettext("button", "Sit down"), "join/")];
   }
@@ -105,7 +128,7 @@ function buttons(table) {
     mayAddBots && levelPicker,
     mayAddBots && button("button.button", { "data-room": "bots" }, addBots, gettext("Fill with bots")),
     seats[seat]?.ready
-      ? command("button.button", "unready", pgettext("button", "Not ready yet"), "ready/", { ready: false })
+      ? element("button.button", { disabled: true }, pgettext("seat", "Ready"))
       : command("button.button.primary", "ready", pgettext("button", "Ready"), "ready/", { ready: true }),
   ];
 }

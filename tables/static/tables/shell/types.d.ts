@@ -45,10 +45,14 @@ export interface Snapshot {
   code: string | null;
   status: "waiting" | "playing" | "finished";
   abandoned: boolean;
+  closure: "deserted" | "idle" | "cancelled" | "admin" | null;
+  rulings: { id: number; kind: string; text: string; reason: string }[];
   paused: boolean;
+  maintenance: boolean;
   withheld: boolean;
-  event: { name: string; url: string } | null;
+  event: { name: string; url: string; round: number | null; rounds: number | null } | null;
   seat: number | null;
+  time_outs: number;
   host: number | null;
   version: number;
   turn_id: string | number;
@@ -59,12 +63,15 @@ export interface Snapshot {
   hand_number: number;
   deal_number: number;
   seats: (Occupant | null)[];
+  kept_for: (string | null)[];
+  removed_until: string | null;
   totals: number[];
   view: View | null;
   outcome: Outcome | null;
   reveal: { hands: string[][]; piles: Record<string, string[]> } | null;
   next_deal_at: string | null;
   rematch: string | null;
+  rematch_waiting: boolean;
   rated: boolean;
   /** One person against bots, who may ask the expert. */
   practice: boolean;

@@ -1,0 +1,66 @@
+"""A room before its first deal. Ready marks, the host's role and kept seats last only while people are around."""
+
+from datetime import timedelta
+from typing import Final
+
+from django.utils import timezone
+
+from tables.models import Closure, Work
+from tables.services import dealing, presence, schedule
+from tables.services.changes import change
+from tables.services.live import LiveTable
+
+_CHECK_EVERY: Final = timedelta(seconds=5)
+_READY_GRACE: Final = timedelta(seconds=10)  # enough to reload the page
+_HOST_GRACE: Final = timedelta(seconds=60)  # enough to send the invitation from another app
+_SEATS_KEPT: Final = timedelta(minutes=2)
+
+
+def start_if_ready(live: LiveTable) -> None:
+    """A step of a change. Nobody is dealt in while on another page, however briefly."""
+    if all(seat.bot or seat.ready for seat in live.seats):
+        _unready_the_absent(live, grace=timedelta())
+        if all(seat.ready for seat in live.people):
+            dealing.start(live)
+
+
+def check_room(table_id: str) -> None:
+    def edit(live: LiveTable) -> None:
+        if not schedule.is_due(live, Work.ROOM_CHECK):
+            return
+        _unready_the_absent(live, grace=_READY_GRACE)
+        _replace_absent_host(live)
+        if live.table.created_at + _SEATS_KEPT <= timezone.now():
+            for seat in live.seats:
+                seat.kept_for = None
+        _close_if_idle(live)
+
+    change(table_id, edit)
+    schedule.put_off(table_id, _CHECK_EVERY, due_work=Work.ROOM_CHECK)
+
+
+def close_if_idle(table_id: str) -> None:
+    def edit(live: LiveTable) -> None:
+        if schedule.is_due(live, Work.CLOSING):
+            _close_if_idle(live)
+
+    change(table_id, edit)
+
+
+def _unready_the_absent(live: LiveTable, *, grace: timedelta) -> None:
+    for seat in live.people:
+        seat.ready = seat.ready and presence.is_in_room(seat, grace=grace)
+
+
+def _replace_absent_host(live: LiveTable) -> None:
+    host = live.seat_of(live.table.host_id)
+    if host and not presence.is_in_room(host, grace=_HOST_GRACE):
+        live.table.host_id = next(filter(presence.is_in_room, live.people), host).user_id
+
+
+def _close_if_idle(live: LiveTable) -> None:
+    table, idle_since = live.table, timezone.now() - schedule.IDLE_ROOM
+    if table.waiting_since <= idle_since:
+        table.waiting_since = max([table.waiting_since, *map(presence.last_seen, live.people)])
+        if table.waiting_since <= idle_since:
+            dealing.finish(live, Closure.IDLE)

@@ -1,0 +1,75 @@
+/** What the players must be told besides the cards: rulings, a time-out, and why nothing is happening. */
+
+/** @import { LiveTable } from "./live_table.js" */
+/** @import { Snapshot } from "./types.js" */
+import { element, part, show } from "./dom.js";
+import { isOnAutoPlay } from "./people.js";
+import { closeButton } from "./sheet.js";
+import { fill } from "./words.js";
+
+const MOST_SHOWN = 2; // more would hide the table
+
+/**
+ * A notice stays until it is closed. A reload shows the latest ruling again.
+ * @param {LiveTable} table
+ */
+export function mountNotices(table) {
+  /** @type {HTMLElement | null} */
+  let timeOut = null;
+  table.watch((snapshot, before) => {
+    show(part("hold-up"), holdUp(snapshot));
+    for (const ruling of newRulings(snapshot, before)) addNotice(ruling.text, reasonFor(ruling));
+    if (!hasTimedOut(snapshot)) timeOut?.remove();
+    else if (!before || !hasTimedOut(before)) {
+      timeOut = addNotice(
+        gettext("Your time ran out, so a move was made for you."),
+        gettext("If it runs out again, auto-play takes over."),
+      );
+    }
+  });
+}
+
+/**
+ * Why nothing is happening, when that needs saying.
+ * @param {Snapshot} snapshot
+ */
+export function holdUp({ status, paused, maintenance, withheld, view }) {
+  if (withheld) return gettext("This hand is hidden until every table has played it.");
+  if (status !== "playing") return null;
+  if (maintenance) return gettext("The site is under maintenance. The next hand is dealt when that is over.");
+  if (paused) return gettext("Play is paused.");
+  return view ? null : gettext("Waiting for the deal…");
+}
+
+/**
+ * @param {Snapshot} snapshot
+ * @param {Snapshot | null} before
+ */
+function newRulings({ rulings }, before) {
+  if (!before) return rulings.slice(-1);
+  const known = Math.max(0, ...before.rulings.map(({ id }) => id));
+  return rulings.filter(({ id }) => id > known);
+}
+
+/** @param {Snapshot["rulings"][number]} ruling */
+function reasonFor({ reason }) {
+  return reason && fill(gettext("Reason: %(reason)s"), { reason });
+}
+
+/** @param {Snapshot} snapshot */
+function hasTimedOut(snapshot) {
+  return snapshot.status === "playing" && snapshot.time_outs > 0 && !isOnAutoPlay(snapshot);
+}
+
+/**
+ * @param {string} headline
+ * @param {string} detail
+ */
+function addNotice(headline, detail) {
+  const notice = element("div", {}, element("p", {}, element("b", {}, headline), detail));
+  notice.append(closeButton(pgettext("button", "Close"), () => notice.remove()));
+  const shown = part("notices");
+  shown.append(notice);
+  if (shown.children.length > MOST_SHOWN) shown.children[0].remove();
+  return notice;
+}
