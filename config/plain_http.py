@@ -50,7 +50,7 @@ class PlainHttpMiddleware:
 
 
 def untrusted_proxy_file() -> Path:
-    """For `dizhu doctor`: the address of an HTTPS proxy that the settings do not name, if one has been seen."""
+    """For `dizhu doctor`: the address of a proxy that the settings do not describe, if one has been seen."""
     return home.location() / "untrusted_proxy"
 
 
@@ -70,7 +70,10 @@ def _admit(scope: Scope) -> bool:
         return True
     # Even a proxy that is not trusted is believed when it says that its client is public: a lie gains nothing.
     forwarded = header_items(scope, b"x-forwarded-for") + header_items(scope, b"x-real-ip")
-    return is_from_private and not any(map(_is_public, forwarded))
+    if is_from_private and any(map(_is_public, forwarded)):
+        _note_proxy(peer)
+        return False
+    return is_from_private
 
 
 def _is_public(text: str) -> bool:
@@ -104,7 +107,7 @@ def _warn_once() -> None:
 def _refusal(request: ASGIRequest) -> HttpResponse:
     with translation.override(client_language(request) if is_api(request) else page_language(request)):
         message = _(
-            "This site has no HTTPS, so it serves only its own local network. "
+            "This site is not set up for HTTPS, so it serves only its own local network. "
             "Join the same Wi-Fi, or ask whoever runs it to set up HTTPS."
         )
         return error_pages.respond_bare(request, HTTPStatus.FORBIDDEN, {"code": "https_required", "message": message})

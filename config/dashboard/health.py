@@ -27,6 +27,7 @@ _WORK: Final = {
     Work.SETTLEMENT.value: pgettext_lazy("overdue work", "The settlement"),
     Work.NEXT_DEAL.value: pgettext_lazy("overdue work", "The next deal"),
     Work.CLOSING.value: pgettext_lazy("overdue work", "Closing the idle room"),
+    Work.ROOM_CHECK.value: pgettext_lazy("overdue work", "Checking who is in the room"),
 }
 
 

@@ -53,9 +53,9 @@ def https() -> Iterator[str]:
         yield "The site is not set up for HTTPS, so passwords travel in the clear. Set DIZHU_URL=https://YOUR.DOMAIN"
     if (seen := plain_http.untrusted_proxy_file()).exists():
         yield (
-            f"HTTPS requests come through a proxy at {seen.read_text('utf-8')} that is not set up, so nobody can "
-            "log in. Set DIZHU_URL=https://YOUR.DOMAIN and DIZHU_TRUSTED_PROXIES to your proxy's address, have it "
-            "send X-Forwarded-Proto, and restart `dizhu serve`."
+            f"Requests come through a proxy at {seen.read_text('utf-8')} that is not set up, so people cannot log in. "
+            "Set DIZHU_URL=https://YOUR.DOMAIN and DIZHU_TRUSTED_PROXIES to your proxy's address, have it send "
+            "X-Forwarded-Proto, and restart `dizhu serve`."
         )
     if any(network.prefixlen == 0 for network in proxies):
         yield "DIZHU_TRUSTED_PROXIES trusts everybody, so limits can be dodged. List only your proxy's address."

@@ -35,9 +35,15 @@ def answer(peer, headers=None, *, kind="http", path="/api/v1/me/", proxies=()):
 
 
 @pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("plain")) as running:
-        yield running
+def running(tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("plain")) as server:
+        yield server
+
+
+@pytest.fixture
+def server(running):
+    (running.home / "untrusted_proxy").unlink(missing_ok=True)
+    return running
 
 
 @pytest.mark.parametrize(
@@ -88,6 +94,7 @@ def test_the_refusal_is_a_styled_page_in_chinese_and_the_log_gives_the_remedy(se
     with pytest.raises(InvalidStatus, match="403"):
         player.socket(table, **{"X-Forwarded-For": PUBLIC}).__enter__()
     assert server.output.count("DIZHU_ALLOW_PUBLIC_HTTP") == 1
+    assert (server.home / "untrusted_proxy").read_text() == "127.0.0.1"
 
 
 def test_behind_https_without_its_settings_log_in_and_doctor_name_them(server):
@@ -101,7 +108,7 @@ def test_behind_https_without_its_settings_log_in_and_doctor_name_them(server):
         page = browser.post("/accounts/login/", data=form, headers={"Origin": "https://ddz.example.com"})
     assert (page.status_code, "DIZHU_TRUSTED_PROXIES" in page.text, "cookie" in page.text.lower()) == (403, True, False)
     status, lines = dizhu(server.home, "doctor", "--wait", "0")
-    assert (status, lines[0].startswith("HTTPS requests come through a proxy at 127.0.0.1")) == (1, True)
+    assert (status, lines[0].startswith("Requests come through a proxy at 127.0.0.1")) == (1, True)
 
 
 @pytest.mark.parametrize(("secure", "source"), [(False, "ws://192.168.1.5:8000"), (True, "wss://192.168.1.5:8000")])

@@ -106,12 +106,14 @@ def test_no_error_page_keeps_a_pooled_connection(web, guest):
 
 @pytest.mark.slow
 def test_nor_does_a_request_that_outlives_its_client(web):
+    post = f"POST /api/v1/auth/guest/ HTTP/1.1\r\nContent-Type: application/json\r\nIdempotency-Key: {'k' * 20}"
     with psycopg.connect(web.database_url) as blocker:
         blocker.execute("LOCK TABLE accounts_user")
-        with socket.create_connection(("127.0.0.1", web.port)) as client:
-            client.sendall(b"GET /players/1/?SECRET HTTP/1.1\r\nHost: 127.0.0.1\r\n\r\n")
-            eventually(lambda: waiting(blocker))
-        eventually(lambda: "took too long to shut down" in web.output)
+        for count, head in enumerate(["GET /players/1/?SECRET HTTP/1.1", post], 1):
+            with socket.create_connection(("127.0.0.1", web.port)) as client:
+                client.sendall(f"{head}\r\nHost: 127.0.0.1\r\nContent-Length: 2\r\n\r\n{{}}".encode())
+                eventually(lambda count=count: waiting(blocker) >= count)
+        eventually(lambda: web.output.count("took too long to shut down") >= 2)
     assert "SECRET" not in web.output
     assert every_connection_can_be_had(web)
 
