@@ -11,6 +11,7 @@ from accounts.clubs.models import MAX_DESCRIPTION_LENGTH, Admission, Club, Membe
 from accounts.clubs.services.locking import locked
 from accounts.clubs.services.texts import clean_club_name, clean_text
 from accounts.models import User
+from accounts.sanctions.standing import lock_active
 from accounts.site.errors import Forbidden
 from accounts.site.fields import InvalidField
 
@@ -35,6 +36,7 @@ def create_club(
         raise Forbidden("sign_up_required", _("Please sign up before you create a club."))
     settings = _clean(Settings(name=name, description=description, admission=admission, season_start=season_start))
     with transaction.atomic():
+        lock_active(owner)
         club = Club.objects.create(**settings)
         Membership.objects.create(club=club, user=owner, role=Role.OWNER)
     return club

@@ -10,14 +10,17 @@ from accounts.clubs.models import CODE_ALPHABET, MAX_NOTE_LENGTH, Application, C
 from accounts.clubs.services.locking import locked
 from accounts.clubs.services.texts import clean_text
 from accounts.models import User
+from accounts.sanctions.standing import lock_active
 from accounts.site.errors import Forbidden, Missing
 from accounts.site.guessing import guessing
+from accounts.site.transactions import lock_account
 
 
 def add_member(club: Club, user: User) -> Membership:
     """Asks nobody's leave. Someone who is already a member keeps their role."""
     with locked(club) as current:
         access.require_not_closed(current)
+        lock_active(user)
         club.applications.filter(user=user).delete()
         return Membership.objects.get_or_create(club=club, user=user)[0]
 
@@ -55,6 +58,7 @@ def ask_to_join(club: Club, user: User, note: str = "") -> Membership | Applicat
         if current.is_open or access.is_member(club.pk, user):
             return add_member(club, user)
         _require_findable(current)
+        lock_active(user)
         return Application.objects.update_or_create(club=club, user=user, defaults={"note": note})[0]
 
 
@@ -71,5 +75,5 @@ def answer(club: Club, by: User, user_id: int, *, approve: bool) -> None:
         if application is None:
             raise Missing("no_such_application", _("That application has been answered or withdrawn."))
         application.delete()
-        if approve:
+        if approve and lock_account(user_id).is_active:
             add_member(club, application.user)

@@ -10,6 +10,7 @@ from accounts.clubs.services.locking import locked
 from accounts.clubs.signals import member_left
 from accounts.models import User
 from accounts.site.errors import Conflict, Forbidden, Missing
+from accounts.site.transactions import lock_account
 
 
 def promote(club: Club, by: User, user_id: int) -> None:
@@ -68,7 +69,8 @@ def _not_the_owner(membership: Membership) -> Membership:
 
 def _fit_for_staff(membership: Membership) -> Membership:
     """An account from a roster is a guest too, and until it is claimed any organiser can print a way into it."""
-    if membership.user.is_guest or not membership.user.is_active:
+    user = lock_account(membership.user_id)
+    if user.is_guest or not user.is_active:
         message = _("They must log in and set a username and a password before they can help run the club.")
         raise Conflict("member_not_signed_up", message)
     return membership
