@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts.clubs import rosters
 from accounts.clubs.models import Admission
 from accounts.site.fields import MAX_TYPED_LENGTH
+from accounts.site.forms import ChangesOnly
 
 _CODE = {"autocapitalize": "characters", "autocomplete": "off", "autocorrect": "off", "spellcheck": "false"}
 
@@ -26,7 +27,7 @@ class ClubForm(forms.Form):
     )
 
 
-class SettingsForm(ClubForm):
+class SettingsForm(ChangesOnly, ClubForm):
     season_start = forms.DateField(
         label=_("Start of the season (optional)"),
         help_text=_("The season table counts points from this day. Leave it empty to count them all."),
@@ -61,7 +62,7 @@ class RosterForm(forms.Form):
     # No `accept`: with it, WeChat on Android greys out the very files that it names.
     file = forms.FileField(
         label=_("Or upload a file"),
-        help_text=_("Excel (.xlsx), CSV or text, up to 2 MB and 5,000 rows."),
+        help_text=_("Excel, CSV or text, up to 2 MB and 5,000 rows."),
         required=False,
         allow_empty_file=True,
     )
@@ -73,9 +74,24 @@ class RosterForm(forms.Form):
         return fields
 
 
-class EncodingForm(forms.Form):
+class ReadingForm(forms.Form):
+    """How to read a roster. It is the preview's query string, and whatever it leaves out is guessed."""
+
+    name_column = forms.IntegerField(required=False, min_value=1, max_value=rosters.MAX_COLUMNS)
+    remark_columns = forms.TypedMultipleChoiceField(
+        required=False,
+        coerce=int,
+        choices=[(number, number) for number in range(rosters.MAX_COLUMNS + 1)],  # 0 stands for "none of them"
+    )
     encoding = forms.ChoiceField(
         label=_("If the names look garbled, try another encoding"),
-        choices=[(name, encoding.label) for name, encoding in rosters.ENCODINGS.items()],
-        widget=forms.Select({"class": "input"}),
+        required=False,
+        choices=[("", _("Automatic")), *rosters.ENCODINGS.items()],
     )
+
+    def choices_made(self) -> tuple[str, rosters.Columns]:
+        """The encoding and the columns."""
+        self.is_valid()
+        remarks = self.cleaned_data.get("remark_columns")
+        picked = rosters.Columns(self.cleaned_data.get("name_column"), list(filter(None, remarks)) if remarks else None)
+        return self.cleaned_data.get("encoding", ""), picked

@@ -138,6 +138,11 @@ class RosterEntry(models.Model):
         return self.name
 
     @property
+    def was_claimed(self) -> bool:
+        """Whether anybody has ever logged in. `claimed_at` is only for the latest slip."""
+        return bool(self.claimed_at or self.user.last_login)
+
+    @property
     def has_slip(self) -> bool:
         """Whether a slip that still works is out."""
         return bool(self.slip_digest) and self.claimed_at is None

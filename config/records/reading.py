@@ -2,7 +2,6 @@
 
 import io
 import json
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Final
@@ -12,7 +11,6 @@ from django.utils.translation import gettext as _
 MAX_LENGTH: Final = 1_000_000  # characters; the longest hand, generously indented, takes a twentieth of this
 
 _BOM: Final = "\ufeff"
-_OPENS_AN_OBJECT: Final = re.compile(rf'^{_BOM}?\s*\{{\s*"', re.MULTILINE)
 
 
 class Unanswerable(Exception):
@@ -71,7 +69,7 @@ def read_entries(stream: io.BufferedReader) -> Iterator[Entry]:
 
 def _lines(stream: io.BufferedReader) -> Iterator[Entry]:
     # Nothing but ASCII matters in a record, so a player's name in another encoding need not spoil it.
-    text = io.TextIOWrapper(stream, encoding=_encoding(stream.peek()), errors="replace")
+    text = io.TextIOWrapper(stream, encoding=json.detect_encoding(stream.peek()), errors="replace")
     number = 0
     while line := text.readline(MAX_LENGTH + 2):
         number += 1
@@ -79,15 +77,6 @@ def _lines(stream: io.BufferedReader) -> Iterator[Entry]:
         while len(rest) == MAX_LENGTH + 2 and not rest.endswith("\n"):
             rest = text.readline(MAX_LENGTH + 2)
         yield Entry(number, line.removeprefix(_BOM).removesuffix("\n"))
-
-
-def _encoding(head: bytes) -> str:
-    """Judged by the text: a byte order mark may be missing, and garbage may begin like one."""
-    for encoding in ("utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"):
-        text = head.decode(encoding, errors="replace")
-        if _OPENS_AN_OBJECT.search(text) or text.strip() == _BOM:
-            return encoding
-    return "utf-8"
 
 
 def _value(entry: Entry) -> object:

@@ -56,7 +56,7 @@ def test_a_name_in_another_encoding_spoils_no_record():
         pytest.param(b"hello", "bad_json", id="text"),
         pytest.param(b"{", "bad_json", id="an opening"),
         pytest.param(b'{"format": 1, "actions": [', "bad_json", id="cut short"),
-        pytest.param(b"\xff\xfe\x00\x01", "bad_json", id="like UTF-16"),
+        pytest.param(b"\xff\xd8\x00\x01", "bad_json", id="binary"),
         pytest.param(b"9" * 5000, "bad_json", id="a long number"),
         pytest.param(b"[" * 200_000, "too_deep", id="deep"),
         pytest.param(b"[" + b"1," * 2 * MAX_LENGTH, "too_large", id="large"),

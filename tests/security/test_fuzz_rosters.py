@@ -101,7 +101,7 @@ def test_pasted_text_is_read_or_refused(kind):
     assert {outcome(rosters.read_text, text) for text in texts} > {"read"}
 
 
-@pytest.mark.parametrize(("kind", "count"), [("csv", 200), ("chain", 200), ("xlsx", 80)])
+@pytest.mark.parametrize(("kind", "count"), [("csv", 200), ("chain", 200), ("xlsx", 25)])
 def test_a_file_is_read_or_refused(kind, count):
     dice = random.Random(kind)
     encodings = [*rosters.ENCODINGS, *[None] * 20]

@@ -34,14 +34,16 @@ class Roster(ClubRoutes):
     @action(["POST"], detail=False)
     def preview(self, request: Request, club_id: str) -> Response:
         roster = self._read(serializers.RosterRequest.parse(request.data))
-        return Response(_shown(roster, importing.plan(self.club, roster.rows)))
+        return Response(_shown(roster, importing.plan(self.club, self.user, roster.rows)))
 
     @route("Staff: import a roster", serializers.RosterRequest, shapes.RosterImport)
     @action(["POST"], detail=False, url_path="import")
     def import_rows(self, request: Request, club_id: str) -> Response:
         body = serializers.RosterRequest.parse(request.data)
         roster = self._read(body)
-        steps, added = importing.import_rows(self.club, self.user, roster.rows, skip_namesakes=body["skip_namesakes"])
+        steps, added = importing.import_rows(
+            self.club, self.user, roster.rows, skip_namesakes=body["skip_namesakes"], skip_rows=set(body["skip_rows"])
+        )
         return Response({**_shown(roster, steps), "added": added})
 
     @route(
@@ -66,9 +68,10 @@ class Roster(ClubRoutes):
 
     def _read(self, body: dict[str, Any]) -> rosters.Roster:
         count_attempt(self.request, "club_roster", str(self.user.pk))
+        picked = rosters.Columns(body["name_column"], body["remark_columns"])
         if "text" in body:
-            return rosters.read_text(body["text"])
-        return rosters.read_file(body["file"].read(rosters.MAX_BYTES + 1), body["encoding"])
+            return rosters.read_text(body["text"], picked)
+        return rosters.read_file(body["file"].read(rosters.MAX_BYTES + 1), body["encoding"], picked)
 
 
 class SlipView(EntranceView):
@@ -102,4 +105,14 @@ def _shown(roster: rosters.Roster, steps: list[importing.Step]) -> shapes.Roster
         for step in steps
     ]
     notes: list[shapes.RosterNote] = [{"code": note.code, "message": note.message} for note in roster.notes]
-    return {"rows": rows, "encoding": roster.encoding, "alternatives": roster.alternatives, "notes": notes}
+    return {
+        "rows": rows,
+        "columns": [
+            {"number": each.number, "heading": each.heading, "example": each.example} for each in roster.columns
+        ],
+        "name_column": roster.used.name,
+        "remark_columns": None if roster.used.remarks is None else list(roster.used.remarks),
+        "encoding": roster.encoding,
+        "alternatives": roster.alternatives,
+        "notes": notes,
+    }

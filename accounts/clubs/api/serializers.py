@@ -6,7 +6,7 @@ from rest_framework import serializers
 from rest_framework.fields import SkipField
 
 from accounts.api.serializers import PersonSerializer
-from accounts.clubs import links
+from accounts.clubs import links, rosters
 from accounts.clubs.models import STAFF_ROLES, Admission, Announcement, Application, Club, Membership, Role, RosterEntry
 from accounts.clubs.services import slips
 from accounts.site.bodies import Body, IdField
@@ -47,7 +47,23 @@ class RosterRequest(Body):
     file = serializers.FileField(required=False, allow_empty_file=True)
     text = serializers.CharField(required=False, trim_whitespace=False)
     encoding = serializers.CharField(default="", allow_blank=True, allow_null=True, max_length=MAX_TYPED_LENGTH)
-    skip_namesakes = serializers.BooleanField(default=False)
+    name_column = serializers.IntegerField(
+        default=None, allow_null=True, min_value=1, max_value=rosters.MAX_COLUMNS, help_text="Guessed if left out."
+    )
+    remark_columns = serializers.ListField(
+        child=serializers.IntegerField(min_value=1, max_value=rosters.MAX_COLUMNS),
+        default=None,
+        allow_null=True,
+        max_length=rosters.MAX_COLUMNS,
+        help_text="Guessed if left out.",
+    )
+    skip_namesakes = serializers.BooleanField(default=True)
+    skip_rows = serializers.ListField(
+        child=serializers.IntegerField(min_value=0),
+        default=list,
+        max_length=rosters.MAX_ROWS,
+        help_text="Places in the preview’s `rows`, counted from 0, that are not to be imported.",
+    )
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         if ("file" in attrs) == ("text" in attrs):

@@ -21,8 +21,19 @@ class RosterNote(TypedDict):
     message: str
 
 
+class RosterColumn(TypedDict):
+    """A column that holds anything. In a typed list, the words of each entry are its columns."""
+
+    number: Annotated[int, meaning("Counted from 1.")]
+    heading: str
+    example: str
+
+
 class RosterPreview(TypedDict):
     rows: list[RosterRow]
+    columns: list[RosterColumn]
+    name_column: Annotated[int | None, meaning("Null if it was found entry by entry.")]
+    remark_columns: Annotated[list[int] | None, meaning("Null for all the other words of each entry.")]
     encoding: Annotated[str | None, meaning("Null for a workbook or pasted text.")]
     alternatives: Annotated[list[str], meaning("Other encodings that make sense.")]
     notes: list[RosterNote]

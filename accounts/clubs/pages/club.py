@@ -67,6 +67,10 @@ class SettingsPage(StaffPage, FormPage):
     def get_initial(self) -> dict[str, Any]:
         return model_to_dict(self.club, list(forms.SettingsForm.base_fields))
 
+    def form_valid(self, form: Any) -> HttpResponse:
+        form.cleaned_data = form.changes
+        return super().form_valid(form)
+
     def submit(self, fields: dict[str, Any]) -> HttpResponse:
         clubs.change_settings(self.club, self.user, **fields)
         messages.success(self.request, _("The club’s settings are saved."))

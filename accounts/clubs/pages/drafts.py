@@ -1,6 +1,7 @@
 """Keeps an uploaded roster between its preview and its import, since a browser will not send a file twice."""
 
 import secrets
+from contextlib import suppress
 from typing import NamedTuple
 
 from django.core.cache import cache
@@ -17,16 +18,17 @@ class Draft(NamedTuple):
     club_id: str
     source: bytes | str
 
-    def read(self, encoding: str | None = None) -> rosters.Roster:
+    def read(self, encoding: str, picked: rosters.Columns) -> rosters.Roster:
         if isinstance(self.source, str):
-            return rosters.read_text(self.source)
-        return rosters.read_file(self.source, encoding)
+            return rosters.read_text(self.source, picked)
+        return rosters.read_file(self.source, encoding, picked)
 
 
 def keep(club: Club, user: User, source: bytes | str) -> Draft:
     """Refuses what cannot be read. A person has one draft at a time, which bounds the memory that they can take."""
     draft = Draft(secrets.token_hex(8), club.pk, source)
-    draft.read()
+    with suppress(rosters.Undecided):
+        draft.read("", rosters.Columns())
     cache.set(_cache_key(user), draft, _LIFETIME_SECONDS)
     return draft
 

@@ -16,6 +16,8 @@ from accounts.clubs.services import importing
 from accounts.site.limits import count_attempt
 from accounts.site.pages import FormPage
 
+_CURED_BY_CHOOSING = ("ambiguous_encoding", "guessed_column")
+
 
 class RosterPage(StaffPage, FormPage):
     template_name = "clubs/roster.html"
@@ -39,35 +41,42 @@ class PreviewPage(StaffPage):
         draft = drafts.find(self.club, self.user, kwargs["draft_id"])
         if draft is None:
             return self._start_again()
-        encoding = request.GET.get("encoding", "")
+        form = forms.ReadingForm(request.GET)
         try:
-            shown = self._preview(draft.read(encoding))
+            shown = self._preview(draft.read(*form.choices_made()))
+        except rosters.Undecided as refusal:
+            is_file = isinstance(draft.source, bytes)
+            shown = {"problem": refusal.message, "columns": refusal.columns, "can_switch": is_file}
         except rosters.Unreadable as refusal:
-            shown = {"problem": refusal.message, "switch": forms.EncodingForm(initial={"encoding": encoding})}
-        return super().get(request, draft=draft, encoding=encoding, **shown)
+            shown = {"problem": refusal.message, "can_switch": True}
+        return super().get(request, draft=draft, form=form, **shown)
 
     def post(self, request: HttpRequest, club_id: str, draft_id: str) -> HttpResponse:
         draft = drafts.find(self.club, self.user, draft_id)
         if draft is None:
             return self._start_again()
-        rows = draft.read(request.POST.get("encoding")).rows
         _steps, added = importing.import_rows(
-            self.club, self.user, rows, skip_namesakes="skip_namesakes" in request.POST
+            self.club,
+            self.user,
+            draft.read(*forms.ReadingForm(request.POST).choices_made()).rows,
+            skip_namesakes="create_namesakes" not in request.POST,
+            skip_rows={int(index[:9]) for index in request.POST.getlist("skip_rows") if index.isdecimal()},
         )
         message = ngettext("%(count)d member was added.", "%(count)d members were added.", added)
         messages.success(request, message % {"count": added})
         return self.go_to("slips")
 
     def _preview(self, roster: rosters.Roster) -> dict[str, Any]:
-        steps = importing.plan(self.club, roster.rows)
+        steps = importing.plan(self.club, self.user, roster.rows)
         counts = Counter(step.status for step in steps)
-        can_switch = roster.encoding in rosters.ENCODINGS
         return {
             "roster": roster,
+            "columns": roster.columns,
             "steps": steps,
             "known": counts[importing.Status.IMPORTED] + counts[importing.Status.LEFT],
             "namesakes": counts[importing.Status.NAMESAKE],
-            "switch": forms.EncodingForm(initial={"encoding": roster.encoding}) if can_switch else None,
+            "can_switch": roster.encoding is not None,
+            "is_doubtful": any(note.code in _CURED_BY_CHOOSING for note in roster.notes),
         }
 
     def _start_again(self) -> HttpResponse:

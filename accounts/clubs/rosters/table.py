@@ -1,179 +1,205 @@
-"""Finds the people in rows of cells, whether or not a header says where they are."""
+"""Rows of cells. The headings give a first guess at the columns, which the organiser can overrule."""
 
-from collections import Counter
-from itertools import dropwhile
+import unicodedata
+from functools import lru_cache
+from itertools import dropwhile, pairwise, zip_longest
+from operator import itemgetter
 
 import regex
 from django.utils.translation import gettext as _
 
-from accounts.clubs.rosters import chain, places, several, words
-from accounts.clubs.rosters.headers import Header, find_header
-from accounts.clubs.rosters.remarks import note_remarks
-from accounts.clubs.rosters.roster import Line, Note, Roster, Row, left_out, no_names, note_on
+from accounts.clubs.rosters import chain, words
+from accounts.clubs.rosters.roster import (
+    MAX_COLUMNS,
+    Column,
+    Columns,
+    Line,
+    Note,
+    Roster,
+    Row,
+    columns_of,
+    left_out,
+    no_names,
+    note_on,
+)
 
-_SAMPLE_LINES = 200
-_MAX_COLUMNS = 100
-_CLOSE = 0.85
-_PLACE = 0.1  # below the likeness of any nickname
-_WITH_A_PHONE = regex.compile(r"(?<name>.{0,31}\p{L})[ ,，;；:：-]*(?<phone>1[3-9]\d{9})")
-
-
-def read_table(lines: list[Line], separator: str = "") -> Roster:
-    header = find_header(lines)
-    body = _below(header, lines) if header else _without_titles(lines)
-    if header and header.people:
-        people, notes = header.people, _rivals(header)
-    elif not header and _is_run_of_names(body, separator):
-        return _every_cell(lines, body)
-    else:
-        people, notes = _guess_column(body, header)
-    rows, nameless = [], []
-    for columns in people:
-        for line in body:
-            if row := _row(line, columns, header, is_alone=len(people) == 1):
-                rows.append(row)
-            elif len(people) == 1 and _says_more_than_a_number(line):
-                nameless.append((line.number, line.text))
-    rows, shared = several.taken_apart(rows)
-    notes += shared
-    if header is None:
-        rows, remarks = _without_remarks(rows)
-        notes += remarks
-    notes += note_on("no_name", _("Left out, as the name is missing: %(lines)s."), nameless)
-    return Roster(rows, notes + _passed_over(lines, body, header))
-
-
-def _below(header: Header, lines: list[Line]) -> list[Line]:
-    """A long sheet repeats its title and header on every page."""
-    heads = {line.text for line in lines if line.number <= header.line.number}
-    body = [line for line in lines if line.number > header.line.number and line.text not in heads]
-    return [line for line in body if not _is_aside(line, header)]
+_SEARCHED_LINES = 30
+# A heading is of the first kind that it matches. The kinds that hold names are in order of preference.
+_HEADINGS = {
+    "family": r"姓氏?|(?:last|family|sur)name",
+    "given": r"名|(?:first|given)name",
+    "serial": r"序[号號]?|[编編][号號]|no|number|index|id",
+    "number": r".{0,4}(?:工号|学号|學號|(?:员工|会员)(?:编号|卡?号))|(?:member|student|staff|employee)(?:id|no|number)",
+    "time": r".*(?:提交|填写|答题|答卷|开始|结束|完成|创建|更新|修改|报名|所用)(?:时间|时长|日期)"
+    r"|用时|timestamp|submitted.*",
+    "private": r"(?:来自|来源|用户|提交)?ip.{0,7}|来源.*|ua"
+    r"|.*(?:openid|unionid|设备|浏览器|操作系统|地理位置|邮箱|email|住址)",
+    "other": r".*(?:联系|家长|推荐|介绍|邀请|负责|队长|队友|搭档|同伴|紧急|家属)(?:人|.*(?:姓名|名字))?"
+    r"|[备備][注註]|说明|性[别別]|年龄|.{0,4}(?:部[门門]|单位|班级|手机|电话|電話)(?:号码?)?|[组队]别|分组|小组|桌号"
+    r"|联系方式|微信号?|地址|城市|日期|时间|金额|数量|单价|价格|商品|积分|notes?|remarks?|comments?|phone|mobile|tel"
+    r"|group|team|department|gender|age|city|date|time|amount|price|quantity|product|score",
+    "name": r"姓名|(?:full|real)?names?",
+    "nickname": r".{0,6}(?:[昵暱][称稱]|微信名字?|网名)|称呼|提交[者人]|填写[者人]|nick(?:name)?|(?:display|user)name",
+    "question": r".{0,12}(?:姓名|名字|叫什么|怎么称呼).{0,12}"
+    r"|.*(?:player|member|participant|student|your)(?:full)?name",
+    "person": r"(?:参赛|报名|參賽)?(?:[选選]手|[成会會队人学][员員]|玩家|学生|员工|牌友|用户)(?:名称?)?"
+    r"|(?:参赛|报名|參賽)[者人]|名称|名[单單]|(?:player|member|participant|attendee)s?",
+}
+_NAME_KINDS = ("name", "question", "given", "person", "nickname")
+_NO_REMARK = ("serial", "time", "private")
 
 
-def _is_aside(line: Line, header: Header | None) -> bool:
-    names = [line.cell(columns[0]) for columns in header.people] if header else line.filled
-    if header and header.opens_with_remarks and any(words.likeness(name) >= 0.5 for name in names):
-        return False  # a remark may begin as a footer does
-    if any(words.is_chinese_name(name) for name in names):
-        return words.is_example(line.cell(0)) or words.is_aside(line.cell(0))
-    if header and header.serials and not line.cell(header.serials[0]).isdigit() and len(line.filled) == 1:
-        return words.is_aside(line.text) or words.is_title(line.text)
-    return words.is_aside(line.filled[0])
+def find_header(lines: list[Line]) -> Line | None:
+    """The line with the most known headings. Once the people have begun, a cell that says 玩家 is no heading."""
+    headers, has_begun = [], False
+    for line, below in pairwise([*lines[:_SEARCHED_LINES], Line(0, [])]):
+        kinds = [_kind(cell) for cell in line.filled[:MAX_COLUMNS]]
+        known = sum(map(bool, kinds))
+        has_begun |= any(cell.isdigit() or (not kinds[0] and words.is_chinese_name(cell)) for cell in line.filled)
+        is_title = kinds == ["person"] and len(below.filled) > 1
+        if known > 1 or "name" in kinds or (known and not has_begun and not is_title):
+            headers.append(((known, len(kinds) > 1, "name" in kinds), line))
+    return max(headers, key=itemgetter(0))[1] if headers else None
 
 
-def _without_titles(lines: list[Line]) -> list[Line]:
-    usual_width = Counter(len(line.filled) for line in lines).most_common(1)[0][0] if lines else 0
+def name_columns(header: Line | None) -> list[int]:
+    """The likeliest first."""
+    return [column for kind in _NAME_KINDS for column in _columns(header, kind)]
+
+
+def without_titles(lines: list[Line]) -> list[Line]:
+    """For lines that have no header. Totals and examples go too."""
     numbers = {line.number for line in lines}
+    are_wide = all(len(chain.split_words(line.text)) > 1 for line in lines[1:4])
 
     def is_title(line: Line) -> bool:
-        if any(words.is_chinese_name(cell) and not words.is_title(cell) for cell in line.filled):
+        if len(line.filled) > 1 or words.is_chinese_name(line.text) or words.MENTION.search(line.text):
             return False
-        if len(line.filled) < usual_width:
-            return words.is_title(line.text) or words.likeness(line.text) < 0.7
-        stands_apart = line.number + 1 not in numbers and line.number + 3 in numbers and line.number + 2 in numbers
-        return usual_width == 1 and (words.is_title(line.text) or (stands_apart and words.likeness(line.text) < 0.7))
+        stands_apart = line.number + 1 not in numbers and {line.number + 2, line.number + 3} <= numbers
+        return words.is_title(line.text) or stands_apart or (len(lines) > 2 and are_wide and " " not in line.text)
 
-    return [line for line in dropwhile(is_title, lines) if not _is_aside(line, None)]
+    return [line for line in dropwhile(is_title, lines) if not words.is_nobody(line.text)]
 
 
-def _is_run_of_names(body: list[Line], separator: str) -> bool:
-    """张伟、王芳、李喆 is three people, not one with two remarks."""
-    cells = [cell for line in body for cell in line.filled]
-    if len(cells) == len(body):
-        return False
-    share = sum(words.is_chinese_name(cell) and not places.is_place(cell) for cell in cells) / len(cells)
-    if len(body) == 1:
-        return share > 0.5 or (len(cells) > 2 and all(words.likeness(cell) >= 0.5 for cell in cells))
-    return share > 0.5 if separator == "、" else share > 0.8 and len(cells) > 2 * len(body)
+def read_table(lines: list[Line], header: Line | None, picked: Columns) -> Roster:
+    if header and _runs_across(header, lines):
+        turned = zip_longest(*(line.cells for line in lines[lines.index(header) :][:MAX_COLUMNS]), fillvalue="")
+        lines = [Line(number, list(cells)) for number, cells in enumerate(turned, 1) if any(cells)]
+        header = lines[0]
+    body = _below(header, lines) if header else without_titles(lines)
+    heads = header or Line(0, [])
+    columns = columns_of(heads, body)
+    numbers = [column.number for column in columns]
+    name, notes = (picked.name, []) if picked.name else _guess_name_column(heads, body, columns)
+    # A sheet made for printing repeats its columns side by side.
+    twins = [number for number in numbers if heads.cell(number) == heads.cell(name) != ""] or [name]
+    parts = _columns(heads, "family")[:1] + _columns(heads, "given")[:1]
+    parts = parts if len(parts) == 2 and name in parts else []
+    remarks = picked.remarks
+    if remarks is None:
+        remarks = [number for number in numbers if len(twins) == 1 and _is_remark(heads, body, number)]
+    remarks = [number for number in remarks if number not in twins + parts]
+    rows = [
+        Row(line.number, person, " ".join(filter(None, map(line.cell, remarks))), _identifiers(heads, line, twins))
+        for twin in twins
+        for line in body
+        if (person := _name_in(line, parts or [twin]))
+    ]
+    if len(twins) > 1:
+        notes = [Note("several_columns", _("Several columns hold names. All of them were read, one after another."))]
+    named, kept = {row.line for row in rows}, {line.number for line in body}
+    nameless = (line for line in body if line.number not in named and not line.text.isdigit())
+    passed = (line for line in lines if line.number not in kept and line.text != heads.text)
+    notes += note_on("no_name", _("Left out, as the name is missing: %(lines)s."), nameless)
+    notes += left_out(line for line in passed if line.number > heads.number or not words.is_title(line.text))
+    rows, shared = chain.each_person(rows, is_cell=True)
+    return Roster(rows, notes + shared, columns, Columns(name, remarks))
 
 
-def _every_cell(lines: list[Line], body: list[Line]) -> Roster:
-    rows, _shared = several.taken_apart([Row(line.number, cell) for line in body for cell in line.filled])
-    note = Note("several_on_a_line", _("Several names share a line, so each was taken as a person."))
-    return Roster(rows, [note, *_passed_over(lines, body, None)])
+@lru_cache(maxsize=4096)
+def _kind_of(key: str) -> str:
+    return next((kind for kind, pattern in _HEADINGS.items() if regex.fullmatch(pattern, key)), "")
 
 
-def _guess_column(body: list[Line], header: Header | None) -> tuple[list[tuple[int, ...]], list[Note]]:
-    sample = body[:_SAMPLE_LINES]
-    width = min(_MAX_COLUMNS, max((len(line.cells) for line in sample), default=0))
-    used = [column for column in range(width) if any(line.cell(column) for line in sample)]
-    merits = {
-        column: _merit({line.cell(column) for line in sample} - {""})
-        for column in set(used) - set(header.not_names if header else ())
-    }
-    if not any(merits.values()):
-        raise no_names()
-    # Of columns that come close, the first: what is said of a person is written after them.
-    best = min(column for column, merit in merits.items() if merit >= _CLOSE * max(merits.values()))
-    message = _(
-        "No column is headed 姓名 or Name, so column %(number)d was taken: it looks most like names. "
-        "If that is wrong, add a header row."
+def _kind(cell: str) -> str:
+    """`1. 姓 名（必填）*` is read as 姓名, and `Full_Name` as fullname."""
+    plain = unicodedata.normalize("NFKC", cell[:60]).casefold()
+    if regex.match(r"\w{2}: ?\w", plain):  # 姓名：张伟 is an answer
+        return ""
+    return _kind_of(regex.sub(r"^q?\d+[.、]|(?<=.)[(【\[].*|[\W_]", "", plain))
+
+
+def _columns(header: Line | None, kind: str) -> list[int]:
+    return (
+        [number for number, cell in enumerate(header.cells[:MAX_COLUMNS], 1) if _kind(cell) == kind] if header else []
     )
-    return [(best,)], [Note("guessed_column", message % {"number": best + 1})] if len(used) > 1 else []
 
 
-def _merit(values: set[str]) -> float:
-    """Summed over different values, since a group or a city repeats and names seldom do."""
-    if 2 * sum(map(places.is_place, values)) > len(values):
-        return _PLACE * len(values)
-    # Nearly all of a column of real names begin with a surname. Where only some do, as 黄金 and 高级, it is by chance.
-    chinese = [value for value in values if regex.match(r"\p{Han}", value)]
-    by_chance = 2 * sum(map(words.is_chinese_name, chinese)) <= len(chinese)
-    return sum(min(words.likeness(value), 0.5 if by_chance and value in chinese else 1) for value in values)
+def _runs_across(header: Line, lines: list[Line]) -> bool:
+    """Whether the headings go down the first column, with a person in each of the others."""
+    below = [_kind(line.filled[0]) for line in lines[lines.index(header) + 1 :][:MAX_COLUMNS]]
+    people = sum(words.is_chinese_name(cell) and not _kind(cell) for cell in header.filled[:MAX_COLUMNS])
+    return people > 1 and _kind(header.filled[0]) in _NAME_KINDS and 2 * sum(map(bool, below)) >= len(below)
 
 
-def _rivals(header: Header) -> list[Note]:
-    heads = header.line.cells
-    if len(header.people) > 1:
-        return [Note("several_columns", _("Several columns hold names. All of them were read, one after another."))]
-    if not header.rivals:
-        return []
-    message = _("Both “%(taken)s” and “%(other)s” could hold the names. “%(taken)s” was taken.")
-    return [Note("rival_columns", message % {"taken": heads[header.people[0][0]], "other": heads[header.rivals[0]]})]
+def _below(header: Line, lines: list[Line]) -> list[Line]:
+    """A long sheet repeats its title and header on every page. A remark in the first column may read like a footer."""
+    top = {line.text for line in lines if line.number <= header.number}
+    names, opens_with_remarks = name_columns(header), _kind(header.cell(1)) == "other"
+    return [
+        line
+        for line in lines
+        if line.number > header.number and line.text not in top
+        if not words.is_nobody(line.filled[0]) or (opens_with_remarks and any(map(line.cell, names)))
+    ]
 
 
-def _row(line: Line, columns: tuple[int, ...], header: Header | None, is_alone: bool) -> Row | None:
-    name = _joined([line.cell(column) for column in columns])
-    if not name:
-        return None
-    if not is_alone:
-        return Row(line.number, name)
-    serials = header.serials if header else [0] if regex.fullmatch(r"\d{1,4}", line.cell(0)) else []
-    rest = [cell for column, cell in enumerate(line.cells) if cell and column not in (*columns, *serials)]
-    numbers = [line.cell(column).lstrip("0") for column in header.identifiers] if header else []
-    identifiers = {"number": numbers[0][-6:]} if numbers and numbers[0] else {}
-    return Row(line.number, chain.unnumbered(name), " ".join(rest), identifiers)
+def _guess_name_column(header: Line, body: list[Line], columns: list[Column]) -> tuple[int, list[Note]]:
+    """A column of nicknames is taken only if no other holds real names, and never without a note."""
+    numbers = [column.number for column in columns]
+    headed = [number for number in name_columns(header) if number in numbers]
+    if headed and _kind(header.cell(headed[0])) != "nickname":
+        taken, *others = map(header.cell, headed)
+        message = _("Both “%(taken)s” and “%(other)s” could hold the names. “%(taken)s” was taken.")
+        return headed[0], [Note("rival_columns", message % {"taken": taken, "other": other}) for other in others[:1]]
+    # Counted over different values, since a group repeats and names seldom do.
+    sample = body[:200]
+    unknown = (number for number in numbers if not _kind(header.cell(number)))
+    values = {number: {line.cell(number) for line in sample} for number in unknown}
+    real_names = [number for number in values if 2 * sum(map(words.is_chinese_name, values[number])) > len(sample)]
+    merits = {number: sum(map(_likeness, values[number])) for number in values}
+    wordy = [number for number, merit in merits.items() if merit > 0.8 * max(merits.values())]
+    if not (likeliest := real_names + headed + wordy):
+        raise no_names(columns)
+    message = _("No column is headed 姓名 or Name, so column %(number)d was taken. If that is wrong, choose another.")
+    return likeliest[0], [Note("guessed_column", message % {"number": likeliest[0]})] if len(numbers) > 1 else []
 
 
-def _joined(parts: list[str]) -> str:
+def _likeness(cell: str) -> float:
+    if not regex.search(r"[\p{L}\p{So}]", cell):
+        return 0
+    return 0.2 if regex.search(r"\d", cell) else 1
+
+
+def _is_remark(header: Line, body: list[Line], column: int) -> bool:
+    is_serial = not header.cells and column == 1 and all(regex.fullmatch(r"\d{0,4}\.?", line.cell(1)) for line in body)
+    return not is_serial and _kind(header.cell(column)) not in _NO_REMARK
+
+
+def _name_in(line: Line, columns: list[int]) -> str:
     """A family name comes first in Chinese and last otherwise."""
-    whole = "".join(parts)
-    return whole if len(parts) == 1 or regex.match(r"\p{Han}", whole) else " ".join(reversed(parts)).strip()
+    parts = [line.cell(column) for column in columns]
+    name = words.unpadded(("".join(parts) if regex.match(r"\p{Han}", parts[0]) else " ".join(parts[::-1])).strip())
+    return chain.unnumbered(name) if regex.match(r"\d+[.、] ?\p{L}", name) else name
 
 
-def _without_remarks(rows: list[Row]) -> tuple[list[Row], list[Note]]:
-    """In a bare list, a few people add something after their name."""
-    parted = {}
-    for row in rows:
-        name, *remark = regex.split(r"[ ,，、;；:：]+", row.name, maxsplit=1)
-        if remark and words.is_chinese_name(name):
-            parted[row.line] = Row(row.line, name, f"{remark[0]} {row.note}".strip())
-        elif phoned := _WITH_A_PHONE.fullmatch(row.name):
-            parted[row.line] = Row(row.line, phoned["name"], f"{phoned['phone']} {row.note}".strip())
-    return [parted.get(row.line, row) for row in rows], note_remarks(parted.values())
-
-
-def _says_more_than_a_number(line: Line) -> bool:
-    """A form printed with spare numbered rows is missing nobody."""
-    return len(line.filled) > 1 or not line.filled[0].isdigit()
-
-
-def _passed_over(lines: list[Line], body: list[Line], header: Header | None) -> list[Note]:
-    """What stands above a header is surely a title, unless it looks like a person."""
-    read = {line.number for line in body}
-    passed = [line for line in lines if line.number not in read]
-    if header:
-        below = [line for line in passed if line.number > header.line.number and line.text != header.line.text]
-        above = [line for line in passed if line.number < header.line.number]
-        passed = below + [line for line in above if any(map(words.is_chinese_name, line.filled))]
-    return left_out((line.number, line.text) for line in passed)
+def _identifiers(header: Line, line: Line, twins: list[int]) -> dict[str, str]:
+    """What shows that two rows are one person. On a form that asks for no number, it is having the same answers."""
+    if len(twins) > 1:
+        return {}
+    kinds = list(zip(map(_kind, header.cells[:MAX_COLUMNS]), line.cells, strict=False))
+    numbers = [cell.lstrip("0") for kind, cell in kinds if kind == "number" and cell.strip("0")]
+    found = chain.phone_in(" | ".join(line.cells)) | ({"number": numbers[0]} if numbers else {})
+    answers = [cell for kind, cell in kinds if kind not in ("serial", "time") and cell]
+    is_form = any(kind == "time" for kind, _cell in kinds) and len(answers) > 1
+    return found or ({"answers": "|".join(answers)} if is_form else {})

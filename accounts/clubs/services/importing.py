@@ -2,7 +2,7 @@
 
 import secrets
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -22,8 +22,10 @@ _MAX_ENTRIES = 4 * MAX_ROWS
 
 class Status(StrEnum):
     NEW = "new"
-    # New, but someone who joined without a roster goes by this name. Only the organiser knows if they are one person.
+    # A member who joined without a roster goes by this name. Skipped, unless the organiser says that they differ.
     NAMESAKE = "namesake"
+    # The organiser who is importing. Always skipped.
+    YOURSELF = "yourself"
     IMPORTED = "imported"
     # Removed before they ever logged in: the account is taken back into the club.
     RETURNING = "returning"
@@ -38,33 +40,43 @@ class Step:
     entry: RosterEntry | None = None
 
 
-def plan(club: Club, rows: Sequence[Row]) -> list[Step]:
+def plan(club: Club, by: User, rows: Sequence[Row]) -> list[Step]:
     """What importing would do with each row. Changes nothing."""
-    entries = list(club.roster.order_by("pk"))
+    entries = list(club.roster.select_related("user").order_by("pk"))
     members = dict(club.memberships.values_list("user", "user__display_name"))
     imported = {entry.user_id for entry in entries}
-    others = Counter(name_key(name) for user_id, name in members.items() if user_id not in imported)
+    joined = members.keys() - imported - {by.pk}
+    others = Counter(name_key(members[user_id]) for user_id in joined)
+    own_names = set() if by.pk in imported else {name_key(by.display_name), name_key(by.username)}
     steps = []
     for row, entry in zip(rows, _recognise(rows, entries), strict=True):
-        if entry is None:
+        if entry is None and name_key(row.name) in own_names:
+            status, own_names = Status.YOURSELF, set()
+        elif entry is None:
             status = Status.NAMESAKE if others[name_key(row.name)] > 0 else Status.NEW
             others[name_key(row.name)] -= 1
         elif entry.user_id in members:
             status = Status.IMPORTED
         else:
-            status = Status.LEFT if entry.claimed_at else Status.RETURNING
+            status = Status.LEFT if entry.was_claimed else Status.RETURNING
         steps.append(Step(row, status, entry))
     return steps
 
 
-def import_rows(club: Club, by: User, rows: Sequence[Row], *, skip_namesakes: bool = False) -> tuple[list[Step], int]:
-    """Returns the steps, each with its entry unless it was skipped, and how many members were added."""
+def import_rows(
+    club: Club, by: User, rows: Sequence[Row], *, skip_namesakes: bool = True, skip_rows: Collection[int] = ()
+) -> tuple[list[Step], int]:
+    """Returns a step for each row, with its entry unless it was skipped, and how many members were added.
+
+    `skip_rows` are places in `rows`, counted from 0.
+    """
     with locked(club):
         access.require_staff(club, by)
-        steps = plan(club, rows)
+        steps = plan(club, by, rows)
+        kept = [step for index, step in enumerate(steps) if index not in skip_rows]
         wanted = (Status.NEW,) if skip_namesakes else (Status.NEW, Status.NAMESAKE)
-        created = _create(club, [step for step in steps if step.status in wanted])
-        returning = [step.entry for step in steps if step.entry and step.status == Status.RETURNING]
+        created = _create(club, [step for step in kept if step.status in wanted])
+        returning = [step.entry for step in kept if step.entry and step.status == Status.RETURNING]
         added = Membership.objects.bulk_create(
             Membership(club=club, user_id=each.user_id) for each in created + returning
         )

@@ -4,6 +4,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from accounts.clubs import access
 from accounts.clubs.services import add_member
 from accounts.models import User
+from tests.forms import form_in
 
 # In GBK, these are also valid UTF-8.
 TWO_FACED = "谢平\r\n叶伟\r\n".encode("gbk")
@@ -39,9 +40,25 @@ def test_a_preview_gives_the_names_and_changes_nothing(send):
 
 def test_a_preview_explains_a_doubtful_encoding_and_takes_another(send):
     preview = send("preview", TWO_FACED).json()
-    assert (column(preview, "name"), preview["alternatives"]) == (["谢平", "叶伟"], ["utf-8"])
-    assert "切换编码" in preview["notes"][0]["message"]
-    assert column(send("preview", TWO_FACED, encoding="UTF8").json(), "name") == TWO_FACED.decode().split()
+    assert "gb18030" in preview["alternatives"]
+    assert "编码" in preview["notes"][0]["message"]
+    assert column(send("preview", TWO_FACED, encoding="GBK").json(), "name") == ["谢平", "叶伟"]
+
+
+def test_the_columns_can_be_chosen_and_rows_left_out(send, bring, roles):
+    text = "姓名,昵称,部门\n刘洋,小猪,研发部\n陈静,阿静,销售部"
+    guessed = send("preview", text.encode()).json()
+    assert (guessed["name_column"], guessed["remark_columns"]) == (1, [2, 3])
+    assert guessed["columns"][1] == {"number": 2, "heading": "昵称", "example": "小猪"}
+    assert column(send("preview", text.encode(), name_column=2, remark_columns=[3]).json(), "note")[0] == "研发部"
+    assert column(bring(text, name_column=2, remark_columns=[], skip_rows=[0]), "note") == ["", ""]
+    assert set(roles()) == {"会长", "阿静"}
+
+
+def test_the_organiser_never_imports_a_copy_of_themselves(bring):
+    imported = bring("会长\n刘洋", skip_namesakes=False)
+    assert (column(imported, "status"), imported["added"]) == (["yourself", "new"], 1)
+    assert column(bring("会长\n会长"), "status") == ["yourself", "new"]
 
 
 def test_what_cannot_be_read_is_refused_with_a_code(send, post, owner, refusal):
@@ -90,9 +107,9 @@ def test_a_roster_never_takes_over_an_existing_account(bring, club, member):
 
 def test_the_organiser_decides_whether_a_member_of_the_same_name_is_meant(bring, club, member):
     add_member(club, member)
-    skipped = bring("张三\n刘洋", skip_namesakes=True)
+    skipped = bring("张三\n刘洋")
     assert (column(skipped, "status"), skipped["added"]) == (["namesake", "new"], 1)
-    assert bring("张三")["added"] == 1
+    assert bring("张三", skip_namesakes=False)["added"] == 1
 
 
 def test_an_unclaimed_account_that_was_removed_is_taken_back(bring, post, owner):
@@ -109,13 +126,21 @@ def test_five_thousand_are_imported_in_bulk_without_passwords(bring, club, djang
 
 
 def test_the_page_imports_what_the_preview_showed(browser_of, club, owner, roles):
-    browser = browser_of(owner)
-    preview = browser.post(f"/clubs/{club.pk}/roster/", {"file": upload(TWO_FACED)}).url
-    assert "谢平" in browser.get(preview).text
-    assert "谢平" not in browser.get(preview, {"encoding": "utf-8"}).text
+    browser, data = browser_of(owner), "姓名,暱稱\n陳大文,阿文\n張美玲,小美\n黃志偉,阿偉".encode("big5")
+    preview = browser.post(f"/clubs/{club.pk}/roster/", {"file": upload(data)}).url
+    assert 'value="big5"' in browser.get(preview).text
+    page = browser.get(preview, {"encoding": "big5", "name_column": 2, "remark_columns": 0})
     assert len(roles()) == 1
-    assert "2 members were added" in browser.post(preview, {"encoding": "utf-8"}, follow=True).text
-    assert set(roles()) == {"会长", *TWO_FACED.decode().split()}
+    confirmed = form_in(page, field="encoding", action=preview) | {"skip_rows": 2}
+    assert "2 members were added" in browser.post(preview, confirmed, follow=True).text
+    assert list(club.roster.order_by("pk").values_list("name", "note")) == [("阿文", ""), ("小美", "")]
+
+
+def test_the_page_offers_the_columns_when_none_looks_like_names(browser_of, club, owner):
+    browser = browser_of(owner)
+    preview = browser.post(f"/clubs/{club.pk}/roster/", {"text": "工号,部门\n9527,研发部"}).url
+    assert "工号: 9527" in browser.get(preview).text
+    assert "1 person was found" in browser.get(preview, {"name_column": 1}).text
 
 
 def test_an_encoding_that_does_not_fit_can_be_switched_back(browser_of, club, owner):

@@ -4,6 +4,7 @@ import pytest
 
 from accounts.clubs.services import create_club
 from accounts.clubs.services.clubs import change_settings
+from tests.forms import form_in
 
 STAFF_PAGES = ["settings/", "invite/", "roster/", "slips/", "members/{}/"]
 STAFF_ROUTES = ["settings", "invitation/renew", "announcements", "announcements/1/retract", "roster/slips"]
@@ -29,6 +30,17 @@ def test_the_settings_page_shows_a_date_as_a_phone_expects_it(browser_of, club, 
     assert (club.name, club.season_start) == ("新名字", date(2027, 1, 2))
     browser.cookies["django_language"] = "zh-hans"
     assert 'value="2027-01-02"' in browser.get(address).text
+
+
+def test_a_settings_form_opened_earlier_saves_only_what_was_changed_in_it(browser_of, club, owner, organiser):
+    change_settings(club, owner, admission="open", description="每周五\n七点")
+    browser, address = browser_of(owner), f"/clubs/{club.pk}/settings/"
+    opened = form_in(browser.get(address), field="admission")
+    change_settings(club, organiser, admission="invitation", description="改期", season_start=date(2027, 1, 2))
+    browser.post(address, opened | {"name": "新名字"})
+    club.refresh_from_db()
+    assert (club.name, club.admission, club.description) == ("新名字", "invitation", "改期")
+    assert club.season_start == date(2027, 1, 2)
 
 
 def test_announcements_come_newest_first_until_retracted(post, get, organiser, player):

@@ -1,6 +1,6 @@
 import pytest
 
-from accounts.clubs.rosters import read_text
+from accounts.clubs.rosters import Columns, read_text
 
 NAMES = ["刘洋", "Mary Ho", "古丽娜尔·艾力", "刘洋"]
 
@@ -53,6 +53,9 @@ def test_the_name_column_goes_by_many_heads(head):
         "序号,姓名\n例,张三\n1,刘洋\n2,陈静\n,共2人",
         "紧急联系人姓名,选手姓名\n王强,刘洋\n李明,陈静",
         "序号,姓名,序号,姓名\n1,刘洋,2,陈静",
+        "姓名,刘洋,陈静\n手机,13800000001,13800000002",
+        "微信昵称,1、请问您的姓名是？\n向阳花,刘洋\nLulu,陈静",
+        "微信昵称,您是哪位？\n小猪,刘洋\nLulu,陈静",
         "名,姓\n洋,刘\n静,陈",
         "序号,来的,电话\n1,刘洋,13800000001\n2,陈静,13800000002",
         "销售部,刘洋,男\n市场部,陈静,女",
@@ -162,3 +165,34 @@ def test_a_note_cites_the_line_in_the_readers_language():
 
 def test_a_remark_keeps_only_the_end_of_a_private_number():
     assert read_text("姓名,手机,身份证\n刘洋,138 0000 1234,11010119900101567X").rows[0].note == "…1234 …567X"
+
+
+FORM = "序号,提交答卷时间,所用时间,来源,来自IP,1、您的姓名：,2、{}\n"
+
+
+def test_what_a_form_records_about_a_person_stays_off_their_slip():
+    assert (
+        read_text(FORM.format("部门") + "1,2026/1/2 9:10,31秒,微信,192.0.2.7(云南),刘洋,研发部").rows[0].note
+        == "研发部"
+    )
+    assert read_text("刘洋,192.0.2.7(云南),研发部").rows[0].note == "研发部"
+
+
+@pytest.mark.parametrize(
+    ("question", "first", "second", "count"),
+    [
+        ("手机", "192.0.2.7,刘洋,13800000001", "192.0.2.8,刘洋,13800000001", 1),
+        ("手机", "192.0.2.7,刘洋,13800000001", "192.0.2.7,刘洋,13900000001", 2),
+        ("手机", "192.0.2.7,刘洋,13800000001", "192.0.2.7,刘芳,13800000001", 2),
+        ("部门", "192.0.2.7,刘洋,研发部", "192.0.2.7,刘洋,研发部", 1),
+        ("部门", "192.0.2.7,刘洋,研发部", "192.0.2.7,刘洋,销售部", 2),
+    ],
+)
+def test_a_second_submission_is_the_same_person_and_a_namesake_is_not(question, first, second, count):
+    text = FORM.format(question) + f"1,9:10,31秒,微信,{first}\n2,9:20,12秒,微信,{second}"
+    assert (len(names(text)), "repeated" in notes(text)) == (count, count == 1)
+
+
+def test_the_organiser_overrules_the_headings():
+    (row,) = read_text("姓名,昵称,部门,手机\n刘洋,小猪,研发部,13800001234", Columns(2, [3])).rows
+    assert (row.name, row.note, row.identifiers) == ("小猪", "研发部", {"phone": "1234"})

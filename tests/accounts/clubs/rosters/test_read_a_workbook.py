@@ -77,7 +77,7 @@ def test_a_formula_gives_its_stored_result(result, expected):
     assert names(edited(workbook([*PEOPLE, ["=B4"]]), '<c r="A4".*?</c>', cell)) == expected
 
 
-@pytest.mark.parametrize("dimension", ["A1", "A1:C1048576", "A1:XFD3"])
+@pytest.mark.parametrize("dimension", ["A1", "A1:C1048576", "A1:XFD3", "A1:XFD1048576"])
 def test_a_sheet_may_be_wrong_about_its_size(dimension):
     assert names(edited(workbook(PEOPLE), 'ref="A1:A3"', f'ref="{dimension}"')) == ["刘洋", "陈静"]
 
@@ -85,24 +85,38 @@ def test_a_sheet_may_be_wrong_about_its_size(dimension):
 @pytest.mark.parametrize(
     ("pattern", "replacement", "part"),
     [
-        ('ref="A1:A3"', 'ref="A1:XFD1048576"', SHEET),
-        ('<row r="3"', '<row r="999999999999"', SHEET),
-        ("</sheetData>", '<row><c r="XFD4"/></row>' * 5000 + "</sheetData>", SHEET),
-        ("</sheetData>", " " * 20_000_000 + "</sheetData>", SHEET),
-        ("</sheetData>", "<row/>" * 1_300_000 + "</sheetData>", SHEET),
-        ("</cellXfs>", "<xf/>" * 400_000 + "</cellXfs>", "xl/styles.xml"),
+        ("<fill>.*?</fill>", "<fill/>", "xl/styles.xml"),
+        ("</sheetData>", '<row r="1048576"><c r="XFD1048576" s="0"/></row></sheetData>', SHEET),
     ],
-    ids=["dimension", "row number", "wide rows", "padding", "rows", "styles"],
+    ids=["an empty fill", "a formatted corner"],
 )
-def test_a_small_file_that_asks_for_endless_work_is_refused(pattern, replacement, part):
-    assert code_of(edited(workbook(PEOPLE), pattern, replacement, part)) == "workbook_too_large"
+def test_formatting_is_not_looked_at(pattern, replacement, part):
+    assert names(edited(workbook(PEOPLE), pattern, replacement, part)) == ["刘洋", "陈静"]
+
+
+def test_an_open_document_sheet_is_read():
+    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+    rows = "".join(f"<table:table-row>{cell.format(*row)}</table:table-row>" for row in PEOPLE)
+    parts = {
+        "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
+        "META-INF/manifest.xml": "<manifest:manifest/>",
+        "content.xml": f'<office:spreadsheet><table:table table:name="名单">{rows}</table:table></office:spreadsheet>',
+    }
+    assert names(archive(parts)) == ["刘洋", "陈静"]
+
+
+@pytest.mark.parametrize(
+    "addition",
+    ['<row><c r="XFD1048576"><v>1</v></c></row>', '<row><c r="Z90000"><v>1</v></c></row>', " " * 20_000_000],
+    ids=["far corner", "extent", "padding"],
+)
+def test_a_small_file_that_asks_for_endless_work_is_refused(addition):
+    assert code_of(edited(workbook(PEOPLE), "</sheetData>", f"{addition}</sheetData>")) == "workbook_too_large"
 
 
 def test_xml_entities_are_not_expanded():
-    assert (
-        code_of(edited(workbook(PEOPLE), "<worksheet", '<!DOCTYPE x [<!ENTITY a "a">]><worksheet'))
-        == "damaged_workbook"
-    )
+    declared = edited(workbook([*PEOPLE, [1]]), "<worksheet", '<!DOCTYPE x [<!ENTITY a "周杰">]><worksheet')
+    assert code_of(edited(declared, '<c r="A4".*?</c>', '<c r="A4" t="str"><v>&a;</v></c>')) == "damaged_workbook"
 
 
 def test_too_many_rows_are_refused():
