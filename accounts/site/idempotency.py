@@ -127,7 +127,7 @@ def _stored_or_new(request: HttpRequest, view: _View, shelf: _Shelf) -> HttpResp
             if is_api(request):
                 raise Conflict("idempotency_key_reused", _("This Idempotency-Key was used for another request."))
         response = view(request)
-        if isinstance(response, HttpResponse) and _may_have_acted(request, response):
+        if isinstance(response, HttpResponse) and _is_worth_storing(request, response):
             browsers = [browser, _browser(request.COOKIES | {name: c.value for name, c in response.cookies.items()})]
             cookies = [cookie.OutputString() for cookie in response.cookies.values()]
             shelf.store(
@@ -136,16 +136,16 @@ def _stored_or_new(request: HttpRequest, view: _View, shelf: _Shelf) -> HttpResp
         return response
 
 
-def _may_have_acted(request: HttpRequest, response: HttpResponse) -> bool:
-    """A refusal or a download changes nothing. Nor does the form of a stranger who is still one."""
-    if (
-        response.status_code >= HTTPStatus.BAD_REQUEST
-        or "Content-Disposition" in response
-        or not hasattr(request, "user")
-    ):
+def _is_worth_storing(request: HttpRequest, response: HttpResponse) -> bool:
+    """A refusal or a download has changed nothing."""
+    if response.status_code >= HTTPStatus.BAD_REQUEST or "Content-Disposition" in response:
         return False
-    # `request.user` is who they are now, and `get_user` who they were.
-    return is_api(request) or request.user.is_authenticated or get_user(request).is_authenticated
+    if is_api(request):
+        return True
+    if response.status_code == HTTPStatus.NO_CONTENT:  # a script's signal, which its page means to send many times
+        return False
+    # A stranger who is still one has changed nothing. `request.user` is who they are now, and `get_user` who they were.
+    return hasattr(request, "user") and (request.user.is_authenticated or get_user(request).is_authenticated)
 
 
 def _form_key(request: HttpRequest) -> str | None:
