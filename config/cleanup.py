@@ -15,8 +15,10 @@ from knox.settings import knox_settings
 from accounts.models import Browser, User
 from accounts.site.models import StoredAnswer
 from accounts.site.transactions import writing
+from config.me import deletion
 from tables.chat.models import Block, Line, Mute
 from tables.matching.models import Ticket
+from tables.models import Visitor
 from tables.signals import swept
 
 _GUEST_LIFE: Final = timedelta(days=30)
@@ -24,7 +26,7 @@ _CHAT_LIFE: Final = timedelta(days=90)
 
 _EVERY_SECONDS: Final = 3600
 _BATCH: Final = 200  # to a transaction, so that no move waits long
-_GOES_WITH_A_GUEST: Final = (AuthToken, Block, Browser, Mute, Ticket)
+_GOES_WITH_A_GUEST: Final = (AuthToken, Block, Browser, Mute, Ticket, Visitor)
 
 
 @receiver(swept)
@@ -41,6 +43,7 @@ def clean_up() -> None:
     _delete(StoredAnswer.objects.filter(expires_at__lt=now))
     _delete(_old_chat())
     _delete(_unused_guests())
+    deletion.finish_pending()
 
 
 def _old_chat() -> QuerySet[Line]:
