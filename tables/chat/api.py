@@ -9,6 +9,7 @@ _terms = PlaceRoutes.as_view({"get": "terms"})
 urlpatterns = [
     re_path(_TABLE + r"$", _talk, name="table-chat"),
     re_path(_TABLE + r"terms/$", _terms, name="table-chat-terms"),
+    re_path(_TABLE + r"enter/$", PlaceRoutes.as_view({"post": "enter"}), name="table-chat-enter"),
     re_path(_TABLE + r"mute/$", PlaceRoutes.as_view({"post": "mute"}), name="table-chat-mute"),
     path("clubs/<slug:club_id>/chat/", _talk, name="club-chat"),
     path("clubs/<slug:club_id>/chat/terms/", _terms, name="club-chat-terms"),

@@ -29,5 +29,5 @@ async def line_for(user_id: int, table_id: str, line_id: int) -> dict[str, Any] 
 
 
 def _load(line_id: int, present: list[int]) -> _Delivery:
-    line = Line.objects.select_related("author").filter(pk=line_id).first()
+    line = Line.objects.select_related("author", "table").filter(pk=line_id).first()
     return (line, hearing.audience(line, present)) if line else None

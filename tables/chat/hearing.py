@@ -4,15 +4,17 @@ from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from accounts.models import User
+from accounts.sanctions.standing import lock_active
 from accounts.site.errors import Missing, Refused
 from accounts.site.transactions import writing
 from tables.chat.models import Block, Line, Mute
 from tables.chat.places import Place, shut_out
+from tables.services import access
 
 
 def history(place: Place) -> QuerySet[Line]:
     lines = place.lines.select_related("author")
-    if _not_listening([place.user.pk], place.table_id):
+    if place.is_stranger or _not_listening([place.user.pk], place.table_id):
         return lines.filter(author=place.user)
     return lines.exclude(author__in=blocks_of(place.user).values("blocked"))
 
@@ -20,7 +22,8 @@ def history(place: Place) -> QuerySet[Line]:
 def audience(line: Line, present: list[int]) -> set[int]:
     """Which of these people at its table get a new line, in the same few queries however many they are."""
     blockers = Block.objects.filter(blocked=line.author_id, user__in=present).values_list("user", flat=True)
-    return {*present} - {*blockers} - _not_listening(present, line.table_id) | {line.author_id}
+    strangers = access.strangers_among(present, line.table) if line.table else set()
+    return {*present} - {*blockers} - strangers - _not_listening(present, line.table_id) | {line.author_id}
 
 
 def has_muted(user: User, table_id: str | None) -> bool:
@@ -30,6 +33,7 @@ def has_muted(user: User, table_id: str | None) -> bool:
 
 def set_mute(user: User, table_id: str | None, *, on: bool) -> None:
     with writing():
+        lock_active(user)
         if on:
             Mute.objects.get_or_create(user=user, table_id=table_id)
         else:
@@ -46,6 +50,7 @@ def block(user: User, other_id: int) -> Block:
     if not User.objects.filter(pk=other_id).exists():
         raise Missing("no_such_user", _("There is no such person."))
     with writing():
+        lock_active(user)
         return Block.objects.get_or_create(user=user, blocked_id=other_id)[0]
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from django.db.models import Q, QuerySet
+from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
 from accounts.clubs.access import club_or_missing, require_member
@@ -10,9 +11,10 @@ from accounts.clubs.models import Club
 from accounts.models import User
 from accounts.sanctions import standing
 from accounts.site.errors import Forbidden
+from accounts.site.fields import InvalidField
 from tables.chat.models import Line
 from tables.models import Seat, Table
-from tables.services import access
+from tables.services import access, lobby
 from tables.services.live import LiveTable
 
 
@@ -26,6 +28,8 @@ class Place:
     seat: int | None = None
     is_contest: bool = False
     is_among_friends: bool = True
+    is_stranger: bool = False  # they have a private room's link, perhaps from a replay, and were never invited
+    room_code: str | None = None
 
     @property
     def lines(self) -> QuerySet[Line]:
@@ -34,6 +38,8 @@ class Place:
     def ban_on_speaking(self) -> Forbidden | None:
         if sanction := standing.ban_on_speaking(self.user):
             return sanction
+        if self.is_stranger:
+            return Forbidden("not_invited", _("This chat is for those who were invited to the room."))
         if self.is_contest and self.seat is None:
             return Forbidden("players_only", _("Only the players can chat at a rated or tournament table."))
         if shut_out([self.user.pk], self.table_id):
@@ -53,15 +59,26 @@ class Place:
 
 
 def at_table(table_id: str, user: User) -> Place:
-    live = access.visit(table_id, user)
+    live = access.watch(table_id, user)
     seat = live.seat_of(user.pk)
+    is_stranger = seat is None and not access.was_there(live.table, user)
     return Place(
         user,
         table_id=table_id,
         seat=seat.number if seat else None,
         is_contest=_is_contest(live),
         is_among_friends=_is_friends_room(live),
+        is_stranger=is_stranger,
+        room_code=live.table.code if live.table.is_private and live.table.code else None,
     )
+
+
+def enter_by_code(request: HttpRequest, place: Place, code: str) -> None:
+    """For a friend who opened the room's link too late for it to count as an invitation."""
+    table = lobby.look_up(request, code)
+    if table.id != place.table_id:
+        raise InvalidField("code", "invalid_room_code", _("That is the code of another room."))
+    access.add_visitor(table, place.user)
 
 
 def in_lobby(club_id: str, user: User) -> Place:

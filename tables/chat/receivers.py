@@ -11,6 +11,7 @@ from tables.chat.models import Block, Line, Mute
 from tables.chat.serializers import ChatBlockSerializer, show_line
 from tables.chat.signals import line_said
 from tables.consumers.groups import group_of
+from tables.models import Visitor
 
 
 @receiver(line_said)
@@ -29,6 +30,7 @@ def export_chat(user: User, **_: Any) -> dict[str, Any]:
         "chat": [{**show_line(line), "table": line.table_id, "club": line.club_id} for line in lines],
         "chat_blocks": list(ChatBlockSerializer(hearing.blocks_of(user).order_by("pk"), many=True).data),
         "chat_mutes": list(Mute.objects.filter(user=user).order_by("pk").values("table")),
+        "rooms_visited": list(Visitor.objects.filter(user=user).order_by("pk").values("table")),
     }
 
 
@@ -37,3 +39,4 @@ def _erase_chat(user: User, **_: Any) -> None:
     Line.objects.filter(author=user).delete()
     Block.objects.filter(Q(user=user) | Q(blocked=user)).delete()
     Mute.objects.filter(user=user).delete()
+    Visitor.objects.filter(user=user).delete()

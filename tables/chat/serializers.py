@@ -27,6 +27,10 @@ class ChatMuteRequest(Body):
     on = serializers.BooleanField(default=True)
 
 
+class ChatEntryRequest(Body):
+    code = serializers.CharField(max_length=32, help_text="The room’s.")
+
+
 class ChatBlockRequest(Body):
     user = IdField()
 
@@ -55,6 +59,10 @@ class ChatTermsSerializer(serializers.Serializer[Any]):
     may_speak = serializers.BooleanField()
     may_type = serializers.BooleanField()
     notice = serializers.CharField(allow_null=True, help_text="Why not, for a person to read.")
+    needs_code = serializers.BooleanField(help_text="Whether the room’s code, sent to `enter/`, would open this chat.")
+    room_code = serializers.CharField(
+        allow_null=True, help_text="A private room’s, to give to a friend who comes late."
+    )
     max_length = serializers.IntegerField()
     phrases = ChatPresetSerializer(many=True)
     emoji = ChatPresetSerializer(many=True)
@@ -92,6 +100,8 @@ def show_terms(place: Place) -> dict[str, Any]:
         "may_speak": silenced is None,
         "may_type": ban is None,
         "notice": ban.message if ban else None,
+        "needs_code": place.is_stranger and place.room_code is not None,
+        "room_code": None if place.is_stranger else place.room_code,
         "max_length": texts.MAX_LENGTH,
         "phrases": [{"code": code, "text": text} for code, text in PHRASES.items()],
         "emoji": [{"code": code, "text": text} for code, text in EMOJI.items()],

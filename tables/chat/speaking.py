@@ -9,10 +9,11 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import User
+from accounts.sanctions.standing import lock_active
 from accounts.site import words as word_filter
 from accounts.site.errors import Refused, Throttled
 from accounts.site.fields import InvalidField
-from accounts.site.transactions import lock_account, writing
+from accounts.site.transactions import writing
 from tables.chat import texts
 from tables.chat.models import Line
 from tables.chat.places import Place
@@ -29,7 +30,7 @@ def say(place: Place, *, preset: str | None = None, text: str | None = None, req
         raise ban
     words = _words(place, preset, text)
     with writing():
-        lock_account(place.user.pk)  # so that lines sent at once all count
+        lock_active(place.user)  # also so that lines sent at once all count
         if request_id and (earlier := place.lines.filter(author=place.user, request_id=request_id, **words).first()):
             return earlier
         _check_pace(place.user)

@@ -43,6 +43,12 @@ class PlaceRoutes(ViewSet):
         """What the caller may say here just now, and what they have muted."""
         return Response(serializers.show_terms(self.place))
 
+    @extend_schema(request=serializers.ChatEntryRequest, responses=serializers.ChatTermsSerializer)
+    def enter(self, request: Request, table_id: str) -> Response:
+        """Opens a private room's chat to a spectator who came late and knows the room's code."""
+        places.enter_by_code(request, self.place, **serializers.ChatEntryRequest.parse(request.data))
+        return Response(serializers.show_terms(places.at_table(table_id, self.place.user)))
+
     @extend_schema(request=serializers.ChatMuteRequest, responses=serializers.ChatMuteSerializer)
     def mute(self, request: Request, **_: str) -> Response:
         """Stops or resumes this table's chat for the caller."""

@@ -125,3 +125,24 @@ def test_a_damaged_table_says_so_over_its_socket_and_recovers(phone, server):
     expect(phone.page.locator("#offline")).to_contain_text("损坏")
     run("UPDATE tables_hand SET deal = json_extract(deal, '$.was')")
     expect(phone.page.locator("#offline")).to_be_hidden()
+
+
+@pytest.mark.slow
+def test_a_late_friend_types_the_rooms_code_to_join_its_chat(new_phone, server):
+    table, phone = StackedTable(server, CLASSIC), new_phone()
+    say(table, 0, text="等你半天了")
+    while not (snapshot := table.clients[0].get(f"tables/{table.id}/"))["replay"]:
+        mover = table.clients[snapshot["view"]["turn"][0]]
+        mover.post(f"tables/{table.id}/actions/", id="pass", turn_id=snapshot["turn_id"], action={"type": "pass"})
+    phone.log_in_as(server.register("迟到的朋友"))
+    phone.page.goto(f"/t/{table.id}/")
+
+    phone.tap("聊天")
+    phone.page.get_by_placeholder("向玩家要房间号").fill(snapshot["code"])
+    expect(texts(phone)).to_have_count(0)
+    phone.screenshot("chat-late-friend")
+    phone.tap("加入")
+
+    expect(texts(phone)).to_have_text(["等你半天了"])
+    expect(phone.page.locator("#chat-notice")).to_contain_text(snapshot["code"])
+    phone.screenshot("chat-late-friend-in")

@@ -7,6 +7,8 @@ from accounts.site import json
 from tables.chat import hearing
 from tables.chat.models import Block, Line, Mute
 from tables.chat.receivers import export_chat
+from tables.models import Table
+from tables.services import access
 
 BLOCKS = "/api/v1/chat/blocks/"
 
@@ -57,17 +59,19 @@ def test_a_mute_covers_one_table_or_all_chat(lobby, talker, party):
     assert (me.reads(), lobby[0].reads()) == (["桌", "我"], ["厅"])
 
 
-def test_a_crowd_is_sifted_in_three_queries(friends, make_user, contest):
+def test_a_crowd_is_sifted_in_four_queries(friends, make_user, contest):
     me, speaker, muter = friends
     playing, *crowd = [make_user() for _ in range(10)]
     contest(playing)
+    for user in (playing, *crowd):
+        access.add_visitor(Table.objects.get(seats__user=me.user), user)
     block(me, speaker)
     muter.client.post(muter.url + "mute/", {})
-    line = Line.objects.get(pk=speaker.say(text="好").json()["id"])
+    line = Line.objects.select_related("table").get(pk=speaker.say(text="好").json()["id"])
     with CaptureQueriesContext(connection) as queries:
         audience = hearing.audience(line, list(User.objects.values_list("pk", flat=True)))
     assert audience == {user.pk for user in [speaker.user, *crowd]}
-    assert len(queries) == 1 + 3
+    assert len(queries) == 1 + 4
 
 
 def test_the_settings_page_undoes_blocks_and_mutes(lobby, client):

@@ -20,6 +20,7 @@ export class Panel {
     this.emoji = part("chat-emoji");
     this.phrases = part("chat-phrases");
     this.composer = part("chat-composer");
+    this.entry = part("chat-entry");
     this.muteHere = /** @type {HTMLInputElement} */ (part("chat-mute-here"));
     this.muteAll = /** @type {HTMLInputElement} */ (part("chat-mute-all"));
     this.route = this.root.dataset.route ?? "";
@@ -33,6 +34,8 @@ export class Panel {
 
     const field = /** @type {HTMLInputElement} */ (part("chat-field"));
     mountComposer(field, part("chat-send"), (text) => this.say({ text }));
+    const codeField = /** @type {HTMLInputElement} */ (part("chat-code"));
+    mountComposer(codeField, part("chat-enter"), (code) => this.enter(code));
     this.earlier.addEventListener("click", () => this.loadPage(this.earlierQuery));
     this.muteHere.addEventListener("change", () => this.mute(`${this.route}mute/`, this.muteHere));
     this.muteAll.addEventListener("change", () => this.mute("chat/mute/", this.muteAll));
@@ -79,8 +82,12 @@ export class Panel {
       );
     show(this.emoji, ...buttons(terms.emoji));
     show(this.phrases, ...buttons(terms.phrases));
+    const codeHint =
+      terms.room_code &&
+      fill(gettext("Friends who come late need room code %(code)s to chat."), { code: terms.room_code });
     const muted = terms.muted_here || terms.muted_everywhere;
-    show(this.notice, muted ? gettext("Muted: you do not see what others say.") : terms.notice);
+    show(this.notice, muted ? gettext("Muted: you do not see what others say.") : (terms.notice ?? codeHint));
+    this.entry.hidden = !terms.needs_code;
     this.composer.hidden = !terms.may_type;
     this.muteHere.checked = terms.muted_here;
     this.muteAll.checked = terms.muted_everywhere;
@@ -99,6 +106,14 @@ export class Panel {
     this.log.add([line]);
     this.log.scrollToEnd();
     this.onSaid(line);
+    return true;
+  }
+
+  /** @param {string} code The room's. */
+  async enter(code) {
+    if (!(await this.request(`${this.route}enter/`, { code }))) return false;
+    this.tell("");
+    await this.reload();
     return true;
   }
 

@@ -18,6 +18,8 @@ export interface Terms {
   may_speak: boolean;
   may_type: boolean;
   notice: string | null;
+  needs_code: boolean;
+  room_code: string | null;
   phrases: Preset[];
   emoji: Preset[];
   muted_here: boolean;
