@@ -13,6 +13,7 @@ from accounts import names
 from accounts.models import MAX_REASON, Sanction, User
 from accounts.sanctions import roles, standing
 from accounts.sanctions.signals import account_barred
+from accounts.services import erasure
 from accounts.services.revocation import close_sockets
 from accounts.site import audit, characters
 from accounts.site.errors import Conflict
@@ -34,15 +35,15 @@ audit.NAMES.update(
 def impose(
     moderator: User, person: User, kind: str, reason: str, *, lasting: timedelta | None = None, display_name: str = ""
 ) -> Sanction:
-    """It takes the place of one of the same kind. With no `lasting` it holds until lifted, as a ban always does."""
+    """It takes the place of one of the same kind. With no `lasting` it holds until lifted."""
     person = lock_account(person.pk)
     roles.require_power_over(moderator, person)
-    if person.erased_at:
+    if erasure.is_forgotten(person) or (person.erased_at and kind == Sanction.Kind.RENAME):
         raise Conflict("account_deleted", _("This account has been deleted."))
     sanction = Sanction(user=person, kind=kind, reason=_clean(reason), imposed_by=moderator)
     if kind == Sanction.Kind.SUSPENSION and lasting is None:
         raise InvalidField("lasting", "end_required", _("A suspension needs an end. For good, choose a ban."))
-    if lasting is not None and kind != Sanction.Kind.BAN:
+    if lasting is not None:
         sanction.until = sanction.imposed_at + lasting
     if kind == Sanction.Kind.RENAME:
         sanction.former_name = person.display_name

@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy
 from accounts.models import User
 from accounts.site import audit
 from accounts.site.errors import Conflict, Forbidden
+from accounts.site.transactions import lock_account
 
 audit.NAMES.update(
     {
@@ -44,9 +45,10 @@ def require_power_over(moderator: User, person: User) -> None:
 def set_moderator(admin: User, person: User, *, on: bool) -> None:
     if not admin.is_superuser:
         raise Forbidden("beyond_your_role", _("Only an administrator can appoint or remove a moderator."))
-    if on and (person.is_guest or person.is_bot or not person.is_active):
-        raise Conflict("cannot_be_moderator", _("A guest, a bot or a barred account cannot be a moderator."))
     with transaction.atomic():
+        current = lock_account(person.pk)
+        if on and (current.is_guest or current.is_bot or not current.is_active):
+            raise Conflict("cannot_be_moderator", _("A guest, a bot or a barred account cannot be a moderator."))
         if User.objects.filter(pk=person.pk, is_moderator=not on).update(is_moderator=on):
             audit.record(admin, "appoint_moderator" if on else "remove_moderator", person)
     person.is_moderator = on

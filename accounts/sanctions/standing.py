@@ -17,6 +17,7 @@ from accounts.site.transactions import lock_account
 class Barred(Forbidden):
     def __init__(self, sanction: Sanction) -> None:
         super().__init__("banned" if sanction.kind == Sanction.Kind.BAN else "suspended", sanction.explanation)
+        self.user = sanction.user
 
 
 def require_admission(user: User) -> None:
@@ -54,7 +55,7 @@ def require_given_name(user: User) -> None:
         raise InvalidField("display_name", "name_locked", rename.explanation)
 
 
-def end_served_suspensions() -> None:
+def end_served() -> None:
     for user_id in set(_served().values_list("user", flat=True)):
         _end_served(user_id)
 
@@ -66,7 +67,7 @@ def readmit_if_clear(user: User) -> None:
 
 
 def _served() -> QuerySet[Sanction]:
-    return Sanction.objects.filter(kind=Sanction.Kind.SUSPENSION, ended_at=None, until__lte=timezone.now())
+    return Sanction.objects.barring().filter(ended_at=None, until__lte=timezone.now())
 
 
 @transaction.atomic

@@ -4,8 +4,10 @@ from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
 from accounts.models import User
+from accounts.sanctions.standing import lock_active
 from accounts.services import passwords
 from accounts.site.errors import Conflict
+from accounts.site.transactions import writing
 from tables.models import LedgerEntry, Seat
 from tables.services import seating
 
@@ -18,11 +20,12 @@ def has_played(user: User) -> bool:
 def become_bot(request: HttpRequest, user: User, current_password: str) -> None:
     """There is no way back, so that no record is ever part a person's and part a program's."""
     passwords.confirm(request, user, current_password)
-    if user.is_bot:
-        return
-    if has_played(user):
-        raise Conflict("already_played", _("This account has played. Register a new one for your bot."))
-    if seating.tables_of(user).exists():  # the others sat down with a person
-        raise Conflict("still_seated", _("Leave your table first."))
-    user.is_bot = True
-    user.save(update_fields=["is_bot"])
+    with writing():
+        if lock_active(user).is_bot:
+            return
+        if has_played(user):
+            raise Conflict("already_played", _("This account has played. Register a new one for your bot."))
+        if seating.tables_of(user).exists():  # the others sat down with a person
+            raise Conflict("still_seated", _("Leave your table first."))
+        user.is_bot = True
+        user.save(update_fields=["is_bot"])

@@ -8,8 +8,10 @@ from django.http import HttpRequest
 from accounts.clubs.services import departure
 from accounts.models import User
 from accounts.services import erasure, passwords
-from accounts.site.transactions import writing
+from accounts.site.transactions import lock_account, writing
+from tables.matching import tickets
 from tables.models import Table
+from tables.moderation import reports
 from tables.services import seating
 from tables.services.live import Damaged
 from tournaments.models import Tournament
@@ -24,8 +26,29 @@ def delete_own(request: HttpRequest, user: User, current_password: str = "") -> 
 
 
 def delete(user: User) -> None:
-    """All of it or none. The user's row is locked last, as it is by a settlement."""
+    """The account is closed first, so that none of its requests can add a seat or a club behind the clean-up."""
     with writing():
+        user = lock_account(user.pk)
+        if user.erased_at:
+            return
+        departure.require_handed_over(user)
+        erasure.close(user)
+    _empty(user)
+    _forget_unless_accused(user)
+
+
+def finish_pending() -> None:
+    """Completes deletions that a crash cut short, and forgets deleted accounts whose case has ended."""
+    for user in list(User.objects.filter(erasure.NOT_YET_EMPTIED)):
+        _empty(user)
+    for user in list(User.objects.exclude(erased_at=None).exclude(erasure.FORGOTTEN)):
+        _forget_unless_accused(user)
+
+
+def _empty(user: User) -> None:
+    """The user's row is locked last, as it is by a settlement."""
+    with writing():
+        tickets.cancel(user)  # first, in case it has just led to a seat
         departure.leave_all(user)
         entries.withdraw_from_all(Tournament.objects.all(), user)
         for table_id in list(seating.tables_of(user).values_list("id", flat=True)):
@@ -33,6 +56,15 @@ def delete(user: User) -> None:
                 seating.leave(table_id, user)
         _outdate_finished_tables(user)
         erasure.empty(user)
+
+
+def _forget_unless_accused(user: User) -> None:
+    """Deleting an account and signing up again under its name must not end a sanction or a report."""
+    with writing():
+        lock_account(user.pk)
+        if not reports.has_open_case(user):
+            reports.forget(user)
+            erasure.free_username(user)
 
 
 def _outdate_finished_tables(user: User) -> None:

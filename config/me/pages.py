@@ -3,6 +3,7 @@ from typing import Any
 from django.contrib import messages
 from django.contrib.auth import logout
 from django.contrib.auth.mixins import LoginRequiredMixin
+from django.contrib.auth.views import redirect_to_login
 from django.forms import Form
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -12,14 +13,33 @@ from django.views import View
 from accounts import forms
 from accounts.clubs.services import departure
 from accounts.pages.profile import SignedUpPage
-from accounts.requests import user_of
+from accounts.requests import user_of, visitor_of
+from accounts.sanctions.notice import bar_on_session
+from accounts.sanctions.standing import Barred
+from accounts.services import passwords
 from accounts.site.pages import FormPage
 from config.me import bots, deletion, export
 
 
-class ExportDownload(LoginRequiredMixin, View):
+class ExportDownload(View):
     def get(self, request: HttpRequest) -> HttpResponse:
-        return export.download(request, user_of(request))
+        sanction = bar_on_session(request)
+        user = sanction.user if sanction else visitor_of(request)
+        return export.download(request, user) if user else redirect_to_login(request.get_full_path())
+
+
+class ExportByPasswordPage(FormPage):
+    """For a barred member, who cannot log in."""
+
+    template_name = "moderation/export.html"
+    form_class = forms.LoginForm
+
+    def submit(self, fields: dict[str, str]) -> HttpResponse:
+        try:
+            user = passwords.authenticate(self.request, **fields)
+        except Barred as refusal:
+            user = refusal.user
+        return export.download(self.request, user)
 
 
 class DeletePage(LoginRequiredMixin, FormPage):

@@ -9,6 +9,8 @@ from rest_framework.views import APIView
 
 from accounts.api.serializers import ConfirmationRequest, ProfileChangeRequest, UserSerializer
 from accounts.requests import user_of
+from accounts.sanctions.notice import bar_on_session
+from accounts.sanctions.standing import Barred
 from accounts.services import members
 from config.me import bots, deletion, export
 from config.me.serializers import AccountDeletionRequest, AccountExportSerializer, MeSerializer
@@ -42,9 +44,18 @@ class BotView(APIView):
 
 
 class ExportView(APIView):
+    def perform_authentication(self, request: Request) -> None:
+        """A barred account's token or cookie is good for this route."""
+        if sanction := bar_on_session(request._request):
+            request.user, request.auth = sanction.user, None
+        try:
+            super().perform_authentication(request)
+        except Barred as refusal:
+            request.user, request.auth = refusal.user, None
+
     @extend_schema(responses=AccountExportSerializer)
     def get(self, request: Request) -> HttpResponse:
-        """All that the site holds about you."""
+        """All that the site holds about you. It works while you are suspended or banned, too."""
         return export.download(request, user_of(request))
 
 

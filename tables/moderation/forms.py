@@ -4,6 +4,7 @@ from typing import Any, Final
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from accounts.clubs.namesakes import tell_apart
 from accounts.models import MAX_REASON, Sanction, User
 from tables.models import Table
 from tables.moderation import reports
@@ -22,7 +23,7 @@ class ReportForm(forms.Form):
 
     def __init__(self, *args: Any, table: Table, reporter: User, **options: Any) -> None:
         super().__init__(*args, **options)
-        self.people = [(person.pk, person.display_name) for person in reports.people_at(table, reporter)]
+        self.people = list(tell_apart(reports.people_at(table, reporter), table.club, for_staff=False).items())
         self._offer("user", self.people)
         deals = table.hands.order_by("-deal_number").values_list("deal_number", "number", "counts")
         if hands := [(deal, _hand_name(number, counts=counts)) for deal, number, counts in deals]:
@@ -40,7 +41,6 @@ class SanctionForm(forms.Form):
     kind = forms.ChoiceField(label=_("Sanction"), choices=Sanction.Kind.choices, widget=forms.RadioSelect)
     lasting = forms.TypedChoiceField(
         label=_("For how long?"),
-        help_text=_("A ban always holds until it is lifted."),
         choices=list(_HOURS.items()),
         coerce=lambda hours: timedelta(hours=int(hours)),
         empty_value=None,

@@ -55,6 +55,11 @@ class Report(models.Model):
         return reverse("moderation:report", args=[self.pk])
 
     @property
+    def current_name(self) -> str:
+        """The subject's, or their last if they have deleted their account."""
+        return self.subject_name if self.subject.erased_at else self.subject.display_name
+
+    @property
     def is_open(self) -> bool:
         return self.status == self.Status.OPEN
 

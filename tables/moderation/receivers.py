@@ -29,13 +29,13 @@ def _take_out_of_play(user: User, **_: Any) -> None:
 @receiver(pre_save, sender=User)
 def _keep_given_name(instance: User, update_fields: frozenset[str] | None, **_: Any) -> None:
     """Here, so that it holds for every way of choosing a name."""
-    if instance.pk and (update_fields is None or "display_name" in update_fields):
+    if instance.pk and not instance.erased_at and (update_fields is None or "display_name" in update_fields):
         standing.require_given_name(instance)
 
 
 @receiver(swept)
 def _do_what_is_due(**_: Any) -> None:
-    standing.end_served_suspensions()
+    standing.end_served()
     tasks.queue_scan_if_due()
 
 
@@ -52,10 +52,7 @@ def _export_moderation(user: User, **_: Any) -> dict[str, Any]:
 
 @receiver(account_erasing)
 def _erase_moderation(user: User, **_: Any) -> None:
-    """A report that they sent stays, without their name or words: it is about someone else."""
-    Report.objects.filter(subject=user).delete()
+    """A report that they sent stays, without their name or words. Those about them wait for `reports.forget`."""
     Report.objects.filter(reporter=user).update(reporter=None, comment="")
-    QuotedLine.objects.filter(author=user).delete()
+    QuotedLine.objects.filter(author=user).exclude(report__subject=user).delete()
     Finding.objects.filter(Q(first=user) | Q(second=user)).delete()
-    user.sanctions.all().delete()
-    user.is_moderator = False  # the row is saved next

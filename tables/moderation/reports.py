@@ -1,5 +1,6 @@
 """Reporting someone, and what becomes of a report."""
 
+from collections import Counter
 from datetime import timedelta
 from typing import Final
 
@@ -10,18 +11,20 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from accounts.models import User
-from accounts.sanctions import roles
+from accounts.sanctions import roles, standing
 from accounts.site import audit, counters
 from accounts.site.errors import Missing, Throttled
 from accounts.site.fields import InvalidField
-from accounts.site.transactions import lock_account, writing
+from accounts.site.transactions import writing
 from tables.chat.models import Line
 from tables.models import Hand, Table
 from tables.moderation.models import QuotedLine, Report
+from tables.services import access
 
 MOST_IN_AN_HOUR: Final = 10
 MOST_FROM_AN_ADDRESS: Final = 100  # in an hour too, since guests are free to make
 _LINES_QUOTED: Final = 50
+_QUOTED: Final = ("author_id", "preset", "text", "said_at")
 
 _HOUR: Final = timedelta(hours=1)
 
@@ -34,11 +37,24 @@ def open_count() -> int:
     return Report.objects.filter(status=Report.Status.OPEN).count()
 
 
+def has_open_case(user: User) -> bool:
+    """Under a sanction or an open report, or one upheld so lately that a sanction may follow."""
+    just_upheld = Q(status=Report.Status.UPHELD, closed_at__gt=timezone.now() - timedelta(days=1))
+    reports = Report.objects.filter(Q(status=Report.Status.OPEN) | just_upheld, subject=user)
+    return reports.exists() or user.sanctions.in_force().exists()
+
+
+def forget(user: User) -> None:
+    """Deletes what moderators know of a deleted account."""
+    Report.objects.filter(subject=user).delete()
+    user.sanctions.all().delete()
+
+
 def people_at(table: Table, reporter: User) -> QuerySet[User]:
-    """Whom they can report: all others who sit, have played or have spoken there."""
+    """Whom they can report: all others who sit or have played there, and any in a chat that is open to them."""
     played = {player["user"] for players in table.hands.values_list("players", flat=True) for player in players}
     seated = table.seats.values_list("user", flat=True)
-    spoke = Line.objects.filter(table=table).values_list("author", flat=True).distinct()
+    spoke = _chat_for(table, reporter).values_list("author", flat=True).distinct()
     people = User.objects.filter(pk__in={*played, *seated, *spoke} - {None}, erased_at=None)
     return people.exclude(pk=reporter.pk).order_by("pk")
 
@@ -53,21 +69,20 @@ def file(
     comment: str = "",
     deal_number: int | None = None,
 ) -> Report:
-    """About the latest deal, unless one is named. The same report is stored once while it is open."""
+    """About the latest deal, unless one is named. Sent again while it is open, it adds the newer chat to the first."""
     subject = people_at(table, reporter).filter(pk=user).first()
     if subject is None:
         raise InvalidField("user", "not_at_this_table", _("Choose someone else who played or spoke at this table."))
-    complaint = {"table": table, "hand": _hand(table, deal_number), "reason": reason, "comment": comment}
+    about = {"subject": subject, "subject_name": subject.display_name, "table": table}
+    complaint = {**about, "hand": _hand(table, deal_number), "reason": reason, "comment": comment}
     with writing():
-        lock_account(reporter.pk)  # so that reports sent at once all count
+        standing.lock_active(reporter)  # also so that reports sent at once all count
         own = Report.objects.filter(reporter=reporter)
-        if earlier := own.filter(subject=subject, status=Report.Status.OPEN, **complaint).first():
-            return earlier
-        _check_pace(request, own)
-        report = Report.objects.create(
-            reporter=reporter, subject=subject, subject_name=subject.display_name, **complaint
-        )
-        _quote_chat(report)
+        report = own.select_for_update().filter(status=Report.Status.OPEN, **complaint).first()
+        if report is None:
+            _check_pace(request, own)
+            report = Report.objects.create(reporter=reporter, **complaint)
+        _quote_chat(report, _chat_for(table, reporter))
     return report
 
 
@@ -104,11 +119,17 @@ def _check_pace(request: HttpRequest, own: QuerySet[Report]) -> None:
         raise Throttled("too_many_attempts", _("You have sent many reports. Please try again in an hour."), seconds)
 
 
-def _quote_chat(report: Report) -> None:
-    """The table's last lines, and the subject's own, so that others' talk cannot push those out."""
-    said = Line.objects.filter(table=report.table).order_by("-pk")
+def _chat_for(table: Table, reporter: User) -> QuerySet[Line]:
+    """A stranger's report must not open a private room's chat, not even to moderators."""
+    return Line.objects.filter(table=table) if access.was_there(table, reporter) else Line.objects.none()
+
+
+def _quote_chat(report: Report, chat: QuerySet[Line]) -> None:
+    """Adds the last lines that it lacks: the table's, and the subject's own, which others' talk cannot push out."""
+    said = chat.order_by("-pk")
     last, own = (lines.values("pk")[:_LINES_QUOTED] for lines in (said, said.filter(author=report.subject)))
+    recent = chat.filter(Q(pk__in=last) | Q(pk__in=own)).order_by("pk")
+    missing = Counter(recent.values_list(*_QUOTED)) - Counter(report.lines.values_list(*_QUOTED))
     QuotedLine.objects.bulk_create(
-        QuotedLine(report=report, author_id=line.author_id, preset=line.preset, text=line.text, said_at=line.said_at)
-        for line in Line.objects.filter(Q(pk__in=last) | Q(pk__in=own)).order_by("pk")
+        QuotedLine(report=report, **dict(zip(_QUOTED, line, strict=True))) for line in missing.elements()
     )

@@ -57,7 +57,8 @@ class Place(NamedTuple):
 
 
 def player_or_missing(user_id: int) -> User:
-    player = User.objects.filter(pk=user_id, erased_at=None).first()
+    """A barred or deleted account has no profile."""
+    player = User.objects.filter(pk=user_id, is_active=True).first()
     if player is None:
         raise Missing("no_such_user", _("There is no such player."))
     return player

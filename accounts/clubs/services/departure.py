@@ -5,7 +5,6 @@ from django.utils.translation import gettext as _
 
 from accounts.clubs.models import Club, Membership, Role, RosterEntry
 from accounts.clubs.services import closing, roles
-from accounts.clubs.services.locking import locked
 from accounts.models import User
 from accounts.site.errors import Conflict
 
@@ -21,14 +20,18 @@ def has_an_heir(club: Club) -> bool:
     return others.filter(user__is_guest=False, user__is_active=True).exists()
 
 
-def leave_all(user: User) -> None:
-    """Needs a transaction. A club that somebody could take over must be handed over first; any other closes."""
+def require_handed_over(user: User) -> None:
+    """A club that somebody could take over must be handed over first."""
     for club in owned_by(user):
-        with locked(club):
-            if has_an_heir(club):
-                message = _("You own the club “%(name)s”. Hand it over to another member first.") % {"name": club.name}
-                raise Conflict("owner_must_transfer", message)
-            closing.close(club, user)
+        if has_an_heir(club):
+            message = _("You own the club “%(name)s”. Hand it over to another member first.") % {"name": club.name}
+            raise Conflict("owner_must_transfer", message)
+
+
+def leave_all(user: User) -> None:
+    """Needs a transaction. The clubs that they still own close."""
+    for club in owned_by(user):
+        closing.close(club, user)
     for club in Club.objects.filter(memberships__user=user).order_by("pk"):
         roles.leave(club, user)
     user.club_applications.all().delete()

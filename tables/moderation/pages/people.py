@@ -7,11 +7,13 @@ from django.contrib import messages
 from django.db.models import Exists, OuterRef, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.utils.timezone import localtime
 from django.utils.translation import gettext as _
 
 from accounts import names
 from accounts.models import Sanction, User
 from accounts.sanctions import imposing, roles
+from accounts.services import erasure
 from accounts.site.pages import FormPage
 from tables.moderation import findings, reports
 from tables.moderation.forms import SanctionForm
@@ -32,7 +34,7 @@ class PeoplePage(ModeratorPage):
             wanted = Q(display_name__icontains=sought) | Q(username_key=names.key_of(sought))
         else:
             wanted = Q(Exists(Sanction.objects.in_force().filter(user=OuterRef("pk"))))
-        people = User.objects.filter(wanted, erased_at=None).order_by("-pk").prefetch_related("sanctions")
+        people = User.objects.filter(wanted).exclude(erasure.FORGOTTEN).order_by("-pk").prefetch_related("sanctions")
         return super().get_context_data(page=self.page_of(people), sought=sought, **context)
 
 
@@ -48,6 +50,7 @@ class PersonPage(ModeratorPage, FormPage):
         person = self.person
         return super().get_context_data(
             person=person,
+            is_forgotten=erasure.is_forgotten(person),
             ban=roles.ban_on_judging(self.moderator, person),
             sanctions=person.sanctions.select_related("imposed_by").order_by("-pk"),
             reports=reports.shown_to(self.moderator).filter(subject=person).order_by("-pk")[:_RECENT],
@@ -56,8 +59,12 @@ class PersonPage(ModeratorPage, FormPage):
         )
 
     def submit(self, fields: dict[str, Any]) -> HttpResponse:
-        imposing.impose(self.moderator, self.person, **fields)
-        messages.success(self.request, _("The sanction is in force."))
+        until = imposing.impose(self.moderator, self.person, **fields).until
+        if until:
+            message = _("The sanction is in force until %(time)s.") % {"time": f"{localtime(until):%Y-%m-%d %H:%M}"}
+        else:
+            message = _("The sanction is in force until it is lifted.")
+        messages.success(self.request, message)
         return redirect("moderation:person", self.person.pk)
 
 

@@ -1,8 +1,5 @@
-import pytest
-
 from accounts.clubs.services.clubs import create_club
 from accounts.site.models import AuditEntry
-from config.me import deletion
 from tables.chat.models import Line
 from tables.models import Hand, Table
 from tables.moderation import reports
@@ -149,15 +146,21 @@ def test_an_export_never_names_the_reporter(party, report, browser_of, sanction)
     assert (subjects["reports"], [one["kind"] for one in subjects["sanctions"]]) == ([], ["mute"])
 
 
-@pytest.mark.parametrize(("who", "left"), [(0, [(None, "")]), (1, [])])
-def test_erasure_takes_a_persons_words_out_of_reports(party, report, sanction, who, left):
+def test_a_second_report_brings_the_newer_chat(party, report):
     table = party()
-    table.post(who, "chat", text="再见")
-    report(table, comment="他骂人")
-    sanction(table.users[who], "rename")
+    table.post(1, "chat", text="笨蛋")
+    first = report(table).json()
+    for text in ("笨蛋", "滚"):
+        table.post(1, "chat", text=text)
 
-    deletion.delete(table.users[who])
+    assert report(table).json() == report(table).json() == first
+    assert [line.text for line in Report.objects.get().lines.all()] == ["笨蛋", "笨蛋", "滚"]
 
-    assert list(Report.objects.values_list("reporter", "comment")) == left
-    assert not Report.objects.filter(lines__isnull=False).exists()
-    assert not table.users[who].sanctions.exists()
+
+def test_a_second_report_keeps_a_newer_name(party, report):
+    table = party()
+    for name in ("坏名字", "更坏的名字"):
+        table.clients[1].post("/api/v1/me/", {"display_name": name})
+        report(table, reason="name")
+
+    assert [each.subject_name for each in Report.objects.order_by("pk")] == ["坏名字", "更坏的名字"]

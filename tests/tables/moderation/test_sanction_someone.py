@@ -161,13 +161,68 @@ def test_a_waiting_seat_and_a_ticket_are_given_up(party, sanction):
 
 def test_a_suspension_ends_by_itself_but_not_a_ban_beside_it(member, make_user, sanction, wait):
     banned = make_user()
-    for person, kind in ((member, "suspension"), (banned, "suspension"), (banned, "ban")):
-        sanction(person, kind)
+    for person in (member, banned):
+        sanction(person, "suspension")
+    sanction(banned, "ban", lasting="")
 
     for seconds, barred in ((DAY - 1, {member, banned}), (1, {banned})):
         wait(seconds)
         swept.send(None)
         assert set(User.objects.filter(is_active=False)) == barred
+
+
+def test_a_ban_lasts_as_long_as_was_chosen(member, sanction, wait, log_in):
+    sanction(member, "ban", lasting="1")
+    assert log_in().json()["code"] == "banned"
+
+    wait(3600)
+    swept.send(None)
+
+    assert User.objects.get(pk=member.pk).is_active
+    assert log_in().status_code == 200
+
+
+@pytest.mark.parametrize("kind", ["suspension", "ban"])
+def test_a_barred_players_profile_is_hidden_until_it_is_lifted(member, moderator, sanction, lift, browser_of, kind):
+    paths = [f"/players/{member.pk}/"]
+    paths += [f"/api/v1/users/{member.pk}/{part}/?game=classic" for part in ("ratings", "rating-chart", "history")]
+    reader = browser_of(moderator)
+
+    sanction(member, kind)
+    assert {reader.get(path).status_code for path in paths} == {404}
+    lift(kind)
+    assert {reader.get(path).status_code for path in paths} == {200}
+
+
+def test_a_banned_player_exports_by_cookie_token_or_password(member, sanction, api_client, browser_of):
+    app, browser, url = api_client(member), browser_of(member), "/accounts/export/by-password/"
+    sanction(member, "ban")
+
+    assert 'href="/accounts/export/"' in browser.get("/").text
+    by_password = browser_of().post(url, {"username": "张三", "password": PASSWORD})
+    api = "/api/v1/me/export/"
+    for answer in (browser.get("/accounts/export/"), browser.get(api), app.get(api), by_password):
+        assert (answer.json()["profile"]["username"], answer.json()["sanctions"][0]["kind"]) == ("张三", "ban")
+    assert browser_of().post(url, {"username": "张三", "password": "a-wrong-guess"}).context["form"].errors
+
+
+def test_a_session_that_a_new_password_ended_exports_nothing(member, sanction, browser_of):
+    browser = browser_of(member)
+    member.set_password("another-password")
+    member.save()
+    sanction(member, "ban")
+
+    assert browser.get("/accounts/export/").url.startswith("/accounts/login/")
+    assert browser.get("/api/v1/me/export/").status_code == 401
+
+
+def test_a_banned_guests_browser_logs_out(make_user, sanction, browser_of):
+    guest = make_user("guest:1", is_guest=True)
+    browser = browser_of(guest)
+    sanction(guest, "ban")
+
+    assert "Log out</button>" in browser.get("/").text
+    assert browser.post("/accounts/logout/", follow=True).status_code == 200
 
 
 def test_a_new_suspension_takes_the_place_of_the_old(member, sanction, wait, log_in):
