@@ -1,8 +1,9 @@
 """What a page shows of a row. Nothing is shown that a `Column` does not name."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import Any
 from urllib.parse import urlencode
 
 from django.contrib.admin.utils import quote
@@ -15,12 +16,26 @@ from django.utils.translation import gettext as _
 from django_stubs_ext import StrOrPromise
 
 
-class Column(NamedTuple):
+@dataclass(frozen=True)
+class Column:
     label: StrOrPromise
-    read: Callable[[Any], object]
+    read: Callable[[Any], Any]
+
+    def values(self, rows: Sequence[Model]) -> list[object]:
+        return [self.read(row) for row in rows]
+
+    def cells(self, rows: Sequence[Model]) -> list[tuple[str, str]]:
+        return [(str(capfirst(self.label)), shown(value)) for value in self.values(rows)]
 
     def cell(self, row: Model) -> tuple[str, str]:
-        return str(capfirst(self.label)), _shown(self.read(row))
+        return self.cells([row])[0]
+
+
+class BatchColumn(Column):
+    """Its `read` takes all of a page's rows and returns a value for each, so that its queries are made once."""
+
+    def values(self, rows: Sequence[Model]) -> list[object]:
+        return list(self.read(rows))
 
 
 def page_of(model: type[Model], pk: object) -> str:
@@ -31,11 +46,11 @@ def list_of(model: type[Model], **scope: object) -> str:
     return f"{reverse(f'admin:{model._meta.app_label}_{model._meta.model_name}_changelist')}?{urlencode(scope)}"
 
 
-def link(model: type[Model], pk: object, text: object = None) -> str:
-    return format_html('<a href="{}">{}</a>', page_of(model, pk), pk if text is None else text)
+def link(model: type[Model], pk: object, text: object) -> str:
+    return format_html('<a href="{}">{}</a>', page_of(model, pk), text)
 
 
-def _shown(value: object) -> str:
+def shown(value: object) -> str:
     if value is None or value == "":
         return "—"
     if isinstance(value, bool):

@@ -88,8 +88,9 @@ class Listing(ChangeList):
         return [capfirst(column.label) for column in self.model_admin.columns]
 
     def rows(self) -> list[tuple[str, list[tuple[str, str]]]]:
-        columns = self.model_admin.columns
-        return [(page_of(self.model, row.pk), [column.cell(row) for column in columns]) for row in self.result_list]
+        rows = list(self.result_list)
+        columns = [column.cells(rows) for column in self.model_admin.columns]
+        return [(page_of(self.model, row.pk), cells) for row, *cells in zip(rows, *columns, strict=True)]
 
     def _older_than(self, cursor: str) -> Q:
         key = self.model_admin.newest_by[0]

@@ -1,5 +1,7 @@
 """Hands and the ledger. A hand's cards are shown only by its replay, which has its own rules of access."""
 
+from collections.abc import Sequence
+
 from django.contrib import admin
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import HttpRequest
@@ -11,11 +13,12 @@ from django_stubs_ext import StrOrPromise
 from accounts import names
 from accounts.models import User
 from config.admin import play
-from config.admin.columns import Column, link, list_of
+from config.admin.columns import BatchColumn, Column, link, list_of
 from config.admin.listing import among_recent, as_id, choice
-from config.admin.pages.tables import game_of
+from config.admin.pages.tables import game_of, players_at
 from config.admin.records import Link, Records
 from tables.models import Hand, LedgerEntry, Table
+from tables.replays.players import players_of
 
 _HAND = pgettext_lazy("admin section", "Hand")
 _IN_PLAY, _HELD = pgettext_lazy("hand", "In play"), pgettext_lazy("hand", "Held until all tables have played it")
@@ -29,6 +32,11 @@ def _state(hand: Hand) -> StrOrPromise:
     if not hand.released:
         return _HELD if hand.ended_at else _IN_PLAY
     return _OVER if hand.counts else pgettext_lazy("hand", "Dealt again")
+
+
+def _players(hands: Sequence[Hand]) -> list[str]:
+    """By seat, as the scores are."""
+    return [" / ".join(player["name"] for player in players) for players in players_of(hands)]
 
 
 def _scores(hand: Hand) -> str | None:
@@ -61,6 +69,7 @@ class _Hands(Records):
         "user": lambda user_id: Q(pk__in=LedgerEntry.objects.filter(user=as_id(user_id)).values("hand")),
     }
     columns = (
+        BatchColumn(_("Players"), _players),
         Column(_HAND, lambda hand: f"#{hand.pk}"),
         Column(_("Game"), game_of),
         Column(_("Status"), _state),
@@ -68,7 +77,7 @@ class _Hands(Records):
         Column(_("Dealt"), lambda hand: hand.dealt_at),
     )
     details = (
-        Column(_("Table"), lambda hand: link(Table, hand.table_id)),
+        Column(_("Table"), lambda hand: link(Table, hand.table_id, players_at([Table(id=hand.table_id)])[0])),
         Column(_("Number at its table"), lambda hand: hand.number),
         Column(_("Ended"), lambda hand: hand.ended_at),
         Column(_("Settled"), lambda hand: hand.settled_at),

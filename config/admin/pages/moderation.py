@@ -35,7 +35,7 @@ class _Reports(Records):
         choice("reason", _("Reason"), {each.value: (each.label, Q(reason=each)) for each in Report.Reason}),
     )
     columns = (
-        Column(_("Player"), lambda report: report.subject.display_name),
+        Column(_("Player"), lambda report: report.current_name),
         Column(_("Reason"), lambda report: report.get_reason_display()),
         Column(_("Status"), lambda report: report.get_status_display()),
         Column(_("reported by"), lambda report: report.reporter),

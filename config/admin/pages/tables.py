@@ -1,7 +1,8 @@
+from collections.abc import Sequence
 from itertools import product
 
 from django.contrib import admin
-from django.db.models import Q, QuerySet
+from django.db.models import Prefetch, Q, QuerySet, prefetch_related_objects
 from django.http import HttpRequest
 from django.utils.html import format_html_join
 from django.utils.safestring import mark_safe
@@ -10,11 +11,11 @@ from django.utils.translation import pgettext_lazy
 
 from accounts.models import User
 from config.admin import play
-from config.admin.columns import Column, link, list_of
+from config.admin.columns import BatchColumn, Column, link, list_of
 from config.admin.listing import as_id, choice
 from config.admin.records import Link, Records
 from engine.refusal import Refusal
-from tables.models import Hand, Table
+from tables.models import Hand, Seat, Table
 from tables.snapshot import name_of
 from tables.wording import table_title
 
@@ -38,6 +39,13 @@ def game_of(row: Table | Hand) -> str | None:
         return None
 
 
+def players_at(tables: Sequence[Table]) -> list[str]:
+    """A table has no name, so it goes by its players."""
+    prefetch_related_objects(tables, Prefetch("seats", Seat.objects.select_related("user")))
+    names = (" / ".join(name_of(seat) for seat in table.seats.all() if not seat.is_empty) for table in tables)
+    return [name or str(_("An empty table")) for name in names]
+
+
 def _seated(table: Table) -> str:
     taken = [seat for seat in table.seats.select_related("user") if not seat.is_empty]
     names = [link(User, seat.user_id, name_of(seat)) if seat.user_id else name_of(seat) for seat in taken]
@@ -56,7 +64,7 @@ class _Tables(Records):
     newest_by = ("created_at", "pk")
     index_ranges = tuple(Q(status=a, visibility=b) for a, b in product(Table.Status, Table.Visibility))
     columns = (
-        Column(_("Table"), lambda table: table.id),
+        BatchColumn(_("Table"), players_at),
         Column(_("Game"), game_of),
         Column(_("Status"), lambda table: _STATUSES[table.status]),
         Column(_("Hands played"), lambda table: f"{table.hands_played} / {table.hand_count}"),
@@ -64,6 +72,7 @@ class _Tables(Records):
     )
     details = (
         Column(_("At the table"), _seated),
+        Column(_("Table id"), lambda table: table.id),
         Column(_("Room code"), lambda table: table.code),
         Column(_("Open to"), lambda table: _VISIBILITIES[table.visibility]),
         Column(_("Club"), lambda table: table.club),

@@ -7,10 +7,11 @@ from django_stubs_ext import StrOrPromise
 
 from accounts import names
 from accounts.clubs.models import Club
+from accounts.clubs.namesakes import tell_apart
 from accounts.models import User
 from accounts.site.models import AuditEntry
 from config.admin import people
-from config.admin.columns import Column, list_of
+from config.admin.columns import BatchColumn, Column, list_of
 from config.admin.listing import as_id, choice
 from config.admin.records import Link, Records
 from tables.models import Hand, LedgerEntry, Table
@@ -45,7 +46,7 @@ class _Users(Records):
     list_filter = (choice("kind", _("Kind"), _KINDS), choice("state", _("Status"), _STATES))
     scopes = {"club": lambda club_id: Q(memberships__club=club_id)}
     columns = (
-        Column(_("Display name"), lambda user: user.display_name),
+        BatchColumn(_("Display name"), lambda users: tell_apart(users, None, for_staff=True).values()),
         Column(_("Username"), lambda user: None if user.is_guest or user.erased_at else user.username),
         Column(_("Kind"), _kind),
         Column(_("Status"), _state),
