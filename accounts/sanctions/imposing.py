@@ -37,6 +37,8 @@ def impose(
 ) -> Sanction:
     """It takes the place of one of the same kind. With no `lasting` it holds until lifted."""
     person = lock_account(person.pk)
+    if person.merged_into_id:  # a guest who has logged in to an account
+        person = lock_account(person.merged_into_id)
     roles.require_power_over(moderator, person)
     if erasure.is_forgotten(person) or (person.erased_at and kind == Sanction.Kind.RENAME):
         raise Conflict("account_deleted", _("This account has been deleted."))

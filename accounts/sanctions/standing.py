@@ -37,9 +37,10 @@ def lock_active(user: User) -> User:
     comes first and refuses the request, or comes second and finds what the request stored.
     """
     current = lock_account(user.pk)
-    if current.erased_at:
+    if not current.erased_at:
+        require_admission(current)
+    if not current.is_active:  # deleted, or a guest who has been merged into another account
         raise Conflict("account_deleted", _("This account has been deleted."))
-    require_admission(current)
     return current
 
 

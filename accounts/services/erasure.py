@@ -4,12 +4,13 @@ import secrets
 from typing import Final
 
 from django.conf import settings
+from django.db import transaction
 from django.db.models import F, Q
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from accounts.services import tokens
+from accounts.services import passwords
 from accounts.signals import account_erasing
 
 _PREFIX: Final = "deleted:"  # no member's name may hold a colon
@@ -25,10 +26,13 @@ def close(user: User) -> None:
     user.save(update_fields=["is_active", "is_staff", "is_superuser", "is_moderator", "erased_at"])
 
 
+@transaction.atomic
 def empty(user: User) -> None:
-    """Needs a transaction. The row stays, so that others' hands and standings stay whole."""
+    """The row stays, so that others' hands and standings stay whole."""
+    if not user.erased_at:
+        close(user)
     account_erasing.send(User, user=user)
-    tokens.revoke_all(user)
+    passwords.end_logins(user)
     user.groups.clear()
     user.user_permissions.clear()
     with translation.override(settings.LANGUAGE_CODE):

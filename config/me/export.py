@@ -35,6 +35,7 @@ def _sections(user: User) -> _Row:
         "exported_at": timezone.now(),
         "profile": {**UserSerializer(user).data, "joined_at": user.date_joined, "last_login_at": user.last_login},
         "devices": [tokens.summary(token)._asdict() for token in tokens.held_by(user)],
+        "browsers": list(user.browsers.order_by("pk").values("user_agent", "last_used_at")),
         "clubs": list(user.memberships.order_by("pk").values("club", "role", "joined_at", name=F("club__name"))),
         "club_applications": list(user.club_applications.order_by("pk").values("club", "note", "created_at")),
         "club_announcements": list(Announcement.objects.filter(author=user).values("club", "text", "created_at")),

@@ -55,7 +55,7 @@ def people_at(table: Table, reporter: User) -> QuerySet[User]:
     played = {player["user"] for players in table.hands.values_list("players", flat=True) for player in players}
     seated = table.seats.values_list("user", flat=True)
     spoke = _chat_for(table, reporter).values_list("author", flat=True).distinct()
-    people = User.objects.filter(pk__in={*played, *seated, *spoke} - {None}, erased_at=None)
+    people = User.objects.filter(pk__in={*played, *seated, *spoke} - {None}, erased_at=None, merged_into=None)
     return people.exclude(pk=reporter.pk).order_by("pk")
 
 

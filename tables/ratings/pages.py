@@ -45,6 +45,8 @@ def own_profile(request: HttpRequest) -> HttpResponse:
 @never_cache
 def profile(request: HttpRequest, user_id: int) -> HttpResponse:
     player, viewer = profiles.player_or_missing(user_id), visitor_of(request)
+    if player.pk != user_id:
+        return redirect("ratings:profile", player.pk)
     summaries = profiles.summaries(player)
     favourite = max(summaries.values(), key=lambda summary: summary.overall.hands)
     game = game_or_404(request.GET.get("game") or favourite.game)

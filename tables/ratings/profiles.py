@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Final, NamedTuple
 
+from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from accounts.clubs.models import Club, Membership
@@ -57,8 +58,9 @@ class Place(NamedTuple):
 
 
 def player_or_missing(user_id: int) -> User:
-    """A barred or deleted account has no profile."""
-    player = User.objects.filter(pk=user_id, is_active=True).first()
+    """A barred or deleted account has no profile. A guest's id leads to the account that they logged in to."""
+    merged_into = User.objects.filter(pk=user_id).values("merged_into")
+    player = User.objects.filter(Q(pk=user_id) | Q(pk__in=merged_into), is_active=True).first()
     if player is None:
         raise Missing("no_such_user", _("There is no such player."))
     return player

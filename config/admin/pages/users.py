@@ -25,7 +25,8 @@ _KINDS = {
 }
 _STATES = {
     "active": (pgettext_lazy("account", "Active"), Q(is_active=True)),
-    "barred": (pgettext_lazy("account", "Barred"), Q(is_active=False, erased_at=None)),
+    "barred": (pgettext_lazy("account", "Barred"), Q(is_active=False, erased_at=None, merged_into=None)),
+    "merged": (pgettext_lazy("account", "Merged"), Q(merged_into__isnull=False, erased_at=None)),
     "deleted": (pgettext_lazy("account", "Deleted"), Q(erased_at__isnull=False)),
 }
 
@@ -36,7 +37,9 @@ def _kind(user: User) -> StrOrPromise:
 
 
 def _state(user: User) -> StrOrPromise:
-    return _STATES["deleted" if user.erased_at else "active" if user.is_active else "barred"][0]
+    if user.is_active:
+        return _STATES["active"][0]
+    return _STATES["deleted" if user.erased_at else "merged" if user.merged_into_id else "barred"][0]
 
 
 @admin.register(User)

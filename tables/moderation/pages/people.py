@@ -34,7 +34,12 @@ class PeoplePage(ModeratorPage):
             wanted = Q(display_name__icontains=sought) | Q(username_key=names.key_of(sought))
         else:
             wanted = Q(Exists(Sanction.objects.in_force().filter(user=OuterRef("pk"))))
-        people = User.objects.filter(wanted).exclude(erasure.FORGOTTEN).order_by("-pk").prefetch_related("sanctions")
+        people = (
+            User.objects.filter(wanted, merged_into=None)
+            .exclude(erasure.FORGOTTEN)
+            .order_by("-pk")
+            .prefetch_related("sanctions")
+        )
         return super().get_context_data(page=self.page_of(people), sought=sought, **context)
 
 
@@ -59,13 +64,13 @@ class PersonPage(ModeratorPage, FormPage):
         )
 
     def submit(self, fields: dict[str, Any]) -> HttpResponse:
-        until = imposing.impose(self.moderator, self.person, **fields).until
-        if until:
+        sanction = imposing.impose(self.moderator, self.person, **fields)
+        if until := sanction.until:
             message = _("The sanction is in force until %(time)s.") % {"time": f"{localtime(until):%Y-%m-%d %H:%M}"}
         else:
             message = _("The sanction is in force until it is lifted.")
         messages.success(self.request, message)
-        return redirect("moderation:person", self.person.pk)
+        return redirect("moderation:person", sanction.user_id)
 
 
 class LiftSanction(ModeratorAction):

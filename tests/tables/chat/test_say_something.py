@@ -89,7 +89,7 @@ def test_every_other_chat_is_closed_to_a_player_until_their_contest_ends(contest
         assert player.reads() == []
         assert player.refusal(text="真的吗") == player.refusal(preset="thanks") == (403, "in_contest")
 
-    change(table_id, lambda live: dealing.finish(live, abandoned=True))
+    change(table_id, lambda live: dealing.finish(live))
     assert Table.objects.get(id=table_id).status == "finished"
     for player, _friend in elsewhere:
         assert player.say(text="打完了").status_code == 201

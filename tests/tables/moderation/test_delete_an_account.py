@@ -101,3 +101,14 @@ def test_a_request_that_was_let_in_before_the_deletion_stores_nothing(party):
     for request in (lambda: speaking.say(place, text="还在"), lambda: hearing.block(user, table.users[0].pk)):
         with pytest.raises(Refused, match="account_deleted"):
             request()
+
+
+def test_a_merged_guest_stores_nothing_and_leads_to_the_account(make_user, browser_of, sanction):
+    account = make_user()
+    guest = make_user(is_guest=True, is_active=False, merged_into=account)
+
+    assert browser_of().get(f"/players/{guest.pk}/").url == f"/players/{account.pk}/"
+    with pytest.raises(Refused, match="account_deleted"):
+        hearing.block(guest, account.pk)
+    sanction(guest, "mute")
+    assert Sanction.objects.get().user == account

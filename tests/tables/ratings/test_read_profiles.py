@@ -161,7 +161,7 @@ def test_a_hand_counts_for_someone_who_was_suspended_during_it(trio, client):
     sweep()
     assert [(one["rated_hands"], one["tallies"]["hands"]) for one in standings()] == [(1, 1)] * 3
     assert "张三" not in client.get("/leaderboard/").text
-    assert client.get(f"/players/{trio[0].pk}/").status_code == 200
+    assert client.get(f"/players/{trio[0].pk}/").status_code == 404
 
 
 def test_an_export_has_ratings_and_history(played, trio):
