@@ -10,7 +10,8 @@ from django.utils.translation import gettext_lazy as _
 from accounts.models import User
 from config.admin.operations import Operation
 from tables.models import Hand, Table
-from tables.services import voiding
+from tables.rulings import Kind, Ruling
+from tables.services import directing, voiding
 from tournaments.models import Notice, RoundTable, Tournament
 from tournaments.services import rulings
 from tournaments.services.locking import locked
@@ -42,10 +43,12 @@ def _void(hand: Hand, by: User, reason: str) -> None:
         rulings.void_hand(event.id, by, table_id=hand.table_id, hand_number=hand.number, reason=reason, as_admin=True)
     else:
         voiding.void_hand(hand.table_id, hand.number)
+        directing.announce([hand.table_id], Ruling(Kind.HAND_VOIDED, reason, number=hand.number))
 
 
 def _close(table: Table, by: User, reason: str) -> None:
     end_table(table.id, by, voiding.close)
+    directing.announce([table.id], Ruling(Kind.CLOSED, reason))
 
 
 def _cancel(event: Tournament, by: User, reason: str) -> None:
@@ -55,14 +58,14 @@ def _cancel(event: Tournament, by: User, reason: str) -> None:
 VOID_HAND: Final = Operation(
     action="void_hand",
     label=_("Void the hand"),
-    consequence=_("A hand in play ends with no score. One that is over has its points given back."),
+    consequence=_("A hand in play scores nothing; one that is over is refunded. Its players see the reason."),
     applies_to=lambda hand: hand.counts and not hand.voided,
     service=_void,
 )
 CLOSE_TABLE: Final = Operation(
     action="close_table",
     label=_("Close the table"),
-    consequence=_("The table ends now. A hand in play is voided; earlier hands stand."),
+    consequence=_("The table ends now, and its players see the reason. A hand in play is voided; earlier hands stand."),
     applies_to=lambda table: table.status != Table.Status.FINISHED,
     service=_close,
 )

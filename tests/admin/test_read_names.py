@@ -61,3 +61,11 @@ def test_an_entrys_details_are_worded(read, admin, boss, configure, make_user):
 def test_namesakes_are_told_apart(read, make_user):
     namesakes = [make_user(f"roster:{number}", display_name="张伟", is_guest=True) for number in range(2)]
     assert all(f"张伟 #{user.pk}" in read("accounts/user/") for user in namesakes)
+
+
+def test_the_players_are_told_the_reason_for_a_void_and_a_closing(admin, party):
+    table = party(hands=2)
+    admin.post(f"/admin/tables/hand/{table.hand.pk}/do/void_hand/", {"reason": "发错牌"})
+    admin.post(f"/admin/tables/table/{table.id}/do/close_table/", {"reason": "场地关门"})
+
+    assert [ruling["reason"] for ruling in table.snapshot()["rulings"]] == ["发错牌", "场地关门"]
