@@ -39,6 +39,8 @@ def overdue_tables(by: timedelta = timedelta()) -> list[Overdue]:
     for work, pause in pauses.items():
         late |= Q(due_work=work, waiting_since__lt=then - pause)
     rows = live_tables().filter(late).exclude(due_work="", paused=True)
+    # An organiser's extra time lengthens the pause before a deal, and only `due_at` shows that.
+    rows = rows.exclude(due_work=Work.NEXT_DEAL, added_seconds__gt=0, due_at__gte=then)
     if live_settings.current().maintenance:  # which holds deals back on purpose
         rows = rows.exclude(due_work=Work.NEXT_DEAL)
     found = []
