@@ -151,6 +151,8 @@ class Game(Generic[RulesT, OptionsT, DealT, StateT, ActionT, ViewT]):
     """Loads and compiles the expert, which its first move would otherwise wait for."""
     appraise: Callable[[ViewT, ActionT, Random], Appraisal] | None = None
     """(a view, the action then taken, random numbers), in every phase. A game without it has no coach."""
+    is_forced: Callable[[ViewT, ActionT], bool] = lambda _view, _action: False
+    """(a view, the action then taken): whether no other was legal. The coach does not count it as a decision."""
     lesson: DealT | None = None
     """Cards chosen to teach the default rules to a newcomer in seat 0. A game without them has no guided hand."""
 

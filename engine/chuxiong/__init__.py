@@ -41,5 +41,6 @@ CHUXIONG: Final[Game[ChuxiongRules, ChuxiongOptions, Deal, State, ChuxiongAction
     bots={"easy": easy.choose, "normal": normal.choose, "expert": expert.choose},
     warm_up=expert.warm_up,
     appraise=expert.appraise,
+    is_forced=hints.is_forced,
     lesson=LESSON,
 )

@@ -1,6 +1,7 @@
 """What a hand owes to a lead."""
 
-from itertools import chain
+from contextlib import suppress
+from itertools import chain, combinations
 
 from msgspec import Struct
 
@@ -90,3 +91,15 @@ def _usable(cards: Cards, tractors: tuple[int, ...], pairs: int, size: int, orde
     if sum(tractors) < pairs:
         return set(chain(*pairs_in(cards)))
     return set(chain(*tractor_sets(cards, tractors, order)))
+
+
+def is_only_answer(cards: Cards, hand: Cards, lead: Lead, order: Order) -> bool:
+    """Whether `cards`, a legal answer, is the only one. The two copies of a card count as the same."""
+    usable = playable(hand, lead, order)
+    if set(usable) != set(cards):
+        return False
+    for other in set(combinations(sorted(usable), lead.size)) - {tuple(sorted(cards))}:
+        with suppress(Refusal):
+            check_follow(other, hand, lead, order)
+            return False
+    return True

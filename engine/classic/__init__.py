@@ -42,5 +42,6 @@ CLASSIC: Final = Game[ClassicRules, ClassicOptions, ClassicDeal, State, ClassicA
     bots={"easy": easy.choose, "normal": normal.choose, "expert": expert.choose},
     warm_up=expert.warm_up,
     appraise=expert.appraise,
+    is_forced=hints.is_forced,
     lesson=LESSON,
 )

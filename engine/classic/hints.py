@@ -5,7 +5,7 @@ from typing import Final
 from engine.classic import swap
 from engine.classic.actions import Bid, ClassicAction, Double, Pass, Play, Swap
 from engine.classic.appraisal import worth_bidding, worth_doubling
-from engine.classic.listing import bodies
+from engine.classic.listing import bodies, legal_plays
 from engine.classic.planning import Planner, fewest_plays
 from engine.classic.ranks import BIG, SMALL, TWO, Tally, pick, tally_of
 from engine.classic.shapes import Combo, read
@@ -45,6 +45,20 @@ def default_action(view: ClassicView) -> ClassicAction:
         case _:
             combo = way_out(view) if view.can_pass else _plays(view)[0]
             return Pass() if combo is None or _bombs_partner(view, combo) else Play(pick(view.hand, combo.ranks))
+
+
+def is_forced(view: ClassicView, action: ClassicAction) -> bool:
+    """A bid with both jokers, a pass with nothing that beats the play, or the lead of a last card."""
+    match view.phase, action:
+        case "bid", _:
+            return not view.can_pass
+        case "play", Pass():
+            answers = legal_plays(tally_of(view.hand), view.combo_to_beat, rocket_kickers=view.rules.rocket_kickers)
+            return next(answers, None) is None
+        case "play", _:
+            return len(view.hand) == 1 and not view.can_pass
+        case _:
+            return False
 
 
 def way_out(view: ClassicView) -> Combo | None:

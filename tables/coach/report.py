@@ -5,7 +5,7 @@ from typing import Any, Final
 from engine.decoding import encode
 from engine.record import Replay
 from tables.coach.models import Review
-from tables.models import Hand
+from tables.models import Hand, Move
 from tables.replays.frames import played_back
 from tables.wording import action_text
 
@@ -15,15 +15,26 @@ _LEAST_COST: Final = 0.25  # in stakes; a smaller difference is not worth a play
 
 
 def report(hand: Hand, seat: int) -> dict[str, Any]:
+    """A decision is a move that the player made, not auto-play or a time-out, when another was legal too."""
     review = Review.objects.filter(hand=hand, seat=seat).first()
     if review is None or review.status != Review.Status.DONE:
         return {"status": review.status if review else _NOT_ASKED, "seat": seat, "decisions": []}
     played = played_back(hand)
     frames = [frame for frame, step in enumerate(played.steps) if step.seat == seat]
-    decisions = [_decision(played, *judged) for judged in zip(frames, review.appraisals, strict=True)]
+    sources = list(hand.moves.values_list("source", flat=True))
+    decisions = [
+        _decision(played, frame, appraisal)
+        for frame, appraisal in zip(frames, review.appraisals, strict=True)
+        if sources[frame] == Move.Source.PLAYER and not _is_forced(played, frame)
+    ]
     for decision in sorted(decisions, key=lambda decision: -decision["cost"])[:_MOST_COSTLY]:
         decision["costly"] = decision["cost"] >= _LEAST_COST
     return {"status": review.status, "seat": seat, "decisions": decisions}
+
+
+def _is_forced(played: Replay, frame: int) -> bool:
+    step = played.steps[frame]
+    return played.game.is_forced(played.game.view(step.before, step.seat), step.action)
 
 
 def _decision(played: Replay, frame: int, appraisal: dict[str, Any]) -> dict[str, Any]:

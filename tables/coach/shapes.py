@@ -24,7 +24,10 @@ class ReviewedDecision(TypedDict):
 class HandReview(TypedDict):
     status: Literal["none", "queued", "done", "failed"]
     seat: int
-    decisions: Annotated[list[ReviewedDecision], meaning("Empty until the review is done.")]
+    decisions: Annotated[
+        list[ReviewedDecision],
+        meaning("Empty until the review is done. Auto-play's, time-outs' and forced moves are left out."),
+    ]
 
 
 class ExpertHint(TypedDict):

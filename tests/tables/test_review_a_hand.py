@@ -50,6 +50,28 @@ def review(table, who=0):
     return table.clients[who].get(table.url(ROUTE)).json()
 
 
+def free_choices(hand, seat):
+    """The frames in which the seat had more than one legal action."""
+    own = [(frame, step) for frame, step in enumerate(hand.steps) if step.seat == seat]
+    return [frame for frame, step in own if not hand.game.is_forced(hand.game.view(step.before, seat), step.action)]
+
+
+def store_review(table, costs):
+    """A finished review for seat 0, with these costs by frame."""
+    actions = table.records()[0]["actions"]
+    appraisals = [
+        {
+            "best": action,
+            "after_best": {"chance": 0.6, "score": costs.get(frame, 0)},
+            "after_played": {"chance": 0.4, "score": 0},
+        }
+        for frame, action in enumerate(actions)
+        if action["seat"] == 0
+    ]
+    fields = {"user": table.users[0], "status": "done", "appraisals": appraisals}
+    Review.objects.update_or_create(hand=table.hand, seat=0, defaults=fields)
+
+
 def settled(table, who=0):
     def answer():
         swept.send(None)
@@ -68,9 +90,10 @@ def test_each_own_decision_is_judged_from_the_view_at_the_time(party, rules):
     decisions = settled(table, 1)["decisions"]
 
     hand = replay(table.records()[0])
-    assert [each["frame"] for each in decisions] == [n for n, step in enumerate(hand.steps) if step.seat == 1]
-    for number, decision in enumerate(decisions):
-        step = hand.steps[decision["frame"]]
+    own = [frame for frame, step in enumerate(hand.steps) if step.seat == 1]
+    assert [each["frame"] for each in decisions] == free_choices(hand, 1)
+    for decision in decisions:
+        step, number = hand.steps[decision["frame"]], own.index(decision["frame"])
         expected = hand.game.appraise(hand.game.view(step.before, 1), step.action, Random(f"review:{number}"))
         assert decision["played"]["action"] == encode(step.action)
         assert decision["best"]["action"] == encode(expected.best)
@@ -97,19 +120,29 @@ def test_a_review_outlives_a_lost_task_and_a_worker_that_died_half_way(played):
 
 
 def test_only_the_few_moves_that_cost_most_are_marked(played):
-    own = [step for step in played.records()[0]["actions"] if step["seat"] == 0]
+    frames = free_choices(replay(played.records()[0]), 0)
 
     def marked(*costs):
-        appraisals = [
-            {"best": step, "after_best": {"chance": 0.6, "score": cost}, "after_played": {"chance": 0.4, "score": 0}}
-            for step, cost in zip(own, [*costs, *[0] * len(own)], strict=False)
-        ]
-        fields = {"user": played.users[0], "status": "done", "appraisals": appraisals}
-        Review.objects.update_or_create(hand=played.hand, seat=0, defaults=fields)
+        store_review(played, dict(zip(frames, costs, strict=False)))
         return [(each["cost"], each["costly"]) for each in review(played)["decisions"][: len(costs)]]
 
     assert marked(2, 0.5, 3, 1) == [(2, True), (0.5, False), (3, True), (1, True)]
     assert marked(0.1, -1, 0.3) == [(0.1, False), (0, False), (0.3, True)]
+
+
+def test_forced_moves_and_those_of_auto_play_and_time_outs_are_not_the_players_decisions(played):
+    hand = replay(played.records()[0])
+    by_auto_play, by_time_out, *chosen = free_choices(hand, 0)
+    assert len(chosen) + 2 < sum(step.seat == 0 for step in hand.steps), "this deal has a forced pass"
+    moves = list(played.hand.moves.all())
+    played.hand.moves.filter(pk=moves[by_auto_play].pk).update(source="auto_play")
+    played.hand.moves.filter(pk=moves[by_time_out].pk).update(source="time_out")
+    store_review(played, {by_auto_play: 5, by_time_out: 5})
+
+    decisions = review(played)["decisions"]
+
+    assert [each["frame"] for each in decisions] == chosen
+    assert not any(each["costly"] for each in decisions)
 
 
 def test_asking_twice_queues_one_review_on_the_coachs_own_queue(played):

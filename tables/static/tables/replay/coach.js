@@ -76,13 +76,13 @@ export class Coach {
     openSheet(gettext("The coach’s review"), ...findings(playback.replay, review, visit));
   }
 
-  /** Where the player had to decide, their move and the expert's take the place of the narration. */
+  /** Where the player had to decide, their move and the expert's show under the narration. */
   annotate() {
     const { replay, index } = this.playback;
     const decisions = replay.seat === this.review.seat ? this.review.decisions : [];
     const decision = decisions.find(({ frame }) => frame === index);
-    part("narration").hidden = Boolean(decision);
-    part("advice").hidden = !decision;
+    part("advice").hidden = !decisions.length; // it keeps its room between decisions, or the felt would jump
+    part("play").toggleAttribute("data-reviewed", decisions.length > 0);
     part("advice").toggleAttribute("data-costly", Boolean(decision?.costly));
     show(part("advice"), ...(decision ? comparison(decision) : []));
     raise(decision ? advisedCards(decision) : []);

@@ -15,7 +15,8 @@ import { chart } from "./chart.js";
  */
 export function findings(replay, review, onChoose) {
   const { decisions } = review;
-  if (!decisions.length) return [element("p", {}, gettext("You had no decision to make in this hand."))];
+  if (!decisions.length)
+    return [element("p", {}, gettext("You made no decision in this hand: your moves were forced, or made for you."))];
   const costly = decisions.filter((decision) => decision.costly);
   const tally = { good: decisions.filter(({ cost }) => cost === 0).length, count: decisions.length };
   return [
