@@ -1,6 +1,7 @@
 """The rules pages, and the engine's verdict on each example that they picture."""
 
 import re
+from html import unescape
 from itertools import combinations, pairwise
 
 import pytest
@@ -18,8 +19,12 @@ from engine.chuxiong.rules import PACK, ChuxiongRules, Payouts
 from engine.classic import CLASSIC
 from engine.classic.ranks import ranks_of
 from engine.classic.shapes import SHAPES, read
+from engine.decoding import encode
+from tables.templatetags.rules import rules_url
+from tables.wording import describe
 from tests.engine.chuxiong import positions as chuxiong
 from tests.engine.classic import positions as classic
+from tests.engine.playouts import SETUPS
 
 pytestmark = pytest.mark.django_db
 
@@ -150,3 +155,29 @@ def test_the_chuxiong_worked_example_is_the_engines_score():
 def test_reaching_the_bid_on_the_last_trick_with_every_trick_won_is_a_spring():
     state = chuxiong.after(chuxiong.ending("As", "Ks", "Qs", bid=80, points=70), "As", "Ks", "Qs")
     assert CHUXIONG.outcome(state).scores == (8, -4, -4)
+
+
+def test_the_rules_opened_from_a_table_show_its_payouts(party, client):
+    payouts = {"bid_spring": 20, "blind": 3, "spring": 9, "made": 2, "down": 5, "far_down": 6, "shut_out": 7}
+    table = party(rules={"game": "chuxiong", "payouts": payouts})
+    client.force_login(table.users[0])
+    [link] = set(re.findall(r'href="(/rules/chuxiong/[^"]*)"', client.get(f"/t/{table.id}/").text))
+
+    figures = dict(
+        re.findall(r'data-example="(payouts|score)">(.*?)</table>', client.get(unescape(link)).text, re.DOTALL)
+    )
+
+    assert last_column(figures["payouts"]) == [-20, 3, -9, 9, 2, -5, -6, -7]
+    assert last_column(figures["score"]) == [18, -54]
+    assert table.id not in link
+
+
+@pytest.mark.parametrize("setup", SETUPS, ids=str)
+def test_a_link_to_the_rules_carries_every_option(client, setup):
+    rules, options = encode(setup.rules), encode(setup.options)
+    assert client.get(rules_url(rules, options)).context["terms"] == describe(rules, options)
+
+
+def test_a_query_that_a_chat_app_adds_changes_nothing_and_impossible_rules_are_refused(client):
+    assert client.get("/rules/chuxiong/?from=groupmessage").context["terms"] is None
+    assert client.get("/rules/chuxiong/?payouts.made=0").status_code == 404
