@@ -90,6 +90,10 @@ class TablePage:
         version = self.root.get_attribute("data-version")
         return self.page.locator(f'#table:not([data-version="{version}"]):has(#controls[aria-busy=false])')
 
+    def wait_until_guard_lifts(self):
+        """A tap waits by itself for the guard against second taps. The same key pressed again does not."""
+        expect(self.page.locator(".tap-cover")).to_have_count(0)
+
     def take_turn(self):
         """Makes a move, with the hinted cards if it needs any. False if this player is not being asked."""
         offered = _data(self.enabled_controls, "control")

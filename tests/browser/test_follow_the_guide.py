@@ -98,9 +98,15 @@ def test_a_stranger_who_does_as_the_coach_says_meets_every_idea_and_wins(phone, 
 
 
 def test_a_learner_may_send_the_coach_away_refuse_to_bid_and_still_finish_by_keyboard(phone):
-    learner = Learner(phone, press=lambda button: button.press("Enter"))
+    def press_enter(button):
+        phone.table.wait_until_guard_lifts()
+        button.press("Enter")
+
+    learner = Learner(phone, press=press_enter)
     learner.begin("chuxiong")
     phone.tap("跳过")
+    phone.page.reload()
+    phone.table.wait_until_connected()
     expect(phone.page.locator("#guide")).to_be_hidden()
     phone.table.press("pass")
     phone.tap("菜单")
@@ -111,3 +117,16 @@ def test_a_learner_may_send_the_coach_away_refuse_to_bid_and_still_finish_by_key
     phone.tap("再来一局")
     expect(phone.page.locator("#guide")).to_have_count(0)
     expect(phone.table.cards.first).to_be_visible()
+
+
+def test_after_a_spring_bid_the_coach_never_advises_losing_a_trick(phone):
+    learner = Learner(phone)
+    learner.begin("chuxiong")
+    learner.step()
+    phone.page.reload()
+    expect(learner.note).to_have_attribute("data-note", "points")
+    phone.table.press("bid-spring")
+
+    learner.follow_to_the_end()
+    assert "spring-lead" in learner.seen
+    assert not {"weak-card", "captured"} & set(learner.seen)

@@ -13,6 +13,8 @@ import { markCards, pointAt } from "./pointer.js";
 
 /** @typedef {Note & { offer?: "next" | "select" }} Step A note, and what the band's button then does. */
 
+const STORAGE_KEY = "dizhu-guide";
+
 /**
  * @param {LiveTable} table
  * @param {Hand} hand
@@ -33,8 +35,11 @@ class Guide {
     this.table = table;
     this.hand = hand;
     this.lesson = lesson;
-    /** @type {Set<string>} */
-    this.read = new Set();
+    const { read, skipped } = loadProgress(table.snapshot.id);
+    this.read = new Set(read);
+    this.skipped = skipped;
+    // The menu leaves the document whenever its sheet closes, so this is looked up once.
+    this.resumeButton = part("guide-resume");
     /** @type {Step | null} */
     this.step = null;
     /**
@@ -47,11 +52,12 @@ class Guide {
   mount() {
     part("guide-offer").addEventListener("click", () => this.takeOffer());
     part("guide-skip").addEventListener("click", () => this.setSkipped(true));
-    part("guide-resume").addEventListener("click", () => this.setSkipped(false));
+    this.resumeButton.addEventListener("click", () => this.setSkipped(false));
+    this.showBand();
     new MutationObserver(() => this.draw()).observe(part("hand"), { subtree: true, attributeFilter: ["aria-pressed"] });
     this.table.watch((snapshot, before) => {
       // Whoever moves with an explanation on show has done with it.
-      if (snapshot.turn_id !== before?.turn_id && this.step?.offer === "next") this.read.add(this.step.name);
+      if (snapshot.turn_id !== before?.turn_id && this.step?.offer === "next") this.markRead(this.step);
       if (isToAct(snapshot)) this.fetchHint(snapshot.turn_id);
       this.draw();
     });
@@ -68,7 +74,7 @@ class Guide {
   }
 
   takeOffer() {
-    if (this.step?.offer === "next") this.read.add(this.step.name);
+    if (this.step?.offer === "next") this.markRead(this.step);
     else this.hand.select(this.step?.cards ?? []);
     this.draw();
     // The button has gone from under the keyboard, which goes on to the control that the note asks for.
@@ -76,18 +82,39 @@ class Guide {
     if (control instanceof HTMLElement) control.focus();
   }
 
+  /** @param {Note} note */
+  markRead({ name }) {
+    this.read.add(name);
+    this.saveProgress();
+  }
+
   /** @param {boolean} skipped */
   setSkipped(skipped) {
-    document.documentElement.toggleAttribute("data-guide-skipped", skipped);
-    part("guide").hidden = skipped;
-    part("guide-resume").hidden = !skipped;
+    this.skipped = skipped;
+    this.saveProgress();
+    this.showBand();
     if (!skipped) closeSheet();
     this.draw();
     part(skipped ? "open-menu" : "guide-note").focus();
   }
 
+  showBand() {
+    document.documentElement.toggleAttribute("data-guide-skipped", this.skipped);
+    part("guide").hidden = this.skipped;
+    this.resumeButton.hidden = !this.skipped;
+  }
+
+  saveProgress() {
+    const progress = { table: this.table.snapshot.id, read: [...this.read], skipped: this.skipped };
+    try {
+      localStorage.setItem(STORAGE_KEY, JSON.stringify(progress));
+    } catch {
+      // Without storage, the lesson starts from its first note after a reload.
+    }
+  }
+
   draw() {
-    const step = part("guide").hidden ? null : this.currentStep();
+    const step = this.skipped ? null : this.currentStep();
     this.step = step;
     pointAt(step?.at);
     markCards(step?.cards ?? []);
@@ -96,6 +123,7 @@ class Guide {
     show(part("guide-note"), words(step.name), spoken);
     show(part("guide-offer"), step.offer && words(`offer-${step.offer}`));
     part("guide-offer").hidden = !step.offer;
+    part("guide-offer").dataset.step = step.name; // a new button for each note, so that a double tap skips none
   }
 
   /** @returns {Step} */
@@ -129,6 +157,21 @@ class Guide {
 }
 
 /**
+ * How far the lesson at this table had come before a reload.
+ * @param {string} tableId
+ * @returns {{ read: string[], skipped: boolean }}
+ */
+function loadProgress(tableId) {
+  try {
+    const saved = JSON.parse(localStorage.getItem(STORAGE_KEY) ?? "{}");
+    if (saved.table === tableId) return saved;
+  } catch {
+    // Some browsers refuse all storage.
+  }
+  return { read: [], skipped: false };
+}
+
+/**
  * It points at the cards until they are raised, and then at the button.
  * @param {Advice} advice
  * @param {string[]} selected
@@ -144,7 +187,7 @@ function follow({ name, action: { type, value, cards } }, selected) {
  * @returns {Note[]}
  */
 function ending({ outcome, seat }) {
-  if (!outcome?.counts || seat === null) return [];
+  if (!outcome || seat === null || !outcome.scores[seat]) return []; // a redeal or a void is neither won nor lost
   return [
     { name: outcome.scores[seat] > 0 ? "won" : "lost", at: "[data-result-seat][data-own]" },
     { name: "scoring", at: "#result-items" },

@@ -23,7 +23,7 @@ export const lesson = { explain, advise };
  * @param {ChuxiongView} view
  * @returns {Note[]}
  */
-function explain({ phase, seat, landlord, hand, trumps, trick, points }) {
+function explain({ phase, seat, landlord, hand, trumps, trick, points, spring }) {
   if (phase === "bid") {
     const scoring = hand.filter((card) => "TK".includes(card[0]));
     return [{ name: "welcome" }, { name: "points", cards: scoring }, { name: "goal" }];
@@ -35,7 +35,7 @@ function explain({ phase, seat, landlord, hand, trumps, trick, points }) {
     { name: "trumps", cards: trumps },
     { name: "select", at: "#hand" },
     phase === "play" && { name: "tricks" },
-    points > 0 && { name: "captured", at: '[data-figure="points"]' },
+    points > 0 && !spring && { name: "captured", at: '[data-figure="points"]' },
     trick !== null && seat === landlord && { name: "farmers", at: ".place [data-seat]" },
     trick?.lead.kind === "throw" && { name: "throw", at: `[data-front="${trick.plays[0].seat}"]` },
   ].filter((note) => note !== false);
@@ -47,19 +47,22 @@ function explain({ phase, seat, landlord, hand, trumps, trick, points }) {
  * @returns {Advice}
  */
 function advise(view, hint) {
-  const { phase, hand, trick } = view;
-  const asPlanned = view.trump === TRUMP && view.landlord === view.seat;
+  const { phase, hand, trick, spring } = view;
+  // The plan gives up a trick, which would lose a spring.
+  const asPlanned = view.trump === TRUMP && view.landlord === view.seat && !spring;
   switch (phase) {
     case "bid":
       if (view.bid === null) return { name: "first-bid", action: { type: "bid", value: BID } };
       return { name: "bid", action: hint };
+    case "trump":
+      return { name: "trump", action: { type: "trump", value: TRUMP } };
     case "bury":
       return asPlanned && holds(hand, BURIAL)
         ? { name: "bury-diamonds", action: { type: "bury", cards: BURIAL } }
         : { name: "bury", action: hint };
     case "play":
       if (trick) return { name: answerTo(trick, hint.cards ?? [], view.trumps), action: hint };
-      return (asPlanned && plannedPlay(hand, LEADS)) || { name: "lead", action: hint };
+      return (asPlanned && plannedPlay(hand, LEADS)) || { name: spring ? "spring-lead" : "lead", action: hint };
     default:
       return { name: phase, action: hint };
   }
