@@ -10,7 +10,7 @@ CLASSIC = {"game": "classic"}
 MS_TO_COMPILE = 900_000
 # The pairs of things on the felt that cover each other, and whatever is off the screen.
 CLASHES = """() => {
-  const things = [...document.querySelectorAll(".plate, .play .pile, .narration, .tools, .transport")];
+  const things = [...document.querySelectorAll(".plate, .play .pile, .narration, .advice, .tools, .transport")];
   const boxes = things.map((thing) => [thing.parentElement.className, thing.getBoundingClientRect()]);
   const overlap = (a, b) => Math.min(a.right, b.right) - Math.max(a.left, b.left) > 6
     && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 6;
@@ -89,6 +89,13 @@ def test_the_result_leads_to_a_replay_that_can_be_stepped_run_and_saved(phone, s
         phone.tap("下载牌谱", "link")
     assert json.loads(saved.value.path().read_text())["scores"] == snapshot["outcome"]["scores"]
 
+    page.keyboard.press("Escape")
+    page.locator("#slider").fill("3")
+    phone.tap("菜单")
+    phone.tap("English")
+    expect(page.locator("html")).to_have_attribute("lang", "en")
+    expect(root).to_have_attribute("data-frame", "3")
+
 
 @pytest.mark.slow
 @pytest.mark.parametrize("rules", [CLASSIC, *({"game": "chuxiong", "players": count} for count in (3, 4, 5))], ids=str)
@@ -128,4 +135,8 @@ def test_the_coach_charts_a_hand_and_shows_the_experts_move_in_its_place(phone, 
     agrees = all(worst["best"][figure] == worst["played"][figure] for figure in ("chance", "score"))
     advised = worst["played" if agrees else "best"]["action"]
     expect(page.locator("[data-advised]")).to_have_count(len(advised.get("cards", [])))
-    phone.screenshot(f"review-{rules['game']}-move")
+    expect(page.locator("#narration")).to_be_visible()
+    for way, size in {"upright": UPRIGHT, "sideways": SIDEWAYS}.items():
+        page.set_viewport_size(size)
+        phone.screenshot(f"review-{rules['game']}-{way}")
+        assert page.evaluate(CLASHES) == []

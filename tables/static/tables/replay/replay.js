@@ -4,6 +4,7 @@
 /** @import { Game } from "../shell/types.js" */
 /** @import { Replay, Review } from "./types.js" */
 import { part } from "../shell/dom.js";
+import { keepPageLanguage } from "../shell/language.js";
 import { guardSecondTaps } from "../shell/second_tap.js";
 import { Coach } from "./coach.js";
 import { mountNarration } from "./narration.js";
@@ -18,6 +19,7 @@ async function open() {
   /** @type {{ game: Game }} */
   const { game } = await import(`../games/${replay.rules.game}/index.js`);
 
+  keepPageLanguage();
   guardSecondTaps();
   const playback = new Playback(replay, new URLSearchParams(location.search));
   mountScene(playback, game);

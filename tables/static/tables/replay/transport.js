@@ -32,14 +32,20 @@ export function mountTransport(playback) {
   });
 
   let timer = 0;
+  const writeAddress = () => {
+    clearTimeout(timer);
+    timer = 0;
+    history.replaceState(null, "", playback.address());
+  };
+  // The language switch comes back to the address, so that must not be behind.
+  window.addEventListener("submit", writeAddress, true);
   playback.watch(() => {
     slider.value = `${playback.index}`;
     show(part("position"), `${playback.index}/${playback.last}`);
     show(part("speed"), `${playback.speed}×`);
     part("run").setAttribute("aria-pressed", `${playback.isRunning}`);
     part("all-open").setAttribute("aria-pressed", `${playback.allOpen}`);
-    clearTimeout(timer);
-    timer = setTimeout(() => history.replaceState(null, "", playback.address()), ADDRESS_MS);
+    timer = timer || setTimeout(writeAddress, ADDRESS_MS);
   });
 }
 
