@@ -3,9 +3,6 @@
 /** @import { Content } from "./types.js" */
 import { button, element, part } from "./dom.js";
 
-// A question opens where the finger is, so a double tap would answer it unread.
-const DOUBLE_TAP_MS = 500;
-
 /** @type {{ close: () => void, isQuestion: boolean } | null} */
 let current = null;
 
@@ -36,14 +33,11 @@ export function confirm(...content) {
       answer(true);
       closeSheet();
     };
-    const label = pgettext("button", "Go ahead");
-    const yes = button("button.button.primary", { "data-answer": "yes", disabled: true }, agree, label);
-    setTimeout(() => yes.removeAttribute("disabled"), DOUBLE_TAP_MS);
     const buttons = element(
       "div.buttons",
       {},
       button("button.button", { "data-answer": "no" }, closeSheet, pgettext("button", "Cancel")),
-      yes,
+      button("button.button.primary", { "data-answer": "yes" }, agree, pgettext("button", "Go ahead")),
     );
     open(gettext("Are you sure?"), [...content, buttons], () => answer(false));
   });
