@@ -1,5 +1,7 @@
 """The end of a hand: who pays whom, and why."""
 
+from collections.abc import Iterator
+
 from engine.chuxiong.payouts import row_reached
 from engine.chuxiong.state import State
 from engine.chuxiong.tricks import won_all
@@ -21,6 +23,7 @@ def outcome(state: State) -> Outcome | None:
     payment = row.payout * rules.stake
     items = [
         Remark("score_spring_bid") if state.spring == "bid" else Remark("score_bid", {"bid": state.bid}),
+        *_fines(state),
         Remark("score_points", {"points": state.points}),
         Remark("score_payout", {"key": row.key, "payout": row.payout}),
     ]
@@ -38,6 +41,20 @@ def outcome(state: State) -> Outcome | None:
         statistics=tuple(_statistics(state, seat, made_spring=made_spring) for seat in seats),
         counts=True,
     )
+
+
+def _fines(state: State) -> Iterator[Remark]:
+    """How the points in the landlord's tricks and the fines add up. Nothing, if nobody was fined."""
+    fines = [(trick.leader, trick.failed_throw.fine) for trick in state.tricks if trick.failed_throw]
+    if not fines:
+        return
+    lost = sum(fine for seat, fine in fines if seat == state.landlord)
+    gained = sum(fine for seat, fine in fines if seat != state.landlord)
+    yield Remark("score_captured", {"points": state.points + lost - gained})
+    if lost:
+        yield Remark("score_landlord_fined", {"fine": lost})
+    if gained:
+        yield Remark("score_farmers_fined", {"fine": gained})
 
 
 def _statistics(state: State, seat: int, *, made_spring: bool) -> dict[str, int]:

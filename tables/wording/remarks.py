@@ -34,7 +34,10 @@ _SCORE_ITEMS: Final[Glossary] = {
     "showdown_payment": _("%(seat)s pays %(value)d to each of the others"),
     "score_bid": pgettext_lazy("score", "Bid %(bid)s"),
     "score_spring_bid": pgettext_lazy("score", "Bid spring"),
-    "score_points": _("The landlord took %(points)d points"),
+    "score_captured": _("The landlord took %(points)d points in tricks"),
+    "score_landlord_fined": _("The landlord's failed throws −%(fine)d"),
+    "score_farmers_fined": _("The farmers' failed throws +%(fine)d"),
+    "score_points": _("The landlord ends with %(points)d points"),
     "score_payout": pgettext_lazy("score", "%(row)s ×%(times)d"),
     "score_blind": _("Kitty left alone ×%(factor)d"),
 }
@@ -79,7 +82,7 @@ ROWS_LOST: Final[Glossary] = {
     "spring": _("Played on for spring and lost"),
     "down": _("Short of the bid"),
     "far_down": _("Under half the bid"),
-    "shut_out": _("No points taken"),
+    "shut_out": pgettext_lazy("score", "Zero points or fewer"),
 }
 
 

@@ -66,7 +66,8 @@ def test_naming_trump_sorts_the_hand_and_marks_the_trumps(stacked, phone):
     expect(table.controls).to_have_text(["不拿底牌", "拿底牌"])
     assert cards_in(table.front(0)) == "? ? ? ?"
     table.press("kitty-false")
-    expect(phone.page.locator("#strip")).to_contain_text("未拿底牌")
+    expect(phone.page.locator("#strip")).to_contain_text("地主目前赢 16 倍 （未拿底牌 ×2）")
+    phone.screenshot("chuxiong-blind")
     assert others.snapshot()["view"]["phase"] == "play"
 
 
@@ -103,7 +104,7 @@ def test_a_double_tap_does_not_confirm_a_throw_unread(stacked, phone):
     phone.table.select("As Qs Qs")
     phone.table.page.evaluate(TAP_YES_AS_IT_APPEARS)
     phone.tap("出牌")
-    expect(phone.table.dialog.locator("[data-answer=yes]")).to_be_enabled()
+    phone.tap("取消")
     expect(phone.table.figure("points")).to_have_text("0")
 
 
@@ -130,6 +131,13 @@ def test_a_failed_throw_is_confirmed_then_shown_with_its_fine_and_the_forced_lea
         expect(shown.figure("points")).to_have_text("-20")
     assert "As" in table.held()
     farmer.screenshot("chuxiong-failed-throw")
+
+    others.act(1, "play", cards="Ks Ks")
+    follow(others, 2)
+    expect(table.prompt).to_be_empty()
+    phone.tap("上一轮")
+    expect(table.dialog.get_by_role("listitem").first).to_contain_text("罚 20 分")
+    phone.screenshot("chuxiong-failed-throw-again")
 
 
 def test_a_refusal_names_the_duty_and_other_cards_are_dimmed(stacked, phone):

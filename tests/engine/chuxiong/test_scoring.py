@@ -88,3 +88,14 @@ def test_statistics_count_what_each_seat_did():
         {},
         {"ruffs": 1, "tricks": 2},
     ]
+
+
+def test_points_taken_and_fines_add_up_to_the_landlords_total():
+    state = ending("Js Qs D", "As Kc Jc", "Ts Ac Td", bid=100)
+    state = after(state, "Js Qs", "As", "Ts", "Kc Jc", "Ac", "D", "Qs", "Kc", "Td")
+    assert said(CHUXIONG.outcome(state).items)[1:5] == [
+        ("score_captured", {"points": 20}),
+        ("score_landlord_fined", {"fine": 20}),
+        ("score_farmers_fined", {"fine": 20}),
+        ("score_points", {"points": 20}),
+    ]

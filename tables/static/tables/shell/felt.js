@@ -67,9 +67,10 @@ export function mountFelt(table, game) {
  * @param {Snapshot} snapshot
  * @param {Game} game
  */
-function drawBar({ view, hand_number, hands }, game) {
+function drawBar({ view, outcome, hand_number, hands }, game) {
+  const voided = outcome?.headline.code === "voided"; // it pays nothing, whatever the strip would say
   show(part("board"), ...(view ? game.board(view) : []));
-  show(part("strip"), ...(view ? game.strip(view) : []));
+  show(part("strip"), ...(view && !voided ? game.strip(view) : []));
   show(part("progress"), hand_number > 0 && figure("hand", pgettext("board", "Hand"), `${hand_number}/${hands}`));
 }
 

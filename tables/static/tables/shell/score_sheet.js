@@ -38,7 +38,8 @@ function rowsOf({ hand_number: latest, outcome, totals }, hands) {
   const finished = Array.from({ length: outcome?.counts ? latest : latest - 1 }, (_, index) => index + 1);
   const held = finished.filter((number) => !hands.some((hand) => hand.number === number));
   if (!held.length) return rows;
-  return [...rows, { label: held.join(", "), scores: totals.map((total, seat) => total - sum(rows, seat)) }];
+  const label = held.length > 1 ? `${held[0]}–${held[held.length - 1]}` : `${held[0]}`;
+  return [...rows, { label, scores: totals.map((total, seat) => total - sum(rows, seat)) }];
 }
 
 /**

@@ -48,19 +48,20 @@ export function strip(view) {
  * @param {ChuxiongView} view
  * @param {Row} row
  */
-function standing({ kitty_left: kittyLeft }, row) {
-  const now = fill(gettext("Landlord now %(payout)s"), { payout: payout(row) });
-  return kittyLeft ? `${now} · ${gettext("kitty left")}` : now;
+function standing({ kitty_left: kittyLeft, rules }, row) {
+  const factor = kittyLeft ? rules.payouts.blind : 1;
+  const now = fill(gettext("Landlord now %(payout)s"), { payout: payout(row.payout * factor) });
+  return kittyLeft ? `${now} ${fill(gettext("(kitty left ×%(factor)s)"), { factor })}` : now;
 }
 
 /** @param {ChuxiongView} view */
 function goal({ next_row: next, spring, phase }) {
-  if (next) return fill(gettext("%(missing)s more for %(payout)s"), { missing: next.missing, payout: payout(next) });
-  return spring && phase !== "over" && gettext("Must win every trick");
+  if (!next) return spring && phase !== "over" && gettext("Must win every trick");
+  return fill(gettext("%(missing)s more for %(payout)s"), { missing: next.missing, payout: payout(next.payout) });
 }
 
-/** @param {Row} row */
-function payout({ payout: stakes }) {
+/** @param {number} stakes */
+function payout(stakes) {
   const wording = stakes > 0 ? pgettext("payout", "+%(stakes)s") : pgettext("payout", "−%(stakes)s");
   return fill(wording, { stakes: Math.abs(stakes) });
 }

@@ -86,6 +86,11 @@ export function aside({ tricks, buried, landlord }) {
   const last = tricks[tricks.length - 1];
   if (!last) return null;
   const rows = last.plays.map(({ seat }) => ({ seat, front: playIn(last, seat, true) }));
+  if (last.failed_throw) {
+    const { attempt, fine } = last.failed_throw;
+    const label = fill(pgettext("failed throw", "Fined %(fine)s"), { fine });
+    rows.unshift({ seat: last.plays[0].seat, front: { cards: attempt, label } });
+  }
   if (buried.length && landlord !== null) {
     rows.push({ seat: landlord, front: { cards: buried, label: pileName("buried") } });
   }

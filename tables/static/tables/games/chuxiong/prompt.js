@@ -5,14 +5,13 @@
 import { element } from "../../shell/dom.js";
 import { pile } from "../../shell/pieces.js";
 import { fill, suitName } from "../../shell/words.js";
-import { shownTrick } from "./display.js";
 
 /**
  * @param {ChuxiongView} view
  * @returns {Content[]}
  */
 export function prompt(view) {
-  const failed = view.phase !== "spring" && shownTrick(view)?.failed_throw;
+  const failed = view.phase === "play" && view.trick?.failed_throw;
   if (failed) return [failedThrow(failed)];
   return [view.turn.some((seat) => seat === view.seat) ? request(view) : waiting(view)];
 }
@@ -24,19 +23,19 @@ function failedThrow({ attempt, fine, forced }) {
     {},
     element("span", {}, pgettext("failed throw", "Threw"), pile(attempt)),
     element("b", {}, fill(pgettext("failed throw", "Fined %(fine)s"), { fine })),
-    element("span", {}, pgettext("failed throw", "Must lead"), pile(forced)),
+    element("span", {}, pgettext("failed throw", "Led instead"), pile(forced)),
   );
 }
 
 /** @param {ChuxiongView} view */
-function request({ phase, trick, must_select: count }) {
+function request({ phase, trick, rules, must_select: count }) {
   switch (phase) {
     case "bid":
       return null;
     case "trump":
       return gettext("You are the landlord. Name trump");
     case "kitty":
-      return gettext("Spring pays more if you leave the kitty");
+      return fill(gettext("Leave the kitty, and you win or lose ×%(factor)s"), { factor: rules.payouts.blind });
     case "bury":
       return fill(gettext("Choose %(count)s cards to bury"), { count: count ?? 0 });
     case "spring":

@@ -22,6 +22,7 @@ export interface Row {
 }
 
 export interface ChuxiongView extends View {
+  rules: { payouts: { blind: number } };
   bid: BidValue | null;
   bidder: number | null;
   spring: "bid" | "played_on" | null;
