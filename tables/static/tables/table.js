@@ -27,6 +27,8 @@ async function open() {
 
   const table = new LiveTable(snapshot);
   table.watch(describe);
+  // Its overflow is hidden, so nobody could scroll back after a browser brought something into view.
+  part("table").addEventListener("scroll", () => part("table").scrollTo(0, 0));
   mountNotices(table);
   mountRoom(table);
   mountFelt(table, game);

@@ -204,3 +204,24 @@ def test_one_tap_takes_strangers_by_way_of_the_waiting_page_to_a_table(transacti
     url = third.post("/match/join/classic/", {"variant": "speed"}).url
     assert first.get("/match/progress/")["HX-Redirect"] == url == Table.objects.get().get_absolute_url()
     assert url in first.get("/match/").text
+
+
+@pytest.mark.parametrize("way_out", ["beacon", "front page", "silence"])
+def test_nobody_is_matched_after_leaving_the_waiting_page(seekers, later, way_out):
+    [gone], others, browser = seekers(1), seekers(2), Client()
+    browser.force_login(gone.user)
+    browser.post("/match/join/classic/")
+    if way_out == "beacon":
+        browser.post("/match/away/")
+    elif way_out == "front page":
+        browser.get("/")
+    else:
+        later(7)
+    assert [(answer["status"], answer["waiting"]) for answer in map(Seeker.join, others)] == [
+        ("waiting", 1),
+        ("waiting", 2),
+    ]
+
+    browser.get("/match/")  # it was only a reload
+    later(1)
+    assert gone.look()["status"] == "matched"

@@ -68,7 +68,8 @@ function draw(snapshot) {
   const { outcome, reveal, seat, status, next_deal_at: nextDealAt } = snapshot;
   const finished = status === "finished";
   const scores = finished ? snapshot.totals : outcome?.scores;
-  const sombre = !outcome || snapshot.abandoned || (seat !== null && (scores?.[seat] ?? 0) < 0);
+  const isCutShort = snapshot.abandoned || outcome?.headline.code === "voided";
+  const sombre = !outcome || isCutShort || (seat !== null && (scores?.[seat] ?? 0) < 0);
   part("result").dataset.mood = sombre ? "lost" : "won";
   show(part("result-headline"), outcome?.headline.text ?? gettext("This table has closed."));
   show(part("result-caption"), caption(snapshot));
