@@ -32,8 +32,8 @@ _in_a_club = [
     path("roster/", rosters.RosterPage.as_view(), name="roster"),
     path("roster/<slug:draft_id>/", rosters.PreviewPage.as_view(), name="preview"),
     path("slips/", slips.SlipsPage.as_view(), name="slips"),
-    path("slips/print/", slips.PrintAction.as_view(), name="print"),
-    path("slips/print/<row:user_id>/", slips.PrintAction.as_view(), name="print"),
+    path("slips/print/", slips.SheetPage.as_view(), name="print"),
+    path("slips/print/<row:user_id>/", slips.SheetPage.as_view(), name="print"),
     path("slips/void/", slips.VoidAction.as_view(), name="void"),
     path("welcome/", slips.WelcomePage.as_view(), name="welcome"),
 ]

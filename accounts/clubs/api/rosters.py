@@ -28,7 +28,7 @@ class Roster(ClubRoutes):
 
     @route("Staff: the people who were imported", None, PageOf(serializers.RosterEntrySerializer))
     def list(self, request: Request, club_id: str) -> Response:
-        return self.paged(slips.entries_of(self.club).select_related("user"), serializers.RosterEntrySerializer)
+        return self.paged(slips.entries_of(self.club), serializers.RosterEntrySerializer)
 
     @route("Staff: read a roster, changing nothing", serializers.RosterRequest, shapes.RosterPreview)
     @action(["POST"], detail=False)
@@ -80,7 +80,7 @@ class SlipView(EntranceView):
     @route("Whose slip this is, without spending it", serializers.SlipCodeRequest, shapes.SlipHolder)
     def post(self, request: Request) -> Response:
         entry = slips.look_up(request, **self.read())
-        slips.require_unused(entry)
+        slips.require_usable(request, entry)
         return Response({"name": entry.name, "club": entry.club_id, "club_name": entry.club.name})
 
 

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from accounts.clubs import listing
 from accounts.clubs.models import Role
+from accounts.clubs.namesakes import tell_apart
 from accounts.clubs.pages.base import ClubPage, MemberPage, StaffAction, StaffPage, page_of
 from accounts.clubs.services import joining, roles
 
@@ -24,7 +25,10 @@ class MembersPage(MemberPage):
         found = listing.memberships(self.club, search).select_related("user__roster_entry").order_by(_BY_ROLE, "pk")
         applications = listing.applications(self.club)[:50]
         page = page_of(self.request, found)
-        return super().get_context_data(page=page, search=search, applications=applications, **context)
+        # Staff read each remark under the name, so here they are shown the mark that everybody else sees.
+        labels = tell_apart((row.user for row in page), self.club, for_staff=False)
+        rows = [(row, labels[row.user_id]) for row in page]
+        return super().get_context_data(page=page, rows=rows, search=search, applications=applications, **context)
 
 
 class OneMemberPage(StaffPage):
@@ -33,7 +37,8 @@ class OneMemberPage(StaffPage):
     def get_context_data(self, **context: Any) -> dict[str, Any]:
         subject = roles.member(self.club, self.kwargs["user_id"])
         entry = self.club.roster.filter(user=subject.user).first()
-        return super().get_context_data(subject=subject, entry=entry, **context)
+        label = tell_apart([subject.user], self.club, for_staff=False)[subject.user_id]
+        return super().get_context_data(subject=subject, label=label, entry=entry, **context)
 
 
 class RoleAction(StaffAction):

@@ -1,8 +1,11 @@
 """One-use log-in slips for the accounts that a roster created. Only a digest of each code is kept."""
 
 from collections.abc import Collection
+from hashlib import sha256
 from typing import NamedTuple
 
+from django.conf import settings
+from django.core.cache import cache
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
@@ -13,11 +16,14 @@ from accounts.clubs import access
 from accounts.clubs.models import Club, RosterEntry
 from accounts.clubs.services.locking import locked
 from accounts.models import User
+from accounts.services import logins
 from accounts.site.errors import Conflict, Missing
 from accounts.site.guessing import guessing
+from accounts.site.transactions import lock_account
 
 # Drawing a QR code takes some milliseconds, and a request should not take a minute.
 MAX_AT_ONCE = 240
+_RETRY_SECONDS = 3600
 
 
 class Slip(NamedTuple):
@@ -27,16 +33,22 @@ class Slip(NamedTuple):
 
 def entries_of(club: Club) -> QuerySet[RosterEntry]:
     """The roster, less those who are no longer members."""
-    return club.roster.filter(user__memberships__club=club).order_by("pk")
+    return club.roster.filter(user__memberships__club=club).select_related("user").order_by("pk")
 
 
-def unclaimed(club: Club) -> QuerySet[RosterEntry]:
-    # Should an account come by a password or a log-in in some other way, it is somebody's too.
-    return entries_of(club).filter(claimed_at=None, user__is_guest=True, user__is_active=True, user__last_login=None)
+def _without_password(club: Club) -> QuerySet[RosterEntry]:
+    """Those who may have a slip. Setting a password makes the account its holder's alone."""
+    return entries_of(club).filter(user__is_guest=True, user__is_active=True)
+
+
+def unused(club: Club) -> QuerySet[RosterEntry]:
+    """Those who have a slip that still works."""
+    return _without_password(club).filter(claimed_at=None).exclude(slip_digest="")
 
 
 def unprinted(club: Club) -> QuerySet[RosterEntry]:
-    return unclaimed(club).filter(slip_digest="")
+    """Those who have no slip and have never logged in. Anybody else gets one only by name."""
+    return _without_password(club).filter(slip_digest="", claimed_at=None, user__last_login=None)
 
 
 def issue(club: Club, by: User, user_ids: Collection[int] | None = None) -> list[Slip]:
@@ -47,13 +59,19 @@ def issue(club: Club, by: User, user_ids: Collection[int] | None = None) -> list
         slips = [Slip(entry, recovery_codes.generate()) for entry in entries]
         for entry, code in slips:
             entry.slip_digest = recovery_codes.digest(code)
-            entry.slip_issuer = by
-        RosterEntry.objects.bulk_update(entries, ["slip_digest", "slip_issuer"])
+            entry.slip_issuer, entry.claimed_at = by, None
+        RosterEntry.objects.bulk_update(entries, ["slip_digest", "slip_issuer", "claimed_at"])
     return slips
 
 
+def still_unused(club: Club, codes: Collection[str]) -> list[Slip]:
+    """The slips with these codes that still work, for showing a sheet again."""
+    by_digest = {recovery_codes.digest(code): code for code in codes}
+    return [Slip(entry, by_digest[entry.slip_digest]) for entry in unused(club).filter(slip_digest__in=by_digest)]
+
+
 def void_all(club: Club, by: User) -> None:
-    """For when the sheets are lost. Everyone who has not logged in then needs a new slip."""
+    """For when the sheets are lost. Everyone who has not used theirs then needs a new slip."""
     with locked(club):
         access.require_staff(club, by)
         club.roster.filter(claimed_at=None).update(slip_digest="")
@@ -74,31 +92,45 @@ def look_up(request: HttpRequest, code: str) -> RosterEntry:
 
 
 def redeem(request: HttpRequest, code: str) -> RosterEntry:
-    """Claims the account. The caller logs its user in."""
+    """Claims the account, and logs out whoever was in it. The caller logs its user in."""
     club = look_up(request, code).club
     with locked(club):
         entry = _holder_of(code)  # again: it may have been used or voided while we waited
-        require_unused(entry)
-        entry.claimed_at = timezone.now()
-        entry.save(update_fields=["claimed_at"])
+        entry.user = lock_account(entry.user_id)  # or they may be setting a password
+        require_usable(request, entry)
+        if entry.claimed_at is None:
+            entry.claimed_at = timezone.now()
+            entry.save(update_fields=["claimed_at"])
+            logins.hand_over(entry.user, issuer_id=entry.slip_issuer_id)
+            if browser := _browser_key(request, entry):
+                cache.set(browser, True, _RETRY_SECONDS)
     return entry
 
 
-def require_unused(entry: RosterEntry) -> None:
-    if entry.claimed_at:
+def require_usable(request: HttpRequest, entry: RosterEntry) -> None:
+    """A used slip works again only in the browser that used it, and only if our answer never reached that."""
+    may_have_a_slip = _without_password(entry.club).filter(pk=entry.pk).exists()
+    browser = _browser_key(request, entry)
+    if entry.claimed_at and not (may_have_a_slip and browser and cache.get(browser)):
         message = _(
             "This slip has been used. Open the site in the app or browser that scanned it, "
-            "or log in with the password that you set. If it was not you, tell an organiser."
+            "or log in with the password that you set. If you cannot, ask an organiser for a new slip."
         )
         raise Conflict("slip_used", message)
-    if not unclaimed(entry.club).filter(pk=entry.pk).exists():
+    if not may_have_a_slip:
         raise _invalid()
 
 
+def _browser_key(request: HttpRequest, entry: RosterEntry) -> str | None:
+    """Logging in replaces the CSRF cookie, so a browser that still has the old one never got our answer."""
+    cookie = request.COOKIES.get(settings.CSRF_COOKIE_NAME)
+    return f"slip-browser:{entry.slip_digest}:{sha256(cookie.encode()).hexdigest()}" if cookie else None
+
+
 def _chosen(club: Club, user_ids: Collection[int]) -> list[RosterEntry]:
-    entries = list(unclaimed(club).filter(user__in=user_ids))
+    entries = list(_without_password(club).filter(user__in=user_ids))
     if len(entries) < len(set(user_ids)):
-        message = _("A slip can be printed only for someone on this club’s roster who has never logged in.")
+        message = _("A slip can be printed only for someone on this club’s roster who has not set a password.")
         raise Conflict("slip_not_allowed", message)
     return entries
 

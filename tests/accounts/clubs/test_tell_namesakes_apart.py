@@ -34,3 +34,14 @@ def test_staff_read_the_mark_where_the_remarks_are_the_same(club, people, remark
 def test_a_label_is_the_same_on_a_page_that_lists_only_one_of_them(club, people):
     one, _other = people(("张伟", ""), ("张伟", ""))
     assert tell_apart([one], club, for_staff=False) == {one.pk: f"张伟 #{one.pk}"}
+
+
+def test_the_clubs_pages_show_the_mark_to_all_and_the_remark_to_staff(club, people, owner, player, browser_of):
+    one, _other = people(("张伟", "财务部"), ("张伟", "销售部"))
+    staff, address = browser_of(owner), f"/clubs/{club.pk}/"
+    for page in (staff.get(f"{address}members/"), staff.get(f"{address}slips/"), staff.post(f"{address}slips/print/")):
+        assert f"张伟 #{one.pk}" in page.text
+        assert "财务部" in page.text
+    page = browser_of(player).get(f"{address}members/")
+    assert f"张伟 #{one.pk}" in page.text
+    assert "财务部" not in page.text

@@ -1,12 +1,15 @@
 import re
 from concurrent.futures import ThreadPoolExecutor
+from copy import deepcopy
 
 import pytest
 from django.db import connection
+from django.urls import reverse
 
 from accounts.clubs.models import RosterEntry
 from accounts.clubs.services import add_member, create_club, slips
 from accounts.models import User
+from tests.forms import form_in
 
 
 @pytest.fixture
@@ -70,15 +73,49 @@ def test_a_claimed_account_gets_a_password_and_a_recovery_code(slip, browser_of,
     assert (user["id"], user["display_name"]) == (slip["user"], "刘洋")
 
 
-def test_after_its_first_use_nobody_can_print_another(slip, redeem, post, owner, refusal):
-    redeem(slip["code"])
-    post(owner, "roster/slips/void")
-    assert refusal(post(owner, "roster/slips", users=[slip["user"]])) == (409, "slip_not_allowed")
+def test_someone_who_lost_their_browser_gets_back_in_with_a_reprint(slip, redeem, post, owner, token_works):
+    lost = redeem(slip["code"]).json()["token"]
     assert post(owner, "roster/slips").json()["slips"] == []
+    (new,) = post(owner, "roster/slips", users=[slip["user"]]).json()["slips"]
+    assert token_works(lost)
+    assert redeem(new["code"]).json()["user"]["id"] == slip["user"]
+    assert not token_works(lost)
+    assert [redeem(each["code"]).status_code for each in (slip, new)] == [404, 409]
+
+
+def test_setting_a_password_ends_all_slips(slip, browser_of, redeem, post, owner, refusal):
+    phone = browser_of()
+    phone.post(slip["url"])
+    (spare,) = post(owner, "roster/slips", users=[slip["user"]]).json()["slips"]
+    phone.post("/accounts/signup/", {"username": "liuyang", "password": "bomb-and-rocket"})
+    assert refusal(redeem(spare["code"])) == (404, "invalid_slip")
+    assert refusal(post(owner, "roster/slips", users=[slip["user"]])) == (409, "slip_not_allowed")
+
+
+def test_a_phone_that_never_got_the_answer_can_scan_again(slip, browser_of, user_in):
+    phone, stranger = browser_of(), browser_of()
+    phone.get(slip["url"])
+    stranger.get(slip["url"])
+    cookies = deepcopy(phone.cookies)
+    phone.post(slip["url"])
+    phone.cookies = cookies
+    assert stranger.post(slip["url"]).status_code == 409
+    phone.post(slip["url"], form_in(phone.get(slip["url"])))
+    assert user_in(phone).display_name == "刘洋"
+    phone.post("/accounts/logout/")
+    assert phone.get(slip["url"]).status_code == 409
+
+
+def test_a_slip_brings_a_guest_along(slip, browser_of, guest, member):
+    other = create_club(member, "别家")
+    add_member(other, guest)
+    browser_of(guest).post(slip["url"])
+    assert other.memberships.filter(user=slip["user"]).exists()
 
 
 def test_removing_and_importing_again_does_not_win_a_claimed_account_back(slip, redeem, post, owner):
     redeem(slip["code"])
+    post(owner, "roster/slips", users=[slip["user"]])
     post(owner, f"members/{slip['user']}/remove")
     again = post(owner, "roster/import", text="刘洋").json()
     assert (again["rows"][0]["status"], again["added"]) == ("left", 0)
@@ -153,3 +190,14 @@ def test_the_sheet_is_not_cached_and_reloading_it_voids_nothing(post, browser_of
     assert "13800001234" not in sheet.text
     assert browser.post(address).status_code == 302
     assert [redeem(code).status_code for code in re.findall(r'class="code">(.+?)<', sheet.text)] == [200, 200]
+
+
+def test_the_sheet_survives_a_change_of_language_but_shows_no_used_slip(post, browser_of, redeem, club, owner):
+    post(owner, "roster/import", text="刘洋\n陈静")
+    browser, address = browser_of(owner), f"/clubs/{club.pk}/slips/print/"
+    codes = re.findall(r'class="code">(.+?)<', browser.post(address).text)
+    again = browser.post(reverse("set_language"), {"language": "zh-hans", "next": address}, follow=True)
+    assert re.findall(r'class="code">(.+?)<', again.text) == codes
+    redeem(codes[0])
+    assert re.findall(r'class="code">(.+?)<', browser.get(address).text) == codes[1:]
+    assert browser_of(owner).get(address).status_code == 302
