@@ -22,6 +22,7 @@ class MeView(APIView):
     def get(self, request: Request) -> Response:
         """Who you are, and where you sit."""
         user = user_of(request)
+        presence.note_on_site([user.pk])
         tables = list(seating.tables_of(user).values_list("id", flat=True))
         for table_id in tables:
             presence.note(table_id, user.pk)

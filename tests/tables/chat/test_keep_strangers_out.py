@@ -1,12 +1,17 @@
 """A replay's link holds the id of a private room."""
 
+from importlib import import_module
+
 import pytest
 from asgiref.sync import async_to_sync, sync_to_async
 from channels.testing import WebsocketCommunicator
+from django.apps import apps
+from django.db import connection
 from django.test import Client
 
 from accounts.services import tokens
 from config.asgi import application
+from tables.models import Visitor
 from tables.moderation.models import Report
 
 SECRET = "我家的地址"
@@ -100,3 +105,12 @@ def test_a_strangers_report_neither_copies_the_chat_nor_names_who_spoke(room, sp
     assert report(spectator.user).json()["code"] == "not_at_this_table"
     assert report(room.users[0]).status_code == 201
     assert not Report.objects.get().lines.exists()
+
+
+def test_a_spectator_who_spoke_before_the_upgrade_keeps_the_chat(room, spectator, stranger):
+    spectator.say(text="打得好")
+    Visitor.objects.all().delete()
+
+    import_module("tables.chat.migrations.0002_keep_speakers").keep_speakers(apps, connection.schema_editor())
+
+    assert (spectator.reads(), stranger.reads()) == ([SECRET, "打得好"], [])
