@@ -74,14 +74,30 @@ def conditions_of(tournament: Tournament) -> list[str]:
     elif tournament.spares == Tournament.Spares.BOTS:
         seating = _("Spare players sit with bots, which are labelled and not ranked.")
     else:
-        seating = _("Spare players get a bye worth 0: from the bottom up, and nobody twice before everybody once.")
+        seating = _bye_terms(tournament)
     return [
         str(_FORMATS[Tournament.FormatName(tournament.format)]),
         seating,
+        *([] if tournament.old_ranking else _ranking_terms(tournament)),
         _("The first bid goes round the table."),
         _("Whoever is absent is auto-played, then left out of the next round. A missed round earns nothing."),
         _("It is cancelled if fewer than %(least)d check in.") % {"least": tournament.min_players},
     ]
+
+
+def _bye_terms(tournament: Tournament) -> str:
+    if tournament.old_ranking:
+        return _("Spare players get a bye worth 0: from the bottom up, and nobody twice before everybody once.")
+    if tournament.system.survivors:
+        return _("Spare players get a bye, which scores 0 and passes that round’s cut.")
+    return _("Spare players get a bye worth the round’s average: from the bottom up, and nobody twice before everybody once.")
+
+
+def _ranking_terms(tournament: Tournament) -> list[str]:
+    terms = [_("Those who did not play rank last.")]
+    if tournament.system.shares_deals:
+        terms.append(_("A voided hand earns the average. If there is only one table, bots play the same deals at a second."))
+    return terms
 
 
 def terms_of(tournament: Tournament) -> list[tuple[str, str]]:

@@ -1,10 +1,12 @@
 """The log and the tie-breaks, in the reader's language."""
 
+from collections.abc import Mapping
 from typing import Final
 
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from accounts.models import User
 from tournaments.models import Notice, Tournament
 
 _EVENTS: Final = {
@@ -23,6 +25,10 @@ _EVENTS: Final = {
     Notice.Kind.TOO_FEW_CAME: gettext_lazy("Cancelled: %(amount)d checked in, and at least %(least)d were needed."),
     Notice.Kind.TOO_FEW_REMAIN: gettext_lazy("Finished early: too few players remain for a table."),
     Notice.Kind.DROPPED: gettext_lazy("%(player)s was absent, and is left out of the next round."),
+    Notice.Kind.PLAYS_ELSEWHERE: gettext_lazy("%(player)s is still playing in another tournament, and is left out."),
+    Notice.Kind.FIELD_SILENT: gettext_lazy("Most players lost their connection, so play has paused until they are back."),
+    Notice.Kind.FIELD_BACK: gettext_lazy("Most players are back, so play goes on."),
+    Notice.Kind.WAIT_ENDED: gettext_lazy("The players did not come back, so play goes on without them."),
 }
 
 _MEASURES: Final = {
@@ -35,12 +41,16 @@ _MEASURES: Final = {
 }
 
 
-def sentence(notice: Notice) -> str:
-    """What happened, and the organiser's reason if there is one."""
+def sentence(notice: Notice, names: Mapping[int, str] | None = None) -> str:
+    """What happened, and the organiser's reason if there is one. `names` are labels for namesakes, by user id."""
+
+    def name(user: User | None) -> str:
+        return (names or {}).get(user.pk, user.display_name) if user else _("a bot")
+
     facts = {
-        "by": notice.by,
-        "player": notice.player or _("a bot"),
-        "substitute": notice.substitute or _("a bot"),
+        "by": name(notice.by),
+        "player": name(notice.player),
+        "substitute": name(notice.substitute),
         "table": _table_name(notice),
         "hand": notice.hand_number,
         "amount": notice.amount,

@@ -14,6 +14,8 @@ from tables.api.listing import listed
 from tables.models import Table
 from tournaments import listing, wording
 from tournaments.api import shapes
+from tournaments.formats.scoring import rounded
+from tournaments.formats.standings import ScoredHand
 from tournaments.models import Entry, Notice, RoundTable, Tournament
 from tournaments.services import access, entries, log
 from tournaments.services.standings import Line, standings_of
@@ -29,6 +31,7 @@ def summary(tournament: Tournament) -> shapes.TournamentSummary:
         "format": tournament.format,
         "status": tournament.status,
         "paused": tournament.paused,
+        "waiting_for_players": tournament.silent_since is not None,
         "rules": tournament.rules,
         "options": tournament.options,
         "rounds": tournament.round_count,
@@ -76,6 +79,7 @@ def entry(row: Entry) -> shapes.TournamentEntry:
         "status": row.status,
         "registered_at": row.registered_at,
         "checked_in_at": row.checked_in_at,
+        "withdrawn_by_organiser": row.withdrawn_by_organiser,
     }
 
 
@@ -85,25 +89,37 @@ def _standing(line: Line) -> shapes.Standing:
         "rank": figures.rank,
         "user": _user(line.entry.user),
         "status": line.entry.status,
-        "score": figures.score,
-        "byes": figures.byes,
+        "played": figures.played,
+        "score": rounded(figures.score),
+        "exact_score": float(figures.score),
+        "byes": len(figures.byes),
+        "bye_score": sum(figures.byes.values()),
         "correction": figures.correction,
         "points": figures.points,
         "wins": figures.wins,
-        "opponents": figures.opponents,
+        "opponents": rounded(figures.opponents),
         "lot": figures.lot,
+        "by_lot": figures.lot_place is not None,
         "cut_after": line.entry.cut_after,
     }
 
 
 def standing_with_hands(line: Line) -> shapes.StandingWithHands:
-    return {**_standing(line), "hands": [cast(shapes.ScoredHand, hand._asdict()) for hand in line.standing.hands]}
+    return {**_standing(line), "hands": [_hand(hand) for hand in line.standing.hands]}
 
 
-def notice(row: Notice) -> shapes.TournamentNotice:
+def _hand(hand: ScoredHand) -> shapes.ScoredHand:
+    return cast(shapes.ScoredHand, {**hand._asdict(), "score": rounded(hand.score), "exact_score": float(hand.score)})
+
+
+def notices(tournament: Tournament, rows: list[Notice]) -> list[shapes.TournamentNotice]:
+    return [_notice(row, line.text) for row, line in zip(rows, log.told(tournament, rows), strict=True)]
+
+
+def _notice(row: Notice, text: str) -> shapes.TournamentNotice:
     return {
         "kind": row.kind,
-        "text": wording.sentence(row),
+        "text": text,
         "reason": row.reason,
         "made_at": row.made_at,
         "by": _user(row.by) if row.by else None,

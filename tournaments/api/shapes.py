@@ -19,6 +19,7 @@ class TournamentSummary(TypedDict):
     format: Annotated[str, one_of(models.Tournament.FormatName.values)]
     status: Annotated[str, one_of(models.Tournament.Status.values)]
     paused: bool
+    waiting_for_players: Annotated[bool, meaning("It has paused itself, and goes on when most of them are back.")]
     rules: Rules
     options: Options
     rounds: int
@@ -44,19 +45,24 @@ class TournamentEntry(TypedDict):
     status: _EntryStatus
     registered_at: Time
     checked_in_at: Time | None
+    withdrawn_by_organiser: Annotated[bool, meaning("Only an organiser can check them in again.")]
 
 
 class Standing(TypedDict):
     rank: int
     user: ShownUser
     status: _EntryStatus
-    score: int
+    played: Annotated[bool, meaning("Those who did not play rank after those who did.")]
+    score: Annotated[int, meaning("`exact_score`, rounded.")]
+    exact_score: Annotated[float, meaning("What the ranking uses. A voided duplicate hand can make it a fraction.")]
     byes: int
+    bye_score: Annotated[int, meaning("What the byes add to the score.")]
     correction: int
     points: int
     wins: int
     opponents: Annotated[int, meaning("The scores of their table-mates.")]
     lot: int
+    by_lot: Annotated[bool, meaning("Only the lot separates them from a neighbour.")]
     cut_after: Annotated[int | None, meaning("The round after which they were cut.")]
 
 
@@ -65,7 +71,8 @@ class ScoredHand(TypedDict):
     table: int
     hand: int
     points: Annotated[int, meaning("As the hand's record has them.")]
-    score: Annotated[int, meaning("What it adds to the player's score.")]
+    score: Annotated[int, meaning("`exact_score`, rounded.")]
+    exact_score: Annotated[float, meaning("What it adds to the player's score.")]
     voided: bool
 
 

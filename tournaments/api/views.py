@@ -17,7 +17,7 @@ from accounts.site.shapes import route
 from tournaments import listing
 from tournaments.api import answers, serializers, shapes
 from tournaments.models import Entry, Notice, Tournament
-from tournaments.services import access, editing, entries, log, planning, rulings
+from tournaments.services import access, attendance, editing, entries, log, planning, rulings
 from tournaments.services.overview import overview_of
 from tournaments.services.standings import standings_of
 
@@ -85,7 +85,8 @@ class TournamentViewSet(ViewSet):
     @route("The log of rulings", None, PageOf(shapes.TournamentNotice))
     @action(["GET"], detail=True, url_path="log")
     def list_notices(self, request: Request, pk: str) -> Response:
-        return self._paged(log.notices_of(self._find(pk)), answers.notice)
+        tournament = self._find(pk)
+        return paged(request, log.notices_of(tournament), lambda page: answers.notices(tournament, list(page)), "pk")
 
     @route("Organisers: how the latest round's tables are getting on", None, shapes.Overview)
     @action(["GET"], detail=True)
@@ -150,6 +151,7 @@ class TournamentViewSet(ViewSet):
         return self._rule(rulings.cancel, serializers.CancelRequest, pk)
 
     def _find(self, pk: str) -> Tournament:
+        attendance.note(self.user.pk)
         return access.find_for(pk, self.user)
 
     def _change_entry(self, service: Callable[[str, User], Entry], pk: str) -> Response:
@@ -158,7 +160,8 @@ class TournamentViewSet(ViewSet):
 
     def _rule(self, ruling: Callable[..., Notice], body: type[Body], pk: str) -> Response:
         access.require_organiser(access.find(pk).club, self.user)  # before the body, which may tell who exists
-        return Response(answers.notice(ruling(pk, self.user, **body.parse(self.request.data))))
+        notice = ruling(pk, self.user, **body.parse(self.request.data))
+        return Response(answers.notices(notice.tournament, [notice])[0])
 
     def _paged(self, rows: QuerySet[Any], show: Callable[[Any], object], by: str = "pk") -> Response:
         """Ties come in a fixed order, or a page could repeat or skip one."""

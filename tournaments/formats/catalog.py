@@ -1,11 +1,11 @@
 """The formats on offer, each as the few ways in which it differs."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Final, Literal
 
 from tournaments.formats import knockout
-from tournaments.formats.scoring import Result, by_match_points, by_points
+from tournaments.formats.scoring import Result, Score, average_match_points, by_match_points, by_points, by_unscaled_match_points
 
 Measure = Literal["survival", "score", "points", "wins", "opponents", "lot"]
 """A field of `Standing`. More is better."""
@@ -15,11 +15,18 @@ Measure = Literal["survival", "score", "points", "wins", "opponents", "lot"]
 class Format:
     order: tuple[Measure, ...]
     """What ranks the players; each measure breaks the ties of those before it."""
-    worth: Callable[[Sequence[Result]], list[int]] = by_points
+    worth: Callable[[Sequence[Result]], list[Score]] = by_points
+    bye_worth: Callable[[Sequence[Result]], dict[int, int]] = lambda results: {}
+    """Each round's average score, where that is not 0."""
     stake: Callable[[int, int], int] = lambda opening_stake, round_number: opening_stake
     survivors: Callable[[int, int, int], int] | None = None
     """(players, table size, rounds left): how many pass the cut. Where there are cuts, nobody may enter late."""
     shares_deals: bool = False
+
+    @property
+    def figures(self) -> tuple[Measure, ...]:
+        """The measures that come from play."""
+        return tuple(measure for measure in self.order if measure != "lot")
 
 
 FORMATS: Final = {
@@ -29,5 +36,10 @@ FORMATS: Final = {
         stake=knockout.rising_stake,
         survivors=knockout.survivors,
     ),
-    "duplicate": Format(order=("score", "points", "wins", "lot"), worth=by_match_points, shares_deals=True),
+    "duplicate": Format(order=("score", "points", "wins", "lot"), worth=by_match_points, bye_worth=average_match_points, shares_deals=True),
 }
+
+OLD_FORMATS: Final = FORMATS | {
+    "duplicate": replace(FORMATS["duplicate"], worth=by_unscaled_match_points, bye_worth=lambda results: {})
+}
+"""For events with `old_ranking`, in which a bye and a voided hand earn no match points."""

@@ -4,19 +4,21 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
 
 from tournaments.formats.catalog import Format
-from tournaments.formats.scoring import Result
+from tournaments.formats.scoring import Result, Score
 
 
 class Entrant(NamedTuple):
     player: int
     lot: int  # drawn at random, to settle what nothing else does
-    byes: int = 0
+    byes: tuple[int, ...] = ()  # the rounds' numbers
     correction: int = 0
     cut_after: int | None = None  # a round's number
+    played: bool = True
 
 
 class ScoredHand(NamedTuple):
@@ -24,7 +26,7 @@ class ScoredHand(NamedTuple):
     table: int
     hand: int
     points: int  # as the hand's record has them
-    score: int  # what it adds to the player's score
+    score: Score  # what it adds to the player's score
     voided: bool
 
 
@@ -32,23 +34,23 @@ class ScoredHand(NamedTuple):
 class Standing:
     player: int
     lot: int
-    byes: int
+    byes: dict[int, int]  # what each is worth, by its round's number
     correction: int
     survival: float  # the round after which they were cut; infinite while they are in
-    score: int  # the hands' scores and the correction
+    played: bool
+    score: Score  # the hands, the byes and the correction
     rank: int = 0
     points: int = 0
     wins: int = 0  # hands with points gained
-    opponents: int = 0  # the scores of their table-mates, round by round
+    opponents: Score = 0  # the scores of their table-mates, round by round
+    lot_place: int | None = None  # from 1, among players who are equal in all but the lot
     hands: list[ScoredHand] = field(default_factory=list)
 
 
 def rank(event_format: Format, entrants: Iterable[Entrant], results: Sequence[Result]) -> list[Standing]:
     """Best first. Whoever is not among `entrants`, such as a bot, is not ranked."""
-    standings = {
-        player: Standing(player, lot, byes, correction, survival=cut_after or math.inf, score=correction)
-        for player, lot, byes, correction, cut_after in entrants
-    }
+    averages = event_format.bye_worth(results)
+    standings = {entrant.player: _before_any_hand(entrant, averages) for entrant in entrants}
     tables: dict[tuple[int, int], set[int]] = defaultdict(set)
     for result, score in zip(results, event_format.worth(results), strict=True):
         if result.player is not None and result.player in standings:
@@ -58,15 +60,37 @@ def rank(event_format: Format, entrants: Iterable[Entrant], results: Sequence[Re
         total = sum(standings[player].score for player in players)
         for player in players:
             standings[player].opponents += total - standings[player].score
-    ranked = sorted(standings.values(), key=attrgetter(*event_format.order, "player"), reverse=True)
-    for place, standing in enumerate(ranked, 1):
-        standing.rank = place
-    return ranked
+    return _in_order(event_format, standings.values())
 
 
-def _add_hand(standing: Standing, result: Result, score: int) -> None:
+def _before_any_hand(entrant: Entrant, averages: dict[int, int]) -> Standing:
+    byes = {number: averages.get(number, 0) for number in entrant.byes}
+    return Standing(
+        player=entrant.player,
+        lot=entrant.lot,
+        byes=byes,
+        correction=entrant.correction,
+        survival=entrant.cut_after or math.inf,
+        played=entrant.played,
+        score=entrant.correction + sum(byes.values()),
+    )
+
+
+def _add_hand(standing: Standing, result: Result, score: Score) -> None:
     standing.hands.append(ScoredHand(result.round, result.table, result.hand, result.points, score, result.voided))
     standing.score += score
     if not result.voided:
         standing.points += result.points
         standing.wins += result.points > 0
+
+
+def _in_order(event_format: Format, standings: Iterable[Standing]) -> list[Standing]:
+    merit = attrgetter("played", *event_format.figures)
+    ranked = sorted(standings, key=lambda standing: (merit(standing), standing.lot, standing.player), reverse=True)
+    for place, standing in enumerate(ranked, 1):
+        standing.rank = place
+    for _merit, group in groupby(ranked, merit):
+        if len(equals := list(group)) > 1:
+            for place, standing in enumerate(equals, 1):
+                standing.lot_place = place
+    return ranked

@@ -28,6 +28,7 @@ class Entry(models.Model):
     status = models.CharField(max_length=16, choices=Status)
     registered_at = models.DateTimeField(default=timezone.now)  # orders the waiting list
     checked_in_at = models.DateTimeField(null=True)  # the latest time; someone on the waiting list may check in too
+    withdrawn_by_organiser = models.BooleanField(default=False)  # then only an organiser can bring them back
     lot = models.PositiveIntegerField(default=draw_lot)
     ranked = models.BooleanField(default=False)  # from their first seat or bye
     cut_after = models.PositiveSmallIntegerField(null=True)  # a round's number

@@ -32,6 +32,10 @@ class Notice(models.Model):
         TOO_FEW_CAME = "too_few_came"
         TOO_FEW_REMAIN = "too_few_remain"
         DROPPED = "dropped"
+        PLAYS_ELSEWHERE = "plays_elsewhere"
+        FIELD_SILENT = "field_silent"
+        FIELD_BACK = "field_back"
+        WAIT_ENDED = "wait_ended"
 
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="notices")
     kind = models.CharField(max_length=16, choices=Kind)

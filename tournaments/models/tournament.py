@@ -11,7 +11,7 @@ from django.utils.translation import pgettext_lazy
 
 from accounts.clubs.models import Club
 from engine.decoding import decode_rules
-from tournaments.formats.catalog import FORMATS, Format
+from tournaments.formats.catalog import FORMATS, OLD_FORMATS, Format
 
 MAX_NAME: Final = 60
 MAX_ROUNDS: Final = 30
@@ -41,7 +41,7 @@ class Tournament(models.Model):
         DUPLICATE = "duplicate", pgettext_lazy("tournament format", "Duplicate")
 
     class Spares(models.TextChoices):
-        BYE = "bye", pgettext_lazy("spare players", "Get a bye worth 0")
+        BYE = "bye", pgettext_lazy("spare players", "Get a bye")
         BOTS = "bots", pgettext_lazy("spare players", "Sit with bots")
 
     class Opponents(models.TextChoices):
@@ -63,6 +63,8 @@ class Tournament(models.Model):
     spares = models.CharField(max_length=16, choices=Spares)
     opponents = models.CharField(max_length=16, choices=Opponents)
     exhibition = models.BooleanField(default=False)  # every seat is auto-played, and nobody is dropped for it
+    # Set on events that began before byes and voided hands earned the average, so that their standings do not change.
+    old_ranking = models.BooleanField(default=False)
     created_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
 
@@ -76,6 +78,7 @@ class Tournament(models.Model):
 
     status = models.CharField(max_length=16, choices=Status, default=Status.SCHEDULED)
     paused = models.BooleanField(default=False)
+    silent_since = models.DateTimeField(null=True)  # set while it has paused itself to wait for the players
     round_number = models.PositiveSmallIntegerField(default=0)  # of the latest round
     next_round_at = models.DateTimeField(null=True)  # set only during a break
     finished_at = models.DateTimeField(null=True)
@@ -96,7 +99,7 @@ class Tournament(models.Model):
 
     @property
     def system(self) -> Format:
-        return FORMATS[self.format]
+        return (OLD_FORMATS if self.old_ranking else FORMATS)[self.format]
 
     @property
     def table_size(self) -> int:

@@ -9,6 +9,7 @@ from accounts.clubs.models import Club
 from accounts.models import User
 from accounts.site.errors import Forbidden, Missing
 from accounts.site.fields import InvalidField
+from accounts.site.transactions import lock_account
 from tournaments.models import Tournament
 
 
@@ -49,8 +50,8 @@ def require_organiser(club: Club | None, user: Visitor) -> None:
 
 
 def require_candidate(tournament: Tournament, player: User) -> None:
-    """For somebody whom an organiser names."""
-    if not player.is_active:
+    """A step of a change, for somebody whom an organiser names."""
+    if not lock_account(player.pk).is_active:
         raise InvalidField("user", "player_barred", _("That player is suspended or banned."))
     if tournament.club_id and not clubs.is_member(tournament.club_id, player):
         raise InvalidField("user", "player_not_a_member", _("That player is not a member of this club."))

@@ -1,29 +1,136 @@
-"""Who did not come to a round, or walked out of it."""
+"""Who did not come to a round or walked out of it, and whether the whole field has lost its connection."""
 
-from datetime import datetime
+from collections.abc import Sized
+from datetime import datetime, timedelta
+from typing import Final
 
-from django.db.models import Max, Q
+from django.core.cache import cache
+from django.db.models import Max, Q, QuerySet
+from django.utils import timezone
 
-from tables.models import Move, Seat
+from tables.models import Move, Seat, Table
 from tables.services import presence
 from tables.services.clock import TIME_OUTS_TO_AUTO_PLAY
-from tournaments.models import Entry, Notice, Round
+from tables.services.live import Damaged, current
+from tournaments.models import Entry, Notice, Round, Tournament
 from tournaments.services import entries
 
+_KEPT_SECONDS: Final = 3 * 3600
+_SHORTEST_SILENCE: Final = timedelta(seconds=2)
+_LONGEST_SILENCE: Final = timedelta(seconds=10)
 
-def drop_absentees(finished: Round) -> None:
-    """A step of a change. Whoever has checked in again since their table finished is here after all."""
-    tournament = finished.tournament
-    playing = {entry.user_id: entry for entry in entries.checked_in(tournament)}
+
+def note(user_id: int) -> None:
+    """They have been heard from away from a table, where `presence` does not look."""
+    cache.set(f"attending:{user_id}", timezone.now(), _KEPT_SECONDS)
+
+
+def has_gone_silent(tournament: Tournament) -> bool:
+    """Whether most of the field has stopped answering, and this is holding up play.
+
+    Silence alone proves little, since phones sleep between turns. Nor does one player whose clock runs down.
+    """
+    if tournament.exhibition:
+        return False
+    seats = list(_seats(tournament))
+    playing = [seat for seat in seats if seat.table.status == Table.Status.PLAYING]
+    late = {seat.user_id for seat in playing if _is_holding_up_play(seat)}
+    if len(late) < 2:
+        return False
+    heard = _last_heard(tournament, seats)
+    silence = min(max(timedelta(seconds=tournament.clock / 2), _SHORTEST_SILENCE), _LONGEST_SILENCE)
+    silent = {player for player in _not_yet_waited_for(tournament, heard) if heard[player] <= timezone.now() - silence}
+    silent_at_tables = [seat for seat in playing if seat.user_id in silent]
+    return len(late & silent) >= 2 and _is_most(silent, heard) and _is_most(silent_at_tables, playing)
+
+
+def is_back(tournament: Tournament, since: datetime) -> bool:
+    """Whether most of those whose tables are waiting have been heard from; between rounds, most of the field."""
+    seats = list(_seats(tournament))
+    heard = _last_heard(tournament, seats)
+    awaited = [seat.user_id for seat in seats if seat.table.status == Table.Status.PLAYING] or list(heard)
+    back = {player for player, at in heard.items() if at > since}
+    return not awaited or _is_most(back.intersection(awaited), awaited)
+
+
+def absentees(finished: Round) -> list[Seat]:
+    """Whoever has checked in again since their table finished is here after all."""
+    checked_in_at = dict(entries.checked_in(finished.tournament).values_list("user", "checked_in_at"))
     last_hands = _last_hands_played_in_person(finished)
+    absent = []
     for seat in Seat.objects.filter(table__round_table__round=finished).select_related("table"):
-        entry, ended = playing.get(seat.user_id or 0), seat.table.finished_at
-        if entry is None or ended is None or (entry.checked_in_at and entry.checked_in_at > ended):
+        ended = seat.table.finished_at
+        if seat.user_id not in checked_in_at or ended is None or (checked_in_at[seat.user_id] or ended) > ended:
             continue
         if _was_absent(seat, ended, last_hands.get((seat.table_id, seat.number), seat.table.hand_count)):
-            entry.status, entry.checked_in_at = Entry.Status.DROPPED, None
-            entry.save()
-            tournament.notices.create(kind=Notice.Kind.DROPPED, player_id=entry.user_id)
+            absent.append(seat)
+    return absent
+
+
+def were_cut_off(finished: Round, absent: list[Seat]) -> bool:
+    """Whether so many ran out of time that the network is to blame. A quick round can end before a pause begins."""
+    tournament = finished.tournament
+    timed_out = {seat.user_id for seat in absent if seat.time_outs and not seat.left}
+    if len(timed_out) < 2:
+        return False
+    heard = _last_heard(tournament, absent)
+    return _is_most(_not_yet_waited_for(tournament, heard).intersection(timed_out), heard)
+
+
+def drop(tournament: Tournament, absent: list[Seat]) -> None:
+    """A step of a change."""
+    for seat in absent:
+        tournament.entries.filter(user=seat.user_id).update(status=Entry.Status.DROPPED, checked_in_at=None)
+        tournament.notices.create(kind=Notice.Kind.DROPPED, player_id=seat.user_id)
+
+
+def _is_most(some: Sized, everybody: Sized) -> bool:
+    return 2 * len(some) > len(everybody)
+
+
+def _seats(tournament: Tournament) -> QuerySet[Seat]:
+    """Those of the latest round whose players are still in."""
+    return Seat.objects.filter(
+        table__round_table__round__tournament=tournament,
+        table__round_table__round__number=tournament.round_number,
+        user__in=entries.checked_in(tournament).values("user"),
+        left=False,
+    ).select_related("table")
+
+
+def _is_holding_up_play(seat: Seat) -> bool:
+    """Whether they let their last turn run out, or have used half the clock on this one."""
+    table = seat.table
+    if seat.auto_play:
+        return False
+    if seat.time_outs:
+        return True
+    if table.deadline is None or table.deadline - timezone.now() > timedelta(seconds=table.clock / 2):
+        return False
+    try:
+        return seat in current(table.id).to_act
+    except Damaged:
+        return False
+
+
+def _last_heard(tournament: Tournament, seats: list[Seat]) -> dict[int, datetime]:
+    """For everybody who is checked in, by user id."""
+    field = entries.checked_in(tournament).values_list("user", "checked_in_at")
+    heard = {player: checked_in_at or tournament.created_at for player, checked_in_at in field}
+    noted = cache.get_many(f"attending:{player}" for player in heard)
+    at_tables = {seat.user_id: presence.last_seen(seat) for seat in seats}
+    return {
+        player: max(at, noted.get(f"attending:{player}", at), at_tables.get(player, at)) for player, at in heard.items()
+    }
+
+
+def _not_yet_waited_for(tournament: Tournament, heard: dict[int, datetime]) -> set[int]:
+    """Everybody but those who stayed silent through a pause that an organiser, or the time limit, has ended."""
+    log = tournament.notices
+    paused = log.filter(kind__in=[Notice.Kind.FIELD_SILENT, Notice.Kind.PAUSED]).order_by("pk").last()
+    if paused and log.filter(kind__in=[Notice.Kind.RESUMED, Notice.Kind.WAIT_ENDED], pk__gt=paused.pk).exists():
+        return {player for player, at in heard.items() if at > paused.made_at}
+    return set(heard)
 
 
 def _last_hands_played_in_person(finished: Round) -> dict[tuple[str, int], int]:

@@ -1,14 +1,15 @@
 """Registering, checking in and withdrawing. Asking twice is the same as asking once."""
 
-from django.db.models import QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import Sanction, User
+from accounts.sanctions.standing import lock_active
 from accounts.site.errors import Conflict
 from tables.models import Seat, Table
 from tables.services import directing
-from tournaments.models import Entry, Tournament
+from tournaments.models import Entry, Notice, Tournament
 from tournaments.services import access
 from tournaments.services.locking import locked
 
@@ -18,6 +19,8 @@ _OUT = (Entry.Status.WITHDRAWN, Entry.Status.DROPPED, Entry.Status.ELIMINATED)
 def register(tournament_id: str, user: User) -> Entry:
     """Takes a place, or joins the waiting list."""
     with locked(tournament_id) as tournament:
+        access.require_admitted(tournament, user)
+        _require_free_to_enter(tournament, user)
         return _enter(tournament, user, present=False)
 
 
@@ -25,6 +28,7 @@ def check_in(tournament_id: str, user: User) -> Entry:
     """Registers too, if need be. After the start this is late entry, or a return, from the next round on."""
     with locked(tournament_id) as tournament:
         access.require_admitted(tournament, user)
+        _require_free_to_enter(tournament, user)
         if tournament.status == Tournament.Status.SCHEDULED and timezone.now() < tournament.check_in_opens_at:
             raise Conflict("check_in_not_open", _("Check-in opens half an hour before the start."))
         return admit(tournament, user)
@@ -90,6 +94,38 @@ def require_not_cut(entry: Entry) -> None:
         raise Conflict("eliminated", _("An eliminated player cannot come back."))
 
 
+def require_not_playing_elsewhere(tournament: Tournament, user: User) -> None:
+    if _playing_elsewhere(tournament).filter(pk=user.pk).exists():
+        message = _("Nobody can play in two tournaments at once. Finish the other one, or withdraw from it, first.")
+        raise Conflict("in_another_tournament", message)
+
+
+def _playing_elsewhere(tournament: Tournament) -> QuerySet[User]:
+    """Those who have a seat in another tournament now, or will have one in its next round."""
+    others = Tournament.objects.filter(status=Tournament.Status.RUNNING).exclude(id=tournament.id)
+    entered = Entry.objects.filter(tournament__in=others, user=OuterRef("pk"))
+    to_come = entered.filter(
+        status=Entry.Status.CHECKED_IN, ranked=True, tournament__round_number__lt=F("tournament__round_count")
+    )
+    seated = Seat.objects.filter(
+        table__round_table__round__tournament__in=others, table__status=Table.Status.PLAYING, user=OuterRef("pk")
+    )
+    withdrawn = Entry.objects.filter(
+        tournament=OuterRef("table__round_table__round__tournament"),
+        user=OuterRef("user"),
+        status=Entry.Status.WITHDRAWN,
+    )
+    return User.objects.filter(Exists(to_come) | Exists(seated.filter(~Exists(withdrawn))))
+
+
+def _require_free_to_enter(tournament: Tournament, user: User) -> None:
+    require_not_over(tournament)
+    lock_active(user)
+    if tournament.entries.filter(user=user, withdrawn_by_organiser=True).exists():
+        message = _("An organiser withdrew you. Only an organiser can check you in again.")
+        raise Conflict("withdrawn_by_organiser", message)
+
+
 # The rest are steps of a change.
 
 
@@ -97,13 +133,14 @@ def admit(tournament: Tournament, user: User) -> Entry:
     return _enter(tournament, user, present=True)
 
 
-def remove(tournament: Tournament, user: User) -> Entry:
+def remove(tournament: Tournament, user: User, *, by_organiser: bool = False) -> Entry:
     require_not_over(tournament)
     entry = entry_of(tournament, user)
     if entry is None:
         raise Conflict("not_registered", _("That player has not registered for this tournament."))
     if entry.status != Entry.Status.ELIMINATED:
         entry.status, entry.checked_in_at = Entry.Status.WITHDRAWN, None
+        entry.withdrawn_by_organiser |= by_organiser
         entry.save()
     if seat := seat_of(tournament, user):
         directing.put_on_auto_play(seat.table_id, seat.number)
@@ -123,6 +160,20 @@ def promote(tournament: Tournament) -> None:
         entry.save()
 
 
+def leave_out_those_playing_elsewhere(tournament: Tournament) -> None:
+    """Before each round. They stay registered, and may check in again once they are free."""
+    present = tournament.entries.exclude(checked_in_at=None).exclude(status__in=_OUT)
+    # Of two tournaments that start at the same moment, the second waits here and then sees whom the first has seated.
+    list(User.objects.filter(pk__in=present.values("user")).order_by("pk").select_for_update(no_key=True).values("pk"))
+    busy = _playing_elsewhere(tournament).filter(pk=OuterRef("user"))
+    for entry in present.filter(Exists(busy)):
+        entry.checked_in_at = None
+        if entry.status == Entry.Status.CHECKED_IN:
+            entry.status = Entry.Status.REGISTERED
+        entry.save()
+        tournament.notices.create(kind=Notice.Kind.PLAYS_ELSEWHERE, player_id=entry.user_id)
+
+
 def fill_unclaimed_places(tournament: Tournament) -> None:
     """At the start, the places of those who have not checked in go to those on the waiting list who have."""
     if tournament.max_players is not None:
@@ -138,6 +189,9 @@ def _enter(tournament: Tournament, user: User, *, present: bool) -> Entry:
     require_not_cut(entry)
     if not (tournament.takes_entries or entry.ranked):
         raise Conflict("entry_closed", _("It is too late to enter this tournament."))
+    if present and tournament.status == Tournament.Status.RUNNING:
+        require_not_playing_elsewhere(tournament, user)
+    entry.withdrawn_by_organiser = False
     has_place = entry.status in _placeholders(tournament) or _free_places(tournament) != 0
     if entry.status in _OUT:
         entry.registered_at, entry.checked_in_at = timezone.now(), None

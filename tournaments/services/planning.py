@@ -46,7 +46,7 @@ _RANGES: Final = {
     "max_players": (1, MAX_PLAYERS),
 }
 _CHOICES: Final = {"format": Tournament.FormatName, "spares": Tournament.Spares, "opponents": Tournament.Opponents}
-_STORED_AS_GIVEN: Final = (*_CHOICES, "clock", "break_seconds", "max_players", "time_zone", "weekly", "exhibition")
+_STORED_AS_GIVEN: Final = ("format", "opponents", "clock", "break_seconds", "max_players", "time_zone", "weekly", "exhibition")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,7 +66,7 @@ class Plan:
     weekly: bool = False
     min_players: int | None = None  # by default one table
     max_players: int | None = None
-    spares: str = Tournament.Spares.BYE
+    spares: str | None = None  # by default a bye in a Swiss, and bots otherwise
     opponents: str = Tournament.Opponents.PEOPLE  # bots only in a duplicate event
     exhibition: bool = False  # every seat is auto-played, and nobody is dropped for it
 
@@ -83,7 +83,7 @@ def create(organiser: User, club: Club | None, plan: Plan) -> Tournament:
 
 
 def plan_of(tournament: Tournament) -> Plan:
-    """The plan that would make it. What follows from the size of its tables is left to follow."""
+    """The plan that would make it. What follows from its format and the size of its tables is left to follow."""
     hands, least = tournament.hands_per_round, tournament.min_players
     return Plan(
         **{name: getattr(tournament, name) for name in _STORED_AS_GIVEN},
@@ -93,6 +93,7 @@ def plan_of(tournament: Tournament) -> Plan:
         rounds=tournament.round_count,
         hands_per_round=None if hands == tournament.table_size else hands,
         min_players=None if least == _one_table(tournament) else least,
+        spares=None if tournament.spares == _usual_spares(tournament) else tournament.spares,
         starts_at=tournament.starts_at.astimezone(tournament.zone).replace(tzinfo=None),
     )
 
@@ -105,6 +106,7 @@ def set_terms(tournament: Tournament, plan: Plan) -> None:
     tournament.rules, tournament.options = _full_rules(tournament.club, plan)
     tournament.name = texts.required_line("name", plan.name, MAX_NAME)
     tournament.round_count = plan.rounds
+    tournament.spares = plan.spares or _usual_spares(tournament)
     tournament.hands_per_round = plan.hands_per_round or tournament.table_size
     tournament.min_players = plan.min_players or _one_table(tournament)
     _check_fit(tournament)
@@ -154,7 +156,7 @@ def _check_values(plan: Plan) -> None:
         if getattr(plan, name) is not None:
             check_range(name, getattr(plan, name), least, most)
     for name, choices in _CHOICES.items():
-        if getattr(plan, name) not in choices.values:
+        if getattr(plan, name) not in (None, *choices.values):
             message = _("Choose one of these: %(choices)s.") % {"choices": ", ".join(choices.values)}
             raise InvalidField(name, "unknown_choice", message)
     if plan.time_zone not in time_zones():
@@ -177,6 +179,11 @@ def _full_rules(club: Club | None, plan: Plan) -> tuple[Any, Any]:
         (house,) = house_rules.for_tournaments(club, game).presets.values()
         _game, rules = decode_rules({**house.rules, **plan.rules})
         return encode(rules), encode(decode_options(game, {**house.options, **plan.options}))
+
+
+def _usual_spares(tournament: Tournament) -> str:
+    """A bye is harmless in a Swiss. Elsewhere it would decide a cut, or leave nothing to compare."""
+    return Tournament.Spares.BYE if tournament.format == Tournament.FormatName.SWISS else Tournament.Spares.BOTS
 
 
 def _one_table(tournament: Tournament) -> int:

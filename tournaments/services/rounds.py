@@ -15,7 +15,7 @@ from tables.services import directing, rooms
 from tournaments.formats import pairing
 from tournaments.formats.pairing import Pairing
 from tournaments.models import Entry, Placement, Round, RoundTable, Tournament
-from tournaments.services import attendance, entries, standings
+from tournaments.services import entries, standings
 
 
 def latest(tournament: Tournament) -> Round:
@@ -24,6 +24,10 @@ def latest(tournament: Tournament) -> Round:
 
 def still_playing(tournament: Tournament) -> QuerySet[Table]:
     return Table.objects.filter(round_table__round__tournament=tournament, status=Table.Status.PLAYING)
+
+
+def playing_ids(tournament: Tournament) -> list[str]:
+    return list(still_playing(tournament).values_list("id", flat=True))
 
 
 def deals_finished(tournament: Tournament) -> int:
@@ -41,7 +45,10 @@ def open_next(tournament: Tournament) -> None:
     opened = tournament.rounds.create(number=tournament.round_number, stake=stake)
     Placement.objects.bulk_create(Placement(round=opened, user_id=player) for player in seating.byes)
     terms, script = _terms(tournament, stake), _script(tournament)
-    for number, lineup in enumerate(seating.tables, 1):
+    lineups = list(seating.tables)
+    if tournament.system.shares_deals and len(lineups) == 1:
+        lineups.append((None,) * tournament.table_size)  # bots play the same deals, or there is nothing to compare
+    for number, lineup in enumerate(lineups, 1):
         _open_table(opened, number, [players[player] if player else None for player in lineup], terms, script)
 
 
@@ -54,24 +61,24 @@ def release_finished_deals(tournament: Tournament) -> None:
     current.save()
 
 
-def close(tournament: Tournament) -> None:
-    """If another round follows, this also decides who is in it."""
+def close(tournament: Tournament) -> Round:
     finished = latest(tournament)
     finished.finished_at = timezone.now()
     finished.save()
-    rounds_left = tournament.round_count - finished.number
-    if not rounds_left:
+    return finished
+
+
+def cut(tournament: Tournament) -> None:
+    """Those who had a bye in the round pass, since they had no chance to. The other places go by standing."""
+    if tournament.system.survivors is None:
         return
-    if not tournament.exhibition:
-        attendance.drop_absentees(finished)
-    entries.promote(tournament)
-    if tournament.system.survivors:
-        contenders = _contenders(tournament)
-        through = tournament.system.survivors(len(contenders), tournament.table_size, rounds_left)
-        Entry.objects.filter(pk__in=[line.entry.pk for line in contenders[through:]]).update(
-            status=Entry.Status.ELIMINATED
-        )
-        mark_cut(tournament)
+    contenders = _contenders(tournament)
+    contenders.sort(key=lambda line: tournament.round_number not in line.standing.byes)
+    rounds_left = tournament.round_count - tournament.round_number
+    through = tournament.system.survivors(len(contenders), tournament.table_size, rounds_left)
+    out = [line.entry.pk for line in contenders[through:]]
+    Entry.objects.filter(pk__in=out).update(status=Entry.Status.ELIMINATED)
+    mark_cut(tournament)
 
 
 def mark_cut(tournament: Tournament) -> None:

@@ -35,12 +35,12 @@ def start_now(tournament_id: str, by: User, *, reason: str) -> Notice:
 
 
 def pause(tournament_id: str, by: User, *, reason: str) -> Notice:
-    """Stops every table's clock, and holds back the next round."""
+    """Stops every table's clock, and holds back the next round. One that has paused itself then waits for `resume`."""
     with _ruling(tournament_id, by, Notice.Kind.PAUSED, reason) as (tournament, notice):
         _require_running(tournament)
-        if tournament.paused:
+        if tournament.paused and not tournament.silent_since:
             raise Conflict("already_paused", _("This tournament is already paused."))
-        _set_paused(tournament, True)
+        director.set_paused(tournament, True)
     return notice
 
 
@@ -48,7 +48,7 @@ def resume(tournament_id: str, by: User, *, reason: str) -> Notice:
     with _ruling(tournament_id, by, Notice.Kind.RESUMED, reason) as (tournament, notice):
         if not tournament.paused:
             raise Conflict("not_paused", _("This tournament is not paused."))
-        _set_paused(tournament, False)
+        director.set_paused(tournament, False)
         if tournament.next_round_at:
             tournament.next_round_at = max(tournament.next_round_at, timezone.now() + _added_in_the_pause(tournament))
     return notice
@@ -68,7 +68,7 @@ def add_time(tournament_id: str, by: User, *, seconds: int, table_id: str | None
         elif tournament.next_round_at:
             tournament.next_round_at = max(tournament.next_round_at, timezone.now()) + timedelta(seconds=seconds)
         else:
-            for playing_id in _playing_ids(tournament):
+            for playing_id in rounds.playing_ids(tournament):
                 directing.add_time(playing_id, seconds)
     return notice
 
@@ -116,7 +116,7 @@ def check_in(tournament_id: str, by: User, *, user: User, reason: str) -> Notice
 
 def withdraw(tournament_id: str, by: User, *, user: User, reason: str) -> Notice:
     with _ruling(tournament_id, by, Notice.Kind.WITHDRAWN, reason) as (tournament, notice):
-        notice.player = entries.remove(tournament, user).user
+        notice.player = entries.remove(tournament, user, by_organiser=True).user
     return notice
 
 
@@ -127,7 +127,7 @@ def cancel(tournament_id: str, by: User, *, reason: str, end_series: bool = Fals
         if end_series:
             editing.require_latest_week(tournament)
             tournament.weekly = False
-        for table_id in _playing_ids(tournament):
+        for table_id in rounds.playing_ids(tournament):
             voiding.close(table_id)
         if tournament.round_number and tournament.system.shares_deals:
             rounds.release_finished_deals(tournament)
@@ -155,20 +155,10 @@ def _require_running(tournament: Tournament) -> None:
         raise Conflict("not_started", _("This tournament has not started yet."))
 
 
-def _set_paused(tournament: Tournament, paused: bool) -> None:
-    tournament.paused = paused
-    for table_id in _playing_ids(tournament):
-        directing.set_paused(table_id, paused)
-
-
 def _added_in_the_pause(tournament: Tournament) -> timedelta:
-    paused = tournament.notices.filter(kind=Notice.Kind.PAUSED).latest("pk")
+    paused = tournament.notices.filter(kind__in=[Notice.Kind.PAUSED, Notice.Kind.FIELD_SILENT]).latest("pk")
     added = tournament.notices.filter(kind=Notice.Kind.TIME_ADDED, table=None, pk__gt=paused.pk)
     return timedelta(seconds=added.aggregate(seconds=Sum("amount", default=0))["seconds"])
-
-
-def _playing_ids(tournament: Tournament) -> list[str]:
-    return list(rounds.still_playing(tournament).values_list("id", flat=True))
 
 
 def _table(tournament: Tournament, table_id: str) -> RoundTable:

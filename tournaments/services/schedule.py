@@ -9,7 +9,7 @@ from django.utils import timezone
 from tournaments.models import Tournament
 
 TASK: Final = "tournaments.advance"
-POLL: Final = timedelta(seconds=2)  # during a round, and for queued work that has not happened
+POLL: Final = timedelta(seconds=2)  # during a round, while waiting for the players, and for queued work that has not happened
 
 
 def next_look(tournament: Tournament) -> datetime | None:
@@ -17,7 +17,7 @@ def next_look(tournament: Tournament) -> datetime | None:
         return None
     if tournament.status == Tournament.Status.SCHEDULED:
         return tournament.starts_at
-    if tournament.next_round_at is None:
+    if tournament.next_round_at is None or tournament.silent_since:
         return timezone.now()
     return None if tournament.paused else tournament.next_round_at
 

@@ -1,26 +1,30 @@
 """The standings, recounted from the hands themselves in the same few queries whatever the size of the field."""
 
 import threading
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Final
 
 from cachetools import TTLCache
-from django.db.models import Sum
+from django.db.models import Exists, OuterRef, Sum
 
-from tables.models import Hand
+from accounts.clubs.namesakes import tell_apart
+from tables.models import Hand, Move, Seat
 from tournaments.formats.scoring import Result
 from tournaments.formats.standings import Entrant, Standing, rank
 from tournaments.models import Entry, Notice, Placement, Tournament
 
 _KEPT_SECONDS: Final = 10  # only a changed name has to wait this long
+_GONE: Final = (Entry.Status.WITHDRAWN, Entry.Status.DROPPED)
 
 
 @dataclass(frozen=True)
 class Line:
     entry: Entry  # with its user loaded
     standing: Standing
+    name: str  # for everybody to read; namesakes have a mark
+    round_reached: int  # where there are cuts
 
 
 @dataclass(frozen=True)
@@ -37,13 +41,12 @@ _cache_lock = threading.Lock()
 
 def standings_of(tournament: Tournament) -> Standings:
     """Up to date, and one query unless something has changed. A shared deal counts only once it is released."""
-    stored = Tournament.objects.filter(id=tournament.id).annotate(played=Sum("rounds__tables__table__hands_played"))
-    version, played, status = stored.values_list("version", "played", "status").get()
-    key = (tournament.id, version, played)
+    stored = Tournament.objects.annotate(played=Sum("rounds__tables__table__hands_played")).get(id=tournament.id)
+    key = (stored.id, stored.version, stored.played)
     with _cache_lock:
         standings = _cache.get(key)
     if standings is None:
-        standings = Standings(recount(tournament), final=status == Tournament.Status.FINISHED)
+        standings = Standings(recount(stored), final=stored.status == Tournament.Status.FINISHED)
         with _cache_lock:
             _cache[key] = standings
     return standings
@@ -51,23 +54,68 @@ def standings_of(tournament: Tournament) -> Standings:
 
 def recount(tournament: Tournament) -> list[Line]:
     entries = {entry.user_id: entry for entry in tournament.entries.filter(ranked=True).select_related("user")}
-    sat_out = Placement.objects.filter(round__tournament=tournament, table=None)
-    byes = Counter(sat_out.values_list("user", flat=True))
+    results = results_of(tournament)
+    ranked = rank(tournament.system, _entrants(tournament, entries, results), results)
+    names = tell_apart((entry.user for entry in entries.values()), tournament.club, for_staff=False)
+    # Those who have passed the latest cut have reached the next round, even before it opens.
+    furthest = max([tournament.round_number, *(entry.cut_after + 1 for entry in entries.values() if entry.cut_after)])
+    return [
+        Line(entry := entries[standing.player], standing, names[standing.player], entry.cut_after or furthest)
+        for standing in ranked
+    ]
+
+
+def results_of(tournament: Tournament) -> list[Result]:
+    """Every seat's share of every hand that counts, those of bots and stand-ins too."""
+    results = list(_hands_played(tournament))
+    if tournament.system.shares_deals and not tournament.old_ranking:
+        results += _hands_never_dealt(tournament, {(result.round, result.hand) for result in results})
+    return sorted(results, key=lambda result: (result.round, result.table, result.hand, result.seat))
+
+
+def _entrants(tournament: Tournament, entries: dict[int, Entry], results: list[Result]) -> Iterator[Entrant]:
+    own_moves = Move.objects.filter(
+        hand__table=OuterRef("table__table"), seat=OuterRef("seat"), source=Move.Source.PLAYER
+    )
+    placements = Placement.objects.filter(round__tournament=tournament).annotate(moved=Exists(own_moves))
+    byes, movers = defaultdict(list), set()
+    for player, round_number, table, moved in placements.values_list("user", "round__number", "table", "moved"):
+        if table is None:
+            byes[player].append(round_number)
+        elif moved:
+            movers.add(player)
+    dealt_in = {result.player for result in results}
+
+    def has_played(entry: Entry) -> bool:
+        """Whoever may still play gets the benefit of the doubt. Auto-play alone does not count for one who has gone."""
+        if tournament.old_ranking:
+            return True
+        if entry.status in _GONE:
+            return entry.user_id in dealt_in and (entry.user_id in movers or tournament.exhibition)
+        return entry.user_id in dealt_in or not tournament.is_over
+
     corrected = tournament.notices.filter(kind=Notice.Kind.SCORE_CORRECTED)
     corrections = dict(corrected.values_list("player").annotate(Sum("amount")))
-    entrants = (
-        Entrant(player, entry.lot, byes[player], corrections.get(player, 0), entry.cut_after)
-        for player, entry in entries.items()
-    )
-    ranked = rank(tournament.system, entrants, list(_results(tournament)))
-    return [Line(entries[standing.player], standing) for standing in ranked]
+    for player, entry in entries.items():
+        correction = corrections.get(player, 0)
+        yield Entrant(player, entry.lot, tuple(sorted(byes[player])), correction, entry.cut_after, has_played(entry))
 
 
-def _results(tournament: Tournament) -> Iterator[Result]:
+def _hands_played(tournament: Tournament) -> Iterator[Result]:
     hands = Hand.objects.filter(table__round_table__round__tournament=tournament, counts=True, released=True)
     where = ("table__round_table__round__number", "table__round_table__number", "number")
-    rows = hands.exclude(settled_at=None).order_by(*where).values_list(*where, "players", "scores", "voided")
+    rows = hands.exclude(settled_at=None).values_list(*where, "players", "scores", "voided")
     for round_number, table, hand, players, scores, voided in rows:
         for seat, (player, points) in enumerate(zip(players, scores, strict=True)):
             user_id = int(player["user"]) if player["user"] else None
             yield Result(user_id, round_number, table, hand, seat, points, voided)
+
+
+def _hands_never_dealt(tournament: Tournament, deals: set[tuple[int, int]]) -> Iterator[Result]:
+    """A table that was closed early missed deals that the others played. They count as voided."""
+    seats = Seat.objects.filter(table__round_table__round__tournament=tournament, table__abandoned=True)
+    where = ("table__round_table__round__number", "table__round_table__number", "number")
+    for round_number, table, seat, player, played in seats.values_list(*where, "user", "table__hands_played"):
+        for hand in range(played + 1, tournament.hands_per_round + 1):
+            if (round_number, hand) in deals:
+                yield Result(player, round_number, table, hand, seat, 0, voided=True)

@@ -20,11 +20,12 @@ def replace(tournament: Tournament, table: RoundTable, seat: int, newcomer: User
         raise Conflict("already_a_bot", _("A bot already has that seat."))
     if newcomer:
         access.require_candidate(tournament, newcomer)
+        entries.require_not_playing_elsewhere(tournament, newcomer)
         _place(table, seat, newcomer)
         _enrol(tournament, newcomer)
     directing.substitute(table.table_id, seat, newcomer)
     if leaver and entries.entry_of(tournament, leaver):
-        entries.remove(tournament, leaver)
+        entries.remove(tournament, leaver, by_organiser=True)
     return leaver
 
 
@@ -47,4 +48,5 @@ def _enrol(tournament: Tournament, newcomer: User) -> None:
     entries.require_not_cut(entry)
     if entry.ranked or tournament.system.survivors is None:
         entry.status, entry.ranked, entry.checked_in_at = Entry.Status.CHECKED_IN, True, timezone.now()
+        entry.withdrawn_by_organiser = False
         entry.save()
