@@ -25,7 +25,7 @@ class Files(ClubRoutes):
 
     @extend_schema(summary="The results, as a spreadsheet", responses=_SHEETS, parameters=[_EXTENSION])
     def results(self, request: Request, tournament_id: str, extension: str) -> HttpResponse:
-        return downloads.results_of(access.find_for(tournament_id, self.user), extension)
+        return downloads.results_of(access.find_for(tournament_id, self.user), extension, self.user)
 
     @extend_schema(summary="The date, for a calendar", responses=_CALENDAR)
     def date(self, request: Request, tournament_id: str) -> HttpResponse:

@@ -7,9 +7,11 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 
+from accounts.clubs.access import Visitor
 from accounts.clubs.models import Club
 from tournaments.exports import calendar, results, spreadsheets
 from tournaments.models import Tournament
+from tournaments.services import access
 from tournaments.services.standings import standings_of
 
 TYPES: Final = {
@@ -22,13 +24,15 @@ _LONGEST_NAME: Final = 50  # a file system allows 255 bytes, and a character may
 _CALENDAR_LENGTH: Final = 200
 
 
-def results_of(tournament: Tournament, extension: str) -> HttpResponse:
+def results_of(tournament: Tournament, extension: str, reader: Visitor = None) -> HttpResponse:
+    for_staff = access.is_organiser(tournament, reader)
     standings = standings_of(tournament)
-    ranking = results.standings_sheet(tournament, standings.lines)
+    ranking = results.standings_sheet(tournament, standings.lines, for_staff=for_staff)
     if extension == "csv":
         content = spreadsheets.as_csv(ranking)
     else:
-        content = spreadsheets.as_xlsx([ranking, results.hands_sheet(standings.lines), results.log_sheet(tournament)])
+        hands = results.hands_sheet(tournament, standings.lines, for_staff=for_staff)
+        content = spreadsheets.as_xlsx([ranking, hands, results.log_sheet(tournament, for_staff=for_staff)])
     state = _("Final standings") if standings.final else _("Provisional standings")
     return _attachment(content, tournament.name, f"{_day(tournament)} {state}", extension)
 

@@ -9,7 +9,7 @@ from typing import Final
 from defusedcsv import csv
 from xlsxwriter import Workbook
 
-from tournaments.exports.results import Sheet
+from tournaments.exports.results import Cell, Sheet
 
 _WIDEST: Final = 90
 _FIGURE: Final = re.compile(r"(?=.*\d)[\d\s.,:/%()$¥e+\-年月日时分]+|true|false", re.IGNORECASE)
@@ -53,5 +53,5 @@ def _kept_as_text(cell: str) -> str:
     return f"{cell}\t" if _FIGURE.fullmatch(plain) else cell
 
 
-def _width(cell: str | int) -> int:
+def _width(cell: Cell) -> int:
     return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in str(cell))

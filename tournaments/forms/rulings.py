@@ -1,6 +1,5 @@
 """A form for each thing that an organiser may do. Each ends with a reason, which the players will read."""
 
-from collections import Counter
 from collections.abc import Iterable
 from typing import Any, ClassVar, Final
 
@@ -13,10 +12,13 @@ from django_stubs_ext import StrOrPromise
 
 from accounts.clubs.access import members_of
 from accounts.models import User
+from accounts.site.errors import Conflict
+from tables.models import Seat
+from tables.snapshot import name_of
 from tournaments import listing, phrases
 from tournaments.models import Entry, Placement, RoundTable, Tournament
 from tournaments.models.notice import MAX_REASON
-from tournaments.services import rulings
+from tournaments.services import log, rounds, rulings
 
 _CHOOSE: Final = ("", _("Choose…"))
 _BOT: Final = "bot"
@@ -25,6 +27,7 @@ _BOT: Final = "bot"
 class RulingForm(forms.Form):
     title: ClassVar[StrOrPromise]
     effect: ClassVar[StrOrPromise]
+    already_done: ClassVar[str] = ""  # the code with which a repeat is refused
 
     reason = forms.CharField(
         label=_("Reason"),
@@ -43,7 +46,23 @@ class RulingForm(forms.Form):
         return {}
 
     def carry_out(self, by: User) -> None:
+        """Asking for what has just been done is a success: the first answer may have been lost."""
+        try:
+            self.rule(by)
+        except Conflict as conflict:
+            if conflict.code != self.already_done:
+                raise
+
+    def rule(self, by: User) -> None:
         raise NotImplementedError
+
+    def _one_of(self, people: Iterable[User]) -> forms.Field:
+        return forms.TypedChoiceField(label=_("Which player"), choices=[_CHOOSE, *self._named(people)], coerce=_user)
+
+    def _named(self, people: Iterable[User]) -> list[tuple[str, str]]:
+        users = sorted(people, key=lambda user: user.pk)
+        names = log.names_of(self.tournament, users, for_staff=True)
+        return [(str(user.pk), names[user.pk]) for user in users]
 
     def _candidates(self) -> QuerySet[User]:
         club = self.tournament.club
@@ -63,24 +82,27 @@ class RulingForm(forms.Form):
 class Start(RulingForm):
     title = _("Start now")
     effect = _("The first round begins at once, with those who have checked in.")
+    already_done = "already_started"
 
-    def carry_out(self, by: User) -> None:
+    def rule(self, by: User) -> None:
         rulings.start_now(self.tournament.id, by, **self.cleaned_data)
 
 
 class Pause(RulingForm):
     title = pgettext_lazy("ruling", "Pause")
     effect = _("Every clock stops, and the next round waits.")
+    already_done = "already_paused"
 
-    def carry_out(self, by: User) -> None:
+    def rule(self, by: User) -> None:
         rulings.pause(self.tournament.id, by, **self.cleaned_data)
 
 
 class Resume(RulingForm):
     title = pgettext_lazy("ruling", "Resume")
     effect = _("Play goes on, and each open turn gets its full time again.")
+    already_done = "not_paused"
 
-    def carry_out(self, by: User) -> None:
+    def rule(self, by: User) -> None:
         rulings.resume(self.tournament.id, by, **self.cleaned_data)
 
 
@@ -98,7 +120,7 @@ class AddTime(RulingForm):
             ),
         }
 
-    def carry_out(self, by: User) -> None:
+    def rule(self, by: User) -> None:
         rulings.add_time(self.tournament.id, by, **self.cleaned_data)
 
 
@@ -108,22 +130,25 @@ class Substitute(RulingForm):
 
     def questions(self) -> dict[str, forms.Field]:
         latest = self.tournament.round_number
-        seats = [
-            (f"{lineup.table.id}:{seat}", f"{gettext('Table %(table)s') % {'table': lineup.number}} · {name}")
-            for lineup in listing.lineups(self.tournament, latest)
-            if lineup.table.finished_at is None
-            for seat, name in enumerate(lineup.names)
-        ]
+        playing = Seat.objects.filter(table__in=rounds.still_playing(self.tournament))
+        taken = list(playing.select_related("user", "table__round_table").order_by("table__round_table__number", "number"))
+        names = log.names_of(self.tournament, [seat.user for seat in taken if seat.user], for_staff=True)
+
+        def label(seat: Seat) -> str:
+            table = gettext("Table %(table)s") % {"table": seat.table.round_table.number}
+            return f"{table} · {names[seat.user_id] if seat.user_id else name_of(seat)}"
+
+        seats = [(f"{seat.table_id}:{seat.number}", label(seat)) for seat in taken]
         seated = Placement.objects.filter(
             round__tournament=self.tournament, round__number=latest, table__table__seats__user=F("user")
         )
-        free = _named(self._candidates().exclude(pk__in=seated.values("user")))
+        free = self._named(self._candidates().exclude(pk__in=seated.values("user")))
         return {
             "seat": forms.ChoiceField(label=_("Who leaves"), choices=[_CHOOSE, *seats]),
             "user": forms.ChoiceField(label=_("Who takes over"), choices=[_CHOOSE, (_BOT, _("A bot")), *free]),
         }
 
-    def carry_out(self, by: User) -> None:
+    def rule(self, by: User) -> None:
         chosen = self.cleaned_data
         table_id, seat = chosen["seat"].split(":")
         user = None if chosen["user"] == _BOT else _user(chosen["user"])
@@ -134,7 +159,8 @@ class Substitute(RulingForm):
 
 class VoidHand(RulingForm):
     title = _("Void a hand")
-    effect = _("It scores nothing for anybody, and is not played again. This cannot be undone.")
+    effect = _("It is not played again, and scores 0, or the average in a duplicate tournament. This cannot be undone.")
+    already_done = "already_voided"
 
     def questions(self) -> dict[str, forms.Field]:
         return {
@@ -142,7 +168,7 @@ class VoidHand(RulingForm):
             "hand_number": forms.IntegerField(label=_("Which hand"), min_value=1),
         }
 
-    def carry_out(self, by: User) -> None:
+    def rule(self, by: User) -> None:
         rulings.void_hand(self.tournament.id, by, **self.cleaned_data)
 
 
@@ -152,11 +178,11 @@ class CorrectScore(RulingForm):
 
     def questions(self) -> dict[str, forms.Field]:
         return {
-            "user": _one_of(self._entrants(ranked=True)),
+            "user": self._one_of(self._entrants(ranked=True)),
             "amount": forms.IntegerField(label=_("Points to add"), help_text=_("A minus sign takes points away.")),
         }
 
-    def carry_out(self, by: User) -> None:
+    def rule(self, by: User) -> None:
         rulings.correct_score(self.tournament.id, by, **self.cleaned_data)
 
 
@@ -168,7 +194,7 @@ class CheckIn(RulingForm):
         # With those already in as choices too, somebody who checks in meanwhile does not spoil the form.
         everybody = self._candidates()
         missing = everybody.exclude(pk__in=self._entrants(status=Entry.Status.CHECKED_IN))
-        choices = _named(everybody if self.is_bound else missing)
+        choices = self._named(everybody if self.is_bound else missing)
         return {
             "users": forms.MultipleChoiceField(
                 label=_("Who is here"), choices=choices, widget=forms.CheckboxSelectMultiple
@@ -176,19 +202,21 @@ class CheckIn(RulingForm):
         }
 
     @transaction.atomic
-    def carry_out(self, by: User) -> None:
+    def rule(self, by: User) -> None:
         for user in User.objects.filter(pk__in=self.cleaned_data["users"]).order_by("pk"):
             rulings.check_in(self.tournament.id, by, user=user, reason=self.cleaned_data["reason"])
 
 
 class Withdraw(RulingForm):
     title = _("Withdraw a player")
-    effect = _("Their score stands. A seat that they hold is auto-played to the end of the round.")
+    effect = _("Their score stands, and their seat is auto-played to the end of the round. Only an organiser can undo it.")
 
     def questions(self) -> dict[str, forms.Field]:
-        return {"user": _one_of(self._entrants(status__in=[*listing.WITH_A_PLACE, Entry.Status.WAITING]))}
+        # With those already out as choices too, a second request is not taken for a wrong choice.
+        still_in = self._entrants(status__in=[*listing.WITH_A_PLACE, Entry.Status.WAITING, Entry.Status.DROPPED])
+        return {"user": self._one_of(self._entrants() if self.is_bound else still_in)}
 
-    def carry_out(self, by: User) -> None:
+    def rule(self, by: User) -> None:
         rulings.withdraw(self.tournament.id, by, **self.cleaned_data)
 
 
@@ -201,8 +229,9 @@ class Cancel(RulingForm):
             return {"end_series": forms.BooleanField(label=_("Cancel the following weeks too"), required=False)}
         return {}
 
-    def carry_out(self, by: User) -> None:
-        rulings.cancel(self.tournament.id, by, **self.cleaned_data)
+    def rule(self, by: User) -> None:
+        if self.tournament.status != Tournament.Status.CANCELLED:
+            rulings.cancel(self.tournament.id, by, **self.cleaned_data)
 
 
 FORMS: Final[dict[str, type[RulingForm]]] = {
@@ -219,16 +248,5 @@ FORMS: Final[dict[str, type[RulingForm]]] = {
 }
 
 
-def _one_of(people: Iterable[User]) -> forms.Field:
-    return forms.TypedChoiceField(label=_("Which player"), choices=[_CHOOSE, *_named(people)], coerce=_user)
-
-
 def _user(user_id: str) -> User:
     return User.objects.get(pk=user_id)
-
-
-def _named(people: Iterable[User]) -> list[tuple[str, str]]:
-    """Namesakes are told apart by their usernames."""
-    users = sorted(people, key=lambda user: user.pk)
-    uses = Counter(user.display_name for user in users)
-    return [(str(user.pk), f"{user} ({user.username})" if uses[str(user)] > 1 else str(user)) for user in users]
