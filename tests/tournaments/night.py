@@ -3,6 +3,7 @@
 from collections import Counter
 from datetime import timedelta
 
+import time_machine
 from django.conf import settings
 from django.test import override_settings
 from django.utils import timezone
@@ -13,6 +14,7 @@ from tables.services.live import current
 from tests.tables.party import take_turn
 from tests.tasks import work_off
 from tournaments.models import Tournament
+from tournaments.services import attendance
 
 
 class Night:
@@ -112,10 +114,17 @@ class Night:
             if present := [seat for seat in people if seat.user not in absent]:
                 take_turn(live, present[0])
             elif people:
-                self.wait(live.table.clock)
+                self.wait_with(set(self.players) - set(absent), live.table.clock)
             else:
                 self.wait(settings.DIZHU_PACE)
         work_off()
+
+    def wait_with(self, present, seconds):
+        """While time passes, these players keep a page open."""
+        with time_machine.travel(timezone.now() + timedelta(seconds=seconds), tick=False):
+            for player in present:
+                attendance.note(player.pk)
+        self.wait(seconds)
 
     def play_round(self, **options):
         for table_id in self.tables():

@@ -53,13 +53,13 @@ def test_with_too_few_it_is_cancelled_and_says_why(start_night):
 
 def test_it_ends_early_when_too_few_remain_for_a_table(start_night):
     night = start_night(3, rounds=4)
-    night.play_round(absent=night.players)
+    night.play_round(absent=night.players[:1])
     assert (night.get()["status"], len(night.get()["pairings"])) == ("finished", 1)
     assert night.get("log")["results"][-1]["kind"] == "too_few_remain"
 
 
 def test_a_leader_cannot_win_a_knockout_by_withdrawing_before_the_final(start_night):
-    night = start_night(6, format="knockout")
+    night = start_night(6, format="knockout", spares="bye")
     night.play_round_into_a_break()
     leader = night.get()["standings"][0]["user"]["id"]
     night.do("withdraw", next(player for player in night.players if str(player.pk) == leader))

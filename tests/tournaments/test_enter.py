@@ -2,6 +2,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
+from accounts.clubs.services import add_member
 from accounts.clubs.signals import member_left
 from tables.models import Seat
 from tables.services import clock, presence, seating
@@ -161,3 +162,43 @@ def test_only_an_entrant_can_withdraw_and_nothing_changes_after_the_end(plan_nig
     assert {night.refusal(route, night.players[0]) for route in ("register", "check-in", "withdraw")} == {
         "tournament_over"
     }
+
+
+def test_only_an_organiser_undoes_an_organisers_withdrawal(start_night):
+    night = start_night(3, rounds=3)
+    player, auto_play = night.players[0], f"/api/v1/tables/{night.tables()[0]}/auto-play/"
+    night.rule("withdraw-player", user=player.pk)
+    night.do("withdraw", player)
+    assert {night.refusal(route, player) for route in ("register", "check-in")} == {"withdrawn_by_organiser"}
+    assert night.client(player).post(auto_play, {"on": False}).json()["code"] == "withdrawn_by_organiser"
+    night.rule("check-in-player", user=player.pk)
+    assert night.client(player).post(auto_play, {"on": False}).status_code == 200
+    night.do("withdraw", player)
+    assert night.do("check-in", player)["entry"]["status"] == "checked_in"
+
+
+def test_being_substituted_is_an_organisers_withdrawal(start_night):
+    night = start_night(3)
+    leaver = current(night.tables()[0]).seats[0].user
+    night.rule("substitute", table=night.tables()[0], seat=0, user=None)
+    assert night.refusal("check-in", leaver) == "withdrawn_by_organiser"
+
+
+def test_nobody_plays_in_two_tournaments_at_once(plan_night):
+    first, second = plan_night(3), plan_night(3, spares="bots")
+    both = first.players[0]
+    add_member(second.club, both)
+    first.check_in(*first.players)
+    second.check_in(both, *second.players)
+    first.rule("start")
+    second.rule("start")
+    assert (both in first.seated(), both in second.seated(), second.status_of(both)) == (True, False, "registered")
+    assert second.get("log")["results"][0]["kind"] == "plays_elsewhere"
+    assert second.refusal("check-in", both) == "in_another_tournament"
+    assert second.refusal("check-in-player", user=both.pk) == "in_another_tournament"
+    assert second.refusal("substitute", table=second.tables()[0], seat=0, user=both.pk) == "in_another_tournament"
+    first.do("withdraw", both)
+    second.check_in(both)
+    second.play_round()
+    assert both in second.seated(2)
+    assert first.refusal("check-in", both) == "in_another_tournament"

@@ -225,3 +225,56 @@ def test_time_added_to_a_paused_break_counts_from_the_resumption(start_night):
     assert night.row.round_number == 1
     night.wait(1)
     assert night.row.round_number == 2
+
+
+@pytest.mark.parametrize("paused", [False, True])
+def test_time_added_between_hands_puts_off_the_next_deal(start_night, settings, paused):
+    night = start_night(3, hands_per_round=2)
+    (table,) = night.tables()
+    settings.DIZHU_PACE = 1
+    night.play_table(table, hands=1)
+    if paused:
+        night.rule("pause")
+    night.rule("add-time", seconds=60)
+    if paused:
+        night.rule("resume")
+    night.wait(67)
+    assert current(table).hand.number == 1
+    night.wait(1)
+    assert current(table).hand.number == 2
+
+
+def test_time_added_in_a_bots_turn_goes_to_the_next_person(start_night):
+    night = start_night(3, rules={"game": "chuxiong"})
+    (table,) = night.tables()
+    night.rule("substitute", table=table, seat=current(table).to_act[0].number, user=None)
+    night.rule("add-time", seconds=60)
+    night.wait(0)
+    assert current(table).table.deadline == timezone.now() + timedelta(seconds=90)
+
+
+@pytest.mark.parametrize("route", ["withdraw-player", "check-in-player"])
+def test_a_ruling_on_a_player_repeated_is_logged_once(plan_night, route):
+    night = plan_night(1)
+    night.do("register", night.players[0])
+    assert night.rule(route, user=night.players[0].pk) == night.rule(route, user=night.players[0].pk)
+    assert len(log(night)) == 1
+
+
+def test_each_ruling_reaches_the_tables_that_it_concerns_with_its_reason(start_night):
+    night = start_night(6, hands_per_round=2)
+    own, other = night.tables()
+    player = current(own).seats[1].user
+    night.rule("pause")
+    night.rule("correct-score", user=player.pk, amount=5)
+    night.rule("substitute", table=other, seat=2, user=None)
+    night.rule("cancel")
+
+    def told(table):
+        assert {ruling["reason"] for ruling in current(table).table.rulings} == {"网络故障"}
+        return [(ruling["kind"], ruling["seat"]) for ruling in current(table).table.rulings]
+
+    assert told(own) == [("paused", 0), ("score_corrected", 1), ("closed", 0)]
+    assert told(other) == [("paused", 0), ("substituted", 2), ("closed", 0)]
+    event = night.client(player).get(f"/api/v1/tables/{own}/").json()["event"]
+    assert (event["round"], event["rounds"]) == (1, 2)

@@ -10,7 +10,7 @@ from django.utils import timezone
 from accounts.site import live_settings
 from tables.services import directing
 from tournaments.models import Notice, Tournament
-from tournaments.services import attendance, entries, planning, rounds
+from tournaments.services import attendance, entries, log, planning, rounds
 from tournaments.services.locking import locked
 
 _Step = Callable[[Tournament], None]
@@ -83,14 +83,14 @@ def _wait_for_the_field(tournament: Tournament) -> None:
     tournament.silent_since = timezone.now()
     for table_id in rounds.playing_ids(tournament):
         directing.forgive_time_outs(table_id)
-    tournament.notices.create(kind=Notice.Kind.FIELD_SILENT)
+    log.announce(tournament.notices.create(kind=Notice.Kind.FIELD_SILENT))
 
 
 def _resume_with_the_field(tournament: Tournament) -> None:
     set_paused(tournament, False)
     if tournament.next_round_at:  # the rest need a moment to reconnect
         tournament.next_round_at = max(tournament.next_round_at, _end_of_break(tournament))
-    tournament.notices.create(kind=Notice.Kind.FIELD_BACK)
+    log.announce(tournament.notices.create(kind=Notice.Kind.FIELD_BACK))
 
 
 def _resume_without_the_field(tournament: Tournament) -> None:

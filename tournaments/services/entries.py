@@ -130,6 +130,8 @@ def _require_free_to_enter(tournament: Tournament, user: User) -> None:
 
 
 def admit(tournament: Tournament, user: User) -> Entry:
+    if (seat := seat_of(tournament, user)) and seat.locked:
+        directing.unlock(seat.table_id, seat.number)
     return _enter(tournament, user, present=True)
 
 
@@ -143,7 +145,7 @@ def remove(tournament: Tournament, user: User, *, by_organiser: bool = False) ->
         entry.withdrawn_by_organiser |= by_organiser
         entry.save()
     if seat := seat_of(tournament, user):
-        directing.put_on_auto_play(seat.table_id, seat.number)
+        directing.put_on_auto_play(seat.table_id, seat.number, locked=by_organiser)
     promote(tournament)
     return entry
 

@@ -1,13 +1,17 @@
-"""The log that players see. `tournaments.wording.sentence` puts a line of it into words."""
+"""The log that players see, on the tournament's page and at their tables."""
 
 from collections.abc import Iterable
 from datetime import datetime
 from typing import NamedTuple
 
 from django.db.models import QuerySet
+from msgspec.structs import replace
 
 from accounts.clubs.namesakes import tell_apart
 from accounts.models import User
+from tables.models import Seat, Table
+from tables.rulings import Kind, Ruling
+from tables.services import directing
 from tournaments import wording
 from tournaments.models import Notice, Tournament
 
@@ -35,6 +39,25 @@ def names_of(tournament: Tournament, users: list[User], *, for_staff: bool) -> d
     same_name = User.objects.filter(display_name__in={user.display_name for user in users})
     entrants = same_name.filter(tournament_entries__tournament=tournament)
     return tell_apart([*users, *entrants], tournament.club, for_staff=for_staff)
+
+
+def announce(notice: Notice, *, seat: int = 0) -> None:
+    """A step of a change. Shows it at its own table, else at its player's, else at every table that is playing."""
+    if notice.kind not in list(Kind):
+        return
+    tournament = notice.tournament
+    tables = Table.objects.filter(
+        round_table__round__tournament=tournament, round_table__round__number=tournament.round_number
+    )
+    seats = Seat.objects.filter(table__in=tables, user=notice.player)
+    ruling = Ruling(Kind(notice.kind), notice.reason, number=notice.amount or notice.hand_number or 0, seat=seat)
+    if notice.table:
+        directing.announce([notice.table.table_id], ruling)
+    elif notice.player:
+        for table_id, number in seats.values_list("table", "number"):
+            directing.announce([table_id], replace(ruling, seat=number))
+    else:
+        directing.announce(list(tables.filter(status=Table.Status.PLAYING).values_list("id", flat=True)), ruling)
 
 
 def cancellation_of(tournament: Tournament) -> Notice | None:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from django.db.models import Min, QuerySet
 from django.utils import timezone
+from msgspec.structs import replace
 
 from accounts.models import User
 from tables.models import Table
@@ -123,13 +124,17 @@ def _terms(tournament: Tournament, stake: int) -> rooms.Terms:
 
 
 def _script(tournament: Tournament) -> Script:
-    url, name = tournament.get_absolute_url(), tournament.name
-    if not tournament.system.shares_deals:
-        return Script(first=0, event_url=url, event_name=name)
-    seeds = tuple(new_seed() for _ in range(tournament.hands_per_round))
-    return Script(
-        first=0, event_url=url, event_name=name, redeals=0, seeds=seeds, bot_seed=secrets.token_hex(32), held=True
+    script = Script(
+        first=0,
+        event_url=tournament.get_absolute_url(),
+        event_name=tournament.name,
+        round=tournament.round_number,
+        rounds=tournament.round_count,
     )
+    if not tournament.system.shares_deals:
+        return script
+    seeds = tuple(new_seed() for _ in range(tournament.hands_per_round))
+    return replace(script, redeals=0, seeds=seeds, bot_seed=secrets.token_hex(32), held=True)
 
 
 def _open_table(opened: Round, number: int, lineup: list[User | None], terms: rooms.Terms, script: Script) -> None:

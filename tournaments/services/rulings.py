@@ -12,10 +12,12 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from accounts.site.errors import Conflict, Missing
 from accounts.site.fields import InvalidField
+from tables.models import Closure
+from tables.rulings import Kind, Ruling
 from tables.services import directing, voiding
-from tournaments.models import Notice, RoundTable, Tournament
+from tournaments.models import Entry, Notice, RoundTable, Tournament
 from tournaments.models.notice import MAX_REASON
-from tournaments.services import access, director, editing, entries, planning, rounds, substitution, texts
+from tournaments.services import access, director, editing, entries, log, planning, rounds, substitution, texts
 from tournaments.services.locking import locked
 
 _MAX_ADDED_SECONDS: Final = 3600
@@ -55,7 +57,7 @@ def resume(tournament_id: str, by: User, *, reason: str) -> Notice:
 
 
 def add_time(tournament_id: str, by: User, *, seconds: int, table_id: str | None = None, reason: str) -> Notice:
-    """To one table's open turn. Without a table: to every open turn, or to the wait for the start or the next round."""
+    """To one table. Without a table: to every one that is playing, or to the wait for the start or the next round."""
     with _ruling(tournament_id, by, Notice.Kind.TIME_ADDED, reason) as (tournament, notice):
         entries.require_not_over(tournament)
         planning.check_range("seconds", seconds, 1, _MAX_ADDED_SECONDS)
@@ -68,14 +70,17 @@ def add_time(tournament_id: str, by: User, *, seconds: int, table_id: str | None
         elif tournament.next_round_at:
             tournament.next_round_at = max(tournament.next_round_at, timezone.now()) + timedelta(seconds=seconds)
         else:
-            for playing_id in rounds.playing_ids(tournament):
+            playing = rounds.playing_ids(tournament)
+            if not playing:
+                raise Conflict("not_playing", _("The round has just ended. Try again in a moment."))
+            for playing_id in playing:
                 directing.add_time(playing_id, seconds)
     return notice
 
 
 def substitute(tournament_id: str, by: User, *, table_id: str, seat: int, user: User | None, reason: str) -> Notice:
     """`user`, or with None a bot, takes over a seat and the hand in play. Whoever sat there is withdrawn."""
-    with _ruling(tournament_id, by, Notice.Kind.SUBSTITUTED, reason) as (tournament, notice):
+    with _ruling(tournament_id, by, Notice.Kind.SUBSTITUTED, reason, seat=seat) as (tournament, notice):
         notice.table, notice.substitute = _playing_table(tournament, table_id), user
         notice.player = substitution.replace(tournament, notice.table, seat, user)
     return notice
@@ -84,7 +89,7 @@ def substitute(tournament_id: str, by: User, *, table_id: str, seat: int, user: 
 def void_hand(
     tournament_id: str, by: User, *, table_id: str, hand_number: int, reason: str, as_admin: bool = False
 ) -> Notice:
-    """A hand in play or any earlier one, also after the end. It scores nothing and is not played again."""
+    """A hand in play or any earlier one, also after the end. It is not played again."""
     with _ruling(tournament_id, by, Notice.Kind.HAND_VOIDED, reason, as_admin=as_admin) as (tournament, notice):
         notice.table, notice.hand_number = _table(tournament, table_id), hand_number
         planning.check_range("hand_number", hand_number, 1, tournament.hands_per_round)
@@ -107,7 +112,9 @@ def correct_score(tournament_id: str, by: User, *, user: User, amount: int, reas
 
 
 def check_in(tournament_id: str, by: User, *, user: User, reason: str) -> Notice:
-    """As the player could, but also before check-in opens."""
+    """As the player could, but also before check-in opens, and after an organiser has withdrawn them."""
+    if earlier := _repeated(tournament_id, by, Notice.Kind.CHECKED_IN, user, Entry.Status.CHECKED_IN):
+        return earlier
     with _ruling(tournament_id, by, Notice.Kind.CHECKED_IN, reason) as (tournament, notice):
         access.require_candidate(tournament, user)
         notice.player = entries.admit(tournament, user).user
@@ -115,6 +122,9 @@ def check_in(tournament_id: str, by: User, *, user: User, reason: str) -> Notice
 
 
 def withdraw(tournament_id: str, by: User, *, user: User, reason: str) -> Notice:
+    """Only an organiser can undo it."""
+    if earlier := _repeated(tournament_id, by, Notice.Kind.WITHDRAWN, user, Entry.Status.WITHDRAWN):
+        return earlier
     with _ruling(tournament_id, by, Notice.Kind.WITHDRAWN, reason) as (tournament, notice):
         notice.player = entries.remove(tournament, user, by_organiser=True).user
     return notice
@@ -128,7 +138,8 @@ def cancel(tournament_id: str, by: User, *, reason: str, end_series: bool = Fals
             editing.require_latest_week(tournament)
             tournament.weekly = False
         for table_id in rounds.playing_ids(tournament):
-            voiding.close(table_id)
+            voiding.close(table_id, Closure.CANCELLED)
+            directing.announce([table_id], Ruling(Kind.CLOSED, notice.reason))
         if tournament.round_number and tournament.system.shares_deals:
             rounds.release_finished_deals(tournament)
         tournament.rounds.filter(finished_at=None).update(finished_at=timezone.now())
@@ -138,7 +149,7 @@ def cancel(tournament_id: str, by: User, *, reason: str, end_series: bool = Fals
 
 @contextmanager
 def _ruling(
-    tournament_id: str, by: User, kind: Notice.Kind, reason: str, *, as_admin: bool = False
+    tournament_id: str, by: User, kind: Notice.Kind, reason: str, *, seat: int = 0, as_admin: bool = False
 ) -> Iterator[tuple[Tournament, Notice]]:
     """`as_admin` is for the site's staff acting from the admin, who need no role in the club."""
     with locked(tournament_id) as tournament:
@@ -147,6 +158,16 @@ def _ruling(
         notice = Notice(tournament=tournament, kind=kind, by=by, reason=reason)
         yield tournament, notice
         notice.save()
+        log.announce(notice, seat=seat)
+
+
+def _repeated(tournament_id: str, by: User, kind: Notice.Kind, user: User, status: Entry.Status) -> Notice | None:
+    """This organiser's ruling of that kind, if it is the latest about the player and still holds."""
+    latest = Notice.objects.filter(tournament=tournament_id, player=user).order_by("pk").last()
+    holds = Entry.objects.filter(tournament=tournament_id, tournament__finished_at=None, user=user, status=status)
+    if status == Entry.Status.WITHDRAWN:
+        holds = holds.filter(withdrawn_by_organiser=True)
+    return latest if latest and (latest.kind, latest.by_id) == (kind, by.pk) and holds.exists() else None
 
 
 def _require_running(tournament: Tournament) -> None:

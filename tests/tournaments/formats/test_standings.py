@@ -1,3 +1,5 @@
+from fractions import Fraction
+
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -22,7 +24,7 @@ def order(name, entrants, results):
 
 def test_a_score_is_the_hands_and_the_correction_without_what_was_voided():
     results = hand([1, 2, None], [6, -3, -3]) + hand([1, 2, None], [-4, 8, -4], number=2, voided=True)
-    standings = rank(FORMATS["swiss"], [Entrant(1, 0, correction=-1), Entrant(2, 0), Entrant(3, 0, byes=1)], results)
+    standings = rank(FORMATS["swiss"], [Entrant(1, 0, correction=-1), Entrant(2, 0), Entrant(3, 0, byes=(1,))], results)
     assert [(s.rank, s.player, s.score, s.wins) for s in standings] == [(1, 1, 5, 1), (2, 3, 0, 0), (3, 2, -3, 0)]
     assert [(played.score, played.voided) for played in standings[0].hands] == [(6, False), (0, True)]
 
@@ -54,6 +56,45 @@ def test_match_points_are_2_for_each_result_beaten_and_1_for_each_tied():
 def test_match_points_ignore_other_seats_other_deals_and_voided_hands():
     others = [Result(2, 1, 2, 1, 1, 0), Result(3, 1, 2, 2, 0, 0), Result(4, 2, 2, 1, 0, 0)]
     assert by_match_points([Result(1, 1, 1, 1, 0, 6), *others, Result(5, 1, 3, 1, 0, 0, voided=True)]) == [0] * 5
+
+
+def one_deal(points, voided=()):
+    return [Result(table, 1, table, 1, 0, own, table in voided) for table, own in enumerate(points, 1)]
+
+
+def test_those_who_all_tie_have_the_same_before_and_after_a_void():
+    assert by_match_points(one_deal([4, 4, 4])) == by_match_points(one_deal([4, 4, 4], voided=[2])) == [2, 2, 2]
+
+
+def test_a_voided_result_gets_the_average_and_the_others_are_scaled_to_the_full_field():
+    assert by_match_points(one_deal([6, 2, -2, 99], voided=[4])) == [Fraction(17, 3), 3, Fraction(1, 3), 3]
+
+
+@given(st.lists(st.integers(-5, 5), min_size=1, max_size=12), st.sets(st.integers(1, 12)))
+def test_voids_leave_a_deals_total_as_it_was(points, voided):
+    assert sum(by_match_points(one_deal(points, voided))) == len(points) * (len(points) - 1)
+
+
+def test_the_exact_score_ranks_where_the_rounded_ones_are_equal():
+    entrants = [Entrant(1, lot=0), Entrant(2, lot=0), Entrant(3, lot=9), Entrant(4, lot=0), Entrant(5, lot=0)]
+    results = one_deal([6, 2, -2, 99], voided=[4]) + [Result(5, 2, 1, 1, 0, 50)]
+    assert order("duplicate", entrants, results)[-2:] == [3, 5]
+
+
+def test_a_duplicate_bye_earns_the_average_of_each_deal_in_its_round():
+    results = [r for table in (1, 2, 3) for n in (1, 2) for r in hand([None] * 3, [table, 0, 0], table=table, number=n)]
+    (standing,) = rank(FORMATS["duplicate"], [Entrant(1, 0, byes=(1, 2))], results)
+    assert (standing.score, standing.byes) == (4, {1: 4, 2: 0})
+
+
+def test_those_who_played_rank_first():
+    entrants = [*field(3), Entrant(4, lot=9, played=False)]
+    assert order("swiss", entrants, hand([1, 2, 3], [2, -1, -1])) == [1, 3, 2, 4]
+
+
+def test_those_whom_only_the_lot_separates_are_marked():
+    standings = rank(FORMATS["swiss"], field(3), hand([1, 2, 3], [2, -1, -1]))
+    assert [standing.lot_place for standing in standings] == [None, 1, 2]
 
 
 def test_equal_match_points_are_split_by_the_hands_points():

@@ -7,7 +7,7 @@ import pytest
 from icalendar import Calendar
 from openpyxl import load_workbook
 
-from tests.tournaments.pages.reading import page
+from tests.tournaments.pages.reading import page, text_of
 from tournaments.exports.results import Sheet
 from tournaments.exports.spreadsheets import as_csv
 
@@ -96,3 +96,61 @@ def test_the_api_gives_files_to_members_only(plan_night, make_user, api_client, 
     assert night.client(night.players[0]).get(night.url() + file).status_code == 200
     assert night.client(make_user()).get(night.url() + file, HTTP_ACCEPT="text/csv").json()["code"] == "not_a_member"
     assert api_client().get(night.url() + file).status_code == 401
+
+
+def sheets_of(night, browse, reader=None):
+    content = browse(reader or night.organiser).get(page(night, "export.xlsx")).content
+    return [list(sheet.values) for sheet in load_workbook(io.BytesIO(content))]
+
+
+@pytest.mark.parametrize(
+    ("name", "figures"),
+    [
+        ("swiss", ("Hands won", "Table-mates’ scores")),
+        ("knockout", ("Round reached", "Hands won", "Table-mates’ scores")),
+        ("duplicate", ("Hand points", "Hands won")),
+    ],
+)
+def test_the_export_and_the_screens_have_the_figures_that_decide_and_no_others(start_night, browse, name, figures):
+    night = start_night(3, format=name)
+    assert sheets_of(night, browse)[0][0][3:] == ("Score", "Round 1", "Correction", *figures, "Place by lot", "Status")
+    for route in ("standings/", f"standings/{night.players[0].pk}/"):
+        text = text_of(browse(night.organiser).get(page(night, route)))
+        every = ("Round reached", "Hand points", "Hands won", "Table-mates’ scores")
+        assert tuple(label for label in every if label in text) == figures
+
+
+def test_a_bye_and_a_missed_round_are_named(start_night, browse):
+    night = start_night(4)
+    (resting,) = set(night.players) - night.seated()
+    night.do("withdraw", resting)
+    night.play_to_the_end()
+    last = sheets_of(night, browse)[0][-1]
+    assert (last[1], last[4:6], last[-1]) == (str(resting), ("Bye", "Missed"), "Withdrawn · Did not play")
+
+
+def test_a_stand_ins_hands_are_in_the_workbook(start_night, browse):
+    night = start_night(3, format="knockout", rounds=1)
+    stand_in = night.add_member()
+    night.rule("substitute", table=night.tables()[0], seat=0, user=stand_in.pk)
+    night.play_to_the_end()
+    _heading, *hands = sheets_of(night, browse)[1]
+    assert (hands[0][3], hands[0][7], sum(row[5] for row in hands)) == (str(stand_in), "Stand-in, not ranked", 0)
+
+
+def test_namesakes_are_told_apart_by_remark_for_staff_and_by_a_mark_for_others(start_night, browse):
+    night = start_night(3, rounds=1)
+    one, other = night.players[:2]
+    for player, note in ((one, "A栋"), (other, "B栋")):
+        player.display_name = "张伟"
+        player.save()
+        night.club.roster.create(user=player, name="张伟", note=note)
+    night.rule("correct-score", user=one.pk, amount=1)
+    night.play_to_the_end()
+    marked = f"张伟 #{one.pk}"
+    by_api = night.client().get(night.url() + "export.xlsx").content
+    assert all("张伟 (A栋)" in str(list(sheet.values)) for sheet in load_workbook(io.BytesIO(by_api)))
+    assert all(marked in str(sheet) and "A栋" not in str(sheet) for sheet in sheets_of(night, browse, other))
+    assert marked in text_of(browse(night.organiser).get(page(night, "standings/")))
+    assert marked in night.get("log", other)["results"][0]["text"]
+    assert "张伟 (B栋)" in text_of(browse(night.organiser).get(page(night, "desk/correct-score/")))
