@@ -66,7 +66,9 @@ def remarks_on(line: Line) -> list[str]:
 def explanation(tournament: Tournament, lines: list[Line]) -> str:
     """How to read the order of these lines."""
     order = " › ".join(str(column.label) for column in columns_of(tournament))
-    sentences = [_("Ranked by: %(order)s. Higher is better, and each breaks a tie in the one before.") % {"order": order}]
+    sentences = [
+        _("Ranked by: %(order)s. Higher is better, and each breaks a tie in the one before.") % {"order": order}
+    ]
     if tournament.system.shares_deals:
         sentences.append(_("On each deal you score 2 for each result beaten with the same cards, and 1 for each tied."))
     if not tournament.old_ranking:

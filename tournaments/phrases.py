@@ -90,13 +90,17 @@ def _bye_terms(tournament: Tournament) -> str:
         return _("Spare players get a bye worth 0: from the bottom up, and nobody twice before everybody once.")
     if tournament.system.survivors:
         return _("Spare players get a bye, which scores 0 and passes that round’s cut.")
-    return _("Spare players get a bye worth the round’s average: from the bottom up, and nobody twice before everybody once.")
+    return _(
+        "Spare players get a bye worth the round’s average: from the bottom up, and nobody twice before everybody once."
+    )
 
 
 def _ranking_terms(tournament: Tournament) -> list[str]:
     terms = [_("Those who did not play rank last.")]
     if tournament.system.shares_deals:
-        terms.append(_("A voided hand earns the average. If there is only one table, bots play the same deals at a second."))
+        terms.append(
+            _("A voided hand earns the average. If there is only one table, bots play the same deals at a second.")
+        )
     return terms
 
 

@@ -26,7 +26,9 @@ _EVENTS: Final = {
     Notice.Kind.TOO_FEW_REMAIN: gettext_lazy("Finished early: too few players remain for a table."),
     Notice.Kind.DROPPED: gettext_lazy("%(player)s was absent, and is left out of the next round."),
     Notice.Kind.PLAYS_ELSEWHERE: gettext_lazy("%(player)s is still playing in another tournament, and is left out."),
-    Notice.Kind.FIELD_SILENT: gettext_lazy("Most players lost their connection, so play has paused until they are back."),
+    Notice.Kind.FIELD_SILENT: gettext_lazy(
+        "Most players lost their connection, so play has paused until they are back."
+    ),
     Notice.Kind.FIELD_BACK: gettext_lazy("Most players are back, so play goes on."),
     Notice.Kind.WAIT_ENDED: gettext_lazy("The players did not come back, so play goes on without them."),
 }

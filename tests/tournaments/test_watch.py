@@ -58,7 +58,15 @@ def test_each_score_has_its_hands_behind_it_as_soon_as_they_are_settled(start_ni
     for line in night.get("standings")["results"]:
         points = night.recount()[line["user"]["id"]]
         assert line["hands"] == [
-            {"round": 1, "table": 1, "hand": 1, "points": points, "score": points, "exact_score": points, "voided": False}
+            {
+                "round": 1,
+                "table": 1,
+                "hand": 1,
+                "points": points,
+                "score": points,
+                "exact_score": points,
+                "voided": False,
+            }
         ]
 
 

@@ -5,7 +5,14 @@ from dataclasses import dataclass, replace
 from typing import Final, Literal
 
 from tournaments.formats import knockout
-from tournaments.formats.scoring import Result, Score, average_match_points, by_match_points, by_points, by_unscaled_match_points
+from tournaments.formats.scoring import (
+    Result,
+    Score,
+    average_match_points,
+    by_match_points,
+    by_points,
+    by_unscaled_match_points,
+)
 
 Measure = Literal["survival", "score", "points", "wins", "opponents", "lot"]
 """A field of `Standing`. More is better."""
@@ -36,7 +43,12 @@ FORMATS: Final = {
         stake=knockout.rising_stake,
         survivors=knockout.survivors,
     ),
-    "duplicate": Format(order=("score", "points", "wins", "lot"), worth=by_match_points, bye_worth=average_match_points, shares_deals=True),
+    "duplicate": Format(
+        order=("score", "points", "wins", "lot"),
+        worth=by_match_points,
+        bye_worth=average_match_points,
+        shares_deals=True,
+    ),
 }
 
 OLD_FORMATS: Final = FORMATS | {

@@ -131,7 +131,9 @@ class Substitute(RulingForm):
     def questions(self) -> dict[str, forms.Field]:
         latest = self.tournament.round_number
         playing = Seat.objects.filter(table__in=rounds.still_playing(self.tournament))
-        taken = list(playing.select_related("user", "table__round_table").order_by("table__round_table__number", "number"))
+        taken = list(
+            playing.select_related("user", "table__round_table").order_by("table__round_table__number", "number")
+        )
         names = log.names_of(self.tournament, [seat.user for seat in taken if seat.user], for_staff=True)
 
         def label(seat: Seat) -> str:
@@ -209,7 +211,9 @@ class CheckIn(RulingForm):
 
 class Withdraw(RulingForm):
     title = _("Withdraw a player")
-    effect = _("Their score stands, and their seat is auto-played to the end of the round. Only an organiser can undo it.")
+    effect = _(
+        "Their score stands, and their seat is auto-played to the end of the round. Only an organiser can undo it."
+    )
 
     def questions(self) -> dict[str, forms.Field]:
         # With those already out as choices too, a second request is not taken for a wrong choice.

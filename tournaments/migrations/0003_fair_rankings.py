@@ -19,36 +19,58 @@ def mark_what_has_happened(apps: Apps, _editor: object) -> None:
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('tournaments', '0002_edit_notices'),
+        ("tournaments", "0002_edit_notices"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='entry',
-            name='withdrawn_by_organiser',
+            model_name="entry",
+            name="withdrawn_by_organiser",
             field=models.BooleanField(default=False),
         ),
         migrations.AddField(
-            model_name='tournament',
-            name='old_ranking',
+            model_name="tournament",
+            name="old_ranking",
             field=models.BooleanField(default=False),
         ),
         migrations.AddField(
-            model_name='tournament',
-            name='silent_since',
+            model_name="tournament",
+            name="silent_since",
             field=models.DateTimeField(null=True),
         ),
         migrations.AlterField(
-            model_name='notice',
-            name='kind',
-            field=models.CharField(choices=[('started', 'Started'), ('paused', 'Paused'), ('resumed', 'Resumed'), ('time_added', 'Time Added'), ('substituted', 'Substituted'), ('hand_voided', 'Hand Voided'), ('score_corrected', 'Score Corrected'), ('checked_in', 'Checked In'), ('withdrawn', 'Withdrawn'), ('cancelled', 'Cancelled'), ('edited', 'Edited'), ('moved', 'Moved'), ('too_few_came', 'Too Few Came'), ('too_few_remain', 'Too Few Remain'), ('dropped', 'Dropped'), ('plays_elsewhere', 'Plays Elsewhere'), ('field_silent', 'Field Silent'), ('field_back', 'Field Back'), ('wait_ended', 'Wait Ended')], max_length=16),
+            model_name="notice",
+            name="kind",
+            field=models.CharField(
+                choices=[
+                    ("started", "Started"),
+                    ("paused", "Paused"),
+                    ("resumed", "Resumed"),
+                    ("time_added", "Time Added"),
+                    ("substituted", "Substituted"),
+                    ("hand_voided", "Hand Voided"),
+                    ("score_corrected", "Score Corrected"),
+                    ("checked_in", "Checked In"),
+                    ("withdrawn", "Withdrawn"),
+                    ("cancelled", "Cancelled"),
+                    ("edited", "Edited"),
+                    ("moved", "Moved"),
+                    ("too_few_came", "Too Few Came"),
+                    ("too_few_remain", "Too Few Remain"),
+                    ("dropped", "Dropped"),
+                    ("plays_elsewhere", "Plays Elsewhere"),
+                    ("field_silent", "Field Silent"),
+                    ("field_back", "Field Back"),
+                    ("wait_ended", "Wait Ended"),
+                ],
+                max_length=16,
+            ),
         ),
         migrations.AlterField(
-            model_name='tournament',
-            name='spares',
-            field=models.CharField(choices=[('bye', 'Get a bye'), ('bots', 'Sit with bots')], max_length=16),
+            model_name="tournament",
+            name="spares",
+            field=models.CharField(choices=[("bye", "Get a bye"), ("bots", "Sit with bots")], max_length=16),
         ),
         migrations.RunPython(mark_what_has_happened, migrations.RunPython.noop),
     ]

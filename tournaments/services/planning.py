@@ -46,7 +46,16 @@ _RANGES: Final = {
     "max_players": (1, MAX_PLAYERS),
 }
 _CHOICES: Final = {"format": Tournament.FormatName, "spares": Tournament.Spares, "opponents": Tournament.Opponents}
-_STORED_AS_GIVEN: Final = ("format", "opponents", "clock", "break_seconds", "max_players", "time_zone", "weekly", "exhibition")
+_STORED_AS_GIVEN: Final = (
+    "format",
+    "opponents",
+    "clock",
+    "break_seconds",
+    "max_players",
+    "time_zone",
+    "weekly",
+    "exhibition",
+)
 
 
 @dataclass(frozen=True, kw_only=True)

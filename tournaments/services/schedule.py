@@ -9,7 +9,9 @@ from django.utils import timezone
 from tournaments.models import Tournament
 
 TASK: Final = "tournaments.advance"
-POLL: Final = timedelta(seconds=2)  # during a round, while waiting for the players, and for queued work that has not happened
+POLL: Final = timedelta(
+    seconds=2
+)  # during a round, while waiting for the players, and for queued work that has not happened
 
 
 def next_look(tournament: Tournament) -> datetime | None:

@@ -77,7 +77,7 @@ def test_voids_leave_a_deals_total_as_it_was(points, voided):
 
 def test_the_exact_score_ranks_where_the_rounded_ones_are_equal():
     entrants = [Entrant(1, lot=0), Entrant(2, lot=0), Entrant(3, lot=9), Entrant(4, lot=0), Entrant(5, lot=0)]
-    results = one_deal([6, 2, -2, 99], voided=[4]) + [Result(5, 2, 1, 1, 0, 50)]
+    results = [*one_deal([6, 2, -2, 99], voided=[4]), Result(5, 2, 1, 1, 0, 50)]
     assert order("duplicate", entrants, results)[-2:] == [3, 5]
 
 
