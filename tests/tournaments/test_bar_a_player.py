@@ -20,7 +20,7 @@ def test_a_barred_player_gives_up_each_place_that_they_cannot_take(plan_night, b
     later = night.create(starts_at=(timezone.now() + timedelta(days=7)).isoformat()).json()["id"]
     night.client(barred).post(f"/api/v1/tournaments/{later}/register/")
 
-    bar(barred, kind, lasting=timedelta(days=1))
+    bar(barred, kind, lasting=None if kind == "ban" else timedelta(days=1))
     assert (night.status_of(barred), night.status_of(waiting)) == ("withdrawn", "checked_in")
     assert Entry.objects.get(tournament=later).status == next_week
     assert night.refusal("check-in-player", user=str(barred.pk)) == "player_barred"

@@ -7,6 +7,7 @@ from django.utils import timezone
 from tables.models import LedgerEntry, Table
 from tables.services import outages
 from tables.services.live import current
+from tables.services.schedule import RESULT_PAUSE
 from tournaments.models import Notice
 
 ROUTES = [
@@ -238,9 +239,9 @@ def test_time_added_between_hands_puts_off_the_next_deal(start_night, settings, 
     night.rule("add-time", seconds=60)
     if paused:
         night.rule("resume")
-    night.wait(67)
+    night.wait(60)
     assert current(table).hand.number == 1
-    night.wait(1)
+    night.wait(RESULT_PAUSE.seconds)
     assert current(table).hand.number == 2
 
 

@@ -17,7 +17,7 @@ from tournaments.services import entries
 
 _KEPT_SECONDS: Final = 3 * 3600
 _SHORTEST_SILENCE: Final = timedelta(seconds=2)
-_LONGEST_SILENCE: Final = timedelta(seconds=10)
+_LONGEST_SILENCE: Final = timedelta(seconds=12)  # a little more than the gap between heartbeats
 
 
 def note(user_id: int) -> None:

@@ -53,9 +53,9 @@ def test_match_points_are_2_for_each_result_beaten_and_1_for_each_tied():
     assert by_match_points(results) == [5, 2, 5, 0]
 
 
-def test_match_points_ignore_other_seats_other_deals_and_voided_hands():
+def test_match_points_ignore_other_seats_and_other_deals():
     others = [Result(2, 1, 2, 1, 1, 0), Result(3, 1, 2, 2, 0, 0), Result(4, 2, 2, 1, 0, 0)]
-    assert by_match_points([Result(1, 1, 1, 1, 0, 6), *others, Result(5, 1, 3, 1, 0, 0, voided=True)]) == [0] * 5
+    assert by_match_points([Result(1, 1, 1, 1, 0, 6), *others]) == [0] * 4
 
 
 def one_deal(points, voided=()):
