@@ -10,11 +10,11 @@ from django.utils import timezone
 
 from accounts.clubs.services import add_member
 from tables.models import Hand, Seat
+from tables.services import presence
 from tables.services.live import current
 from tests.tables.party import take_turn
 from tests.tasks import work_off
 from tournaments.models import Tournament
-from tournaments.services import attendance
 
 
 class Night:
@@ -122,8 +122,7 @@ class Night:
     def wait_with(self, present, seconds):
         """While time passes, these players keep a page open."""
         with time_machine.travel(timezone.now() + timedelta(seconds=seconds), tick=False):
-            for player in present:
-                attendance.note(player.pk)
+            presence.note_on_site([player.pk for player in present])
         self.wait(seconds)
 
     def play_round(self, **options):

@@ -14,10 +14,11 @@ from accounts.requests import user_of
 from accounts.site.bodies import Body
 from accounts.site.paging import PageOf, paged
 from accounts.site.shapes import route
+from tables.services import presence
 from tournaments import listing
 from tournaments.api import answers, serializers, shapes
 from tournaments.models import Entry, Notice, Tournament
-from tournaments.services import access, attendance, editing, entries, log, planning, rulings
+from tournaments.services import access, editing, entries, log, planning, rulings
 from tournaments.services.overview import overview_of
 from tournaments.services.standings import standings_of
 
@@ -151,7 +152,7 @@ class TournamentViewSet(ViewSet):
         return self._rule(rulings.cancel, serializers.CancelRequest, pk)
 
     def _find(self, pk: str) -> Tournament:
-        attendance.note(self.user.pk)
+        presence.note_on_site([self.user.pk])
         return access.find_for(pk, self.user)
 
     def _change_entry(self, service: Callable[[str, User], Entry], pk: str) -> Response:

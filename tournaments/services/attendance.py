@@ -4,7 +4,6 @@ from collections.abc import Sized
 from datetime import datetime, timedelta
 from typing import Final
 
-from django.core.cache import cache
 from django.db.models import Max, Q, QuerySet
 from django.utils import timezone
 
@@ -13,20 +12,14 @@ from tables.services import presence
 from tables.services.clock import TIME_OUTS_TO_AUTO_PLAY
 from tables.services.live import Damaged, current
 from tournaments.models import Entry, Notice, Round, Tournament
-from tournaments.services import entries
+from tournaments.services import entries, schedule
 
-_KEPT_SECONDS: Final = 3 * 3600
 _SHORTEST_SILENCE: Final = timedelta(seconds=2)
 _LONGEST_SILENCE: Final = timedelta(seconds=12)  # a little more than the gap between heartbeats
 
 
-def note(user_id: int) -> None:
-    """They have been heard from away from a table, where `presence` does not look."""
-    cache.set(f"attending:{user_id}", timezone.now(), _KEPT_SECONDS)
-
-
 def has_gone_silent(tournament: Tournament) -> bool:
-    """Whether most of the field has stopped answering, and this is holding up play.
+    """Whether most of the field has stopped answering, and this is about to cost them turns.
 
     Silence alone proves little, since phones sleep between turns. Nor does one player whose clock runs down.
     """
@@ -34,14 +27,15 @@ def has_gone_silent(tournament: Tournament) -> bool:
         return False
     seats = list(_seats(tournament))
     playing = [seat for seat in seats if seat.table.status == Table.Status.PLAYING]
-    late = {seat.user_id for seat in playing if _is_holding_up_play(seat)}
-    if len(late) < 2:
+    late = [seat for seat in playing if _is_holding_up_play(seat)]
+    if len(late) < 2 or not any(map(_is_losing_a_turn, late)):
         return False
     heard = _last_heard(tournament, seats)
     silence = min(max(timedelta(seconds=tournament.clock / 2), _SHORTEST_SILENCE), _LONGEST_SILENCE)
     silent = {player for player in _not_yet_waited_for(tournament, heard) if heard[player] <= timezone.now() - silence}
     silent_at_tables = [seat for seat in playing if seat.user_id in silent]
-    return len(late & silent) >= 2 and _is_most(silent, heard) and _is_most(silent_at_tables, playing)
+    silent_and_late = [seat for seat in late if seat.user_id in silent]
+    return len(silent_and_late) >= 2 and _is_most(silent, heard) and _is_most(silent_at_tables, playing)
 
 
 def is_back(tournament: Tournament, since: datetime) -> bool:
@@ -113,15 +107,20 @@ def _is_holding_up_play(seat: Seat) -> bool:
         return False
 
 
+def _is_losing_a_turn(seat: Seat) -> bool:
+    """Whether they have lost their last one, or may lose this one before the tournament's next look."""
+    deadline = seat.table.deadline
+    return seat.time_outs > 0 or (deadline is not None and deadline - timezone.now() <= 3 * schedule.POLL)
+
+
 def _last_heard(tournament: Tournament, seats: list[Seat]) -> dict[int, datetime]:
     """For everybody who is checked in, by user id."""
-    field = entries.checked_in(tournament).values_list("user", "checked_in_at")
-    heard = {player: checked_in_at or tournament.created_at for player, checked_in_at in field}
-    noted = cache.get_many(f"attending:{player}" for player in heard)
     at_tables = {seat.user_id: presence.last_seen(seat) for seat in seats}
-    return {
-        player: max(at, noted.get(f"attending:{player}", at), at_tables.get(player, at)) for player, at in heard.items()
-    }
+    heard = {}
+    for player, checked_in_at in entries.checked_in(tournament).values_list("user", "checked_in_at"):
+        signs = (checked_in_at, at_tables.get(player), presence.last_heard(player))
+        heard[player] = max(filter(None, signs), default=tournament.created_at)
+    return heard
 
 
 def _not_yet_waited_for(tournament: Tournament, heard: dict[int, datetime]) -> set[int]:

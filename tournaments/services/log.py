@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from django.db.models import QuerySet
 from msgspec.structs import replace
-from tables.rulings import Kind, Ruling
 
 from accounts.clubs.namesakes import tell_apart
 from accounts.models import User
 from tables.models import Seat, Table
+from tables.rulings import Kind, Ruling
 from tables.services import directing
 from tournaments import wording
 from tournaments.models import Notice, Tournament

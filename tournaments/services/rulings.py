@@ -8,12 +8,12 @@ from typing import Final
 from django.db.models import Sum
 from django.utils import timezone
 from django.utils.translation import gettext as _
-from tables.rulings import Kind, Ruling
 
 from accounts.models import User
 from accounts.site.errors import Conflict, Missing
 from accounts.site.fields import InvalidField
 from tables.models import Closure
+from tables.rulings import Kind, Ruling
 from tables.services import directing, voiding
 from tournaments.models import Entry, Notice, RoundTable, Tournament
 from tournaments.models.notice import MAX_REASON
