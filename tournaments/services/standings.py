@@ -78,7 +78,8 @@ def _entrants(tournament: Tournament, entries: dict[int, Entry], results: list[R
         hand__table=OuterRef("table__table"), seat=OuterRef("seat"), source=Move.Source.PLAYER
     )
     placements = Placement.objects.filter(round__tournament=tournament).annotate(moved=Exists(own_moves))
-    byes, movers = defaultdict(list), set()
+    byes: dict[int, list[int]] = defaultdict(list)
+    movers = set()
     for player, round_number, table, moved in placements.values_list("user", "round__number", "table", "moved"):
         if table is None:
             byes[player].append(round_number)
