@@ -58,7 +58,7 @@ def remarks_on(line: Line) -> list[str]:
         remarks.append(_("Did not play"))
     if standing.byes:
         remarks.append(pgettext("standings", "Bye") + (f" ×{len(standing.byes)}" if len(standing.byes) > 1 else ""))
-    if standing.lot_place and (standing.hands or not standing.played):  # before any result everybody is equal
+    if standing.lot_place:
         remarks.append(_("By lot"))
     return remarks
 

@@ -60,7 +60,10 @@ def rank(event_format: Format, entrants: Iterable[Entrant], results: Sequence[Re
         total = sum(standings[player].score for player in players)
         for player in players:
             standings[player].opponents += total - standings[player].score
-    return _in_order(event_format, standings.values())
+    ranked = _in_order(event_format, standings.values())
+    if results:  # until then everybody is equal, which needs no mark
+        _mark_ties(event_format, ranked)
+    return ranked
 
 
 def _before_any_hand(entrant: Entrant, averages: dict[int, int]) -> Standing:
@@ -85,12 +88,14 @@ def _add_hand(standing: Standing, result: Result, score: Score) -> None:
 
 
 def _in_order(event_format: Format, standings: Iterable[Standing]) -> list[Standing]:
-    merit = attrgetter("played", *event_format.figures)
-    ranked = sorted(standings, key=lambda standing: (merit(standing), standing.lot, standing.player), reverse=True)
+    ranked = sorted(standings, key=attrgetter("played", *event_format.order, "player"), reverse=True)
     for place, standing in enumerate(ranked, 1):
         standing.rank = place
-    for _merit, group in groupby(ranked, merit):
+    return ranked
+
+
+def _mark_ties(event_format: Format, ranked: list[Standing]) -> None:
+    for _merit, group in groupby(ranked, attrgetter("played", *event_format.figures)):
         if len(equals := list(group)) > 1:
             for place, standing in enumerate(equals, 1):
                 standing.lot_place = place
-    return ranked
