@@ -86,7 +86,7 @@ class _Shelf:
     """The place of one key's answer. It is encrypted with that key, so the database and its backups tell nothing."""
 
     def __init__(self, key: str) -> None:
-        secret = salted_hmac(__name__, key, algorithm="sha512").digest()
+        secret = salted_hmac("dizhu.stored_answer", key, algorithm="sha512").digest()
         self._id, self._cipher = secret[:32].hex(), Fernet(base64.urlsafe_b64encode(secret[32:]))
 
     @contextmanager
