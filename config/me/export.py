@@ -64,7 +64,7 @@ def _result(entry: Entry) -> _Row:
         "status": tournament.status,
         "entry": entry.status,
         "rank": standing.rank if standing else None,
-        "score": standing.score if standing else None,
+        "score": round(standing.score) if standing else None,
     }
 
 
