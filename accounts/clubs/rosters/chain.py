@@ -36,15 +36,18 @@ _FIRST_NUMBERS = ("1", "①", "⑴", "⒈", "❶", "➀", "一")
 _NEXT_NUMBER = regex.compile(r"(?<=[^\d.．、:：]|\d )(?=\d{1,4}[.．、](?!\d))")
 _ADDRESS = r"(?:[A-Z]|\d{1,3})(?:[栋幢座区]|号楼|单元|-\d)(?:[\d室-]|单元|栋){0,12}"
 _PLACE = regex.compile(rf"{_ADDRESS}|[A-Z]?[\d-]+[室个人位]?|.{{1,8}}(?:[部组班队室处院系厂区期]|单元|公司)|.*\d[楼栋]")
+# Between the words of an entry: punctuation, a space, or the start of a phone number, a count or an address.
 _BREAK = regex.compile(
     r" ?[，,、:：;；|(（【\[)）】\]][ ，,]?| [-–—] "
     r"|(?<![\p{Latin}.]|^[^\p{L}\d]+) |(?<=[\p{L}\d].{0,3}) (?!\p{Latin})"  # Anna Lee and 🌸 小美 are one word
     r"|(?<=\p{Lu}\p{Ll}+) (?=\p{Ll})(?!(?:van|von|der|den|de|del|da|di|du|la|le|bin|al)\b)"  # Anna Lee comes late
     r"|(?<=\p{Han})[-–—/／]+|(?<=\p{L})[-–—/／]*(?=[+＋]\d|\d{7}|\d+[个人位名份元])"
-    rf"|(?<=\p{{Han}}{{2}})(?=[xX×*]\d|[一两二三][个位份]$|两人$|{_ADDRESS})(?<!单元|号楼)|(?<=^{_ADDRESS})(?!单元|室)(?=\p{{Han}}{{2}})"
+    rf"|(?<=\p{{Han}}{{2}})(?=[xX×*]\d|[一两二三][个位份]$|两人$|{_ADDRESS})(?<!单元|号楼)"
+    rf"|(?<=^{_ADDRESS})(?!单元|室)(?=\p{{Han}}{{2}})"
 )
 _RULE = regex.compile(
-    r"\p{Han}{0,2}(?:时间|地点|地址|费用|规则|赛制|奖品|人数|截止|要求|须知|报名费)|每[人位桌局]|自带|禁止|不得|准时"
+    r"\p{Han}{0,2}(?:时间|地点|地址|费用|规则|赛制|奖品|人数|截止|要求|须知|报名费)(?:[:： \dA]|$)"
+    r"|每[人位桌局]|禁止|不得|准时"
     r"|\p{Han}{0,4}(?:[一二三四五六七八九十]点[半前钟开准到截]|\d+点|\d+[:：]\d\d)|(?:人均|AA)?\d+[元块]"
 )
 _JOINT = regex.compile(r" ?[/／、&＆+＋] ?| and |(?<=\p{Han}{2})[和与](?=\p{Han}{2})")
@@ -173,8 +176,8 @@ def _numbered_runs(lines: list[Line]) -> list[list[Line]]:
             raise too_many_rows()
     runs = [run for run in runs if run]
     if len(runs) > 1:
-        has_real_names = any(2 * _count_names(run) >= len(run) for run in runs)
-        runs = [run for run in runs if not _is_rules(run, has_real_names)]
+        most_names = max(map(_count_names, runs))
+        runs = [run for run in runs if not _is_rules(run, has_real_names=most_names >= len(run))]
     runs = [[entry for entry in run if not _is_rule(entry)] for run in runs]
     texts = [[entry.text for entry in run] for run in runs] + [[]]
     return [run for at, run in enumerate(runs) if run and (len(run) == 1 or texts[at] != texts[at + 1][: len(run)])]
@@ -185,8 +188,8 @@ def _is_rule(entry: Line) -> bool:
     return bool(_RULE.match(entry.text)) and (not words.is_chinese_name(name) or bool(_RULE.match(name)))
 
 
-def _is_rules(run: list[Line], has_real_names: bool) -> bool:
-    """Beside a list of real names, four characters make a phrase. Elsewhere they may be a nickname."""
+def _is_rules(run: list[Line], *, has_real_names: bool) -> bool:
+    """Beside a longer list of real names, four characters make a phrase. Elsewhere they may be a nickname."""
     phrase = regex.compile(rf"\p{{Han}}{{{4 if has_real_names else 7}}}|请|.*\d[元块]")
     others = [entry for entry in run if not _is_rule(entry) and (_count_names([entry]) or not phrase.match(entry.text))]
     rules = len(run) - len(others)

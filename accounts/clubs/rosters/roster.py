@@ -76,7 +76,7 @@ class Column(NamedTuple):
 
     @property
     def label(self) -> str:
-        return f"{self.heading or self.number}: {self.example}"
+        return f"{self.heading.rstrip(':：') or self.number} · {self.example}"
 
 
 class Note(NamedTuple):
@@ -125,7 +125,7 @@ def columns_of(header: Line, body: list[Line]) -> list[Column]:
     """Those that hold anything."""
     width = min(MAX_COLUMNS, max((len(line.cells) for line in body), default=0))
     examples = {number: next(filter(None, (line.cell(number) for line in body)), "") for number in range(1, width + 1)}
-    return [Column(number, header.cell(number)[:40], text[:40]) for number, text in examples.items() if text]
+    return [Column(number, header.cell(number)[:40], _masked(text) or "…") for number, text in examples.items() if text]
 
 
 def note_on(code: str, message: str, lines: Iterable[Line | Row]) -> list[Note]:
@@ -184,11 +184,15 @@ def _display_name(typed: str) -> str:
 
 
 def _with_numbers_hidden(row: Row) -> Row:
-    """A note is printed on a slip, so it keeps no IP address, and only the end of a phone or identity number."""
-    note = _LONG_NUMBER.sub(r"…\1", PHONE.sub(r"…\3", _IP_ADDRESS.sub("", row.note[: 20 * _MAX_NOTE_LENGTH])))
     kept = {"phone": 4, "number": 6}
     identifiers = {kind: number[-kept[kind] :] for kind, number in row.identifiers.items() if kind in kept}
-    return replace(row, note=note[:_MAX_NOTE_LENGTH].strip(), identifiers=identifiers)
+    return replace(row, note=_masked(row.note), identifiers=identifiers)
+
+
+def _masked(note: str) -> str:
+    """A note is printed on a slip, so it keeps no IP address, and only the end of a phone or identity number."""
+    without_address = _IP_ADDRESS.sub("", note[: 20 * _MAX_NOTE_LENGTH])
+    return _LONG_NUMBER.sub(r"…\1", PHONE.sub(r"…\3", without_address))[:_MAX_NOTE_LENGTH].strip()
 
 
 def _doubts(rows: list[Row]) -> list[Note]:

@@ -139,7 +139,7 @@ def test_the_page_imports_what_the_preview_showed(browser_of, club, owner, roles
 def test_the_page_offers_the_columns_when_none_looks_like_names(browser_of, club, owner):
     browser = browser_of(owner)
     preview = browser.post(f"/clubs/{club.pk}/roster/", {"text": "工号,部门\n9527,研发部"}).url
-    assert "工号: 9527" in browser.get(preview).text
+    assert "工号 · 9527" in browser.get(preview).text
     assert "1 person was found" in browser.get(preview, {"name_column": 1}).text
 
 

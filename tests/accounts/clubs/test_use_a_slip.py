@@ -10,6 +10,7 @@ from accounts.clubs.models import RosterEntry
 from accounts.clubs.services import add_member, create_club, slips
 from accounts.models import User
 from tests.forms import form_in
+from tests.tables.party import Party
 
 
 @pytest.fixture
@@ -81,6 +82,17 @@ def test_someone_who_lost_their_browser_gets_back_in_with_a_reprint(slip, redeem
     assert redeem(new["code"]).json()["user"]["id"] == slip["user"]
     assert not token_works(lost)
     assert [redeem(each["code"]).status_code for each in (slip, new)] == [404, 409]
+
+
+def test_a_reprint_shows_the_organiser_no_cards_in_play(slip, redeem, post, owner, make_user, api_client, browser_of):
+    redeem(slip["code"])
+    table = Party([User.objects.get(pk=slip["user"]), make_user(), make_user()], api_client, rules={"game": "classic"})
+    for seat in range(3):
+        table.post(seat, "ready")
+    (new,) = post(owner, "roster/slips", users=[slip["user"]]).json()["slips"]
+    organiser = browser_of()
+    organiser.post(new["url"])
+    assert organiser.get(table.url()).json()["code"] == "hand_withheld"
 
 
 def test_setting_a_password_ends_all_slips(slip, browser_of, redeem, post, owner, refusal):

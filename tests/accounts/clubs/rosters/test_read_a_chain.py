@@ -111,6 +111,11 @@ def test_a_chain_as_it_really_arrives(text):
     assert names(text) == ["刘洋", "陈静"]
 
 
+def test_nicknames_are_not_taken_for_rules():
+    people = ["海阔天空", "时间旅行者", "自带光环"]
+    assert names("#接龙\n1. {}\n2. {}\n3. {}\n替补\n1. 刘洋".format(*people)) == [*people, "刘洋"]
+
+
 def test_a_chain_that_nobody_has_joined_has_no_names():
     with pytest.raises(Unreadable, match="no_names"):
         read_text("#接龙\n周五晚上打牌\n老地方见")
