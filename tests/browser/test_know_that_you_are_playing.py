@@ -1,3 +1,5 @@
+from datetime import UTC, datetime, timedelta
+
 import pytest
 from playwright.sync_api import expect
 
@@ -85,3 +87,39 @@ def test_the_result_gives_your_place_and_a_spectator_follows_the_rematch(phone, 
     spectator.screenshot("room-kept-seat")
     host.post(f"tables/{rematch}/leave/")
     expect(phone.page.locator("#rematch")).to_be_hidden()
+
+
+def test_an_events_table_shows_a_ruling_its_round_and_why_it_closed(phone):
+    organiser, page = phone.server.register(), phone.page
+    club = organiser.post("clubs/", name="周五牌友会")["id"]
+    plan = {"name": "周五夜场", "rules": CLASSIC, "spares": "bots", "min_players": 1, "clock": 600, "rounds": 2}
+    plan["hands_per_round"] = 1
+    starts_at = (datetime.now(UTC) + timedelta(minutes=10)).isoformat()
+    event = f"tournaments/{organiser.post('tournaments/', club=club, starts_at=starts_at, **plan)['id']}/"
+    organiser.post(event + "check-in/")
+    phone.log_in_as(organiser)
+    page.goto("/" + event)
+    organiser.post(event + "start/", reason="人齐了")
+    page.wait_for_url("/t/*/")
+
+    organiser.post(event + "pause/", reason="先吃饭")
+    expect(page.locator("#notices")).to_contain_text("原因：先吃饭")
+    page.reload()
+    expect(page.locator("#notices")).to_contain_text("原因：先吃饭")
+    phone.screenshot("ruling")
+    organiser.post(event + "resume/", reason="吃完了")
+
+    first = phone.table.id
+    practice = organiser.post("tables/against-bots/", rules=CLASSIC, clock=600)["id"]
+    expect(page.locator("#call a")).to_have_attribute("href", f"/t/{practice}/")
+    phone.screenshot("call-at-a-table")
+    organiser.post(f"tables/{practice}/leave/")
+
+    play_to_the_end(first, organiser)
+    page.wait_for_url(lambda url: first not in url)
+    organiser.post(event + "cancel/", reason="停电了")
+    expect(page.locator("#result-caption")).to_have_text("比赛已取消，牌桌已关闭。")
+    expect(page.locator("#notices")).to_contain_text("原因：停电了")
+    phone.screenshot("result-cancelled")
+    phone.table.open(first)
+    expect(page.locator("#result-caption")).to_have_text("第 1 轮，共 2 轮 · 本桌总分")

@@ -2,6 +2,7 @@
 
 const TICK_MS = 5000;
 const SILENCE_MS = 25_000; // two missed heartbeats
+const LOGGED_OUT = 4401;
 
 const banner = /** @type {HTMLElement} */ (document.getElementById("call"));
 /** @type {WebSocket | null} */
@@ -13,13 +14,18 @@ function fetchBanner() {
   banner.dispatchEvent(new Event("called"));
 }
 
-/** A hidden page holds no socket. */
-function reconnect() {
+/**
+ * A hidden page holds no socket.
+ * @param {(() => void) | null} onOpen
+ */
+function reconnect(onOpen) {
   socket?.close();
   socket = null;
   if (document.hidden) return;
   heardAt = Date.now();
   socket = new WebSocket(`${location.protocol.replace("http", "ws")}//${location.host}/ws/v1/me/?page`);
+  socket.onopen = onOpen;
+  socket.onclose = ({ code }) => code === LOGGED_OUT && clearInterval(timer);
   socket.onmessage = ({ data }) => {
     heardAt = Date.now();
     if (JSON.parse(data).table) fetchBanner();
@@ -29,13 +35,12 @@ function reconnect() {
 function tick() {
   if (document.hidden) return;
   const isDeaf = socket?.readyState === WebSocket.CLOSED || Date.now() - heardAt > SILENCE_MS;
-  if (isDeaf) reconnect();
-  // The socket does not say when a call ends.
-  if (isDeaf || fetchFailed || banner.children.length) fetchBanner();
+  if (isDeaf) reconnect(fetchBanner);
+  else if (fetchFailed || banner.children.length) fetchBanner(); // the socket does not say when a call ends
 }
 
 function onVisibilityChange() {
-  reconnect();
+  reconnect(null);
   if (!document.hidden) fetchBanner();
 }
 
@@ -46,4 +51,4 @@ banner.addEventListener("htmx:afterRequest", (event) => {
   fetchFailed = !successful;
   if (xhr.status === 286) clearInterval(timer); // htmx's "stop polling": they have logged out
 });
-reconnect();
+reconnect(null);
