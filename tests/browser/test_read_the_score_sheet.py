@@ -4,6 +4,19 @@ from playwright.sync_api import expect
 from tests.servers import play_to_the_end
 
 VOID = "from tables.services.voiding import void_hand; void_hand({table_id!r}, 1)"
+HOLD_BACK = "Hand.objects.filter(table={table_id!r}, number__gt=1).update(released=False)"
+
+
+def open_score_sheet(phone, player, table_id):
+    phone.log_in_as(player)
+    phone.table.open(table_id)
+    phone.tap("菜单")
+    phone.page.locator("#open-scores").tap()
+    return phone.table.dialog.locator("tbody tr, tfoot tr")
+
+
+def written(scores):
+    return "".join(f"{score:+}".replace("-", "−") if score else "0" for score in scores)
 
 
 @pytest.mark.slow
@@ -15,12 +28,21 @@ def test_the_rows_add_up_to_the_total_after_a_void(phone, server):
     second = player.get(f"tables/{table_id}/hands/")["results"][1]["scores"]
     assert player.get(f"tables/{table_id}/")["totals"] == second
 
-    phone.log_in_as(player)
-    phone.table.open(table_id)
-    phone.tap("菜单")
-    phone.page.locator("#open-scores").tap()
+    rows = open_score_sheet(phone, player, table_id)
 
-    scores = "".join(f"{score:+}".replace("-", "−") for score in second)
-    rows = phone.table.dialog.locator("tbody tr, tfoot tr")
-    expect(rows).to_have_text(["1已作废，不计分", f"2{scores}", f"总分{scores}"])
+    expect(rows).to_have_text(["1已作废，不计分", f"2{written(second)}", f"总分{written(second)}"])
     phone.screenshot("score-sheet-void")
+
+
+@pytest.mark.slow
+def test_hands_that_are_held_back_share_a_row_with_the_rest_of_the_total(phone, server):
+    player = server.register()
+    table_id = player.post("tables/against-bots/", rules={"game": "chuxiong"}, hands=3)["id"]
+    play_to_the_end(table_id, player)
+    first, *held = (hand["scores"] for hand in player.get(f"tables/{table_id}/hands/")["results"])
+    server.run("shell", "--command", HOLD_BACK.format(table_id=table_id))
+
+    rows = open_score_sheet(phone, player, table_id)
+
+    rest, totals = ([sum(scores) for scores in zip(*hands, strict=True)] for hands in (held, [first, *held]))
+    expect(rows).to_have_text([f"1{written(first)}", f"2–3{written(rest)}", f"总分{written(totals)}"])

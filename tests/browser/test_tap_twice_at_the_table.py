@@ -10,6 +10,13 @@ SLOW_LINK = """
   WebSocket.prototype.send = function (message) { setTimeout(() => send.call(this, message), 500); };
   window.fetch = (...request) => new Promise((resume) => setTimeout(resume, 500)).then(() => get(...request));
 """
+HELD_LINK = """
+  const send = WebSocket.prototype.send;
+  WebSocket.prototype.send = function (message) {
+    if (JSON.parse(message).type === "action") window.letThrough = () => send.call(this, message);
+    else send.call(this, message);
+  };
+"""
 # It is the page that taps again, just as `selector` appears, so that no timing of the test's own comes into it.
 TAP_AGAIN = """(selector) => {
   addEventListener("click", ({ clientX, clientY }) => {
@@ -89,3 +96,19 @@ def test_a_quick_player_is_not_held_up_and_the_same_key_twice_acts_once(stacked,
     expect(table.dialog).to_be_visible()
     table.dialog.get_by_role("button", name="关闭").press("Space")
     expect(table.dialog).to_be_hidden()
+
+
+def test_a_tap_while_the_answer_is_on_its_way_does_not_lift_the_guard(stacked, phone):
+    table, page = phone.table, phone.page
+    page.add_init_script(HELD_LINK)
+    stacked(CHUXIONG)
+    box = table.control("bid-spring").bounding_box()
+    table.control("bid-spring").tap()
+    table.wait_until_guard_lifts()
+    page.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    covers = table.record(".tap-cover")
+
+    page.evaluate("letThrough()")
+
+    expect(table.control("trump-h")).to_be_enabled()
+    assert covers()

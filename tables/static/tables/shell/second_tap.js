@@ -13,15 +13,15 @@ const CONTROL = "a, button";
 
 const cover = element("div.tap-cover");
 const observer = new MutationObserver(coverIfChanged);
-/** Where the last press was, and the markup of the control that is there now. */
-const spot = { x: 0, y: 0, markup: "" };
+/** The point of the last press, the area that is guarded, and the markup of the control that is at that point now. */
+const spot = { x: 0, y: 0, area: new DOMRect(), markup: "" };
 let lastKey = "";
 let timer = 0;
 
 /** Guards every button, link and key of the page, now and later, except cards and those marked `data-repeats`. */
 export function guardSecondTaps() {
   document.addEventListener("click", onClick, true);
-  document.addEventListener("pointerdown", ({ target }) => target === cover || noteInput(""), true);
+  document.addEventListener("pointerdown", (event) => isAtSpot(event) || noteInput(""), true);
   document.addEventListener("keydown", ({ key }) => key === lastKey || noteInput(key), true);
   // A phone moves a tap to the nearest element that listens for one.
   cover.addEventListener("click", () => {});
@@ -44,9 +44,19 @@ function onClick(event) {
   spot.markup = controlAtSpot()?.outerHTML ?? "";
   const [left, top] = [Math.min(box.left, spot.x - FINGER_PX), Math.min(box.top, spot.y - FINGER_PX)];
   const [right, bottom] = [Math.max(box.right, spot.x + FINGER_PX), Math.max(box.bottom, spot.y + FINGER_PX)];
-  const size = { width: `${right - left}px`, height: `${bottom - top}px` };
-  Object.assign(cover.style, { left: `${left}px`, top: `${top}px`, ...size });
+  const [width, height] = [right - left, bottom - top];
+  spot.area = new DOMRect(left, top, width, height);
+  Object.assign(cover.style, { left: `${left}px`, top: `${top}px`, width: `${width}px`, height: `${height}px` });
   observer.observe(document.body, { subtree: true, childList: true, attributes: true });
+}
+
+/**
+ * An impatient player taps on while the answer is on its way, and the place may change under any of those taps.
+ * @param {PointerEvent} event
+ */
+function isAtSpot({ target, clientX: x, clientY: y }) {
+  const { left, right, top, bottom } = spot.area;
+  return target === cover || (left <= x && x <= right && top <= y && y <= bottom);
 }
 
 /**
