@@ -119,7 +119,7 @@ def test_a_learner_may_send_the_coach_away_refuse_to_bid_and_still_finish_by_key
     expect(phone.table.cards.first).to_be_visible()
 
 
-def test_after_a_spring_bid_the_coach_never_advises_losing_a_trick(phone):
+def test_after_a_spring_bid_the_coach_leads_winners_and_says_when_they_have_run_out(phone):
     learner = Learner(phone)
     learner.begin("chuxiong")
     learner.step()
@@ -128,5 +128,5 @@ def test_after_a_spring_bid_the_coach_never_advises_losing_a_trick(phone):
     phone.table.press("bid-spring")
 
     learner.follow_to_the_end()
-    assert "spring-lead" in learner.seen
-    assert not {"weak-card", "captured"} & set(learner.seen)
+    leads = learner.seen[learner.seen.index("tricks") + 1 : learner.seen.index("lost")]
+    assert leads == ["spring-lead"] * 4 + ["spring-risk"]

@@ -8,6 +8,7 @@ import { suitName } from "../../shell/words.js";
 
 const BID = 100;
 const TRUMP = "h";
+const BIG_JOKER = "D";
 const BURIAL = ["Qs", "Qd", "Jd", "Jd"];
 const LEADS = {
   ace: ["Ac"],
@@ -48,8 +49,7 @@ function explain({ phase, seat, landlord, hand, trumps, trick, points, spring })
  */
 function advise(view, hint) {
   const { phase, hand, trick, spring } = view;
-  // The plan gives up a trick, which would lose a spring.
-  const asPlanned = view.trump === TRUMP && view.landlord === view.seat && !spring;
+  const asPlanned = view.trump === TRUMP && view.landlord === view.seat;
   switch (phase) {
     case "bid":
       if (view.bid === null) return { name: "first-bid", action: { type: "bid", value: BID } };
@@ -62,10 +62,22 @@ function advise(view, hint) {
         : { name: "bury", action: hint };
     case "play":
       if (trick) return { name: answerTo(trick, hint.cards ?? [], view.trumps), action: hint };
-      return (asPlanned && plannedPlay(hand, LEADS)) || { name: spring ? "spring-lead" : "lead", action: hint };
+      if (spring) return springLead(view);
+      return (asPlanned && plannedPlay(hand, LEADS)) || { name: "lead", action: hint };
     default:
       return { name: phase, action: hint };
   }
+}
+
+/**
+ * The sure winners, and then the highest card. The server's hint will not do: seeing no way to win, it leads low.
+ * @param {ChuxiongView} view
+ * @returns {Advice}
+ */
+function springLead({ hand, trumps }) {
+  const sideAces = [LEADS.ace, LEADS.pair].filter(([card]) => !trumps.includes(card));
+  const sure = [...sideAces, LEADS.tractor, [BIG_JOKER]].find((cards) => holds(hand, cards));
+  return { name: sure ? "spring-lead" : "spring-risk", action: { type: "play", cards: sure ?? [hand[0]] } };
 }
 
 /**
