@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from accounts import forms
 from accounts.pages.recovery_code import show_recovery_code
 from accounts.requests import visitor_of
+from accounts.sanctions.standing import Barred
 from accounts.services import guests, logins, members, passwords, recovery
 from accounts.site.pages import FormPage
 
@@ -43,7 +44,12 @@ class LoginPage(NewcomerPage):
     form_class = forms.LoginForm
 
     def submit(self, fields: dict[str, str]) -> HttpResponse:
-        logins.log_in(self.request, passwords.authenticate(self.request, **fields))
+        try:
+            user = passwords.authenticate(self.request, **fields)
+        except Barred:
+            self.extra_context = {"is_barred": True}
+            raise
+        logins.log_in(self.request, user)
         return self.go_on()
 
 

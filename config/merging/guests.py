@@ -12,9 +12,10 @@ from django.dispatch import receiver
 from accounts.clubs.models import RosterEntry
 from accounts.models import Sanction, User
 from accounts.sanctions import standing
-from accounts.services import erasure, passwords
+from accounts.services import passwords
 from accounts.signals import account_erasing, guest_logging_in
 from accounts.site.transactions import lock_account, writing
+from config.me import deletion
 from config.merging.entries import settle_entries
 from config.merging.seats import move_seats, shared_tables
 from tables.coach.models import Review
@@ -48,7 +49,7 @@ def merge(guest: User, account: User, **_: Any) -> None:
 @receiver(account_erasing)
 def _erase_merged_guests(user: User, **_: Any) -> None:
     for guest in user.merged_guests.all():
-        erasure.empty(guest)
+        deletion.delete(guest)
 
 
 def _may_merge(guest: User, account: User) -> bool:
