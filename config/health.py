@@ -23,8 +23,22 @@ def has_no_room_for_sqlite() -> bool:
     return not settings.DIZHU_PRODUCTION and shutil.disk_usage(settings.DIZHU_HOME).free < _LEAST_FREE_BYTES
 
 
+def probe_postgresql_disk() -> None:
+    """A new table needs a new block, so this fails on a full disk."""
+    with connection.cursor() as cursor:
+        cursor.execute("CREATE TEMPORARY TABLE disk_probe ON COMMIT DROP AS SELECT 1")
+
+
+def probe_while_disk_is_full() -> None:
+    """Keeps /healthz failing until there is room: on PostgreSQL the pulse needs no new block, so it would not."""
+    if disk.was_just_full():
+        try:
+            probe_postgresql_disk()
+        finally:
+            connection.close()
+
+
 def _status() -> str:
-    # The pulse is written twice a second, so even an idle site finds out that it cannot write.
     if disk.was_just_full() or has_no_room_for_sqlite():
         return "disk_full"
     try:

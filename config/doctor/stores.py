@@ -34,8 +34,7 @@ def database() -> Iterator[str]:
     elif plan := executor.migration_plan(loader.graph.leaf_nodes()):
         yield f"Migrations are pending ({some_of([str(step) for step, _ in plan])}). Start or restart `dizhu serve`."
     elif settings.DIZHU_PRODUCTION:
-        with connection.cursor() as cursor:  # a new table needs a new block, so this fails on a full disk
-            cursor.execute("CREATE TEMPORARY TABLE doctor_probe ON COMMIT DROP AS SELECT 1")
+        health.probe_postgresql_disk()
 
 
 def redis() -> Iterator[str]:

@@ -13,6 +13,7 @@ from django.db import close_old_connections, connection
 from kombu import Connection
 
 from accounts.site import disk
+from config import health
 from config.celery import QUEUES, app
 from config.dashboard import beats, board, online, patrol, workload
 from config.runtime import database
@@ -85,6 +86,10 @@ def start_pulse() -> None:
 
 def start_checkpoints() -> None:
     _repeat(database.checkpoint, 0.5)
+
+
+def start_disk_probe() -> None:
+    _repeat(health.probe_while_disk_is_full, 1)
 
 
 def start_pool_checks() -> None:

@@ -33,6 +33,7 @@ class Command(BaseCommand):
         if settings.DIZHU_PRODUCTION:
             self._prepare_data()
             background.start_pool_checks()
+            background.start_disk_probe()
         else:
             self._claim_data_folder()
             self._prepare_data()

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from accounts.site.models import AuditEntry, SiteSettings
 from config.dashboard import patrol
-from tables.models import Hand, LedgerEntry, Move, Table
+from tables.models import Hand, LedgerEntry, Move, Table, Work
 from tables.services import live, schedule
 from tests.config.dashboard.scraping import scrape
 from tests.tasks import work_off
@@ -80,6 +80,18 @@ def test_a_deal_that_maintenance_holds_back_is_not_overdue(stall, party, operato
     stall(60)
     assert stuck_ids(operator) == []
     SiteSettings.objects.update(maintenance=False)
+    assert stuck_ids(operator) == [table.id]
+
+
+def test_nor_is_a_deal_that_an_organiser_put_off(stall, party, operator):
+    table = party()
+    table.pass_out()
+    Table.objects.filter(id=table.id).update(
+        due_work=Work.NEXT_DEAL, added_seconds=120, due_at=timezone.now() + timedelta(seconds=120)
+    )
+    stall(100)
+    assert stuck_ids(operator) == []
+    stall(60)
     assert stuck_ids(operator) == [table.id]
 
 
