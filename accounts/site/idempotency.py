@@ -21,7 +21,7 @@ from cryptography.fernet import Fernet
 from django.conf import settings
 from django.contrib.auth.middleware import get_user
 from django.core.cache import cache
-from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect, JsonResponse
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 from django.utils.decorators import sync_and_async_middleware
@@ -76,7 +76,10 @@ class _Answer(msgspec.Struct):
     content: bytes
 
     def as_response(self) -> HttpResponse:
-        response = HttpResponse(self.content, status=self.status, headers=self.headers)
+        response = HttpResponseRedirect(self.headers["Location"]) if "Location" in self.headers else HttpResponse()
+        response.status_code, response.content = self.status, self.content
+        for name, value in self.headers.items():
+            response[name] = value
         for cookie in self.cookies:
             response.cookies.load(cookie)
         return response
@@ -168,7 +171,7 @@ def _question(request: HttpRequest) -> str:
     if request.content_type == "application/json":
         digest.update(request.body)
     digest.update(ascii([field for field in request.POST.lists() if field[0] not in _FORM_KEYS]).encode())
-    for file in request.FILES.values():
+    for file in (file for name in request.FILES for file in request.FILES.getlist(name)):
         digest.update(file.read())
         file.seek(0)
     return digest.hexdigest()

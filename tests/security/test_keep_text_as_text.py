@@ -23,7 +23,7 @@ def is_sound_csv(response):
 
 def is_sound_workbook(response):
     cells = [cell for sheet in openpyxl.load_workbook(BytesIO(response.body)) for row in sheet.rows for cell in row]
-    return NAME in [cell.value for cell in cells] and all(cell.data_type != "f" for cell in cells)
+    return any(str(cell.value).startswith(NAME) for cell in cells) and all(cell.data_type != "f" for cell in cells)
 
 
 def is_sound_calendar(response):

@@ -74,7 +74,9 @@ def faults_of_another_method(world, address, method, rights):
 async def is_accepted(path, credentials):
     headers = {"Host": "testserver", "Origin": "http://testserver", **credentials}
     encoded = [(name.lower().encode(), value.encode()) for name, value in headers.items()]
-    socket = ApplicationCommunicator(application, {"type": "websocket", "path": path, "headers": encoded})
+    socket = ApplicationCommunicator(
+        application, {"type": "websocket", "path": path, "query_string": b"", "headers": encoded}
+    )
     await socket.send_input({"type": "websocket.connect"})
     answer = await socket.receive_output(30)
     await socket.send_input({"type": "websocket.disconnect", "code": 1000})

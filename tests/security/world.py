@@ -122,7 +122,7 @@ class World:
             roles.promote(club, people["owner"], people[name].pk)
         Application.objects.create(club=club, user=people["applicant"], note=TEXT)
         self._post("owner", f"clubs/{club.pk}/settings/", name=NAME, description=TEXT)
-        self._post("owner", f"clubs/{club.pk}/roster/import/", text=f"姓名\t备注\n{NAME}\t<x-text>")
+        self._post("owner", f"clubs/{club.pk}/roster/import/", text=f"姓名\t备注\n{NAME}2\t<x-text>")
         self._post("owner", f"clubs/{club.pk}/chat/", text=TEXT)
         slip = self._post("owner", f"clubs/{club.pk}/roster/slips/")["slips"][0]
         self.names |= {

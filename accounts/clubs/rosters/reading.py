@@ -148,21 +148,18 @@ def _sheets(data: bytes) -> dict[str, list[list[str]]]:
             answer = json.loads(done.stdout or '"damaged_workbook"')
     if isinstance(answer, dict):
         return answer
-    messages = {
-        "workbook_too_large": _(
+    if answer == "not_a_roster":
+        raise _other_document()
+    if answer == "workbook_too_large":
+        message = _(
             "This workbook unpacks to far more than a roster needs. Copy the names into a new one, or paste them."
-        ),
-        "damaged_workbook": _(
-            "This workbook is damaged. Open it in Excel or WPS and save it again, or paste the names."
-        ),
-        "old_workbook": _(
-            "This is a Word file, or a workbook with a password. Save it as .xlsx without one, or paste the names."
-        ),
-        "not_a_roster": _other_document().message,
-    }
-    is_old_office = answer == "damaged_workbook" and not data.startswith(b"PK")
-    code = "old_workbook" if is_old_office else answer
-    raise Unreadable(code, messages[code])
+        )
+        raise Unreadable("workbook_too_large", message)
+    if data.startswith(b"PK"):
+        message = _("This workbook is damaged. Open it in Excel or WPS and save it again, or paste the names.")
+        raise Unreadable("damaged_workbook", message)
+    message = _("This is a Word file, or a workbook with a password. Save it as .xlsx without one, or paste the names.")
+    raise Unreadable("old_workbook", message)
 
 
 def _read_text(text: str, picked: Columns) -> Roster:
