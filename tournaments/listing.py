@@ -1,14 +1,15 @@
 """The lists that pages show, each in the same few queries whatever its length."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import groupby
 
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models import Count, Q, QuerySet
 
 from accounts.models import User
 from tables.models import Seat, Table
 from tables.snapshot import name_of
-from tournaments.models import Entry, Placement, RoundTable, Tournament
+from tournaments.models import Entry, Placement, Tournament
 
 WITH_A_PLACE = (Entry.Status.CHECKED_IN, Entry.Status.REGISTERED)
 
@@ -36,7 +37,8 @@ def entered_by(user: User | None) -> Q:
     return Q(id__in=entries.values("tournament"))
 
 
-def lineups(tournament: Tournament, round_number: int) -> list[Lineup]:
+def lineups(tournament: Tournament, round_number: int, names: Mapping[int, str]) -> list[Lineup]:
+    """`names` has a label for each entrant's id."""
     seats = (
         Seat.objects.filter(table__round_table__round__tournament=tournament)
         .filter(table__round_table__round__number=round_number)
@@ -44,7 +46,7 @@ def lineups(tournament: Tournament, round_number: int) -> list[Lineup]:
         .order_by("table__round_table__number", "number")
     )
     return [
-        Lineup(table.round_table.number, table, [name_of(seat) for seat in around])
+        Lineup(table.round_table.number, table, [names.get(seat.user_id or 0) or name_of(seat) for seat in around])
         for table, around in groupby(seats, lambda seat: seat.table)
     ]
 
@@ -52,13 +54,6 @@ def lineups(tournament: Tournament, round_number: int) -> list[Lineup]:
 def byes(tournament: Tournament, round_number: int) -> list[User]:
     sat_out = Placement.objects.filter(round__tournament=tournament, round__number=round_number, table=None)
     return [placement.user for placement in sat_out.select_related("user")]
-
-
-def table_calling(user: User) -> RoundTable | None:
-    """The tournament table that is playing their cards right now, unless they have withdrawn. One query."""
-    withdrawn = Entry.objects.filter(user=user, tournament=OuterRef("round__tournament"), status=Entry.Status.WITHDRAWN)
-    playing = RoundTable.objects.filter(table__status=Table.Status.PLAYING, table__seats__user=user)
-    return playing.filter(~Exists(withdrawn)).select_related("table", "round__tournament").order_by("pk").last()
 
 
 def _counted(tournaments: QuerySet[Tournament]) -> QuerySet[Tournament]:

@@ -8,6 +8,7 @@ from django import forms
 from django.utils.translation import gettext as _
 from msgspec import inspect
 
+from accounts.site.forms import ChangesOnly
 from engine.decoding import decode_options, decode_rules, encode
 from engine.game import AnyGame, Preset
 from engine.refusal import Malformed
@@ -79,13 +80,27 @@ class RulesForm(forms.Form):
         preset = self.cleaned_data.get("preset") or next(iter(self.game.presets))
         settings = _settings_of(self.game, self.game.presets[preset])
         for option in self._options:
-            if self[option.path].data not in (None, _UNSET):
+            if self._is_chosen(option.path):
                 option.put(self.cleaned_data[option.path], settings)
         try:
             chosen = _settings_of(self.game, Preset(**settings))
         except Malformed as refusal:
             raise forms.ValidationError(wording.refusal_text(refusal), code=refusal.code) from None
         self.rules, self.options = chosen["rules"], chosen["options"]
+
+    def _is_chosen(self, name: str) -> bool:
+        return self[name].data not in (None, _UNSET)
+
+
+class ChangeRulesForm(ChangesOnly, RulesForm):
+    """For stored rules, given as the game's one preset. An option that was not touched keeps the value it has now."""
+
+    @property
+    def is_touched(self) -> bool:
+        return any(map(self._is_chosen, self.fields))
+
+    def _is_chosen(self, name: str) -> bool:
+        return super()._is_chosen(name) and name in self.changed_data
 
 
 def _settings_of(game: AnyGame, preset: Preset) -> dict[str, Any]:
@@ -158,7 +173,7 @@ def _pills(choices: list[tuple[Any, str]], *, initial: object, label: str, help_
     values = {_spelling(value): value for value, _label in choices}
     return forms.TypedChoiceField(
         choices=[(_spelling(value), text) for value, text in choices],
-        coerce=values.__getitem__,
+        coerce=values.get,
         required=False,
         initial=_spelling(initial),
         widget=forms.RadioSelect,

@@ -51,7 +51,8 @@ class Season(TypedDict):
 class ClubPlay(ClubRoutes):
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
-        access.require_member(self.club, self.user)
+        if not (self.club.is_open and self.action in ("calendar", "season")):
+            access.require_member(self.club, self.user)
 
     @route("The tournaments that are running or to come", None, PageOf(TournamentSummary))
     def calendar(self, request: Request, club_id: str) -> Response:

@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 from django_stubs_ext import StrOrPromise
 
+from accounts.site.forms import ChangesOnly
 from tables.models.table import DEFAULT_CLOCK, MAX_CLOCK, MAX_HANDS
 from tournaments import phrases
 from tournaments.models import Tournament
@@ -82,7 +83,18 @@ class PlanForm(forms.Form):
     clock = _number(_("Seconds for a turn"), MAX_CLOCK, default=DEFAULT_CLOCK)
     break_seconds = _number(_("Seconds between rounds"), MAX_BREAK, least=0, default=DEFAULT_BREAK)
     min_players = _number(_("Fewest players, or it is cancelled"), MAX_PLAYERS, default=_("One table"))
-    spares = _pills(_("Spare players"), Tournament.Spares.choices, _("Those left over when the tables are full."))
+    spares = forms.TypedChoiceField(
+        label=_("Spare players"),
+        choices=[("", _("As suits the format")), *Tournament.Spares.choices],
+        initial="",
+        required=False,
+        empty_value=None,
+        help_text=_(
+            "Those left over when the tables are full. By default they get a bye in a Swiss, and sit with bots"
+            " otherwise."
+        ),
+        widget=forms.RadioSelect,
+    )
     opponents = _pills(_("Opponents"), Tournament.Opponents.choices, _("Bots only in a duplicate tournament."))
 
     @property
@@ -98,7 +110,7 @@ class PlanForm(forms.Form):
         return planning.Plan(rules=rules, options=options, **chosen)
 
 
-class EditForm(PlanForm):
+class EditForm(ChangesOnly, PlanForm):
     this_week_only = forms.BooleanField(
         label=_("Change only this week"), help_text=_("The following weeks stay as they were."), required=False
     )
@@ -109,7 +121,7 @@ class EditForm(PlanForm):
         if not tournament.weekly:
             del self.fields["this_week_only"]
 
-    def changes(self, rules: dict[str, Any], options: dict[str, Any]) -> dict[str, Any]:
-        """Only what was touched, since the form shows no seconds. An emptied field goes back to its default."""
-        chosen = {**self.cleaned_data, **vars(self.plan(rules, options))}
-        return {name: chosen[name] for name in (*self.changed_data, "rules", "options")}
+    def plan_changes(self) -> dict[str, Any]:
+        """Only what was touched, named as in `Plan`. An emptied field goes back to its default."""
+        chosen = {**self.cleaned_data, **vars(self.plan({}, {}))}
+        return {name: chosen[name] for name in self.changes}

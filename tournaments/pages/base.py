@@ -1,26 +1,32 @@
 """What the tournament pages share: who is let in, and the part of a page that refreshes itself."""
 
-import hashlib
+from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cached_property
-from http import HTTPStatus
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeVar
 
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
+from django.db.models import Count, Sum
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
-from django.template.loader import render_to_string
 from django.utils.decorators import method_decorator
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views import View
 from django.views.decorators.cache import never_cache
 from django_htmx.http import HttpResponseClientRefresh
 
 from accounts.clubs.access import is_member
+from accounts.clubs.models import STAFF_ROLES
 from accounts.models import User
 from accounts.requests import user_of, visitor_of
+from accounts.site import polls
+from tournaments import phrases
 from tournaments.models import Tournament
 from tournaments.services import access
+
+T = TypeVar("T")
 
 
 @method_decorator(never_cache, name="dispatch")
@@ -37,16 +43,10 @@ class TournamentPage(View):
     def user(self) -> User:
         return user_of(self.request)
 
-    @property
-    def is_poll(self) -> bool:
-        return "X-Shown" in self.request.headers
-
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
         club, visitor = self.tournament.club, visitor_of(request)
         if is_member(club.pk, visitor) if club else visitor or not self.needs_login:
             return super().dispatch(request, *args, **kwargs)
-        if self.is_poll:  # a redirect would put a whole page inside this one
-            return HttpResponseClientRefresh()
         if club and visitor:
             messages.warning(request, _("That tournament is for the members of this club."))
             return redirect(club)
@@ -56,30 +56,71 @@ class TournamentPage(View):
         return render(self.request, template, {"tournament": self.tournament, **context})
 
 
+@dataclass(frozen=True)
+class _Audience:
+    """Who may follow a tournament, read for all its pollers at once."""
+
+    tournament: Tournament
+    members: set[int] | None  # None: anybody
+    organisers: set[int]
+
+    @classmethod
+    def of(cls, tournament_id: str) -> "_Audience":
+        tournament = access.find(tournament_id)
+        if tournament.club is None:
+            return cls(tournament, None, set(User.objects.filter(is_staff=True).values_list("pk", flat=True)))
+        roles = dict(tournament.club.memberships.values_list("user", "role"))
+        staff = {user for user, role in roles.items() if role in STAFF_ROLES and not tournament.club.closed_at}
+        return cls(tournament, set(roles), staff)
+
+
 class LivePage(TournamentPage):
-    """A page with a part that polls. That part must hold no field and nothing that unfolds, as it is replaced whole."""
+    """A page with a part that refreshes itself, by polling the page's own address."""
 
     template: ClassVar[str]
-    live_template: ClassVar[str]
+    for_organisers: ClassVar[bool] = False
 
-    def live_context(self) -> dict[str, Any]:
+    @classmethod
+    def as_view(cls, **options: Any) -> Callable[..., HttpResponseBase]:
+        return polls.cheap(super().as_view(**options))
+
+    def live_part(self) -> polls.LivePart:
         raise NotImplementedError
 
     def page_context(self) -> dict[str, Any]:
         return {}
 
-    def live_url(self) -> str:
-        return self.request.get_full_path()
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        if polls.is_poll(request):
+            return self._answer_poll(request, kwargs["tournament_id"])
+        return super().dispatch(request, *args, **kwargs)
 
     def get(self, request: HttpRequest, **_route: Any) -> HttpResponse:
-        live = self.live_part()
-        if not self.is_poll:
-            return self.show(self.template, live=live, **self.page_context())
-        if request.headers["X-Shown"] == live["digest"]:
-            return HttpResponse(status=HTTPStatus.NO_CONTENT)
-        return self.show("tournaments/parts/live.html", live=live)
+        return self.show(self.template, live=self.live_part(), **self.page_context())
 
-    def live_part(self) -> dict[str, str]:
-        context = {"tournament": self.tournament, **self.live_context()}
-        html = render_to_string(self.live_template, context, self.request)
-        return {"html": html, "digest": hashlib.sha256(html.encode()).hexdigest()[:16], "url": self.live_url()}
+    def shared(self, name: str, build: Callable[[Tournament], T], stamp: Callable[[str], object] | None = None) -> T:
+        """Built once for all who read this tournament in this language, and again when it has changed."""
+        tournament_id = self.tournament.id
+        return polls.shared(
+            self.request,
+            (tournament_id, name, get_language()),
+            lambda: build(access.find(tournament_id)),
+            lambda: (stamp or _progress_of)(tournament_id),
+        )
+
+    @method_decorator(never_cache)
+    def _answer_poll(self, request: HttpRequest, tournament_id: str) -> HttpResponse:
+        audience = polls.shared(request, (tournament_id, "audience"), lambda: _Audience.of(tournament_id))
+        admitted = audience.organisers if self.for_organisers else audience.members
+        if admitted is not None and request.user.pk not in admitted:
+            return HttpResponseClientRefresh()  # a redirect would put a whole page inside this one
+        self.tournament = audience.tournament
+        return self.live_part().answer(request)
+
+
+def _progress_of(tournament_id: str) -> object:
+    """Differs whenever the public pages would. A table moves on without changing the tournament's version."""
+    table = "rounds__tables__table"
+    played, ended = Sum(f"{table}__hands_played"), Count(f"{table}__finished_at")
+    found = Tournament.objects.annotate(played=played, ended=ended).get(id=tournament_id)
+    return found.version, found.played, found.ended, phrases.is_checking_in(found)

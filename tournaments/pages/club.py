@@ -3,12 +3,15 @@
 from typing import Any
 
 from django.contrib import messages
+from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
-from accounts.clubs.pages.base import MemberPage, StaffPage
-from tables.forms.rules import RulesForm
+from accounts.clubs.access import require_member
+from accounts.clubs.pages.base import ClubPage, MemberPage, StaffPage
+from accounts.clubs.services.locking import locked
+from tables.forms.rules import ChangeRulesForm
 from tables.pages.games import game_or_404, game_tabs
 from tables.pages.rooms import room_page
 from tournaments.club import house_rules, season
@@ -25,19 +28,33 @@ class NewTablePage(MemberPage):
 
 class HouseRulesPage(StaffPage):
     def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        return self._show(ChangeRulesForm(house_rules.for_tables(self.club, game_or_404(request.GET.get("game")))))
+
+    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         game = game_or_404(request.GET.get("game"))
-        form = RulesForm(house_rules.for_tables(self.club, game), request.POST if request.method == "POST" else None)
-        if form.is_valid():
-            house_rules.change(self.club, self.user, game, rules=form.rules, options=form.options)
-            messages.success(request, _("The house rules are saved."))
-            return redirect(self.club)
-        return render(request, "tournaments/house_rules.html", {**game_tabs(game), "club": self.club, "form": form})
+        has_new_preset = request.POST.get("preset") != request.POST.get("initial-preset")  # which replaces everything
+        with locked(self.club) as current:
+            form = ChangeRulesForm(game if has_new_preset else house_rules.for_tables(current, game), request.POST)
+            if form.is_valid():
+                house_rules.change(current, self.user, game, rules=form.rules, options=form.options)
+                messages.success(request, _("The house rules are saved."))
+                return redirect(self.club)
+        return self._show(form)
 
-    post = get
+    def _show(self, form: ChangeRulesForm) -> HttpResponse:
+        context = {**game_tabs(form.game), "club": self.club, "form": form}
+        return render(self.request, "tournaments/house_rules.html", context)
 
 
-class SeasonPage(MemberPage):
+class SeasonPage(ClubPage):
     template_name = "tournaments/season.html"
+
+    def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        if not self.club.is_open:
+            if not request.user.is_authenticated:
+                return redirect_to_login(request.get_full_path())
+            require_member(self.club, self.user)
+        return super().get(request, *args, **kwargs)
 
     def get_context_data(self, **context: Any) -> dict[str, Any]:
         return super().get_context_data(season=season.table_of(self.club), **context)

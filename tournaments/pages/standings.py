@@ -1,13 +1,14 @@
 """The standings for a projector, and the hands behind each score."""
 
 import math
-from typing import Any, Final
+from typing import Final
 
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 
 from accounts.site.errors import Missing
-from tournaments.models import Notice
+from accounts.site.polls import LivePart
+from tournaments.models import Notice, Tournament
 from tournaments.pages.base import LivePage, TournamentPage
 from tournaments.services import log
 from tournaments.services.standings import standings_of
@@ -18,18 +19,21 @@ _LONGEST_COLUMN: Final = 15
 
 class StandingsPage(LivePage):
     template = "tournaments/standings.html"
-    live_template = "tournaments/parts/board.html"
 
-    def live_context(self) -> dict[str, Any]:
-        standings, latest = standings_of(self.tournament), self.tournament.round_number
-        rows = [
-            (line, sum(hand.score for hand in line.standing.hands if hand.round == latest)) for line in standings.lines
-        ]
-        return {
-            "final": standings.final,
-            "screens": [rows[first : first + _SCREENFUL] for first in range(0, len(rows), _SCREENFUL)],
-            "columns": math.ceil(min(len(rows), _SCREENFUL) / _LONGEST_COLUMN),
-        }
+    def live_part(self) -> LivePart:
+        return self.shared("board", _board)
+
+
+def _board(tournament: Tournament) -> LivePart:
+    standings, latest = standings_of(tournament), tournament.round_number
+    rows = [(line, sum(hand.score for hand in line.standing.hands if hand.round == latest)) for line in standings.lines]
+    context = {
+        "tournament": tournament,
+        "final": standings.final,
+        "screens": [rows[first : first + _SCREENFUL] for first in range(0, len(rows), _SCREENFUL)],
+        "columns": math.ceil(min(len(rows), _SCREENFUL) / _LONGEST_COLUMN),
+    }
+    return LivePart.rendered("tournaments/parts/board.html", context)
 
 
 class PlayerPage(TournamentPage):

@@ -1,6 +1,7 @@
 """A tournament's own page, which is also its invitation, and entering and leaving it."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any, ClassVar, Final
 
 from django.contrib import messages
@@ -9,21 +10,23 @@ from django.shortcuts import redirect
 
 from accounts.clubs.links import is_local
 from accounts.models import User
+from accounts.requests import visitor_of
 from accounts.site.errors import Refused
+from accounts.site.polls import LivePart
 from accounts.site.qr import qr_image
-from tournaments import listing, phrases, wording
+from tables.services import presence
+from tournaments import phrases, wording
 from tournaments.exports import downloads
-from tournaments.models import Entry, Tournament
+from tournaments.models import Entry
 from tournaments.pages.base import LivePage, TournamentPage
-from tournaments.services import access, entries, log
-from tournaments.services.standings import standings_of
+from tournaments.pages.progress import Progress
+from tournaments.services import access, entries
 
-_LEADERS: Final = 10
+_share_code: Final = lru_cache(maxsize=64)(qr_image)  # drawing one takes longer than the rest of the page
 
 
 class HomePage(LivePage):
     template = "tournaments/tournament.html"
-    live_template = "tournaments/parts/progress.html"
 
     def page_context(self) -> dict[str, Any]:
         tournament = self.tournament
@@ -31,60 +34,21 @@ class HomePage(LivePage):
         return {
             "is_organiser": access.is_organiser(tournament, self.request.user),
             "share_url": url,
-            "share_qr": qr_image(url),
+            "share_qr": _share_code(url),
             "is_local": is_local(self.request),
             "conditions": phrases.conditions_of(tournament),
             "tie_breaks": wording.tie_breaks(tournament),
             "terms": phrases.terms_of(tournament),
         }
 
-    def live_context(self) -> dict[str, Any]:
-        tournament = self.tournament
-        field = list(tournament.entries.select_related("user").order_by("registered_at", "pk"))
-        waiting = [entry for entry in field if entry.status == Entry.Status.WAITING]
-        own = next((entry for entry in field if entry.user_id == self.request.user.pk), None)
-        placed = [entry for entry in field if entry.status in listing.WITH_A_PLACE]
-        return {
-            "own": own,
-            "offer": self._offer(own),
-            "place_in_line": waiting.index(own) + 1 if own and own in waiting else None,
-            "placed": placed,
-            "present": sum(entry.status == Entry.Status.CHECKED_IN for entry in placed),
-            "is_full": tournament.max_players is not None and len(placed) >= tournament.max_players,
-            "waiting": waiting,
-            "cancellation": log.cancellation_of(tournament),
-            "following": Tournament.objects.filter(previous=tournament).first(),
-            "notices": log.notices_of(tournament).reverse(),
-            **(self._play(own) if tournament.round_number else {}),
-        }
-
-    def _offer(self, own: Entry | None) -> str | None:
-        """The one step that the visitor can take towards playing."""
-        tournament = self.tournament
-        has_played = own is not None and own.ranked
-        may_enter = not tournament.is_over if has_played else tournament.takes_entries
-        if not may_enter or (own and (own.checked_in_at or own.cut_after)):
-            return None
-        if tournament.status == Tournament.Status.RUNNING:
-            return "return" if has_played else "late"
-        if phrases.is_checking_in(tournament):
-            return "check_in"
-        return "register" if own is None or own.status == Entry.Status.WITHDRAWN else None
-
-    def _play(self, own: Entry | None) -> dict[str, Any]:
-        tournament = self.tournament
-        rounds = range(1, tournament.round_number + 1)
-        shown = next((number for number in rounds if str(number) == self.request.GET.get("round")), rounds[-1])
-        standings, byes = standings_of(tournament), listing.byes(tournament, shown)
-        return {
-            "final": standings.final,
-            "leaders": [line for line in standings.lines if line.standing.rank <= _LEADERS or line.entry == own],
-            "rounds": rounds,
-            "shown_round": shown,
-            "lineups": listing.lineups(tournament, shown),
-            "byes": byes,
-            "has_bye": shown == rounds[-1] and self.request.user in byes,
-        }
+    def live_part(self) -> LivePart:
+        rounds = {str(number): number for number in range(1, self.tournament.round_number + 1)}
+        asked = rounds.get(self.request.GET.get("round", ""))
+        progress = self.shared(f"progress {asked}", lambda tournament: Progress(tournament, asked))
+        visitor = visitor_of(self.request)
+        if visitor:
+            presence.note_on_site([visitor.pk])
+        return progress.for_reader(visitor)
 
 
 class EntryAction(TournamentPage):
@@ -116,7 +80,7 @@ class WithdrawPage(EntryAction):
 
 class ResultsFile(TournamentPage):
     def get(self, request: HttpRequest, tournament_id: str, extension: str) -> HttpResponse:
-        return downloads.results_of(self.tournament, extension)
+        return downloads.results_of(self.tournament, extension, request.user)
 
 
 class CalendarFile(TournamentPage):

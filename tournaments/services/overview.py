@@ -45,8 +45,12 @@ class TableProgress:
 
 
 def overview_of(tournament: Tournament, organiser: User) -> list[TableProgress]:
-    """The tables of the latest round, in order. Nobody is flagged at a table that has finished."""
     access.require_organiser(tournament.club, organiser)
+    return tables_of(tournament)
+
+
+def tables_of(tournament: Tournament) -> list[TableProgress]:
+    """The tables of the latest round, in order. Nobody is flagged at a table that has finished."""
     latest = RoundTable.objects.filter(round__tournament=tournament, round__number=tournament.round_number)
     tables = {number: _even_if_damaged(table_id) for number, table_id in latest.values_list("number", "table")}
     usual = median_low([live.table.hands_played for live in tables.values()] or [0])

@@ -37,16 +37,17 @@ def next_tournaments(request: HttpRequest) -> Any:
 
 @register.simple_tag
 def club_sections(request: HttpRequest, club: Club) -> dict[str, Any] | None:
-    """None for anybody but a member."""
-    user = visitor_of(request)
-    if not is_member(club.pk, user):
+    """A visitor gets only an open club's calendar and season table."""
+    for_member = is_member(club.pk, visitor_of(request))
+    if not (for_member or club.is_open):
         return None
     return {
+        "for_member": for_member,
         "ahead": listing.ahead(club.tournaments.all())[:_LISTED],
         "past": listing.past(club.tournaments.all())[:_GLIMPSE],
-        "tables": [_listed(table) for table in rooms.open_tables(club)],
         "season": season.table_of(club)[:_LISTED],
-        "house_rules": [_described(club, game) for game in GAMES.values()],
+        "tables": [_listed(table) for table in rooms.open_tables(club)] if for_member else [],
+        "house_rules": [_described(club, game) for game in GAMES.values()] if for_member else [],
     }
 
 
@@ -60,4 +61,4 @@ def _listed(table: Table) -> dict[str, Any]:
 def _described(club: Club, game: AnyGame) -> dict[str, Any]:
     plain, terms = describe(**house_rules.of(None, game)), describe(**house_rules.of(club, game))
     changes = [term for term in terms if term not in plain]
-    return {"game": game.name, "title": game_title(game.name), "terms": terms, "changes": changes}
+    return {"title": game_title(game.name), "terms": terms, "changes": changes}

@@ -3,10 +3,11 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from accounts.clubs.models import Club
+from accounts.clubs.models import Admission, Club
 from engine.catalog import GAMES
 from tables.models import Table
 from tables.services import rooms
+from tests.forms import form_in
 from tests.tournaments.pages.reading import text_of
 
 
@@ -53,15 +54,36 @@ def test_house_rules_and_tables_through_the_api(plan_night):
     assert [listed["id"] for listed in member.get(api(night, "calendar/")).json()["results"]] == [night.id]
 
 
-def test_an_outsider_sees_none_of_it_even_in_an_open_club(plan_night, browse, make_user):
-    night, outsider = plan_night(), make_user()
-    Club.objects.update(admission="open")
-    for route in ("calendar/", "calendar.ics", "tables/", "house-rules/", "season/"):
-        assert night.client(outsider).get(api(night, route)).json()["code"] == "not_a_member"
+@pytest.mark.parametrize("admission", Admission.values)
+def test_an_outsider_sees_only_the_calendar_and_season_and_only_of_an_open_club(
+    start_night, browse, make_user, admission
+):
+    night, outsider, is_open = start_night(3, rounds=1), make_user(), admission == Admission.OPEN
+    night.play_to_the_end()
+    Club.objects.update(admission=admission)
     club = night.club.get_absolute_url()
-    for route in ("calendar.ics", "tables/new/", "house-rules/", "season/"):
+    for route in ("calendar.ics", "tables/", "house-rules/"):
+        assert night.client(outsider).get(api(night, route)).json()["code"] == "not_a_member"
+    for route in ("calendar.ics", "tables/new/", "house-rules/"):
         assert browse(outsider).get(club + route).status_code == 403
-    assert "周五夜场" not in text_of(browse(outsider).get(club))
+    for route in ("calendar/", "season/"):
+        assert night.client(outsider).get(api(night, route)).status_code == (200 if is_open else 403)
+    for visitor in (browse(), browse(outsider)):
+        shown = visitor.get(club).text
+        assert ("周五夜场" in shown, night.players[0].display_name in shown) == (is_open, is_open)
+        assert not any(part in shown for part in ("Members’ tables", "House rules", "calendar.ics"))
+        assert (visitor.get(club + "season/").status_code == 200) == is_open
+
+
+def test_a_house_rules_form_opened_earlier_keeps_later_changes(plan_night, browse):
+    night = plan_night()
+    client, address = browse(night.organiser), f"{night.club.get_absolute_url()}house-rules/?game=classic"
+    for stake, counter in ((4, True), (6, False)):  # first with no house rules yet, then with some
+        earlier, later = (form_in(client.get(address), field="stake") for _ in range(2))
+        client.post(address, later | {"stake": stake})
+        client.post(address, earlier | {"counter": str(counter).lower()})
+        saved = Club.objects.get().house_rules["classic"]
+        assert (saved["rules"]["stake"], saved["options"]["counter"]) == (stake, counter)
 
 
 def test_the_season_follows_the_hands_and_the_rulings(start_night, browse):

@@ -4,6 +4,7 @@ import pytest
 from django.utils import timezone
 
 from engine.catalog import GAMES
+from tests.forms import form_in
 from tests.tournaments.pages.reading import text_of
 from tournaments.club import house_rules
 from tournaments.models import Tournament
@@ -14,7 +15,6 @@ TYPED = {
     "starts_at": f"{NEXT_YEAR}-02-06T20:00",
     "time_zone": "Asia/Shanghai",
     "format": "swiss",
-    "spares": "bye",
     "opponents": "people",
 }
 
@@ -71,7 +71,8 @@ def test_bad_input_is_marked_and_all_that_was_typed_is_kept(night, browse, field
 
 def test_a_double_tap_creates_one_tournament(night, browse):
     client = browse(night.organiser)
-    first, second = (client.post(form_of(night), TYPED).url for _ in range(2))
+    typed = form_in(client.get(form_of(night)), field="starts_at") | TYPED
+    first, second = (client.post(form_of(night), typed)["Location"] for _ in range(2))
     assert first == second == Tournament.objects.get(name="新年杯").get_absolute_url()
 
 
@@ -108,10 +109,37 @@ def test_the_form_for_changes_shows_the_plan_and_saves_only_what_was_touched(pla
     night = plan_night(weekly=True, max_players=12, clock=45, time_zone="America/New_York")
     client, address, before = browse(night.organiser), f"/tournaments/{night.id}/settings/", night.get()
     assert address in client.get(f"/tournaments/{night.id}/desk/").text
-    offered = client.get(address).context
-    shown = {field.name: field.value() for form in ("form", "rules_form") for field in offered[form]}
-    typed = {name: value for name, value in shown.items() if value is not None} | {"name": "新年杯", "max_players": ""}
+    typed = form_in(client.get(address), field="starts_at") | {"name": "新年杯", "max_players": ""}
 
     assert list(client.post(address, typed | {"starts_at": "2020-01-01T20:00"}).context["form"].errors) == ["starts_at"]
     assert "changed the settings." in text_of(client.post(address, typed, follow=True))
     assert night.get() == before | {"name": "新年杯", "max_players": None}
+
+
+def test_a_form_opened_earlier_keeps_later_changes(night, browse):
+    client, address = browse(night.organiser), f"/tournaments/{night.id}/settings/"
+    earlier, later = (form_in(client.get(address), field="starts_at") for _ in range(2))
+    changes = {"starts_at": TYPED["starts_at"], "weekly": "on", "format": "knockout", "stake": "7", "counter": "true"}
+    assert client.post(address, later | changes).status_code == 302
+    changed = night.get()
+    refused = client.post(address, earlier | {"name": "新年杯", "rounds": "0"})
+    assert client.post(address, form_in(refused, field="starts_at") | {"rounds": "2"}).status_code == 302
+    assert night.get() == changed | {"name": "新年杯"}
+    assert (changed["format"], changed["weekly"], changed["rules"]["stake"]) == ("knockout", True, 7)
+
+
+@pytest.mark.parametrize("query", ["", "?game=classic"])
+def test_a_form_opened_earlier_keeps_a_later_change_of_game(night, browse, query):
+    client, address = browse(night.organiser), f"/tournaments/{night.id}/settings/"
+    earlier = form_in(client.get(address + query), field="starts_at")
+    client.post(f"{address}?game=chuxiong", form_in(client.get(f"{address}?game=chuxiong"), field="starts_at"))
+    assert "changed the game meanwhile" in text_of(client.post(address + query, earlier | {"stake": "7"}))
+    client.post(address + query, earlier | {"name": "新年杯"})
+    assert (night.row.name, night.row.rules["game"]) == ("新年杯", "chuxiong")
+
+
+def test_spare_players_follow_the_format_until_somebody_chooses(night, browse):
+    client, address = browse(night.organiser), f"/tournaments/{night.id}/settings/"
+    for changes, spares in (({"format": "knockout"}, "bots"), ({"spares": "bye"}, "bye"), ({"spares": ""}, "bots")):
+        client.post(address, form_in(client.get(address), field="starts_at") | changes)
+        assert night.row.spares == spares

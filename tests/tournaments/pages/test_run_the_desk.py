@@ -1,6 +1,9 @@
+import re
+
 import pytest
 
 from tables.models import Seat
+from tests.forms import form_in
 from tests.tournaments.pages.reading import page, poll, text_of
 from tournaments.forms.rulings import FORMS
 
@@ -42,11 +45,12 @@ def test_each_ruling_takes_effect_and_players_read_its_reason(start_night, rule,
     assert [notice["text"] in shown for notice in night.get("log")["results"]] == [True] * 8
 
 
-def test_a_double_tap_corrects_a_score_once_and_a_fresh_form_again(start_night, rule):
+def test_a_double_tap_corrects_a_score_once_and_a_fresh_form_again(start_night, browse):
     night = start_night(3)
-    player = night.players[0].pk
-    for showing in ("first", "first", "second"):
-        rule(night, "correct-score", user=player, amount=5, csrfmiddlewaretoken=showing)
+    player, client, address = night.players[0].pk, browse(night.organiser), page(night, "desk/correct-score/")
+    first, second = (form_in(client.get(address), field="amount") for _ in range(2))
+    for form in (first, first, second):
+        client.post(address, form | {"user": player, "amount": 5, "reason": "网络故障"})
     assert night.scores()[str(player)] == 10
 
 
@@ -84,10 +88,26 @@ def test_the_part_that_polls_flags_the_slow_and_holds_no_field(start_night, brow
     assert not any(tag in fresh.text for tag in ("<input", "<form", "<select", "<details"))
 
 
-def test_namesakes_are_told_apart(plan_night, browse):
-    night = plan_night(2)
-    for player in night.players:
+def test_namesakes_are_told_apart_by_remark_on_the_desk_and_by_number_elsewhere(plan_night, browse):
+    night = plan_night(4)
+    namesakes = {"财务部": night.players[0], "销售部": night.players[1]}
+    for remark, player in namesakes.items():
         player.display_name = "张伟"
         player.save()
-    shown = text_of(browse(night.organiser).get(page(night, "desk/check-in/")))
-    assert all(f"张伟 ({player.username})" in shown for player in night.players)
+        night.club.roster.create(user=player, name="张伟", note=remark)
+        night.do("register", player)
+    client = browse(night.organiser)
+
+    def check(*desk_routes):
+        for route in desk_routes:
+            shown = text_of(client.get(page(night, route)))
+            assert all(f"张伟 ({remark})" in shown for remark in namesakes)
+            assert not any(player.username in shown for player in namesakes.values())
+        shown = text_of(client.get(page(night)))
+        assert not any(remark in shown for remark in namesakes)
+        assert set(re.findall(r"张伟(?: #\d+)?", shown)) == {f"张伟 #{player.pk}" for player in namesakes.values()}
+
+    check("desk/", "desk/check-in/")
+    night.check_in(*night.players[:3])
+    night.wait(night.LEAD)
+    check("desk/", "desk/substitute/")
