@@ -79,6 +79,10 @@ def explanation(tournament: Tournament, lines: list[Line]) -> str:
             sentences.append(_("A voided hand earns the average, and the others are scaled up to the full field."))
     if not all(line.standing.played for line in lines):
         sentences.append(_("Those who did not play rank last."))
-    if any(line.standing.lot_place for line in lines):
+    if tournament.system.survivors:
+        sentences.append(
+            _("Players who are equal in every figure are ordered by a lot drawn at registration, also at a cut.")
+        )
+    elif any(line.standing.lot_place for line in lines):
         sentences.append(_("Players who are equal in every figure are ordered by a lot drawn at registration."))
     return " ".join(sentences)

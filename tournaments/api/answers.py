@@ -14,7 +14,6 @@ from tables.api.listing import listed
 from tables.models import Table
 from tournaments import listing, wording
 from tournaments.api import shapes
-from tournaments.formats.scoring import rounded
 from tournaments.formats.standings import ScoredHand
 from tournaments.models import Entry, Notice, RoundTable, Tournament
 from tournaments.services import access, entries, log
@@ -90,14 +89,14 @@ def _standing(line: Line) -> shapes.Standing:
         "user": _user(line.entry.user),
         "status": line.entry.status,
         "played": figures.played,
-        "score": rounded(figures.score),
+        "score": round(figures.score),
         "exact_score": float(figures.score),
         "byes": len(figures.byes),
         "bye_score": sum(figures.byes.values()),
         "correction": figures.correction,
         "points": figures.points,
         "wins": figures.wins,
-        "opponents": rounded(figures.opponents),
+        "opponents": round(figures.opponents),
         "lot": figures.lot,
         "by_lot": figures.lot_place is not None,
         "cut_after": line.entry.cut_after,
@@ -109,7 +108,7 @@ def standing_with_hands(line: Line) -> shapes.StandingWithHands:
 
 
 def _hand(hand: ScoredHand) -> shapes.ScoredHand:
-    return cast(shapes.ScoredHand, {**hand._asdict(), "score": rounded(hand.score), "exact_score": float(hand.score)})
+    return cast(shapes.ScoredHand, {**hand._asdict(), "score": round(hand.score), "exact_score": float(hand.score)})
 
 
 def notices(tournament: Tournament, rows: list[Notice]) -> list[shapes.TournamentNotice]:

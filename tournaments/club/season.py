@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from accounts.clubs.access import members_of
 from accounts.clubs.models import Club
+from accounts.clubs.namesakes import tell_apart
 from accounts.models import User
 from tables.models import LedgerEntry
 from tournaments.formats.catalog import FORMATS
@@ -19,6 +20,7 @@ from tournaments.models import Notice
 class SeasonLine:
     rank: int  # equal points share one
     user: User
+    name: str  # namesakes have a mark
     points: int
     hands: int
     wins: int
@@ -46,11 +48,13 @@ def table_of(club: Club) -> list[SeasonLine]:
         points[player], hands[player], wins[player] = points.get(player, 0) + scored, played, won
 
     players = sorted((user for user in members_of(club) if user.pk in points), key=lambda user: -points[user.pk])
+    names = tell_apart(players, club, for_staff=False)
     ladder = [-points[user.pk] for user in players]
     return [
         SeasonLine(
             rank=bisect_left(ladder, -points[user.pk]) + 1,
             user=user,
+            name=names[user.pk],
             points=points[user.pk],
             hands=hands.get(user.pk, 0),
             wins=wins.get(user.pk, 0),

@@ -22,11 +22,6 @@ class Result(NamedTuple):
     voided: bool = False
 
 
-def rounded(score: Score) -> int:
-    """To the nearest whole number, and a half upwards."""
-    return (2 * score + 1) // 2
-
-
 def by_points(results: Sequence[Result]) -> list[Score]:
     return [0 if result.voided else result.points for result in results]
 

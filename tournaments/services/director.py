@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from typing import Final
 
 from django.conf import settings
+from django.db.models import Sum
 from django.utils import timezone
 
 from accounts.site import live_settings
@@ -76,6 +77,14 @@ def set_paused(tournament: Tournament, paused: bool) -> None:
     tournament.paused, tournament.silent_since = paused, None
     for table_id in rounds.playing_ids(tournament):
         directing.set_paused(table_id, paused)
+    if tournament.next_round_at and not paused:
+        tournament.next_round_at = max(tournament.next_round_at, timezone.now() + _added_in_the_pause(tournament))
+
+
+def _added_in_the_pause(tournament: Tournament) -> timedelta:
+    paused = tournament.notices.filter(kind__in=[Notice.Kind.PAUSED, Notice.Kind.FIELD_SILENT]).latest("pk")
+    added = tournament.notices.filter(kind=Notice.Kind.TIME_ADDED, table=None, pk__gt=paused.pk)
+    return timedelta(seconds=added.aggregate(seconds=Sum("amount", default=0))["seconds"])
 
 
 def _wait_for_the_field(tournament: Tournament) -> None:

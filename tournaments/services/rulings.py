@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from datetime import timedelta
 from typing import Final
 
-from django.db.models import Sum
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -51,8 +50,6 @@ def resume(tournament_id: str, by: User, *, reason: str) -> Notice:
         if not tournament.paused:
             raise Conflict("not_paused", _("This tournament is not paused."))
         director.set_paused(tournament, False)
-        if tournament.next_round_at:
-            tournament.next_round_at = max(tournament.next_round_at, timezone.now() + _added_in_the_pause(tournament))
     return notice
 
 
@@ -174,12 +171,6 @@ def _require_running(tournament: Tournament) -> None:
     entries.require_not_over(tournament)
     if tournament.status != Tournament.Status.RUNNING:
         raise Conflict("not_started", _("This tournament has not started yet."))
-
-
-def _added_in_the_pause(tournament: Tournament) -> timedelta:
-    paused = tournament.notices.filter(kind__in=[Notice.Kind.PAUSED, Notice.Kind.FIELD_SILENT]).latest("pk")
-    added = tournament.notices.filter(kind=Notice.Kind.TIME_ADDED, table=None, pk__gt=paused.pk)
-    return timedelta(seconds=added.aggregate(seconds=Sum("amount", default=0))["seconds"])
 
 
 def _table(tournament: Tournament, table_id: str) -> RoundTable:

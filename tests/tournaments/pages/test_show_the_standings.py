@@ -2,6 +2,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from accounts.models import User
 from tables.templatetags.scores import signed
 from tests.tournaments.pages.reading import page, text_of
 from tournaments.services import director, entries
@@ -51,3 +52,17 @@ def test_a_shared_deal_changes_nothing_until_every_table_has_played_it(start_nig
     assert client.get(page(night, route)).text == before
     night.play_table(second)
     assert client.get(page(night, route)).text != before
+
+
+def test_a_fraction_shows_on_every_page_and_in_every_file(start_night, browse):
+    night = start_night(12, format="duplicate", rounds=1)
+    night.play_round()
+    for table_id, points in zip(night.tables(), (3, 2, 1, 0), strict=True):
+        night.hands().filter(table=table_id).update(scores=[2 * points, -points, -points])
+    night.rule("void-hand", table=night.tables()[3], hand_number=1)
+    leader = User.objects.get(pk=night.get()["standings"][0]["user"]["id"])
+    client = browse(leader)
+    for route in ("", "standings/", f"standings/{leader.pk}/"):
+        assert "5.67" in text_of(client.get(page(night, route)))
+    assert "5.6667" in client.get(page(night, "export.csv")).text
+    assert night.client(leader).get("/api/v1/me/export/").status_code == 200
