@@ -6,10 +6,12 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import get_language
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.requests import visitor_of
+from accounts.site import polls
 from accounts.site.errors import Conflict, Refused
 from engine.catalog import GAMES
 from tables.matching import tickets
@@ -30,10 +32,11 @@ def home(request: HttpRequest) -> HttpResponse:
     return _front_page(request)
 
 
+@polls.cheap
 @require_safe
 @never_cache
 def lobby(request: HttpRequest) -> HttpResponse:
-    return render(request, "tables/lobby.html", {"open_tables": _listed(finding.open_tables())})
+    return _lobby(request).answer(request)
 
 
 @require_POST
@@ -59,11 +62,18 @@ def _front_page(request: HttpRequest, **extra: str) -> HttpResponse:
         "bot_levels": LEVEL_NAMES,
         "default_level": DEFAULT_LEVEL,
         "own_tables": _listed(own_tables),
-        "open_tables": _listed(finding.open_tables()),
+        "lobby": _lobby(request),
         "destination": "/",
         **extra,
     }
     return render(request, "tables/home.html", context)
+
+
+def _lobby(request: HttpRequest) -> polls.LivePart:
+    def build() -> polls.LivePart:
+        return polls.LivePart.rendered("tables/lobby.html", {"open_tables": _listed(finding.open_tables())})
+
+    return polls.shared(request, ("lobby", get_language()), build)
 
 
 def _offer(game_name: str, lengths: dict[Mode, int]) -> dict[str, Any]:
