@@ -12,7 +12,7 @@ from accounts.models import User
 from accounts.sanctions.standing import lock_active
 from accounts.site.errors import Conflict, Forbidden, Refused
 from tables import handover
-from tables.models import Closure, Seat, Table
+from tables.models import Closure, Seat, Table, Visitor
 from tables.services import access, dealing, play, presence, quota, waiting
 from tables.services.bots import DEFAULT_LEVEL
 from tables.services.changes import change, mark_changed
@@ -137,8 +137,8 @@ def _free_seat(live: LiveTable, user: User) -> Seat:
 
 
 def _empty(live: LiveTable, seat: Seat) -> None:
-    if seat.user:
-        access.add_visitor(live.table, seat.user)
+    if seat.user and live.table.is_private:  # they were there, though no seat will show it
+        Visitor.objects.get_or_create(table_id=live.table.id, user=seat.user)
     seat.user, seat.bot, seat.ready, seat.kept_for = None, "", False, None
     if not live.people:
         dealing.finish(live, Closure.DESERTED)

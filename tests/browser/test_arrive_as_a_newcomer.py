@@ -25,8 +25,8 @@ def test_one_tap_without_scrolling_deals_cards_at_a_table_within_its_budget(phon
     phone.table.open(table_id)
     page.wait_for_load_state()
 
-    htmx = phone.context.request.get(traffic.static_url + "django_htmx/htmx-2.min.js")  # a club's members get it too
-    assert traffic.bytes + int(htmx.headers["content-length"]) <= BUDGET_BYTES
+    assert f"{traffic.static_url}django_htmx/htmx-2.min.js" in " ".join(traffic.urls), "the call banner is counted too"
+    assert traffic.bytes <= BUDGET_BYTES
     assert traffic.bytes > 30_000, "the cache was not cold"
     announced = page.locator("script[src], link[rel=modulepreload]").evaluate_all(
         "(all) => all.map((one) => one.src ?? one.href)"

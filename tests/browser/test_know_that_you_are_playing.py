@@ -108,6 +108,7 @@ def test_an_events_table_shows_a_ruling_its_round_and_why_it_closed(phone):
     expect(page.locator("#notices")).to_contain_text("原因：先吃饭")
     phone.screenshot("ruling")
     organiser.post(event + "resume/", reason="吃完了")
+    expect(page.locator("#notices")).not_to_contain_text("先吃饭")
 
     first = phone.table.id
     practice = organiser.post("tables/against-bots/", rules=CLASSIC, clock=600)["id"]

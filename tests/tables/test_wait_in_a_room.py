@@ -157,3 +157,13 @@ def test_a_rematch_takes_spectators_along_but_no_reader_of_a_replay(party, make_
     stranger.get(table.url())
     rematch = table.post(0, "rematch").json()["id"]
     assert [client.get(table.url()).json()["rematch"] for client in (spectator, stranger)] == [rematch, None]
+
+
+def test_someone_who_gave_up_a_seat_is_still_taken_along(party):
+    table = party(ready=False)
+    table.post(2, "leave")
+    table.post(0, "bots")
+    table.post(0, "ready")
+    table.post(1, "ready")
+    table.finish()
+    assert table.post(0, "rematch").json()["id"] == table.snapshot(2)["rematch"]

@@ -10,15 +10,21 @@ import { fill } from "./words.js";
 const MOST_SHOWN = 2; // more would hide the table
 
 /**
- * A notice stays until it is closed. A reload shows the latest ruling again.
+ * A notice stays until it is closed or no longer true. A reload shows the latest ruling again.
  * @param {LiveTable} table
  */
 export function mountNotices(table) {
   /** @type {HTMLElement | null} */
   let timeOut = null;
+  /** @type {HTMLElement | null} */
+  let pause = null;
   table.watch((snapshot, before) => {
     show(part("hold-up"), holdUp(snapshot));
-    for (const ruling of newRulings(snapshot, before)) addNotice(ruling.text, reasonFor(ruling));
+    for (const ruling of newRulings(snapshot, before)) {
+      if (!snapshot.paused) pause?.remove();
+      const notice = addNotice(ruling.text, reasonFor(ruling));
+      if (ruling.kind === "paused" || ruling.kind === "field_silent") pause = notice;
+    }
     if (!hasTimedOut(snapshot)) timeOut?.remove();
     else if (!before || !hasTimedOut(before)) {
       timeOut = addNotice(
