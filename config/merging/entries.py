@@ -32,7 +32,7 @@ def _has_played(tournament: Tournament, user: User) -> bool:
     return Placement.objects.filter(round__tournament=tournament, user=user).exists()
 
 
-def _weight(tournament: Tournament, entry: Entry) -> tuple[bool, int, float]:
-    """Of two entries, the one that has played stays; else the one that is further on; else the earlier."""
+def _weight(tournament: Tournament, entry: Entry) -> tuple[bool, bool, int, float]:
+    """Of two entries, this one stays: it has played, an organiser withdrew it, it is further on, it is the earlier."""
     stage = _FURTHEST_LAST.index(entry.status) if entry.status in _FURTHEST_LAST else -1
-    return _has_played(tournament, entry.user), stage, -entry.registered_at.timestamp()
+    return _has_played(tournament, entry.user), entry.withdrawn_by_organiser, stage, -entry.registered_at.timestamp()

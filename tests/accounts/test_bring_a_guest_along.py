@@ -241,6 +241,13 @@ def test_of_two_entries_the_one_that_has_checked_in_stays(night, member, merge):
     assert (night.status_of(member), night.row.entries.count()) == ("checked_in", 5)
 
 
+def test_logging_in_does_not_undo_an_organisers_withdrawal(night, guest, member, merge):
+    night.do("register", member)
+    night.rule("withdraw-player", user=str(guest.pk))
+    merge()
+    assert night.post("check-in", member).json()["code"] == "withdrawn_by_organiser"
+
+
 def test_a_guest_plays_on_in_a_tournament_as_the_account(night, guest, member, merge):
     night.do("register", member)
     night.check_in(night.add_member())
