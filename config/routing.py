@@ -10,6 +10,7 @@ from django.urls import re_path
 from accounts.sockets import SocketAuthMiddleware
 from config.forwarding import ForwardedMiddleware
 from config.plain_http import PlainHttpMiddleware
+from config.polls import PollMiddleware
 from config.runtime.pages import PageHandler
 from tables.consumers.calls import CallConsumer
 from tables.consumers.polling import LongPollMiddleware
@@ -30,6 +31,7 @@ SOCKETS: Final[dict[str, Any]] = {
 
 def route() -> ForwardedMiddleware:
     sockets: list[Any] = [re_path(pattern, consumer.as_asgi()) for pattern, consumer in SOCKETS.items()]
-    protocols = {"http": LongPollMiddleware(PageHandler()), "websocket": SocketAuthMiddleware(URLRouter(sockets))}
+    pages = PollMiddleware(LongPollMiddleware(PageHandler()))
+    protocols = {"http": pages, "websocket": SocketAuthMiddleware(URLRouter(sockets))}
     router: Any = ProtocolTypeRouter(protocols)
     return ForwardedMiddleware(PlainHttpMiddleware(router), settings.DIZHU_TRUSTED_PROXIES)
