@@ -38,7 +38,11 @@ def test_cards_winners_and_points_add_up(players):
             kinds.add(trick.lead.kind)
         assert end.points == points
         assert sum(CHUXIONG.outcome(end).scores) == 0
-        assert screen(end, None).row.payout == CHUXIONG.outcome(end).items[2].facts["payout"]
+        items = {item.code: item.facts for item in CHUXIONG.outcome(end).items}
+        assert screen(end, None).row.payout == items["score_payout"]["payout"]
+        if "score_captured" in items:
+            taken = sum(trick.points for trick in end.tricks if trick.winner == end.landlord)
+            assert items["score_captured"]["points"] == taken
     assert kinds == {"single", "pair", "tractor", "throw", "dragon"}
 
 
