@@ -11,7 +11,7 @@ import hashlib
 import re
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from http import HTTPStatus
 from typing import Any, Final
 
@@ -21,6 +21,7 @@ from cryptography.fernet import Fernet
 from django.conf import settings
 from django.contrib.auth.middleware import get_user
 from django.core.cache import cache
+from django.db import DatabaseError
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect, JsonResponse
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
@@ -108,7 +109,7 @@ class _Shelf:
 
     def store(self, answer: _Answer) -> None:
         encrypted = self._cipher.encrypt(msgspec.msgpack.encode(answer)).decode()
-        with writing():
+        with suppress(DatabaseError), writing():  # the request was carried out, so its answer must still be sent
             StoredAnswer(id=self._id, encrypted=encrypted, expires_at=timezone.now() + StoredAnswer.LIFETIME).save()
 
 

@@ -8,7 +8,7 @@ from django.db import DEFAULT_DB_ALIAS, connections, transaction
 
 from accounts.models import User
 
-_sqlite_writer = threading.Lock()
+_sqlite_writer = threading.RLock()  # an on-commit hook runs with it held, and may write again
 
 
 @contextmanager

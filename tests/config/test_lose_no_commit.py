@@ -1,18 +1,22 @@
 """A move is on the disk before its answer, and no checkpoint can lose it."""
 
 import sqlite3
+import threading
 from contextlib import closing
 from pathlib import Path
 
 import psycopg
 import pytest
-from django.db import connection
+from django.db import connection, transaction
 from django.db.backends.signals import connection_created
 
+from accounts.models import User
+from accounts.site.transactions import writing
 from config import backends
 from config.runtime import database
 from tests import services
 from tests.requirements import require
+from tests.servers import eventually
 
 on_sqlite = pytest.mark.skipif(connection.vendor != "sqlite", reason="it is about SQLite")
 
@@ -71,3 +75,18 @@ def test_postgresql_flushes_commits_even_if_its_own_default_is_not_to(monkeypatc
         monkeypatch.setenv("REDIS_URL", "redis://127.0.0.1")
         with psycopg.connect(postgres.url(), options=backends.production().database["OPTIONS"]["options"]) as ours:
             assert ours.execute("SHOW synchronous_commit").fetchone() == ("on",)
+
+
+def test_a_hook_of_one_commit_may_make_another(transactional_db):
+    def write_again():
+        with writing():
+            User.objects.create_user("李四")
+
+    def write():
+        with closing(connection), writing():
+            transaction.on_commit(write_again)
+
+    writer = threading.Thread(target=write, daemon=True)
+    writer.start()
+    assert eventually(User.objects.first).username == "李四"
+    writer.join()
