@@ -18,8 +18,9 @@ SCENARIOS = {
     "ceiling": scenarios.ceiling,
     "soak": scenarios.soak,
     "history": scenarios.history,
+    "pages": scenarios.pages,
 }
-MOST_TABLES, MOST_SECONDS = 5000, 900
+MOST_TABLES, MOST_PAGES, MOST_SECONDS = 5000, 1000, 900
 
 
 def main():
@@ -28,10 +29,15 @@ def main():
     parser.add_argument("--production", action="store_true", help="on PostgreSQL and Redis, which must be installed")
     parser.add_argument("--webs", type=int, choices=range(1, 5), default=1, help="web processes, in production")
     parser.add_argument("--tables", type=int, help=f"up to {MOST_TABLES}")
+    parser.add_argument("--readers", type=int, help=f"open pages, up to {MOST_PAGES}, for `pages`")
     parser.add_argument("--seconds", type=int, help=f"up to {MOST_SECONDS}")
     options = parser.parse_args()
-    size = {name: value for name in ("tables", "seconds") if (value := getattr(options, name))}
-    if size.get("tables", 0) > MOST_TABLES or size.get("seconds", 0) > MOST_SECONDS:
+    size = {name: value for name in ("tables", "readers", "seconds") if (value := getattr(options, name))}
+    if (
+        size.get("tables", 0) > MOST_TABLES
+        or size.get("readers", 0) > MOST_PAGES
+        or size.get("seconds", 0) > MOST_SECONDS
+    ):
         parser.error("that is more load than this benchmark makes")
 
     _soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)

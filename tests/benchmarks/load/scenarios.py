@@ -10,6 +10,7 @@ import httpx
 from prometheus_client.parser import text_string_to_metric_families
 
 from tests.benchmarks.load.crowd import PERIOD, EchoTable, play, seated
+from tests.benchmarks.load.readers import follow, opened
 
 
 @dataclass
@@ -17,6 +18,7 @@ class Run:
     latencies: list
     cpu_seconds: float
     seconds: float
+    unit: str = "move"
 
     @property
     def cpu_ms(self):
@@ -28,7 +30,8 @@ class Run:
     def __str__(self):
         p50, p99, worst = map(self.percentile_ms, (50, 99, 100))
         rate = len(self.latencies) / self.seconds
-        return f"{rate:4.0f} moves/s, {self.cpu_ms:5.2f} CPU-ms a move, p50 {p50:.1f} p99 {p99:.1f} max {worst:.0f} ms"
+        work = f"{rate:4.0f} {self.unit}s/s, {self.cpu_ms:5.2f} CPU-ms a {self.unit}"
+        return f"{work}, p50 {p50:.1f} p99 {p99:.1f} max {worst:.0f} ms"
 
 
 async def cost(stage, tables=200, seconds=20):
@@ -103,6 +106,52 @@ async def history(stage, tables=200, seconds=20):
                 pages |= {path: await _median_ms(http.get, path) for path in ("/admin/", "/metrics")}
             sweep = await _in_database("time_sweep")
         print(" " * 17 + ", ".join(f"{name} {ms:.2f} ms" for name, ms in {**pages, "a sweep": sweep}.items()))
+
+
+async def pages(stage, readers=None, tables=20, seconds=12):
+    """All the entrants of a running tournament keep its page open: 60, and then 600."""
+    for count in [readers] if readers else [60, 600]:
+        tournament_id, cookies = await _in_database("start_tournament", count)
+        path = f"/tournaments/{tournament_id}/"
+        print(f"{count} open pages")
+        with stage.baseline() as echo:
+            async with opened(echo.ports, path, cookies) as tabs:
+                baseline = await _measure_polls(echo, tabs, seconds)
+        print(f"baseline  {baseline}")
+        seating = await _in_database("seat_tables", tables)
+        with stage.site() as site:
+            async with opened(site.ports, path, cookies) as tabs, seated(site.ports, seating) as crowd:
+                await follow(tabs, PERIOD)
+                before = site.cpu_seconds()
+                await asyncio.sleep(seconds)
+                idle = (site.cpu_seconds() - before) / seconds
+                print(f"no polls  {idle:.0%} of a core, which the figures below leave out")
+                quiet = await _measure_polls(site, tabs, seconds, idle)
+                print(f"unchanged {quiet}: {quiet.cpu_ms / baseline.cpu_ms:.1f} × baseline CPU")
+                changes = asyncio.create_task(_change_every_second(tournament_id))
+                busy = await _measure_polls(site, tabs, seconds, idle)
+                print(f"changing  {busy}: {busy.cpu_ms / baseline.cpu_ms:.1f} × baseline CPU")
+                moves, _polls = await asyncio.gather(play(crowd, seconds), follow(tabs, seconds))
+                changes.cancel()
+                print(f"          {min(tab.updates for tab in tabs)} updates reached the page that had fewest")
+                print(
+                    f"          moves at {tables} other tables meanwhile: p50 {1000 * median(moves):.0f} ms, ", end=""
+                )
+                print(f"max {1000 * max(moves):.0f} ms; {site.web_megabytes():.0f} MB")
+
+
+async def _change_every_second(tournament_id):
+    while True:
+        await _in_database("count_a_hand", tournament_id)
+        await asyncio.sleep(1)
+
+
+async def _measure_polls(servers, tabs, seconds, idle=0):
+    await follow(tabs, PERIOD)
+    before, start = servers.cpu_seconds(), perf_counter()
+    latencies = await follow(tabs, seconds)
+    took = perf_counter() - start
+    return Run(latencies, servers.cpu_seconds() - before - idle * took, took, "poll")
 
 
 async def _baseline(stage, tables, seconds, period=PERIOD):

@@ -7,13 +7,17 @@ from random import Random
 from statistics import median
 from timeit import repeat
 
+from django.conf import settings
 from django.db import connection, transaction
+from django.db.models import F
 from django.test import Client
 from django.utils import timezone
 from knox.crypto import hash_token
 from knox.models import AuthToken
 from knox.settings import CONSTANTS
 
+from accounts.clubs.models import Membership
+from accounts.clubs.services import create_club
 from accounts.models import User
 from engine.decoding import decode_options, decode_rules, encode
 from tables.models import Hand, LedgerEntry, Move, Seat, Table
@@ -21,6 +25,8 @@ from tables.ratings.models import CountedHand, Result, Standing
 from tables.ratings.skill import NEWCOMER
 from tables.services import schedule
 from tables.signals import swept
+from tournaments.services import director, entries, planning
+from tournaments.services.locking import locked
 
 GAME, RULES = decode_rules({"game": "classic"})
 SEATS = GAME.seats(RULES)
@@ -40,11 +46,11 @@ def _played_hand(number):
 
 @transaction.atomic
 def seat_tables(count, *, people=SEATS):
-    """Replaces the tables in play. Returns each new table's id, and the bearer tokens of its people."""
+    """Replaces the tables in play, but a tournament's. Returns each new table's id, and its people's bearer tokens."""
     now, chance = timezone.now(), Random(count)
-    Table.objects.filter(status="playing").update(status="finished", due_at=None)
-    names = [secrets.token_hex(8) for _ in range(count * people)]
-    users = User.objects.bulk_create(User(username=name, username_key=name, display_name="玩家") for name in names)
+    in_play = Table.objects.filter(status="playing", round_table=None)
+    in_play.update(status="finished", due_at=None)
+    users = _new_users(count * people)
     tokens = [secrets.token_hex(32) for _ in users]
     AuthToken.objects.bulk_create(
         AuthToken(user=user, digest=hash_token(token), token_key=token[: CONSTANTS.TOKEN_KEY_LENGTH])
@@ -68,7 +74,7 @@ def seat_tables(count, *, people=SEATS):
         for sequence, (seat, action) in enumerate(log)
     )
     if people == SEATS:
-        Table.objects.filter(status="playing").update(due_work="time_out", due_at=clock["deadline"])
+        in_play.update(due_work="time_out", due_at=clock["deadline"])
     return [(table.id, tokens[index * people : (index + 1) * people]) for index, table in enumerate(tables)]
 
 
@@ -129,9 +135,41 @@ def _copy(model, pk, count, **expressions):
         )
 
 
-def operator_cookies():
+def _new_users(count):
+    names = [secrets.token_hex(8) for _ in range(count)]
+    return User.objects.bulk_create(User(username=name, username_key=name, display_name="玩家") for name in names)
+
+
+def start_tournament(entrants):
+    """A club's tournament, in its first round. Returns its id, and each entrant's Cookie header."""
+    players = _new_users(entrants)
+    club = create_club(players[0], "牌友会")
+    Membership.objects.bulk_create(Membership(club=club, user=player) for player in players[1:])
+    terms = {"rules": {"game": GAME.name}, "hands_per_round": 100, "clock": TERMS["clock"]}
+    plan = planning.Plan(name="夜场", starts_at=timezone.now() + timedelta(minutes=10), **terms)
+    with locked(planning.create(players[0], club, plan).id) as tournament:
+        for player in players:
+            entries.admit(tournament, player)
+        director.start(tournament)
+    return tournament.id, [
+        f"{settings.SESSION_COOKIE_NAME}={_logged_in(player).session.session_key}" for player in players
+    ]
+
+
+def count_a_hand(tournament_id):
+    """Changes the tournament's page as the end of a hand does."""
+    first = Table.objects.filter(round_table__round__tournament=tournament_id, round_table__number=1)
+    first.update(hands_played=F("hands_played") + 1)
+
+
+def _logged_in(user):
     client = Client()
-    client.force_login(User.objects.create_superuser(secrets.token_hex(8)))
+    client.force_login(user)
+    return client
+
+
+def operator_cookies():
+    client = _logged_in(User.objects.create_superuser(secrets.token_hex(8)))
     return {name: cookie.value for name, cookie in client.cookies.items()}
 
 
