@@ -2,18 +2,37 @@
 
 from django import forms
 from django.contrib.auth.decorators import login_required
-from django.http import HttpRequest, HttpResponse
+from django.db.models import Max
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseForbidden
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
+from accounts.clubs.models import Membership
 from accounts.clubs.pages.base import MemberPage, page_of
 from accounts.requests import user_of
+from accounts.site import polls
 from tables.chat import hearing
+from tables.chat.models import Line
 
 
 class LobbyPage(MemberPage):
     template_name = "chat/lobby.html"
+
+
+@polls.cheap
+@never_cache
+def lobby(request: HttpRequest, club_id: str) -> HttpResponseBase:
+    """A poll gets the id of the latest line. The page asks the API for lines only when that has changed."""
+    if not polls.is_poll(request):
+        return LobbyPage.as_view()(request, club_id=club_id)
+    members, latest = polls.shared(request, ("chat", club_id), lambda: _members_and_latest_line(club_id))
+    return HttpResponse(str(latest), "text/plain") if request.user.pk in members else HttpResponseForbidden()
+
+
+def _members_and_latest_line(club_id: str) -> tuple[set[int], int]:
+    members = Membership.objects.filter(club=club_id).values_list("user", flat=True)
+    return set(members), Line.objects.filter(club=club_id).aggregate(latest=Max("pk", default=0))["latest"]
 
 
 class _UnblockForm(forms.Form):

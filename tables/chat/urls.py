@@ -7,5 +7,5 @@ urlpatterns = [
     path("chat/", pages.settings, name="settings"),
     path("chat/mute/", pages.mute, name="mute"),
     path("chat/unblock/", pages.unblock, name="unblock"),
-    path("clubs/<slug:club_id>/chat/", pages.LobbyPage.as_view(), name="lobby"),
+    path("clubs/<slug:club_id>/chat/", pages.lobby, name="lobby"),
 ]
