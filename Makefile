@@ -16,11 +16,11 @@ test: .venv/.installed-test
 	$(PYTEST) -m "not slow" $(ARGS)
 
 test-slow: .venv/.installed-test
-	$(PYTEST) -m slow --ignore tests/faults $(ARGS)
+	$(PYTEST) -m slow --ignore tests/system/faults $(ARGS)
 
 # These two start throw-away PostgreSQL and Redis servers, which must be installed.
 test-faults: .venv/.installed-test
-	$(PYTEST) tests/faults $(ARGS)
+	$(PYTEST) tests/system/faults $(ARGS)
 
 test-production: .venv/.installed-test
 	DIZHU_TEST_BACKEND=production $(PYTEST) -m "not slow" tests/tables tests/tournaments $(ARGS)

@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
 from accounts import names
-from accounts.site.fields import MAX_TYPED_LENGTH, InvalidField
+from accounts.common.errors import MAX_TYPED_LENGTH, InvalidField
 
 # A phone would otherwise capitalise or "correct" what must be typed exactly.
 _VERBATIM = {"autocapitalize": "none", "autocorrect": "off", "spellcheck": "false"}

@@ -3,8 +3,8 @@ from http import HTTPStatus
 from django.contrib.sessions import middleware
 from django.http import HttpRequest, HttpResponse
 
-from accounts.pages.recovery_code import forget_shown_secret
 from accounts.services import browsers
+from accounts.views import forget_shown_secret
 
 
 class SessionMiddleware(middleware.SessionMiddleware):

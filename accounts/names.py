@@ -5,8 +5,9 @@ import unicodedata
 import regex
 from django.utils.translation import gettext as _
 
-from accounts.site import characters, words
-from accounts.site.fields import InvalidField
+from accounts.common import text
+from accounts.common.errors import InvalidField
+from accounts.site import word_filter
 
 _MIN_LENGTH = 2
 MAX_LENGTH = 32
@@ -36,20 +37,20 @@ def clean_username(typed: str) -> str:
     if not _USERNAME.fullmatch(username) or _INVISIBLE.search(username):
         message = _("A username may hold only Chinese characters, letters, digits and _ . - @ +, with no spaces.")
         raise InvalidField("username", "invalid_username", message)
-    words.check("username", username)
+    word_filter.check("username", username)
     return username
 
 
 def clean_display_name(typed: str) -> str:
     """Empty if nothing was typed: the caller then chooses a default."""
     name = regex.sub(r"\p{Zs}+", " ", unicodedata.normalize("NFC", typed).strip())
-    if len(name) > MAX_DISPLAY_CODE_POINTS or characters.length(name) > MAX_LENGTH:
+    if len(name) > MAX_DISPLAY_CODE_POINTS or text.length(name) > MAX_LENGTH:
         message = _("A display name has at most %(most)d characters.") % {"most": MAX_LENGTH}
         raise InvalidField("display_name", "invalid_display_name", message)
     if _DISRUPTIVE.search(name):
         message = _("That display name holds a character that cannot be shown. Please type it again.")
         raise InvalidField("display_name", "invalid_display_name", message)
-    if name and not characters.is_visible(name):
+    if name and not text.is_visible(name):
         raise InvalidField("display_name", "invalid_display_name", _("A display name needs a visible character."))
-    words.check("display_name", name)
+    word_filter.check("display_name", name)
     return name

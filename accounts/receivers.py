@@ -12,7 +12,7 @@ from knox.models import AuthToken
 
 from accounts.models import User
 from accounts.services import browsers, passwords
-from accounts.services.revocation import review_sockets
+from accounts.services.sockets import review_sockets
 from accounts.signals import account_erasing, account_exporting
 
 

@@ -8,3 +8,5 @@ account_erasing = Signal()  # inside the transaction that empties the user's row
 account_handed_over = Signal()  # inside the transaction in which an admin's or an organiser's code is used
 
 guest_logging_in = Signal()  # with `guest` and `account`, which is to get all that the guest has
+
+account_barred = Signal()  # with `user`, after the commit of a suspension or a ban

@@ -2,7 +2,7 @@
 
 from django.urls import include, path
 
-from accounts.site.about import SiteView
+from accounts.site.views import SiteView
 from config.openapi import views as openapi
 
 app_name = "api"
@@ -14,14 +14,14 @@ urlpatterns = [
     path("", include("config.me.api")),
     path("", include("accounts.clubs.api.urls")),
     path("", include("tables.api.urls")),
-    path("", include("tables.chat.api")),
-    path("", include("tables.coach.api")),
-    path("", include("tables.fairness.api")),
-    path("", include("tables.matching.api")),
-    path("", include("tables.moderation.api")),
-    path("", include("tables.ratings.api")),
-    path("", include("tables.replays.api")),
+    path("", include("tables.chat.api.urls")),
+    path("", include("tables.coach.api.urls")),
+    path("", include("tables.fairness.api.urls")),
+    path("", include("tables.matching.api.urls")),
+    path("", include("tables.moderation.api.urls")),
+    path("", include("tables.ratings.api.urls")),
+    path("", include("tables.replays.api.urls")),
     path("", include("tournaments.api.urls")),
-    path("", include("tournaments.exports.api")),
-    path("clubs/<slug:club_id>/", include("tournaments.club.urls")),
+    path("", include("tournaments.api.files")),
+    path("clubs/<slug:club_id>/", include("tournaments.seasons.api.urls")),
 ]

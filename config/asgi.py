@@ -6,4 +6,4 @@ from django.utils.module_loading import import_string
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 django.setup(set_prefix=False)
 # Consumers import models, so they can be named only once Django is set up.
-application = import_string("config.routing.route")()
+application = import_string("config.server.routing.route")()

@@ -12,9 +12,9 @@ from django.utils import timezone
 from knox.models import AuthToken
 from knox.settings import knox_settings
 
+from accounts.common.transactions import writing
 from accounts.models import Browser, User
 from accounts.site.models import StoredAnswer
-from accounts.site.transactions import writing
 from config.me import deletion
 from tables.chat.models import Block, Line, Mute
 from tables.matching.models import Ticket

@@ -6,7 +6,7 @@ from importlib.metadata import version
 
 from django.core.management import execute_from_command_line
 
-from config import environment, home
+from config.settings import environment, home
 
 _NEED_NO_DATA = {"arena", "doctor", "replay", "suggest", "help", "--help", "-h", "makemessages", "compilemessages"}
 

@@ -2,9 +2,9 @@ from django.contrib import admin
 from django.urls import include, path
 from django.views.i18n import set_language
 
-from accounts.site import about
-from config.assets.manifest import manifest
-from config.health import healthz
+from accounts.site import views as site_views
+from config.assets.serving import manifest
+from config.ops.health import healthz
 
 urlpatterns = [
     path("", include("tables.urls")),
@@ -14,7 +14,7 @@ urlpatterns = [
     path("", include("tables.ratings.urls")),
     path("", include("tables.replays.urls")),
     path("", include("tournaments.urls")),
-    path("", include("config.dashboard.urls")),
+    path("", include("config.admin.dashboard.urls")),
     path("accounts/", include("config.me.urls")),
     path("accounts/", include("accounts.urls")),
     path("admin/", admin.site.urls),
@@ -23,10 +23,10 @@ urlpatterns = [
     path("healthz", healthz),
     path("language/", set_language, name="set_language"),
     path("manifest.webmanifest", manifest, name="manifest"),
-    path("terms/", about.terms, name="terms"),
+    path("terms/", site_views.terms, name="terms"),
 ]
 
-handler400 = "accounts.site.error_pages.bad_request"
-handler403 = "accounts.site.error_pages.forbidden"
-handler404 = "accounts.site.error_pages.not_found"
-handler500 = "accounts.site.error_pages.server_error"
+handler400 = "accounts.common.error_views.bad_request"
+handler403 = "accounts.common.error_views.forbidden"
+handler404 = "accounts.common.error_views.not_found"
+handler500 = "accounts.common.error_views.server_error"

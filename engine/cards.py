@@ -6,7 +6,7 @@ from typing import Annotated, Final
 
 from msgspec import Meta
 
-from engine.refusal import Refusal
+from engine.errors import IllegalAction
 
 # In Python, `$` alone would let a line break follow a joker.
 Card = Annotated[str, Meta(pattern=r"^(?:[2-9TJQKA][shcd]|X|D)(?!\n)$", max_length=2)]
@@ -40,7 +40,7 @@ def without(hand: Cards, cards: Iterable[Card]) -> Cards:
         for card in cards:
             left.remove(card)
     except ValueError:
-        raise Refusal("cards_not_held") from None
+        raise IllegalAction("cards_not_held") from None
     return tuple(left)
 
 

@@ -2,8 +2,8 @@
 
 from engine.chuxiong import CHUXIONG
 from engine.classic import CLASSIC
+from engine.errors import Malformed
 from engine.game import AnyGame
-from engine.refusal import Malformed
 
 GAMES: dict[str, AnyGame] = {game.name: game for game in (CLASSIC, CHUXIONG)}
 

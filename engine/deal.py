@@ -5,7 +5,7 @@ from itertools import chain
 from msgspec import Struct
 
 from engine.cards import Cards, same_cards
-from engine.refusal import Malformed
+from engine.errors import Malformed
 from engine.shuffle import shuffled
 
 

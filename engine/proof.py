@@ -9,8 +9,8 @@ from msgspec import Meta, Struct
 from msgspec.structs import asdict
 
 from engine.deal import Deal
+from engine.errors import Malformed
 from engine.game import AnyGame, Rules
-from engine.refusal import Malformed
 
 # The lengths are there because `$` also matches before a final line break.
 Hex = Annotated[str, Meta(pattern=r"^[0-9a-f]{64}$", min_length=64, max_length=64)]

@@ -1,22 +1,75 @@
-"""The hand record: one JSON object that holds the rules, the deal and every action."""
+"""The hand record: one JSON object with the rules, the deal and every action. What does not fit is `Malformed`."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Final
 
+import msgspec
+
+from engine import catalog
 from engine.deal import Deal
-from engine.decoding import decode_action, decode_deal, decode_proof, decode_rules, encode
-from engine.game import Action, AnyGame, Rules
-from engine.proof import check_proof
-from engine.refusal import Malformed, Refusal
+from engine.errors import IllegalAction, Malformed
+from engine.game import Action, AnyGame, Rules, TableOptions
+from engine.proof import Proof, check_proof
+
+_NAMED_FIELD = re.compile(r"field `([^`]{1,40})`")
+_PATH = re.compile(r" - at `\$\.?([^`]*)`$")
 
 FORMAT: Final = 1
+
+
+# WAS: From JSON values to the engine's types. Whatever does not fit is `Malformed`, naming the field.
+
+
+def decode_rules(data: object) -> tuple[AnyGame, Rules]:
+    """The game that `data` names, and its rules with the missing options at their defaults."""
+    game = catalog.game_named(data.get("game") if isinstance(data, dict) else None)
+    return game, _convert(data, game.rules_type, "bad_option", "rules")
+
+
+def decode_options(game: AnyGame, data: object) -> TableOptions:
+    options: TableOptions = _convert(data, game.options_type, "bad_option", "options")
+    return options
+
+
+def decode_deal(game: AnyGame, data: object) -> Deal:
+    deal: Deal = _convert(data, game.deal_type, "bad_deal", "deal")
+    return deal
+
+
+def decode_proof(data: object) -> Proof:
+    proof: Proof = _convert(data, Proof, "bad_proof", "proof")
+    return proof
+
+
+def decode_action(game: AnyGame, data: object) -> Action:
+    action: Action = _convert(data, game.action_type, "malformed_action", "action")
+    return action
+
+
+def encode(value: object) -> Any:
+    """Plain dicts and lists, exactly as they would come back from JSON."""
+    return msgspec.json.decode(msgspec.json.encode(value))
+
+
+def _convert(data: object, target: object, code: str, whole: str) -> Any:
+    try:
+        return msgspec.convert(data, target)
+    except msgspec.ValidationError as error:
+        steps = [match[1] for pattern in (_PATH, _NAMED_FIELD) if (match := pattern.search(str(error)))]
+        raise Malformed(code, field=".".join(steps) or whole) from None
+    except UnicodeError:  # JSON can spell half of a surrogate pair, which is not text
+        raise Malformed(code, field=whole) from None
+
+
+# WAS: The hand record: one JSON object that holds the rules, the deal and every action.
 
 
 class RecordRefused(Exception):
     """`at` is the index of the first refused action, or None when the record, its rules or its deal are wrong."""
 
-    def __init__(self, refusal: Refusal, at: int | None = None) -> None:
+    def __init__(self, refusal: IllegalAction, at: int | None = None) -> None:
         super().__init__(refusal.code)
         self.refusal = refusal
         self.at = at
@@ -59,7 +112,7 @@ def replay(record: object) -> Replay:
         opening = game.start(rules, deal)
         if proved := fields.get("proof") is not None:
             check_proof(decode_proof(fields["proof"]), game, rules, deal)
-    except Refusal as refusal:
+    except IllegalAction as refusal:
         raise RecordRefused(refusal) from None
     steps = tuple(_steps(game, opening, fields["actions"]))
     return Replay(game, rules, deal, steps, steps[-1].after if steps else opening, proved)
@@ -82,7 +135,7 @@ def _steps(game: AnyGame, state: object, entries: list[Any]) -> Iterator[Step]:
             if type(seat := entry.get("seat")) is not int:
                 raise Malformed("malformed_action", field="seat")
             after = game.apply(state, seat, action)
-        except Refusal as refusal:
+        except IllegalAction as refusal:
             raise RecordRefused(refusal, index) from None
         yield Step(seat, action, state, after)
         state = after

@@ -6,11 +6,11 @@ from django.db.models.signals import post_save
 from django.dispatch import receiver
 
 from accounts.models import User
-from tables.consumers import calls
-from tables.consumers.groups import group_of
+from tables.live.table import LiveTable
 from tables.services import rooms, seating
-from tables.services.live import LiveTable
 from tables.signals import table_changed
+from tables.sockets import calls
+from tables.sockets.base import group_of
 
 
 @receiver(table_changed)

@@ -1,25 +1,109 @@
 """All that one person may know of a table. Pages, the API and sockets show a table through nothing else."""
 
-from typing import Any
+from collections.abc import Sequence
+from enum import StrEnum
+from typing import Annotated, Any, Final, TypedDict
 
 import msgspec
 from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+from msgspec import Struct
 from msgspec.structs import replace
 
-from accounts.clubs.namesakes import tell_apart
-from accounts.site import live_settings
-from engine.game import Remark
-from tables.api.shapes import NamedOccupant
-from tables.fairness import seeds
+from accounts.clubs.selectors import tell_apart
+from accounts.common.api import meaning
+from accounts.site.selectors import current_settings
+from engine.game import AnyGame, Remark
+from tables import selectors
+from tables.live import play, schedule, seeds
+from tables.live.table import LiveTable
 from tables.models import Hand, Seat, Table
-from tables.results import result, worded
-from tables.rulings import Ruling
-from tables.script import Script
-from tables.services import access, play, schedule
-from tables.services.live import LiveTable
-from tables.wording import bot_name
+from tables.models.table import EventPlan
+from tables.wording import bot_name, remark_text
 
 _NO_HAND = {"view": None, "outcome": None, "reveal": None}
+
+
+class Occupant(TypedDict):
+    user: Annotated[str | None, meaning("An account's id; null for one of the site's bots.")]
+    bot: Annotated[str | None, meaning("The level of one of the site's bots.")]
+
+
+class NamedOccupant(Occupant):
+    name: str
+    is_bot: Annotated[bool, meaning("The account is marked as somebody's program.")]
+
+
+# WAS: How a hand ended, in words, for a table and for a replay alike.
+
+
+def result(game: AnyGame, state: object, hand: Hand, names: Sequence[str]) -> dict[str, Any]:
+    """`state` is the hand's last, and `names` are the players', by seat."""
+    outcome = None if hand.voided else game.outcome(state)
+    if outcome is None:
+        return _scoreless(len(names), "voided", _("This hand was voided"))
+    if hand.counts and not outcome.counts:
+        return _scoreless(len(names), "passed_out", _("Nobody bid, so this hand scores nothing"))
+    return {
+        "headline": worded(outcome.headline, names),
+        "items": [worded(item, names) for item in outcome.items],
+        "scores": outcome.scores,
+        "roles": outcome.roles,
+        "counts": outcome.counts,
+    }
+
+
+def worded(remark: Remark, names: Sequence[str]) -> dict[str, Any]:
+    return {"code": remark.code, "facts": remark.facts, "text": remark_text(remark, names)}
+
+
+def _scoreless(seats: int, code: str, text: str) -> dict[str, Any]:
+    headline = {"code": code, "facts": {}, "text": text}
+    return {"headline": headline, "items": [], "scores": [0] * seats, "roles": [None] * seats, "counts": True}
+
+
+# WAS: What an organiser or an admin has decided about a table, as its players are told it.
+
+
+class Kind(StrEnum):
+    PAUSED = "paused"
+    RESUMED = "resumed"
+    TIME_ADDED = "time_added"
+    SUBSTITUTED = "substituted"
+    HAND_VOIDED = "hand_voided"
+    SCORE_CORRECTED = "score_corrected"
+    WITHDRAWN = "withdrawn"
+    CLOSED = "closed"
+    FIELD_SILENT = "field_silent"
+    FIELD_BACK = "field_back"
+
+
+_SENTENCES: Final = {
+    Kind.PAUSED: gettext_lazy("Play was paused."),
+    Kind.RESUMED: gettext_lazy("Play was resumed."),
+    Kind.TIME_ADDED: gettext_lazy("The organiser added %(number)d s."),
+    Kind.SUBSTITUTED: gettext_lazy("The organiser put %(name)s in another player’s seat."),
+    Kind.HAND_VOIDED: gettext_lazy("Hand %(number)d was voided."),
+    Kind.SCORE_CORRECTED: gettext_lazy("The organiser corrected the score of %(name)s by %(number)+d."),
+    Kind.WITHDRAWN: gettext_lazy("The organiser withdrew %(name)s from the event."),
+    Kind.CLOSED: gettext_lazy("The table was closed early."),
+    Kind.FIELD_SILENT: gettext_lazy("Most players lost their connection, so play has paused until they are back."),
+    Kind.FIELD_BACK: gettext_lazy("Most players are back, so play goes on."),
+}
+
+
+class Ruling(Struct, frozen=True):
+    """It holds no name and no wording, so each reader gets their own language and today's names."""
+
+    kind: Kind
+    reason: str = ""
+    number: int = 0  # seconds, points or a hand's number, by kind
+    seat: int = 0  # for a kind that names a player
+    id: int = 0  # given by `directing.announce`; it rises at each table
+
+    def sentence(self, names: Sequence[str]) -> str:
+        return _SENTENCES[self.kind] % {"number": self.number, "name": names[self.seat]}
 
 
 def snapshot(live: LiveTable, user_id: int) -> dict[str, Any]:
@@ -28,11 +112,11 @@ def snapshot(live: LiveTable, user_id: int) -> dict[str, Any]:
     own, host = live.seat_of(user_id), live.seat_of(table.host_id)
     # Other tables are yet to play these cards, and even a score would tell them something.
     withheld = bool(script and script.held and hand and not hand.released and own is None)
-    may_know_code = own or not table.is_private or access.link_is_an_invitation(live)
+    may_know_code = own or not table.is_private or selectors.link_is_an_invitation(live)
     # A rematch's id is an invitation, and any replay's link leads here.
     may_follow = bool(own) or not table.is_private or user_id in table.rematch_visitors
     between_hands = _is_between_hands(live)
-    held_for_maintenance = between_hands and (table.held_for_maintenance or live_settings.current().maintenance)
+    held_for_maintenance = between_hands and (table.held_for_maintenance or current_settings().maintenance)
     return {
         "id": table.id,
         "code": table.code if table.code and may_know_code else None,
@@ -102,7 +186,7 @@ def _seat(seat: Seat, name: str) -> dict[str, Any]:
     }
 
 
-def _event(script: Script) -> dict[str, Any]:
+def _event(script: EventPlan) -> dict[str, Any]:
     return {
         "name": script.event_name,
         "url": script.event_url,

@@ -11,9 +11,12 @@ from cachetools import LRUCache
 from celery import shared_task
 from django.db import InterfaceError, OperationalError
 
-from accounts.site import disk
+from accounts.common import errors
+from tables.bots import turns
+from tables.live import clock, deal, schedule
+from tables.live import settle as live_settle
 from tables.models import Work
-from tables.services import bots, clock, dealing, schedule, settlement, waiting
+from tables.services import waiting
 
 _LONGEST_REST: Final = timedelta(minutes=10)
 
@@ -28,7 +31,9 @@ def _task(work: Work, service: Callable[[str], None]) -> Any:
         try:
             service(table_id)
         except (OperationalError, InterfaceError) as error:  # no fault of this table's
-            _logger.warning("%s at table %s must wait for the database: %s", work, table_id, disk.name_of(error))
+            _logger.warning(
+                "%s at table %s must wait for the database: %s", work, table_id, errors.name_of_error(error)
+            )
         except Exception as error:
             _rest(work, table_id, error)
         else:
@@ -47,9 +52,9 @@ def _rest(work: Work, table_id: str, error: Exception) -> None:
     _logger.error("%s at table %s raised %s. Next try in %s.\n%s", work, table_id, type(error).__name__, rest, where)
 
 
-_play_for_bot = _task(Work.BOT_TURN, bots.play_for_bot)
+_play_for_bot = _task(Work.BOT_TURN, turns.play_for_bot)
 _time_out = _task(Work.TIME_OUT, clock.time_out)
-settle = _task(Work.SETTLEMENT, settlement.settle)
-_deal_next = _task(Work.NEXT_DEAL, dealing.deal_next)
+settle = _task(Work.SETTLEMENT, live_settle.settle_hand)
+_deal_next = _task(Work.NEXT_DEAL, deal.deal_next)
 _close_if_idle = _task(Work.CLOSING, waiting.close_if_idle)
 _check_room = _task(Work.ROOM_CHECK, waiting.check_room)

@@ -1,19 +1,19 @@
 from django.urls import path
 
-from tables.guide import pages as guide
-from tables.pages import home, rooms, rules, table
+from tables.guide import views as guide_views
+from tables.views import home, tables
 
 app_name = "tables"
 urlpatterns = [
     path("", home.home, name="home"),
     path("lobby/", home.lobby, name="lobby"),
     path("join/", home.join_by_code, name="join"),
-    path("play/<slug:game_name>/", rooms.play_bots, name="play"),
-    path("guide/<slug:game_name>/", guide.begin, name="guide"),
-    path("new/", rooms.new_room, name="new"),
-    path("new/<slug:game_name>/", rooms.new_room, name="new"),
-    path("rules/", rules.rules, name="rules"),
-    path("rules/<slug:game_name>/", rules.rules, name="rules"),
-    path("t/<slug:table_id>/", table.table, name="table"),
-    path("t/<slug:table_id>/enter/", table.enter, name="enter"),
+    path("play/<slug:game_name>/", tables.play_bots, name="play"),
+    path("guide/<slug:game_name>/", guide_views.begin, name="guide"),
+    path("new/", tables.new_room, name="new"),
+    path("new/<slug:game_name>/", tables.new_room, name="new"),
+    path("rules/", home.rules, name="rules"),
+    path("rules/<slug:game_name>/", home.rules, name="rules"),
+    path("t/<slug:table_id>/", tables.table, name="table"),
+    path("t/<slug:table_id>/enter/", tables.enter, name="enter"),
 ]

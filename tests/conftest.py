@@ -8,7 +8,7 @@ from rest_framework.test import APIClient
 
 from accounts.models import User
 
-pytest_plugins = ["tests.haste", "tests.luck"]
+pytest_plugins = ["tests.support.haste", "tests.support.luck"]
 
 
 @pytest.fixture(autouse=True)

@@ -5,7 +5,7 @@ import os
 import tempfile
 from contextlib import ExitStack
 
-from tests import services
+from tests.support import services
 
 _cleanup = ExitStack()
 atexit.register(_cleanup.close)

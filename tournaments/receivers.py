@@ -6,8 +6,8 @@ from django.utils.translation import gettext
 from accounts.clubs.models import Club
 from accounts.clubs.signals import club_closing, member_left
 from accounts.models import User
-from accounts.sanctions.signals import account_barred
-from tables.services.live import LiveTable
+from accounts.signals import account_barred
+from tables.live.table import LiveTable
 from tables.signals import hand_settled, table_finished
 from tournaments.models import RoundTable, Tournament
 from tournaments.services import entries, rulings, schedule

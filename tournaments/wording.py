@@ -1,12 +1,17 @@
-"""The log and the tie-breaks, in the reader's language."""
+"""A tournament in the reader's language: its times, state, terms, log and tie-breaks."""
 
 from collections.abc import Mapping
+from datetime import datetime
 from typing import Final
 
+from django.utils import timezone
+from django.utils.dateformat import format as format_date
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext_lazy, pgettext
 
 from accounts.models import User
+from engine.catalog import game_named
+from tables.wording import describe, option_label
 from tournaments.models import Notice, Tournament
 
 _EVENTS: Final = {
@@ -42,6 +47,24 @@ _MEASURES: Final = {
     "lot": gettext_lazy("A lot drawn at registration"),
 }
 
+_ZONES: Final = {"Asia/Shanghai": gettext_lazy("Beijing time")}
+
+_FORMATS: Final = {
+    Tournament.FormatName.SWISS: gettext_lazy(
+        "Everybody plays every round. Players are reseated by standing, with new table-mates where possible."
+    ),
+    Tournament.FormatName.KNOCKOUT: gettext_lazy(
+        "The stake rises each round, and the lowest players are cut after each, down to a final table."
+    ),
+    Tournament.FormatName.DUPLICATE: gettext_lazy(
+        "Every table gets the same deals. You score 2 for each result that you beat with the same cards, and 1 for"
+        " each that you tie. A deal is shown and counted once every table has finished it."
+    ),
+}
+
+
+# WAS: The log and the tie-breaks, in the reader's language.
+
 
 def sentence(notice: Notice, names: Mapping[int, str] | None = None) -> str:
     """What happened, and the organiser's reason if there is one. `names` are labels for namesakes, by user id."""
@@ -71,3 +94,90 @@ def _table_name(notice: Notice) -> str:
     if notice.table is None:
         return _("all players")
     return _("table %(table)d of round %(round)d") % {"table": notice.table.number, "round": notice.table.round.number}
+
+
+# WAS: The words that only pages need: times, a tournament's state, and how it is played.
+
+
+def zone_name(zone: str) -> str:
+    return str(_ZONES.get(zone, zone))
+
+
+def full_zone_name(zone: str) -> str:
+    return f"{_ZONES[zone]} ({zone})" if zone in _ZONES else zone
+
+
+def start_of(tournament: Tournament) -> str:
+    """On the tournament's own clock, with the year only if it is another."""
+    start = tournament.starts_at.astimezone(tournament.zone)
+    if start.year == timezone.now().astimezone(tournament.zone).year:
+        return format_date(start, pgettext("date format", "D j M, H:i"))
+    return format_date(start, pgettext("date format", "D j M Y, H:i"))
+
+
+def time_of(moment: datetime, tournament: Tournament) -> str:
+    return f"{moment.astimezone(tournament.zone):%H:%M}"
+
+
+def table_name(round_number: int, table_number: int) -> str:
+    return _("Round %(round)s, table %(table)s") % {"round": round_number, "table": table_number}
+
+
+def state_of(tournament: Tournament) -> str:
+    if tournament.status == Tournament.Status.RUNNING:
+        numbers = {"round": tournament.round_number, "rounds": tournament.round_count}
+        if tournament.paused:
+            return _("Paused in round %(round)d of %(rounds)d") % numbers
+        if tournament.next_round_at:
+            return _("Break after round %(round)d of %(rounds)d") % numbers
+        return _("Round %(round)d of %(rounds)d") % numbers
+    return _("Check-in is open") if is_checking_in(tournament) else tournament.get_status_display()
+
+
+def is_checking_in(tournament: Tournament) -> bool:
+    return not tournament.is_over and timezone.now() >= tournament.check_in_opens_at
+
+
+def conditions_of(tournament: Tournament) -> list[str]:
+    """What players are owed before they enter, but for the tie-breaks."""
+    if tournament.opponents == Tournament.Opponents.BOTS:
+        seating = _("Each person has a table of their own, against the same bots.")
+    elif tournament.spares == Tournament.Spares.BOTS:
+        seating = _("Spare players sit with bots, which are labelled and not ranked.")
+    else:
+        seating = _bye_terms(tournament)
+    return [
+        str(_FORMATS[Tournament.FormatName(tournament.format)]),
+        seating,
+        *([] if tournament.old_ranking else _ranking_terms(tournament)),
+        _("The first bid goes round the table."),
+        _("Whoever is absent is auto-played, then left out of the next round. A missed round earns nothing."),
+        _("It is cancelled if fewer than %(least)d check in.") % {"least": tournament.min_players},
+    ]
+
+
+def _bye_terms(tournament: Tournament) -> str:
+    if tournament.old_ranking:
+        return _("Spare players get a bye worth 0: from the bottom up, and nobody twice before everybody once.")
+    if tournament.system.survivors:
+        return _("Spare players get a bye, which scores 0 and passes that round’s cut.")
+    return _(
+        "Spare players get a bye worth the round’s average: from the bottom up, and nobody twice before everybody once."
+    )
+
+
+def _ranking_terms(tournament: Tournament) -> list[str]:
+    terms = [_("Those who did not play rank last.")]
+    if tournament.system.shares_deals:
+        terms.append(
+            _("A voided hand earns the average. If there is only one table, bots play the same deals at a second.")
+        )
+    return terms
+
+
+def terms_of(tournament: Tournament) -> list[tuple[str, str]]:
+    """(label, value) for the rules in force at its tables."""
+    first_option = game_named(tournament.rules["game"]).first_option
+    overruled = first_option and option_label(first_option)
+    terms = [term for term in describe(tournament.rules, tournament.options) if term[0] != overruled]
+    return [*terms, (_("Seconds for a turn"), str(tournament.clock))]

@@ -9,8 +9,8 @@ from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.request import Request
 
 from accounts.models import User
-from accounts.requests import visitor_of
-from accounts.sanctions import standing
+from accounts.sanctions.selectors import Barred, require_admission
+from accounts.selectors import visitor_of
 
 
 class BearerAuthentication(TokenAuthentication):  # type: ignore[misc]
@@ -22,7 +22,7 @@ class BearerAuthentication(TokenAuthentication):  # type: ignore[misc]
         return credentials
 
     def validate_user(self, auth_token: AuthToken) -> tuple[User, AuthToken]:
-        standing.require_admission(auth_token.user)
+        require_admission(auth_token.user)
         credentials: tuple[User, AuthToken] = super().validate_user(auth_token)
         return credentials
 
@@ -52,6 +52,6 @@ def _bearer_of(request: HttpRequest) -> User | None:
 def token_of(request: HttpRequest) -> AuthToken | None:
     try:
         credentials = BearerAuthentication().authenticate(request)
-    except (AuthenticationFailed, standing.Barred):
+    except (AuthenticationFailed, Barred):
         return None
     return credentials[1] if credentials else None

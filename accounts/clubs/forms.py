@@ -7,8 +7,8 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.clubs import rosters
 from accounts.clubs.models import Admission
-from accounts.site.fields import MAX_TYPED_LENGTH
-from accounts.site.forms import ChangesOnly
+from accounts.common.errors import MAX_TYPED_LENGTH
+from accounts.common.forms import ChangesOnly
 
 _CODE = {"autocapitalize": "characters", "autocomplete": "off", "autocorrect": "off", "spellcheck": "false"}
 

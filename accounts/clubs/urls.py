@@ -1,7 +1,17 @@
 from django.urls import include, path, re_path, register_converter
 from django.urls.converters import IntConverter
 
-from accounts.clubs.pages import club, directory, invitations, members, rosters, slips
+from accounts.clubs.views import members, rosters, slips
+from accounts.clubs.views.clubs import (
+    AnnouncementsPage,
+    ClosingAction,
+    DirectoryPage,
+    HomePage,
+    NewClubPage,
+    RetractAction,
+    SettingsPage,
+)
+from accounts.clubs.views.members import InvitationPage, InvitePage
 
 
 class _RowId(IntConverter):
@@ -13,13 +23,13 @@ class _RowId(IntConverter):
 register_converter(_RowId, "row")
 
 _in_a_club = [
-    path("", club.HomePage.as_view(), name="home"),
-    path("settings/", club.SettingsPage.as_view(), name="settings"),
-    re_path(r"^(?P<action>close|reopen|delete)/$", club.ClosingAction.as_view(), name="closing"),
-    path("announcements/", club.AnnouncementsPage.as_view(), name="announcements"),
-    path("announcements/<row:announcement_id>/retract/", club.RetractAction.as_view(), name="retract"),
-    path("invite/", invitations.InvitePage.as_view(), name="invite"),
-    path("join/<slug:code>/", invitations.InvitationPage.as_view(), name="invitation"),
+    path("", HomePage.as_view(), name="home"),
+    path("settings/", SettingsPage.as_view(), name="settings"),
+    re_path(r"^(?P<action>close|reopen|delete)/$", ClosingAction.as_view(), name="closing"),
+    path("announcements/", AnnouncementsPage.as_view(), name="announcements"),
+    path("announcements/<row:announcement_id>/retract/", RetractAction.as_view(), name="retract"),
+    path("invite/", InvitePage.as_view(), name="invite"),
+    path("join/<slug:code>/", InvitationPage.as_view(), name="invitation"),
     path("leave/", members.LeaveAction.as_view(), name="leave"),
     path("applications/<row:user_id>/", members.AnswerAction.as_view(), name="answer"),
     path("members/", members.MembersPage.as_view(), name="members"),
@@ -40,8 +50,8 @@ _in_a_club = [
 
 app_name = "clubs"
 urlpatterns = [
-    path("", directory.DirectoryPage.as_view(), name="directory"),
-    path("new/", directory.NewClubPage.as_view(), name="new"),
+    path("", DirectoryPage.as_view(), name="directory"),
+    path("new/", NewClubPage.as_view(), name="new"),
     path("slip/", slips.SlipCodePage.as_view(), name="slip_code"),
     path("slip/<str:code>/", slips.SlipPage.as_view(), name="slip"),
     path("<slug:club_id>/", include(_in_a_club)),

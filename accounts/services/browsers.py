@@ -12,9 +12,9 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
+from accounts.common import text
+from accounts.common.transactions import writing
 from accounts.models import MAX_USER_AGENT, Browser, User
-from accounts.site import characters
-from accounts.site.transactions import writing
 
 _RENEWED_AT: Final = "renewed_at"
 _RENEW_AFTER_SECONDS: Final = 3600
@@ -51,7 +51,7 @@ def renew_if_due(request: HttpRequest) -> None:
 def note(request: HttpRequest) -> None:
     """Lists this browser as used now. Changing the session makes Django renew its row and its cookie."""
     session, now = request.session, timezone.now()
-    user_agent = characters.printable_line(request.headers.get("User-Agent", ""))[:MAX_USER_AGENT]
+    user_agent = text.printable_line(request.headers.get("User-Agent", ""))[:MAX_USER_AGENT]
     facts = {"user_id": session[SESSION_KEY], "user_agent": user_agent, "last_used_at": now}
     with writing():
         if session.session_key is None:  # Django has just emptied another user's session

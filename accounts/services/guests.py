@@ -9,14 +9,14 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 
 from accounts import names
+from accounts.common.limits import count_attempt
 from accounts.models import User
-from accounts.requests import visitor_of
-from accounts.site import live_settings
-from accounts.site.limits import count_attempt
+from accounts.selectors import visitor_of
+from accounts.site.selectors import require_guests_allowed
 
 
 def create_guest(request: HttpRequest, display_name: str = "") -> User:
-    live_settings.require_guests_allowed()
+    require_guests_allowed()
     display_name = names.clean_display_name(display_name) or friendly_name()
     count_attempt(request, "guest")
     # No member's name may hold a colon, so guests use up none of them.

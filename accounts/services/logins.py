@@ -4,7 +4,7 @@ from django.contrib.auth import SESSION_KEY, login
 from django.http import HttpRequest
 
 from accounts.models import User
-from accounts.requests import visitor_of
+from accounts.selectors import visitor_of
 from accounts.services import passwords
 from accounts.signals import account_handed_over, guest_logging_in
 
@@ -26,7 +26,7 @@ def hand_over(user: User, *, issuer_id: int | None) -> None:
     """Call it in the transaction in which a code that an admin or an organiser made for this account is used.
 
     Whoever was in the account is logged out. The one who made the code may be the one using it, so
-    `tables.handover` keeps the cards that are now in play from the newcomer.
+    `tables.selectors` keeps the cards that are now in play from the newcomer.
     """
     user.code_issuer_id = issuer_id
     user.save(update_fields=["code_issuer"])

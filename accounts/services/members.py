@@ -1,27 +1,36 @@
 """Becoming a member, and what a person may change about themselves."""
 
+import secrets
+from typing import Final
+
+from django.conf import settings
 from django.contrib.auth.hashers import make_password
 from django.db import IntegrityError, transaction
+from django.db.models import F, Q
 from django.http import HttpRequest
+from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
-from accounts import names, recovery_codes
+from accounts import names
+from accounts.common import codes
+from accounts.common.errors import Conflict, Forbidden, InvalidField
+from accounts.common.limits import count_attempt, trust_address
 from accounts.models import Sanction, User
-from accounts.requests import visitor_of
-from accounts.sanctions import standing
+from accounts.sanctions.selectors import lock_active
+from accounts.selectors import visitor_of
 from accounts.services import guests, passwords
-from accounts.site import live_settings
-from accounts.site.errors import Conflict, Forbidden
-from accounts.site.fields import InvalidField
-from accounts.site.guessing import trust
-from accounts.site.limits import count_attempt
+from accounts.signals import account_erasing
+from accounts.site.selectors import current_settings
+
+_PREFIX: Final = "deleted:"  # no member's name may hold a colon
+
+NOT_YET_EMPTIED: Final = Q(erased_at__isnull=False) & ~Q(username__startswith=_PREFIX)
+FORGOTTEN: Final = Q(erased_at__isnull=False, username_key=F("username"))
 
 
 def may_sign_up(visitor: User | None) -> bool:
     """A guest whom a club's roster created may always choose a password."""
-    return live_settings.current().sign_up_open or bool(
-        visitor and visitor.is_guest and hasattr(visitor, "roster_entry")
-    )
+    return current_settings().sign_up_open or bool(visitor and visitor.is_guest and hasattr(visitor, "roster_entry"))
 
 
 def sign_up(
@@ -45,20 +54,20 @@ def enrol(
         raise Conflict("guest_cannot_be_bot", _("A guest cannot become a bot. Log out, then register the bot."))
     count_attempt(request, "signup")
     hashed_password = make_password(password)  # slow, so done before anything is locked
-    code = recovery_codes.generate()
+    code = codes.generate()
     try:
         with transaction.atomic():
             user = _claim(visitor) if visitor and visitor.is_guest else User()
             user.username = username
             user.display_name = _name_on_signing_up(user, display_name)
             user.password = hashed_password
-            user.recovery_digest = recovery_codes.digest(code)
+            user.recovery_digest = codes.digest(code)
             user.is_guest, user.is_bot = False, is_bot
             user.save()
     except IntegrityError:
         message = _("That username is taken. Choose another, or log in if it is yours.")
         raise InvalidField("username", "username_taken", message) from None
-    trust(request, "password", user.username_key)
+    trust_address(request, "password", user.username_key)
     return user, code
 
 
@@ -66,7 +75,7 @@ def rename(user: User, display_name: str) -> None:
     """An empty name goes back to the default."""
     name = names.clean_display_name(display_name) or (guests.friendly_name() if user.is_guest else user.username)
     with transaction.atomic():
-        _require_free_to_choose(standing.lock_active(user), name)
+        _require_free_to_choose(lock_active(user), name)
         user.display_name = name
         user.save(update_fields=["display_name"])
 
@@ -94,3 +103,40 @@ def _claim(guest: User) -> User:
     if claimed is None:
         raise Conflict("already_signed_up", _("You have already signed up. Please log in."))
     return claimed
+
+
+# WAS: The steps by which an account's row is erased. `config.me.deletion` runs them, and gives up clubs and seats.
+
+
+def close(user: User) -> None:
+    """Once this commits, `lock_active` refuses the account, so it gains nothing new."""
+    user.is_active = user.is_staff = user.is_superuser = user.is_moderator = False
+    user.erased_at = timezone.now()
+    user.save(update_fields=["is_active", "is_staff", "is_superuser", "is_moderator", "erased_at"])
+
+
+@transaction.atomic
+def erase(user: User) -> None:
+    """The row stays, so that others' hands and standings stay whole."""
+    if not user.erased_at:
+        close(user)
+    account_erasing.send(User, user=user)
+    passwords.end_logins(user)
+    user.groups.clear()
+    user.user_permissions.clear()
+    with translation.override(settings.LANGUAGE_CODE):
+        user.display_name = _("Deleted account")
+    user.set_unusable_password()
+    user.recovery_digest, user.last_login = "", None
+    user.save(update_fields=["display_name", "password", "recovery_digest", "last_login"])
+    # Not by `save`, which would also replace `username_key`. That key keeps the old name taken.
+    User.objects.filter(pk=user.pk).update(username=_PREFIX + secrets.token_hex(8))
+
+
+def free_username(user: User) -> None:
+    User.objects.filter(pk=user.pk).update(username_key=F("username"))
+
+
+def is_forgotten(user: User) -> bool:
+    """Deleted, and with no username kept for a sanction or a report."""
+    return user.erased_at is not None and user.username_key == user.username

@@ -10,12 +10,11 @@ from django.utils.translation import gettext as _
 from knox.models import AuthToken
 
 from accounts import names
+from accounts.common.errors import Forbidden, InvalidField, Refused
+from accounts.common.limits import guessing
 from accounts.models import User
-from accounts.sanctions import standing
+from accounts.sanctions.selectors import lock_active, require_admission
 from accounts.services import browsers, tokens
-from accounts.site.errors import Forbidden, Refused
-from accounts.site.fields import InvalidField
-from accounts.site.guessing import guessing
 
 
 def check_strength(password: str) -> None:
@@ -35,7 +34,7 @@ def authenticate(request: HttpRequest, username: str, password: str) -> User:
         user = AllowAllUsersModelBackend().authenticate(request, username=username, password=password)
         if not isinstance(user, User):
             raise _wrong_credentials()
-    standing.require_admission(user)
+    require_admission(user)
     if not user.is_active:
         raise _wrong_credentials()
     return user
@@ -63,7 +62,7 @@ def replace(user: User, password: str | None, *, keeping: AuthToken | None = Non
     """With None, no password opens the account."""
     user.password = make_password(password)
     with transaction.atomic():
-        standing.lock_active(user)
+        lock_active(user)
         user.save(update_fields=["password"])
         end_logins(user, keeping=keeping)
 

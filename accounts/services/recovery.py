@@ -4,12 +4,13 @@ from django.db import transaction
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
-from accounts import names, recovery_codes
+from accounts import names
+from accounts.common import codes
+from accounts.common.errors import Refused
+from accounts.common.limits import guessing, trust_address
 from accounts.models import User
-from accounts.sanctions import standing
+from accounts.sanctions.selectors import lock_active, require_admission
 from accounts.services import logins, passwords
-from accounts.site.errors import Refused
-from accounts.site.guessing import guessing, trust
 
 
 def renew_code(request: HttpRequest, user: User, current_password: str) -> str:
@@ -29,9 +30,9 @@ def reset(user: User, admin: User) -> str:
 @transaction.atomic
 def issue_code(user: User) -> str:
     """The old one stops working."""
-    standing.lock_active(user)
-    code = recovery_codes.generate()
-    user.recovery_digest = recovery_codes.digest(code)
+    lock_active(user)
+    code = codes.generate()
+    user.recovery_digest = codes.digest(code)
     user.save(update_fields=["recovery_digest"])
     return code
 
@@ -40,17 +41,17 @@ def recover(request: HttpRequest, username: str, recovery_code: str, password: s
     """Spends the code on a new password and logs out every device. Returns the user and their next code."""
     passwords.check_strength(password)
     key = names.key_of(username)
-    next_code = recovery_codes.generate()
-    holder = User.objects.filter(username_key=key, recovery_digest=recovery_codes.digest(recovery_code))
+    next_code = codes.generate()
+    holder = User.objects.filter(username_key=key, recovery_digest=codes.digest(recovery_code))
     with guessing(request, "recovery_code", key), transaction.atomic():
         if barred := holder.filter(is_active=False).first():
-            standing.require_admission(barred)
+            require_admission(barred)
         # Checking and spending are one statement, so that two requests cannot both use a code.
-        if not holder.filter(is_active=True).update(recovery_digest=recovery_codes.digest(next_code)):
+        if not holder.filter(is_active=True).update(recovery_digest=codes.digest(next_code)):
             raise Refused("invalid_recovery_code", _("The username or the recovery code is wrong."))
         user = User.objects.get(username_key=key)
         if not user.has_usable_password():  # an admin has reset it
             logins.hand_over(user, issuer_id=user.code_issuer_id)
         passwords.replace(user, password)
-    trust(request, "password", key)
+    trust_address(request, "password", key)
     return user, next_code

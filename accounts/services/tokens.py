@@ -11,10 +11,10 @@ from django.utils.translation import gettext as _
 from knox.models import AuthToken
 from knox.settings import knox_settings
 
+from accounts.common import text
+from accounts.common.errors import Missing
 from accounts.models import MAX_DEVICE_NAME, Device, User
-from accounts.sanctions import standing
-from accounts.site import characters
-from accounts.site.errors import Missing
+from accounts.sanctions.selectors import lock_active
 
 _ID_LENGTH: Final = 16
 
@@ -30,9 +30,9 @@ class Summary(NamedTuple):
 
 def issue(user: User, device_name: str = "") -> str:
     """Only a digest is kept, so the token cannot be shown again."""
-    name = characters.printable_line(device_name)[:MAX_DEVICE_NAME]
+    name = text.printable_line(device_name)[:MAX_DEVICE_NAME]
     with transaction.atomic():
-        standing.lock_active(user)
+        lock_active(user)
         stored, token = AuthToken.objects.create(user)
         Device.objects.create(token=stored, name=name)
         update_last_login(User, user)

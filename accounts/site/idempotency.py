@@ -28,10 +28,10 @@ from django.utils.crypto import salted_hmac
 from django.utils.decorators import sync_and_async_middleware
 from django.utils.translation import gettext as _
 
-from accounts.site.api_errors import is_api
-from accounts.site.errors import Conflict, Refused
+from accounts.common.error_views import is_api
+from accounts.common.errors import Conflict, Refused
+from accounts.common.transactions import writing
 from accounts.site.models import StoredAnswer
-from accounts.site.transactions import writing
 
 HEADER: Final = "Idempotency-Key"
 MAX_KEY: Final = 255

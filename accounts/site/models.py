@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 
 class AuditEntry(models.Model):
-    """One thing that staff did. `accounts.site.audit` writes them, and nothing changes them."""
+    """One thing that staff did. `accounts.site.services` writes them, and nothing changes them."""
 
     at = models.DateTimeField(_("time"), default=timezone.now)
     actor = models.ForeignKey(
@@ -28,7 +28,7 @@ class AuditEntry(models.Model):
 
 
 class SiteSettings(models.Model):
-    """At most one row. Read it through `accounts.site.live_settings`."""
+    """At most one row. Read it through `accounts.site.selectors`."""
 
     name = models.CharField(_("Site name"), max_length=20, default="Dizhu")
     announcement = models.TextField(

@@ -6,10 +6,10 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.utils.translation import gettext as _
 
 from accounts import forms
-from accounts.pages.recovery_code import show_recovery_code
+from accounts.common.errors import Forbidden
+from accounts.common.views import FormPage
 from accounts.services import logins, passwords
-from accounts.site.errors import Forbidden
-from accounts.site.pages import FormPage
+from accounts.views import show_recovery_code
 from config.admin import first_admin
 
 

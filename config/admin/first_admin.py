@@ -11,11 +11,11 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from accounts.common.errors import Missing
 from accounts.models import User
 from accounts.services import members
-from accounts.site import audit
-from accounts.site.errors import Missing
 from accounts.site.models import SetupLink
+from accounts.site.services import write_audit_log
 
 LIFETIME: Final = timedelta(hours=24)
 
@@ -46,7 +46,7 @@ def redeem(request: HttpRequest, secret: str, username: str, password: str, disp
     user.is_staff = user.is_superuser = True
     user.save(update_fields=["is_staff", "is_superuser"])
     SetupLink.objects.all().delete()
-    audit.record(user, "create_first_admin", user)
+    write_audit_log(user, "create_first_admin", user)
     return user, code
 
 

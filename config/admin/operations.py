@@ -9,9 +9,9 @@ from django.db.models import Model
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
+from accounts.common.transactions import writing
 from accounts.models import User
-from accounts.site import audit
-from accounts.site.transactions import writing
+from accounts.site.services import write_audit_log
 from tournaments.models.notice import MAX_REASON
 
 
@@ -32,5 +32,5 @@ class Operation:
     def perform(self, row: Model, by: User, fields: dict[str, Any]) -> str | None:
         with writing():
             secret = self.service(row, by, **fields)
-            audit.record(by, self.action, row, **fields)
+            write_audit_log(by, self.action, row, **fields)
         return secret

@@ -7,11 +7,11 @@ from django.db.models import TextChoices
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
+from accounts.common.errors import Conflict
 from accounts.models import User
-from accounts.sanctions import roles
+from accounts.sanctions.services import set_moderator
+from accounts.selectors import lock_account
 from accounts.services import recovery
-from accounts.site.errors import Conflict
-from accounts.site.transactions import lock_account
 from config.admin.operations import Operation, ReasonForm
 from config.me import deletion
 
@@ -35,7 +35,7 @@ def _set_role(user: User, by: User, role: str, reason: str) -> None:
     _require_another_admin(user, by)
     if role != Role.PLAYER and not lock_account(user.pk).is_active:
         raise Conflict("account_barred", _("A barred account can only be made a player."))
-    roles.set_moderator(by, user, on=role == Role.MODERATOR)
+    set_moderator(by, user, on=role == Role.MODERATOR)
     user.is_staff = user.is_superuser = role == Role.ADMIN
     user.save(update_fields=["is_staff", "is_superuser"])
 

@@ -9,12 +9,13 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
 from config.admin.operations import Operation
+from tables.live import settle
 from tables.models import Hand, Table
-from tables.rulings import Kind, Ruling
-from tables.services import directing, voiding
+from tables.services import directing
+from tables.snapshot import Kind, Ruling
 from tournaments.models import Notice, RoundTable, Tournament
 from tournaments.services import rulings
-from tournaments.services.locking import locked
+from tournaments.services.schedule import locked
 
 
 def tournament_at(table_id: str) -> Tournament | None:
@@ -42,12 +43,12 @@ def _void(hand: Hand, by: User, reason: str) -> None:
     if event := tournament_at(hand.table_id):
         rulings.void_hand(event.id, by, table_id=hand.table_id, hand_number=hand.number, reason=reason, as_admin=True)
     else:
-        voiding.void_hand(hand.table_id, hand.number)
+        settle.void_hand(hand.table_id, hand.number)
         directing.announce([hand.table_id], Ruling(Kind.HAND_VOIDED, reason, number=hand.number))
 
 
 def _close(table: Table, by: User, reason: str) -> None:
-    end_table(table.id, by, voiding.close)
+    end_table(table.id, by, settle.close_table)
     directing.announce([table.id], Ruling(Kind.CLOSED, reason))
 
 

@@ -14,9 +14,9 @@ from django.urls import URLPattern, path
 from django.utils.translation import gettext as _
 from django_stubs_ext import StrOrPromise
 
-from accounts.pages.recovery_code import ShownSecret
-from accounts.requests import user_of
-from accounts.site.errors import Conflict, Refused
+from accounts.common.errors import Conflict, Refused
+from accounts.selectors import user_of
+from accounts.views import ShownSecret
 from config.admin.columns import Column, page_of
 from config.admin.listing import Listing
 from config.admin.operations import Operation

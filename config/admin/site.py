@@ -22,7 +22,7 @@ class AdminSite(admin.AdminSite):
     enable_nav_sidebar = False
 
     def index(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> Any:
-        return import_string("config.dashboard.views.dashboard")(request)
+        return import_string("config.admin.dashboard.views.dashboard")(request)
 
     def login(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> Any:
         return import_string("config.admin.entrance.LoginPage").as_view()(request)

@@ -7,13 +7,21 @@ from pathlib import PurePosixPath
 from typing import Final, NamedTuple
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
+from django.templatetags.static import static
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import cache_control
+from django.views.decorators.http import require_safe
 from servestatic.middleware import ServeStaticMiddleware
 
+from accounts.site.selectors import current_settings
 from config.assets import texts
 
 _TEXT_TYPES: Final = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 _TAKES_GZIP: Final = re.compile(r"\bgzip\b(?!\s*;\s*q=0(?:\.0*)?\s*(?:,|$))")
+
+_FELT_DARK: Final = "#0d3b2e"
 
 
 class _Body(NamedTuple):
@@ -60,3 +68,28 @@ def _respond(request: HttpRequest, name: str) -> HttpResponse:
     if _TAKES_GZIP.search(request.headers.get("Accept-Encoding", "")):
         content, headers["Content-Encoding"] = _bodies[name].compressed, "gzip"
     return HttpResponse(content, headers={**headers, "Content-Length": str(len(content))})
+
+
+# WAS: What a phone needs to put the site on its home screen.
+
+
+@require_safe
+@cache_control(max_age=3600)
+def manifest(request: HttpRequest) -> JsonResponse:
+    # The drawing keeps within the middle, so the same picture survives whatever shape a launcher cuts it to.
+    icons = [
+        {"src": static(f"site/icon-{side}.png"), "sizes": f"{side}x{side}", "type": "image/png", "purpose": purpose}
+        for side in (192, 512)
+        for purpose in ("any", "maskable")
+    ]
+    description = {
+        "name": current_settings().name,
+        "description": _("Play Dou Dizhu online"),
+        "lang": get_language(),
+        "start_url": "/",
+        "display": "standalone",
+        "theme_color": _FELT_DARK,
+        "background_color": _FELT_DARK,
+        "icons": icons,
+    }
+    return JsonResponse(description, content_type="application/manifest+json")

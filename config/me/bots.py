@@ -3,11 +3,11 @@
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
+from accounts.common.errors import Conflict
+from accounts.common.transactions import writing
 from accounts.models import User
-from accounts.sanctions.standing import lock_active
+from accounts.sanctions.selectors import lock_active
 from accounts.services import passwords
-from accounts.site.errors import Conflict
-from accounts.site.transactions import writing
 from tables.models import LedgerEntry, Seat
 from tables.services import seating
 

@@ -5,15 +5,18 @@ from contextlib import suppress
 from django.db.models import F
 from django.http import HttpRequest
 
-from accounts.clubs.services import departure
+from accounts.clubs.services import members
+from accounts.common.transactions import writing
 from accounts.models import User
-from accounts.services import erasure, passwords
-from accounts.site.transactions import lock_account, writing
-from tables.matching import tickets
+from accounts.selectors import lock_account
+from accounts.services import members as accounts_members
+from accounts.services import passwords
+from accounts.services.members import FORGOTTEN, NOT_YET_EMPTIED
+from tables.live.table import Damaged
+from tables.matching.services import tickets
 from tables.models import Table
-from tables.moderation import reports
+from tables.moderation.services import reports
 from tables.services import seating
-from tables.services.live import Damaged
 from tournaments.models import Tournament
 from tournaments.services import entries
 
@@ -31,17 +34,17 @@ def delete(user: User) -> None:
         user = lock_account(user.pk)
         if user.erased_at:
             return
-        departure.require_handed_over(user)
-        erasure.close(user)
+        members.require_handed_over(user)
+        accounts_members.close(user)
     _empty(user)
     _forget_unless_accused(user)
 
 
 def finish_pending() -> None:
     """Completes deletions that a crash cut short, and forgets deleted accounts whose case has ended."""
-    for user in list(User.objects.filter(erasure.NOT_YET_EMPTIED)):
+    for user in list(User.objects.filter(NOT_YET_EMPTIED)):
         _empty(user)
-    for user in list(User.objects.exclude(erased_at=None).exclude(erasure.FORGOTTEN)):
+    for user in list(User.objects.exclude(erased_at=None).exclude(FORGOTTEN)):
         _forget_unless_accused(user)
 
 
@@ -49,13 +52,13 @@ def _empty(user: User) -> None:
     """The user's row is locked last, as it is by a settlement."""
     with writing():
         tickets.cancel(user)  # first, in case it has just led to a seat
-        departure.leave_all(user)
+        members.leave_all(user)
         entries.withdraw_from_all(Tournament.objects.all(), user)
         for table_id in list(seating.tables_of(user).values_list("id", flat=True)):
             with suppress(Damaged):  # an admin will void it
                 seating.leave(table_id, user)
         _outdate_finished_tables(user)
-        erasure.empty(user)
+        accounts_members.erase(user)
 
 
 def _forget_unless_accused(user: User) -> None:
@@ -64,7 +67,7 @@ def _forget_unless_accused(user: User) -> None:
         lock_account(user.pk)
         if not reports.has_open_case(user):
             reports.forget(user)
-            erasure.free_username(user)
+            accounts_members.free_username(user)
 
 
 def _outdate_finished_tables(user: User) -> None:

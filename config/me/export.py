@@ -11,14 +11,14 @@ from django.utils.http import content_disposition_header
 
 from accounts.api.serializers import UserSerializer
 from accounts.clubs.models import Announcement, RosterEntry
+from accounts.common import json
+from accounts.common.limits import count_attempt
 from accounts.models import User
 from accounts.services import tokens
 from accounts.signals import account_exporting
-from accounts.site import json
-from accounts.site.limits import count_attempt
 from tables.models import Hand, LedgerEntry, Seat
 from tournaments.models import Entry
-from tournaments.services.standings import standings_of
+from tournaments.selectors.standings import standings_of
 
 _Row = dict[str, Any]
 

@@ -11,13 +11,13 @@ from django.utils.translation import gettext as _
 from django.views import View
 
 from accounts import forms
-from accounts.clubs.services import departure
-from accounts.pages.profile import SignedUpPage
-from accounts.requests import user_of, visitor_of
-from accounts.sanctions.notice import bar_on_session
-from accounts.sanctions.standing import Barred
+from accounts.clubs.services import members
+from accounts.common.views import FormPage
+from accounts.sanctions.middleware import bar_on_session
+from accounts.sanctions.selectors import Barred
+from accounts.selectors import user_of, visitor_of
 from accounts.services import passwords
-from accounts.site.pages import FormPage
+from accounts.views import SignedUpPage
 from config.me import bots, deletion, export
 
 
@@ -49,8 +49,8 @@ class DeletePage(LoginRequiredMixin, FormPage):
         return Form if user_of(self.request).is_guest else forms.ConfirmPasswordForm
 
     def get_context_data(self, **context: Any) -> dict[str, Any]:
-        owned = list(departure.owned_by(user_of(self.request)))
-        to_hand_over = [club for club in owned if departure.has_an_heir(club)]
+        owned = list(members.owned_by(user_of(self.request)))
+        to_hand_over = [club for club in owned if members.has_an_heir(club)]
         closing = [club for club in owned if club not in to_hand_over]
         return super().get_context_data(to_hand_over=to_hand_over, closing=closing, **context)
 

@@ -1,8 +1,8 @@
 from rest_framework import serializers
 
 from accounts.api.serializers import UserSerializer
-from accounts.site.bodies import Body
-from accounts.site.fields import MAX_TYPED_LENGTH
+from accounts.common.api import Body
+from accounts.common.errors import MAX_TYPED_LENGTH
 
 
 class MeSerializer(UserSerializer):

@@ -8,13 +8,14 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from accounts.api.serializers import ConfirmationRequest, ProfileChangeRequest, UserSerializer
-from accounts.requests import user_of
-from accounts.sanctions.notice import bar_on_session
-from accounts.sanctions.standing import Barred
+from accounts.sanctions.middleware import bar_on_session
+from accounts.sanctions.selectors import Barred
+from accounts.selectors import user_of
 from accounts.services import members
 from config.me import bots, deletion, export
 from config.me.serializers import AccountDeletionRequest, AccountExportSerializer, MeSerializer
-from tables.services import presence, seating
+from tables.live import presence
+from tables.services import seating
 
 
 class MeView(APIView):

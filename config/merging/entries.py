@@ -3,7 +3,7 @@
 from accounts.models import User
 from tournaments.models import Entry, Placement, Tournament
 from tournaments.services import entries
-from tournaments.services.locking import locked
+from tournaments.services.schedule import locked
 
 _FURTHEST_LAST = (Entry.Status.WAITING, Entry.Status.REGISTERED, Entry.Status.CHECKED_IN)
 

@@ -10,18 +10,19 @@ from django.db.models import ManyToOneRel, Model, Q, QuerySet
 from django.dispatch import receiver
 
 from accounts.clubs.models import RosterEntry
+from accounts.common.transactions import writing
 from accounts.models import Sanction, User
-from accounts.sanctions import standing
+from accounts.sanctions.selectors import lock_active
+from accounts.selectors import lock_account
 from accounts.services import passwords
 from accounts.signals import account_erasing, guest_logging_in
-from accounts.site.transactions import lock_account, writing
 from config.me import deletion
 from config.merging.entries import settle_entries
 from config.merging.seats import move_seats, shared_tables
 from tables.coach.models import Review
 from tables.models import LedgerEntry, Seat
-from tables.ratings import bookmark, tallies
 from tables.ratings.models import Posting, Result, Standing
+from tables.ratings.services.results import adjust_totals, locked_cursor
 from tournaments.models import Entry, Notice, Placement, RoundTable
 
 
@@ -30,7 +31,7 @@ def merge(guest: User, account: User, **_: Any) -> None:
     """All of it or none."""
     with writing():
         guest = lock_account(guest.pk)
-        standing.lock_active(account)
+        lock_active(account)
         if not _may_merge(guest, account):
             return
         passwords.end_logins(guest)
@@ -64,13 +65,13 @@ def _may_merge(guest: User, account: User) -> bool:
 
 
 def _move_statistics(guest: User, account: User, *, staying: set[str]) -> None:
-    with bookmark.held():
+    with locked_cursor():
         results = Result.objects.filter(user=guest).exclude(counted__hand__table__in=staying)
         moved = list(results.filter(counted__voided=False))
-        tallies.adjust(added=(), removed=moved)
+        adjust_totals(added=(), removed=moved)
         for result in moved:
             result.user_id = account.pk
-        tallies.adjust(added=moved, removed=())
+        adjust_totals(added=moved, removed=())
         results.update(user=account)
         Standing.objects.filter(user=guest, tallies={}).delete()
         # Posted afresh, so that a worker who has already read these hands as the guest's starts again.

@@ -7,11 +7,12 @@ from typing import Final
 from django.db.models import F, QuerySet
 
 from accounts.models import User
-from accounts.services.revocation import close_sockets
+from accounts.services.sockets import close_sockets
+from tables.live import presence
+from tables.live.change import change, mark_changed
+from tables.live.table import Damaged
 from tables.models import Hand, LedgerEntry, Seat, Table, Visitor
-from tables.services import presence, seating
-from tables.services.changes import change, mark_changed
-from tables.services.live import Damaged
+from tables.services import seating
 
 # A table's JSON fields that hold users' ids.
 _KEYED_BY_USER: Final = ("next_randomness", "removed")

@@ -2,10 +2,10 @@
 
 from typing import Final
 
-from engine.chuxiong import commentary, dealing, hints, referee, scoring, screen
+from engine.chuxiong import dealing, hints, referee, scoring, screen
 from engine.chuxiong.actions import ChuxiongAction
 from engine.chuxiong.bots import easy, expert, normal
-from engine.chuxiong.lesson import LESSON
+from engine.chuxiong.dealing import LESSON
 from engine.chuxiong.rules import ChuxiongOptions, ChuxiongRules
 from engine.chuxiong.state import State, turn
 from engine.chuxiong.view import ChuxiongView, view_of
@@ -29,7 +29,7 @@ CHUXIONG: Final[Game[ChuxiongRules, ChuxiongOptions, Deal, State, ChuxiongAction
     start=dealing.start,
     turn=turn,
     apply=referee.apply,
-    remarks=commentary.remarks,
+    remarks=scoring.remarks,
     outcome=scoring.outcome,
     reveal=dealing.reveal,
     summary=scoring.summary,

@@ -3,7 +3,7 @@
 from typing import Final, Literal
 
 from engine.cards import Cards
-from engine.chuxiong.order import Trump
+from engine.chuxiong.units import Trump
 from engine.game import Action
 
 SPRING: Final = "spring"

@@ -1,16 +1,21 @@
-"""The auction, which goes round until one bidder is left or nobody can bid higher."""
+"""Before the first lead: the auction, and then the landlord names trump, takes the kitty and buries."""
 
 from typing import Final
 
 from msgspec.structs import replace
 
+from engine.cards import Cards, without
 from engine.chuxiong.actions import SPRING, BidValue
 from engine.chuxiong.rules import ALL_POINTS, ChuxiongRules
 from engine.chuxiong.state import Call, State
-from engine.refusal import Refusal
+from engine.chuxiong.units import Trump, order_for
+from engine.errors import IllegalAction
 
 BID_STEP: Final = 10
 HIGHEST_BID: Final = ALL_POINTS
+
+
+# WAS: The auction, which goes round until one bidder is left or nobody can bid higher.
 
 
 def ladder(rules: ChuxiongRules) -> tuple[BidValue, ...]:
@@ -30,12 +35,12 @@ def check_bid(value: BidValue, rules: ChuxiongRules, calls: tuple[Call, ...]) ->
     if value in allowed:
         return
     if not isinstance(value, int):
-        raise Refusal("spring_only_on_first_turn")
+        raise IllegalAction("spring_only_on_first_turn")
     if value % BID_STEP or value > HIGHEST_BID:
-        raise Refusal("no_such_bid", lowest=rules.lowest_bid, highest=HIGHEST_BID)
+        raise IllegalAction("no_such_bid", lowest=rules.lowest_bid, highest=HIGHEST_BID)
     if allowed[0] == SPRING:
-        raise Refusal("only_spring_is_higher")
-    raise Refusal("bid_too_low", lowest=allowed[0])
+        raise IllegalAction("only_spring_is_higher")
+    raise IllegalAction("bid_too_low", lowest=allowed[0])
 
 
 def bid(state: State, value: BidValue) -> State:
@@ -59,3 +64,31 @@ def _go_round(state: State) -> State:
     if state.bid == SPRING or speaker == state.bidder or not open_bids(state.rules, state.calls):
         return replace(state, phase="trump", actor=state.bidder)
     return replace(state, actor=speaker)
+
+
+# WAS: Between the auction and the first lead: the landlord names trump, takes the kitty and buries.
+
+
+def name_trump(state: State, trump: Trump) -> State:
+    state = replace(state, trump=trump, hands=tuple(order_for(trump).arranged(hand) for hand in state.hands))
+    return replace(state, phase="kitty") if state.spring == "bid" else take_kitty(state)
+
+
+def take_kitty(state: State) -> State:
+    hand = state.order.arranged(state.hands[state.actor] + state.deal.kitty)
+    return replace(state, phase="bury", kitty="taken", hands=state.hands_with(hand))
+
+
+def leave_kitty(state: State) -> State:
+    return replace(state, phase="play", kitty="left")
+
+
+def check_burial(cards: Cards, hand: Cards, rules: ChuxiongRules) -> None:
+    if len(cards) != rules.kitty_size:
+        raise IllegalAction("wrong_card_count", count=rules.kitty_size)
+    without(hand, cards)
+
+
+def bury(state: State, cards: Cards) -> State:
+    hand = without(state.hands[state.actor], cards)
+    return replace(state, phase="play", buried=state.order.arranged(cards), hands=state.hands_with(hand))

@@ -1,11 +1,21 @@
 """Dealing, who bids first, and the cards laid open at the end."""
 
-from engine.chuxiong.order import order_for
+from typing import Final
+
 from engine.chuxiong.rules import PACK, ChuxiongOptions, ChuxiongRules
 from engine.chuxiong.state import State
+from engine.chuxiong.units import order_for
 from engine.deal import Deal, check_deal, dealt
 from engine.game import Reveal
 from engine.shuffle import Dice
+
+# The learner gets a pair, a tractor in hearts and diamonds to bury and ruff. If they pass, the next seat bids.
+_HANDS: Final = (
+    "D X 2s 2h As As Js Ah Ah Kh Kh Ac Qc Jc Qd Jd",
+    "D X 2c 2c Ks Ks Js Jh Jh Th Th Kc Jc Tc Ad Kd",
+    "2s 2h 2d Qs Ts Ts Qh Ac Kc Qc Tc Ad Kd Qd Td Td",
+)
+LESSON: Final = Deal(tuple(tuple(hand.split()) for hand in _HANDS), kitty=("2d", "Qs", "Qh", "Jd"), first=0)
 
 
 def opening_first(rules: ChuxiongRules, options: ChuxiongOptions, host: int, seed: bytes) -> int:

@@ -6,10 +6,9 @@ from itertools import chain, combinations
 from msgspec import Struct
 
 from engine.cards import Cards
-from engine.chuxiong.leads import Lead
-from engine.chuxiong.order import TRUMPS, Order
-from engine.chuxiong.units import PAIR, dragons_in, has_tractors, is_dragon, pairs_in, tractor_sets
-from engine.refusal import Refusal
+from engine.chuxiong.tricks import Lead
+from engine.chuxiong.units import PAIR, TRUMPS, Order, dragons_in, has_tractors, is_dragon, pairs_in, tractor_sets
+from engine.errors import IllegalAction
 
 
 class Duty(Struct, frozen=True):
@@ -47,27 +46,27 @@ def _tractors_owed(cards: Cards, lead: Lead, order: Order) -> tuple[int, ...]:
 def check_follow(cards: Cards, hand: Cards, lead: Lead, order: Order) -> None:
     """Refuses `cards` from `hand` by naming the first duty that they neglect."""
     if len(cards) != lead.size:
-        raise Refusal("wrong_card_count", count=lead.size)
+        raise IllegalAction("wrong_card_count", count=lead.size)
     cards = order.arranged(cards)
     duty = duty_of(hand, lead, order)
     if duty.dragons and not is_dragon(cards):
-        raise Refusal("must_follow_dragon")
+        raise IllegalAction("must_follow_dragon")
     if duty.held:
         _check_suit(order.of_suit(cards, lead.suit), duty, lead, order)
     if order.sole_suit(cards) == TRUMPS and len(pairs_in(cards)) < duty.trump_pairs:
-        raise Refusal("must_ruff_with_pairs", count=duty.trump_pairs)
+        raise IllegalAction("must_ruff_with_pairs", count=duty.trump_pairs)
 
 
 def _check_suit(followed: Cards, duty: Duty, lead: Lead, order: Order) -> None:
     owed = min(lead.size, len(duty.held))
     if len(followed) < owed:
-        raise Refusal("must_follow_suit", suit=lead.suit, count=owed)
+        raise IllegalAction("must_follow_suit", suit=lead.suit, count=owed)
     if not has_tractors(followed, duty.tractors, order):
         if len(duty.tractors) == 1:
-            raise Refusal("must_follow_tractor", suit=lead.suit, length=duty.tractors[0])
-        raise Refusal("must_follow_tractors", suit=lead.suit, count=len(duty.tractors), pairs=sum(duty.tractors))
+            raise IllegalAction("must_follow_tractor", suit=lead.suit, length=duty.tractors[0])
+        raise IllegalAction("must_follow_tractors", suit=lead.suit, count=len(duty.tractors), pairs=sum(duty.tractors))
     if len(pairs_in(followed)) < duty.pairs:
-        raise Refusal("must_follow_pairs", suit=lead.suit, count=duty.pairs)
+        raise IllegalAction("must_follow_pairs", suit=lead.suit, count=duty.pairs)
 
 
 def playable(hand: Cards, lead: Lead, order: Order) -> Cards:
@@ -99,7 +98,7 @@ def is_only_answer(cards: Cards, hand: Cards, lead: Lead, order: Order) -> bool:
     if set(usable) != set(cards):
         return False
     for other in set(combinations(sorted(usable), lead.size)) - {tuple(sorted(cards))}:
-        with suppress(Refusal):
+        with suppress(IllegalAction):
             check_follow(other, hand, lead, order)
             return False
     return True

@@ -3,19 +3,18 @@
 from msgspec.structs import replace
 
 from engine.cards import Cards, without
-from engine.chuxiong import throws, tricks
+from engine.chuxiong import tricks
 from engine.chuxiong.following import check_follow
-from engine.chuxiong.leads import read_lead
-from engine.chuxiong.order import Order
 from engine.chuxiong.state import Phase, State
-from engine.chuxiong.tricks import Trick, won_all
-from engine.refusal import Refusal
+from engine.chuxiong.tricks import Trick, read_lead, won_all
+from engine.chuxiong.units import Order
+from engine.errors import IllegalAction
 
 
 def check_play(cards: Cards, hand: Cards, trick: Trick | None, order: Order) -> None:
     """A throw is legal whether or not it will stand."""
     if not cards:
-        raise Refusal("no_cards")
+        raise IllegalAction("no_cards")
     without(hand, cards)
     if trick is None:
         read_lead(cards, order)
@@ -32,7 +31,7 @@ def play(state: State, cards: Cards) -> State:
 def _lead(state: State, cards: Cards) -> State:
     lead = read_lead(cards, state.order)
     others = (hand for seat, hand in enumerate(state.hands) if seat != state.actor)
-    if failed := throws.failure(lead, others, state.order):
+    if failed := tricks.throw_failure(lead, others, state.order):
         lead = read_lead(failed.forced, state.order)
         fine = -failed.fine if state.actor == state.landlord else failed.fine
         state = replace(state, points=state.points + fine)

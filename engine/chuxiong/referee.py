@@ -2,14 +2,14 @@
 
 from typing import Final, assert_never
 
-from engine.chuxiong import auction, kitty, play
+from engine.chuxiong import auction, play
 from engine.chuxiong.actions import Bid, Bury, ChuxiongAction, NameTrump, Pass, Play, PlayOn, TakeKitty
-from engine.chuxiong.leads import read_lead
 from engine.chuxiong.rules import ALL_POINTS, points_in
 from engine.chuxiong.state import Phase, State
+from engine.chuxiong.tricks import read_lead
 from engine.chuxiong.view import ChuxiongView, view_of
+from engine.errors import IllegalAction
 from engine.game import Remark
-from engine.refusal import Refusal
 
 _PHASE_OF: Final[dict[type[ChuxiongAction], Phase]] = {
     Pass: "bid",
@@ -24,16 +24,16 @@ _PHASE_OF: Final[dict[type[ChuxiongAction], Phase]] = {
 
 def _judge(view: ChuxiongView, action: ChuxiongAction) -> None:
     if view.phase == "over":
-        raise Refusal("hand_over")
+        raise IllegalAction("hand_over")
     if view.seat not in view.turn:
-        raise Refusal("not_your_turn")
+        raise IllegalAction("not_your_turn")
     if view.phase != _PHASE_OF[type(action)]:
-        raise Refusal("wrong_phase")
+        raise IllegalAction("wrong_phase")
     match action:
         case Bid(value):
             auction.check_bid(value, view.rules, view.calls)
         case Bury(cards):
-            kitty.check_burial(cards, view.hand, view.rules)
+            auction.check_burial(cards, view.hand, view.rules)
         case Play(cards):
             play.check_play(cards, view.hand, view.trick, view.order)
 
@@ -57,11 +57,11 @@ def apply(state: State, seat: int, action: ChuxiongAction) -> State:
         case Bid(value):
             return auction.bid(state, value)
         case NameTrump(trump):
-            return kitty.name_trump(state, trump)
+            return auction.name_trump(state, trump)
         case TakeKitty(taken):
-            return kitty.take(state) if taken else kitty.leave(state)
+            return auction.take_kitty(state) if taken else auction.leave_kitty(state)
         case Bury(cards):
-            return kitty.bury(state, cards)
+            return auction.bury(state, cards)
         case Play(cards):
             return play.play(state, cards)
         case PlayOn(wanted):

@@ -4,10 +4,9 @@ from msgspec.structs import replace
 
 from engine.cards import Cards
 from engine.chuxiong import auction, following, payouts
-from engine.chuxiong.leads import Lead
-from engine.chuxiong.order import SUITS_IN_PLAY, TRUMPS, Order
 from engine.chuxiong.rules import ChuxiongOptions
-from engine.chuxiong.units import PAIR, dragons_in, pairs_in, split, units_in
+from engine.chuxiong.tricks import Lead
+from engine.chuxiong.units import PAIR, SUITS_IN_PLAY, TRUMPS, Order, dragons_in, pairs_in, split, units_in
 from engine.chuxiong.view import ChuxiongView, Rung
 
 

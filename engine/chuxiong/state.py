@@ -6,9 +6,9 @@ from msgspec import Struct
 
 from engine.cards import Cards
 from engine.chuxiong.actions import BidValue
-from engine.chuxiong.order import Order, Trump, order_for
 from engine.chuxiong.rules import ChuxiongRules
 from engine.chuxiong.tricks import Trick
+from engine.chuxiong.units import Order, Trump, order_for
 from engine.deal import Deal
 
 Phase = Literal["bid", "trump", "kitty", "bury", "play", "spring", "over"]

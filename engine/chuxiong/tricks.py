@@ -1,17 +1,130 @@
-"""A trick as everyone at the table sees it."""
+"""A trick: what its lead asks of the others, whether a throw (甩牌) stands, and which play wins."""
 
-from typing import Literal
+from collections.abc import Iterable
+from itertools import chain
+from typing import Final, Literal, NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from engine.cards import Cards
-from engine.chuxiong.leads import Lead
-from engine.chuxiong.order import Order
-from engine.chuxiong.rules import points_in
-from engine.chuxiong.throws import FailedThrow
-from engine.chuxiong.units import is_dragon
-from engine.chuxiong.winning import Strength, strength
+from engine.cards import Cards, rank_of
+from engine.chuxiong.rules import RANKS, points_in
+from engine.chuxiong.units import (
+    PAIR,
+    TRUMPS,
+    Order,
+    has_tractors,
+    height,
+    is_dragon,
+    kind_of,
+    pairs_in,
+    split,
+    units_in,
+)
+from engine.errors import IllegalAction
+
+LeadKind = Literal["single", "pair", "tractor", "throw", "dragon"]
+
+FINE_PER_CARD: Final = 10
+
+
+# WAS: What the first play of a trick is, and so what it asks of the others.
+
+
+class Lead(Struct, frozen=True):
+    kind: LeadKind
+    suit: str  # the suit that it draws: trumps for a dragon
+    size: int  # cards
+    parts: tuple[Cards, ...]  # the biggest first; a dragon is one part
+
+    @property
+    def pairs(self) -> int:
+        """Those inside tractors too."""
+        return sum(len(part) // PAIR for part in self.parts)
+
+    @property
+    def tractors(self) -> tuple[int, ...]:
+        """Their lengths in pairs, longest first."""
+        if self.kind == "dragon":
+            return ()
+        return tuple(len(part) // PAIR for part in self.parts if len(part) > PAIR)
+
+
+def read_lead(cards: Cards, order: Order) -> Lead:
+    """Refuses cards of several suits, unless they are a dragon."""
+    cards = order.arranged(cards)
+    if is_dragon(cards):
+        return Lead("dragon", TRUMPS, len(cards), (cards,))
+    suit = order.sole_suit(cards)
+    if suit is None:
+        raise IllegalAction("lead_of_mixed_suits")
+    parts = split(cards, order)
+    return Lead("throw" if len(parts) > 1 else kind_of(cards), suit, len(cards), parts)
+
+
+# WAS: Which play takes a trick.
+
+
+class Strength(NamedTuple):
+    """Compares as the plays do."""
+
+    ruffs: bool
+    height: int
+
+
+_NO_STRENGTH: Final = Strength(ruffs=False, height=-1)
+
+
+def strength(cards: Cards, lead: Lead, order: Order) -> Strength:
+    """How high arranged `cards` stand in a trick with this lead; `_NO_STRENGTH` if they do not compete."""
+    if lead.kind == "dragon":
+        return Strength(ruffs=False, height=RANKS.index(rank_of(cards[0]))) if is_dragon(cards) else _NO_STRENGTH
+    suit = order.sole_suit(cards)
+    if suit not in (lead.suit, TRUMPS) or not _covers(cards, lead, order):
+        return _NO_STRENGTH
+    highest = units_in(cards, len(lead.parts[0]), order)[0]
+    return Strength(ruffs=suit != lead.suit, height=height(highest, order))
+
+
+def _covers(cards: Cards, lead: Lead, order: Order) -> bool:
+    return len(pairs_in(cards)) >= lead.pairs and has_tractors(cards, lead.tractors, order)
+
+
+# WAS: Whether a throw (甩牌) stands, and what it costs when it does not.
+
+
+class FailedThrow(Struct, frozen=True):
+    """All of this is public. Who broke the throw is not, and is never worked out."""
+
+    attempt: Cards
+    fine: int
+    forced: Cards
+
+
+def throw_failure(lead: Lead, other_hands: Iterable[Cards], order: Order) -> FailedThrow | None:
+    """None if the lead stands, as any lead but a throw does."""
+    if lead.kind != "throw":
+        return None
+    rivals = [order.of_suit(hand, lead.suit) for hand in other_hands]
+    beaten = [part for part in lead.parts if any(is_beaten(part, rival, order) for rival in rivals)]
+    if not beaten:
+        return None
+    fined = [part for part in beaten if kind_of(part) == kind_of(beaten[0])]
+    return FailedThrow(
+        attempt=order.arranged(chain(*lead.parts)),
+        fine=FINE_PER_CARD * sum(len(part) for part in fined),
+        # The last one shown is the lowest, and of equal 2s the last in ♠ ♥ ♣ ♦.
+        forced=max(fined, key=lambda part: order.place[part[0]]),
+    )
+
+
+def is_beaten(part: Cards, rival: Cards, order: Order) -> bool:
+    """Whether `rival`, cards of the same suit, holds a higher unit of the same size."""
+    units = units_in(rival, len(part), order)
+    return bool(units) and height(units[0], order) > height(part, order)
+
+
+# WAS: A trick as everyone at the table sees it.
 
 
 class Played(Struct, frozen=True):

@@ -4,11 +4,11 @@ from msgspec import Struct
 
 from engine.cards import Cards
 from engine.chuxiong.actions import BidValue
-from engine.chuxiong.order import Order, Trump, order_for
 from engine.chuxiong.payouts import NextRow, Row
 from engine.chuxiong.rules import ChuxiongRules
 from engine.chuxiong.state import Call, DeclaredSpring, State, turn
 from engine.chuxiong.tricks import Trick, won_all
+from engine.chuxiong.units import Order, Trump, order_for
 from engine.game import View
 
 

@@ -2,11 +2,10 @@
 
 from typing import Final
 
-from engine.classic import commentary, dealing, hints, referee, scoring, screen, view
+from engine.classic import dealing, hints, referee, scoring, screen, view
 from engine.classic.actions import ClassicAction
 from engine.classic.bots import easy, expert, normal
-from engine.classic.dealing import ClassicDeal
-from engine.classic.lesson import LESSON
+from engine.classic.dealing import LESSON, ClassicDeal
 from engine.classic.rules import PRESETS, SEATS, ClassicOptions, ClassicRules
 from engine.classic.state import State
 from engine.classic.view import ClassicView
@@ -30,10 +29,10 @@ CLASSIC: Final = Game[ClassicRules, ClassicOptions, ClassicDeal, State, ClassicA
     start=referee.start,
     turn=lambda state: state.turn,
     apply=referee.apply,
-    remarks=commentary.remarks,
+    remarks=scoring.remarks,
     outcome=scoring.outcome,
-    reveal=commentary.reveal,
-    summary=commentary.summary,
+    reveal=scoring.reveal,
+    summary=scoring.summary,
     view=view.view,
     for_screen=screen.for_screen,
     preview=referee.preview,

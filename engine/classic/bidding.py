@@ -1,16 +1,79 @@
-"""叫分: each seat speaks once, and a 3 ends it."""
+"""Before the play: bidding (叫分), doubling (加倍), and the showdown when all three pass (比调)."""
 
+from collections.abc import Sequence
 from typing import Final
 
 from msgspec.structs import replace
 
-from engine.cards import JOKERS, Cards
-from engine.classic import doubling
-from engine.classic.rules import ClassicRules, seat_after
+from engine.cards import BIG_JOKER, JOKERS, SMALL_JOKER, Cards, rank_of
+from engine.classic import play
+from engine.classic.rules import SEATS, ClassicRules, seat_after
 from engine.classic.state import PASSED, State, with_seat
-from engine.refusal import Refusal
+from engine.errors import IllegalAction
+from engine.game import Remark
+
+PAYMENT: Final = 3
 
 _TOP_BID: Final = 3
+
+
+# WAS: 比调: when all three pass, the strongest hand pays for not having bid.
+
+
+def find_loser(hands: Sequence[Cards]) -> tuple[int | None, Remark]:
+    """The seat that pays, or None if the tie-breaks run out, and the reason."""
+    tied, count = _holding_most(hands, range(len(hands)), "DX2")
+    if len(tied) == 1:
+        return tied[0], Remark("showdown_most", {"seat": tied[0], "count": count})
+    for seat in tied:
+        if BIG_JOKER in hands[seat]:
+            return seat, Remark("showdown_big_joker", {"seat": seat, "count": count})
+    for seat in tied:
+        if SMALL_JOKER in hands[seat]:
+            return seat, Remark("showdown_small_joker", {"seat": seat, "count": count})
+    tied, count = _holding_most(hands, tied, "2A")
+    if len(tied) == 1:
+        return tied[0], Remark("showdown_twos_and_aces", {"seat": tied[0], "count": count})
+    return None, Remark("showdown_tied")
+
+
+def _holding_most(hands: Sequence[Cards], seats: Sequence[int], ranks: str) -> tuple[list[int], int]:
+    held = {seat: sum(rank_of(card) in ranks for card in hands[seat]) for seat in seats}
+    most = max(held.values())
+    return [seat for seat, count in held.items() if count == most], most
+
+
+# WAS: 加倍: farmers who never got to bid may double, and the landlord may answer in kind.
+
+
+def ask_next_to_double(state: State) -> State:
+    """Turns to the next seat that has a say, or starts the play when none is left."""
+    assert state.landlord is not None
+    for seat in _asked(state, state.landlord):
+        if state.doubles[seat] is None:
+            return replace(state, phase="double", turn=(seat,))
+    return play.begin(state, state.landlord)
+
+
+def answer_doubling(state: State, seat: int, value: bool) -> State:
+    return ask_next_to_double(replace(state, doubles=with_seat(state.doubles, seat, value)))
+
+
+def doubling_factors(state: State) -> tuple[int, ...]:
+    """By seat, what doubling multiplies a farmer's payment by. The landlord's own entry is 1."""
+    doubled = 4 if state.landlord is not None and state.doubles[state.landlord] else 2
+    return tuple(doubled if state.doubles[seat] and seat != state.landlord else 1 for seat in range(SEATS))
+
+
+def _asked(state: State, landlord: int) -> list[int]:
+    if not state.rules.doubling:
+        return []
+    # Only a bid of 3 leaves a seat that never spoke.
+    farmers = [seat for seat in (seat_after(landlord), seat_after(landlord, 2)) if state.bids[seat] is None]
+    return [*farmers, landlord] if any(state.doubles) else farmers
+
+
+# WAS: 叫分: each seat speaks once, and a 3 ends it.
 
 
 def begin(state: State) -> State:
@@ -28,9 +91,9 @@ def open_bids(rules: ClassicRules, hand: Cards, standing: int) -> tuple[int, ...
 def check(rules: ClassicRules, hand: Cards, standing: int, value: int) -> None:
     """`value` is a bid or `PASSED`."""
     if value != _TOP_BID and is_forced(rules, hand):
-        raise Refusal("jokers_must_bid")
+        raise IllegalAction("jokers_must_bid")
     if PASSED < value <= standing:
-        raise Refusal("bid_too_low", lowest=standing + 1)
+        raise IllegalAction("bid_too_low", lowest=standing + 1)
 
 
 def speak(state: State, seat: int, value: int) -> State:
@@ -39,4 +102,4 @@ def speak(state: State, seat: int, value: int) -> State:
         return replace(state, turn=(seat_after(seat),))
     if not state.bid:
         return replace(state, phase="over", turn=())
-    return doubling.ask_next(replace(state, landlord=state.bids.index(state.bid)))
+    return ask_next_to_double(replace(state, landlord=state.bids.index(state.bid)))

@@ -1,17 +1,27 @@
-"""The pack of each mode, and how it is shared out."""
+"""The pack of each mode, and how it is dealt."""
 
 from typing import Any, Final
 
 from engine.cards import Cards, pack_of
 from engine.classic.rules import SEATS, ClassicRules
 from engine.deal import Deal, check_deal, dealt
-from engine.refusal import Malformed
+from engine.errors import Malformed
 from engine.shuffle import Dice
 
 KITTY_SIZE: Final = 3
 _SWAP_DIRECTIONS: Final = (1, -1)
 _FULL_PACK: Final = pack_of("3456789TJQKA2")
 _SPEED_PACK: Final = pack_of("6789TJQKA2")
+
+# The learner gets a chain, a trio, a pair, a bomb and the rocket. If they pass, the next seat bids.
+_HANDS: Final = (
+    "D X 2s Ks Kh Kc Kd Js Jh 9c 8s 8h 8d 6d 5c 4h 3s",
+    "2h 2c 2d As Ad Qh Qd Th Tc 8c 7c 6s 6c 5h 4d 3c 3d",
+    "Ac Qs Qc Jc Jd Ts Td 9s 9h 9d 7h 7d 6h 5s 5d 4s 3h",
+)
+
+
+# WAS: The pack of each mode, and how it is shared out.
 
 
 class ClassicDeal(Deal, frozen=True, omit_defaults=True):
@@ -37,3 +47,9 @@ def check(rules: ClassicRules, deal: ClassicDeal) -> None:
 
 def _hand_size(rules: ClassicRules) -> int:
     return (len(pack_for(rules)) - KITTY_SIZE) // SEATS
+
+
+# WAS: The cards of the guided first hand, whose notes are in tables/static/tables/games/classic/lesson.js.
+
+
+LESSON: Final = ClassicDeal(tuple(tuple(hand.split()) for hand in _HANDS), kitty=("Ah", "7s", "4c"), first=0)

@@ -6,7 +6,6 @@ from typing import Final
 
 from msgspec import Struct
 
-from engine.classic.listing import bodies, bodies_of, with_kickers
 from engine.classic.ranks import ACE, BIG, SMALL, TWO, Rank, Tally, less
 from engine.classic.rules import ClassicRules
 from engine.classic.shapes import (
@@ -23,6 +22,9 @@ from engine.classic.shapes import (
     TRIO_PAIR,
     TRIO_SINGLE,
     Combo,
+    bodies,
+    bodies_of,
+    with_kickers,
 )
 
 _ALIKE: Final = {shape.width: shape for shape in (SINGLE, PAIR, TRIO, BOMB)}

@@ -7,7 +7,7 @@ from engine.classic.ranks import high_to_low, pick
 from engine.classic.rules import ClassicRules, seat_after
 from engine.classic.shapes import ROCKET, Combo, read
 from engine.classic.state import Move, State, with_seat
-from engine.refusal import Refusal
+from engine.errors import IllegalAction
 
 
 def begin(state: State, landlord: int) -> State:
@@ -30,16 +30,16 @@ def current_round(moves: tuple[Move, ...]) -> tuple[Move, ...]:
 
 def check_pass(to_beat: Move | None) -> None:
     if to_beat is None:
-        raise Refusal("leader_cannot_pass")
+        raise IllegalAction("leader_cannot_pass")
 
 
 def check(rules: ClassicRules, hand: Cards, to_beat: Move | None, cards: Cards) -> None:
     if not cards:
-        raise Refusal("no_cards")
+        raise IllegalAction("no_cards")
     without(hand, cards)
     combo = combo_of(cards)
     if combo.has_rocket_kickers and not rules.rocket_kickers:
-        raise Refusal("rocket_as_kickers")
+        raise IllegalAction("rocket_as_kickers")
     if to_beat is not None:
         _check_beats(combo, combo_of(to_beat.cards))
 
@@ -47,7 +47,7 @@ def check(rules: ClassicRules, hand: Cards, to_beat: Move | None, cards: Cards) 
 def combo_of(cards: Cards) -> Combo:
     combo = read(cards)
     if combo is None:
-        raise Refusal("not_a_shape")
+        raise IllegalAction("not_a_shape")
     return combo
 
 
@@ -71,9 +71,9 @@ def _check_beats(combo: Combo, other: Combo) -> None:
     if combo.beats(other):
         return
     if other.shape is ROCKET:
-        raise Refusal("rocket_beats_all")
+        raise IllegalAction("rocket_beats_all")
     if combo.shape is not other.shape:
-        raise Refusal("wrong_shape", shape=other.shape.code)
+        raise IllegalAction("wrong_shape", shape=other.shape.code)
     if combo.length != other.length:
-        raise Refusal("wrong_length", shape=other.shape.code, count=len(other.ranks))
-    raise Refusal("too_low", shape=other.shape.code)
+        raise IllegalAction("wrong_length", shape=other.shape.code, count=len(other.ranks))
+    raise IllegalAction("too_low", shape=other.shape.code)

@@ -1,14 +1,14 @@
 """The course of a hand: each action is judged from its seat's own view, and only then carried out."""
 
-from engine.classic import bidding, dealing, doubling, play, swap
+from engine.classic import bidding, dealing, play, swap
 from engine.classic.actions import Bid, ClassicAction, Double, Pass, Play, Swap
 from engine.classic.dealing import ClassicDeal
 from engine.classic.ranks import high_to_low
 from engine.classic.rules import SEATS, ClassicOptions, ClassicRules, seat_after
 from engine.classic.state import PASSED, State
 from engine.classic.view import ClassicView, view
+from engine.errors import IllegalAction
 from engine.game import Remark
-from engine.refusal import Refusal
 from engine.shuffle import Dice
 
 
@@ -29,11 +29,11 @@ def start(rules: ClassicRules, deal: ClassicDeal) -> State:
 
 
 def preview(view: ClassicView, action: ClassicAction) -> tuple[Remark, ...]:
-    """Raises `Refusal`. Nothing in classic needs confirming."""
+    """Raises `IllegalAction`. Nothing in classic needs confirming."""
     if view.phase == "over":
-        raise Refusal("hand_over")
+        raise IllegalAction("hand_over")
     if not view.is_my_turn:
-        raise Refusal("not_your_turn")
+        raise IllegalAction("not_your_turn")
     match view.phase, action:
         case "swap", Swap(cards):
             swap.check(view.hand, cards)
@@ -48,7 +48,7 @@ def preview(view: ClassicView, action: ClassicAction) -> tuple[Remark, ...]:
         case "play", Pass():
             play.check_pass(view.to_beat)
         case _:
-            raise Refusal("wrong_phase")
+            raise IllegalAction("wrong_phase")
     return ()
 
 
@@ -60,7 +60,7 @@ def apply(state: State, seat: int, action: ClassicAction) -> State:
         case Bid(value):
             return bidding.speak(state, seat, value)
         case Double(value):
-            return doubling.answer(state, seat, value)
+            return bidding.answer_doubling(state, seat, value)
         case Play(cards):
             return play.lay(state, seat, cards)
         case Pass():

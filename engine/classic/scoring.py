@@ -1,13 +1,17 @@
-"""Who pays whom, item by item."""
+"""Who pays whom, item by item, and the commentary of a replay."""
 
 from collections import Counter
 from collections.abc import Iterator
 
-from engine.classic import doubling, play, showdown
+from engine.classic import bidding, play
+from engine.classic.bidding import PAYMENT
+from engine.classic.ranks import high_to_low
 from engine.classic.rules import SEATS
 from engine.classic.shapes import BOMB, ROCKET, Shape
 from engine.classic.state import State
-from engine.game import Outcome, Remark
+from engine.game import Outcome, Remark, Reveal
+
+# WAS: Who pays whom, item by item.
 
 
 def outcome(state: State) -> Outcome | None:
@@ -42,7 +46,9 @@ def _is_spring(state: State) -> bool:
 def _played_out(state: State, landlord: int) -> Outcome:
     landlord_won = play.who_went_out(state) == landlord
     each_farmer = state.rules.stake * state.bid * multiplier(state) * (-1 if landlord_won else 1)
-    scores = [0 if seat == landlord else each_farmer * factor for seat, factor in enumerate(doubling.factors(state))]
+    scores = [
+        0 if seat == landlord else each_farmer * factor for seat, factor in enumerate(bidding.doubling_factors(state))
+    ]
     scores[landlord] = -sum(scores)
     return Outcome(
         headline=Remark("landlord_won") if landlord_won else Remark("farmers_won"),
@@ -65,7 +71,7 @@ def _items(state: State, landlord_won: bool) -> Iterator[Remark]:
         yield Remark("spring", {"factor": 2}) if landlord_won else Remark("reverse_spring", {"factor": 2})
     if multiplier(state) < _uncapped(state):
         yield Remark("capped", {"factor": multiplier(state), "uncapped": _uncapped(state)})
-    for seat, factor in enumerate(doubling.factors(state)):
+    for seat, factor in enumerate(bidding.doubling_factors(state)):
         if factor > 1:
             yield Remark("doubled", {"seat": seat, "factor": factor})
 
@@ -81,10 +87,10 @@ def _statistics(state: State, seat: int, *, won: bool) -> dict[str, int]:
 def _all_passed(state: State) -> Outcome:
     if state.rules.all_pass == "redeal":
         return _without_landlord(state, Remark("redeal"), (), (0,) * SEATS)
-    loser, reason = showdown.find_loser(state.hands)
+    loser, reason = bidding.find_loser(state.hands)
     if loser is None:
         return _without_landlord(state, Remark("redeal"), (reason,), (0,) * SEATS)
-    payment = showdown.PAYMENT * state.rules.stake
+    payment = PAYMENT * state.rules.stake
     items = (
         reason,
         Remark("stake", {"value": state.rules.stake}),
@@ -103,3 +109,30 @@ def _without_landlord(state: State, headline: Remark, items: tuple[Remark, ...],
         statistics=tuple(_statistics(state, seat, won=False) for seat in range(SEATS)),
         counts=any(scores),
     )
+
+
+# WAS: A hand as told by someone who sees all the cards.
+
+
+def remarks(before: State, after: State) -> tuple[Remark, ...]:
+    return tuple(_remarks(before, after))
+
+
+def reveal(state: State) -> Reveal:
+    return Reveal(state.hands, {"kitty": high_to_low(state.deal.kitty)})
+
+
+def summary(state: State) -> dict[str, object]:
+    return {"phase": state.phase, "landlord": state.landlord}
+
+
+def _remarks(before: State, after: State) -> Iterator[Remark]:
+    if before.phase == "swap" and after.phase != "swap":
+        yield Remark("swapped_to_next") if after.deal.swap_direction == 1 else Remark("swapped_to_previous")
+    if after.landlord is not None:
+        if before.landlord is None:
+            yield Remark("became_landlord", {"seat": after.landlord, "value": after.bid})
+        if before.phase != "play" and after.phase == "play":
+            yield Remark("kitty_shown", {"seat": after.landlord, "cards": high_to_low(after.deal.kitty)})
+    if before.phase == "play" and (shape := after.moves[-1].shape):
+        yield Remark("played_shape", {"shape": shape})

@@ -7,9 +7,9 @@ from msgspec.structs import replace
 from engine.cards import Cards
 from engine.classic import play
 from engine.classic.dealing import pack_for
-from engine.classic.listing import bodies, legal_plays
 from engine.classic.ranks import NAMES, pick, ranks_of, tally_of
 from engine.classic.rules import SEATS, ClassicOptions
+from engine.classic.shapes import bodies, legal_plays
 from engine.classic.state import Move
 from engine.classic.view import ClassicView
 

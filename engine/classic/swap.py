@@ -9,14 +9,14 @@ from engine.classic import bidding
 from engine.classic.ranks import high_to_low
 from engine.classic.rules import SEATS, seat_after
 from engine.classic.state import State, with_seat
-from engine.refusal import Refusal
+from engine.errors import IllegalAction
 
 SIZE: Final = 3
 
 
 def check(hand: Cards, cards: Cards) -> None:
     if len(cards) != SIZE:
-        raise Refusal("wrong_card_count", count=SIZE)
+        raise IllegalAction("wrong_card_count", count=SIZE)
     without(hand, cards)
 
 

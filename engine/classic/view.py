@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from engine.cards import Cards
-from engine.classic import bidding, doubling, play, scoring, swap
+from engine.classic import bidding, play, scoring, swap
 from engine.classic.dealing import pack_for
 from engine.classic.ranks import Tally, high_to_low, less, ranks_of, tally_of
 from engine.classic.rules import SEATS, ClassicRules
@@ -79,7 +79,7 @@ def view(state: State, seat: int | None) -> ClassicView:
         open_bids=bidding.open_bids(state.rules, hand, state.bid) if to_bid else (),
         can_pass=to_follow or (to_bid and not bidding.is_forced(state.rules, hand)),
         doubles=state.doubles,
-        factors=doubling.factors(state),
+        factors=bidding.doubling_factors(state),
         multiplier=scoring.multiplier(state),
         kitty=high_to_low(state.deal.kitty) if state.phase == "play" or state.moves else None,
         moves=state.moves,

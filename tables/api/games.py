@@ -5,12 +5,12 @@ from typing import Annotated, Any, Literal, TypeAlias, TypedDict
 from django import forms
 from django.urls import reverse
 
-from accounts.site.shapes import meaning
+from accounts.common.api import meaning
 from engine.catalog import GAMES
 from engine.game import AnyGame
 from tables import wording
-from tables.api.shapes import Options, Rules
-from tables.forms.rules import RulesForm
+from tables.api.serializers import Options, Rules
+from tables.forms import RulesForm
 
 _Value: TypeAlias = bool | int | str | None
 

@@ -1,8 +1,7 @@
 from django.urls import path
 from rest_framework.routers import SimpleRouter
 
-from tables.api.front import Front
-from tables.api.views import TableViewSet
+from tables.api.views import Front, TableViewSet
 
 _router = SimpleRouter()
 _router.register("tables", TableViewSet, basename="table")

@@ -1,24 +1,74 @@
+"""The routes of tables, and of the lobby."""
+
+from collections.abc import Iterable
 from contextlib import suppress
 from http import HTTPStatus
 from typing import Any
 
+from django.db.models import prefetch_related_objects
+from drf_spectacular.utils import extend_schema
 from rest_framework.decorators import action
+from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.viewsets import ViewSet
 
+from accounts.api.authentication import OptionalAuthentication
+from accounts.common.api import PageOf, paged, route
+from accounts.common.errors import Conflict, Forbidden, Refused
 from accounts.models import User
-from accounts.requests import user_of
-from accounts.site.errors import Conflict, Forbidden, Refused
-from accounts.site.paging import PageOf, paged
-from accounts.site.shapes import route
-from tables.api import listing, serializers
-from tables.api.shapes import Hints, Record, Snapshot, TableList, Verdict
-from tables.consumers import polling
+from accounts.selectors import user_of
+from tables import selectors
+from tables.api import games, serializers
+from tables.api.serializers import Hints, ListedTable, Record, Snapshot, TableList, Verdict
+from tables.live import clock, play, presence
+from tables.live.table import LiveTable
 from tables.models import Hand, Table
-from tables.services import access, clock, lobby, play, presence, rooms, seating
-from tables.services.live import LiveTable
-from tables.snapshot import snapshot, worded_at
+from tables.services import rooms, seating
+from tables.snapshot import occupant_of, snapshot, worded_at
+from tables.sockets import polling
+from tables.wording import table_title
+
+# WAS: Tables in a list, without their cards.
+
+
+def listed(tables: Iterable[Table]) -> list[ListedTable]:
+    rows = list(tables)
+    prefetch_related_objects(rows, "seats__user")
+    return [
+        {
+            "id": table.id,
+            "title": table_title(table.rules),
+            "status": table.status,
+            "rules": table.rules,
+            "options": table.options,
+            "hands": table.hand_count,
+            "clock": table.clock,
+            "seats": [None if seat.is_empty else occupant_of(seat) for seat in table.seats.all()],
+        }
+        for table in rows
+    ]
+
+
+def in_one_page(tables: Iterable[Table]) -> TableList:
+    return {"results": listed(tables), "next": None}
+
+
+# WAS: What the front page shows even to a stranger.
+
+
+@extend_schema(tags=["tables"])
+class Front(ViewSet):
+    authentication_classes = [OptionalAuthentication]
+    permission_classes = [AllowAny]
+
+    @extend_schema(summary="The games, with their presets and options", responses={200: games.GameList})
+    def games(self, request: Request) -> Response:
+        return Response(games.on_offer())
+
+    @extend_schema(summary="Public tables with a free seat, newest first", responses={200: TableList})
+    def lobby(self, request: Request) -> Response:
+        return Response(in_one_page(selectors.open_tables()), headers={"Cache-Control": "no-store"})
 
 
 class TableViewSet(ViewSet):
@@ -32,7 +82,7 @@ class TableViewSet(ViewSet):
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
         if "pk" in kwargs:
-            enter = access.watch if self.action == "retrieve" else access.visit
+            enter = selectors.watch if self.action == "retrieve" else selectors.visit_table
             self.live = enter(kwargs["pk"], self.user)
 
     @route("The unfinished tables that you sit at", None, TableList)
@@ -42,7 +92,7 @@ class TableViewSet(ViewSet):
         for table in own:
             if table.status == Table.Status.WAITING:
                 presence.note(table.id, self.user.pk)
-        return Response(listing.in_one_page(own), headers={"Cache-Control": "no-store"})
+        return Response(in_one_page(own), headers={"Cache-Control": "no-store"})
 
     @route("Open a table, and sit down as its host", serializers.TableRequest, Snapshot, status=201)
     def create(self, request: Request) -> Response:
@@ -62,11 +112,11 @@ class TableViewSet(ViewSet):
     def join_by_code(self, request: Request) -> Response:
         """With no seat left, the caller watches: `seat` is null."""
         typed = serializers.RoomCodeRequest.parse(request.data)["code"]
-        table = lobby.look_up(request, typed)
-        access.add_visitor(table, self.user)
+        table = selectors.look_up(request, typed)
+        selectors.add_visitor(table, self.user)
         with suppress(Conflict):
             seating.join(table.id, self.user)
-        return self._show(access.visit(table.id, self.user))
+        return self._show(selectors.visit_table(table.id, self.user))
 
     @route("Look at a table, or wait for it to change", None, Snapshot, parameters=[serializers.PollQuery])
     def retrieve(self, request: Request, pk: str) -> Response:

@@ -6,12 +6,12 @@ from django.dispatch import receiver
 
 from accounts.models import User
 from accounts.signals import account_erasing, account_exporting
-from tables.chat import hearing
+from tables.chat import selectors
+from tables.chat.api.serializers import ChatBlockSerializer, show_line
 from tables.chat.models import Block, Line, Mute
-from tables.chat.serializers import ChatBlockSerializer, show_line
-from tables.chat.signals import line_said
-from tables.consumers.groups import group_of
+from tables.chat.services import line_said
 from tables.models import Visitor
+from tables.sockets.base import group_of
 
 
 @receiver(line_said)
@@ -28,7 +28,7 @@ def export_chat(user: User, **_: Any) -> dict[str, Any]:
     lines = Line.objects.filter(author=user).select_related("author").order_by("pk")
     return {
         "chat": [{**show_line(line), "table": line.table_id, "club": line.club_id} for line in lines],
-        "chat_blocks": list(ChatBlockSerializer(hearing.blocks_of(user).order_by("pk"), many=True).data),
+        "chat_blocks": list(ChatBlockSerializer(selectors.blocks_of(user).order_by("pk"), many=True).data),
         "chat_mutes": list(Mute.objects.filter(user=user).order_by("pk").values("table")),
         "rooms_visited": list(Visitor.objects.filter(user=user).order_by("pk").values("table")),
     }

@@ -1,11 +1,11 @@
 from django.urls import path
 
-from tables.chat import pages
+from tables.chat import views
 
 app_name = "chat"
 urlpatterns = [
-    path("chat/", pages.settings, name="settings"),
-    path("chat/mute/", pages.mute, name="mute"),
-    path("chat/unblock/", pages.unblock, name="unblock"),
-    path("clubs/<slug:club_id>/chat/", pages.lobby, name="lobby"),
+    path("chat/", views.settings, name="settings"),
+    path("chat/mute/", views.mute, name="mute"),
+    path("chat/unblock/", views.unblock, name="unblock"),
+    path("clubs/<slug:club_id>/chat/", views.lobby, name="lobby"),
 ]

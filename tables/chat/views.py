@@ -1,92 +1,67 @@
-"""Chat over REST."""
+"""A club's lobby, and the page where a person undoes their blocks and mutes."""
 
-from functools import cached_property
-from http import HTTPStatus
+from django import forms
+from django.contrib.auth.decorators import login_required
+from django.db.models import Max
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseForbidden
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
 
-from drf_spectacular.utils import extend_schema
-from rest_framework.request import Request
-from rest_framework.response import Response
-from rest_framework.viewsets import ViewSet
-
-from accounts.requests import user_of
-from accounts.site.paging import PageOf, paged
-from tables.chat import hearing, places, serializers, speaking
-
-
-@extend_schema(tags=["chat"])
-class PlaceRoutes(ViewSet):
-    """The same routes serve a table and a club's lobby."""
-
-    @cached_property
-    def place(self) -> places.Place:
-        user = user_of(self.request)
-        if "table_id" in self.kwargs:
-            return places.at_table(self.kwargs["table_id"], user)
-        return places.in_lobby(self.kwargs["club_id"], user)
-
-    @extend_schema(parameters=[serializers.ChatHistoryQuery], responses={200: PageOf(serializers.ChatLineSerializer)})
-    def history(self, request: Request, **_: str) -> Response:
-        """What has been said, newest first, without what the caller has muted or blocked."""
-        lines = hearing.history(self.place)
-        if after := serializers.ChatHistoryQuery.parse(request.query_params).get("after"):
-            lines = lines.filter(pk__gt=after)
-        return paged(request, lines, lambda page: list(map(serializers.show_line, page)), "pk" if after else "-pk")
-
-    @extend_schema(request=serializers.SayRequest, responses={201: serializers.ChatLineSerializer})
-    def say(self, request: Request, **_: str) -> Response:
-        """Says a phrase, an emoji or typed text."""
-        line = speaking.say(self.place, **serializers.SayRequest.parse(request.data))
-        return Response(serializers.show_line(line), status=HTTPStatus.CREATED)
-
-    @extend_schema(responses=serializers.ChatTermsSerializer)
-    def terms(self, request: Request, **_: str) -> Response:
-        """What the caller may say here just now, and what they have muted."""
-        return Response(serializers.show_terms(self.place))
-
-    @extend_schema(request=serializers.ChatEntryRequest, responses=serializers.ChatTermsSerializer)
-    def enter(self, request: Request, table_id: str) -> Response:
-        """Opens a private room's chat to a spectator who came late and knows the room's code."""
-        places.enter_by_code(request, self.place, **serializers.ChatEntryRequest.parse(request.data))
-        return Response(serializers.show_terms(places.at_table(table_id, self.place.user)))
-
-    @extend_schema(request=serializers.ChatMuteRequest, responses=serializers.ChatMuteSerializer)
-    def mute(self, request: Request, **_: str) -> Response:
-        """Stops or resumes this table's chat for the caller."""
-        wish = serializers.ChatMuteRequest.parse(request.data)
-        hearing.set_mute(self.place.user, self.place.table_id, **wish)
-        return Response(wish)
+from accounts.clubs.models import Membership
+from accounts.clubs.views.base import MemberPage, page_of
+from accounts.common import polls
+from accounts.selectors import user_of
+from tables.chat import selectors, services
+from tables.chat.models import Line
 
 
-@extend_schema(tags=["chat"])
-class ListenerRoutes(ViewSet):
-    """What holds for one person wherever they are."""
+class LobbyPage(MemberPage):
+    template_name = "chat/lobby.html"
 
-    @extend_schema(responses=serializers.ChatMuteSerializer)
-    def muted(self, request: Request) -> Response:
-        """Whether the caller has muted all chat."""
-        return Response({"on": hearing.has_muted(user_of(request), None)})
 
-    @extend_schema(request=serializers.ChatMuteRequest, responses=serializers.ChatMuteSerializer)
-    def mute(self, request: Request) -> Response:
-        """Stops or resumes all chat for the caller."""
-        wish = serializers.ChatMuteRequest.parse(request.data)
-        hearing.set_mute(user_of(request), None, **wish)
-        return Response(wish)
+@polls.cheap
+@never_cache
+def lobby(request: HttpRequest, club_id: str) -> HttpResponseBase:
+    """A poll gets the id of the latest line. The page asks the API for lines only when that has changed."""
+    if not polls.is_poll(request):
+        return LobbyPage.as_view()(request, club_id=club_id)
+    members, latest = polls.shared(request, ("chat", club_id), lambda: _members_and_latest_line(club_id))
+    return HttpResponse(str(latest), "text/plain") if request.user.pk in members else HttpResponseForbidden()
 
-    @extend_schema(responses={200: PageOf(serializers.ChatBlockSerializer)})
-    def blocks(self, request: Request) -> Response:
-        """The people whom the caller has blocked."""
-        blocks = hearing.blocks_of(user_of(request))
-        return paged(request, blocks, serializers.ChatBlockSerializer(many=True).to_representation)
 
-    @extend_schema(request=serializers.ChatBlockRequest, responses=serializers.ChatBlockSerializer)
-    def block(self, request: Request) -> Response:
-        """Hides all that a person says, past and future. They are not told."""
-        other = serializers.ChatBlockRequest.parse(request.data)["user"]
-        return Response(serializers.ChatBlockSerializer(hearing.block(user_of(request), int(other))).data)
+def _members_and_latest_line(club_id: str) -> tuple[set[int], int]:
+    members = Membership.objects.filter(club=club_id).values_list("user", flat=True)
+    return set(members), Line.objects.filter(club=club_id).aggregate(latest=Max("pk", default=0))["latest"]
 
-    @extend_schema(request=serializers.ChatBlockRequest, responses={204: None})
-    def unblock(self, request: Request) -> Response:
-        """Shows a person's lines again."""
-        hearing.unblock(user_of(request), int(serializers.ChatBlockRequest.parse(request.data)["user"]))
-        return Response(status=HTTPStatus.NO_CONTENT)
+
+class _UnblockForm(forms.Form):
+    user = forms.IntegerField(min_value=1, max_value=10**18)
+
+
+@require_safe
+@never_cache
+@login_required
+def settings(request: HttpRequest) -> HttpResponse:
+    user = user_of(request)
+    context = {
+        "page": page_of(request, selectors.blocks_of(user).order_by("-pk")),
+        "muted": selectors.has_muted(user, None),
+    }
+    return render(request, "chat/settings.html", context)
+
+
+@require_POST
+@login_required
+def mute(request: HttpRequest) -> HttpResponse:
+    services.set_mute(user_of(request), None, on="on" in request.POST)
+    return redirect("chat:settings")
+
+
+@require_POST
+@login_required
+def unblock(request: HttpRequest) -> HttpResponse:
+    form = _UnblockForm(request.POST)
+    if form.is_valid():
+        services.unblock(user_of(request), form.cleaned_data["user"])
+    return redirect("chat:settings")

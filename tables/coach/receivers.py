@@ -5,14 +5,14 @@ from django.dispatch import receiver
 
 from accounts.models import User
 from accounts.signals import account_erasing, account_exporting
-from tables.coach import judging
 from tables.coach.models import Review
+from tables.coach.services.reviews import queue_if_due
 from tables.signals import swept
 
 
 @receiver(swept)
 def _queue_reviews(**_: Any) -> None:
-    judging.queue_if_due()
+    queue_if_due()
 
 
 @receiver(account_exporting)

@@ -1,6 +1,6 @@
 from celery import shared_task
 
-from tables.coach import hints, judging
+from tables.coach.services import hints, reviews
 
 _hint = shared_task(name="coach.hint")(hints.think_of_hint)
-_review = shared_task(name="coach.review")(judging.work_a_spell)
+_review = shared_task(name="coach.review")(reviews.work_a_spell)

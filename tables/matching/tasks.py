@@ -3,8 +3,8 @@ from typing import Final
 from celery import shared_task
 from django.core.cache import cache
 
-from tables.matching import matchmaker
 from tables.matching.models import Ticket
+from tables.matching.services import matchmaker
 
 _QUEUED: Final = "matching:queued"
 _LOST_AFTER_SECONDS: Final = 3

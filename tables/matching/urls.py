@@ -1,13 +1,13 @@
 from django.urls import path
 
-from tables.matching import pages
+from tables.matching import views
 
 app_name = "matching"
 urlpatterns = [
-    path("match/", pages.waiting, name="waiting"),
-    path("match/progress/", pages.progress, name="progress"),
-    path("match/away/", pages.step_away, name="away"),
-    path("match/cancel/", pages.cancel, name="cancel"),
-    path("match/bots/", pages.accept_bots, name="bots"),
-    path("match/join/<slug:game_name>/", pages.join, name="join"),
+    path("match/", views.waiting, name="waiting"),
+    path("match/progress/", views.progress, name="progress"),
+    path("match/away/", views.step_away, name="away"),
+    path("match/cancel/", views.cancel, name="cancel"),
+    path("match/bots/", views.accept_bots, name="bots"),
+    path("match/join/<slug:game_name>/", views.join, name="join"),
 ]

@@ -1,11 +1,12 @@
 from typing import Any, Final
 
+from django.conf import settings
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
-from engine.decoding import encode
 from engine.proof import prove
+from engine.record import encode
 from tables.models.table import Table
 
 MAX_REQUEST_ID: Final = 128
@@ -93,3 +94,27 @@ class Move(models.Model):
 
     def __str__(self) -> str:
         return f"hand {self.hand_id} move {self.sequence}"
+
+
+class LedgerEntry(models.Model):
+    """Points won or lost by one seat. A hand's entries sum to zero, and are corrected only by further entries."""
+
+    class Kind(models.TextChoices):
+        SCORE = "score"
+        REVERSAL = "reversal"
+
+    hand = models.ForeignKey(Hand, models.PROTECT, related_name="entries", db_index=False)
+    seat = models.PositiveSmallIntegerField()
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="entries")  # null: a bot
+    kind = models.CharField(max_length=16, choices=Kind, default=Kind.SCORE)
+    amount = models.BigIntegerField()
+    made_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        verbose_name_plural = "ledger entries"
+        constraints = [
+            models.UniqueConstraint(fields=["hand", "seat", "kind"], name="a_hand_settles_once"),
+        ]
+
+    def __str__(self) -> str:
+        return f"hand {self.hand_id} seat {self.seat}: {self.amount:+}"

@@ -7,6 +7,7 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.crypto import get_random_string
+from msgspec import Struct
 
 MAX_HANDS: Final = 100
 MAX_CLOCK: Final = 600
@@ -45,7 +46,7 @@ class Closure(models.TextChoices):
 
 
 class Table(models.Model):
-    """Changed only through `tables.services.changes`, which raises `version` each time."""
+    """Changed only through `tables.live.change`, which raises `version` each time."""
 
     class Status(models.TextChoices):
         WAITING = "waiting"
@@ -159,7 +160,7 @@ class Seat(models.Model):
 
 
 class Visitor(models.Model):
-    """Someone who was let into a private room, with or without a seat. See `tables.services.access`."""
+    """Someone who was let into a private room, with or without a seat. See `tables.selectors`."""
 
     table = models.ForeignKey(Table, models.CASCADE, related_name="visitors", db_index=False)
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
@@ -169,3 +170,26 @@ class Visitor(models.Model):
 
     def __str__(self) -> str:
         return f"user {self.user_id} at {self.table_id}"
+
+
+class Pulse(models.Model):
+    """One row: when players could last reach the site."""
+
+    at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.at.isoformat()
+
+
+class EventPlan(Struct, frozen=True):
+    """How an event wants one of its tables run. Such a table plays all its hands, whoever stays."""
+
+    first: int  # bids first in the first hand; then the next seat, and so on
+    event_url: str
+    event_name: str
+    round: int = 0  # from 1; 0 at a table that was opened before rounds were noted
+    rounds: int = 0  # 0 if the number is not known yet
+    redeals: int = 2  # in a row; the next deal that nobody bids on counts as a hand, scoring nothing
+    seeds: tuple[str, ...] = ()  # in hex, one for each hand, where the deals are fixed
+    bot_seed: str = ""  # with one, the same position always gets the same move
+    held: bool = False  # hands stay unreleased, and spectators see nothing of them, until `directing.release`

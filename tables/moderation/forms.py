@@ -4,11 +4,11 @@ from typing import Any, Final
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from accounts.clubs.namesakes import tell_apart
+from accounts.clubs.selectors import tell_apart
 from accounts.models import MAX_REASON, Sanction, User
 from tables.models import Table
-from tables.moderation import reports
 from tables.moderation.models import MAX_COMMENT, Report
+from tables.moderation.services import reports
 
 _HOURS: Final = {"1": _("1 hour"), "24": _("1 day"), "168": _("7 days"), "720": _("30 days"), "": _("Until lifted")}
 

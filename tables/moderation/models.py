@@ -8,7 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
-from tables.chat.presets import PRESETS
+from tables.chat.wording import PRESETS
 
 MAX_COMMENT: Final = 500
 

@@ -5,12 +5,11 @@ from django.db.models import Q
 from django.db.models.signals import pre_save
 from django.dispatch import receiver
 
+from accounts.common.errors import Refused
 from accounts.models import User
-from accounts.sanctions import standing
-from accounts.sanctions.signals import account_barred
-from accounts.signals import account_erasing, account_exporting
-from accounts.site.errors import Refused
-from tables.matching import tickets
+from accounts.sanctions.selectors import end_served, require_given_name
+from accounts.signals import account_barred, account_erasing, account_exporting
+from tables.matching.services import tickets
 from tables.moderation import tasks
 from tables.moderation.models import Finding, QuotedLine, Report
 from tables.services import seating
@@ -30,12 +29,12 @@ def _take_out_of_play(user: User, **_: Any) -> None:
 def _keep_given_name(instance: User, update_fields: frozenset[str] | None, **_: Any) -> None:
     """Here, so that it holds for every way of choosing a name."""
     if instance.pk and not instance.erased_at and (update_fields is None or "display_name" in update_fields):
-        standing.require_given_name(instance)
+        require_given_name(instance)
 
 
 @receiver(swept)
 def _do_what_is_due(**_: Any) -> None:
-    standing.end_served()
+    end_served()
     tasks.queue_scan_if_due()
 
 

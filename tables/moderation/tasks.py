@@ -3,7 +3,7 @@ from typing import Final
 from celery import shared_task
 from django.core.cache import cache
 
-from tables.moderation import findings
+from tables.moderation.services import findings
 from tables.ratings.models import CountedHand
 
 _SCANNED: Final = "moderation:scanned"

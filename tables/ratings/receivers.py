@@ -5,7 +5,8 @@ from django.dispatch import receiver
 
 from accounts.models import User
 from accounts.signals import account_erasing, account_exporting
-from tables.ratings import history, profiles, serializers, tasks
+from tables.ratings import selectors, tasks
+from tables.ratings.api.serializers import GameSummarySerializer, HistoryLineSerializer
 from tables.ratings.models import Standing
 from tables.signals import swept
 
@@ -19,12 +20,12 @@ def _look_for_postings(**_: Any) -> None:
 
 @receiver(account_exporting)
 def _export_ratings(user: User, **_: Any) -> dict[str, Any]:
-    results, lines = history.results_of(user).iterator(), []
+    results, lines = selectors.results_of(user).iterator(), []
     while chunk := list(islice(results, _CHUNK)):
-        lines += history.lines(chunk, user)
+        lines += selectors.history_lines(chunk, user)
     return {
-        "ratings": serializers.GameSummarySerializer(profiles.summaries(user).values(), many=True).data,
-        "history": serializers.HistoryLineSerializer(lines, many=True).data,
+        "ratings": GameSummarySerializer(selectors.summaries(user).values(), many=True).data,
+        "history": HistoryLineSerializer(lines, many=True).data,
     }
 
 

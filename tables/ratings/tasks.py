@@ -3,7 +3,7 @@ from typing import Final
 from celery import shared_task
 from django.core.cache import cache
 
-from tables.ratings import upkeep
+from tables.ratings.services import ratings
 
 _QUEUED: Final = "ratings:queued"
 _STINT_SECONDS: Final = 2
@@ -12,11 +12,11 @@ _LOST_AFTER_SECONDS: Final = 5
 
 def queue_if_owed() -> None:
     """One task at a time, so that a long rebuild leaves the other workers to the tables."""
-    if upkeep.is_owed() and cache.add(_QUEUED, True, _LOST_AFTER_SECONDS):
+    if ratings.is_owed() and cache.add(_QUEUED, True, _LOST_AFTER_SECONDS):
         _catch_up.apply_async(expires=_LOST_AFTER_SECONDS)
 
 
 @shared_task(name="ratings.catch_up")
 def _catch_up() -> None:
-    upkeep.catch_up(_STINT_SECONDS)
+    ratings.catch_up(_STINT_SECONDS)
     cache.delete(_QUEUED)

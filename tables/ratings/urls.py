@@ -1,11 +1,11 @@
 from django.urls import path
 
-from tables.ratings import pages
+from tables.ratings import views
 
 app_name = "ratings"
 urlpatterns = [
-    path("leaderboard/", pages.leaderboard, name="leaderboard"),
-    path("clubs/<slug:club_id>/leaderboard/", pages.club_leaderboard, name="club"),
-    path("players/me/", pages.own_profile, name="own"),
-    path("players/<int:user_id>/", pages.profile, name="profile"),
+    path("leaderboard/", views.leaderboard, name="leaderboard"),
+    path("clubs/<slug:club_id>/leaderboard/", views.club_leaderboard, name="club"),
+    path("players/me/", views.own_profile, name="own"),
+    path("players/<int:user_id>/", views.profile, name="profile"),
 ]

@@ -3,7 +3,7 @@ from typing import Final
 
 from django.utils.translation import pgettext_lazy
 
-from tables.wording.glossary import Glossary, look_up
+from tables.wording.cards import Glossary, look_up
 
 _STATISTICS: Final[Glossary] = {
     "bombs": pgettext_lazy("statistic", "Bombs"),

@@ -1,10 +1,10 @@
 from django.urls import path
 
-from tables.replays import pages
+from tables.replays import views
 
 app_name = "replays"
 urlpatterns = [
-    path("t/<slug:table_id>/hands/", pages.hands, name="hands"),
-    path("t/<slug:table_id>/hands/<int:deal_number>/", pages.replay, name="replay"),
-    path("t/<slug:table_id>/hands/<int:deal_number>/record.json", pages.download, name="download"),
+    path("t/<slug:table_id>/hands/", views.hands, name="hands"),
+    path("t/<slug:table_id>/hands/<int:deal_number>/", views.replay, name="replay"),
+    path("t/<slug:table_id>/hands/<int:deal_number>/record.json", views.download, name="download"),
 ]

@@ -10,25 +10,25 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
+from accounts.common.errors import Conflict
 from accounts.models import User
-from accounts.site.errors import Conflict
-from accounts.site.transactions import lock_account
-from engine.decoding import encode
+from accounts.selectors import lock_account
+from engine.record import encode
+from tables.bots.turns import DEFAULT_LEVEL
+from tables.live import deal, presence
+from tables.live.change import change, mark_changed, not_playing
+from tables.live.table import Damaged, LiveTable, current
 from tables.models import Hand, Table
-from tables.ratings.postings import can_be_rated
-from tables.rulings import Ruling
-from tables.script import Script
-from tables.services import dealing, presence, rooms, seating
-from tables.services.bots import DEFAULT_LEVEL
-from tables.services.changes import change, mark_changed
-from tables.services.live import Damaged, LiveTable, current
-from tables.services.refusals import not_playing
+from tables.models.table import EventPlan
+from tables.ratings.services.results import can_be_rated
+from tables.services import rooms, seating
+from tables.snapshot import Ruling
 
 _RULINGS_KEPT: Final = 5  # each travels with every snapshot
 
 
 @transaction.atomic
-def open_table(terms: rooms.Terms, players: Sequence[User | None], script: Script | None = None) -> LiveTable:
+def open_table(terms: rooms.Terms, players: Sequence[User | None], script: EventPlan | None = None) -> LiveTable:
     """Seats the players in order, a bot for each None, and deals at once. Only a table opened this way is rated.
 
     Someone whose account has just been barred or deleted is on auto-play from the start, so that a round still opens.
@@ -45,7 +45,7 @@ def open_table(terms: rooms.Terms, players: Sequence[User | None], script: Scrip
                 seat.user, seat.ready = accounts[player.pk], True
                 seat.left = seat.auto_play = not accounts[player.pk].is_active
                 presence.note(live.table.id, player.pk)
-        dealing.start(live)
+        deal.start(live)
 
     return change(rooms.create_table(terms, host=None).id, edit)
 
@@ -154,7 +154,7 @@ def nudge(table_id: str) -> LiveTable:
     """Works out afresh what the table is owed, queues that if it is due, and sends its sockets a new snapshot."""
 
     def edit(live: LiveTable) -> None:
-        dealing.require_unfinished(live.table)
+        deal.require_unfinished(live.table)
         mark_changed(live)
 
     current(table_id)  # so that a damaged table says so
@@ -165,6 +165,6 @@ def _begin_turn_again(live: LiveTable) -> None:
     """With a whole clock, or more where time has been added. None of it runs during a pause."""
     table = live.table
     left = table.deadline - (table.waiting_since if table.paused else timezone.now()) if table.deadline else timedelta()
-    dealing.restart_clock(live)
+    deal.restart_clock(live)
     if table.deadline:
         table.deadline = max(table.deadline, table.waiting_since + left)

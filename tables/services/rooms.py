@@ -8,23 +8,20 @@ from dataclasses import dataclass, field
 from django.db import IntegrityError, transaction
 from django.utils.translation import gettext as _
 
-from accounts.clubs.access import club_or_missing, require_member, require_not_closed
+from accounts.clubs.selectors import club_or_missing, require_member, require_not_closed
+from accounts.common.errors import Conflict, InvalidField, Refused
 from accounts.models import User
-from accounts.sanctions.standing import lock_active
-from accounts.site import live_settings
-from accounts.site.errors import Conflict, Refused
-from accounts.site.fields import InvalidField
-from engine.decoding import decode_options, decode_rules, encode
-from tables.fairness import randomness as fairness
-from tables.fairness import seeds
-from tables.fairness.openings import Opening
+from accounts.sanctions.selectors import lock_active
+from accounts.site.selectors import require_no_maintenance
+from engine.record import decode_options, decode_rules, encode
+from tables.bots.turns import DEFAULT_LEVEL
+from tables.live import seeds
+from tables.live.change import change, in_words
+from tables.live.seeds import Opening
+from tables.live.table import LiveTable, current
 from tables.models import Seat, Table
 from tables.models.table import DEFAULT_CLOCK, DEFAULT_HANDS, PRACTICE_CLOCK
-from tables.services import quota, seating
-from tables.services.bots import DEFAULT_LEVEL
-from tables.services.changes import change
-from tables.services.live import LiveTable, current
-from tables.services.refusals import in_words
+from tables.services import seating
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,7 +53,7 @@ def open_room(host: User, terms: Terms, *, bots: int = 0, opening: Opening | Non
 
     if terms.club_id:
         require_not_closed(require_member(club_or_missing(terms.club_id), host).club)
-    quota.require_room_for_another(host)
+    seating.require_room_for_another(host)
     return change(create_table(terms, host, opening=opening).id, edit)
 
 
@@ -66,7 +63,7 @@ def play_bots(player: User, terms: Terms, *, ticket: str | None = None, randomne
     opening = Opening(ticket) if ticket else None
     table_id = open_room(player, terms, opening=opening).table.id
     if opening and randomness:
-        fairness.add(table_id, player, commitment=opening.commitment, randomness=randomness)
+        seeds.add_randomness(table_id, player, commitment=opening.commitment, randomness=randomness)
     seating.add_bots(table_id, player, level=terms.bot_level)
     return seating.set_ready(table_id, player)
 
@@ -133,7 +130,7 @@ def create_table(
     terms: Terms, host: User | None, *, bots: Mapping[int, str] | None = None, opening: Opening | None = None
 ) -> Table:
     """A waiting table with nobody at it; `bots` gives levels by seat. Every option is stored, the defaults too."""
-    live_settings.require_no_maintenance()
+    require_no_maintenance()
     with in_words():
         game, _rules = decode_rules(terms.rules)
         preset = game.presets.get(terms.preset or next(iter(game.presets)))

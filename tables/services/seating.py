@@ -8,17 +8,31 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from accounts.common import bounds
+from accounts.common.errors import Conflict, Forbidden, Refused
 from accounts.models import User
-from accounts.sanctions.standing import lock_active
-from accounts.site.errors import Conflict, Forbidden, Refused
-from tables import handover
+from accounts.sanctions.selectors import lock_active
+from tables import selectors
+from tables.bots.turns import DEFAULT_LEVEL
+from tables.live import deal, play, presence
+from tables.live.change import change, mark_changed
+from tables.live.table import Damaged, LiveTable
 from tables.models import Closure, Seat, Table, Visitor
-from tables.services import access, dealing, play, presence, quota, waiting
-from tables.services.bots import DEFAULT_LEVEL
-from tables.services.changes import change, mark_changed
-from tables.services.live import Damaged, LiveTable
+from tables.services import waiting
 
 _KEPT_OUT: Final = timedelta(minutes=5)  # after the host has removed someone
+
+
+# WAS: The limit on one account's unfinished tables. An event or a quick match seats its players without asking.
+
+
+def require_room_for_another(user: User) -> None:
+    """A seat that they have left does not count, so leaving always makes room."""
+    seated = Exists(Seat.objects.filter(table=OuterRef("pk"), user=user, left=False))
+    unfinished = Table.objects.filter(seated, status__in=[Table.Status.WAITING, Table.Status.PLAYING])
+    if unfinished.count() >= bounds.TABLES_PER_ACCOUNT:
+        message = _("You are already at %(count)d unfinished tables. Finish or leave one first.")
+        raise Refused("too_many_tables", message % {"count": bounds.TABLES_PER_ACCOUNT})
 
 
 def tables_of(user: User) -> QuerySet[Table]:
@@ -34,16 +48,16 @@ def join(table_id: str, user: User) -> LiveTable:
 
     def edit(live: LiveTable) -> None:
         if seat := live.seat_of(user.pk):
-            handover.require_own_cards(live, user)
+            selectors.require_own_cards(live, user)
             if seat.left:
                 play.take_back(seat)
             return
-        access.require_admission(live, user)
+        selectors.require_admission(live, user)
         _require_waiting(live)
         if live.removed_until(user.pk):
             raise Conflict("removed_by_host", _("The host removed you. You can sit down again in a few minutes."))
         seat = _free_seat(live, user)
-        quota.require_room_for_another(user)
+        require_room_for_another(user)
         sit(live, user, seat)
 
     return change(table_id, edit)
@@ -141,7 +155,7 @@ def _empty(live: LiveTable, seat: Seat) -> None:
         Visitor.objects.get_or_create(table_id=live.table.id, user=seat.user)
     seat.user, seat.bot, seat.ready, seat.kept_for = None, "", False, None
     if not live.people:
-        dealing.finish(live, Closure.DESERTED)
+        deal.finish(live, Closure.DESERTED)
     elif live.seat_of(live.table.host_id) is None:
         live.table.host_id = live.people[0].user_id
 

@@ -5,10 +5,10 @@ from typing import Final
 
 from django.utils import timezone
 
+from tables.live import deal, presence, schedule
+from tables.live.change import change
+from tables.live.table import LiveTable
 from tables.models import Closure, Work
-from tables.services import dealing, presence, schedule
-from tables.services.changes import change
-from tables.services.live import LiveTable
 
 _CHECK_EVERY: Final = timedelta(seconds=5)
 _READY_GRACE: Final = timedelta(seconds=10)  # enough to reload the page
@@ -21,7 +21,7 @@ def start_if_ready(live: LiveTable) -> None:
     if all(seat.bot or seat.ready for seat in live.seats):
         _unready_the_absent(live, grace=timedelta())
         if all(seat.ready for seat in live.people):
-            dealing.start(live)
+            deal.start(live)
 
 
 def check_room(table_id: str) -> None:
@@ -63,4 +63,4 @@ def _close_if_idle(live: LiveTable) -> None:
     if table.waiting_since <= idle_since:
         table.waiting_since = max([table.waiting_since, *map(presence.last_seen, live.people)])
         if table.waiting_since <= idle_since:
-            dealing.finish(live, Closure.IDLE)
+            deal.finish(live, Closure.IDLE)

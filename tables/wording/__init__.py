@@ -4,14 +4,20 @@ Everything is looked up by a code or by an option's name, never by game. Whateve
 its code, so a new game can be played before it is worded.
 """
 
-from tables.wording.actions import action_text
-from tables.wording.bots import bot_name
 from tables.wording.cards import card_text, cards_text, shape_name, suit_name
-from tables.wording.facts import seat_name
-from tables.wording.games import describe, describe_rules, game_title, preset_help, preset_label, table_title
-from tables.wording.options import option_help, option_label, value_label
-from tables.wording.refusals import refusal_text
-from tables.wording.remarks import remark_text
+from tables.wording.games import (
+    bot_name,
+    describe,
+    describe_rules,
+    game_title,
+    option_help,
+    option_label,
+    preset_help,
+    preset_label,
+    table_title,
+    value_label,
+)
+from tables.wording.hands import action_text, refusal_text, remark_text, seat_name
 
 __all__ = [
     "action_text",

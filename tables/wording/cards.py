@@ -1,12 +1,14 @@
 """Cards, suits and shapes as a player names them."""
 
-from collections.abc import Iterable
-from typing import Final
+from collections.abc import Iterable, Mapping
+from typing import Final, TypeAlias
 
 from django.utils.translation import pgettext_lazy
+from django_stubs_ext import StrOrPromise
 
 from engine.cards import BIG_JOKER, SMALL_JOKER, Card, rank_of, suit_of
-from tables.wording.glossary import Glossary, look_up
+
+Glossary: TypeAlias = Mapping[str, StrOrPromise]
 
 _PIPS: Final = {"s": "♠", "h": "♥", "c": "♣", "d": "♦"}
 
@@ -40,6 +42,18 @@ SHAPES: Final[Glossary] = {
     "bomb": pgettext_lazy("shape", "a bomb"),
     "rocket": pgettext_lazy("shape", "the rocket"),
 }
+
+
+# WAS: A table from codes to translatable text.
+
+
+def look_up(glossary: Glossary, code: str) -> str:
+    return str(glossary[code]) if code in glossary else spell_out(code)
+
+
+def spell_out(code: str) -> str:
+    """The stand-in for missing wording: `payouts.far_down` reads "Payouts far down"."""
+    return code.replace("_", " ").replace(".", " ").capitalize()
 
 
 def card_text(card: Card) -> str:

@@ -6,17 +6,19 @@ from django.test import Client
 from accounts.clubs.models import Membership, RosterEntry
 from accounts.clubs.services import add_member, create_club
 from accounts.models import User
-from accounts.sanctions import imposing, standing
+from accounts.sanctions import services
+from accounts.sanctions.selectors import ban_on_speaking
 from accounts.services import recovery
 from config.me import deletion
 from tables.chat.models import Block, Line
+from tables.live import settle
 from tables.moderation.models import Report
-from tables.ratings import counting, upkeep
 from tables.ratings.models import Standing
-from tables.services import seating, settlement
+from tables.ratings.services import ratings, results
+from tables.services import seating
+from tests.support.party import Party
+from tests.support.tasks import lose_tasks
 from tests.tables.conftest import wait
-from tests.tables.party import Party
-from tests.tasks import lose_tasks
 from tests.tournaments.conftest import plan_night
 
 __all__ = ["plan_night", "wait"]
@@ -107,31 +109,31 @@ def test_a_guests_cookie_sent_to_the_api_becomes_the_accounts(api_client, guest,
 def test_hands_and_statistics_are_added_to_the_accounts(guest, member, seat, merge):
     tables = [seat(guest), seat(member)]
     total = sum(table.finish()["totals"][0] for table in tables)
-    upkeep.catch_up()
+    ratings.catch_up()
     merge()
     tallies = Standing.objects.get(user=member).tallies
     assert (tallies["hands"], tallies["score"]) == (2, total)
     assert [table.hand.players[0]["user"] for table in tables] == [str(member.pk)] * 2
     assert tables[0].snapshot(1)["seats"][0]["name"] == "张三"
     assert (member.entries.count(), member.results.count(), guest.standings.count()) == (2, 2, 0)
-    upkeep.rebuild()
+    ratings.rebuild()
     assert Standing.objects.get(user=member).tallies == tallies
 
 
 def test_a_hand_that_is_being_counted_goes_to_the_account(guest, member, seat, merge, monkeypatch):
     table = seat(guest)
     table.play_hand()
-    settlement.settle(table.id)
-    read = counting._drafts
+    settle.settle_hand(table.id)
+    read = results._drafts
 
     def read_then_merge(postings):
         yield from list(read(postings))
         merge()
 
     with monkeypatch.context() as patch:
-        patch.setattr(counting, "_drafts", read_then_merge)
-        counting.count_batch()
-    upkeep.catch_up()
+        patch.setattr(results, "_drafts", read_then_merge)
+        results.count_batch()
+    ratings.catch_up()
     assert (member.results.count(), guest.results.count()) == (1, 0)
 
 
@@ -191,9 +193,9 @@ def test_clubs_chat_blocks_and_reports_come_along(guest, member, make_user, seat
 
 @pytest.mark.parametrize("kind", ["mute", "rename"])
 def test_a_sanction_comes_along(kind, guest, member, make_user, merge, api_client):
-    imposing.impose(make_user(is_moderator=True), guest, kind, "辱骂")
+    services.impose(make_user(is_moderator=True), guest, kind, "辱骂")
     merge()
-    assert bool(standing.ban_on_speaking(member)) == (kind == "mute")
+    assert bool(ban_on_speaking(member)) == (kind == "mute")
     assert api_client(member).post("/api/v1/me/", {"display_name": "别的"}).json()["code"] == "name_locked"
     assert api_client(member).post("/api/v1/me/", {"display_name": "张三"}).status_code == 200
 

@@ -11,8 +11,9 @@ from channels.testing import WebsocketCommunicator
 from django.db import connection
 from django.test import Client
 
-from accounts import socket_watch
-from accounts.services import revocation, tokens
+from accounts import sockets as accounts_sockets
+from accounts.services import tokens
+from accounts.services.sockets import close_sockets
 from accounts.sockets import SocketAuthMiddleware
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -79,7 +80,7 @@ async def assert_closes(handshakes, event, owners):
 
 @pytest.fixture(autouse=True)
 def _no_patrol(monkeypatch):
-    monkeypatch.setattr(socket_watch, "PATROL_SECONDS", 3600)
+    monkeypatch.setattr(accounts_sockets, "PATROL_SECONDS", 3600)
 
 
 def test_revoking_a_token_closes_its_sockets(doors):
@@ -116,7 +117,7 @@ def test_deleting_the_account_closes_all(doors):
 
 def test_a_service_closes_all_and_new_ones_still_open(doors, member):
     clients, handshakes = doors
-    assert_closes(handshakes, lambda: revocation.close_sockets(member), set(clients))
+    assert_closes(handshakes, lambda: close_sockets(member), set(clients))
     assert_closes({name: handshakes[name] for name in clients}, lambda: None, set())
 
 
@@ -126,5 +127,5 @@ def test_the_patrol_makes_up_for_a_lost_message(doors, monkeypatch):
             cursor.execute("DELETE FROM accounts_device")
             cursor.execute("DELETE FROM knox_authtoken")
 
-    monkeypatch.setattr(socket_watch, "PATROL_SECONDS", 0.05)
+    monkeypatch.setattr(accounts_sockets, "PATROL_SECONDS", 0.05)
     assert_closes(doors[1], end_tokens_in_silence, {"app", "other app"})

@@ -1,7 +1,7 @@
 import pytest
 
-from accounts import recovery_codes
-from accounts.sanctions import imposing
+from accounts.common import codes
+from accounts.sanctions import services
 
 
 @pytest.fixture
@@ -32,7 +32,7 @@ def test_changing_the_password_keeps_this_device_and_ends_the_others(browser, me
 def test_a_new_recovery_code_replaces_the_old(browser, member):
     page = browser.post("/accounts/recovery-code/new/", {"current_password": "bomb-and-rocket"}, follow=True)
     member.refresh_from_db()
-    assert member.recovery_digest == recovery_codes.digest(page.context["code"])
+    assert member.recovery_digest == codes.digest(page.context["code"])
 
 
 @pytest.mark.parametrize("path", ["/accounts/password/", "/accounts/recovery-code/new/"])
@@ -52,7 +52,7 @@ def test_a_guest_is_asked_to_sign_up_first(client, guest):
 
 @pytest.fixture
 def mute(make_user):
-    return lambda user: imposing.impose(make_user(is_moderator=True), user, "mute", "辱骂")
+    return lambda user: services.impose(make_user(is_moderator=True), user, "mute", "辱骂")
 
 
 @pytest.mark.parametrize("name", ["你是猪", ""])
@@ -69,5 +69,5 @@ def test_nor_by_signing_up(api_client, register, guest, mute):
     sanction, app = mute(guest), api_client(guest)
     assert register(by=app, display_name="你是猪").json()["code"] == "name_locked"
     assert register("你是猪", by=app).json()["user"]["display_name"] == "游客1234"
-    imposing.lift(sanction.imposed_by, sanction)
+    services.lift(sanction.imposed_by, sanction)
     assert app.post("/api/v1/me/", {"display_name": "李四"}).json()["display_name"] == "李四"

@@ -4,7 +4,7 @@ import pytest
 import time_machine
 from django.utils import timezone
 
-from accounts.sanctions import imposing
+from accounts.sanctions import services
 
 pytestmark = pytest.mark.django_db
 
@@ -61,7 +61,7 @@ def test_the_page_says_why_it_refused(client, member, user_in):
 
 
 def test_a_banned_member_is_shown_the_way_to_their_data(client, member, make_user):
-    imposing.impose(make_user(is_moderator=True), member, "ban", "作弊")
+    services.impose(make_user(is_moderator=True), member, "ban", "作弊")
     for password, is_offered in (("wrong", False), ("bomb-and-rocket", True)):
         page = client.post("/accounts/login/", {"username": "张三", "password": password})
         assert ("/accounts/export/by-password/" in page.text) is is_offered

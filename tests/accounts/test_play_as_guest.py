@@ -3,11 +3,11 @@ import re
 import pytest
 from django.contrib.auth.models import AnonymousUser
 
+from accounts.common.errors import Refused
 from accounts.forms import GuestForm
 from accounts.models import User
 from accounts.services import members
 from accounts.services.guests import ensure_user
-from accounts.site.errors import Refused
 
 pytestmark = pytest.mark.django_db
 

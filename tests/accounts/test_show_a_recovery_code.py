@@ -6,10 +6,10 @@ import time_machine
 from django.test import Client
 from django.utils import timezone
 
-from accounts import recovery_codes
+from accounts.common import codes
 from accounts.services import recovery
 from config.admin import first_admin
-from tests.forms import form_in
+from tests.support.forms import form_in
 
 pytestmark = pytest.mark.django_db
 
@@ -50,7 +50,7 @@ def test_it_is_shown_to_a_guest_who_taps_twice_and_loses_the_first_answer(client
     client.cookies = cookies
     page = client.get(client.post("/accounts/recover/", typed)["Location"])
     member.refresh_from_db()
-    assert recovery_codes.digest(page.context["code"]) == member.recovery_digest
+    assert codes.digest(page.context["code"]) == member.recovery_digest
 
 
 def test_it_is_gone_once_the_person_goes_on(client, address):

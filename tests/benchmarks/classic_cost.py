@@ -14,10 +14,10 @@ import psutil
 
 from engine.classic import CLASSIC
 from engine.classic.bots.expert.network import WEIGHTS_FILE
-from engine.classic.fast.moves import CARDS, CODE, MOST_MOVES, legal_moves
-from engine.classic.fast.table import HAND, TO_BEAT, TURN, is_over, make_move
+from engine.classic.bots.fast.moves import CARDS, CODE, MOST_MOVES, legal_moves
+from engine.classic.bots.fast.table import HAND, TO_BEAT, TURN, is_over, make_move
 from engine.classic.rules import PRESETS, ClassicRules
-from engine.training.classic.deals import shuffled, tables_for
+from engine.training.classic.selfplay import shuffled, tables_for
 from tests.engine.playouts import play_out
 
 LIMIT_MS, LIMIT_MB, LEAST_RATIO = 20, 400, 10

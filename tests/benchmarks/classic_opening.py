@@ -13,12 +13,11 @@ from statistics import fmean
 import numpy as np
 
 from engine.classic import CLASSIC
-from engine.classic.bots.expert.lookahead import at_a_glance
-from engine.classic.bots.expert.playing import GREED
-from engine.classic.doubling import factors
-from engine.classic.fast.lockstep import play_out, results
-from engine.classic.fast.packed import pack
-from engine.classic.fast.table import new_table
+from engine.classic.bidding import doubling_factors
+from engine.classic.bots.expert.playing import GREED, at_a_glance
+from engine.classic.bots.fast.lockstep import play_out, results
+from engine.classic.bots.fast.packed import pack
+from engine.classic.bots.fast.table import new_table
 from engine.classic.ranks import ranks_of
 from engine.classic.rules import PRESETS, SEATS, ClassicRules, seat_after
 from tests.benchmarks.classic_matches import margin, shared_out
@@ -54,7 +53,7 @@ def scores(state):
     options = {"speed": state.rules.mode == "speed", "rocket_kickers": state.rules.rocket_kickers}
     tables = new_table(hands, pack(ranks_of(state.deal.kitty)), bid=state.bid, **options)[None]
     play_out(tables, partial(at_a_glance, greed=GREED), forced_too=False)
-    shares = -np.array(factors(state))
+    shares = -np.array(doubling_factors(state))
     shares[state.landlord] -= shares.sum()
     return (state.bid * results(tables)[0] * shares).tolist()
 

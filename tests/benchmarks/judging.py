@@ -12,9 +12,9 @@ from time import perf_counter
 from engine.cards import without
 from engine.chuxiong import CHUXIONG
 from engine.chuxiong.actions import Play
-from engine.chuxiong.order import TRUMPS, order_for
 from engine.chuxiong.rules import PACK
-from engine.refusal import Refusal
+from engine.chuxiong.units import TRUMPS, order_for
+from engine.errors import IllegalAction
 from tests.engine.chuxiong.positions import TOP_TRUMPS, after, cards, leading, seen, text
 
 LIMIT_MS = 5
@@ -72,7 +72,7 @@ def milliseconds(state, play):
         started = perf_counter()
         try:
             CHUXIONG.apply(state, state.actor, action)
-        except Refusal as refusal:
+        except IllegalAction as refusal:
             if refusal.code != "must_follow_tractors":  # any other would time a play that was never judged
                 raise
         times.append(perf_counter() - started)

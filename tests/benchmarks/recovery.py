@@ -15,9 +15,9 @@ from statistics import median
 
 import psutil
 
-from tests.faults.play import Play
-from tests.faults.sites import Embedded, Production
-from tests.servers import eventually
+from tests.support.servers import eventually
+from tests.system.faults.play import Play
+from tests.system.faults.sites import Embedded, Production
 
 LIMIT_SECONDS = 5
 OUTAGE_SECONDS = 8  # long enough for clients to back off

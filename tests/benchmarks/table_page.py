@@ -13,10 +13,10 @@ from statistics import median
 from playwright.sync_api import sync_playwright
 
 from engine.catalog import GAMES
-from tests.browser.conftest import QUIET, find_chromium
-from tests.browser.loading import Traffic
-from tests.browser.phone import Phone
-from tests.servers import Server
+from tests.support.servers import Server
+from tests.system.browser.conftest import QUIET, find_chromium
+from tests.system.browser.loading import Traffic
+from tests.system.browser.phone import Phone
 
 LIMIT_SECONDS = 3
 COLD = "empty cache"

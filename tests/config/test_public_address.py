@@ -3,11 +3,12 @@ from ipaddress import ip_network
 import httpx
 import pytest
 
-from config import environment, public
-from config.forwarding import ForwardedMiddleware
-from tests.config.commands import succeeds
-from tests.config.loops import run_apart
-from tests.servers import Server
+from config.server.proxies import ForwardedMiddleware
+from config.settings import environment
+from config.settings import proxies as settings_proxies
+from tests.support.commands import succeeds
+from tests.support.loops import run_apart
+from tests.support.servers import Server
 
 HTTPS = {"DIZHU_URL": "https://ddz.example.com"}
 
@@ -38,7 +39,7 @@ def seen(peer, *headers, kind="http", proxies=("10.0.0.0/24",)):
 )
 def test_the_address_is_spelled_as_a_browser_sends_it(monkeypatch, url, origin):
     monkeypatch.setenv("DIZHU_URL", url)
-    assert public.address().origin == origin
+    assert settings_proxies.address().origin == origin
 
 
 @pytest.mark.parametrize(

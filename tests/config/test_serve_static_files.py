@@ -1,6 +1,5 @@
 import gzip
 import re
-from pathlib import Path
 
 import pytest
 from django.template import Context, Template
@@ -8,8 +7,7 @@ from django.templatetags.static import static
 
 from config.assets import texts
 from config.assets.fingerprint import fingerprint
-
-ROOT = Path(__file__).parents[2]
+from tests.support import ROOT
 
 
 @pytest.fixture(autouse=True)

@@ -5,8 +5,7 @@ from functools import cache
 from random import Random
 
 from engine.catalog import GAMES
-from engine.decoding import decode_options, decode_rules
-from engine.record import Replay, Step, write_record
+from engine.record import Replay, Step, decode_options, decode_rules, write_record
 
 MOST_ACTIONS = 300
 

@@ -1,7 +1,7 @@
 import pytest
 
 from engine.cards import pack_of, rank_of, same_cards, suit_of, without
-from engine.refusal import Refusal
+from engine.errors import IllegalAction
 
 
 def test_a_card_is_its_rank_then_its_suit():
@@ -19,7 +19,7 @@ def test_taking_a_card_leaves_its_twin_and_the_order():
 
 @pytest.mark.parametrize("cards", [["Kh"], ["As", "As"]])
 def test_a_hand_cannot_give_what_it_lacks(cards):
-    with pytest.raises(Refusal, match="cards_not_held"):
+    with pytest.raises(IllegalAction, match="cards_not_held"):
         without(("Ks", "As"), cards)
 
 

@@ -9,12 +9,11 @@ import msgspec
 import pytest
 
 from engine.catalog import GAMES
-from engine.decoding import decode_action, encode
+from engine.errors import IllegalAction
 from engine.game import LEVELS
-from engine.record import RecordRefused, replay
-from engine.refusal import Refusal
+from engine.record import RecordRefused, decode_action, encode, replay
 from tests.engine.playouts import SETUPS, record_of, sample_hands, setups_of, states_of
-from tests.third_game.high_card import HIGH_CARD
+from tests.system.third_game.high_card import HIGH_CARD
 
 pytestmark = pytest.mark.parametrize("setup", SETUPS + setups_of(HIGH_CARD), ids=str)
 
@@ -42,7 +41,7 @@ def steps_of_every_phase(setup, most=30):
 def verdict(judge, *arguments):
     try:
         judge(*arguments)
-    except Refusal as refusal:
+    except IllegalAction as refusal:
         return refusal.code, refusal.facts
     return None
 

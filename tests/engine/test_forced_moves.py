@@ -6,8 +6,8 @@ from itertools import combinations
 import pytest
 
 from engine.classic.ranks import ranks_of
-from engine.decoding import decode_action
-from engine.refusal import Refusal
+from engine.errors import IllegalAction
+from engine.record import decode_action
 from tests.engine.playouts import SETUPS, play_out
 
 MOST_CARDS = 7  # every subset of a hand is tried
@@ -18,7 +18,7 @@ def legal_actions(game, view):
     if game.name == "classic":  # where suits make no difference
         plays = {tuple(sorted(ranks_of(cards))): cards for cards in plays}.values()
     for action in [{"type": "pass"}, *({"type": "play", "cards": list(cards)} for cards in plays)]:
-        with suppress(Refusal):
+        with suppress(IllegalAction):
             game.preview(view, decode_action(game, action))
             yield action
 

@@ -1,13 +1,12 @@
 import hashlib
 import hmac
 from itertools import count
-from pathlib import Path
 
 import pytest
 
-from engine.decoding import decode_rules, encode
 from engine.proof import prove, shuffle_key
-from engine.record import RecordRefused, replay, write_record
+from engine.record import RecordRefused, decode_rules, encode, replay, write_record
+from tests.support import ROOT
 
 SEED, ONE, TWO = "aa" * 32, "01" * 32, "02" * 32
 FULL, SWAP = {"game": "classic"}, {"game": "classic", "mode": "swap"}
@@ -70,7 +69,7 @@ def test_anyone_can_redo_a_deal_from_the_manual(options, pack):
 
 
 def test_the_manuals_example_is_right():
-    manual = (Path(__file__).parents[2] / "docs/fairness.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs/fairness.md").read_text(encoding="utf-8")
     commitment, key, deal = as_documented(record_of()["proof"], "3456789TJQKA2", 1, 17)
     for name, value in {"commitment": commitment, "key": key.hex(), "kitty": " ".join(deal["kitty"])}.items():
         assert f"| {name} | `{value}` |" in manual

@@ -6,8 +6,8 @@ from django.db.models import F
 from django.utils import timezone
 
 from tables.models import Table
-from tests.tables.party import Party
-from tests.tasks import lose_tasks, work_off
+from tests.support.party import Party
+from tests.support.tasks import lose_tasks, work_off
 
 
 @pytest.fixture(autouse=True)

@@ -2,8 +2,8 @@ import pytest
 from django.utils import translation
 
 from engine.catalog import GAMES
-from engine.decoding import encode
-from tables.forms.rules import RulesForm
+from engine.record import encode
+from tables.forms import RulesForm
 
 CLASSIC, CHUXIONG = GAMES["classic"], GAMES["chuxiong"]
 every_game = pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)

@@ -1,12 +1,13 @@
 import pytest
 from django.db.models import Sum
 
+from tables.live import settle
 from tables.models import LedgerEntry, Move
-from tables.script import Script
-from tables.services import directing, voiding
+from tables.models.table import EventPlan
+from tables.services import directing
 from tables.services.rooms import Terms
-from tests.tables.party import Party
-from tests.tasks import work_off
+from tests.support.party import Party
+from tests.support.tasks import work_off
 
 SEEDS = ("aa" * 32, "bb" * 32)
 
@@ -17,7 +18,7 @@ def directed(transactional_db, make_user, api_client):
         users = [make_user() for _ in range(people)]
         players = users + [None] * (3 - people)
         terms = Terms(rules={"game": "classic"}, hands=2, clock=10)
-        live = directing.open_table(terms, players, Script(first=1, event_url="/", event_name="周五赛", **script))
+        live = directing.open_table(terms, players, EventPlan(first=1, event_url="/", event_name="周五赛", **script))
         return Party(users, api_client, live.table.id)
 
     return open_table
@@ -97,7 +98,7 @@ def test_a_substitute_takes_over_the_cards_and_the_score(directed, make_user, ap
 def test_voiding_the_hand_in_play_moves_on_to_the_next(directed):
     table = directed()
     table.step()
-    voiding.void_hand(table.id, 1)
+    settle.void_hand(table.id, 1)
     voided = table.snapshot()
     assert (voided["view"]["turn"], voided["outcome"]["headline"]["code"]) == ([], "voided")
     work_off()
@@ -109,7 +110,7 @@ def test_voiding_a_settled_hand_reverses_it_once(directed, number):
     table = directed()
     table.finish()
     for _ in range(2):
-        voiding.void_hand(table.id, number)
+        settle.void_hand(table.id, number)
     kept = next(each for each in table.records() if not each["voided"])
     assert table.snapshot()["totals"] == kept["scores"]
     assert table.users[0].entries.aggregate(own=Sum("amount"))["own"] == kept["scores"][0]
@@ -118,5 +119,5 @@ def test_voiding_a_settled_hand_reverses_it_once(directed, number):
 
 def test_closing_voids_the_hand_in_play(directed):
     table = directed()
-    voiding.close(table.id)
+    settle.close_table(table.id)
     assert (table.row.status, table.row.due_at, table.hand.voided) == ("finished", None, True)

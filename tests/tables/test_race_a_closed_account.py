@@ -8,15 +8,16 @@ from contextlib import suppress
 import pytest
 from django.db import connection
 
-from accounts.sanctions import imposing
-from accounts.site.errors import Refused
+from accounts.common.errors import Refused
+from accounts.sanctions import services
 from config.me import deletion
-from tables.matching import tickets
+from tables.games import MODES
+from tables.live import clock, play
+from tables.live.table import current
 from tables.matching.models import Ticket
+from tables.matching.services import tickets
 from tables.models import Seat, Table
-from tables.modes import MODES
-from tables.services import clock, directing, play, rooms, seating
-from tables.services.live import current
+from tables.services import directing, rooms, seating
 
 TERMS = rooms.Terms(rules={"game": "classic"})
 
@@ -24,7 +25,7 @@ TERMS = rooms.Terms(rules={"game": "classic"})
 @pytest.fixture(params=["ban", "deletion"])
 def close(request, transactional_db, make_user):
     admin = make_user(is_staff=True, is_superuser=True)
-    return deletion.delete if request.param == "deletion" else lambda user: imposing.impose(admin, user, "ban", "作弊")
+    return deletion.delete if request.param == "deletion" else lambda user: services.impose(admin, user, "ban", "作弊")
 
 
 def ways_in(user, make_user):

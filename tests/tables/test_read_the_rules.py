@@ -13,13 +13,13 @@ from msgspec.structs import asdict
 
 from engine.catalog import GAMES
 from engine.chuxiong import CHUXIONG
-from engine.chuxiong.leads import read_lead
-from engine.chuxiong.order import TRUMPS, order_for
 from engine.chuxiong.rules import PACK, ChuxiongRules, Payouts
+from engine.chuxiong.tricks import read_lead
+from engine.chuxiong.units import TRUMPS, order_for
 from engine.classic import CLASSIC
 from engine.classic.ranks import ranks_of
 from engine.classic.shapes import SHAPES, read
-from engine.decoding import encode
+from engine.record import encode
 from tables.templatetags.rules import rules_url
 from tables.wording import describe
 from tests.engine.chuxiong import positions as chuxiong

@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 from django.db import connection
 
 from accounts.clubs.services import add_member, create_club
-from accounts.site.errors import Conflict
+from accounts.common.errors import Conflict
 from tables.services import seating
 
 

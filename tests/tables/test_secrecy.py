@@ -7,7 +7,7 @@ from collections import Counter
 import pytest
 from django.test import Client
 
-from tests.tasks import work_off
+from tests.support.tasks import work_off
 
 CARD = re.compile(r'"([2-9TJQKA][shcd]|X|D)"')
 

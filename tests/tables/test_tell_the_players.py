@@ -3,11 +3,12 @@
 import pytest
 from django.utils import translation
 
-from accounts.site import live_settings
 from accounts.site.models import SiteSettings
+from accounts.site.selectors import cache_settings, stored_settings
+from tables.live import settle
 from tables.models import Closure
-from tables.rulings import Kind, Ruling
-from tables.services import directing, voiding
+from tables.services import directing
+from tables.snapshot import Kind, Ruling
 
 
 @pytest.mark.parametrize("kind", Kind)
@@ -38,9 +39,9 @@ def test_only_the_latest_rulings_are_kept(party):
 
 def test_a_table_says_why_it_closed(party):
     cancelled, closed, voided, played = (party() for _ in range(4))
-    voiding.close(cancelled.id, Closure.CANCELLED)
-    voiding.close(closed.id)
-    voiding.void_table(voided.id)
+    settle.close_table(cancelled.id, Closure.CANCELLED)
+    settle.close_table(closed.id)
+    settle.void_table(voided.id)
     played.finish()
     deserted = party(people=1, ready=False)
     deserted.post(0, "leave")
@@ -65,12 +66,12 @@ def test_maintenance_that_begins_during_the_countdown_is_pushed_to_the_table(par
     counting = table.snapshot()
     assert counting["next_deal_at"]
     SiteSettings(pk=1, maintenance=True).save()
-    live_settings.adopt(live_settings.stored())
+    cache_settings(stored_settings())
     wait(10)
     held = table.snapshot()
     assert (held["version"], held["maintenance"], held["next_deal_at"]) == (counting["version"] + 1, True, None)
     SiteSettings(pk=1).save()
-    live_settings.adopt(live_settings.stored())
+    cache_settings(stored_settings())
     wait(2)
     assert (table.snapshot()["maintenance"], table.hand.number) == (False, 2)
 

@@ -5,7 +5,7 @@ from datetime import timedelta
 from django.conf import settings
 from django.test import Client
 
-from tables.services import presence
+from tables.live import presence
 
 
 def close_socket(table, who):

@@ -10,14 +10,16 @@ from msgspec import inspect
 
 import engine
 from engine.catalog import GAMES
-from engine.chuxiong.order import SUITS_IN_PLAY, TRUMP_CHOICES
 from engine.chuxiong.payouts import RowKey
+from engine.chuxiong.units import SUITS_IN_PLAY, TRUMP_CHOICES
 from engine.classic.shapes import SHAPES
-from engine.decoding import decode_rules, encode
+from engine.errors import IllegalAction
 from engine.game import Remark
-from engine.refusal import Refusal
+from engine.record import decode_rules, encode
 from tables import wording
-from tables.wording import cards, facts, games, options, refusals, remarks
+from tables.wording import cards, games, hands
+from tables.wording.games import LABELS
+from tables.wording.hands import REFUSALS, REMARKS, ROWS_LOST, ROWS_WON
 
 NAMES = ["甲", "乙", "丙", "丁", "戊"]
 SAMPLE_FACTS = {"seat": 1, "suit": "s", "shape": "pair", "cards": ("Ts", "X"), "key": "made", "field": "甲"}
@@ -47,9 +49,9 @@ def every_refusal():
     for call in calls_of("Refusal", "Malformed"):
         given = samples(keyword.arg for keyword in call.keywords)
         if isinstance(call.args[0], ast.Constant):
-            yield Refusal(call.args[0].value, **given)
+            yield IllegalAction(call.args[0].value, **given)
         else:  # decoding is told which code to raise
-            yield from (Refusal(use.args[2].value, **given) for use in calls_of("_convert"))
+            yield from (IllegalAction(use.args[2].value, **given) for use in calls_of("_convert"))
 
 
 def every_remark():
@@ -73,11 +75,11 @@ def assert_worded(text, language):
 
 
 def test_every_code_of_the_engine_has_wording_and_no_wording_is_left_over():
-    assert {refusal.code for refusal in every_refusal()} == set(refusals.REFUSALS)
-    assert {remark.code for remark in every_remark()} == set(remarks.REMARKS)
+    assert {refusal.code for refusal in every_refusal()} == set(REFUSALS)
+    assert {remark.code for remark in every_remark()} == set(REMARKS)
     assert {shape.code for shape in SHAPES} == set(cards.SHAPES)
     assert {*SUITS_IN_PLAY, *TRUMP_CHOICES} == set(cards.SUITS)
-    assert set(get_args(RowKey)) == {*remarks.ROWS_WON, *remarks.ROWS_LOST}
+    assert set(get_args(RowKey)) == {*ROWS_WON, *ROWS_LOST}
     assert set(GAMES) == set(games.TITLES)
     assert {name for game in GAMES.values() for name in game.presets} == set(games.PRESET_LABELS)
 
@@ -89,14 +91,14 @@ def test_every_sentence_is_given_the_facts_that_it_needs(language):
         texts += [(remark, wording.remark_text(remark, NAMES)) for remark in every_remark()]
         for said, text in texts:
             assert_worded(text, language)
-            assert text != facts.sentence({}, said.code, said.facts, NAMES)
+            assert text != hands.sentence({}, said.code, said.facts, NAMES)
 
 
 @pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
 def test_every_option_and_value_has_wording(game):
     for struct in (game.rules_type, game.options_type):
         for path, values in every_option(inspect.type_info(struct)):
-            assert path in options.LABELS
+            assert path in LABELS
             for value in values:
                 assert_worded(wording.option_label(path) + wording.option_help(path), "zh-hans")
                 assert_worded(wording.value_label(path, value), "zh-hans")
@@ -127,12 +129,15 @@ def test_whole_hands_are_worded(given, language):
 
 
 def test_a_refusal_names_the_duty():
-    assert wording.refusal_text(Refusal("must_follow_pairs", suit="s", count=1)) == "你有黑桃对子，必须跟对子（1 对）。"
+    assert (
+        wording.refusal_text(IllegalAction("must_follow_pairs", suit="s", count=1))
+        == "你有黑桃对子，必须跟对子（1 对）。"
+    )
 
 
 def test_english_has_its_plurals():
     with translation.override("en"):
-        one, two = (wording.refusal_text(Refusal("must_follow_pairs", suit="s", count=count)) for count in (1, 2))
+        one, two = (wording.refusal_text(IllegalAction("must_follow_pairs", suit="s", count=count)) for count in (1, 2))
     assert one == "You hold a pair of spades and must play it."
     assert two == "You hold pairs of spades and must play 2 of them."
 
@@ -144,8 +149,8 @@ def test_a_score_reads_as_short_lines():
 
 
 def test_what_has_no_wording_is_spelled_out():
-    assert wording.refusal_text(Refusal("must_meld")) == "Must meld"
-    assert wording.refusal_text(Refusal("too_low")) == "Too low"
+    assert wording.refusal_text(IllegalAction("must_meld")) == "Must meld"
+    assert wording.refusal_text(IllegalAction("too_low")) == "Too low"
     assert wording.remark_text(Remark("melded", {"seat": 0, "cards": ("Th",)}), NAMES) == "Melded: 甲, ♥10"
     assert (wording.option_label("wild_cards"), wording.option_help("wild_cards")) == ("Wild cards", "")
     assert wording.game_title("four_handed") == "Four handed"

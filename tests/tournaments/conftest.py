@@ -5,8 +5,8 @@ import time_machine
 from django.utils import timezone
 
 from accounts.clubs.services import create_club
-from tests.tasks import lose_tasks, work_off
-from tests.tournaments.night import Night
+from tests.support.night import Night
+from tests.support.tasks import lose_tasks, work_off
 
 
 @pytest.fixture

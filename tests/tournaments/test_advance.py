@@ -7,10 +7,10 @@ import time_machine
 from django.db import connection
 from django.utils import timezone
 
+from tables.live import settle
+from tables.live.table import current
 from tables.models import Table
-from tables.services import settlement, voiding
-from tables.services.live import current
-from tests.tasks import lose_tasks
+from tests.support.tasks import lose_tasks
 from tournaments.models import Round, Tournament
 from tournaments.services import director, entries, planning, schedule
 
@@ -31,8 +31,8 @@ def at_once(work, workers=4):
 
 def end_unnoticed(table_id):
     """As when the server dies between a table's last commit and the news of it."""
-    voiding.void_hand(table_id, 1)
-    settlement.settle(table_id)
+    settle.void_hand(table_id, 1)
+    settle.settle_hand(table_id)
     lose_tasks()
 
 

@@ -3,13 +3,13 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from accounts.sanctions import imposing
+from accounts.sanctions import services
 from tournaments.models import Entry
 
 
 @pytest.fixture
 def bar(make_user):
-    return lambda user, kind, **terms: imposing.impose(make_user(is_moderator=True), user, kind, "作弊", **terms)
+    return lambda user, kind, **terms: services.impose(make_user(is_moderator=True), user, kind, "作弊", **terms)
 
 
 @pytest.mark.parametrize(("kind", "next_week"), [("ban", "withdrawn"), ("suspension", "registered")])

@@ -1,14 +1,14 @@
 import pytest
 
+from tables.live import table as live_table
 from tables.models import Hand, Table
-from tables.services import live
 
 
 @pytest.fixture(params=["swiss", "duplicate"])
 def night(start_night, request):
     started = start_night(6, format=request.param, hands_per_round=2)
     Hand.objects.filter(table=started.tables()[0]).update(deal={})
-    live._cache.clear()
+    live_table._cache.clear()
     return started
 
 

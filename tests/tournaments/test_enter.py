@@ -4,10 +4,11 @@ from django.utils import timezone
 
 from accounts.clubs.services import add_member
 from accounts.clubs.signals import member_left
+from tables.live import clock, presence
+from tables.live.table import current
 from tables.models import Seat
-from tables.services import clock, presence, seating
-from tables.services.live import current
-from tests.tables.party import take_turn
+from tables.services import seating
+from tests.support.party import take_turn
 
 
 def statuses(night):

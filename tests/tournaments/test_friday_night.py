@@ -9,7 +9,7 @@ from http import HTTPStatus
 import httpx
 import pytest
 
-from tests.servers import Client, Server, eventually
+from tests.support.servers import Client, Server, eventually
 
 NAMES = [family + given for family in "赵钱孙李周吴郑王" for given in ("建国", "秀英", "志强", "玉兰", "喆")]
 ROUNDS = 3

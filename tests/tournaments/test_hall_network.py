@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from tests.servers import Server, eventually
+from tests.support.servers import Server, eventually
 
 
 @pytest.mark.slow

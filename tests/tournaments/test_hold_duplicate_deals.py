@@ -1,4 +1,4 @@
-from tables.services.live import current
+from tables.live.table import current
 
 
 def records(night, table_id, user=None):

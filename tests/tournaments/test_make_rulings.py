@@ -4,10 +4,10 @@ import pytest
 from django.db.models import Sum
 from django.utils import timezone
 
+from tables.live import clock
+from tables.live.schedule import RESULT_PAUSE
+from tables.live.table import current
 from tables.models import LedgerEntry, Table
-from tables.services import outages
-from tables.services.live import current
-from tables.services.schedule import RESULT_PAUSE
 from tournaments.models import Notice
 
 ROUTES = [
@@ -208,7 +208,7 @@ def test_time_added_during_a_pause_is_still_there_after_it(start_night):
     night.rule("pause")
     night.wait(600)
     night.rule("add-time", seconds=120)
-    outages.give_time_back()
+    clock.give_time_back()
     night.rule("substitute", table=table, seat=current(table).to_act[0].number, user=str(night.add_member().pk))
     night.wait(600)
     night.rule("resume")

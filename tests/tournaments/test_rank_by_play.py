@@ -1,7 +1,7 @@
 import pytest
 
-from tables.services import voiding
-from tables.services.live import current
+from tables.live import settle
+from tables.live.table import current
 from tournaments.models import Tournament
 
 
@@ -53,7 +53,7 @@ def test_a_voided_duplicate_hand_earns_the_average(start_night):
 
 def test_so_do_the_deals_that_a_closed_table_never_got(start_night):
     night = start_night(6, format="duplicate", rounds=1, hands_per_round=2)
-    voiding.void_table(night.tables()[0])
+    settle.void_table(night.tables()[0])
     night.play_round()
     assert list(night.scores().values()) == [2] * 6
 

@@ -2,9 +2,9 @@
 
 import pytest
 
+from tables.live.table import current
 from tables.models import Move, Seat
-from tables.services.live import current
-from tests.tournaments.night import Night
+from tests.support.night import Night
 
 
 def kinds(night):

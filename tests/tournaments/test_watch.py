@@ -1,10 +1,11 @@
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from tables.services import directing, presence, settlement, voiding
-from tables.services.live import current
+from tables.live import presence, settle
+from tables.live.table import current
+from tables.services import directing
+from tournaments.selectors.standings import standings_of
 from tournaments.services import entries
-from tournaments.services.standings import standings_of
 
 
 def flags(table):
@@ -76,8 +77,8 @@ def queries_after_a_round(plan_night, players):
         entries.check_in(night.id, player)
     night.rule("start")
     for table_id in night.tables():
-        voiding.void_hand(table_id, 1)
-        settlement.settle(table_id)
+        settle.void_hand(table_id, 1)
+        settle.settle_hand(table_id)
     counts = []
     for read in (lambda: night.get("standings")["results"], lambda: night.get()["standings"]):
         night.rule("correct-score", user=night.players[0].pk, amount=1)

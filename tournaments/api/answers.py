@@ -8,21 +8,32 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.api.serializers import UserSerializer
+from accounts.common.errors import Missing
 from accounts.models import User
-from accounts.site.errors import Missing
-from tables.api.listing import listed
+from tables.api.views import listed
 from tables.models import Table
-from tournaments import listing, wording
-from tournaments.api import shapes
+from tournaments import wording
+from tournaments.api import serializers
+from tournaments.api.serializers import (
+    RoundSeating,
+    RoundSummary,
+    Standing,
+    StandingWithHands,
+    TieBreak,
+    TournamentEntry,
+    TournamentNotice,
+    TournamentSummary,
+)
 from tournaments.formats.standings import ScoredHand
 from tournaments.models import Entry, Notice, RoundTable, Tournament
-from tournaments.services import access, entries, log
-from tournaments.services.standings import Line, standings_of
+from tournaments.selectors import access, lists
+from tournaments.selectors.standings import Line, standings_of
+from tournaments.services import entries
 
 _user = UserSerializer().to_representation  # made once: building its fields costs more than a whole line
 
 
-def summary(tournament: Tournament) -> shapes.TournamentSummary:
+def summary(tournament: Tournament) -> TournamentSummary:
     return {
         "id": tournament.id,
         "club": tournament.club_id,
@@ -52,9 +63,9 @@ def summary(tournament: Tournament) -> shapes.TournamentSummary:
     }
 
 
-def detail(tournament: Tournament, reader: User) -> shapes.Tournament:
+def detail(tournament: Tournament, reader: User) -> serializers.Tournament:
     own, seat = entries.entry_of(tournament, reader), entries.seat_of(tournament, reader)
-    cancellation, standings = log.cancellation_of(tournament), standings_of(tournament)
+    cancellation, standings = lists.cancellation_of(tournament), standings_of(tournament)
     counts = dict(tournament.entries.values_list("status").annotate(Count("pk")))
     return {
         **summary(tournament),
@@ -66,13 +77,13 @@ def detail(tournament: Tournament, reader: User) -> shapes.Tournament:
         "table": seat.table_id if seat else None,
         "entry_counts": {status: counts.get(status, 0) for status in Entry.Status.values},
         "pairings": _pairings(tournament),
-        "tie_breaks": cast(list[shapes.TieBreak], wording.tie_breaks(tournament)),
+        "tie_breaks": cast(list[TieBreak], wording.tie_breaks(tournament)),
         "final": standings.final,
         "standings": [_standing(line) for line in standings.lines],
     }
 
 
-def entry(row: Entry) -> shapes.TournamentEntry:
+def entry(row: Entry) -> TournamentEntry:
     return {
         "user": _user(row.user),
         "status": row.status,
@@ -82,7 +93,7 @@ def entry(row: Entry) -> shapes.TournamentEntry:
     }
 
 
-def _standing(line: Line) -> shapes.Standing:
+def _standing(line: Line) -> Standing:
     figures = line.standing
     return {
         "rank": figures.rank,
@@ -103,19 +114,21 @@ def _standing(line: Line) -> shapes.Standing:
     }
 
 
-def standing_with_hands(line: Line) -> shapes.StandingWithHands:
+def standing_with_hands(line: Line) -> StandingWithHands:
     return {**_standing(line), "hands": [_hand(hand) for hand in line.standing.hands]}
 
 
-def _hand(hand: ScoredHand) -> shapes.ScoredHand:
-    return cast(shapes.ScoredHand, {**hand._asdict(), "score": round(hand.score), "exact_score": float(hand.score)})
+def _hand(hand: ScoredHand) -> serializers.ScoredHand:
+    return cast(
+        serializers.ScoredHand, {**hand._asdict(), "score": round(hand.score), "exact_score": float(hand.score)}
+    )
 
 
-def notices(tournament: Tournament, rows: list[Notice]) -> list[shapes.TournamentNotice]:
-    return [_notice(row, line.text) for row, line in zip(rows, log.told(tournament, rows), strict=True)]
+def notices(tournament: Tournament, rows: list[Notice]) -> list[TournamentNotice]:
+    return [_notice(row, line.text) for row, line in zip(rows, lists.told(tournament, rows), strict=True)]
 
 
-def _notice(row: Notice, text: str) -> shapes.TournamentNotice:
+def _notice(row: Notice, text: str) -> TournamentNotice:
     return {
         "kind": row.kind,
         "text": text,
@@ -130,15 +143,15 @@ def _notice(row: Notice, text: str) -> shapes.TournamentNotice:
     }
 
 
-def seating(tournament: Tournament, number: int) -> shapes.RoundSeating:
+def seating(tournament: Tournament, number: int) -> RoundSeating:
     if not 1 <= number <= tournament.round_number:
         raise Missing("no_such_round", _("That round has not been paired."))
     tables = Table.objects.filter(round_table__round__tournament=tournament, round_table__round__number=number)
-    byes = [_user(user) for user in listing.byes(tournament, number)]
+    byes = [_user(user) for user in lists.byes(tournament, number)]
     return {"round": number, "tables": listed(tables.order_by("round_table__number")), "byes": byes}
 
 
-def _pairings(tournament: Tournament) -> list[shapes.RoundSummary]:
+def _pairings(tournament: Tournament) -> list[RoundSummary]:
     tables = defaultdict(list)
     for round_id, table_id in RoundTable.objects.filter(round__tournament=tournament).values_list("round", "table"):
         tables[round_id].append(table_id)

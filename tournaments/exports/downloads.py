@@ -1,18 +1,26 @@
 """The files as responses, for the pages and the API alike. The caller has checked who is asking."""
 
 import re
+from collections.abc import Callable, Iterable
+from datetime import UTC, datetime, timedelta
 from typing import Final
 
 from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
 from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
+from icalendar import Alarm, Calendar, Event
 
-from accounts.clubs.access import Visitor
 from accounts.clubs.models import Club
-from tournaments.exports import calendar, results, spreadsheets
+from accounts.clubs.selectors import Visitor
+from tables.wording import table_title
+from tournaments.exports import sheets
 from tournaments.models import Tournament
-from tournaments.services import access
-from tournaments.services.standings import standings_of
+from tournaments.models.tournament import CHECK_IN
+from tournaments.selectors import access
+from tournaments.selectors.standings import standings_of
+
+_USUAL_HAND: Final = timedelta(minutes=4)
 
 TYPES: Final = {
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
@@ -24,27 +32,68 @@ _LONGEST_NAME: Final = 50  # a file system allows 255 bytes, and a character may
 _CALENDAR_LENGTH: Final = 200
 
 
+# WAS: Tournaments as an iCalendar file. Each night is an event of its own, so importing again updates it.
+
+
+def as_ics(tournaments: Iterable[Tournament], absolute: Callable[[str], str]) -> bytes:
+    """`absolute` makes a whole address of a path."""
+    calendar = Calendar()
+    calendar.add("prodid", "-//Dizhu//Tournaments//EN")
+    calendar.add("version", "2.0")
+    for tournament in tournaments:
+        calendar.add_component(_event(tournament, absolute(tournament.get_absolute_url())))
+    return bytes(calendar.to_ical())
+
+
+def _event(tournament: Tournament, url: str) -> Event:
+    reminder = _("Check-in opens half an hour before the start.")
+    event = Event()
+    event.add("uid", f"{tournament.id}@dizhu")
+    event.add("sequence", tournament.version)
+    event.add("dtstamp", timezone.now())
+    event.add("dtstart", tournament.starts_at.astimezone(UTC))
+    event.add("dtend", _likely_end(tournament).astimezone(UTC))
+    event.add("summary", tournament.name)
+    event.add("description", "\n".join([table_title(tournament.rules), reminder, url]))
+    event.add("url", url)
+    event.add("status", "CANCELLED" if tournament.status == Tournament.Status.CANCELLED else "CONFIRMED")
+    if not tournament.is_over:
+        alarm = Alarm()
+        alarm.add("action", "DISPLAY")
+        alarm.add("description", reminder)
+        alarm.add("trigger", -CHECK_IN)
+        event.add_component(alarm)
+    return event
+
+
+def _likely_end(tournament: Tournament) -> datetime:
+    if tournament.status == Tournament.Status.FINISHED and tournament.finished_at:
+        return tournament.finished_at
+    one_round = tournament.hands_per_round * _USUAL_HAND + timedelta(seconds=tournament.break_seconds)
+    return tournament.starts_at + tournament.round_count * one_round
+
+
 def results_of(tournament: Tournament, extension: str, reader: Visitor = None) -> HttpResponse:
     for_staff = access.is_organiser(tournament, reader)
     standings = standings_of(tournament)
-    ranking = results.standings_sheet(tournament, standings.lines, for_staff=for_staff)
+    ranking = sheets.standings_sheet(tournament, standings.lines, for_staff=for_staff)
     if extension == "csv":
-        content = spreadsheets.as_csv(ranking)
+        content = sheets.as_csv(ranking)
     else:
-        hands = results.hands_sheet(tournament, standings.lines, for_staff=for_staff)
-        content = spreadsheets.as_xlsx([ranking, hands, results.log_sheet(tournament, for_staff=for_staff)])
+        hands = sheets.hands_sheet(tournament, standings.lines, for_staff=for_staff)
+        content = sheets.as_xlsx([ranking, hands, sheets.log_sheet(tournament, for_staff=for_staff)])
     state = _("Final standings") if standings.final else _("Provisional standings")
     return _attachment(content, tournament.name, f"{_day(tournament)} {state}", extension)
 
 
 def date_of(request: HttpRequest, tournament: Tournament) -> HttpResponse:
-    content = calendar.as_ics([tournament], request.build_absolute_uri)
+    content = as_ics([tournament], request.build_absolute_uri)
     return _attachment(content, tournament.name, _day(tournament), "ics")
 
 
 def calendar_of(request: HttpRequest, club: Club) -> HttpResponse:
     latest = club.tournaments.order_by("-starts_at")[:_CALENDAR_LENGTH]
-    return _attachment(calendar.as_ics(latest, request.build_absolute_uri), club.name, _("Calendar"), "ics")
+    return _attachment(as_ics(latest, request.build_absolute_uri), club.name, _("Calendar"), "ics")
 
 
 def _day(tournament: Tournament) -> str:

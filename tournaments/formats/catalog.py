@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Final, Literal
 
-from tournaments.formats import knockout
 from tournaments.formats.scoring import (
     Result,
     Score,
@@ -14,7 +13,26 @@ from tournaments.formats.scoring import (
     by_unscaled_match_points,
 )
 
+_MAX_STAKE: Final = 100
+
 Measure = Literal["survival", "score", "points", "wins", "opponents", "lot"]
+
+
+# WAS: The rising stake, and the cuts that lead to a final table.
+
+
+def rising_stake(opening_stake: int, round_number: int) -> int:
+    return min(opening_stake * round_number, _MAX_STAKE)
+
+
+def survivors(players: int, size: int, rounds_left: int) -> int:
+    """How many go through: whole tables, fewer by the same ratio each time, and one table for the last round."""
+    if players <= size:
+        return players
+    tables: int = round((players / size) ** (1 - 1 / rounds_left))
+    return size * min(tables, (players - 1) // size)
+
+
 """A field of `Standing`. More is better."""
 
 
@@ -40,8 +58,8 @@ FORMATS: Final = {
     "swiss": Format(order=("score", "wins", "opponents", "lot")),
     "knockout": Format(
         order=("survival", "score", "wins", "opponents", "lot"),
-        stake=knockout.rising_stake,
-        survivors=knockout.survivors,
+        stake=rising_stake,
+        survivors=survivors,
     ),
     "duplicate": Format(
         order=("score", "points", "wins", "lot"),

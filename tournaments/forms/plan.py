@@ -11,9 +11,9 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 from django_stubs_ext import StrOrPromise
 
-from accounts.site.forms import ChangesOnly
+from accounts.common.forms import ChangesOnly
 from tables.models.table import DEFAULT_CLOCK, MAX_CLOCK, MAX_HANDS
-from tournaments import phrases
+from tournaments import wording
 from tournaments.models import Tournament
 from tournaments.models.tournament import DEFAULT_BREAK, DEFAULT_ROUNDS, MAX_BREAK, MAX_NAME, MAX_PLAYERS, MAX_ROUNDS
 from tournaments.services import planning
@@ -39,7 +39,7 @@ def _next_evening() -> datetime:
 
 def _zones() -> list[tuple[str, str]]:
     names = sorted(planning.time_zones(), key=lambda name: name != planning.DEFAULT_ZONE)
-    return [(name, phrases.full_zone_name(name)) for name in names]
+    return [(name, wording.full_zone_name(name)) for name in names]
 
 
 def _number(label: StrOrPromise, most: int, *, least: int = 1, default: int | StrOrPromise) -> forms.IntegerField:

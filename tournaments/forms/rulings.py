@@ -10,15 +10,17 @@ from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
-from accounts.clubs.access import members_of
+from accounts.clubs.selectors import members_of
+from accounts.common.errors import Conflict
 from accounts.models import User
-from accounts.site.errors import Conflict
 from tables.models import Seat
 from tables.snapshot import name_of
-from tournaments import listing, phrases
+from tournaments import wording
 from tournaments.models import Entry, Placement, RoundTable, Tournament
 from tournaments.models.notice import MAX_REASON
-from tournaments.services import log, rounds, rulings
+from tournaments.selectors import lists
+from tournaments.selectors.lists import WITH_A_PLACE
+from tournaments.services import rounds, rulings
 
 _CHOOSE: Final = ("", _("Choose…"))
 _BOT: Final = "bot"
@@ -61,7 +63,7 @@ class RulingForm(forms.Form):
 
     def _named(self, people: Iterable[User]) -> list[tuple[str, str]]:
         users = sorted(people, key=lambda user: user.pk)
-        names = log.names_of(self.tournament, users, for_staff=True)
+        names = lists.names_of(self.tournament, users, for_staff=True)
         return [(str(user.pk), names[user.pk]) for user in users]
 
     def _candidates(self) -> QuerySet[User]:
@@ -76,7 +78,7 @@ class RulingForm(forms.Form):
     def _tables(self, **conditions: object) -> list[tuple[str, str]]:
         tables = RoundTable.objects.filter(round__tournament=self.tournament, **conditions).select_related("round")
         latest_first = tables.order_by("-round__number", "number")
-        return [(table.table_id, phrases.table_name(table.round.number, table.number)) for table in latest_first]
+        return [(table.table_id, wording.table_name(table.round.number, table.number)) for table in latest_first]
 
 
 class Start(RulingForm):
@@ -134,7 +136,7 @@ class Substitute(RulingForm):
         taken = list(
             playing.select_related("user", "table__round_table").order_by("table__round_table__number", "number")
         )
-        names = log.names_of(self.tournament, [seat.user for seat in taken if seat.user], for_staff=True)
+        names = lists.names_of(self.tournament, [seat.user for seat in taken if seat.user], for_staff=True)
 
         def label(seat: Seat) -> str:
             table = gettext("Table %(table)s") % {"table": seat.table.round_table.number}
@@ -217,7 +219,7 @@ class Withdraw(RulingForm):
 
     def questions(self) -> dict[str, forms.Field]:
         # With those already out as choices too, a second request is not taken for a wrong choice.
-        still_in = self._entrants(status__in=[*listing.WITH_A_PLACE, Entry.Status.WAITING, Entry.Status.DROPPED])
+        still_in = self._entrants(status__in=[*WITH_A_PLACE, Entry.Status.WAITING, Entry.Status.DROPPED])
         return {"user": self._one_of(self._entrants() if self.is_bound else still_in)}
 
     def rule(self, by: User) -> None:

@@ -5,7 +5,6 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
-import tournaments.models.entry
 import tournaments.models.tournament
 
 
@@ -287,7 +286,7 @@ class Migration(migrations.Migration):
                 ),
                 ("registered_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("checked_in_at", models.DateTimeField(null=True)),
-                ("lot", models.PositiveIntegerField(default=tournaments.models.entry.draw_lot)),
+                ("lot", models.PositiveIntegerField(default=tournaments.models.tournament.draw_lot)),
                 ("ranked", models.BooleanField(default=False)),
                 ("cut_after", models.PositiveSmallIntegerField(null=True)),
                 (

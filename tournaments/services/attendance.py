@@ -7,10 +7,10 @@ from typing import Final
 from django.db.models import Max, Q, QuerySet
 from django.utils import timezone
 
+from tables.live import presence
+from tables.live.clock import TIME_OUTS_TO_AUTO_PLAY
+from tables.live.table import Damaged, current
 from tables.models import Move, Seat, Table
-from tables.services import presence
-from tables.services.clock import TIME_OUTS_TO_AUTO_PLAY
-from tables.services.live import Damaged, current
 from tournaments.models import Entry, Notice, Round, Tournament
 from tournaments.services import entries, schedule
 

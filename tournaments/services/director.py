@@ -8,11 +8,12 @@ from django.conf import settings
 from django.db.models import Sum
 from django.utils import timezone
 
-from accounts.site import live_settings
+from accounts.site.selectors import current_settings
 from tables.services import directing
 from tournaments.models import Notice, Tournament
-from tournaments.services import attendance, entries, log, planning, rounds
-from tournaments.services.locking import locked
+from tournaments.selectors import lists
+from tournaments.services import attendance, entries, planning, rounds
+from tournaments.services.schedule import locked
 
 _Step = Callable[[Tournament], None]
 _LONGEST_WAIT: Final = timedelta(hours=2)  # for a silent field; then it is taken to have gone home
@@ -37,7 +38,7 @@ def _due_step(tournament: Tournament) -> _Step | None:
         if now - tournament.silent_since >= _LONGEST_WAIT:
             return _resume_without_the_field
     is_between_rounds = tournament.status == Tournament.Status.SCHEDULED or tournament.next_round_at
-    if is_between_rounds and live_settings.current().maintenance:
+    if is_between_rounds and current_settings().maintenance:
         return None
     if tournament.status == Tournament.Status.SCHEDULED:
         return _start_or_call_off if tournament.starts_at <= now else None
@@ -92,14 +93,14 @@ def _wait_for_the_field(tournament: Tournament) -> None:
     tournament.silent_since = timezone.now()
     for table_id in rounds.playing_ids(tournament):
         directing.forgive_time_outs(table_id)
-    log.announce(tournament.notices.create(kind=Notice.Kind.FIELD_SILENT))
+    lists.announce(tournament.notices.create(kind=Notice.Kind.FIELD_SILENT))
 
 
 def _resume_with_the_field(tournament: Tournament) -> None:
     set_paused(tournament, False)
     if tournament.next_round_at:  # the rest need a moment to reconnect
         tournament.next_round_at = max(tournament.next_round_at, _end_of_break(tournament))
-    log.announce(tournament.notices.create(kind=Notice.Kind.FIELD_BACK))
+    lists.announce(tournament.notices.create(kind=Notice.Kind.FIELD_BACK))
 
 
 def _resume_without_the_field(tournament: Tournament) -> None:

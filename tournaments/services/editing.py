@@ -6,12 +6,12 @@ from typing import Any, Final
 
 from django.utils.translation import gettext as _
 
+from accounts.common.errors import Conflict, InvalidField
 from accounts.models import User
-from accounts.site.errors import Conflict
-from accounts.site.fields import InvalidField
 from tournaments.models import Entry, Notice, Tournament
-from tournaments.services import access, entries, planning
-from tournaments.services.locking import locked
+from tournaments.selectors import access
+from tournaments.services import entries, planning
+from tournaments.services.schedule import locked
 
 _LONGEST_WAIT: Final = timedelta(hours=1)  # whoever has checked in cannot be counted on to stay for longer
 

@@ -4,14 +4,14 @@ from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from accounts.common.errors import Conflict
 from accounts.models import Sanction, User
-from accounts.sanctions.standing import lock_active
-from accounts.site.errors import Conflict
+from accounts.sanctions.selectors import lock_active
 from tables.models import Seat, Table
 from tables.services import directing
 from tournaments.models import Entry, Notice, Tournament
-from tournaments.services import access
-from tournaments.services.locking import locked
+from tournaments.selectors import access
+from tournaments.services.schedule import locked
 
 _OUT = (Entry.Status.WITHDRAWN, Entry.Status.DROPPED, Entry.Status.ELIMINATED)
 

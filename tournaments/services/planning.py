@@ -13,14 +13,14 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.clubs.models import Club
-from accounts.clubs.services.locking import locked
+from accounts.clubs.services.clubs import clean_text, locked
+from accounts.common import text
+from accounts.common.errors import InvalidField
 from accounts.models import User
-from accounts.site.fields import InvalidField
 from engine.catalog import game_named
-from engine.decoding import decode_options, decode_rules, encode
+from engine.record import decode_options, decode_rules, encode
+from tables.live.change import in_words
 from tables.models.table import DEFAULT_CLOCK, MAX_CLOCK, MAX_HANDS
-from tables.services.refusals import in_words
-from tournaments.club import house_rules
 from tournaments.models import Tournament
 from tournaments.models.tournament import (
     DEFAULT_BREAK,
@@ -31,7 +31,8 @@ from tournaments.models.tournament import (
     MAX_ROUNDS,
     new_tournament_id,
 )
-from tournaments.services import access, texts
+from tournaments.seasons.selectors import game_for_tournaments
+from tournaments.selectors import access
 
 DEFAULT_ZONE: Final = "Asia/Shanghai"
 _CLOCK_SKEW: Final = timedelta(minutes=1)  # also lets a form without seconds say "now"
@@ -56,6 +57,13 @@ _STORED_AS_GIVEN: Final = (
     "weekly",
     "exhibition",
 )
+
+
+def required_line(field: str, typed: str, most: int) -> str:
+    line = clean_text(field, " ".join(typed.split()), most)
+    if not text.is_visible(line):
+        raise InvalidField(field, f"{field}_required", _("Please fill this in."))
+    return line
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -113,7 +121,7 @@ def set_terms(tournament: Tournament, plan: Plan) -> None:
     for name in _STORED_AS_GIVEN:
         setattr(tournament, name, getattr(plan, name))
     tournament.rules, tournament.options = _full_rules(tournament.club, plan)
-    tournament.name = texts.required_line("name", plan.name, MAX_NAME)
+    tournament.name = required_line("name", plan.name, MAX_NAME)
     tournament.round_count = plan.rounds
     tournament.spares = plan.spares or _usual_spares(tournament)
     tournament.hands_per_round = plan.hands_per_round or tournament.table_size
@@ -185,7 +193,7 @@ def _full_rules(club: Club | None, plan: Plan) -> tuple[Any, Any]:
     """The game's defaults for tournaments, then what the club has changed of the game, then the plan."""
     with in_words():
         game = game_named(plan.rules.get("game"))
-        (house,) = house_rules.for_tournaments(club, game).presets.values()
+        (house,) = game_for_tournaments(club, game).presets.values()
         _game, rules = decode_rules({**house.rules, **plan.rules})
         return encode(rules), encode(decode_options(game, {**house.options, **plan.options}))
 

@@ -10,13 +10,13 @@ from msgspec.structs import replace
 
 from accounts.models import User
 from tables.models import Table
-from tables.models.table import new_seed
-from tables.script import Script
+from tables.models.table import EventPlan, new_seed
 from tables.services import directing, rooms
 from tournaments.formats import pairing
 from tournaments.formats.pairing import Pairing
 from tournaments.models import Entry, Placement, Round, RoundTable, Tournament
-from tournaments.services import entries, standings
+from tournaments.selectors import standings
+from tournaments.services import entries
 
 
 def latest(tournament: Tournament) -> Round:
@@ -123,8 +123,8 @@ def _terms(tournament: Tournament, stake: int) -> rooms.Terms:
     )
 
 
-def _script(tournament: Tournament) -> Script:
-    script = Script(
+def _script(tournament: Tournament) -> EventPlan:
+    script = EventPlan(
         first=0,
         event_url=tournament.get_absolute_url(),
         event_name=tournament.name,
@@ -137,7 +137,7 @@ def _script(tournament: Tournament) -> Script:
     return replace(script, redeals=0, seeds=seeds, bot_seed=secrets.token_hex(32), held=True)
 
 
-def _open_table(opened: Round, number: int, lineup: list[User | None], terms: rooms.Terms, script: Script) -> None:
+def _open_table(opened: Round, number: int, lineup: list[User | None], terms: rooms.Terms, script: EventPlan) -> None:
     table_id = directing.open_table(terms, lineup, script).table.id
     table = RoundTable.objects.create(round=opened, number=number, table_id=table_id)
     people = [Placement(round=opened, user=user, table=table, seat=seat) for seat, user in enumerate(lineup) if user]

@@ -8,19 +8,65 @@ from typing import Final
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from accounts.common.errors import Conflict, InvalidField, Missing
 from accounts.models import User
-from accounts.site.errors import Conflict, Missing
-from accounts.site.fields import InvalidField
+from tables.live import settle
+from tables.live.table import current
 from tables.models import Closure
-from tables.rulings import Kind, Ruling
-from tables.services import directing, voiding
-from tournaments.models import Entry, Notice, RoundTable, Tournament
+from tables.services import directing, seating
+from tables.snapshot import Kind, Ruling
+from tournaments.models import Entry, Notice, Placement, RoundTable, Tournament
 from tournaments.models.notice import MAX_REASON
-from tournaments.services import access, director, editing, entries, log, planning, rounds, substitution, texts
-from tournaments.services.locking import locked
+from tournaments.selectors import access, lists
+from tournaments.services import director, editing, entries, planning, rounds
+from tournaments.services.schedule import locked
 
 _MAX_ADDED_SECONDS: Final = 3600
 _MAX_CORRECTION: Final = 1_000_000
+
+
+# WAS: Handing a seat to somebody else in the middle of a round.
+
+
+def _replace_player(tournament: Tournament, table: RoundTable, seat: int, newcomer: User | None) -> User | None:
+    """A step of a change; returns who sat there. Each hand counts for whoever is in the seat when it ends."""
+    leaver = seating.numbered(current(table.table_id), seat).user
+    if tournament.opponents == Tournament.Opponents.BOTS and leaver is None and not _was_a_persons(table, seat):
+        raise Conflict("fixed_bots", _("In this event everybody plays against the same bots."))
+    if newcomer is None and leaver is None:
+        raise Conflict("already_a_bot", _("A bot already has that seat."))
+    if newcomer:
+        access.require_candidate(tournament, newcomer)
+        entries.require_not_playing_elsewhere(tournament, newcomer)
+        _place(table, seat, newcomer)
+        _enrol(tournament, newcomer)
+    directing.substitute(table.table_id, seat, newcomer)
+    if leaver and entries.entry_of(tournament, leaver):
+        entries.remove(tournament, leaver, by_organiser=True)
+    return leaver
+
+
+def _was_a_persons(table: RoundTable, seat: int) -> bool:
+    return table.placements.filter(seat=seat).exists()
+
+
+def _place(table: RoundTable, seat: int, newcomer: User) -> None:
+    """One seat a round: in a second, a person would score twice, and might know the cards."""
+    placement, _new = Placement.objects.get_or_create(round=table.round, user=newcomer)
+    if placement.table_id and (placement.table_id, placement.seat) != (table.pk, seat):
+        raise Conflict("already_had_a_seat", _("That player has already had another seat in this round."))
+    placement.table, placement.seat = table, seat
+    placement.save()
+
+
+def _enrol(tournament: Tournament, newcomer: User) -> None:
+    """Where there are cuts, somebody from outside only stands in, unranked."""
+    entry = entries.entry_of(tournament, newcomer) or Entry(tournament=tournament, user=newcomer)
+    entries.require_not_cut(entry)
+    if entry.ranked or tournament.system.survivors is None:
+        entry.status, entry.ranked, entry.checked_in_at = Entry.Status.CHECKED_IN, True, timezone.now()
+        entry.withdrawn_by_organiser = False
+        entry.save()
 
 
 def start_now(tournament_id: str, by: User, *, reason: str) -> Notice:
@@ -79,7 +125,7 @@ def substitute(tournament_id: str, by: User, *, table_id: str, seat: int, user: 
     """`user`, or with None a bot, takes over a seat and the hand in play. Whoever sat there is withdrawn."""
     with _ruling(tournament_id, by, Notice.Kind.SUBSTITUTED, reason, seat=seat) as (tournament, notice):
         notice.table, notice.substitute = _playing_table(tournament, table_id), user
-        notice.player = substitution.replace(tournament, notice.table, seat, user)
+        notice.player = _replace_player(tournament, notice.table, seat, user)
     return notice
 
 
@@ -92,7 +138,7 @@ def void_hand(
         planning.check_range("hand_number", hand_number, 1, tournament.hands_per_round)
         if notice.table.table.hands.filter(number=hand_number, voided=True).exists():
             raise Conflict("already_voided", _("That hand has already been voided."))
-        voiding.void_hand(table_id, hand_number)
+        settle.void_hand(table_id, hand_number)
     return notice
 
 
@@ -135,7 +181,7 @@ def cancel(tournament_id: str, by: User, *, reason: str, end_series: bool = Fals
             editing.require_latest_week(tournament)
             tournament.weekly = False
         for table_id in rounds.playing_ids(tournament):
-            voiding.close(table_id, Closure.CANCELLED)
+            settle.close_table(table_id, Closure.CANCELLED)
             directing.announce([table_id], Ruling(Kind.CLOSED, notice.reason))
         if tournament.round_number and tournament.system.shares_deals:
             rounds.release_finished_deals(tournament)
@@ -151,11 +197,11 @@ def _ruling(
     """`as_admin` is for the site's staff acting from the admin, who need no role in the club."""
     with locked(tournament_id) as tournament:
         access.require_organiser(None if as_admin else tournament.club, by)
-        reason = texts.required_line("reason", reason, MAX_REASON)
+        reason = planning.required_line("reason", reason, MAX_REASON)
         notice = Notice(tournament=tournament, kind=kind, by=by, reason=reason)
         yield tournament, notice
         notice.save()
-        log.announce(notice, seat=seat)
+        lists.announce(notice, seat=seat)
 
 
 def _repeated(tournament_id: str, by: User, kind: Notice.Kind, user: User, status: Entry.Status) -> Notice | None:

@@ -1,9 +1,15 @@
-"""When each tournament next needs a look. It is stored with the tournament, so a lost task only costs time."""
+"""Locking a tournament to change it, and when it next needs a look.
 
+That time is stored, so a lost task only costs time.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime, timedelta
 from typing import Final
 
 from celery import current_app
+from django.db import transaction
 from django.utils import timezone
 
 from tournaments.models import Tournament
@@ -12,6 +18,9 @@ TASK: Final = "tournaments.advance"
 POLL: Final = timedelta(
     seconds=2
 )  # during a round, while waiting for the players, and for queued work that has not happened
+
+
+# WAS: When each tournament next needs a look. It is stored with the tournament, so a lost task only costs time.
 
 
 def next_look(tournament: Tournament) -> datetime | None:
@@ -35,3 +44,17 @@ def sweep() -> None:
 
 def queue(tournament_id: str) -> None:
     current_app.send_task(TASK, [tournament_id], ignore_result=True)
+
+
+@contextmanager
+def locked(tournament_id: str) -> Iterator[Tournament]:
+    """The one way to change a tournament: a fresh copy, which nobody else can change until it has been saved.
+
+    Its entries, rounds and tables change in the same transaction, so a crash leaves no round half opened.
+    """
+    with transaction.atomic():  # on SQLite, this is the lock
+        tournament = Tournament.objects.select_for_update().get(id=tournament_id)
+        yield tournament
+        tournament.version += 1
+        tournament.due_at = next_look(tournament)
+        tournament.save()

@@ -6,21 +6,21 @@ from typing import Any
 
 from django import template
 
-from tournaments import figures
 from tournaments.formats.scoring import Score
 from tournaments.models import Notice, Tournament
-from tournaments.services import log
-from tournaments.services.standings import Line, standings_of
+from tournaments.selectors import lists, standings
+from tournaments.selectors.lists import LogLine
+from tournaments.selectors.standings import Column, Line, standings_of
 
 register = template.Library()
-register.filter("columns", figures.columns_of)
-register.filter("figure_of", figures.Column.text)
-register.filter("remarks", figures.remarks_on)
+register.filter("columns", standings.columns_of)
+register.filter("figure_of", Column.text)
+register.filter("remarks", standings.remarks_on)
 
 
 @register.filter
 def score_in(score: Score, tournament: Tournament) -> str:
-    return figures.shown(score, signed=not tournament.system.shares_deals)
+    return standings.shown(score, signed=not tournament.system.shares_deals)
 
 
 @register.filter
@@ -31,7 +31,7 @@ def split_in(rows: Sequence[Any], parts: int) -> list[Sequence[Any]]:
 
 @register.simple_tag
 def explain_ranking(tournament: Tournament) -> str:
-    return figures.explanation(tournament, standings_of(tournament).lines)
+    return standings.explanation(tournament, standings_of(tournament).lines)
 
 
 @register.simple_tag
@@ -40,5 +40,5 @@ def line_of(tournament: Tournament, user_id: int) -> Line:
 
 
 @register.simple_tag
-def log_lines(tournament: Tournament, notices: Iterable[Notice], for_staff: object) -> list[log.LogLine]:
-    return log.told(tournament, notices, for_staff=bool(for_staff))
+def log_lines(tournament: Tournament, notices: Iterable[Notice], for_staff: object) -> list[LogLine]:
+    return lists.told(tournament, notices, for_staff=bool(for_staff))

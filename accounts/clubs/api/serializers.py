@@ -1,4 +1,6 @@
-from typing import Any
+"""The requests and answers of the club routes."""
+
+from typing import Annotated, Any, TypedDict
 
 from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema_field
@@ -6,12 +8,12 @@ from rest_framework import serializers
 from rest_framework.fields import SkipField
 
 from accounts.api.serializers import PersonSerializer
-from accounts.clubs import links, rosters
+from accounts.clubs import rosters, selectors
 from accounts.clubs.models import STAFF_ROLES, Admission, Announcement, Application, Club, Membership, Role, RosterEntry
 from accounts.clubs.services import slips
-from accounts.site.bodies import Body, IdField
-from accounts.site.fields import MAX_TYPED_LENGTH
-from accounts.site.shapes import reference
+from accounts.clubs.services.imports import Status
+from accounts.common.api import Body, IdField, ShownUser, meaning, one_of, reference
+from accounts.common.errors import MAX_TYPED_LENGTH
 
 
 class NewClubRequest(Body):
@@ -114,7 +116,7 @@ class ClubSerializer(serializers.ModelSerializer[Club]):
             del shown["house_rules"]
         if shown["role"] in STAFF_ROLES:
             shown["invite_code"] = instance.invite_code
-            shown["invite_url"] = links.invitation_url(self.context["request"], instance)
+            shown["invite_url"] = selectors.invitation_url(self.context["request"], instance)
         return shown
 
     @extend_schema_field(serializers.ChoiceField(Role.values, allow_null=True))
@@ -158,3 +160,67 @@ class RosterEntrySerializer(serializers.ModelSerializer[RosterEntry]):
     class Meta:
         model = RosterEntry
         fields = ["user", "name", "note", "has_slip", "claimed_at"]
+
+
+# WAS: The answers that are not a model's serializer.
+
+
+class RosterRow(TypedDict):
+    line: int
+    name: str
+    note: str
+    status: Annotated[str, one_of(status.value for status in Status)]
+    user: Annotated[str | None, meaning("Null until imported.")]
+
+
+class RosterNote(TypedDict):
+    """Something that the reader had to guess or leave out."""
+
+    code: str
+    message: str
+
+
+class RosterColumn(TypedDict):
+    """A column that holds anything. In a typed list, the words of each entry are its columns."""
+
+    number: Annotated[int, meaning("Counted from 1.")]
+    heading: str
+    example: str
+
+
+class RosterPreview(TypedDict):
+    rows: list[RosterRow]
+    columns: list[RosterColumn]
+    name_column: Annotated[int | None, meaning("Null if it was found entry by entry.")]
+    remark_columns: Annotated[list[int] | None, meaning("Null for all the other words of each entry.")]
+    encoding: Annotated[str | None, meaning("Null for a workbook or pasted text.")]
+    alternatives: Annotated[list[str], meaning("Other encodings that make sense.")]
+    notes: list[RosterNote]
+
+
+class RosterImport(RosterPreview):
+    added: int
+
+
+class Slip(TypedDict):
+    user: str
+    name: str
+    code: str
+    url: str
+
+
+class IssuedSlips(TypedDict):
+    slips: list[Slip]
+    remaining: Annotated[int, meaning("How many people still have none.")]
+
+
+class SlipHolder(TypedDict):
+    name: str
+    club: str
+    club_name: str
+
+
+class RedeemedSlip(TypedDict):
+    token: str
+    user: ShownUser
+    club: str

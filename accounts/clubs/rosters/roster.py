@@ -12,8 +12,7 @@ from django.utils.translation import pgettext
 
 from accounts import names
 from accounts.clubs.rosters import words
-from accounts.site.errors import Refused
-from accounts.site.fields import InvalidField
+from accounts.common.errors import InvalidField, Refused
 
 MAX_BYTES = 2 * 1024 * 1024
 MAX_ROWS = 5000

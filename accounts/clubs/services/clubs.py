@@ -1,21 +1,73 @@
-"""Founding a club, and changing its settings."""
+"""Creating a club, changing its settings and announcements, and closing it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import date
 from typing import TypedDict, Unpack
 
+import regex
 from django.db import transaction
+from django.db.models import ProtectedError
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from accounts.clubs import access
-from accounts.clubs.models import MAX_DESCRIPTION_LENGTH, Admission, Club, Membership, Role, new_invite_code
-from accounts.clubs.services.locking import locked
-from accounts.clubs.services.texts import clean_club_name, clean_text
+from accounts import names
+from accounts.clubs import selectors
+from accounts.clubs.models import (
+    MAX_ANNOUNCEMENT_LENGTH,
+    MAX_DESCRIPTION_LENGTH,
+    Admission,
+    Announcement,
+    Club,
+    Membership,
+    Role,
+    new_invite_code,
+)
+from accounts.clubs.selectors import club_or_missing
+from accounts.clubs.signals import club_closing
+from accounts.common.errors import Conflict, Forbidden, InvalidField
 from accounts.models import User
-from accounts.sanctions.standing import lock_active
-from accounts.site.errors import Forbidden
-from accounts.site.fields import InvalidField
+from accounts.sanctions.selectors import lock_active
+from accounts.site import word_filter
+
+_UNSHOWABLE = regex.compile(r"[[\p{Cc}\p{Cs}\p{Bidi_Control}]--[\n\t]]", regex.VERSION1)
 
 _EARLIEST_SEASON = date(2000, 1, 1)
+
+
+@contextmanager
+def locked(club: Club) -> Iterator[Club]:
+    """Changes to one club happen one at a time. Check rights inside, so that they cannot go stale."""
+    with transaction.atomic():
+        yield club_or_missing(club.pk, lock=True)  # it may have been deleted while we waited
+
+
+# WAS: The rules for what people type about a club.
+
+
+def clean_club_name(typed: str) -> str:
+    try:
+        name = names.clean_display_name(typed)
+    except InvalidField as refusal:
+        if refusal.code == "blocked_word":
+            raise InvalidField("name", refusal.code, refusal.message) from None
+        name = ""
+    if not name:
+        message = _("A club’s name has 1 to %(most)d visible characters, on one line.") % {"most": names.MAX_LENGTH}
+        raise InvalidField("name", "invalid_club_name", message)
+    return name
+
+
+def clean_text(field: str, typed: str, most: int) -> str:
+    text = _UNSHOWABLE.sub("", typed).strip()
+    if len(text) > most:
+        message = _("Please keep it to %(most)d characters; this has %(count)d.") % {"most": most, "count": len(text)}
+        raise InvalidField(field, "text_too_long", message)
+    word_filter.check(field, text)
+    return text
+
+
+# WAS: Founding a club, and changing its settings.
 
 
 class Settings(TypedDict, total=False):
@@ -45,7 +97,7 @@ def create_club(
 def change_settings(club: Club, by: User, **changes: Unpack[Settings]) -> None:
     """What is not named stays as it is."""
     with locked(club):
-        access.require_staff(club, by)
+        selectors.require_staff(club, by)
         Club.objects.filter(pk=club.pk).update(**_clean(changes))
     club.refresh_from_db()
 
@@ -53,7 +105,7 @@ def change_settings(club: Club, by: User, **changes: Unpack[Settings]) -> None:
 def renew_invitation(club: Club, by: User) -> None:
     """The old code, link and QR code stop working."""
     with locked(club):
-        access.require_staff(club, by)
+        selectors.require_staff(club, by)
         club.invite_code = new_invite_code()
         club.save(update_fields=["invite_code"])
 
@@ -67,3 +119,49 @@ def _clean(typed: Settings) -> Settings:
     if (start := settings.get("season_start")) and start < _EARLIEST_SEASON:
         raise InvalidField("season_start", "season_too_early", _("That is too long ago. Please check the year."))
     return settings
+
+
+def announce(club: Club, by: User, text: str) -> Announcement:
+    selectors.require_staff(club, by)
+    text = clean_text("text", text, MAX_ANNOUNCEMENT_LENGTH)
+    if not text:
+        raise InvalidField("text", "empty_announcement", _("Write something to announce."))
+    return club.announcements.create(author=by, text=text)
+
+
+def retract(club: Club, by: User, announcement_id: int) -> None:
+    selectors.require_staff(club, by)
+    club.announcements.filter(pk=announcement_id).delete()
+
+
+# WAS: The end of a club. Closing it keeps all that was played there, and can be undone; deleting it cannot.
+
+
+def close(club: Club, by: User) -> None:
+    """Nobody can find or join it, and nothing new can begin in it. Closing twice is closing once."""
+    with locked(club) as current:
+        selectors.require_owner(club, by, even_if_closed=True)
+        if current.closed_at is None:
+            club_closing.send(Club, club=club, by=by)
+            Club.objects.filter(pk=club.pk).update(closed_at=timezone.now())
+            club.applications.all().delete()
+            club.roster.filter(claimed_at=None).update(slip_digest="")
+
+
+def reopen(club: Club, by: User) -> None:
+    with locked(club):
+        selectors.require_owner(club, by, even_if_closed=True)
+        Club.objects.filter(pk=club.pk).update(closed_at=None)
+
+
+def delete(club: Club, by: User) -> None:
+    """Only a closed club, and only one that is in nobody's history. The members' accounts stay."""
+    with locked(club) as current:
+        selectors.require_owner(club, by, even_if_closed=True)
+        if current.closed_at is None:
+            raise Conflict("club_not_closed", _("Close the club before you delete it."))
+        try:
+            current.delete()
+        except ProtectedError:
+            message = _("People have played in this club, so it stays for their records. You can leave it instead.")
+            raise Conflict("club_has_history", message) from None

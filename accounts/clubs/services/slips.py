@@ -11,15 +11,15 @@ from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from accounts import recovery_codes
-from accounts.clubs import access
+from accounts.clubs import selectors
 from accounts.clubs.models import Club, RosterEntry
-from accounts.clubs.services.locking import locked
+from accounts.clubs.services.clubs import locked
+from accounts.common import codes as common_codes
+from accounts.common.errors import Conflict, Missing
+from accounts.common.limits import guessing
 from accounts.models import User
+from accounts.selectors import lock_account
 from accounts.services import logins
-from accounts.site.errors import Conflict, Missing
-from accounts.site.guessing import guessing
-from accounts.site.transactions import lock_account
 
 # Drawing a QR code takes some milliseconds, and a request should not take a minute.
 MAX_AT_ONCE = 240
@@ -54,11 +54,11 @@ def unprinted(club: Club) -> QuerySet[RosterEntry]:
 def issue(club: Club, by: User, user_ids: Collection[int] | None = None) -> list[Slip]:
     """For the people named, whose earlier slips become void; or else for the next of those who have none."""
     with locked(club):
-        access.require_staff(club, by)
+        selectors.require_staff(club, by)
         entries = list(unprinted(club)[:MAX_AT_ONCE]) if user_ids is None else _chosen(club, user_ids)
-        slips = [Slip(entry, recovery_codes.generate()) for entry in entries]
+        slips = [Slip(entry, common_codes.generate()) for entry in entries]
         for entry, code in slips:
-            entry.slip_digest = recovery_codes.digest(code)
+            entry.slip_digest = common_codes.digest(code)
             entry.slip_issuer, entry.claimed_at = by, None
         RosterEntry.objects.bulk_update(entries, ["slip_digest", "slip_issuer", "claimed_at"])
     return slips
@@ -66,20 +66,20 @@ def issue(club: Club, by: User, user_ids: Collection[int] | None = None) -> list
 
 def still_unused(club: Club, codes: Collection[str]) -> list[Slip]:
     """The slips with these codes that still work, for showing a sheet again."""
-    by_digest = {recovery_codes.digest(code): code for code in codes}
+    by_digest = {common_codes.digest(code): code for code in codes}
     return [Slip(entry, by_digest[entry.slip_digest]) for entry in unused(club).filter(slip_digest__in=by_digest)]
 
 
 def void_all(club: Club, by: User) -> None:
     """For when the sheets are lost. Everyone who has not used theirs then needs a new slip."""
     with locked(club):
-        access.require_staff(club, by)
+        selectors.require_staff(club, by)
         club.roster.filter(claimed_at=None).update(slip_digest="")
 
 
 def _holder_of(code: str) -> RosterEntry:
     """Whose slip this is, used or not. Changes nothing."""
-    entry = RosterEntry.objects.filter(slip_digest=recovery_codes.digest(code)).select_related("club", "user").first()
+    entry = RosterEntry.objects.filter(slip_digest=common_codes.digest(code)).select_related("club", "user").first()
     if entry is None:
         raise _invalid()
     return entry

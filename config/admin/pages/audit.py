@@ -16,8 +16,8 @@ from django_stubs_ext import StrOrPromise
 
 from accounts import names
 from accounts.models import Sanction, User
-from accounts.site import audit
 from accounts.site.models import AuditEntry, SiteSettings
+from accounts.site.services import NAMES
 from config.admin import people, play
 from config.admin.columns import BatchColumn, Column, link, shown
 from config.admin.listing import as_id, choice
@@ -25,8 +25,8 @@ from config.admin.records import Records
 from tables.models import Hand, Table
 from tables.moderation.models import Finding, Report
 
-audit.NAMES.update({each.action: each.label for each in (*people.OPERATIONS, *play.OPERATIONS)})
-audit.NAMES.update(create_first_admin=_("Create the first admin"), change_settings=_("Change the settings"))
+NAMES.update({each.action: each.label for each in (*people.OPERATIONS, *play.OPERATIONS)})
+NAMES.update(create_first_admin=_("Create the first admin"), change_settings=_("Change the settings"))
 
 
 _DETAILS: Final = {
@@ -92,7 +92,7 @@ class _AuditLog(Records):
     search_help_text = _("Who did it, or to whom")
     scopes = {"user": _about}
     columns = (
-        Column(_("action"), lambda entry: audit.NAMES.get(entry.action, entry.action)),
+        Column(_("action"), lambda entry: NAMES.get(entry.action, entry.action)),
         BatchColumn(_("Done to"), _targets),
         Column(_("done by"), lambda entry: entry.actor),
         Column(_("Reason"), lambda entry: entry.details.get("reason")),
@@ -102,7 +102,7 @@ class _AuditLog(Records):
 
     def get_list_filter(self, request: HttpRequest | None) -> Any:
         """Built on each request: other apps add their names as they load."""
-        return [choice("action", _("action"), {key: (name, Q(action=key)) for key, name in audit.NAMES.items()})]
+        return [choice("action", _("action"), {key: (name, Q(action=key)) for key, name in NAMES.items()})]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[AuditEntry]:
         return AuditEntry.objects.select_related("actor")

@@ -18,7 +18,7 @@ from config.admin.listing import among_recent, as_id, choice
 from config.admin.pages.tables import game_of, players_at
 from config.admin.records import Link, Records
 from tables.models import Hand, LedgerEntry, Table
-from tables.replays.players import players_of
+from tables.replays.selectors import players_of
 
 _HAND = pgettext_lazy("admin section", "Hand")
 _IN_PLAY, _HELD = pgettext_lazy("hand", "In play"), pgettext_lazy("hand", "Held until all tables have played it")

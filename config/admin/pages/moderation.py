@@ -10,12 +10,12 @@ from django_stubs_ext import StrOrPromise
 
 from accounts import names
 from accounts.models import Sanction
-from accounts.requests import user_of
+from accounts.selectors import user_of
 from config.admin.columns import Column
 from config.admin.listing import choice
 from config.admin.records import Records
-from tables.moderation import reports
 from tables.moderation.models import Report
+from tables.moderation.services import reports
 
 
 def _named(person: str, text: str) -> Q:

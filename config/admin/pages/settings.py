@@ -1,21 +1,17 @@
-from typing import Any
-
 from django import forms
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path
 from django.utils.translation import gettext as _
 
-from accounts.models import User
-from accounts.requests import user_of
-from accounts.site import audit, live_settings
-from accounts.site.forms import ChangesOnly
+from accounts.common.forms import ChangesOnly
+from accounts.selectors import user_of
 from accounts.site.models import SiteSettings
-from accounts.site.transactions import writing
+from accounts.site.selectors import stored_settings
+from accounts.site.services import change_settings
 
 
 class _SettingsForm(ChangesOnly, forms.ModelForm[SiteSettings]):
@@ -34,14 +30,6 @@ class _SettingsForm(ChangesOnly, forms.ModelForm[SiteSettings]):
         widgets = {name: forms.Textarea({"rows": 4}) for name in ("announcement", "blocked_words", "terms")}
 
 
-def change(by: User | None, **values: Any) -> None:
-    """This process follows at once, and every other within `DIZHU_SETTINGS_MAX_AGE`."""
-    with writing():
-        row, _new = SiteSettings.objects.select_for_update().update_or_create(pk=1, defaults=values)
-        audit.record(by, "change_settings", row, **values)
-        transaction.on_commit(lambda: live_settings.adopt(row))
-
-
 @admin.register(SiteSettings)
 class _Settings(admin.ModelAdmin[SiteSettings]):
     """One page, since there is one row."""
@@ -58,10 +46,10 @@ class _Settings(admin.ModelAdmin[SiteSettings]):
     def form_view(self, request: HttpRequest) -> HttpResponse:
         if not self.has_view_permission(request):
             raise PermissionDenied
-        form = _SettingsForm(request.POST if request.method == "POST" else None, instance=live_settings.stored())
+        form = _SettingsForm(request.POST if request.method == "POST" else None, instance=stored_settings())
         if form.is_valid():
             if form.has_changed():
-                change(user_of(request), **form.changes)
+                change_settings(user_of(request), **form.changes)
             messages.success(request, _("The settings are saved, and in force."))
             return redirect(request.path)
         context = {**self.admin_site.each_context(request), "title": self.opts.verbose_name, "form": form}

@@ -14,7 +14,7 @@ from config.admin import play
 from config.admin.columns import BatchColumn, Column, link, list_of
 from config.admin.listing import as_id, choice
 from config.admin.records import Link, Records
-from engine.refusal import Refusal
+from engine.errors import IllegalAction
 from tables.models import Hand, Seat, Table
 from tables.snapshot import name_of
 from tables.wording import table_title
@@ -35,7 +35,7 @@ def game_of(row: Table | Hand) -> str | None:
     """None for rules that are damaged: such a row must still be listed, to be closed or voided."""
     try:
         return table_title(row.rules)
-    except (Refusal, TypeError, ValueError):
+    except (IllegalAction, TypeError, ValueError):
         return None
 
 

@@ -7,7 +7,7 @@ from django_stubs_ext import StrOrPromise
 
 from accounts import names
 from accounts.clubs.models import Club
-from accounts.clubs.namesakes import tell_apart
+from accounts.clubs.selectors import tell_apart
 from accounts.models import User
 from accounts.site.models import AuditEntry
 from config.admin import people

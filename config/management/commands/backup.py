@@ -1,7 +1,6 @@
 from typing import Any
 
-from config.backups.command import BackupCommand
-from config.backups.saving import back_up
+from config.ops.backups.saving import BackupCommand, back_up
 
 
 class Command(BackupCommand):

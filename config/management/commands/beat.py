@@ -1,8 +1,8 @@
 from typing import Any
 
-from config.doctor import signs
-from config.runtime import background
-from config.runtime.command import ProductionCommand
+from config.ops.metrics import processes
+from config.server import background
+from config.server.background import ProductionCommand
 
 
 class Command(ProductionCommand):
@@ -11,5 +11,5 @@ class Command(ProductionCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         background.start_sweepers()
         background.start_pool_checks()
-        signs.keep_showing_beat()
+        processes.keep_showing_beat()
         self.run_until_stopped("Dizhu's beat is ready")

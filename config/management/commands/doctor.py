@@ -5,8 +5,9 @@ from typing import Any
 
 from django.core.management import BaseCommand
 
-from config import upkeep
-from config.doctor import processes, setup, stores
+from config.ops import database as ops_database
+from config.ops import doctor
+from config.ops.database import use_one_connection
 
 
 class Command(BaseCommand):
@@ -17,17 +18,17 @@ class Command(BaseCommand):
         parser.add_argument("--wait", type=float, default=4, metavar="SECONDS", help="for signs of life (default: 4)")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        upkeep.use_one_connection()
+        use_one_connection()
         self._all_is_well = True
-        self._examine("the data folder", setup.data_folder)
-        self._examine("the secret key", setup.secret_key)
-        self._examine("debugging", setup.debugging)
-        self._examine("HTTPS", setup.https)
-        database = self._examine("the disk", stores.disk_space) and self._examine("the database", stores.database)
-        redis = self._examine("Redis", stores.redis)
-        self._examine("the processes", lambda: processes.watch(options["wait"], database=database, redis=redis))
+        self._examine("the data folder", doctor.data_folder)
+        self._examine("the secret key", doctor.secret_key)
+        self._examine("debugging", doctor.debugging)
+        self._examine("HTTPS", doctor.https)
+        database = self._examine("the disk", doctor.disk_space) and self._examine("the database", doctor.database)
+        redis = self._examine("Redis", doctor.redis)
+        self._examine("the processes", lambda: doctor.watch(options["wait"], database=database, redis=redis))
         if database:
-            self._examine("the ledger", stores.ledger)
+            self._examine("the ledger", doctor.ledger)
         if not self._all_is_well:
             sys.exit(1)
         self.stdout.write("All is well.")
@@ -36,7 +37,7 @@ class Command(BaseCommand):
         try:
             findings = list(check())
         except Exception as error:  # a store may fail at any moment, and the other checks are still wanted
-            findings = [f"Could not examine {subject} ({upkeep.reason(error)}). Put that right, and try again."]
+            findings = [f"Could not examine {subject} ({ops_database.reason(error)}). Put that right, and try again."]
         for finding in findings:
             self.stdout.write(finding)
             self._all_is_well = False

@@ -2,14 +2,14 @@ from typing import Any
 
 from django.core.management.commands import migrate
 
-from config.backups import sequences
+from config.ops.backups import rows
 
 
 class Command(migrate.Command):
     def handle(self, *args: Any, **options: Any) -> None:
         """On SQLite, Django alters a table by copying it, and the copy would give out the ids of deleted rows."""
-        used = sequences.last_ids()
+        used = rows.last_ids()
         try:
             super().handle(*args, **options)
         finally:
-            sequences.skip_past(used)
+            rows.skip_past(used)

@@ -3,9 +3,9 @@ from typing import Any
 
 from django.utils import timezone
 
-from config import home
-from config.backups.command import BackupCommand
-from config.backups.restoring import restore
+from config.ops.backups.restoring import restore
+from config.ops.backups.saving import BackupCommand
+from config.settings import home
 
 
 class Command(BackupCommand):

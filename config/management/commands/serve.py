@@ -8,10 +8,12 @@ from django.core.management import BaseCommand, CommandError
 from django.db import DatabaseError, connection
 from filelock import Timeout
 
-from config import home, plain_http, public, upkeep
 from config.admin import first_admin
-from config.runtime import address, background, database
-from tables.services import outages
+from config.ops import database
+from config.server import address, background, proxies
+from config.settings import home
+from config.settings import proxies as settings_proxies
+from tables.live import clock
 
 
 class Command(BaseCommand):
@@ -41,8 +43,8 @@ class Command(BaseCommand):
             background.start_sweepers()
             background.start_checkpoints()
         if sys.platform == "win32":
-            import_module("config.runtime.windows").install_reactor()
-        import_module("config.runtime.web").run(reserved, when_ready=lambda: self._welcome(host, port))
+            import_module("config.server.windows").install_reactor()
+        import_module("config.server.web").run(reserved, when_ready=lambda: self._welcome(host, port))
         if worker:
             background.stop_worker(worker)
 
@@ -55,21 +57,21 @@ class Command(BaseCommand):
 
     def _prepare_data(self) -> None:
         str(settings.SECRET_KEY)  # made now, so that a backup has it
-        plain_http.untrusted_proxy_file().unlink(missing_ok=True)  # the settings may have been put right
+        proxies.untrusted_proxy_file().unlink(missing_ok=True)  # the settings may have been put right
         try:
             database.migrate()
             if not settings.DIZHU_PRODUCTION:  # there, others may have been serving all along
-                outages.give_time_back()
+                clock.give_time_back()
             self._setup_path = first_admin.new_link() if first_admin.is_needed() else None
         except DatabaseError as error:
-            raise CommandError(upkeep.unusable(error)) from None
+            raise CommandError(database.unusable(error)) from None
         connection.close()
 
     def _welcome(self, host: str, port: int) -> None:
         background.start_pulse()
         lines = [address.welcome(host, port, sys.stdout.encoding)]
         if self._setup_path:
-            site = public.address()
+            site = settings_proxies.address()
             origin = site.origin if site else address.own_origin(host, port)
             lines.append(f"This site has no admin yet. Create one, within a day, at {origin}{self._setup_path}")
         self.stdout.write("\n".join(lines))

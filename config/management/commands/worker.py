@@ -4,8 +4,8 @@ from typing import Any
 from django.core.management import CommandError
 
 from config.celery import QUEUES
-from config.runtime import background
-from config.runtime.command import ProductionCommand
+from config.server import background
+from config.server.background import ProductionCommand
 
 
 class Command(ProductionCommand):

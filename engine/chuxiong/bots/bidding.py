@@ -1,14 +1,25 @@
-"""Bidding and naming trump, by the points that a hand can expect to capture."""
+"""Bidding, naming trump and burying, by the points that a hand can expect to capture."""
 
+from itertools import combinations
 from typing import Final, NamedTuple
 
-from engine.cards import JOKERS, Cards, rank_of
+from engine.cards import JOKERS, SUITS, Cards, rank_of, without
 from engine.chuxiong.actions import SPRING, Bid, ChuxiongAction, Pass
 from engine.chuxiong.auction import open_bids
+from engine.chuxiong.bots.odds import worth
 from engine.chuxiong.bots.springs import dares_spring
-from engine.chuxiong.order import TRUMP_CHOICES, TRUMPS, Trump, order_for
-from engine.chuxiong.units import pairs_in
+from engine.chuxiong.rules import ALL_POINTS, points_in
+from engine.chuxiong.units import TRUMP_CHOICES, TRUMPS, Trump, order_for, pairs_in
 from engine.chuxiong.view import ChuxiongView
+
+BOLDNESS: Final = 5
+
+_A_VOID: Final = 4.0
+_A_BURIED_POINT: Final = 0.3
+_OUT_OF_REACH: Final = 1000.0
+
+
+# WAS: Bidding and naming trump, by the points that a hand can expect to capture.
 
 
 class Weights(NamedTuple):
@@ -30,7 +41,6 @@ WEIGHTS: Final = {
     4: Weights(base=-16, trump=10, joker=4, trump_pair=18, side_pair=5, side_ace=8, no_trump=28),
     5: Weights(base=-31, trump=11, joker=3, trump_pair=18, side_pair=12, side_ace=8, no_trump=22),
 }
-BOLDNESS: Final = 5
 """Points bid beyond those expected: a pass usually loses too, and a hand that goes well may end in spring."""
 
 
@@ -68,3 +78,29 @@ def holding(hand: Cards, trump: Trump) -> Weights:
         side_ace=sum(rank_of(card) == "A" for card in side),
         no_trump=trump == "none",
     )
+
+
+# WAS: Choosing a burial: weak cards go, and whole side suits if they can, so that the landlord may ruff them.
+
+
+def burials(view: ChuxiongView) -> list[Cards]:
+    """Best first: for each choice of suits to be rid of, those and the cheapest of the other cards."""
+    suits = [cards for suit in SUITS if (cards := view.order.of_suit(view.hand, suit))]
+    emptied = [sum(chosen, ()) for count in range(len(suits) + 1) for chosen in combinations(suits, count)]
+    candidates = dict.fromkeys(_filled(cards, view) for cards in emptied if len(cards) <= view.kitty_size)
+    return sorted(candidates, key=lambda cards: _cost(cards, view))
+
+
+def _filled(buried: Cards, view: ChuxiongView) -> Cards:
+    while len(buried) < view.kitty_size:
+        buried = min([(*buried, card) for card in without(view.hand, buried)], key=lambda cards: _cost(cards, view))
+    return view.order.arranged(buried)
+
+
+def _cost(buried: Cards, view: ChuxiongView) -> float:
+    suits_kept = {view.order.suit[card] for card in without(view.hand, buried)}
+    cost = worth(buried, view.hand, view.order) + _A_VOID * len(suits_kept)
+    if not isinstance(view.bid, int):
+        return cost  # points are nothing to a spring
+    points = points_in(buried)
+    return cost + _A_BURIED_POINT * points + (_OUT_OF_REACH if ALL_POINTS - points < view.bid else 0)

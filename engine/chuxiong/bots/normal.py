@@ -4,7 +4,7 @@ from random import Random
 from typing import Final
 
 from engine.chuxiong.actions import Bury, ChuxiongAction, NameTrump, Play, PlayOn, TakeKitty
-from engine.chuxiong.bots import answering, bidding, burying, leading, springs
+from engine.chuxiong.bots import bidding, playing, springs
 from engine.chuxiong.bots.odds import Odds
 from engine.chuxiong.view import ChuxiongView
 
@@ -29,10 +29,10 @@ def ranked(view: ChuxiongView) -> list[ChuxiongAction]:
             blind = springs.dares_blind(view)
             return [TakeKitty(not blind), TakeKitty(blind)]
         case "bury":
-            return [Bury(cards) for cards in burying.burials(view)]
+            return [Bury(cards) for cards in bidding.burials(view)]
         case "spring":
             dares = springs.dares_play_on(view)
             return [PlayOn(dares), PlayOn(not dares)]
     odds = Odds(view, view.order)
-    plays = answering.answers(view, view.trick, odds) if view.trick else leading.leads(view, odds)
+    plays = playing.answers(view, view.trick, odds) if view.trick else playing.leads(view, odds)
     return [Play(cards) for cards in plays]

@@ -1,19 +1,85 @@
-"""Where the unseen cards may be, and how likely they are to beat a play."""
+"""What the tricks prove about the unseen cards, how likely they are to beat a play, and what a card is worth."""
 
+from collections import Counter
 from collections.abc import Iterable
 from itertools import chain
 from math import prod
 from typing import Final
 
-from engine.cards import Cards, without
-from engine.chuxiong.leads import Lead
-from engine.chuxiong.order import SUITS_IN_PLAY, TRUMPS, Order
-from engine.chuxiong.rules import PACK
-from engine.chuxiong.units import height, units_in
+from engine.cards import Card, Cards, without
+from engine.chuxiong.rules import PACK, points_in
+from engine.chuxiong.tricks import Lead, Played, Strength
+from engine.chuxiong.units import PAIR, SUITS_IN_PLAY, TRUMPS, Order, height, pairs_in, units_in
 from engine.chuxiong.view import ChuxiongView
-from engine.chuxiong.winning import Strength
+
+_KINDS = tuple(dict.fromkeys(PACK))
 
 _COVERS_ANOTHER_PART: Final = 0.7
+
+_SIDE_WORTH: Final = (0.0, 0.5, 1.0, 2.0, 6.0)
+_TRUMP_WORTH: Final = (9.0, 9.5, 10.0, 10.5, 11.0, 13.0, 15.0, 18.0, 22.0)
+PAIR_WORTH: Final = 4.0
+A_SPRING: Final = 500.0
+_POINTS_TAKEN_LATER: Final = 0.5
+
+
+# WAS: What the tricks so far prove about the cards that each seat still holds.
+
+
+class Evidence:
+    """All by seat. What a seat's tractors prove, and that somebody broke a failed throw, is left out."""
+
+    def __init__(self, view: ChuxiongView) -> None:
+        self._order = view.order
+        self.played: list[Cards] = [() for _ in view.counts]
+        self.shown: list[Counter[Card]] = [Counter() for _ in view.counts]  # in a failed throw, and still held
+        self.most: list[dict[Card, int]] = [{} for _ in view.counts]  # copies, where both are ruled out
+        for trick in (*view.tricks, view.trick) if view.trick else view.tricks:
+            if trick.failed_throw:
+                self.shown[trick.leader] |= Counter(trick.failed_throw.attempt)
+            if trick.lead.kind == "throw":
+                self._note_throw(trick.lead, trick.leader)
+            for played in trick.plays:
+                if played.callout != "dragon":
+                    self._note_duties(played, trick.lead)
+                self._lay_down(played)
+
+    def _note_throw(self, lead: Lead, leader: int) -> None:
+        """It stood, so nobody else holds a single or a pair above one of its own."""
+        for part in lead.parts:
+            if len(part) <= PAIR:
+                higher = [card for card in self._suit(lead.suit) if self._order.step[card] > height(part, self._order)]
+                for seat in set(range(len(self.most))) - {leader}:
+                    self._limit(seat, higher, len(part) - 1)
+
+    def _note_duties(self, played: Played, lead: Lead) -> None:
+        suit = self._order.sole_suit(played.cards)
+        if suit != lead.suit:
+            for card in self._suit(lead.suit):
+                self._limit(played.seat, [card], played.cards.count(card))
+        owed_pairs = suit == lead.suit or (suit == TRUMPS and lead.kind == "throw")
+        if suit and owed_pairs and len(pairs_in(played.cards)) < lead.pairs:
+            self._limit(played.seat, (card for card in self._suit(suit) if played.cards.count(card) < PAIR), 1)
+
+    def _lay_down(self, played: Played) -> None:
+        self.played[played.seat] += played.cards
+        if self.shown[played.seat]:
+            self.shown[played.seat] -= Counter(played.cards)
+        most = self.most[played.seat]
+        for card in played.cards:
+            most[card] = most.get(card, PAIR) - 1
+
+    def _limit(self, seat: int, cards: Iterable[Card], copies: int) -> None:
+        for card in cards:
+            self.most[seat][card] = min(copies, self.most[seat].get(card, PAIR))
+
+    def _suit(self, suit: str) -> Cards:
+        return self._order.of_suit(_KINDS, suit)
+
+
+# WAS: Where the unseen cards may be, and how likely they are to beat a play.
+
+
 """How often trumps that can answer the biggest part of a throw can answer one more."""
 
 
@@ -72,3 +138,26 @@ class Odds:
         else:
             higher = sum(height(unit, self.order) > than for unit in units_in(cards, size, self.order))
         return 1 - (1 - self.share(seat, suit) ** size) ** higher
+
+
+# WAS: What cards are worth while they stay in the hand, measured in points.
+
+
+"""Both by step, from the ten up."""
+"""What a trick is worth besides its points when a declared spring hangs on it."""
+"""The part of the points kept in any hand that the landlord goes on to capture."""
+
+
+def card_worth(card: Card, order: Order) -> float:
+    return (_TRUMP_WORTH if order.suit[card] == TRUMPS else _SIDE_WORTH)[order.step[card]]
+
+
+def worth(cards: Cards, hand: Cards, order: Order) -> float:
+    """The power to take tricks that `hand` gives up with `cards`."""
+    pairs_spent = sum(hand.count(card) == 2 for card in set(cards))
+    return sum(card_worth(card, order) for card in cards) + PAIR_WORTH * pairs_spent
+
+
+def landlords_gain(cards: Cards, takes: float) -> float:
+    """What the landlord gains by these cards' points falling now, into a trick that they take with chance `takes`."""
+    return points_in(cards) * (takes - _POINTS_TAKEN_LATER)

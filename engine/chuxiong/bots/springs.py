@@ -5,8 +5,7 @@ from typing import Final
 
 from engine.cards import Cards
 from engine.chuxiong.bots.odds import Odds
-from engine.chuxiong.order import SUITS_IN_PLAY, TRUMPS, Trump, order_for
-from engine.chuxiong.units import height, split
+from engine.chuxiong.units import SUITS_IN_PLAY, TRUMPS, Trump, height, order_for, split
 from engine.chuxiong.view import ChuxiongView
 
 _SURE: Final = 0.9

@@ -1,15 +1,143 @@
 """The normal bot, which also plays for a seat on auto-play."""
 
+from collections.abc import Callable
 from random import Random
+from typing import Final
 
 from engine.classic.actions import ClassicAction, Pass, Play
-from engine.classic.bots.following import follow
-from engine.classic.bots.leading import lead
-from engine.classic.bots.position import Position
-from engine.classic.hints import hints
+from engine.classic.bots.position import REAL_DANGER, WORTH_A_TRY, Position
+from engine.classic.hints import hints, way_out
 from engine.classic.play import combo_of
-from engine.classic.ranks import pick
+from engine.classic.ranks import JACK, TWO, pick
+from engine.classic.shapes import PAIR, SINGLE, Combo
 from engine.classic.view import ClassicView
+
+# In steps of rank.
+_WINNING_IT_BACK: Final = 4
+_KEEPING_A_WINNER: Final = 5
+_LOSING_AT_ONCE: Final = 20
+_PER_CARD: Final = 0.2
+
+# In leads, like a plan's cost.
+_STOPPING_A_FARMER: Final = 0.9
+_STOPPING_THE_LANDLORD: Final = 1.6
+_STOPPING_THE_LAST_CARD: Final = 5  # divided by the cards that the opponent has left
+_ENDING_THE_HAND: Final = 3
+_BOMBING_EARLY: Final = 0.6  # for each lead that the rest of the hand still needs
+_OVERTAKING: Final = 0.15
+_OVERTAKING_A_WINNER: Final = 1.3
+
+_NEARLY_OUT: Final = 2
+
+
+# WAS: Choosing a lead.
+
+
+def lead(position: Position) -> Combo:
+    return way_out(position.view) or _running_out(position) or _feeding_partner(position) or _shedding(position)
+
+
+def _running_out(position: Position) -> Combo | None:
+    """With at most one play that is likely to be beaten, cash the others first."""
+    if position.runs_out(position.plan) < WORTH_A_TRY:
+        return None
+    _, *winners = sorted(position.plan.plays, key=position.stands)
+    return min(winners, key=lambda combo: (combo.is_bomb, -len(combo.ranks)), default=None)
+
+
+def _feeding_partner(position: Position) -> Combo | None:
+    """The lowest single for a partner on one card, or a low pair for one on two, unless the landlord goes out first."""
+    if position.partner is None:
+        return None
+    parts = position.plan.parts
+    match position.view.counts[position.partner]:
+        case 1:
+            feeds = [Combo(SINGLE, min(part.low for part in parts))]
+        case 2:
+            feeds = [part for part in parts if part.shape is PAIR and part.low < JACK]
+        case _:
+            return None
+    return next((feed for feed in feeds if position.partner_is_next or not position.loses_at_once(feed)), None)
+
+
+def _shedding(position: Position) -> Combo:
+    """A low play of the plan, best of a shape in which the seat can win the lead back."""
+    plays = [play for play in position.plan.plays if not play.is_bomb] or list(position.plan.plays)
+    if all(play.shape is SINGLE for play in plays) and any(map(position.loses_at_once, plays)):
+        return max(plays, key=lambda play: play.low)
+    if all(position.loses_at_once(play) > REAL_DANGER for play in plays):
+        plays += [Combo(SINGLE, play.low) for play in plays if play.shape is PAIR]
+    return max(plays, key=lambda play: _appeal(position, play))
+
+
+def _appeal(position: Position, combo: Combo) -> float:
+    higher = (play for play in position.plan.plays if play.matches(combo) and play.beats(combo))
+    return (
+        _WINNING_IT_BACK * max(map(position.stands, higher), default=0)
+        + _PER_CARD * len(combo.ranks)
+        - combo.low
+        - _KEEPING_A_WINNER * position.stands(combo)
+        - _LOSING_AT_ONCE * position.loses_at_once(combo)
+    )
+
+
+# WAS: Choosing an answer to a play, or a pass.
+
+
+def follow(position: Position, to_beat: Combo, owner: int) -> Combo | None:
+    """None is a pass."""
+    on_partner = owner == position.partner
+    answers = [
+        answer
+        for answer in position.planner.answers(position.hand, to_beat, position.view.rules)
+        if not (on_partner and answer.is_bomb)
+    ]
+    if (last := way_out(position.view)) in answers:
+        return last
+    if winner := _best(answers, lambda answer: _wins_with(position, answer) - WORTH_A_TRY):
+        return winner
+    if on_partner:
+        return _over_partner(position, to_beat, owner, answers)
+    return _over_opponent(position, to_beat, owner, answers)
+
+
+def _wins_with(position: Position, answer: Combo) -> float:
+    return position.stands(answer) * position.wins_from_lead(position.after(answer))
+
+
+def _over_partner(position: Position, to_beat: Combo, partner: int, answers: list[Combo]) -> Combo | None:
+    """Only to keep the landlord from going out, or to shed a play that the hand is better without."""
+    reluctance = _OVERTAKING
+    if position.partner_is_next:  # the landlord has passed, so the lead is the partner's to keep
+        if position.view.counts[partner] <= _NEARLY_OUT:
+            return None
+    elif (danger := position.loses_at_once(to_beat)) > REAL_DANGER:
+        return _best(answers, lambda answer: danger - position.loses_at_once(answer))
+    else:
+        reluctance += _OVERTAKING_A_WINNER * position.stands(to_beat)
+
+    def gain(answer: Combo) -> float:
+        return position.progress(answer) - reluctance - _ENDING_THE_HAND * position.loses_at_once(answer)
+
+    return _best([answer for answer in answers if answer.low < TWO], gain)
+
+
+def _over_opponent(position: Position, to_beat: Combo, opponent: int, answers: list[Combo]) -> Combo | None:
+    urge = _STOPPING_A_FARMER if position.partner is None else _STOPPING_THE_LANDLORD
+    urge += _STOPPING_THE_LAST_CARD / position.view.counts[opponent]
+
+    def gain(answer: Combo) -> float:
+        ending = position.wins_at_once(answer) - position.wins_at_once(to_beat) - position.loses_at_once(answer)
+        too_early = max(0, position.after(answer).cost) if answer.is_bomb else 0
+        return urge + position.progress(answer) + _ENDING_THE_HAND * ending - _BOMBING_EARLY * too_early
+
+    return _best(answers, gain)
+
+
+def _best(answers: list[Combo], gain: Callable[[Combo], float]) -> Combo | None:
+    """The answer that gains most, if any gains at all."""
+    best = max(answers, key=gain, default=None)
+    return best if best and gain(best) > 0 else None
 
 
 def choose(view: ClassicView, random: Random) -> ClassicAction:

@@ -1,21 +1,102 @@
-"""A seat's reading of the table: who is on its side, and what each of its plays is worth.
+"""A seat's reading of the table: what the others are likely to hold, and what each of its plays is worth."""
 
-The weights here and in `leading` and `following` were tuned on games between bots.
-"""
-
-from math import exp, prod
+from functools import cache
+from math import comb, exp, prod
 from typing import Final, NamedTuple
 
-from engine.classic.bots.odds import holdings
+from engine.cards import Cards
+from engine.classic import play
 from engine.classic.planning import Plan, Planner
-from engine.classic.ranks import tally_of
-from engine.classic.rules import seat_after
-from engine.classic.shapes import BOMB, PAIR, ROCKET, SINGLE, TRIO, Combo
+from engine.classic.ranks import BIG, SMALL, Tally, less, ranks_of, tally_of
+from engine.classic.rules import SEATS, seat_after
+from engine.classic.shapes import BOMB, PAIR, ROCKET, SINGLE, TRIO, Combo, body_lows, read
 from engine.classic.view import ClassicView
 
+_AFTER_A_PASS: Final = 0.5  # a seat that let a play go is less likely to hold an answer to it
+_KEPT_FOR_LAST: Final = 3  # a player's last cards make one play more often than chance would have it
+
 WORTH_A_TRY: Final = 0.5
-"""The chance of winning at once for which a seat drops all other plans."""
 REAL_DANGER: Final = 0.2
+_BOMB_WORTH: Final = {BOMB: 1.9, ROCKET: 2.3}
+_WORTH_PER_RANK: Final = 0.015
+_LANDLORD_WEIGHT: Final = 2.3  # a farmer has one opponent to reckon with, but the stronger one
+
+
+# WAS: What the other seats are likely to hold, from the cards that a seat has seen and the plays that they let go.
+
+
+class Holding:
+    """The chances for one hidden hand of `size` cards: the `known` ones, and the rest drawn from `pool`."""
+
+    def __init__(self, size: int, known: Tally, pool: Tally, declined: list[Combo]) -> None:
+        self._size = size
+        self._declined = declined
+        drawn, total = size - sum(known), sum(pool)
+        self._at_least = {
+            width: [_chance_of(width - sure, copies, drawn, total) for sure, copies in zip(known, pool, strict=True)]
+            for width in range(1, 5)
+        }
+
+    def answers(self, combo: Combo) -> list[float]:
+        """For each higher body of the same shape, the chance of holding it."""
+        if len(combo.ranks) > self._size:
+            return []
+        chances = self._at_least[combo.shape.width]
+        declined = min((other.low for other in self._declined if other.matches(combo)), default=BIG)
+        return [
+            prod(chances[low : low + combo.length]) * (_AFTER_A_PASS if low > declined else 1)
+            for low in range(combo.low + 1, body_lows(combo.shape, combo.length).stop)
+        ]
+
+    def bombs(self, combo: Combo) -> list[float]:
+        """For each bomb or rocket that beats `combo` without matching it, the chance of holding it."""
+        if combo.shape is ROCKET:
+            return []
+        rocket = self._at_least[1][SMALL] * self._at_least[1][BIG] if self._size > 1 else 0.0
+        return [rocket] if combo.shape is BOMB else [rocket, *self._at_least[4]]
+
+    def goes_out_on(self, combo: Combo) -> float:
+        """The chance that the whole hand is one higher play of the same shape."""
+        if self._size != len(combo.ranks):
+            return 0.0
+        return min(1.0, sum(self.answers(combo)) * (_KEPT_FOR_LAST if self._size > 1 else 1))
+
+
+def holdings(view: ClassicView) -> dict[int, Holding]:
+    """By seat, for the two other seats."""
+    known = {seat: _known_cards(view, seat) for seat in range(SEATS) if seat != view.seat}
+    pool = less(view.unseen, ranks_of(card for cards in known.values() for card in cards))
+    return {seat: Holding(view.counts[seat], tally_of(known[seat]), pool, _declined(view, seat)) for seat in known}
+
+
+def _known_cards(view: ClassicView, seat: int) -> Cards:
+    """What `seat` still holds of the kitty, and of the cards that it got from this view's seat in the swap."""
+    cards = view.kitty if view.kitty and seat == view.landlord else ()
+    if view.swap and view.swap.direction and seat_after(seat, -view.swap.direction) == view.seat:
+        cards += view.swap.given
+    played = {card for move in view.moves for card in move.cards}
+    return tuple(card for card in cards if card not in played)
+
+
+def _declined(view: ClassicView, seat: int) -> list[Combo]:
+    """The plays of the other side on which `seat` passed."""
+    passes = (index for index, move in enumerate(view.moves) if move.seat == seat and not move.cards)
+    let_go = (play.standing(view.moves[:index]) for index in passes)
+    return [combo for move in let_go if move and view.landlord in (seat, move.seat) and (combo := read(move.cards))]
+
+
+@cache
+def _chance_of(wanted: int, copies: int, drawn: int, total: int) -> float:
+    """That `drawn` cards out of `total` include at least `wanted` of some `copies`."""
+    hits = range(max(wanted, 0), min(copies, drawn) + 1)
+    return sum(comb(copies, hit) * comb(total - copies, drawn - hit) for hit in hits) / comb(total, drawn)
+
+
+# WAS: A seat's reading of the table: who is on its side, and what each of its plays is worth.
+# WAS: The weights here and in `leading` and `following` were tuned on games between bots.
+
+
+"""The chance of winning at once for which a seat drops all other plans."""
 """The chance of losing at once for which it does."""
 
 
@@ -28,9 +109,6 @@ class _Control(NamedTuple):
 
 _CONTROL: Final = {SINGLE: _Control(1.0, 1.8), PAIR: _Control(1.25, 1.65), TRIO: _Control(1.5, 0.75)}
 _CHAIN_CONTROL: Final = _Control(0.9, 0.65)
-_BOMB_WORTH: Final = {BOMB: 1.9, ROCKET: 2.3}
-_WORTH_PER_RANK: Final = 0.015
-_LANDLORD_WEIGHT: Final = 2.3  # a farmer has one opponent to reckon with, but the stronger one
 
 
 class Position:

@@ -7,7 +7,7 @@ import numpy as np
 from engine.chuxiong.bots.fast.policy import WEIGHTS_FILE
 from engine.chuxiong.rules import ChuxiongRules
 from engine.training.chuxiong import bidding, policy
-from engine.training.chuxiong.selfplay import HANDS
+from engine.training.chuxiong.policy import HANDS
 
 
 def main() -> None:

@@ -14,7 +14,7 @@ from engine.classic.bots.expert.network import WEIGHTS_FILE, save
 from engine.training.classic.bidding import learn_to_bid
 from engine.training.classic.forecasting import learn_to_forecast
 from engine.training.classic.guessing import learn_to_guess
-from engine.training.classic.school import learn_to_play, pace
+from engine.training.classic.playing import learn_to_play, pace
 
 _ROUNDS: Final = 1000
 _AUCTION_STEPS: Final = 1200

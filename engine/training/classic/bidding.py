@@ -10,19 +10,19 @@ import numpy as np
 from msgspec import convert
 from numpy.typing import NDArray
 
-from engine.classic import doubling, showdown
+from engine.classic import bidding
 from engine.classic.actions import Bid
+from engine.classic.bidding import PAYMENT
 from engine.classic.bots.expert import auction
 from engine.classic.bots.expert.auction import CHANCE, SCORE, SCORE_UNIT, SLOTS, Talk
 from engine.classic.bots.expert.network import Array, Layers, activations, expectations
+from engine.classic.bots.fast.features import describe_openly
+from engine.classic.bots.fast.packed import BOTH_JOKERS, IntRows, Ints, span, unpack
 from engine.classic.dealing import pack_for
-from engine.classic.fast.compiling import IntRows, Ints
-from engine.classic.fast.critic import describe_openly
-from engine.classic.fast.packed import BOTH_JOKERS, span, unpack
 from engine.classic.ranks import ACE, pick
 from engine.classic.rules import SEATS, ClassicRules
 from engine.classic.state import State
-from engine.training.classic.deals import ready_to_bid, tables_for
+from engine.training.classic.selfplay import ready_to_bid, tables_for
 from engine.training.descent import Learner, new_layers
 
 _DEALS_PER_MODE: Final = 160
@@ -122,7 +122,7 @@ class _Deals:
             settled[..., CHANCE] = (1 + np.sign(settled[..., SCORE])) / 2
             return settled
         chance, payment = self._as_landlord[state.landlord]
-        shares = -np.array(doubling.factors(state))
+        shares = -np.array(bidding.doubling_factors(state))
         shares[state.landlord] -= shares.sum()
         settled[..., SCORE] = state.bid * np.outer(payment, shares)
         settled[..., CHANCE] = 0.5 + np.outer(chance - 0.5, np.sign(shares))
@@ -136,5 +136,5 @@ def _sequels(state: State) -> list[tuple[int, State]]:
 
 @cache
 def _showdown(*hands: int) -> tuple[int, ...]:
-    loser, _ = showdown.find_loser([pick(pack_for(ClassicRules()), unpack(hand)) for hand in hands])
-    return tuple(0 if loser is None else showdown.PAYMENT * (1 - SEATS * (seat == loser)) for seat in range(SEATS))
+    loser, _ = bidding.find_loser([pick(pack_for(ClassicRules()), unpack(hand)) for hand in hands])
+    return tuple(0 if loser is None else PAYMENT * (1 - SEATS * (seat == loser)) for seat in range(SEATS))

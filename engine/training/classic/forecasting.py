@@ -11,12 +11,11 @@ import numpy as np
 from engine.classic.bots.expert import auction
 from engine.classic.bots.expert.auction import SCORE, SLOTS, Talk
 from engine.classic.bots.expert.network import Array, Layers, Weights, activations
-from engine.classic.fast.compiling import IntRows
+from engine.classic.bots.fast.packed import IntRows
 from engine.classic.rules import SEATS, ClassicRules
 from engine.classic.state import State
-from engine.training.classic.deals import ready_to_bid, tables_for
 from engine.training.classic.playing import batches, output_errors
-from engine.training.classic.selfplay import self_play
+from engine.training.classic.selfplay import ready_to_bid, self_play, tables_for
 from engine.training.descent import Learner
 
 _DEALS: Final = {ClassicRules(): 256, ClassicRules(mode="speed"): 128, ClassicRules(mode="swap"): 128}

@@ -6,15 +6,13 @@ from typing import Final
 import numpy as np
 
 from engine.classic.bots.expert.network import Layers, Weights, activations
-from engine.classic.fast.compiling import FloatRows, IntRows, compiled
-from engine.classic.fast.features import POSITION_FEATURES
-from engine.classic.fast.guesses import LEANINGS, leaning_slots, weigh_layouts
-from engine.classic.fast.packed import RANKS, count
-from engine.classic.fast.table import COUNT, HAND, TURN
+from engine.classic.bots.fast.features import POSITION_FEATURES
+from engine.classic.bots.fast.guesses import LEANINGS, leaning_slots, weigh_layouts
+from engine.classic.bots.fast.packed import RANKS, FloatRows, IntRows, compiled, count
+from engine.classic.bots.fast.table import COUNT, HAND, TURN
 from engine.classic.rules import SEATS
-from engine.training.classic.deals import practice_tables
 from engine.training.classic.playing import batches
-from engine.training.classic.selfplay import self_play
+from engine.training.classic.selfplay import practice_tables, self_play
 from engine.training.descent import Learner, new_layers
 
 _HANDS_PER_ROUND: Final = 512

@@ -5,9 +5,9 @@ from django.db import IntegrityError, connection
 from django.db.models import ProtectedError
 
 from accounts.clubs.services import add_member
-from accounts.clubs.services.roles import transfer
+from accounts.clubs.services.members import transfer
 from accounts.clubs.signals import member_left
-from accounts.site.errors import Forbidden
+from accounts.common.errors import Forbidden
 
 
 def test_the_owner_promotes_and_demotes(post, owner, player):

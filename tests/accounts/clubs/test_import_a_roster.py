@@ -1,10 +1,10 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from accounts.clubs import access
+from accounts.clubs.selectors import is_member, members_of
 from accounts.clubs.services import add_member
 from accounts.models import User
-from tests.forms import form_in
+from tests.support.forms import form_in
 
 # In GBK, these are also valid UTF-8.
 TWO_FACED = "谢平\r\n叶伟\r\n".encode("gbk")
@@ -102,7 +102,7 @@ def test_someone_who_has_renamed_themselves_is_still_known(bring):
 def test_a_roster_never_takes_over_an_existing_account(bring, club, member):
     created = User.objects.get(pk=column(bring("张三"), "user")[0])
     assert created != member
-    assert not access.is_member(club.pk, member)
+    assert not is_member(club.pk, member)
 
 
 def test_the_organiser_decides_whether_a_member_of_the_same_name_is_meant(bring, club, member):
@@ -122,7 +122,7 @@ def test_an_unclaimed_account_that_was_removed_is_taken_back(bring, post, owner)
 def test_five_thousand_are_imported_in_bulk_without_passwords(bring, club, django_assert_max_num_queries):
     with django_assert_max_num_queries(200):
         assert bring("\n".join(f"选手{number}" for number in range(5000)))["added"] == 5000
-    assert not any(user.has_usable_password() for user in access.members_of(club))
+    assert not any(user.has_usable_password() for user in members_of(club))
 
 
 def test_the_page_imports_what_the_preview_showed(browser_of, club, owner, roles):

@@ -1,6 +1,6 @@
 import pytest
 
-from accounts.clubs import access
+from accounts.clubs.selectors import is_member, members_of
 from accounts.clubs.services.clubs import change_settings
 from accounts.models import User
 
@@ -44,7 +44,7 @@ def test_sixty_people_on_one_address_can_join_after_a_typo_each(accept, club, ma
         user = make_user()
         accept(user, "WRONG")
         accept(user, club.invite_code)
-    assert access.members_of(club).count() == 61
+    assert members_of(club).count() == 61
 
 
 def test_guessing_is_stopped_even_when_a_guess_is_right(accept, settings, club, member, refusal):
@@ -63,7 +63,7 @@ def test_opening_wrong_links_counts_as_guessing(browser_of, settings, club, link
 def test_opening_a_link_changes_nothing(browser_of, club, link, member):
     assert club.name in browser_of().get(link).text
     assert club.name in browser_of(member).get(link).text
-    assert (User.objects.count(), access.members_of(club).count()) == (2, 1)
+    assert (User.objects.count(), members_of(club).count()) == (2, 1)
 
 
 def test_a_stranger_can_join_as_a_guest(browser_of, club, link, roles):
@@ -95,7 +95,7 @@ def test_a_typed_code_leads_to_the_invitation(browser_of, club, link):
 def test_the_id_alone_does_not_open_a_club_by_invitation(post, browser_of, club, member, refusal):
     assert refusal(post(member, "join")) == (403, "invitation_required")
     browser_of(member).post(club.get_absolute_url())
-    assert not access.is_member(club.pk, member)
+    assert not is_member(club.pk, member)
 
 
 def test_anyone_walks_into_an_open_club(post, club, owner, member):
@@ -108,9 +108,9 @@ def test_an_application_waits_for_staff(post, get, club, owner, player, member, 
     assert [post(member, "join", note="老张").status_code for _ in range(2)] == [202, 202]
     assert [each["note"] for each in get(owner, "applications/").json()["results"]] == ["老张"]
     assert refusal(post(player, f"applications/{member.pk}/approve")) == (403, "not_club_staff")
-    assert not access.is_member(club.pk, member)
+    assert not is_member(club.pk, member)
     post(owner, f"applications/{member.pk}/approve")
-    assert access.is_member(club.pk, member)
+    assert is_member(club.pk, member)
 
 
 @pytest.mark.parametrize("ending", ["declined", "withdrawn"])
@@ -126,4 +126,4 @@ def test_applying_and_approving_work_on_the_pages(browser_of, club, owner, membe
     assert "is waiting" in browser_of(member).post(club.get_absolute_url(), {"note": "老张"}, follow=True).text
     assert "老张" in browser_of(owner).get(f"/clubs/{club.pk}/members/").text
     browser_of(owner).post(f"/clubs/{club.pk}/applications/{member.pk}/", {"approve": ""})
-    assert access.is_member(club.pk, member)
+    assert is_member(club.pk, member)

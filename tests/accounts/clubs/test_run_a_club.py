@@ -4,7 +4,7 @@ import pytest
 
 from accounts.clubs.services import create_club
 from accounts.clubs.services.clubs import change_settings
-from tests.forms import form_in
+from tests.support.forms import form_in
 
 STAFF_PAGES = ["settings/", "invite/", "roster/", "slips/", "members/{}/"]
 STAFF_ROUTES = ["settings", "invitation/renew", "announcements", "announcements/1/retract", "roster/slips"]

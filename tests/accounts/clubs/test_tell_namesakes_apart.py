@@ -1,8 +1,8 @@
 import pytest
 
-from accounts.clubs.namesakes import tell_apart
 from accounts.clubs.rosters import Row
-from accounts.clubs.services.importing import import_rows
+from accounts.clubs.selectors import tell_apart
+from accounts.clubs.services.imports import import_rows
 
 
 @pytest.fixture

@@ -9,8 +9,8 @@ from django.urls import reverse
 from accounts.clubs.models import RosterEntry
 from accounts.clubs.services import add_member, create_club, slips
 from accounts.models import User
-from tests.forms import form_in
-from tests.tables.party import Party
+from tests.support.forms import form_in
+from tests.support.party import Party
 
 
 @pytest.fixture

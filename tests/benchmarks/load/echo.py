@@ -30,7 +30,7 @@ async def no_content(scope, receive, send):
 
 
 if __name__ == "__main__":
-    settings.configure(CHANNEL_LAYERS={"default": {"BACKEND": "config.runtime.local_layer.ThreadSafeChannelLayer"}})
+    settings.configure(CHANNEL_LAYERS={"default": {"BACKEND": "config.server.local_layer.ThreadSafeChannelLayer"}})
 
     def announce():
         print(f"The echo is ready at ws://127.0.0.1:{server.listening_addresses[0][1]}/", flush=True)

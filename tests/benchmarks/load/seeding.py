@@ -19,14 +19,14 @@ from knox.settings import CONSTANTS
 from accounts.clubs.models import Membership
 from accounts.clubs.services import create_club
 from accounts.models import User
-from engine.decoding import decode_options, decode_rules, encode
+from engine.record import decode_options, decode_rules, encode
+from tables.live import schedule
 from tables.models import Hand, LedgerEntry, Move, Seat, Table
 from tables.ratings.models import CountedHand, Result, Standing
 from tables.ratings.skill import NEWCOMER
-from tables.services import schedule
 from tables.signals import swept
 from tournaments.services import director, entries, planning
-from tournaments.services.locking import locked
+from tournaments.services.schedule import locked
 
 GAME, RULES = decode_rules({"game": "classic"})
 SEATS = GAME.seats(RULES)

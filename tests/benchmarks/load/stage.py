@@ -10,8 +10,8 @@ import django
 import psutil
 from django.core.management import call_command
 
-from tests import services
-from tests.servers import Process, Server
+from tests.support import services
+from tests.support.servers import Process, Server
 
 
 class Stage:

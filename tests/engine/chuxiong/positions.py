@@ -8,13 +8,12 @@ from engine.cards import without
 from engine.chuxiong import CHUXIONG
 from engine.chuxiong.actions import Bid, Bury, NameTrump, Pass, Play, TakeKitty
 from engine.chuxiong.following import check_follow
-from engine.chuxiong.leads import read_lead
-from engine.chuxiong.order import order_for
 from engine.chuxiong.rules import PACK, ChuxiongOptions, ChuxiongRules
 from engine.chuxiong.state import State
-from engine.chuxiong.tricks import followed, opened
+from engine.chuxiong.tricks import followed, opened, read_lead
+from engine.chuxiong.units import order_for
 from engine.deal import Deal
-from engine.refusal import Refusal
+from engine.errors import IllegalAction
 
 TOP_TRUMPS = "D D X X 2h 2h 2s 2s Ah Ah Kh Kh Qh Qh Jh Jh"
 
@@ -98,14 +97,14 @@ def objection(lead, *, holding, plays, trump="h"):
     order = order_for(trump)
     try:
         check_follow(cards(plays), order.arranged(cards(holding)), read_lead(cards(lead), order), order)
-    except Refusal as refusal:
+    except IllegalAction as refusal:
         return refusal.code, refusal.facts
     return None
 
 
 def refused(state, action, seat=None):
     """The code and facts with which `action` is refused, by default for the seat whose turn it is."""
-    with pytest.raises(Refusal) as caught:
+    with pytest.raises(IllegalAction) as caught:
         CHUXIONG.apply(state, state.actor if seat is None else seat, action)
     return caught.value.code, caught.value.facts
 

@@ -6,11 +6,10 @@ from random import Random
 from engine.chuxiong import CHUXIONG
 from engine.chuxiong.actions import Bid, Bury, NameTrump, Pass, Play, PlayOn, TakeKitty
 from engine.chuxiong.auction import open_bids
-from engine.chuxiong.order import TRUMP_CHOICES, order_for
 from engine.chuxiong.rules import PACK, RANKS, ChuxiongRules
-from engine.chuxiong.units import dragons_in
+from engine.chuxiong.units import TRUMP_CHOICES, dragons_in, order_for
 from engine.deal import Deal
-from engine.refusal import Refusal
+from engine.errors import IllegalAction
 
 bot = CHUXIONG.bots["normal"]
 
@@ -66,7 +65,7 @@ def _any_answer(view, rng):
         changed[rng.randrange(len(answer))] = rng.choice(view.hand)
         try:
             CHUXIONG.preview(view, Play(tuple(changed)))
-        except Refusal:
+        except IllegalAction:
             continue
         answer = changed
     return Play(tuple(answer))

@@ -8,12 +8,10 @@ import pytest
 
 from engine.cards import without
 from engine.chuxiong.following import check_follow, playable
-from engine.chuxiong.leads import read_lead
-from engine.chuxiong.order import TRUMPS, order_for
 from engine.chuxiong.rules import PACK, RANKS
-from engine.chuxiong.throws import failure
-from engine.chuxiong.tricks import followed, opened
-from engine.refusal import Refusal
+from engine.chuxiong.tricks import followed, opened, read_lead, throw_failure
+from engine.chuxiong.units import TRUMPS, order_for
+from engine.errors import IllegalAction
 from tests.engine.chuxiong import oracle
 
 with_and_without_a_trump_suit = pytest.mark.parametrize("trump", ["h", "none"])
@@ -29,7 +27,7 @@ def mostly_pairs(rng, pool, size):
 def accepted(play, hand, lead, order):
     try:
         check_follow(play, hand, lead, order)
-    except Refusal:
+    except IllegalAction:
         return False
     return True
 
@@ -65,7 +63,7 @@ def test_throws_fail_alike(trump):
         rest = without(pool, lead)
         one = mostly_pairs(rng, rest, rng.randint(0, 10))
         others = [order.arranged(one), order.arranged(mostly_pairs(rng, without(rest, one), rng.randint(0, 4)))]
-        failed = failure(read_lead(lead, order), others, order)
+        failed = throw_failure(read_lead(lead, order), others, order)
         assert (failed and (failed.fine, sorted(failed.forced))) == oracle.failure(lead, others, trump), (lead, others)
         fines[failed and failed.fine] += 1
     assert {None, 10, 20, 40} <= set(fines)

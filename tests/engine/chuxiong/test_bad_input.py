@@ -2,8 +2,8 @@ import pytest
 
 from engine.chuxiong import CHUXIONG
 from engine.chuxiong.actions import Bid, Pass, Play
-from engine.decoding import decode_action, decode_rules
-from engine.refusal import Malformed
+from engine.errors import Malformed
+from engine.record import decode_action, decode_rules
 from tests.engine.chuxiong.positions import after, cards, dealt, ending, refused
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from engine.chuxiong import CHUXIONG
 from engine.chuxiong.actions import Play
-from engine.chuxiong.order import order_for
+from engine.chuxiong.units import order_for
 from tests.engine.chuxiong.positions import after, cards, ending, refused, said, seen, text, trick_of
 
 

@@ -3,7 +3,7 @@ import pytest
 from engine.chuxiong.actions import NameTrump
 from engine.chuxiong.payouts import NextRow, Row
 from engine.chuxiong.state import Call
-from engine.chuxiong.throws import FailedThrow
+from engine.chuxiong.tricks import FailedThrow
 from tests.engine.chuxiong.positions import after, after_calls, burying, cards, dealt, ending, leading, screen, text
 
 

@@ -1,10 +1,11 @@
 import numpy as np
 import pytest
 
+from engine.chuxiong.bots.fast import policy as fast_policy
 from engine.chuxiong.bots.fast.policy import WEIGHTS_FILE, networks_from
 from engine.chuxiong.rules import ChuxiongRules
 from engine.training.chuxiong import bidding, policy
-from engine.training.chuxiong.selfplay import SelfPlay
+from engine.training.chuxiong.policy import SelfPlay
 
 pytestmark = pytest.mark.slow
 
@@ -23,7 +24,7 @@ def test_a_seed_repeats_the_training():
 def test_a_little_training_improves_both_sides():
     weights = policy.trained(steps=30, seed=0)
     landlord_only, farmers_only = weights.copy(), weights.copy()
-    landlord_only[: policy.FARMERS_NETWORKS] = farmers_only[policy.FARMERS_NETWORKS :] = 0
+    landlord_only[: fast_policy.FARMERS_NETWORKS] = farmers_only[fast_policy.FARMERS_NETWORKS :] = 0
     assert landlords_reward(landlord_only) > landlords_reward(weights) > landlords_reward(farmers_only)
 
 

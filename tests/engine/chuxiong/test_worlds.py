@@ -8,13 +8,13 @@ import pytest
 
 from engine.chuxiong.actions import Bid, Pass
 from engine.chuxiong.bots.bidding import expected_points
-from engine.chuxiong.bots.evidence import Evidence
 from engine.chuxiong.bots.fast.cards import unpacked
 from engine.chuxiong.bots.fast.position import ASIDE
 from engine.chuxiong.bots.fast.reading import position_of, world_of
 from engine.chuxiong.bots.fast.worlds import reshuffle, wander
-from engine.chuxiong.order import TRUMP_CHOICES, TRUMPS
+from engine.chuxiong.bots.odds import Evidence
 from engine.chuxiong.rules import PACK
+from engine.chuxiong.units import TRUMP_CHOICES, TRUMPS
 from tests.engine.chuxiong.positions import after, dealt, ending, leading, seen
 from tests.engine.chuxiong.selfplay import at_random, bot, fair_start, stacked_start, states
 

@@ -11,7 +11,7 @@ from engine.classic.dealing import ClassicDeal, pack_for
 from engine.classic.ranks import NAMES, high_to_low, pick
 from engine.classic.rules import ClassicOptions, ClassicRules
 from engine.classic.state import Move, State
-from engine.refusal import Refusal
+from engine.errors import IllegalAction
 
 WORDS = {"pass": Pass(), "1": Bid(1), "2": Bid(2), "3": Bid(3), "double": Double(True), "no": Double(False)}
 
@@ -87,7 +87,7 @@ def played(state, plays):
 
 
 def refusal(act, *arguments):
-    with pytest.raises(Refusal) as refused:
+    with pytest.raises(IllegalAction) as refused:
         act(*arguments)
     return refused.value.code
 

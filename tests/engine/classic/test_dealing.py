@@ -2,7 +2,7 @@ import pytest
 
 from engine.classic import CLASSIC
 from engine.classic.rules import ClassicOptions, ClassicRules
-from engine.decoding import decode_action, decode_deal, decode_rules, encode
+from engine.record import decode_action, decode_deal, decode_rules, encode
 from tests.engine.classic.positions import dealt, played, playing, refusal, said, text_of
 
 ROTATING, WINNER = ClassicOptions(first_bidder="rotating"), ClassicOptions(first_bidder="winner")

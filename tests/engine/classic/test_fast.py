@@ -10,15 +10,14 @@ from hypothesis import strategies as st
 from engine.classic import CLASSIC
 from engine.classic.actions import Pass, Play
 from engine.classic.bots.expert.playing import table_of
+from engine.classic.bots.fast import features, packed
+from engine.classic.bots.fast.moves import CARDS, MOST_MOVES, legal_moves, move_of
+from engine.classic.bots.fast.plans import MOST_CANDIDATES, candidates, plan, uncarried
+from engine.classic.bots.fast.table import BOMBS, HAND, TO_BEAT, TURN, is_over, make_move, may_spring, new_table
 from engine.classic.dealing import pack_for
-from engine.classic.fast import features, packed
-from engine.classic.fast.candidates import MOST_CANDIDATES, candidates
-from engine.classic.fast.moves import CARDS, MOST_MOVES, legal_moves, move_of
-from engine.classic.fast.plans import plan, uncarried
-from engine.classic.fast.table import BOMBS, HAND, TO_BEAT, TURN, is_over, make_move, may_spring, new_table
-from engine.classic.listing import legal_plays
 from engine.classic.ranks import pick, ranks_of, tally_of
 from engine.classic.rules import ClassicRules
+from engine.classic.shapes import legal_plays
 from tests.engine.classic.positions import cards, ranks, said, to_act
 
 PACK = pack_for(ClassicRules())

@@ -13,8 +13,8 @@ from engine.classic import CLASSIC
 from engine.classic.actions import Bid, Pass, Play, Swap
 from engine.classic.bots.expert.network import WEIGHTS_FILE
 from engine.classic.bots.expert.playing import table_of
-from engine.classic.fast.packed import unpack
-from engine.classic.fast.table import KNOWN
+from engine.classic.bots.fast.packed import unpack
+from engine.classic.bots.fast.table import KNOWN
 from engine.classic.ranks import pick
 from engine.classic.rules import ClassicRules
 from engine.game import Estimate

@@ -5,14 +5,13 @@ from random import Random
 import numpy as np
 import pytest
 
-from engine.classic.bots.expert.lookahead import foreseen
 from engine.classic.bots.expert.network import WIN, activations, load
-from engine.classic.bots.expert.playing import table_of
-from engine.classic.fast import features
-from engine.classic.fast.guesses import LEANINGS, guessed, leaning_slots
-from engine.classic.fast.moves import move_of
-from engine.classic.fast.packed import RANKS, count, less, size
-from engine.classic.fast.table import BOMBS, COUNT, HAND, KNOWN, PLAYS, TURN, new_table
+from engine.classic.bots.expert.playing import foreseen, table_of
+from engine.classic.bots.fast import features
+from engine.classic.bots.fast.guesses import LEANINGS, guessed, leaning_slots
+from engine.classic.bots.fast.moves import move_of
+from engine.classic.bots.fast.packed import RANKS, count, less, size
+from engine.classic.bots.fast.table import BOMBS, COUNT, HAND, KNOWN, PLAYS, TURN, new_table
 from engine.classic.ranks import ACE, TWO
 from engine.classic.shapes import read
 from engine.training.classic.guessing import leaning_errors

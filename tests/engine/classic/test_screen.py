@@ -1,7 +1,7 @@
 import pytest
 
 from engine.classic import CLASSIC
-from engine.decoding import encode
+from engine.record import encode
 from tests.engine.classic.positions import dealt, played, playing, screen, text_of
 from tests.engine.playouts import SETUPS, sample_hands, states_of
 

@@ -8,10 +8,9 @@ from random import Random
 import pytest
 
 from engine.classic.dealing import pack_for
-from engine.classic.listing import legal_plays
 from engine.classic.ranks import NAMES, tally_of
 from engine.classic.rules import ClassicRules
-from engine.classic.shapes import read, read_ranks
+from engine.classic.shapes import legal_plays, read, read_ranks
 from tests.engine.classic.positions import cards
 
 PACK = pack_for(ClassicRules())

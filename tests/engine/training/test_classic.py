@@ -5,16 +5,15 @@ import numpy as np
 import pytest
 
 from engine.classic.bots.expert.network import WIN, load
+from engine.classic.bots.fast.lockstep import results
+from engine.classic.bots.fast.moves import KINDS
+from engine.classic.bots.fast.packed import RANKS, less, size, unpack
+from engine.classic.bots.fast.table import COUNT, HAND, KNOWN, LANDLORD, SPEED, is_over
 from engine.classic.dealing import pack_for
-from engine.classic.fast.lockstep import results
-from engine.classic.fast.moves import KINDS
-from engine.classic.fast.packed import RANKS, less, size, unpack
-from engine.classic.fast.table import COUNT, HAND, KNOWN, LANDLORD, SPEED, is_over
 from engine.classic.ranks import ranks_of
 from engine.classic.rules import ClassicRules
-from engine.training.classic.deals import practice_tables
 from engine.training.classic.playing import new_weights
-from engine.training.classic.selfplay import self_play
+from engine.training.classic.selfplay import practice_tables, self_play
 
 RULES = (ClassicRules(), ClassicRules(mode="speed"))
 

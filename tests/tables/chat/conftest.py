@@ -1,11 +1,11 @@
 import pytest
 
 from accounts.clubs.services.clubs import create_club
-from accounts.clubs.services.joining import add_member
+from accounts.clubs.services.members import add_member
+from tables.live.change import change
 from tables.models import Table
-from tables.script import Script
+from tables.models.table import EventPlan
 from tables.services import directing
-from tables.services.changes import change
 from tables.services.rooms import Terms
 
 
@@ -58,7 +58,7 @@ def contest(request, transactional_db):
         live.table.script, live.table.rated = None, True
 
     def start(user):
-        script = Script(first=0, event_url="/", event_name="周五赛")
+        script = EventPlan(first=0, event_url="/", event_name="周五赛")
         live = directing.open_table(Terms(rules={"game": "classic"}), [user, None, None], script)
         if request.param == "rated":
             live = change(live.table.id, make_rated)

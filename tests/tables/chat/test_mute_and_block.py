@@ -1,14 +1,14 @@
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from accounts.common import json
 from accounts.models import User
 from accounts.signals import account_erasing, account_exporting
-from accounts.site import json
-from tables.chat import hearing
+from tables.chat import selectors
 from tables.chat.models import Block, Line, Mute
 from tables.chat.receivers import export_chat
 from tables.models import Table
-from tables.services import access
+from tables.selectors import add_visitor
 
 BLOCKS = "/api/v1/chat/blocks/"
 
@@ -64,12 +64,12 @@ def test_a_crowd_is_sifted_in_four_queries(friends, make_user, contest):
     playing, *crowd = [make_user() for _ in range(10)]
     contest(playing)
     for user in (playing, *crowd):
-        access.add_visitor(Table.objects.get(seats__user=me.user), user)
+        add_visitor(Table.objects.get(seats__user=me.user), user)
     block(me, speaker)
     muter.client.post(muter.url + "mute/", {})
     line = Line.objects.select_related("table").get(pk=speaker.say(text="好").json()["id"])
     with CaptureQueriesContext(connection) as queries:
-        audience = hearing.audience(line, list(User.objects.values_list("pk", flat=True)))
+        audience = selectors.audience(line, list(User.objects.values_list("pk", flat=True)))
     assert audience == {user.pk for user in [speaker.user, *crowd]}
     assert len(queries) == 1 + 4
 

@@ -4,10 +4,11 @@ import pytest
 from django.db import connection
 
 from tables.chat.models import Line
-from tables.chat.presets import PRESETS
+from tables.chat.wording import PRESETS
+from tables.live import deal
+from tables.live.change import change
 from tables.models import Table
-from tables.services import dealing, rooms, seating
-from tables.services.changes import change
+from tables.services import rooms, seating
 
 FAMILY = "👨\u200d👩\u200d👧"
 
@@ -89,7 +90,7 @@ def test_every_other_chat_is_closed_to_a_player_until_their_contest_ends(contest
         assert player.reads() == []
         assert player.refusal(text="真的吗") == player.refusal(preset="thanks") == (403, "in_contest")
 
-    change(table_id, lambda live: dealing.finish(live))
+    change(table_id, lambda live: deal.finish(live))
     assert Table.objects.get(id=table_id).status == "finished"
     for player, _friend in elsewhere:
         assert player.say(text="打完了").status_code == 201

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tables.matching.grouping import Seeker, groups
+from tables.matching.services.matchmaker import Seeker, groups
 
 
 def grouped(*ratings, waited=0, size=3):

@@ -8,14 +8,15 @@ from django.test import Client
 
 from accounts.models import User
 from accounts.signals import account_erasing
-from tables.matching import matchmaker, tickets
+from tables.games import MODES
+from tables.live import settle
 from tables.matching.models import Ticket
+from tables.matching.services import matchmaker, tickets
 from tables.models import Seat, Table
-from tables.modes import MODES
 from tables.ratings.models import Standing
-from tables.services import directing, rooms, voiding
+from tables.services import directing, rooms
 from tables.signals import swept
-from tests.tasks import work_off
+from tests.support.tasks import work_off
 
 FULL = MODES["classic", "full"]
 
@@ -63,7 +64,7 @@ def test_a_full_queue_becomes_a_rated_table_in_play(seekers, mode):
 def test_playing_again_after_a_match_is_joining_its_queue(seekers, client):
     people = seekers(3)
     *_, table_id = (person.join(variant="speed")["table"] for person in people)
-    voiding.close(table_id)
+    settle.close_table(table_id)
     assert people[0].post(f"tables/{table_id}/rematch")["code"] == "matched_table"
 
     client.force_login(people[0].user)
@@ -81,7 +82,7 @@ def test_seats_are_drawn_at_random(seekers):
     for _ in range(60):  # missing a seat by chance: one in ten thousand million
         *_, search = (tickets.join(person.user, FULL) for person in people)
         firsts.add(search.table.seats.get(user=people[0].user).number)
-        voiding.close(search.table.id)
+        settle.close_table(search.table.id)
         if len(firsts) == 3:
             break
     assert firsts == {0, 1, 2}

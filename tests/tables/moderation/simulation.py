@@ -10,10 +10,14 @@ from dataclasses import dataclass, field
 from itertools import count
 from random import Random
 
-from tables.moderation.collusion import flow, soft_play, together
-from tables.moderation.collusion.evidence import PlayedHand, Player
+from tables.moderation import collusion
+from tables.moderation.collusion import PlayedHand, Player
 
-SIGNALS = {"Together": together.signs, "Flow": flow.signs, "Soft play": soft_play.signs}
+SIGNALS = {
+    "Together": collusion.signs_of_meeting,
+    "Flow": collusion.signs_of_flow,
+    "Soft play": collusion.signs_of_soft_play,
+}
 SEEDS = range(5)
 DAYS, SPELLS_A_DAY, TABLES_A_SPELL, HANDS_A_TABLE, HANDS_A_ROOM = 30, 8, 3, 3, 9
 SKILL_SPREAD = 0.4  # in log-odds of winning

@@ -1,10 +1,11 @@
 import pytest
 
+from accounts.common.errors import Refused
 from accounts.models import Sanction, User
-from accounts.services import erasure
-from accounts.site.errors import Refused
+from accounts.services import members
 from config.me import deletion
-from tables.chat import hearing, places, speaking
+from tables.chat import services
+from tables.chat.selectors import at_table
 from tables.models import Seat
 from tables.moderation.models import Report
 
@@ -83,7 +84,7 @@ def test_a_deleted_account_is_banned_on_an_upheld_report(party, report, desk, sa
 
 def test_a_deletion_that_a_crash_cut_short_is_finished(party, is_free):
     user = party().users[1]
-    erasure.close(user)
+    members.close(user)
 
     deletion.finish_pending()
 
@@ -95,10 +96,10 @@ def test_a_deletion_that_a_crash_cut_short_is_finished(party, is_free):
 def test_a_request_that_was_let_in_before_the_deletion_stores_nothing(party):
     table = party()
     user = table.users[1]
-    place = places.at_table(table.id, user)
+    place = at_table(table.id, user)
     deletion.delete(user)
 
-    for request in (lambda: speaking.say(place, text="还在"), lambda: hearing.block(user, table.users[0].pk)):
+    for request in (lambda: services.say(place, text="还在"), lambda: services.block(user, table.users[0].pk)):
         with pytest.raises(Refused, match="account_deleted"):
             request()
 
@@ -109,6 +110,6 @@ def test_a_merged_guest_stores_nothing_and_leads_to_the_account(make_user, brows
 
     assert browser_of().get(f"/players/{guest.pk}/").url == f"/players/{account.pk}/"
     with pytest.raises(Refused, match="account_deleted"):
-        hearing.block(guest, account.pk)
+        services.block(guest, account.pk)
     sanction(guest, "mute")
     assert Sanction.objects.get().user == account

@@ -2,8 +2,8 @@ from accounts.clubs.services.clubs import create_club
 from accounts.site.models import AuditEntry
 from tables.chat.models import Line
 from tables.models import Hand, Table
-from tables.moderation import reports
 from tables.moderation.models import Report
+from tables.moderation.services import reports
 
 
 def test_a_report_keeps_the_chat_after_it_is_cleaned_up(party, report, desk):

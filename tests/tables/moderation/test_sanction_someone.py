@@ -2,13 +2,13 @@ import pytest
 from asgiref.sync import async_to_sync, sync_to_async
 from channels.testing import WebsocketCommunicator
 
-from accounts import recovery_codes
+from accounts.common import codes
+from accounts.common.errors import Conflict, Forbidden
 from accounts.models import Sanction, User
-from accounts.sanctions import roles
+from accounts.sanctions.services import set_moderator
 from accounts.services import tokens
-from accounts.site import live_settings
-from accounts.site.errors import Conflict, Forbidden
 from accounts.site.models import AuditEntry, SiteSettings
+from accounts.site.selectors import cache_settings, current_settings
 from config.asgi import application
 from tables.matching.models import Ticket
 from tables.models import Seat
@@ -20,7 +20,7 @@ DAY = 24 * 3600
 
 @pytest.fixture
 def member(transactional_db, make_user):
-    return make_user("张三", PASSWORD, recovery_digest=recovery_codes.digest("CODE"))
+    return make_user("张三", PASSWORD, recovery_digest=codes.digest("CODE"))
 
 
 @pytest.fixture
@@ -50,13 +50,13 @@ def test_a_muted_person_is_told_why_and_plays_on_until_it_ends(party, sanction, 
 
 
 def test_the_word_filter_stops_a_line(party):
-    table, before = party(), live_settings.current()
-    live_settings.adopt(SiteSettings(blocked_words="笨蛋"))
+    table, before = party(), current_settings()
+    cache_settings(SiteSettings(blocked_words="笨蛋"))
     try:
         assert table.post(0, "chat", text="大笨 蛋").json()["code"] == "blocked_word"
         assert table.post(0, "chat", text="大家好").status_code == 201
     finally:
-        live_settings.adopt(before)
+        cache_settings(before)
 
 
 def test_a_rename_shows_at_the_table_and_holds_until_lifted(party, sanction, lift, browser_of):
@@ -272,12 +272,12 @@ def test_a_muted_moderator_cannot_lift_it(moderator, make_user, browser_of, sanc
 def test_only_a_superuser_appoints_and_removal_is_immediate(member, moderator, make_user, browser_of):
     admin, own = make_user(is_staff=True, is_superuser=True), browser_of(member)
     with pytest.raises(Forbidden):
-        roles.set_moderator(moderator, member, on=True)
+        set_moderator(moderator, member, on=True)
     with pytest.raises(Conflict):
-        roles.set_moderator(admin, make_user(is_guest=True), on=True)
+        set_moderator(admin, make_user(is_guest=True), on=True)
 
     for on, status in ((True, 200), (False, 403)):
-        roles.set_moderator(admin, member, on=on)
+        set_moderator(admin, member, on=on)
         assert own.get("/moderation/").status_code == status
 
 

@@ -1,19 +1,19 @@
 from datetime import timedelta
-from pathlib import Path
 
 import pytest
 from django.utils import timezone
 
 from accounts.models import Sanction, User
 from tables.models import Hand, Table
-from tables.moderation import findings
-from tables.moderation.collusion import flow, soft_play, together
-from tables.moderation.collusion.evidence import PlayedHand, Player
+from tables.moderation import collusion
+from tables.moderation.collusion import PlayedHand, Player
 from tables.moderation.models import Finding
+from tables.moderation.services import findings
 from tables.ratings.models import CountedHand, Result
 from tables.signals import swept
+from tests.support import ROOT
+from tests.support.tasks import work_off
 from tests.tables.moderation import simulation
-from tests.tasks import work_off
 
 
 def hand(landlord, *farmers, won=True, stake=1, table="t", at=None):
@@ -42,21 +42,21 @@ def evenings(tables, *, matched=True):
 
 
 def test_meeting_each_time_stands_out_only_where_there_was_other_company():
-    [sign] = together.signs(evenings(10))
+    [sign] = collusion.signs_of_meeting(evenings(10))
 
     assert sign == pytest.approx((1, 2, 10, 1, 0.1, 10))
-    assert pairs(together.signs(evenings(1))) == []
+    assert pairs(collusion.signs_of_meeting(evenings(1))) == []
 
 
 def test_friends_in_their_own_room_never_stand_out_for_meeting():
-    assert pairs(together.signs(evenings(10, matched=False))) == []
+    assert pairs(collusion.signs_of_meeting(evenings(10, matched=False))) == []
 
 
 def test_points_must_flow_steadily():
     even = [hand(2, 1, won=bool(n % 2)) for n in range(30)]
 
-    assert pairs(flow.signs([hand(2, 1)] * 10 + [hand(1, 2, won=False)] * 10)) == [(1, 2)]
-    assert pairs(flow.signs([*even, hand(2, 1, stake=4096)])) == []
+    assert pairs(collusion.signs_of_flow([hand(2, 1)] * 10 + [hand(1, 2, won=False)] * 10)) == [(1, 2)]
+    assert pairs(collusion.signs_of_flow([*even, hand(2, 1, stake=4096)])) == []
 
 
 def test_losing_to_one_opponent_stands_out_but_losing_to_all_does_not():
@@ -64,14 +64,14 @@ def test_losing_to_one_opponent_stands_out_but_losing_to_all_does_not():
     usual = [hand(*seats, won=bool(n % 2)) for n in range(40) for seats in ((2, 4), (3, 1), (3, 4))]
     hopeless = [hand(2, 4, won=bool(n % 2)) for n in range(40)] + [hand(3, 1)] * 40
 
-    assert pairs(soft_play.signs(to_one + usual)) == [(1, 2)]
-    assert pairs(soft_play.signs(to_one + hopeless)) == []
+    assert pairs(collusion.signs_of_soft_play(to_one + usual)) == [(1, 2)]
+    assert pairs(collusion.signs_of_soft_play(to_one + hopeless)) == []
 
 
 def test_three_who_only_play_each_other_have_no_record_to_fall_short_of():
     closed = [hand(2, 1, 3)] * 60 + [hand(3, 1, 2, won=False)] * 60 + [hand(4, 5, 6, won=False)] * 60
 
-    assert pairs(soft_play.signs(closed)) == []
+    assert pairs(collusion.signs_of_soft_play(closed)) == []
 
 
 def test_a_simulated_month_flags_blatant_colluders_and_spares_the_honest():
@@ -86,7 +86,7 @@ def test_a_simulated_month_flags_blatant_colluders_and_spares_the_honest():
 
 @pytest.mark.slow
 def test_the_manual_gives_the_simulations_figures():
-    assert simulation.table() in (Path(__file__).parents[3] / "docs/moderation.md").read_text("utf-8")
+    assert simulation.table() in (ROOT / "docs/moderation.md").read_text("utf-8")
 
 
 @pytest.fixture

@@ -4,8 +4,8 @@ from tables.ratings.models import CountedHand, Result, Standing
 from tables.services import directing
 from tables.services.rooms import Terms
 from tables.signals import swept
-from tests.tables.party import play_out
-from tests.tasks import work_off
+from tests.support.party import play_out
+from tests.support.tasks import work_off
 
 SPEED = {"game": "classic", "mode": "speed"}
 

@@ -7,16 +7,17 @@ from django.core.management import call_command
 from django.db import connection
 from django.db.models.signals import pre_save
 
+from tables.live import settle
 from tables.models import Hand, LedgerEntry, Move
-from tables.ratings import upkeep
+from tables.models.table import EventPlan
 from tables.ratings.models import Bookmark, CountedHand, Posting, Result, Standing
+from tables.ratings.services import ratings as ratings_ratings
 from tables.ratings.skill import NEWCOMER, UNKNOWN_EDGE, Sides, after_hand
-from tables.script import Script
-from tables.services import directing, rooms, seating, voiding
+from tables.services import directing, rooms, seating
 from tables.signals import swept
-from tests.tables.party import play_out
+from tests.support.party import play_out
+from tests.support.tasks import lose_tasks
 from tests.tables.ratings.playing import SPEED, everything, play, standings, sweep
-from tests.tasks import lose_tasks
 
 EVENT = {"first": 0, "event_url": "/", "event_name": "周五赛"}
 
@@ -45,7 +46,7 @@ def test_a_rated_table_moves_ratings_hand_by_hand(played, trio):
     assert hands_counted() == [3, 3, 3]
     scores = [sum(entry.amount for entry in user.entries.all()) for user in trio]
     assert [row["tallies"]["score"] for row in standings()] == scores
-    assert not upkeep.is_owed()
+    assert not ratings_ratings.is_owed()
 
 
 def test_each_game_has_its_own_rating(played, trio, make_user):
@@ -74,18 +75,18 @@ def test_a_friends_room_is_counted_but_not_rated(trio):
 
 def test_a_guest_who_stood_in_is_not_rated_for_it_after_signing_up(trio, make_user):
     guest = make_user(is_guest=True)
-    table_id = directing.open_table(rooms.Terms(rules=SPEED, hands=1), trio, Script(**EVENT)).table.id
+    table_id = directing.open_table(rooms.Terms(rules=SPEED, hands=1), trio, EventPlan(**EVENT)).table.id
     directing.substitute(table_id, 2, guest)
     play_out(table_id)
     guest.is_guest = False
     guest.save()
-    upkeep.rebuild()
+    ratings_ratings.rebuild()
     assert (hands_counted(), ratings()) == ([1, 1, 1], {})
 
 
 def test_a_held_hand_shows_nowhere_until_it_is_released(trio):
-    table_id = play(trio, script=Script(**EVENT, held=True))
-    upkeep.rebuild()
+    table_id = play(trio, script=EventPlan(**EVENT, held=True))
+    ratings_ratings.rebuild()
     assert everything() == ([], [], [])
     directing.release([table_id], 1)
     sweep()
@@ -96,7 +97,7 @@ def test_a_held_hand_shows_nowhere_until_it_is_released(trio):
 def test_a_void_gives_the_ratings_that_there_would_have_been(played, trio, make_user, number):
     play([trio[0], make_user(), make_user()])  # newcomers, whom the voided hand touches only through others
     before = ratings()
-    voiding.void_hand(played, number)
+    settle.void_hand(played, number)
     sweep()
     assert ratings() == expected_ratings() != before
     assert hands_counted() == [3, 2, 2, 1, 1]
@@ -104,17 +105,17 @@ def test_a_void_gives_the_ratings_that_there_would_have_been(played, trio, make_
 
 @pytest.mark.parametrize("counted", [True, False])
 def test_voiding_the_only_hand_leaves_nothing(trio, counted):
-    voiding.void_hand(play(trio, counted=counted), 1)
+    settle.void_hand(play(trio, counted=counted), 1)
     sweep()
     assert ratings() == {}
     assert all(row["tallies"] == {} and row["rating"] == NEWCOMER.rating for row in standings())
 
 
 def test_a_rebuild_gives_exactly_the_live_result(trio):
-    held = play(trio, script=Script(**EVENT, held=True))
+    held = play(trio, script=EventPlan(**EVENT, held=True))
     later = play(trio, hands=11)  # more than a batch
     directing.release([held], 1)
-    voiding.void_hand(later, 2)
+    settle.void_hand(later, 2)
     sweep()
     live = everything()
     Standing.objects.update(rating=0, tallies={"hands": 99})
@@ -135,7 +136,7 @@ def test_hands_from_before_ratings_are_counted_by_the_migration_or_a_rebuild(tri
     assert hands_counted() == [1, 1, 1]
     play(trio, counted=False)
     Posting.objects.all().delete()
-    upkeep.rebuild()
+    ratings_ratings.rebuild()
     assert hands_counted() == [2, 2, 2]
 
 
@@ -148,7 +149,7 @@ def test_a_worker_that_dies_before_its_commit_loses_and_repeats_nothing(trio):
     pre_save.connect(die, Bookmark)  # the last write of a batch
     try:
         with pytest.raises(SystemExit):
-            upkeep.catch_up()
+            ratings_ratings.catch_up()
     finally:
         pre_save.disconnect(die, Bookmark)
     assert standings() == []
@@ -165,7 +166,7 @@ def test_workers_that_race_count_each_hand_once(trio):
 
     play(trio, hands=4, counted=False)
     with ThreadPoolExecutor(4) as pool:
-        list(pool.map(work, [upkeep.catch_up, upkeep.rebuild] * 2))
+        list(pool.map(work, [ratings_ratings.catch_up, ratings_ratings.rebuild] * 2))
     assert (hands_counted(), ratings()) == ([4, 4, 4], expected_ratings())
 
 

@@ -8,14 +8,15 @@ from django.test.utils import CaptureQueriesContext
 
 from accounts.clubs.models import Club, Membership
 from accounts.models import User
-from accounts.services import erasure
+from accounts.services import members
 from accounts.signals import account_exporting
+from tables.live import settle
+from tables.live.table import current
 from tables.models import Hand, LedgerEntry
-from tables.ratings import chart, upkeep
+from tables.models.table import EventPlan
 from tables.ratings.models import Standing
-from tables.script import Script
-from tables.services import voiding
-from tables.services.live import current
+from tables.ratings.services import ratings as ratings_ratings
+from tables.ratings.views import draw_chart
 from tests.tables.ratings.playing import play, standings, sweep
 
 
@@ -38,7 +39,7 @@ def copy_hand(table_id, times):
             for row in rows:
                 row.pk, row.hand, row.request_key = None, hand, None
             type(rows[0]).objects.bulk_create(rows)
-    upkeep.rebuild()
+    ratings_ratings.rebuild()
 
 
 def test_a_profile_has_the_engines_roles_and_statistics(trio, api_client):
@@ -53,7 +54,7 @@ def test_a_profile_has_the_engines_roles_and_statistics(trio, api_client):
 
 
 def test_history_is_newest_first_and_agrees_with_the_chart(played, trio, api_client):
-    voiding.void_hand(played, 2)
+    settle.void_hand(played, 2)
     sweep()
     client = api_client(trio[0])
     lines = client.get("/api/v1/me/history/").json()["results"]
@@ -87,7 +88,7 @@ def test_a_tables_id_is_shown_only_to_those_who_may_enter(trio, club, make_user,
 
 
 def test_anyone_may_follow_a_link_to_a_hand_of_the_sites_own_tournament(trio, client):
-    table_id = play(trio, script=Script(first=0, event_url="/", event_name="公开赛"))
+    table_id = play(trio, script=EventPlan(first=0, event_url="/", event_name="公开赛"))
     assert f'href="/t/{table_id}/hands/1/"' in client.get(f"/players/{trio[0].pk}/").text
 
 
@@ -147,8 +148,8 @@ def test_a_clubs_leaderboard_is_of_and_for_its_members(played, trio, club, api_c
 
 def test_a_deleted_account_leaves_the_leaderboard_and_the_others_keep_their_ratings(played, trio, client):
     others = standings()[1:]
-    erasure.empty(trio[0])
-    upkeep.rebuild()
+    members.erase(trio[0])
+    ratings_ratings.rebuild()
     assert standings() == others
     page = client.get("/leaderboard/").text
     assert ("张三" in page, "李四" in page) == (False, True)
@@ -191,7 +192,7 @@ def test_bad_input_is_refused_or_ignored(transactional_db, make_user, client, pa
 
 @pytest.mark.parametrize("ratings", [[1500, 1500], [1500, 1531, 1488], [900, 2900]])
 def test_a_chart_stays_inside_its_frame(ratings):
-    drawn = chart.draw(ratings)
+    drawn = draw_chart(ratings)
     points = [tuple(map(int, point.split(","))) for point in drawn.line.split()]
     assert all(0 < x < 300 and 0 < y < 130 for x, y in points)
     assert drawn.levels[0][0] <= min(ratings) <= max(ratings) <= drawn.levels[-1][0]

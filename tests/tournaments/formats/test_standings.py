@@ -3,8 +3,7 @@ from fractions import Fraction
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tournaments.formats.catalog import FORMATS
-from tournaments.formats.knockout import rising_stake, survivors
+from tournaments.formats.catalog import FORMATS, rising_stake, survivors
 from tournaments.formats.scoring import Result, by_match_points
 from tournaments.formats.standings import Entrant, rank
 

@@ -15,7 +15,7 @@ from engine.chuxiong.bots.fast.policy import Thought, think, trained_networks
 from engine.chuxiong.bots.fast.position import Position
 from engine.chuxiong.bots.fast.reading import move_of
 from engine.chuxiong.bots.fast.referee import apply
-from engine.chuxiong.order import SUITS_IN_PLAY
+from engine.chuxiong.units import SUITS_IN_PLAY
 from engine.chuxiong.view import ChuxiongView
 
 Priors = dict[int, float]

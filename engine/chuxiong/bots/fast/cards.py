@@ -14,9 +14,9 @@ from numba.extending import intrinsic
 
 from engine.cards import JOKERS, SUITS, Card, Cards, rank_of
 from engine.chuxiong.bots.fast.compiling import Ints, kernel
-from engine.chuxiong.bots.worth import card_worth
-from engine.chuxiong.order import SUITS_IN_PLAY, TRUMP_CHOICES, Order, order_for
+from engine.chuxiong.bots.odds import card_worth
 from engine.chuxiong.rules import PACK, POINT_RANKS, RANKS
+from engine.chuxiong.units import SUITS_IN_PLAY, TRUMP_CHOICES, Order, order_for
 
 # Within any suit a later kind is shown before an earlier one, but for the 2 of trumps.
 KINDS: Final = (

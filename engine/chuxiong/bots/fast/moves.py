@@ -31,7 +31,7 @@ from engine.chuxiong.bots.fast.units import (
     tractors,
     with_length,
 )
-from engine.chuxiong.bots.worth import PAIR_WORTH
+from engine.chuxiong.bots.odds import PAIR_WORTH
 
 MOST_MOVES: Final = 64
 _FAVOUR: Final = 7.0

@@ -7,15 +7,15 @@ import numpy as np
 from engine.cards import Card, without
 from engine.chuxiong.actions import SPRING, Bid, Bury, ChuxiongAction, NameTrump, Pass, Play, PlayOn, TakeKitty
 from engine.chuxiong.auction import BID_STEP
-from engine.chuxiong.bots.evidence import Evidence
 from engine.chuxiong.bots.fast.cards import packed, unpacked
 from engine.chuxiong.bots.fast.compiling import blank
 from engine.chuxiong.bots.fast.position import ASIDE, NOBODY, PASS, PLAYING, SPRING_BID, Position
 from engine.chuxiong.bots.fast.referee import apply
 from engine.chuxiong.bots.fast.worlds import PLAYED, World
-from engine.chuxiong.order import SUITS_IN_PLAY, TRUMP_CHOICES
+from engine.chuxiong.bots.odds import Evidence
 from engine.chuxiong.rules import PACK, ChuxiongRules
 from engine.chuxiong.state import Phase
+from engine.chuxiong.units import SUITS_IN_PLAY, TRUMP_CHOICES
 from engine.chuxiong.view import ChuxiongView
 
 PHASES: Final = get_args(Phase)

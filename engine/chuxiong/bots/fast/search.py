@@ -1,4 +1,4 @@
-"""The expert's choice: candidates race over the same guessed worlds, and those that fall well behind drop out."""
+"""The expert's choice: candidates are played out in the same guessed deals, and the weak ones drop out."""
 
 from random import Random
 from typing import Final
@@ -7,22 +7,60 @@ import numpy as np
 
 from engine.chuxiong.actions import ChuxiongAction
 from engine.chuxiong.bots.fast.candidates import Priors, candidates
-from engine.chuxiong.bots.fast.compiling import Ints, blank, layout
-from engine.chuxiong.bots.fast.policy import Thought, trained_networks
-from engine.chuxiong.bots.fast.position import Position
+from engine.chuxiong.bots.fast.compiling import Ints, Records, blank, entry, layout
+from engine.chuxiong.bots.fast.policy import Thought, opening_move, think, trained_networks
+from engine.chuxiong.bots.fast.position import ASIDE, BURYING, OVER, Position
 from engine.chuxiong.bots.fast.reading import action_of, move_of, position_of, world_of
-from engine.chuxiong.bots.fast.simulation import simulate
+from engine.chuxiong.bots.fast.referee import apply, payout
+from engine.chuxiong.bots.fast.worlds import World, reshuffle, wander
 from engine.chuxiong.view import ChuxiongView
 from engine.game import Appraisal, Estimate
 
+_WORLDS_SKIPPED: Final = 5
+
 _BUDGET: Final = 30_000
-"""Simulated moves for one decision. It counts work, not time, so that a seed repeats on any machine."""
 _MOST_WORLDS: Final = 512
 _APPRAISAL_WORLDS: Final = 400
 _FIRST_WORLDS: Final = 32
 _PRIOR_WEIGHT: Final = 2.0
-"""The stakes, summed over all worlds, that a farmer needs to outweigh one nat of a prior."""
 _ERRORS_BEHIND: Final = 2.0
+
+
+# WAS: Playing moves out to the end of the hand, in worlds that the seat cannot tell from the real one.
+
+
+@entry
+def simulate(
+    start: Position, world: World, moves: Ints, networks: Records, scores: Ints, spare: Records, thought: Thought
+) -> int:
+    """Fills `scores[world, move]` with the actor's, in stakes, and returns how many moves that took.
+
+    No seat in a simulation sees another's cards, so a score is one that could really be had.
+    """
+    work = 0
+    reshuffle(world, start)
+    for number in range(-_WORLDS_SKIPPED, len(scores)):
+        wander(world, start)
+        for index in range(len(moves) if number >= 0 else 0):
+            spare[0] = start
+            position: Position = spare[0]
+            for pile in range(ASIDE + 1):
+                position.piles[pile] = world.piles[pile]
+            apply(position, moves[index])
+            while position.phase != OVER:
+                move = opening_move(position) if position.phase < BURYING else think(position, networks, thought)
+                apply(position, move)
+                work += 1
+            share = position.players - 1 if position.landlord == start.actor else -1
+            scores[number, index] = share * payout(position)
+    return work
+
+
+# WAS: The expert's choice: candidates race over the same guessed worlds, and those that fall well behind drop out.
+
+
+"""Simulated moves for one decision. It counts work, not time, so that a seed repeats on any machine."""
+"""The stakes, summed over all worlds, that a farmer needs to outweigh one nat of a prior."""
 
 
 class _Trials:

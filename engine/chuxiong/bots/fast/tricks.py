@@ -15,17 +15,9 @@ from engine.chuxiong.bots.fast.cards import (
 )
 from engine.chuxiong.bots.fast.compiling import kernel
 from engine.chuxiong.bots.fast.position import OVER, PLAYING_ON, Position
-from engine.chuxiong.bots.fast.units import (
-    IMPOSSIBLE,
-    dragon_rank,
-    heads,
-    is_beaten,
-    next_part,
-    tractors,
-    with_length,
-)
+from engine.chuxiong.bots.fast.units import IMPOSSIBLE, dragon_rank, heads, is_beaten, next_part, tractors, with_length
 from engine.chuxiong.rules import CARD_POINTS
-from engine.chuxiong.throws import FINE_PER_CARD
+from engine.chuxiong.tricks import FINE_PER_CARD
 
 RUFF: Final = 16
 """A strength is a step, plus this for a ruff."""

@@ -5,14 +5,11 @@ from typing import Final, NamedTuple
 
 import numpy as np
 
-from engine.classic import bidding, dealing, doubling
+from engine.classic import bidding, dealing
 from engine.classic.actions import Bid, ClassicAction, Double, Pass
-from engine.classic.bots.expert.network import Array, Layers, activations, load, sigmoid
-from engine.classic.bots.expert.options import Option, Verdict
-from engine.classic.fast.compiling import Ints
-from engine.classic.fast.dealt import describe_dealt
-from engine.classic.fast.features import HAND_FEATURES
-from engine.classic.fast.packed import pack
+from engine.classic.bots.expert.network import Array, Layers, Option, Verdict, activations, load, sigmoid
+from engine.classic.bots.fast.features import HAND_FEATURES, describe_dealt
+from engine.classic.bots.fast.packed import Ints, pack
 from engine.classic.ranks import ranks_of
 from engine.classic.rules import ClassicRules
 from engine.classic.state import PASSED, State
@@ -45,7 +42,7 @@ def opening() -> State:
 def sequels(state: State) -> dict[ClassicAction, State]:
     """Where each choice leads. The cautious one comes first; there are none once the talk is over."""
     if state.phase == "double":
-        return {Double(value): doubling.answer(state, state.turn[0], value) for value in (False, True)}
+        return {Double(value): bidding.answer_doubling(state, state.turn[0], value) for value in (False, True)}
     if state.phase == "bid":
         values = (PASSED, *bidding.open_bids(state.rules, (), state.bid))
         return {Bid(value) if value else Pass(): bidding.speak(state, state.turn[0], value) for value in values}

@@ -8,19 +8,24 @@ from typing import Final, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.classic.actions import ClassicAction
+from engine.game import Estimate
+
 Array = NDArray[np.float32]
 Layers = list[Array]
-"""Dense layers with ReLU between them. The last row of each matrix is its bias."""
-Weights = Mapping[str, Layers]
 
 WEIGHTS_FILE: Final = Path(__file__).with_name("weights.npz")
 
 WIN, BONUS = range(2)
-"""The outputs. `WIN` is in log-odds. `BONUS` is what bombs and a spring still to come add to a result of ±1."""
 
 SHRINKAGE: Final = 0.7
-"""An edge is learnt in the log-odds of one who sees all cards. A seat's own log-odds move by this share of it."""
 _LEAST_DOUBT: Final = 0.05
+
+
+"""Dense layers with ReLU between them. The last row of each matrix is its bias."""
+Weights = Mapping[str, Layers]
+"""The outputs. `WIN` is in log-odds. `BONUS` is what bombs and a spring still to come add to a result of ±1."""
+"""An edge is learnt in the log-odds of one who sees all cards. A seat's own log-odds move by this share of it."""
 
 
 class Judgement(NamedTuple):
@@ -85,3 +90,17 @@ def load(path: Path = WEIGHTS_FILE) -> Weights:
         for key in file.files:
             weights.setdefault(key.partition(".")[0], []).append(file[key].astype(np.float32))
     return weights
+
+
+# WAS: What each phase of the expert answers with.
+
+
+class Option(NamedTuple):
+    action: ClassicAction
+    estimate: Estimate
+
+
+class Verdict(NamedTuple):
+    best: Option
+    played: Estimate
+    """After the action that was asked about; without one, after the best."""

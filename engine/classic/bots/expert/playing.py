@@ -1,7 +1,7 @@
 """The expert in the play: the network scores a few candidate moves, and looking ahead checks the best."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from random import Random
 from typing import Final
 
@@ -9,35 +9,51 @@ import numpy as np
 
 from engine.cards import Cards
 from engine.classic.actions import ClassicAction, Pass, Play
-from engine.classic.bots.expert.lookahead import foreseen
 from engine.classic.bots.expert.network import (
     BONUS,
     SHRINKAGE,
     WIN,
     Array,
+    Option,
+    Verdict,
     activations,
+    expectations,
     judge,
     load,
     merits,
     score_per_edge,
     sigmoid,
 )
-from engine.classic.bots.expert.options import Option, Verdict
+from engine.classic.bots.fast.features import MOVE_FEATURES, POSITION_FEATURES, describe, describe_openly
+from engine.classic.bots.fast.guesses import guessed
+from engine.classic.bots.fast.lockstep import Decisions, greatest, make_moves, play_on, results
+from engine.classic.bots.fast.moves import CARDS, CODE, MOST_MOVES, is_bomb, move_of
+from engine.classic.bots.fast.packed import RANKS, IntRows, Ints, pack, unpack
+from engine.classic.bots.fast.plans import candidates
+from engine.classic.bots.fast.table import (
+    BOMBS,
+    COUNT,
+    HAND,
+    KNOWN,
+    LANDLORD,
+    PLAYED,
+    TURN,
+    make_move,
+    may_spring,
+    new_table,
+)
 from engine.classic.dealing import pack_for
-from engine.classic.fast.candidates import candidates
-from engine.classic.fast.compiling import IntRows, Ints
-from engine.classic.fast.features import MOVE_FEATURES, POSITION_FEATURES, describe
-from engine.classic.fast.moves import CARDS, CODE, MOST_MOVES, is_bomb, move_of
-from engine.classic.fast.packed import pack, unpack
-from engine.classic.fast.table import COUNT, HAND, KNOWN, PLAYED, TURN, make_move, may_spring, new_table
 from engine.classic.ranks import pick, ranks_of
 from engine.classic.rules import SEATS
 from engine.classic.shapes import read
 from engine.classic.view import ClassicView
 from engine.game import Estimate
 
+_PLAYOUTS: Final = 72  # shared among the moves
+_DECISIONS: Final = 7  # by any seat, in each playout
+_WIDEST: Final = 8  # the best move is among so many candidates 39 times in 40
+
 GREED: Final = 0.7
-"""How far the expert seeks the score (1) and not just the win (0)."""
 
 _CONTENDERS: Final = 3
 _MARGIN: Final = 1  # in log-odds: a move further behind the best is no contender
@@ -47,6 +63,44 @@ _TRUST: Final = 0.8  # in looking ahead, against the network's first impression
 # These correct its log-odds. They are a logistic fit to games like those of the calibration benchmark, on other deals.
 _CONFIDENCE: Final = 0.89
 _FARMERS_GAIN: Final = 0.18
+
+
+# WAS: Checking the network's best few moves: each is played a little way on in many guesses at the unseen cards.
+# WAS: In a guess every seat sees only its own cards, as at a real table, and where the play stops the critic judges it.
+
+
+def foreseen(table: Ints, position: Array, moves: IntRows, greed: float, random: Random) -> Array:
+    """By move, for the side that makes it: the expected result as ±1, and the bonus."""
+    (leanings,) = activations(load()["guess"], position)[-1]
+    luck = np.random.default_rng(random.getrandbits(64)).random((_PLAYOUTS // len(moves), RANKS), np.float32)
+    tables = np.repeat(guessed(table, leanings, luck), len(moves), axis=0)
+    make_moves(tables, np.arange(len(tables)), np.tile(moves, (len(luck), 1)))
+
+    unfinished = play_on(tables, partial(at_a_glance, greed=greed), decisions=_DECISIONS, widest=_WIDEST)
+    result, score = _for_the_landlord(tables, unfinished)
+    outcomes = np.column_stack([result, score / 2 ** table[BOMBS] - result]) * (1 if table[TURN] == LANDLORD else -1)
+    means: Array = outcomes.reshape(len(luck), len(moves), 2).mean(axis=0, dtype=np.float32)
+    return means
+
+
+def at_a_glance(decisions: Decisions, greed: float) -> Ints:
+    """The network's own choices."""
+    _, positions, moves, owners, firsts = decisions
+    return greatest(merits(judge(load(), positions, moves, owners), owners, greed), owners, firsts)
+
+
+def _for_the_landlord(tables: IntRows, unfinished: Ints) -> tuple[Array, Array]:
+    """By table: the result as ±1, and that doubled for each bomb and a spring."""
+    score = results(tables)
+    result, waiting = np.sign(score), tables[unfinished]
+    expected = expectations(activations(load()["critic"], describe_openly(waiting))[-1])
+    side = np.where(waiting[:, TURN] == LANDLORD, 1, -1)
+    result[unfinished] = side * (2 * expected[:, WIN] - 1)
+    score[unfinished] = (result[unfinished] + side * expected[:, BONUS]) * np.exp2(waiting[:, BOMBS])
+    return result, score
+
+
+"""How far the expert seeks the score (1) and not just the win (0)."""
 
 
 def choose(view: ClassicView, random: Random) -> ClassicAction:

@@ -3,8 +3,8 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError
 from django.db import DatabaseError
 
-from tables.ratings import upkeep
 from tables.ratings.models import CountedHand
+from tables.ratings.services import ratings
 
 
 class Command(BaseCommand):
@@ -12,7 +12,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         try:
-            upkeep.rebuild()
+            ratings.rebuild()
         except DatabaseError as error:
             raise CommandError(f"Cannot use the database ({error}). Has `dizhu migrate` been run?") from None
         hands = CountedHand.objects.filter(voided=False)

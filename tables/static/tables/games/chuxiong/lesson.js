@@ -1,4 +1,4 @@
-/** Chuxiong's guided hand. The cards are those of engine/chuxiong/lesson.py, and the words in templates/guide/. */
+/** Chuxiong's guided hand. The cards are those of engine/chuxiong/dealing.py, and the words in templates/guide/. */
 
 /** @import { Advice, Lesson, Note } from "../../guide/types.js" */
 /** @import { Action } from "../../shell/types.js" */

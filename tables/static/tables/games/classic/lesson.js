@@ -1,4 +1,4 @@
-/** Classic's guided hand. The cards are those of engine/classic/lesson.py, and the words in templates/guide/. */
+/** Classic's guided hand. The cards are those of engine/classic/dealing.py, and the words in templates/guide/. */
 
 /** @import { Advice, Lesson, Note } from "../../guide/types.js" */
 /** @import { Action } from "../../shell/types.js" */

@@ -1,0 +1,125 @@
+"""Importing a roster, and its log-in slips."""
+
+from http import HTTPStatus
+from typing import Any
+
+from rest_framework.decorators import action
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from accounts.api.views import EntranceView
+from accounts.clubs import rosters, selectors
+from accounts.clubs.api import serializers
+from accounts.clubs.api.serializers import (
+    IssuedSlips,
+    RedeemedSlip,
+    RosterImport,
+    RosterNote,
+    RosterPreview,
+    RosterRow,
+    SlipHolder,
+)
+from accounts.clubs.api.views.clubs import ClubRoutes, done
+from accounts.clubs.services import imports, slips
+from accounts.clubs.services.imports import Step
+from accounts.common.api import PageOf, route
+from accounts.common.json import JSONParser
+from accounts.common.limits import count_attempt
+
+
+class Roster(ClubRoutes):
+    parser_classes = [JSONParser, MultiPartParser]
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        selectors.require_staff(self.club, self.user)
+
+    @route("Staff: the people who were imported", None, PageOf(serializers.RosterEntrySerializer))
+    def list(self, request: Request, club_id: str) -> Response:
+        return self.paged(slips.entries_of(self.club), serializers.RosterEntrySerializer)
+
+    @route("Staff: read a roster, changing nothing", serializers.RosterRequest, RosterPreview)
+    @action(["POST"], detail=False)
+    def preview(self, request: Request, club_id: str) -> Response:
+        roster = self._read(serializers.RosterRequest.parse(request.data))
+        return Response(_shown(roster, imports.plan(self.club, self.user, roster.rows)))
+
+    @route("Staff: import a roster", serializers.RosterRequest, RosterImport)
+    @action(["POST"], detail=False, url_path="import")
+    def import_rows(self, request: Request, club_id: str) -> Response:
+        body = serializers.RosterRequest.parse(request.data)
+        roster = self._read(body)
+        steps, added = imports.import_rows(
+            self.club, self.user, roster.rows, skip_namesakes=body["skip_namesakes"], skip_rows=set(body["skip_rows"])
+        )
+        return Response({**_shown(roster, steps), "added": added})
+
+    @route("Staff: issue the next log-in slips, or reprint some", serializers.SlipsRequest, IssuedSlips, status=201)
+    @action(["POST"], detail=False, url_path="slips")
+    def issue_slips(self, request: Request, club_id: str) -> Response:
+        user_ids = serializers.SlipsRequest.parse(request.data)["users"]
+        issued = slips.issue(self.club, self.user, user_ids and list(map(int, user_ids)))
+        shown = [
+            {"user": str(entry.user_id), "name": entry.name, "code": code, "url": selectors.slip_url(request, code)}
+            for entry, code in issued
+        ]
+        body = {"slips": shown, "remaining": slips.unprinted(self.club).count()}
+        return Response(body, status=HTTPStatus.CREATED, headers={"Cache-Control": "no-store"})
+
+    @route("Staff: void all unused slips", None, None)
+    @action(["POST"], detail=False, url_path="slips/void")
+    def void_slips(self, request: Request, club_id: str) -> Response:
+        slips.void_all(self.club, self.user)
+        return done()
+
+    def _read(self, body: dict[str, Any]) -> rosters.Roster:
+        count_attempt(self.request, "club_roster", str(self.user.pk))
+        picked = rosters.Columns(body["name_column"], body["remark_columns"])
+        if "text" in body:
+            return rosters.read_text(body["text"], picked)
+        return rosters.read_file(body["file"].read(rosters.MAX_BYTES + 1), body["encoding"], picked)
+
+
+class SlipView(EntranceView):
+    serializer_class = serializers.SlipCodeRequest
+
+    @route("Whose slip this is, without spending it", serializers.SlipCodeRequest, SlipHolder)
+    def post(self, request: Request) -> Response:
+        entry = slips.look_up(request, **self.read())
+        slips.require_usable(request, entry)
+        return Response({"name": entry.name, "club": entry.club_id, "club_name": entry.club.name})
+
+
+class RedeemView(EntranceView):
+    serializer_class = serializers.SlipCodeRequest
+
+    @route("Log in with a slip", serializers.SlipCodeRequest, RedeemedSlip)
+    def post(self, request: Request) -> Response:
+        entry = slips.redeem(request, **self.read())
+        return self.admit(entry.user, club=entry.club_id)
+
+
+def _shown(roster: rosters.Roster, steps: list[Step]) -> RosterPreview:
+    rows: list[RosterRow] = [
+        {
+            "line": step.row.line,
+            "name": step.row.name,
+            "note": step.row.note,
+            "status": step.status,
+            "user": str(step.entry.user_id) if step.entry else None,
+        }
+        for step in steps
+    ]
+    notes: list[RosterNote] = [{"code": note.code, "message": note.message} for note in roster.notes]
+    return {
+        "rows": rows,
+        "columns": [
+            {"number": each.number, "heading": each.heading, "example": each.example} for each in roster.columns
+        ],
+        "name_column": roster.used.name,
+        "remark_columns": None if roster.used.remarks is None else list(roster.used.remarks),
+        "encoding": roster.encoding,
+        "alternatives": roster.alternatives,
+        "notes": notes,
+    }

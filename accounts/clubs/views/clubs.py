@@ -1,0 +1,127 @@
+"""The list of clubs, and a club's own page, announcements and settings."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth.views import redirect_to_login
+from django.forms import model_to_dict
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect
+from django.utils.translation import gettext as _
+
+from accounts.clubs import forms, selectors
+from accounts.clubs.services import clubs, members
+from accounts.clubs.views.base import ClubPage, MemberPage, StaffAction, StaffPage, page_of
+from accounts.common.views import FormPage
+from accounts.selectors import user_of, visitor_of
+
+# WAS: Finding a club, and founding one.
+
+
+class DirectoryPage(FormPage):
+    template_name = "clubs/directory.html"
+    form_class = forms.InvitationCodeForm
+    next_page = "clubs:directory"
+
+    def get_context_data(self, **context: Any) -> dict[str, Any]:
+        mine = selectors.clubs_of(self.request.user)
+        search = self.request.GET.get("q", "")
+        others = selectors.largest_first(selectors.findable(search).exclude(pk__in=mine))
+        page = page_of(self.request, others)
+        return super().get_context_data(mine=selectors.counted(mine), page=page, search=search, **context)
+
+    def submit(self, fields: dict[str, str]) -> HttpResponse:
+        club = members.invited_to(self.request, fields["code"])
+        return redirect("clubs:invitation", club.pk, club.invite_code)
+
+
+class NewClubPage(FormPage):
+    template_name = "clubs/new.html"
+    form_class = forms.ClubForm
+    next_page = "clubs:new"
+
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        visitor = visitor_of(request)
+        if visitor is None or visitor.is_guest:
+            return redirect_to_login(request.path, "accounts:signup")
+        return super().dispatch(request, *args, **kwargs)
+
+    def submit(self, fields: dict[str, Any]) -> HttpResponse:
+        return redirect(clubs.create_club(user_of(self.request), **fields))
+
+
+# WAS: A club's own page, its announcements and its settings.
+
+
+class HomePage(ClubPage, FormPage):
+    """To a visitor it is also the form for joining or applying."""
+
+    template_name = "clubs/home.html"
+    form_class = forms.ApplicationForm
+
+    def get_context_data(self, **context: Any) -> dict[str, Any]:
+        visitor = visitor_of(self.request)
+        return super().get_context_data(
+            member_count=self.club.memberships.count(),
+            announcements=selectors.announcements(self.club)[:3],
+            waiting=self.club.applications.count(),
+            has_applied=visitor is not None and self.club.applications.filter(user=visitor).exists(),
+            **context,
+        )
+
+    def submit(self, fields: dict[str, str]) -> HttpResponse:
+        if visitor_of(self.request) is None:
+            return self.go_by_way_of("accounts:login")
+        members.ask_to_join(self.club, self.user, **fields)
+        return self.go_to("home")
+
+
+class AnnouncementsPage(MemberPage, FormPage):
+    template_name = "clubs/announcements.html"
+    form_class = forms.AnnouncementForm
+
+    def get_context_data(self, **context: Any) -> dict[str, Any]:
+        return super().get_context_data(page=page_of(self.request, selectors.announcements(self.club)), **context)
+
+    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        selectors.require_staff(self.club, self.user)  # others are shown no form, and so would not see its refusal
+        return super().post(request, *args, **kwargs)
+
+    def submit(self, fields: dict[str, str]) -> HttpResponse:
+        clubs.announce(self.club, self.user, **fields)
+        return self.go_to("announcements")
+
+
+class RetractAction(StaffAction):
+    def post(self, request: HttpRequest, club_id: str, announcement_id: int) -> HttpResponse:
+        clubs.retract(self.club, self.user, announcement_id)
+        return self.go_to("announcements")
+
+
+class SettingsPage(StaffPage, FormPage):
+    template_name = "clubs/settings.html"
+    form_class = forms.SettingsForm
+
+    def get_initial(self) -> dict[str, Any]:
+        return model_to_dict(self.club, list(forms.SettingsForm.base_fields))
+
+    def form_valid(self, form: Any) -> HttpResponse:
+        form.cleaned_data = form.changes
+        return super().form_valid(form)
+
+    def submit(self, fields: dict[str, Any]) -> HttpResponse:
+        clubs.change_settings(self.club, self.user, **fields)
+        messages.success(self.request, _("The club’s settings are saved."))
+        return self.go_to("home")
+
+
+class ClosingAction(MemberPage):
+    http_method_names = ["post"]
+    actions = {"close": clubs.close, "reopen": clubs.reopen, "delete": clubs.delete}
+
+    def post(self, request: HttpRequest, club_id: str, action: str) -> HttpResponse:
+        self.actions[action](self.club, self.user)
+        if action != "delete":
+            return self.go_to("home")
+        messages.success(request, _("The club is deleted."))
+        return redirect("clubs:directory")

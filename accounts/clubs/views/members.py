@@ -1,0 +1,116 @@
+"""A club's members and invitations."""
+
+from functools import cached_property
+from typing import Any
+
+from django.contrib import messages
+from django.db.models import Case, When
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect
+from django.utils.translation import gettext as _
+
+from accounts.clubs import selectors
+from accounts.clubs.models import Club, Role
+from accounts.clubs.selectors import tell_apart
+from accounts.clubs.services import clubs, members
+from accounts.clubs.views.base import ClubPage, MemberPage, StaffAction, StaffPage, page_of
+from accounts.common.views import FormPage, qr_image
+from accounts.forms import GuestForm
+from accounts.services import guests
+
+_BY_ROLE = Case(*(When(role=role, then=place) for place, role in enumerate(Role.values)))
+
+
+# WAS: Who is in a club, and what its staff can do about each of them.
+
+
+class MembersPage(MemberPage):
+    template_name = "clubs/members.html"
+
+    def get_context_data(self, **context: Any) -> dict[str, Any]:
+        search = self.request.GET.get("q", "")
+        found = selectors.memberships(self.club, search).select_related("user__roster_entry").order_by(_BY_ROLE, "pk")
+        applications = selectors.applications(self.club)[:50]
+        page = page_of(self.request, found)
+        # Staff read each remark under the name, so here they are shown the mark that everybody else sees.
+        labels = tell_apart((row.user for row in page), self.club, for_staff=False)
+        rows = [(row, labels[row.user_id]) for row in page]
+        return super().get_context_data(page=page, rows=rows, search=search, applications=applications, **context)
+
+
+class OneMemberPage(StaffPage):
+    template_name = "clubs/member.html"
+
+    def get_context_data(self, **context: Any) -> dict[str, Any]:
+        subject = members.member(self.club, self.kwargs["user_id"])
+        entry = self.club.roster.filter(user=subject.user).first()
+        label = tell_apart([subject.user], self.club, for_staff=False)[subject.user_id]
+        return super().get_context_data(subject=subject, label=label, entry=entry, **context)
+
+
+class RoleAction(StaffAction):
+    actions = {
+        "promote": members.promote,
+        "demote": members.demote,
+        "transfer": members.transfer,
+        "remove": members.remove,
+    }
+
+    def post(self, request: HttpRequest, club_id: str, user_id: str, action: str) -> HttpResponse:
+        self.actions[action](self.club, self.user, int(user_id))
+        messages.success(request, _("The member list is updated."))
+        return self.go_to("members")
+
+
+class AnswerAction(StaffAction):
+    def post(self, request: HttpRequest, club_id: str, user_id: int) -> HttpResponse:
+        members.answer(self.club, self.user, user_id, approve="approve" in request.POST)
+        return self.go_to("members")
+
+
+class LeaveAction(ClubPage):
+    http_method_names = ["post"]
+
+    def post(self, request: HttpRequest, club_id: str) -> HttpResponse:
+        members.leave(self.club, self.user)
+        return redirect("clubs:directory")
+
+
+# WAS: Giving an invitation out, and accepting one.
+
+
+class InvitePage(StaffPage):
+    template_name = "clubs/invite.html"
+
+    def get_context_data(self, **context: Any) -> dict[str, Any]:
+        link = selectors.invitation_url(self.request, self.club)
+        return super().get_context_data(
+            link=link, qr=qr_image(link), is_local=selectors.is_local(self.request), **context
+        )
+
+    def post(self, request: HttpRequest, club_id: str) -> HttpResponse:
+        clubs.renew_invitation(self.club, self.user)
+        messages.success(request, _("Here is the new invitation. The old one no longer works."))
+        return self.go_to("invite")
+
+
+class InvitationPage(ClubPage, FormPage):
+    """Opening it changes nothing, so a link preview joins nobody."""
+
+    template_name = "clubs/invitation.html"
+    form_class = GuestForm
+
+    @cached_property
+    def club(self) -> Club:
+        return members.opened_invitation(self.request, self.kwargs["club_id"], self.kwargs["code"])
+
+    def get_success_url(self) -> str:
+        return self.request.path
+
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        return self.go_to("home") if self.membership else super().dispatch(request, *args, **kwargs)
+
+    def submit(self, fields: dict[str, str]) -> HttpResponse:
+        members.add_member(self.club, guests.ensure_user(self.request, **fields))
+        messages.success(self.request, _("Welcome to the club!"))
+        return self.go_to("home")

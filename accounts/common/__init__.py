@@ -1,0 +1,1 @@
+"""What every app needs and no app owns: errors, limits, paging, forms. It has no models."""

@@ -1,0 +1,201 @@
+"""How an error is answered: as `{"code", "message"}` under /api/, and as a page elsewhere."""
+
+import sys
+from collections.abc import Awaitable, Callable, Iterator, Mapping
+from http import HTTPStatus
+from typing import Any
+
+from asgiref.sync import iscoroutinefunction, markcoroutinefunction
+from django.core.exceptions import PermissionDenied, RequestDataTooBig
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
+from django.shortcuts import render
+from django.template.loader import render_to_string
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+from rest_framework import exceptions, views
+from rest_framework.response import Response
+from rest_framework.settings import api_settings
+
+from accounts.common import errors
+from accounts.common.errors import Refused
+
+_BY_STATUS = {
+    400: ("bad_request", gettext_lazy("The request could not be understood.")),
+    401: ("not_authenticated", gettext_lazy("Please log in first.")),
+    403: ("forbidden", gettext_lazy("You are not allowed to do that.")),
+    404: ("not_found", gettext_lazy("There is nothing at this address.")),
+    405: ("method_not_allowed", gettext_lazy("This address does not take that HTTP method.")),
+    406: ("not_acceptable", gettext_lazy("This address answers only in JSON.")),
+    413: ("too_large", gettext_lazy("The request is too large.")),
+    415: ("unsupported_media_type", gettext_lazy("Send JSON, with Content-Type: application/json.")),
+    429: ("throttled", gettext_lazy("Too many requests. Please slow down.")),
+    500: ("server_error", gettext_lazy("Something went wrong on our side. Please try again in a moment.")),
+}
+
+
+# WAS: Every error of the API is `{"code", "message"}`, whatever raised it.
+
+
+def is_api(request: HttpRequest) -> bool:
+    return request.path_info.startswith("/api/")
+
+
+def error_for(status: int) -> dict[str, str]:
+    """What to say when the status is all that is known."""
+    code, message = _BY_STATUS.get(status) or _BY_STATUS[status // 100 * 100]
+    return {"code": code, "message": str(message)}
+
+
+def error_for_failure(failure: BaseException | None) -> dict[str, str]:
+    """What to say when the fault is the server's."""
+    if errors.is_disk_full(failure):
+        message = _("The server’s disk is full, so this was not saved. Please tell whoever runs the site.")
+        return {"code": "disk_full", "message": message}
+    return error_for(HTTPStatus.INTERNAL_SERVER_ERROR)
+
+
+def csrf_error(request: HttpRequest) -> dict[str, str]:
+    if is_https_not_set_up(request):
+        message = _(
+            "This site is opened over HTTPS, but its server is not set up for that. "
+            "Whoever runs it must set DIZHU_URL and DIZHU_TRUSTED_PROXIES."
+        )
+    else:
+        message = _("This page is out of date. Reload it and try again.")
+    return {"code": "csrf_failed", "message": message}
+
+
+def is_https_not_set_up(request: HttpRequest) -> bool:
+    """Django then takes our own pages for another origin, and refuses every form."""
+    return not request.is_secure() and browser_uses_https(request.headers)
+
+
+def browser_uses_https(headers: Mapping[str, str]) -> bool:
+    """By the word of a proxy, trusted or not, or of the browser on one of our own pages."""
+    scheme, _separator, host = headers.get("origin", "").partition("://")
+    is_our_page = host == headers.get("host") or headers.get("sec-fetch-site") == "same-origin"
+    return headers.get("x-forwarded-proto") == "https" or (scheme == "https" and is_our_page)
+
+
+def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
+    """DRF's exception handler. What it leaves, Django logs and hands to `error_pages`."""
+    if isinstance(error, Refused):
+        views.set_rollback()
+        return Response(error.as_json(), status=error.status, headers=error.headers)
+    if isinstance(error, RequestDataTooBig):
+        return Response(error_for(HTTPStatus.REQUEST_ENTITY_TOO_LARGE), status=HTTPStatus.REQUEST_ENTITY_TOO_LARGE)
+    if not isinstance(error, exceptions.APIException | Http404 | PermissionDenied):
+        return None
+    response = views.exception_handler(error, context)
+    if response is not None:
+        response.data = _describe(context["request"], error, response.status_code)
+    return response
+
+
+def _describe(request: HttpRequest, error: Exception, status: int) -> dict[str, Any]:
+    if isinstance(error, exceptions.ValidationError):
+        return invalid_input(error)
+    if isinstance(error, exceptions.AuthenticationFailed):
+        return {"code": "invalid_token", "message": _("Your login is no longer valid. Please log in again.")}
+    # DRF marks this case by nothing but its untranslated text.
+    if isinstance(error, exceptions.PermissionDenied) and str(error.detail).startswith("CSRF Failed"):
+        return csrf_error(request)
+    return error_for(status)
+
+
+def invalid_input(error: exceptions.ValidationError) -> dict[str, Any]:
+    fields: dict[str, list[str]] = {}
+    sentences = []
+    for field, message in _problems(error.detail):
+        if field:
+            fields.setdefault(field, []).append(message)
+        sentences.append(_("%(field)s: %(problem)s") % {"field": field, "problem": message} if field else message)
+    return {"code": "invalid_input", "message": " ".join(sentences), "fields": fields}
+
+
+def _problems(detail: object, path: tuple[str, ...] = ()) -> Iterator[tuple[str, str]]:
+    """Each message with its field, such as `rules.game`; the field is empty for the body as a whole."""
+    if isinstance(detail, dict):
+        for key, inner in detail.items():
+            yield from _problems(inner, path if key == api_settings.NON_FIELD_ERRORS_KEY else (*path, str(key)))
+    elif isinstance(detail, list):
+        for index, inner in enumerate(detail):
+            yield from _problems(inner, path if isinstance(inner, str) else (*path, str(index)))
+    elif not path and getattr(detail, "code", None) == "null":  # DRF has no translation for this one
+        yield "", _("The body must be a JSON object.")
+    else:
+        yield ".".join(path), str(detail)
+
+
+# WAS: What a person sees when a request fails. Under /api/ the same failures are JSON.
+
+
+class RefusalMiddleware:
+    """Lets a view leave a `Refused` uncaught. It runs in either mode, so that it costs no hop between threads."""
+
+    sync_capable = True
+    async_capable = True
+
+    def __init__(self, get_response: Callable[[HttpRequest], Any]) -> None:
+        self.get_response = get_response
+        if iscoroutinefunction(get_response):
+            markcoroutinefunction(self)
+
+    def __call__(self, request: HttpRequest) -> HttpResponseBase | Awaitable[HttpResponseBase]:
+        response: HttpResponseBase | Awaitable[HttpResponseBase] = self.get_response(request)
+        return response
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if not isinstance(error, Refused):
+            return None
+        response = _respond(request, "errors/refused.html", error.status, error.as_json())
+        for name, value in error.headers.items():
+            response[name] = value
+        return response
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    too_large = isinstance(exception, RequestDataTooBig)
+    status = HTTPStatus.REQUEST_ENTITY_TOO_LARGE if too_large else HTTPStatus.BAD_REQUEST
+    return respond_bare(request, status, error_for(status))
+
+
+def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return _respond(request, "errors/forbidden.html", HTTPStatus.FORBIDDEN, error_for(HTTPStatus.FORBIDDEN))
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return _respond(request, "errors/not_found.html", HTTPStatus.NOT_FOUND, error_for(HTTPStatus.NOT_FOUND))
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    failure = sys.exception()
+    status = HTTPStatus.SERVICE_UNAVAILABLE if errors.is_disk_full(failure) else HTTPStatus.INTERNAL_SERVER_ERROR
+    return respond_bare(request, status, error_for_failure(failure))
+
+
+def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
+    template = "errors/refused.html" if is_https_not_set_up(request) else "errors/csrf.html"
+    return _respond(request, template, HTTPStatus.FORBIDDEN, csrf_error(request))
+
+
+def _respond(request: HttpRequest, template: str, status: int, error: dict[str, str]) -> HttpResponse:
+    if is_api(request):
+        return JsonResponse(error, status=status)
+    back = _previous_page(request)
+    # Logging in from here must not lead on to an address that takes only a POST.
+    destination = request.get_full_path() if request.method == "GET" else back or "/"
+    return render(request, template, {**error, "back": back, "destination": destination}, status=status)
+
+
+def respond_bare(request: HttpRequest, status: int, error: dict[str, str]) -> HttpResponse:
+    """Reads nothing from the request or the database: either may be what is broken."""
+    if is_api(request):
+        return JsonResponse(error, status=status)
+    return HttpResponse(render_to_string("errors/bare.html", error), status=status)
+
+
+def _previous_page(request: HttpRequest) -> str | None:
+    referer = request.headers.get("Referer")
+    return referer if url_has_allowed_host_and_scheme(referer, {request.get_host()}) else None

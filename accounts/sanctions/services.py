@@ -1,0 +1,104 @@
+"""Imposing and lifting sanctions. Each takes effect with its commit, and goes into the audit log."""
+
+import secrets
+from datetime import timedelta
+
+from django.conf import settings
+from django.db import transaction
+from django.utils import timezone, translation
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from accounts import names
+from accounts.common import text
+from accounts.common.errors import Conflict, Forbidden, InvalidField
+from accounts.models import MAX_REASON, Sanction, User
+from accounts.sanctions import selectors
+from accounts.selectors import lock_account
+from accounts.services import members
+from accounts.services.sockets import close_sockets
+from accounts.signals import account_barred
+from accounts.site.services import NAMES, write_audit_log
+
+NAMES.update(
+    {
+        "impose_mute": gettext_lazy("Muted a player"),
+        "impose_rename": gettext_lazy("Renamed a player"),
+        "impose_suspension": gettext_lazy("Suspended a player"),
+        "impose_ban": gettext_lazy("Banned a player"),
+        "lift_sanction": gettext_lazy("Lifted a sanction"),
+    }
+)
+
+
+@transaction.atomic
+def impose(
+    moderator: User, person: User, kind: str, reason: str, *, lasting: timedelta | None = None, display_name: str = ""
+) -> Sanction:
+    """It takes the place of one of the same kind. With no `lasting` it holds until lifted."""
+    person = lock_account(person.pk)
+    if person.merged_into_id:  # a guest who has logged in to an account
+        person = lock_account(person.merged_into_id)
+    selectors.require_power_over(moderator, person)
+    if members.is_forgotten(person) or (person.erased_at and kind == Sanction.Kind.RENAME):
+        raise Conflict("account_deleted", _("This account has been deleted."))
+    sanction = Sanction(user=person, kind=kind, reason=_clean(reason), imposed_by=moderator)
+    if kind == Sanction.Kind.SUSPENSION and lasting is None:
+        raise InvalidField("lasting", "end_required", _("A suspension needs an end. For good, choose a ban."))
+    if lasting is not None:
+        sanction.until = sanction.imposed_at + lasting
+    if kind == Sanction.Kind.RENAME:
+        sanction.former_name = person.display_name
+        sanction.given_name = names.clean_display_name(display_name) or _neutral_name()
+    person.sanctions.in_force().filter(kind=kind).update(ended_at=sanction.imposed_at)
+    sanction.save()
+    write_audit_log(moderator, f"impose_{kind}", person, reason=sanction.reason, until=sanction.until)
+    _enforce(sanction, person)
+    return sanction
+
+
+@transaction.atomic
+def lift(moderator: User, sanction: Sanction) -> None:
+    """Lifting twice changes nothing. A renamed person keeps the name, and may change it again."""
+    person = lock_account(sanction.user_id)
+    selectors.require_power_over(moderator, person)
+    if person.sanctions.in_force().filter(pk=sanction.pk).update(ended_at=timezone.now()):
+        write_audit_log(moderator, "lift_sanction", person, kind=sanction.kind, reason=sanction.reason)
+        if sanction.kind in Sanction.BARRING:
+            selectors.readmit_if_clear(person)
+
+
+def _enforce(sanction: Sanction, person: User) -> None:
+    """A mute needs nothing here: it is looked up for each line."""
+    if sanction.kind == Sanction.Kind.RENAME:
+        person.display_name = sanction.given_name
+        person.save(update_fields=["display_name"])
+    elif sanction.kind in Sanction.BARRING:
+        User.objects.filter(pk=person.pk).update(is_active=False)
+        close_sockets(person)
+        transaction.on_commit(lambda: account_barred.send_robust(User, user=person))
+
+
+def _clean(typed: str) -> str:
+    reason = text.printable_line(typed)
+    if not 0 < len(reason) <= MAX_REASON:
+        message = _("Give a reason, in at most %(most)d characters.") % {"most": MAX_REASON}
+        raise InvalidField("reason", "invalid_reason", message)
+    return reason
+
+
+def _neutral_name() -> str:
+    with translation.override(settings.LANGUAGE_CODE):
+        return _("Player %(number)s") % {"number": 1000 + secrets.randbelow(9000)}
+
+
+def set_moderator(admin: User, person: User, *, on: bool) -> None:
+    if not admin.is_superuser:
+        raise Forbidden("beyond_your_role", _("Only an administrator can appoint or remove a moderator."))
+    with transaction.atomic():
+        current = lock_account(person.pk)
+        if on and (current.is_guest or current.is_bot or not current.is_active):
+            raise Conflict("cannot_be_moderator", _("A guest, a bot or a barred account cannot be a moderator."))
+        if User.objects.filter(pk=person.pk, is_moderator=not on).update(is_moderator=on):
+            write_audit_log(admin, "appoint_moderator" if on else "remove_moderator", person)
+    person.is_moderator = on

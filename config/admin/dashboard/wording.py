@@ -1,0 +1,103 @@
+"""The figures of health, judged and put into words."""
+
+from collections.abc import Iterator
+from typing import Final, NamedTuple
+
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, ngettext, pgettext_lazy
+
+from config.ops.metrics.checks import STUCK_AFTER
+from config.ops.metrics.figures import Figures, Queue, StuckTable
+from tables.models import Work
+
+_LATE_SECONDS: Final = STUCK_AFTER.total_seconds()
+_DEEP_QUEUE: Final = 100
+_SLOW_BOT_SECONDS: Final = 2
+_STALE_CHECK_SECONDS: Final = 120
+_MOST_NAMED: Final = 3
+
+_WORKERS: Final = {
+    "tables": gettext_lazy("Worker for tables"),
+    "bots": gettext_lazy("Worker for bots"),
+    "coach": gettext_lazy("Worker for reviews"),
+}
+_WORK: Final = {
+    Work.BOT_TURN.value: pgettext_lazy("overdue work", "A bot’s turn"),
+    Work.TIME_OUT.value: pgettext_lazy("overdue work", "A time-out"),
+    Work.SETTLEMENT.value: pgettext_lazy("overdue work", "The settlement"),
+    Work.NEXT_DEAL.value: pgettext_lazy("overdue work", "The next deal"),
+    Work.CLOSING.value: pgettext_lazy("overdue work", "Closing the idle room"),
+    Work.ROOM_CHECK.value: pgettext_lazy("overdue work", "Checking who is in the room"),
+}
+
+
+class Sign(NamedTuple):
+    label: str
+    text: str
+    is_well: bool
+    aside: str = ""
+
+
+def signs(figures: Figures) -> Iterator[Sign]:
+    yield _beat(_("Sweeper"), figures.sweeper_age)
+    for name, queue in figures.queues.items():
+        yield _worker(str(_WORKERS[name]), queue)
+    late = figures.overdue_turn
+    yield Sign(_("Oldest overdue turn"), _duration(late) if late >= 1 else _("None overdue"), late <= _LATE_SECONDS)
+    yield _bot_time(figures)
+    yield Sign(_("Unsettled hands"), str(figures.unsettled_hands), figures.unsettled_age <= _LATE_SECONDS)
+    yield _ledger(figures)
+
+
+def complaint(table: StuckTable) -> str:
+    if table.is_damaged:
+        return _("Its record is damaged, so it can only be voided.")
+    if table.work not in _WORK:
+        return _("It has not changed for %(time)s, and nothing is planned.") % {"time": _duration(table.overdue)}
+    return _("%(work)s is %(time)s overdue.") % {"work": _WORK[table.work], "time": _duration(table.overdue)}
+
+
+def _beat(label: str, age: float | None) -> Sign:
+    if age is None:
+        return Sign(label, _("No beat"), is_well=False)
+    return Sign(label, _("Beat %(time)s ago") % {"time": _duration(age)}, age <= _LATE_SECONDS)
+
+
+def _worker(label: str, queue: Queue) -> Sign:
+    if queue.depth is None:
+        return Sign(label, _("The queue cannot be reached"), is_well=False)
+    beat = _beat(label, queue.beat_age)
+    waiting = _("%(count)d queued") % {"count": queue.depth}
+    return Sign(label, beat.text, beat.is_well and queue.depth <= _DEEP_QUEUE, waiting)
+
+
+def _bot_time(figures: Figures) -> Sign:
+    turns, mean, longest = figures.bot_time
+    if not turns:
+        return Sign(_("Bot time"), _("No recent turns"), is_well=True)
+    text = _("Mean %(ms)d ms") % {"ms": round(1000 * mean)}
+    aside = _("longest %(ms)d ms") % {"ms": round(1000 * longest)}
+    return Sign(_("Bot time"), text, mean <= _SLOW_BOT_SECONDS, aside)
+
+
+def _ledger(figures: Figures) -> Sign:
+    label, hands, age = _("Ledger"), figures.ledger.unbalanced, figures.ledger_age
+    if hands:
+        text = ngettext(
+            "%(count)d hand does not balance: %(ids)s", "%(count)d hands do not balance: %(ids)s", len(hands)
+        )
+        ids = " ".join(f"#{hand}" for hand in hands[:_MOST_NAMED]) + " …" * (len(hands) > _MOST_NAMED)
+        return Sign(label, text % {"count": len(hands), "ids": ids}, is_well=False)
+    if age is None:
+        return Sign(label, _("Not checked yet"), is_well=False)
+    if age > _STALE_CHECK_SECONDS:
+        return Sign(label, _("Last checked %(time)s ago") % {"time": _duration(age)}, is_well=False)
+    return Sign(label, _("In balance") if figures.ledger.is_whole else _("Being checked"), is_well=True)
+
+
+def _duration(seconds: float) -> str:
+    if seconds < 120:
+        return _("%(seconds)d s") % {"seconds": seconds}
+    if seconds < 7200:
+        return _("%(minutes)d min") % {"minutes": seconds // 60}
+    return _("%(hours)d h") % {"hours": seconds // 3600}

@@ -1,0 +1,194 @@
+"""How routes, errors and each game's types become the OpenAPI schema."""
+
+import json
+import re
+from dataclasses import is_dataclass
+from typing import Any, Final, is_typeddict
+
+import msgspec
+from drf_spectacular.extensions import OpenApiAuthenticationExtension
+from drf_spectacular.openapi import AutoSchema
+from drf_spectacular.plumbing import ComponentIdentity, ResolvedComponent, is_list_serializer
+from drf_spectacular.utils import Direction, OpenApiParameter
+
+from accounts.common.api import PageOf, Pages, reference
+from accounts.site import idempotency
+from engine.catalog import GAMES
+from engine.game import AnyGame
+
+_IDEMPOTENCY_KEY: Final = OpenApiParameter(
+    idempotency.HEADER,
+    {"type": "string", "minLength": idempotency.MIN_STRANGERS_KEY, "maxLength": idempotency.MAX_KEY},
+    OpenApiParameter.HEADER,
+    description="A new random UUID. The same request with the same key gets the first answer, and does nothing more.",
+)
+
+_ERROR: Final = {
+    "type": "object",
+    "properties": {
+        "code": {"type": "string", "description": "Stable; docs/api.md lists them all."},
+        "message": {"type": "string", "description": "For a person, in their language."},
+        "fields": {
+            "type": "object",
+            "additionalProperties": {"type": "array", "items": {"type": "string"}},
+            "description": "Messages by field, where particular values are at fault.",
+        },
+    },
+    "required": ["code", "message"],
+}
+_MEANINGS: Final = {
+    "400": "A value is wrong, or the rules forbid it.",
+    "401": "The token is missing or has ended.",
+    "403": "The caller may not do this.",
+    "404": "There is no such thing.",
+    "409": "The request is sound, but things have moved on.",
+    "413": "The body is too large.",
+    "415": "The body is not JSON.",
+    "429": "Too many requests or attempts.",
+}
+_ONLY_WITH_A_BODY: Final = {"413", "415"}
+_RETRY_AFTER: Final = {"description": "Seconds to wait.", "schema": {"type": "integer"}}
+
+_PARTS: Final = {
+    "Rules": "How a deal is played and scored. A request may leave out all but `game`; an answer has every rule.",
+    "Options": "What belongs to a table and leaves no trace in a record.",
+    "Deal": "The cards as they were dealt.",
+    "View": "What one seat, or a spectator, may know of the hand.",
+    "Action": "What a seat does.",
+}
+
+
+# WAS: How one route is described. Beside serializers, a response may be a `TypedDict`, a dataclass or a `PageOf`.
+
+
+class _Bearer(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]
+    target_class = "accounts.api.authentication.BearerAuthentication"
+    name: str = "token"
+
+    def get_security_definition(self, auto_schema: AutoSchema) -> dict[str, Any]:
+        return {"type": "http", "scheme": "bearer"}
+
+
+class _OptionalBearer(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]
+    """It takes the same token, and so defines no scheme of its own."""
+
+    target_class = "accounts.api.authentication.OptionalAuthentication"
+    name = []
+
+    def get_security_requirement(self, auto_schema: AutoSchema) -> dict[str, list[Any]]:
+        return {_Bearer.name: []}
+
+    def get_security_definition(self, auto_schema: AutoSchema) -> list[Any]:
+        return []
+
+
+class Operation(AutoSchema):
+    def get_serializer_name(self, serializer: Any, direction: Direction) -> str:
+        """The generator adds "Request" itself."""
+        name = type(serializer).__name__
+        return name.removesuffix("Request") if direction == "request" else name
+
+    def get_operation_id(self) -> str:
+        name = re.sub(r"[._]+", "_", super().get_operation_id())
+        is_list = self._is_paged() or getattr(self.view, "action", None) == "list"
+        return re.sub("retrieve$", "list", name) if is_list else name
+
+    def get_override_parameters(self) -> list[Any]:
+        return [] if self.method == "GET" else [_IDEMPOTENCY_KEY]
+
+    def _is_paged(self) -> bool:
+        responses = self.get_response_serializers()
+        return isinstance(responses, dict) and any(isinstance(response, PageOf) for response in responses.values())
+
+    def _is_list_view(self, serializer: Any = None) -> bool:
+        """A view with no paginator of its own sends just what it declares, even if it is called `list`."""
+        may_be_wrapped = is_list_serializer(serializer) or hasattr(self.view, "pagination_class")
+        return may_be_wrapped and super()._is_list_view(serializer)
+
+    def _get_pagination_parameters(self) -> list[Any]:
+        if self._is_paged():
+            cursor = {"name": "cursor", "in": OpenApiParameter.QUERY, "schema": {"type": "string"}}
+            return [{**cursor, "description": "As it stands in `next`."}]
+        return super()._get_pagination_parameters()  # type: ignore[no-untyped-call, no-any-return]
+
+    def _get_response_for_code(
+        self, serializer: Any, status_code: str, media_types: Any = None, direction: Direction = "response"
+    ) -> Any:
+        if isinstance(serializer, PageOf):
+            serializer = Pages().get_paginated_response_schema({"type": "array", "items": self._ref(serializer.item)})
+        elif _is_typed(serializer):
+            serializer = self._ref(serializer)
+        return super()._get_response_for_code(serializer, status_code, media_types, direction)  # type: ignore[no-untyped-call]
+
+    def _ref(self, shape: Any) -> dict[str, Any]:
+        if not _is_typed(shape):
+            return self.resolve_serializer(shape, "response").ref
+        (root,), named = msgspec.json.schema_components([shape], ref_template=reference("{name}")["$ref"])
+        for name, schema in named.items():
+            # With the schema as its identity, two different types of one name draw a warning.
+            identity = ComponentIdentity(schema)  # type: ignore[no-untyped-call]
+            self.registry.register_on_missing(ResolvedComponent(name, ResolvedComponent.SCHEMA, schema, identity))  # type: ignore[no-untyped-call]
+        return root
+
+
+def _is_typed(shape: object) -> bool:
+    return is_typeddict(shape) or is_dataclass(shape)
+
+
+# WAS: Any route may refuse, and all refuse in the same form.
+
+
+def add_errors(result: dict[str, Any], **_: Any) -> dict[str, Any]:
+    content = {"application/json": {"schema": reference("Error")}}
+    responses: dict[str, Any] = {
+        status: {"description": text, "content": content} for status, text in _MEANINGS.items()
+    }
+    responses["429"]["headers"] = {"Retry-After": _RETRY_AFTER}
+    result["components"]["schemas"]["Error"] = _ERROR
+    result["components"]["responses"] = {f"Error{status}": response for status, response in responses.items()}
+    for methods in result["paths"].values():
+        for operation in methods.values():
+            for status in _MEANINGS:
+                if "requestBody" in operation or status not in _ONLY_WITH_A_BODY:
+                    operation["responses"].setdefault(status, {"$ref": f"#/components/responses/Error{status}"})
+    return result
+
+
+# WAS: Each game's types as schemas, such as `ClassicView`, and their unions over all games, such as `View`.
+
+
+def add_games(result: dict[str, Any], **_: Any) -> dict[str, Any]:
+    schemas = result["components"]["schemas"]
+    for game in GAMES.values():
+        schemas.update(_schemas_of(game))
+    for part, description in _PARTS.items():
+        members = [reference(_prefix(game) + part) for game in GAMES.values()]
+        schemas[part] = {"description": description, "anyOf": members}
+    seat = {"type": "object", "properties": {"seat": {"type": "integer"}}, "required": ["seat"]}
+    schemas["RecordedAction"] = {"allOf": [reference("Action"), seat]}
+    house_rules = {name: _house_rules_of(game) for name, game in GAMES.items()}
+    schemas["HouseRules"] = {"type": "object", "description": "By game.", "properties": house_rules}
+    result["components"]["schemas"] = dict(sorted(schemas.items()))
+    return result
+
+
+def _prefix(game: AnyGame) -> str:
+    return game.name.title().replace("_", "")
+
+
+def _house_rules_of(game: AnyGame) -> dict[str, Any]:
+    parts = {"rules": reference(_prefix(game) + "Rules"), "options": reference(_prefix(game) + "Options")}
+    return {"type": "object", "properties": parts, "required": list(parts)}
+
+
+def _schemas_of(game: AnyGame) -> dict[str, Any]:
+    """Every name gets the game's in front, and only once: two games may each have a `Bid`."""
+    prefix = _prefix(game)
+    types = [game.rules_type, game.options_type, game.deal_type, game.view_type, game.action_type]
+    roots, named = msgspec.json.schema_components(types, ref_template=reference(prefix + "{name}")["$ref"])
+    schemas = {prefix + part: root for part, root in zip(_PARTS, roots, strict=True)}
+    for name, schema in named.items():
+        full_name = prefix + name.removeprefix(prefix)
+        schemas[full_name] = {**schema, "title": full_name}
+    renamed: dict[str, Any] = json.loads(json.dumps(schemas).replace(f"/{prefix}{prefix}", f"/{prefix}"))
+    return renamed

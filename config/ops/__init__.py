@@ -1,0 +1,1 @@
+"""Operations: backups, the doctor, health and metrics."""

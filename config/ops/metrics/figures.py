@@ -1,0 +1,180 @@
+"""All that the dashboard and /metrics show, read in a fixed number of queries. No card or seed is ever loaded."""
+
+from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta
+from typing import Final, NamedTuple
+
+from django.core.cache import cache
+from django.db.models import Count, Min, Q
+from django.db.models.fields.json import KT
+from django.utils import timezone
+
+from accounts.models import User
+from config.celery import QUEUES
+from config.ops.metrics import checks, processes
+from config.ops.metrics.checks import STUCK_AFTER, LedgerCheck, Overdue
+from config.ops.metrics.processes import BotTime
+from engine.catalog import GAMES
+from tables.models import Hand, Table, Work
+from tables.moderation.services import reports
+from tournaments.models import Tournament
+
+_DAYS: Final = 30
+_COMMITTED_WITHIN: Final = timedelta(minutes=1)
+_RECOUNT_AFTER_SECONDS: Final = 24 * 3600
+
+_DUE_WITHIN: Final = timedelta(hours=24)
+
+
+# WAS: Hands and sign-ups for each of the last days, in the site's zone.
+
+
+class _Span(NamedTuple):
+    start: datetime
+    end: datetime
+
+    @property
+    def key(self) -> str:
+        return f"hands:{self.start.isoformat()}"
+
+
+def hands_by_day() -> dict[date, int]:
+    """Oldest first. Each day keeps a tally and how far it has counted, so that a hand is looked at only while new."""
+    spans, firm = _spans(), timezone.now() - _COMMITTED_WITHIN
+    tallies = cache.get_many([span.key for span in spans.values()])
+    counts = {}
+    for day, span in spans.items():
+        until, count = tallies.get(span.key, (span.start, 0))
+        if until < (further := min(span.end, firm)):
+            until, count = further, count + _hands_between(until, further)
+            cache.set(span.key, (until, count), _RECOUNT_AFTER_SECONDS)
+        counts[day] = count + (_hands_between(until, span.end) if until < span.end else 0)
+    return counts
+
+
+def sign_ups_by_day() -> dict[date, int]:
+    """Oldest first. Never tallied: a guest who signs up today counts on the day of their first visit."""
+    spans = _spans()
+    members = User.objects.filter(date_joined__gte=spans[min(spans)].start, is_guest=False, is_bot=False)
+    counts = members.aggregate(
+        **{
+            f"on_{day:%Y%m%d}": Count("pk", filter=Q(date_joined__gte=span.start, date_joined__lt=span.end))
+            for day, span in spans.items()
+        }
+    )
+    return dict(zip(spans, counts.values(), strict=True))
+
+
+def _hands_between(start: datetime, end: datetime) -> int:
+    return Hand.objects.filter(counts=True, ended_at__gte=start, ended_at__lt=end).count()
+
+
+def _spans() -> dict[date, _Span]:
+    zone = timezone.get_default_timezone()
+    today = timezone.localdate(timezone=zone)
+    return {
+        day: _Span(datetime.combine(day, time(), zone), datetime.combine(day + timedelta(days=1), time(), zone))
+        for day in (today - timedelta(days=ago) for ago in reversed(range(_DAYS)))
+    }
+
+
+class GameTables(NamedTuple):
+    playing: int
+    waiting: int
+
+
+class Queue(NamedTuple):
+    depth: int | None  # None while the broker is away
+    beat_age: float | None
+
+
+class StuckTable(NamedTuple):
+    id: str
+    is_damaged: bool
+    work: str = ""
+    overdue: float = 0
+
+
+@dataclass(frozen=True, kw_only=True)
+class Figures:
+    """Ages are in seconds. A beat that was never heard has none."""
+
+    at: datetime
+    people_online: int
+    tables: dict[str, GameTables]
+    hands: dict[date, int]
+    sign_ups: dict[date, int]
+    running_tournaments: list[Tournament]
+    due_tournaments: list[Tournament]
+    late_tournaments: list[str]
+    open_reports: int
+    sweeper_age: float | None
+    queues: dict[str, Queue]
+    overdue_turn: float
+    bot_time: BotTime
+    unsettled_hands: int
+    unsettled_age: float
+    ledger: LedgerCheck
+    ledger_age: float | None
+    stuck_tables: list[StuckTable]
+
+
+def gather() -> Figures:
+    overdue, depths, check, tournaments = (
+        checks.overdue_tables(),
+        processes.queue_depths(),
+        checks.latest_ledger_check(),
+        _tournaments(),
+    )
+    late_turns = (each.since for each in overdue if each.work in (Work.BOT_TURN, Work.TIME_OUT))
+    ended = Hand.objects.filter(settled_at=None, ended_at__isnull=False)
+    unsettled = ended.aggregate(count=Count("*"), oldest=Min("ended_at"))
+    return Figures(
+        at=timezone.now(),
+        people_online=processes.count_online(),
+        tables=_tables_by_game(),
+        hands=hands_by_day(),
+        sign_ups=sign_ups_by_day(),
+        running_tournaments=[each for each in tournaments if each.status == Tournament.Status.RUNNING],
+        due_tournaments=[each for each in tournaments if each.status == Tournament.Status.SCHEDULED],
+        late_tournaments=checks.overdue_tournaments(STUCK_AFTER),
+        open_reports=reports.open_count(),
+        sweeper_age=_age(processes.sweeper_last_ran()),
+        queues={queue: Queue(depths.get(queue), _age(processes.worker_last_ran(queue))) for queue in QUEUES},
+        overdue_turn=_age(next(late_turns, None)) or 0,
+        bot_time=processes.bot_time(),
+        unsettled_hands=unsettled["count"],
+        unsettled_age=_age(unsettled["oldest"]) or 0,
+        ledger=check,
+        ledger_age=_age(check.at),
+        stuck_tables=_stuck_tables(overdue),
+    )
+
+
+def _tables_by_game() -> dict[str, GameTables]:
+    groups = checks.live_tables().annotate(game=KT("rules__game")).values_list("game", "status")
+    counts = {(game, status): count for game, status, count in groups.annotate(count=Count("*"))}
+    return {
+        game: GameTables(counts.get((game, Table.Status.PLAYING), 0), counts.get((game, Table.Status.WAITING), 0))
+        for game in GAMES
+    }
+
+
+def _tournaments() -> list[Tournament]:
+    due = Q(status=Tournament.Status.SCHEDULED, starts_at__lt=timezone.now() + _DUE_WITHIN)
+    current = Tournament.objects.filter(Q(status=Tournament.Status.RUNNING) | due).order_by("starts_at")
+    return list(current.only("name", "status", "paused", "starts_at", "round_number", "round_count"))
+
+
+def _stuck_tables(overdue: list[Overdue]) -> list[StuckTable]:
+    """The damaged first: the rest may yet come right by themselves."""
+    found = {table_id: StuckTable(table_id, is_damaged=True) for table_id in checks.damaged_tables()}
+    now = timezone.now()
+    for table_id, work, since in overdue:
+        if now - since > STUCK_AFTER:
+            found.setdefault(table_id, StuckTable(table_id, False, work, (now - since).total_seconds()))
+    return list(found.values())
+
+
+def _age(moment: datetime | None) -> float | None:
+    return max(0, (timezone.now() - moment).total_seconds()) if moment else None

@@ -1,0 +1,1 @@
+"""What `dizhu serve`, `worker` and `beat` run."""

@@ -1,0 +1,134 @@
+"""The short way for the polls of live pages.
+
+Django gives each request a new thread and database connection, and two queries to find its user. Hundreds of open pages
+cannot afford that every three seconds. So polls share two threads, pass only the middleware that they need, and have
+their logins checked all together, once a second.
+"""
+
+import asyncio
+import threading
+from collections.abc import Awaitable, Callable
+from concurrent.futures import ThreadPoolExecutor
+from http import HTTPStatus
+from importlib import import_module
+from io import BytesIO
+from typing import Any, Final
+
+from cachetools import TTLCache
+from django.conf import settings
+from django.contrib.auth import get_user
+from django.contrib.auth.models import AnonymousUser
+from django.core.handlers.exception import convert_exception_to_response
+from django.db import close_old_connections
+from django.http import HttpRequest, HttpResponse
+from django.middleware.gzip import GZipMiddleware
+from django.urls import Resolver404, ResolverMatch, resolve
+from django.utils.module_loading import import_string
+from django_htmx.http import HttpResponseClientRefresh
+
+from accounts.common import polls
+from accounts.common.errors import Refused
+from accounts.models import User
+from accounts.services import sockets
+from accounts.services.sockets import Credential
+
+MOST_WAITING: Final = 1000
+_MIDDLEWARE: Final = {
+    "django.middleware.security.SecurityMiddleware",
+    "accounts.common.middleware.LanguageMiddleware",
+    "config.ops.metrics.processes.hear_visitors",
+    "config.server.redis.outlast_redis",
+}
+
+Scope = dict[str, Any]
+
+_threads = ThreadPoolExecutor(2, "polls")
+_logins: TTLCache[str, tuple[User, Credential]] = TTLCache(maxsize=10_000, ttl=300)
+_logins_lock = threading.Lock()
+
+
+class PollMiddleware:
+    """Answers a GET that has an X-Shown header, if its view is marked `polls.cheap`."""
+
+    def __init__(self, inner: Callable[[Any, Any, Any], Awaitable[None]]) -> None:
+        self._inner, self._waiting = inner, 0
+        handler: Any = GZipMiddleware(_call_view)  # a live part holds no secret that its length could give away
+        for name in reversed(settings.MIDDLEWARE):
+            if name in _MIDDLEWARE:
+                handler = import_string(name)(handler)
+        self._handler = convert_exception_to_response(handler)
+
+    async def __call__(self, scope: Scope, receive: Any, send: Any) -> None:
+        route = _cheap_route(scope)
+        if route is None:
+            await self._inner(scope, receive, send)
+            return
+        response = await self._answer_in_turn(scope, route)
+        if response.content:
+            response["Content-Length"] = len(response.content)
+        headers = [(name.encode(), value.encode("latin-1")) for name, value in response.items()]
+        await send({"type": "http.response.start", "status": response.status_code, "headers": headers})
+        await send({"type": "http.response.body", "body": response.content})
+
+    async def _answer_in_turn(self, scope: Scope, route: ResolverMatch) -> HttpResponse:
+        if self._waiting >= MOST_WAITING:
+            return HttpResponse(status=HTTPStatus.SERVICE_UNAVAILABLE)  # the page says so, and asks again later
+        self._waiting += 1
+        try:
+            return await asyncio.wrap_future(_threads.submit(self.answer, scope, route))
+        finally:
+            self._waiting -= 1
+
+    def answer(self, scope: Scope, route: ResolverMatch) -> Any:
+        request = polls.PollRequest(scope, BytesIO())
+        request.resolver_match = route
+        try:
+            return self._handler(request)
+        finally:
+            close_old_connections()
+
+
+def _cheap_route(scope: Scope) -> ResolverMatch | None:
+    if scope["method"] != "GET" or not any(name == b"x-shown" for name, _value in scope["headers"]):
+        return None
+    try:
+        route = resolve(scope["path"])
+    except Resolver404:
+        return None
+    return route if hasattr(route.func, "takes_cheap_polls") else None
+
+
+def _call_view(request: Any) -> Any:
+    request.get_host()  # refuses a host that is not allowed
+    request.user = _user_of(request)
+    view, args, kwargs = request.resolver_match
+    try:
+        return view(request, *args, **kwargs)
+    except Refused:
+        return HttpResponseClientRefresh()  # the whole page says why
+
+
+def _user_of(request: HttpRequest) -> User | AnonymousUser:
+    key = request.COOKIES.get(settings.SESSION_COOKIE_NAME, "")
+    if not key.isalnum():
+        return AnonymousUser()
+    polls.shared(request, "logins", _forget_ended_logins)
+    with _logins_lock:
+        login = _logins.get(key)
+    if login:
+        return login[0]
+    request.session = import_module(settings.SESSION_ENGINE).SessionStore(key)
+    user = get_user(request)
+    if not isinstance(user, User):
+        return AnonymousUser()
+    with _logins_lock:
+        _logins[key] = user, sockets.credential_of_session(user, key)
+    return user
+
+
+def _forget_ended_logins() -> None:
+    with _logins_lock:
+        known = [credential for _user, credential in _logins.values()]
+    for ended in sockets.ended_credentials(known):
+        with _logins_lock:
+            _logins.pop(ended.session_key, None)

@@ -1,0 +1,223 @@
+"""Settings. All that an operator may change comes from the environment; docs/deploying.md lists it."""
+
+from datetime import timedelta
+from pathlib import Path
+
+import django_stubs_ext
+import environ
+from csp.constants import NONE, SELF
+from django.utils.functional import lazy
+
+from config.assets.fingerprint import fingerprint
+from config.settings import backends, home, proxies
+from config.settings.openapi import SPECTACULAR
+
+django_stubs_ext.monkeypatch()
+env = environ.Env()
+
+PACKAGE_DIR = Path(__file__).resolve().parents[1]
+SOURCE_DIR = PACKAGE_DIR.parent
+
+DIZHU_HOME = home.location()
+DIZHU_PACE: float = max(0.0, env.float("DIZHU_PACE", default=1.0))
+DIZHU_SETTINGS_MAX_AGE: float = 1  # seconds for which a process trusts its copy of the admin's settings
+
+DEBUG = env.bool("DIZHU_DEBUG", default=False)
+SECRET_KEY = env.str("DIZHU_SECRET_KEY", default="") or lazy(home.secret_key, str)()
+
+INSTALLED_APPS = [
+    "config",
+    "tournaments",
+    "tables",
+    "tables.chat",
+    "tables.coach",
+    "tables.matching",
+    "tables.moderation",
+    "tables.ratings",
+    "accounts",
+    "accounts.clubs",
+    "accounts.site",
+    "config.admin.apps.SiteAdminConfig",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django.forms",
+    "django_htmx",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
+    "knox",
+    "rest_framework",
+    "servestatic",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "config.assets.serving.StaticMiddleware",
+    "config.server.middleware.ContentPolicyMiddleware",
+    "accounts.common.middleware.LanguageMiddleware",
+    "accounts.site.idempotency.answer_once",
+    "accounts.middleware.SessionMiddleware",
+    "accounts.common.middleware.KeepMethodMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "accounts.sanctions.middleware.BarredNoticeMiddleware",
+    "config.ops.metrics.processes.hear_visitors",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "accounts.common.error_views.RefusalMiddleware",
+]
+
+ROOT_URLCONF = "config.urls"
+ASGI_APPLICATION = "config.asgi.application"
+CSRF_FAILURE_VIEW = "accounts.common.error_views.csrf_failure"
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        # A wheel carries the templates inside this package; a checkout has them beside it.
+        "DIRS": [PACKAGE_DIR / "templates", SOURCE_DIR / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.template.context_processors.i18n",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+                "accounts.site.selectors.settings_for_templates",
+            ],
+        },
+    },
+]
+FORM_RENDERER = "accounts.common.forms.SiteRenderer"
+
+# The public address
+
+_address = proxies.address()
+DIZHU_TRUSTED_PROXIES = proxies.trusted_proxies()
+ALLOWED_HOSTS = proxies.allowed_hosts()
+CSRF_TRUSTED_ORIGINS = [_address.origin] if _address else []
+
+DIZHU_HTTPS = _address is not None and _address.scheme == "https"
+DIZHU_ALLOW_PUBLIC_HTTP = env.bool("DIZHU_ALLOW_PUBLIC_HTTP", default=False)
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = SECURE_SSL_REDIRECT = DIZHU_HTTPS
+SECURE_SSL_HOST = _address.authority if _address else None
+SECURE_REDIRECT_EXEMPT = [r"^healthz\Z"]
+# Under the year that browsers' preload lists ask for, so that nobody can bind the operator's domain for good.
+SECURE_HSTS_SECONDS = 180 * 24 * 3600 if DIZHU_HTTPS else 0
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = DIZHU_HTTPS
+# Browsers ignore this header on plain HTTP, and complain of it in the console.
+SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin" if DIZHU_HTTPS else None
+
+# Data
+
+DIZHU_PRODUCTION = backends.is_production()
+_backend = backends.production() if DIZHU_PRODUCTION else backends.embedded(DIZHU_HOME)
+DATABASES = {"default": _backend.database}
+CACHES = {"default": _backend.cache}
+if DIZHU_PRODUCTION:
+    MIDDLEWARE.insert(1, "config.server.redis.outlast_redis")  # before any that uses the cache
+CHANNEL_LAYERS = {"default": _backend.channel_layer}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+CELERY_BROKER_URL = _backend.broker_url
+CELERY_BROKER_TRANSPORT_OPTIONS = _backend.broker_options
+CELERY_BROKER_USE_SSL = _backend.broker_tls
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
+CELERY_TASK_PUBLISH_RETRY = False  # the sweeper will queue it again
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_WORKER_PREFETCH_MULTIPLIER = 0  # with a limit, a threaded worker sleeps between batches
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+
+# Accounts
+
+AUTH_USER_MODEL = "accounts.User"
+AUTHENTICATION_BACKENDS = ["django.contrib.auth.backends.ModelBackend"]
+PASSWORD_HASHERS = ["accounts.hashers.ModestArgon2Hasher"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+LOGIN_URL = "accounts:login"
+SESSION_COOKIE_AGE = 365 * 24 * 3600  # from the last visit: it is all that a guest has
+
+# An address may be a whole club on one Wi-Fi, so the tight limits are those per name.
+DIZHU_ATTEMPT_WINDOW = 300
+# Attempts in the window. Sign-ups and guests are counted by address, the others by account.
+DIZHU_ATTEMPT_LIMITS = {"signup": 600, "guest": 300, "club_roster": 300, "export": 5}
+# Failures in the window. accounts/common/limits.py says what each limit means.
+DIZHU_GUESS_LIMITS = {
+    "password": {"name_at_address": 10, "name": 20, "address": 300, "alarm": 1000},
+    "current_password": {"name_at_address": 10, "name": 10},
+    "recovery_code": {"name_at_address": 10, "address": 100, "alarm": 500},
+    "room_code": {"address": 150, "alarm": 500, "site": 2000},
+    "club_code": {"address": 300, "alarm": 1000},
+    "club_slip": {"address": 300, "alarm": 1000},
+}
+DIZHU_REQUESTS_PER_SECOND: int = 200
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [
+        "accounts.api.authentication.BearerAuthentication",
+        "rest_framework.authentication.SessionAuthentication",
+    ],
+    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_RENDERER_CLASSES": ["accounts.common.json.JSONRenderer"],
+    "DEFAULT_PARSER_CLASSES": ["accounts.common.json.JSONParser"],
+    "DEFAULT_PAGINATION_CLASS": "accounts.common.api.Pages",
+    "DEFAULT_THROTTLE_CLASSES": ["accounts.common.limits.RequestsPerSecond"],
+    "DEFAULT_SCHEMA_CLASS": "config.openapi.schema.Operation",
+    "EXCEPTION_HANDLER": "accounts.common.error_views.handle_exception",
+    "NUM_PROXIES": 0,
+}
+SPECTACULAR_SETTINGS = SPECTACULAR
+KNOX_TOKEN_MODEL = "knox.AuthToken"  # a migration that points at it asks for this
+REST_KNOX = {
+    "AUTH_HEADER_PREFIX": "Bearer",
+    # A token ends after a year without use; its use is noted once in five minutes.
+    "TOKEN_TTL": timedelta(days=365),
+    "AUTO_REFRESH": True,
+    "MIN_REFRESH_INTERVAL": 300,
+}
+
+# Languages
+
+LANGUAGE_CODE = "zh-hans"
+LANGUAGES = [("zh-hans", "中文"), ("en", "English")]
+LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
+LOCALE_PATHS = [PACKAGE_DIR / "locale"]
+TIME_ZONE = env.str("DIZHU_TIME_ZONE", default="Asia/Shanghai")
+
+# Static files
+
+STATIC_URL = f"/static/{fingerprint(SOURCE_DIR)}/"
+SERVESTATIC_USE_FINDERS = True
+SERVESTATIC_MAX_AGE = 0 if DEBUG else 365 * 24 * 3600
+
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": [SELF],
+        "img-src": [SELF, "data:"],
+        "base-uri": [NONE],
+        "form-action": [SELF],
+        "frame-ancestors": [NONE],
+    },
+}
+
+DEFAULT_EXCEPTION_REPORTER = "config.server.logs.DiscreetReporter"
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {
+        "line": {
+            "class": "config.server.logs.DiscreetFormatter",
+            "format": "{asctime} {levelname} {name}: {message}",
+            "style": "{",
+        },
+    },
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+}

@@ -1,0 +1,147 @@
+"""The unseen cards: how likely they are to answer a play, and guesses at how they lie."""
+
+from math import comb
+from typing import Final
+
+import numpy as np
+
+from engine.classic.bots.fast.moves import CARDS_PER_RANK, PASS, ROCKET, WIDTH, parts_of
+from engine.classic.bots.fast.packed import RANKS, FloatRows, Floats, IntRows, Ints, compiled, count, size
+from engine.classic.bots.fast.table import COUNT, FIELDS, HAND, KNOWN, TURN, are_opponents
+from engine.classic.ranks import ACE, BIG, SMALL
+from engine.classic.rules import SEATS
+
+_ROWS_PER_SEAT: Final = 8
+_NO_HIGHER: Final = 4
+THREAT_ROWS: Final = SEATS * _ROWS_PER_SEAT
+
+_CHOOSE: Final = np.array([[comb(total, drawn) for drawn in range(21)] for total in range(41)], np.float64)
+
+_COUNTS: Final = 5  # none to four
+_COMBINATIONS: Final = np.array([[comb(total, drawn) for drawn in range(_COUNTS)] for total in range(_COUNTS)])
+LEANINGS: Final = RANKS * 2 * _COUNTS
+
+
+# WAS: How likely the other seats are to hold an answer to a play, if the unseen cards lie at random.
+
+
+"""Each seat has a row, by rank, for the chance of holding one to four cards; then for that of no such higher set."""
+
+
+@compiled
+def weigh_seat(table: Ints, seat: int, known: int, pool: int, threats: FloatRows) -> None:
+    """For a seat that holds the `known` cards and draws the rest from `pool`."""
+    row, total, drawn = seat * _ROWS_PER_SEAT, size(pool), table[COUNT + seat] - size(known)
+    each_draw = 1 / _CHOOSE[total, drawn]
+    for rank in range(BIG, -1, -1):
+        copies, chance = count(pool, rank), 0.0
+        for width in range(4, 0, -1):
+            hits = width - count(known, rank)
+            if hits <= 0:
+                chance = 1.0
+            elif hits <= min(copies, drawn):
+                chance += _CHOOSE[copies, hits] * _CHOOSE[total - copies, drawn - hits] * each_draw
+            held, none = row + width - 1, row + _NO_HIGHER + width - 1
+            threats[held, rank] = chance
+            threats[none, rank] = 1 if rank == BIG else threats[none, rank + 1] * (1 - threats[held, rank + 1])
+
+
+@compiled
+def threats_to(table: Ints, seat: int) -> FloatRows:
+    """It reads the other two hands only as their sum, which the seat knows."""
+    threats = np.empty((THREAT_ROWS, RANKS), np.float32)
+    after, before = (seat + 1) % SEATS, (seat + 2) % SEATS
+    pool = table[HAND + after] + table[HAND + before] - table[KNOWN + after] - table[KNOWN + before]
+    weigh_seat(table, after, table[KNOWN + after], pool, threats)
+    weigh_seat(table, before, table[KNOWN + before], pool, threats)
+    return threats
+
+
+@compiled
+def unanswered(table: Ints, threats: FloatRows, seat: int, code: int) -> float:
+    """The chance that `seat` has nothing higher of the same shape."""
+    kind, length, low = parts_of(code)
+    if code == PASS or kind == ROCKET or CARDS_PER_RANK[kind] * length > table[COUNT + seat]:
+        return 1.0
+    row = seat * _ROWS_PER_SEAT + WIDTH[kind] - 1
+    if length == 1:
+        return float(threats[row + _NO_HIGHER, low])
+    none = 1.0
+    for start in range(low + 1, ACE - length + 2):
+        held = 1.0
+        for rank in range(start, start + length):
+            held *= threats[row, rank]
+        none *= 1 - held
+    return none
+
+
+@compiled
+def bombless(table: Ints, threats: FloatRows, seat: int) -> float:
+    """The chance that `seat` has neither a bomb nor the rocket."""
+    row = seat * _ROWS_PER_SEAT
+    rocket = threats[row, SMALL] * threats[row, BIG] if table[COUNT + seat] > 1 else 0.0
+    return float((1 - rocket) * (1 - threats[row + 3, 0]) * threats[row + _NO_HIGHER + 3, 0])
+
+
+@compiled
+def stands(table: Ints, threats: FloatRows, seat: int, code: int) -> float:
+    """The chance that no opponent of `seat` has anything higher of the same shape."""
+    chance = 1.0
+    for other in range(SEATS):
+        if are_opponents(seat, other):
+            chance *= unanswered(table, threats, other, code)
+    return chance
+
+
+# WAS: Guessing how the unseen cards lie.
+# WAS: A network gives a *leaning* for each rank, other seat and number of cards: how much likelier than by chance, as a
+# WAS: logarithm, that seat is to hold so many. A layout's odds are the product over its ranks.
+
+
+@compiled
+def leaning_slots(unseen: int, rank: int, held: int) -> tuple[int, int]:
+    """Where the leanings are for the next seat holding so many of a rank, and for the other seat holding the rest."""
+    first = rank * 2 * _COUNTS
+    return first + held, first + _COUNTS + count(unseen, rank) - held
+
+
+@compiled
+def weigh_layouts(table: Ints, leanings: Floats) -> tuple[FloatRows, FloatRows]:
+    """The odds that the next seat holds so many cards: of each rank, and of all ranks below each."""
+    after, before = (table[TURN] + 1) % SEATS, (table[TURN] + 2) % SEATS
+    unseen, cards = table[HAND + after] + table[HAND + before], table[COUNT + after]
+    odds, below = np.zeros((RANKS, _COUNTS), np.float32), np.zeros((RANKS + 1, cards + 1), np.float32)
+    below[0, 0] = 1
+    for rank in range(RANKS):
+        known = count(table[KNOWN + after], rank)
+        free = count(unseen, rank) - known - count(table[KNOWN + before], rank)
+        for drawn in range(free + 1):
+            own, other = leaning_slots(unseen, rank, known + drawn)
+            odds[rank, known + drawn] = _COMBINATIONS[free, drawn] * np.exp(leanings[own] + leanings[other])
+        odds[rank] /= odds[rank].sum()  # or the products could overflow
+        for total in range(cards + 1):
+            for held in range(min(total + 1, _COUNTS)):
+                below[rank + 1, total] += odds[rank, held] * below[rank, total - held]
+    return odds, below
+
+
+@compiled
+def guessed(table: Ints, leanings: Floats, luck: FloatRows) -> IntRows:
+    """A copy of the table for each row of `luck`, which has a number from 0 to 1 for each rank."""
+    after, before = (table[TURN] + 1) % SEATS, (table[TURN] + 2) % SEATS
+    odds, below = weigh_layouts(table, leanings)
+    guesses = np.empty((len(luck), FIELDS), np.int64)
+    for index in range(len(luck)):
+        hand, left = 0, table[COUNT + after]
+        for rank in range(RANKS - 1, -1, -1):
+            chosen, rest = 0, luck[index, rank] * below[rank + 1, left]
+            for held in range(min(left + 1, _COUNTS)):
+                share = odds[rank, held] * below[rank, left - held]
+                chosen = held if share > 0 and rest >= 0 else chosen
+                rest -= share
+            hand, left = hand + (chosen << 4 * rank), left - chosen
+        for field in range(FIELDS):
+            guesses[index, field] = table[field]
+        guesses[index, HAND + after] = hand
+        guesses[index, HAND + before] = table[HAND + after] + table[HAND + before] - hand
+    return guesses

@@ -1,0 +1,165 @@
+"""Splitting a hand into chains and sets, and choosing the few legal moves that are worth the network's time."""
+
+from typing import Final
+
+import numpy as np
+
+from engine.classic.bots.fast.moves import (
+    BOMB,
+    CARDS,
+    CODE,
+    PASS,
+    SHORTEST,
+    SINGLE_CHAIN,
+    WIDTH,
+    code_of,
+    is_bomb,
+    legal_moves,
+    parts_of,
+    starts,
+)
+from engine.classic.bots.fast.packed import (
+    BOTH_JOKERS,
+    UP_TO_ACE,
+    IntRows,
+    Ints,
+    at_least,
+    compiled,
+    count,
+    lowest,
+    size,
+    span,
+)
+from engine.classic.bots.fast.table import HAND, ROCKET_KICKERS, TO_BEAT, TURN
+
+CODE_BITS: Final = 12
+
+# What a set of one to four cards costs, by rank, in hundredths of a lead. High sets win leads back.
+_PRICE: Final = np.array(
+    [
+        [100, 99, 98, 97, 95, 93, 90, 86, 80, 72, 60, 42, 5, -25, -50],
+        [100, 98, 96, 93, 89, 84, 78, 70, 60, 45, 25, 0, -50, 0, 0],
+        [80, 76, 72, 68, 63, 58, 52, 45, 36, 25, 10, -10, -80, 0, 0],
+        [-130] * 15,
+    ]
+)
+_ROCKET_BONUS: Final = 75
+_AEROPLANE_BONUS: Final = 60
+_MOST_BRANCHES: Final = 160
+
+MOST_CANDIDATES: Final = 18
+_MOST_PER_BODY: Final = 4
+_NEVER: Final = 1 << 30
+
+
+# WAS: Splitting a hand into chains and sets. It is `classic.planning` with fixed prices, cut down for speed.
+
+
+@compiled
+def price(code: int) -> int:
+    """What a play costs in a plan. Its kickers ride free."""
+    kind, length, low = parts_of(code)
+    if code == PASS:
+        return 0
+    if kind >= BOMB:
+        return int(_PRICE[3, 0])
+    return int(_PRICE[min(WIDTH[kind], 3) - 1, low]) if length == 1 else 70 - 3 * low
+
+
+@compiled
+def uncarried(sets: int) -> int:
+    """What is left when each trio has taken the lowest single or pair as its kicker."""
+    loose = (at_least(sets, 1) - at_least(sets, 3)) & UP_TO_ACE
+    trios = at_least(sets, 3) - at_least(sets, 4)
+    for _ in range(size(trios)):
+        sets &= ~(15 * (loose & -loose))
+        loose &= loose - 1
+    return sets
+
+
+@compiled
+def _without_chains(sets: int) -> tuple[int, int]:
+    """(cost, plays)"""
+    sets = uncarried(sets)
+    trios = (at_least(sets, 3) - at_least(sets, 4)) & UP_TO_ACE
+    joined, rocket = size(trios & trios >> 4), int(sets & BOTH_JOKERS == BOTH_JOKERS)
+    ranks = at_least(sets, 1)
+    cost, plays = -_AEROPLANE_BONUS * joined - _ROCKET_BONUS * rocket, size(ranks) - joined - rocket
+    while ranks:
+        rank = lowest(ranks)
+        cost += _PRICE[count(sets, rank) - 1, rank]
+        ranks &= ranks - 1
+    return cost, plays
+
+
+@compiled
+def plan(hand: int) -> tuple[int, int, int, int]:
+    """(cost, the fewest plays of any split, the codes of the cheapest split's chains, the sets that they leave)"""
+    best, fewest = _without_chains(hand)
+    best_chains, best_sets = 0, hand
+    if not (starts(hand, 1, 5) or starts(hand, 2, 3)):
+        return best, fewest, best_chains, best_sets
+    stack = np.empty((_MOST_BRANCHES, 4), np.int64)
+    stack[0, 0], stack[0, 1], stack[0, 2], stack[0, 3] = hand, 0, 0, 0
+    depth = 1
+    while depth:
+        depth -= 1
+        sets, chains, spent, taken = stack[depth, 0], stack[depth, 1], stack[depth, 2], stack[depth, 3]
+        cost, plays = _without_chains(sets)
+        fewest = min(fewest, taken + plays)
+        if spent + cost < best:
+            best, best_chains, best_sets = spent + cost, chains, sets
+        for width in range(1, 3):
+            kind = SINGLE_CHAIN + width - 1
+            length = SHORTEST[kind]
+            lows = starts(sets, width, length) & -1 << 4 * (chains & 15)  # low to high, so that no split comes twice
+            while lows and depth < _MOST_BRANCHES:
+                code, body = code_of(kind, length, lowest(lows)), span(lowest(lows), length)
+                if body & ~at_least(sets, width + 1):  # a chain that finishes no rank only scatters the hand
+                    stack[depth, 0], stack[depth, 1] = sets - width * body, chains << CODE_BITS | code
+                    stack[depth, 2], stack[depth, 3] = spent + price(code), taken + 1
+                    depth += 1
+                lows &= lows - 1
+                if not lows:
+                    length += 1
+                    lows = starts(sets, width, length) & -1 << 4 * (chains & 15)
+    return best, fewest, best_chains, best_sets
+
+
+# WAS: The few legal moves that are worth the network's time.
+
+
+@compiled
+def candidates(table: Ints, moves: IntRows) -> int:
+    """Fills `moves` with those that spoil the hand least, the likeliest first if many. Returns how many."""
+    hand = table[HAND + table[TURN]]
+    legal = legal_moves(hand, table[TO_BEAT], table[ROCKET_KICKERS] != 0, moves)
+    has_bomb = at_least(hand, 4) != 0 or hand & BOTH_JOKERS == BOTH_JOKERS
+    for index in range(legal):
+        # With a bomb inside the last play, there may be a better-paid way out.
+        if moves[index, CARDS] == hand and (is_bomb(moves[index, CODE]) or not has_bomb):
+            moves[0, CARDS], moves[0, CODE] = hand, moves[index, CODE]
+            return 1
+    if legal <= _MOST_PER_BODY:
+        return legal
+    costs = np.empty(legal, np.int64)
+    for index in range(legal):
+        cards, code = moves[index, CARDS], moves[index, CODE]
+        costs[index] = -_NEVER if code == PASS or cards == hand else plan(hand - cards)[0] + price(code)
+    kept = 0
+    while kept < min(legal, MOST_CANDIDATES):
+        best = kept
+        for index in range(kept, legal):
+            best = index if costs[index] < costs[best] else best
+        cards, code = moves[best, CARDS], moves[best, CODE]
+        moves[best, CARDS], moves[best, CODE], costs[best] = moves[kept, CARDS], moves[kept, CODE], costs[kept]
+        alike = 0
+        for index in range(kept):
+            alike += moves[index, CODE] == code
+        if alike < _MOST_PER_BODY:
+            moves[kept, CARDS], moves[kept, CODE] = cards, code
+            kept += 1
+        else:
+            legal -= 1
+            moves[kept, CARDS], moves[kept, CODE], costs[kept] = moves[legal, CARDS], moves[legal, CODE], costs[legal]
+    return kept

@@ -1,0 +1,1 @@
+"""How bots take their turns. What they choose is in `engine`."""

@@ -1,0 +1,111 @@
+"""What chat's requests hold, and what its answers do."""
+
+from typing import Any
+
+from rest_framework import serializers
+
+from accounts.common.api import Body, IdField
+from tables.chat import selectors
+from tables.chat.models import MAX_REQUEST_ID, Line
+from tables.chat.selectors import Place
+from tables.chat.services import MAX_LENGTH
+from tables.chat.wording import EMOJI, PHRASES, PRESETS
+
+
+class SayRequest(Body):
+    id = serializers.CharField(
+        source="request_id", max_length=MAX_REQUEST_ID, required=False, help_text="The client’s, to make a retry safe."
+    )
+    preset = serializers.CharField(required=False, help_text="The code of a phrase or an emoji; or send `text`.")
+    text = serializers.CharField(required=False, allow_blank=True, trim_whitespace=False)
+
+
+class ChatHistoryQuery(Body):
+    after = IdField(required=False, help_text="Only lines later than this one, oldest first.")
+
+
+class ChatMuteRequest(Body):
+    on = serializers.BooleanField(default=True)
+
+
+class ChatEntryRequest(Body):
+    code = serializers.CharField(max_length=32, help_text="The room’s.")
+
+
+class ChatBlockRequest(Body):
+    user = IdField()
+
+
+class ChatLineSerializer(serializers.Serializer[Any]):
+    """Describes `show_line`, which is quicker for a line that goes to many sockets."""
+
+    id = serializers.CharField()
+    user = serializers.CharField()
+    name = serializers.CharField()
+    seat = serializers.IntegerField(allow_null=True, help_text="Null for a spectator, and in a lobby.")
+    preset = serializers.CharField(allow_null=True)
+    is_emoji = serializers.BooleanField(help_text="Whether the preset is an emoji.")
+    text = serializers.CharField(help_text="Plain text; a phrase comes in the reader’s language.")
+    said_at = serializers.DateTimeField()
+
+
+class ChatPresetSerializer(serializers.Serializer[Any]):
+    code = serializers.CharField()
+    text = serializers.CharField()
+
+
+class ChatTermsSerializer(serializers.Serializer[Any]):
+    """Describes `show_terms`."""
+
+    may_speak = serializers.BooleanField()
+    may_type = serializers.BooleanField()
+    notice = serializers.CharField(allow_null=True, help_text="Why not, for a person to read.")
+    needs_code = serializers.BooleanField(help_text="Whether the room’s code, sent to `enter/`, would open this chat.")
+    room_code = serializers.CharField(
+        allow_null=True, help_text="A private room’s, to give to a friend who comes late."
+    )
+    max_length = serializers.IntegerField()
+    phrases = ChatPresetSerializer(many=True)
+    emoji = ChatPresetSerializer(many=True)
+    muted_here = serializers.BooleanField()
+    muted_everywhere = serializers.BooleanField()
+
+
+class ChatMuteSerializer(serializers.Serializer[Any]):
+    on = serializers.BooleanField()
+
+
+class ChatBlockSerializer(serializers.Serializer[Any]):
+    user = serializers.CharField(source="blocked_id")
+    name = serializers.CharField(source="blocked.display_name")
+    created_at = serializers.DateTimeField()
+
+
+def show_line(line: Line) -> dict[str, Any]:
+    return {
+        "id": str(line.pk),
+        "user": str(line.author_id),
+        "name": line.author.display_name,
+        "seat": line.seat,
+        "preset": line.preset or None,
+        "is_emoji": line.preset in EMOJI,
+        "text": line.text or str(PRESETS.get(line.preset, "…")),  # a preset may have been retired since
+        "said_at": line.said_at,
+    }
+
+
+def show_terms(place: Place) -> dict[str, Any]:
+    silenced = place.ban_on_speaking()
+    ban = silenced or place.ban_on_typing()
+    return {
+        "may_speak": silenced is None,
+        "may_type": ban is None,
+        "notice": ban.message if ban else None,
+        "needs_code": place.is_stranger and place.room_code is not None,
+        "room_code": None if place.is_stranger else place.room_code,
+        "max_length": MAX_LENGTH,
+        "phrases": [{"code": code, "text": text} for code, text in PHRASES.items()],
+        "emoji": [{"code": code, "text": text} for code, text in EMOJI.items()],
+        "muted_here": place.table_id is not None and selectors.has_muted(place.user, place.table_id),
+        "muted_everywhere": selectors.has_muted(place.user, None),
+    }

@@ -1,0 +1,1 @@
+"""Reviews and the expert's hints over REST."""

@@ -1,0 +1,1 @@
+"""Commitments and players' randomness over REST."""

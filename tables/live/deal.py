@@ -1,0 +1,114 @@
+"""The life of a table from its first deal to its last. All but `deal_next` are steps of a change."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+
+from django.utils import timezone
+
+from accounts.site.selectors import current_settings, require_no_maintenance
+from engine import proof, record, shuffle
+from engine.record import encode
+from tables.live import schedule, seeds
+from tables.live.change import change, not_playing
+from tables.live.table import LiveTable
+from tables.models import Closure, Hand, Seat, Table, Work
+
+
+def start(live: LiveTable) -> None:
+    require_no_maintenance()
+    live.table.status = Table.Status.PLAYING
+    _deal(live)
+
+
+def deal_next(table_id: str) -> None:
+    """During maintenance the deal stays owed, so the sweeper comes back to it. No clock runs meanwhile."""
+
+    def edit(live: LiveTable) -> None:
+        if not schedule.is_due(live, Work.NEXT_DEAL):
+            return
+        live.table.held_for_maintenance = current_settings().maintenance  # a change, so the players are told
+        if not live.table.held_for_maintenance:
+            _deal(live)
+
+    change(table_id, edit)
+
+
+def open_turn(live: LiveTable) -> None:
+    live.table.turn += 1
+    restart_clock(live)
+
+
+def restart_clock(live: LiveTable) -> None:
+    table = live.table
+    table.waiting_since = timezone.now()
+    table.deadline = table.waiting_since + timedelta(seconds=table.clock) if live.to_act else None
+    if table.deadline and table.added_seconds and live.awaits_a_person:
+        table.deadline += timedelta(seconds=table.added_seconds)
+        table.added_seconds = 0
+
+
+def end_hand(live: LiveTable, hand: Hand, *, scores: Sequence[int], counts: bool) -> None:
+    script = live.script
+    hand.ended_at, hand.scores = timezone.now(), list(scores)
+    hand.released = not (script and script.held)
+    # A fixed deal, dealt again, would be the cards that everyone has just seen.
+    hand.counts = counts or (script is not None and (bool(script.seeds) or _earlier_redeals(hand) >= script.redeals))
+
+
+def finish(live: LiveTable, closure: Closure | None = None) -> None:
+    """With a `closure`, before the last hand."""
+    table = live.table
+    table.status, table.finished_at = Table.Status.FINISHED, timezone.now()
+    table.abandoned, table.closure = closure is not None, closure or ""
+    table.code, table.paused = "", False
+
+
+def require_unfinished(table: Table) -> None:
+    if table.status == Table.Status.FINISHED:
+        raise not_playing()
+
+
+def _deal(live: LiveTable) -> None:
+    table, game, fixed = live.table, live.game, seeds.fixed_seeds(live)
+    seed, randomness = fixed[table.hands_played] if fixed else table.next_seed, seeds.next_randomness(live)
+    key = proof.shuffle_key(seed, randomness)
+    deal = game.deal(live.rules, key, _first(live, key))
+    if table.guided and live.hand is None:  # chosen cards come of no seed, so they claim no proof
+        deal, seed, randomness = game.lesson, "", []
+    live.hand = Hand.objects.create(
+        table_id=table.id,
+        deal_number=live.hand.deal_number + 1 if live.hand else 1,
+        number=table.hands_played + 1,
+        format=record.FORMAT,
+        rules=table.rules,
+        deal=encode(deal),
+        players=[seat.occupant for seat in live.seats],
+        seed=seed,
+        client_randomness=randomness,
+        shuffle_version=shuffle.VERSION,
+    )
+    live.state, live.move_count = game.start(live.rules, deal), 0
+    seeds.renew(table)
+    table.added_seconds = 0  # the pause before this deal has had them
+    open_turn(live)
+
+
+def _earlier_redeals(hand: Hand) -> int:
+    return Hand.objects.filter(table_id=hand.table_id, number=hand.number, counts=False).count()
+
+
+def _first(live: LiveTable, key: bytes) -> int:
+    if script := live.script:
+        return (script.first + live.table.hands_played) % len(live.seats)
+    return _opening_first(live, key) if live.table.next_first is None else live.table.next_first
+
+
+def _opening_first(live: LiveTable, key: bytes) -> int:
+    """The same players, playing again, carry on where they stopped."""
+    earlier = Table.objects.filter(rematch=live.table).first()
+    if earlier and earlier.next_first is not None:
+        lineup = [seat.occupant for seat in Seat.objects.filter(table=earlier)]
+        if lineup == [seat.occupant for seat in live.seats]:
+            return earlier.next_first
+    host = live.seat_of(live.table.host_id)
+    return live.game.opening_first(live.rules, live.options, host.number if host else 0, key)

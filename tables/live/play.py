@@ -1,0 +1,91 @@
+"""Making a move. People, bots and time-outs all end in `make_move`."""
+
+from collections.abc import Sequence
+
+from django.db import IntegrityError
+from django.utils.translation import gettext as _
+
+from accounts.common.errors import Conflict, Forbidden, Refused
+from accounts.models import User
+from accounts.sanctions.selectors import lock_active
+from engine.game import Action, Remark
+from engine.record import decode_action, encode
+from tables.live import change as live_change
+from tables.live import deal
+from tables.live.change import change, in_words
+from tables.live.table import LiveTable, current
+from tables.models import Hand, Move, Seat
+
+
+def act(table_id: str, user: User, *, request_id: str, turn_id: str, action: object) -> LiveTable:
+    """A repeated request changes nothing; then a stale turn is refused; then an illegal action."""
+    request_key = f"{table_id}:{user.pk}:{request_id}"
+
+    def edit(live: LiveTable) -> None:
+        seat = live.own_seat(user)
+        if turn_id != live.turn_id:
+            raise Conflict("stale_turn", _("That turn is over. Look at the table again."))
+        take_back(seat)
+        with in_words():
+            make_move(live, seat, decode_action(live.game, action), Move.Source.PLAYER, request_key)
+
+    try:
+        return change(table_id, edit)
+    except (Refused, IntegrityError):
+        # A repeat is stale, illegal, or stopped by its key; so only a failure need ask whether it is one.
+        if Move.objects.filter(request_key=request_key).exists():
+            return current(table_id)
+        raise
+
+
+def make_move(live: LiveTable, seat: Seat, action: Action, source: Move.Source, request_key: str | None = None) -> None:
+    """A step of a change. Raises the engine's `Refusal`."""
+    hand = _hand_in_play(live)
+    still_to_act = [other for other in live.to_act if other is not seat]
+    live.state = live.game.apply(live.state, seat.number, action)
+    move = Move(hand_id=hand.pk, sequence=live.move_count, seat=seat.number, action=encode(action), source=source)
+    move.request_key = request_key
+    live_change.insert(move)
+    live.new_moves.append((move.seat, move.action))
+    live.move_count += 1
+    if outcome := live.game.outcome(live.state):
+        deal.end_hand(live, hand, scores=outcome.scores, counts=outcome.counts)
+    # While several seats answer at once, they share one turn and one clock.
+    if not still_to_act or live.to_act != still_to_act:
+        deal.open_turn(live)
+
+
+def take_back(seat: Seat) -> None:
+    """A step of a change: the player is here and playing."""
+    if seat.locked:
+        raise Forbidden("withdrawn_by_organiser", _("An organiser has withdrawn you, so your cards are auto-played."))
+    if seat.user and seat.auto_play:  # an ordinary move costs no query
+        lock_active(seat.user)
+    seat.auto_play, seat.left, seat.time_outs = False, False, 0
+
+
+def hints(live: LiveTable, user: User) -> Sequence[Action]:
+    seat = live.seat_of(user.pk)
+    return live.game.hints(live.view_from(seat)) if seat in live.to_act else ()
+
+
+def is_practice(live: LiveTable) -> bool:
+    """One person against bots, with nothing at stake."""
+    alone = len(live.people) == 1 and not any(seat.is_empty for seat in live.seats)
+    return alone and not live.table.rated and live.table.script is None
+
+
+def preview(live: LiveTable, user: User, action: object) -> Sequence[Remark]:
+    """Judges an action from the player's own view, without making it. Returns what they should confirm."""
+    seat = live.own_seat(user)
+    _hand_in_play(live)
+    with in_words():
+        return live.game.preview(live.view_from(seat), decode_action(live.game, action))
+
+
+def _hand_in_play(live: LiveTable) -> Hand:
+    if live.hand is None or live.hand.ended_at:
+        raise Refused("no_hand", _("No hand is being played."))
+    if live.table.paused:
+        raise Refused("paused", _("The table is paused."))
+    return live.hand

@@ -1,0 +1,206 @@
+"""A table with its hand folded from the log, and this process's cache of them. The database is the truth."""
+
+import logging
+import threading
+from collections.abc import Iterable
+from copy import copy
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+from functools import lru_cache
+from typing import Any
+
+import msgspec
+from cachetools import TTLCache
+from django.db import Error as DatabaseFailure
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from msgspec.structs import astuple
+
+from accounts.common.errors import Conflict, Forbidden, Missing
+from accounts.models import User
+from engine.game import AnyGame, Rules, TableOptions
+from engine.record import decode_action, decode_deal, decode_options, decode_rules
+from tables.models import Hand, Seat, Table
+from tables.models.table import EventPlan
+
+_logger = logging.getLogger(__name__)
+
+
+class Damaged(Conflict):
+    """What is stored of a table does not replay. If only its hand is at fault, `rest` is the table with no state."""
+
+    def __init__(self, rest: "LiveTable | None") -> None:
+        self.rest = rest
+        super().__init__(
+            "damaged_table", _("This table’s record is damaged, so play cannot go on. Please tell the site’s staff.")
+        )
+
+
+class Step(msgspec.Struct, array_like=True):
+    """A change that is only moves and the clock: enough for another process to follow it without a query."""
+
+    version: int
+    turn: int
+    waiting_since: datetime
+    deadline: datetime | None
+    due_work: str
+    moves: list[tuple[int, Any]]
+
+
+@dataclass
+class LiveTable:
+    """Shared between threads, so never modified: a change works on a `draft`."""
+
+    table: Table
+    seats: list[Seat]
+    game: AnyGame
+    rules: Rules
+    options: TableOptions
+    hand: Hand | None = None  # the latest
+    state: Any = None  # also None for a hand that does not replay
+    move_count: int = 0
+    new_moves: list[tuple[int, Any]] = field(default_factory=list)  # since the version before
+    step: Step | None = None
+
+    def draft(self) -> "LiveTable":
+        seats = [copy(seat) for seat in self.seats]
+        return replace(self, table=copy(self.table), seats=seats, hand=copy(self.hand), new_moves=[], step=None)
+
+    def fold(self, moves: Iterable[tuple[int, Any]]) -> None:
+        """Applies moves that are already in the log."""
+        for seat, action in moves:
+            self.state = self.game.apply(self.state, seat, decode_action(self.game, action))
+            self.move_count += 1
+
+    @property
+    def script(self) -> EventPlan | None:
+        return msgspec.convert(self.table.script, EventPlan) if self.table.script else None
+
+    @property
+    def turn_id(self) -> str:
+        return str(self.table.turn)
+
+    @property
+    def to_act(self) -> list[Seat]:
+        if self.hand is None or self.hand.ended_at or self.state is None:
+            return []
+        return [self.seats[number] for number in self.game.turn(self.state)]
+
+    @property
+    def awaits_a_person(self) -> bool:
+        return any(not seat.is_automatic for seat in self.to_act)
+
+    @property
+    def people(self) -> list[Seat]:
+        return [seat for seat in self.seats if seat.user_id]
+
+    @property
+    def is_quick_match(self) -> bool:
+        """Among people: one who took the offer of bots is at a practice table."""
+        return self.table.host_id is None and self.table.script is None and len(self.people) > 1
+
+    def seat_of(self, user_id: int | None) -> Seat | None:
+        return next((seat for seat in self.people if seat.user_id == user_id), None)
+
+    def own_seat(self, user: User) -> Seat:
+        seat = self.seat_of(user.pk)
+        if seat is None:
+            raise Forbidden("not_seated", _("You have no seat at this table."))
+        return seat
+
+    def removed_until(self, user_id: int) -> datetime | None:
+        """When someone whom the host removed may sit down again, if that is still to come."""
+        until = datetime.fromtimestamp(self.table.removed.get(str(user_id), 0), UTC)
+        return until if until > timezone.now() else None
+
+    def view_from(self, seat: Seat | None) -> Any:
+        return self.game.view(self.state, seat.number if seat else None)
+
+
+_cache: TTLCache[str, LiveTable] = TTLCache(maxsize=10_000, ttl=900)
+_cache_lock = threading.Lock()
+
+
+def cached(table_id: str) -> LiveTable | None:
+    """Costs no query, and may be behind."""
+    with _cache_lock:
+        return _cache.get(table_id)
+
+
+def current(table_id: str) -> LiveTable:
+    """The table as it stands now; one query when the cache is up to date."""
+    live = cached(table_id)
+    # A load takes several queries, so it counts only if the version is still the same after it.
+    while live is None or live.table.version != _stored_version(table_id):
+        live = _load(table_id, live)
+    remember(live)
+    return live
+
+
+def remember(live: LiveTable) -> None:
+    """Waits for the commit, so that the cache never holds what was rolled back."""
+    transaction.on_commit(lambda: _keep(live))
+
+
+def follow(table_id: str, version: int, encoded_step: bytes | None) -> LiveTable | None:
+    """The table at `version` or later, if that can be had without the database."""
+    known = cached(table_id)
+    if known is None or known.table.version >= version:
+        return known
+    if encoded_step is None or known.table.version != version - 1:
+        return None
+    live, step = known.draft(), msgspec.msgpack.decode(encoded_step, type=Step)
+    table = live.table
+    table.version, table.turn, table.waiting_since, table.deadline, table.due_work, moves = astuple(step)
+    live.fold(moves)
+    _keep(live)
+    return live
+
+
+def _keep(live: LiveTable) -> None:
+    with _cache_lock:
+        known = _cache.get(live.table.id)
+        if known is None or known.table.version < live.table.version:
+            _cache[live.table.id] = live
+
+
+def _stored_version(table_id: str) -> int | None:
+    return next(iter(Table.objects.filter(id=table_id).values_list("version", flat=True)), None)
+
+
+def _load(table_id: str, known: LiveTable | None) -> LiveTable:
+    table = Table.objects.filter(id=table_id).first()
+    if table is None:
+        raise Missing("no_such_table", _("There is no such table."))
+    live = None
+    try:
+        game, rules = decode_rules(table.rules)
+        seats, hand = list(table.seats.select_related("user", "kept_for")), table.hands.order_by("deal_number").last()
+        live = LiveTable(table, seats, game, rules, decode_options(game, table.options), hand)
+        return _replayed(live.draft(), known)
+    except DatabaseFailure:
+        raise
+    except Exception as error:
+        if live and live.hand and live.hand.voided:  # play goes on without it
+            return live
+        _report_damage(table.id, table.version, type(error).__name__)
+        raise Damaged(live) from None
+
+
+@lru_cache(maxsize=1000)
+def _report_damage(table_id: str, version: int, kind: str) -> None:
+    """Once, and without the error's text, which could hold cards."""
+    _logger.error("Table %s is damaged: version %d does not replay (%s).", table_id, version, kind)
+
+
+def _replayed(live: LiveTable, known: LiveTable | None) -> LiveTable:
+    game, hand = live.game, live.hand
+    if hand is None:
+        return live
+    if known and known.state is not None and known.hand == hand:
+        live.state, live.move_count = known.state, known.move_count
+    else:
+        live.state = game.start(decode_rules(hand.rules)[1], decode_deal(game, hand.deal))
+    live.fold(hand.moves.filter(sequence__gte=live.move_count).values_list("seat", "action"))
+    return live

@@ -1,0 +1,1 @@
+"""Places in the queues, and turning them into tables."""

@@ -1,0 +1,130 @@
+"""What a person does with their place in a queue. Each answers with how things then stand."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Final
+
+from django.db.models import Count, TextChoices
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from accounts.common.errors import Conflict, InvalidField
+from accounts.common.transactions import writing
+from accounts.models import User
+from accounts.sanctions.selectors import lock_active
+from accounts.site.selectors import require_no_maintenance
+from tables.games import MODES, Mode, modes_of
+from tables.matching.models import LAPSE, Ticket
+from tables.matching.services import matchmaker
+from tables.models import Seat, Table
+from tables.ratings.selectors import rating_of
+
+BOTS_AFTER: Final = timedelta(seconds=15)
+PAGE_PRESENCE: Final = timedelta(seconds=6)  # the waiting page looks every second, so a longer silence means gone
+
+_RENEW_AFTER: Final = timedelta(seconds=2)  # so that not every look costs a write
+
+
+class Status(TextChoices):
+    IDLE = "idle"
+    WAITING = "waiting"
+    MATCHED = "matched"
+
+
+@dataclass(frozen=True)
+class Search:
+    status: Status
+    mode: Mode | None = None
+    waited: int = 0  # seconds
+    waiting: int = 0  # people in this queue, the asker included
+    bots_offered: bool = False
+    table: Table | None = None
+
+
+_IDLE: Final = Search(Status.IDLE)
+
+
+def mode_named(game: str, variant: str | None) -> Mode:
+    """With no variant, the game's first."""
+    mode = next((mode for mode in modes_of(game) if variant in (None, mode.variant)), None)
+    if mode is None:
+        raise InvalidField("variant", "no_such_queue", _("Quick match has no such game or mode."))
+    return mode
+
+
+def queue_lengths(viewer: User | None) -> dict[Mode, int]:
+    """Counting those whom the viewer could meet."""
+    theirs = matchmaker.waiting().filter(user__is_bot=bool(viewer and viewer.is_bot))
+    counts = {(game, variant): n for game, variant, n in theirs.values_list("game", "variant").annotate(n=Count("pk"))}
+    return {mode: counts.get(key, 0) for key, mode in MODES.items()}
+
+
+def join(user: User, mode: Mode, *, presence: timedelta = LAPSE) -> Search:
+    """Asking again keeps one's place, or the table that it led to; asking for another mode gives the place up."""
+    require_no_maintenance()
+    wish = {"game": mode.game, "variant": mode.variant, "rating": rating_of(user, mode.game)}
+    wish["present_until"] = timezone.now() + presence
+    with writing():
+        ticket, _new = Ticket.objects.select_for_update().get_or_create(user=user, defaults=wish)
+        lock_active(user)  # after the ticket, as the matchmaker locks them
+        held_at = set(matchmaker.tables_holding(user.pk).values_list("pk", flat=True))
+        if held_at and ticket.table_id not in held_at:
+            raise Conflict("already_playing", _("You are still playing at another table. Finish or leave it first."))
+        if not held_at and not matchmaker.queued().filter(user=user, game=mode.game, variant=mode.variant).exists():
+            Ticket(user=user, **wish).save(force_update=True)
+    matchmaker.match(mode)
+    return look(user, presence=presence)
+
+
+def look(user: User, *, presence: timedelta = LAPSE) -> Search:
+    """Looking keeps a ticket from lapsing, and lets it be matched for the next `presence`."""
+    now = timezone.now()
+    ticket = Ticket.objects.filter(user=user).select_related("table").first()
+    mode = MODES.get((ticket.game, ticket.variant)) if ticket else None
+    if ticket is None or mode is None:
+        return _IDLE
+    if ticket.table:
+        return Search(Status.MATCHED, mode, table=ticket.table) if _is_expected(user, ticket.table) else _IDLE
+    if ticket.seen_at + LAPSE <= now:
+        return _IDLE
+    if ticket.seen_at + _RENEW_AFTER <= now or ticket.present_until <= now:
+        with writing():  # unless they have stepped away since this look began
+            unchanged = Ticket.objects.filter(user=user, present_until=ticket.present_until)
+            unchanged.update(seen_at=now, present_until=now + presence)
+    waited = max(now - ticket.joined_at, timedelta())
+    return Search(Status.WAITING, mode, int(waited.total_seconds()), queue_lengths(user)[mode], waited >= BOTS_AFTER)
+
+
+def step_away(user: User) -> None:
+    """They have left the waiting page. They keep their place until it lapses, since this may be only a reload."""
+    ticket = matchmaker.waiting().filter(user=user)
+    if ticket.exists():
+        with writing():
+            ticket.update(present_until=timezone.now())
+
+
+def cancel(user: User) -> Search:
+    """It may come too late: then the answer is the table."""
+    with writing():
+        # Locked first, so that a ticket which is being used at this moment is seen as used.
+        if ticket := Ticket.objects.select_for_update().filter(user=user, table=None).first():
+            ticket.delete()
+    return look(user)
+
+
+def accept_bots(user: User) -> Search:
+    """If people were found just before, the answer is their table."""
+    with writing():
+        ticket = matchmaker.queued().select_for_update().filter(user=user).first()
+        if ticket and (mode := MODES.get((ticket.game, ticket.variant))):
+            if ticket.joined_at + BOTS_AFTER > timezone.now():
+                raise Conflict("bots_not_offered", _("We are still looking for people. Bots are offered in a moment."))
+            matchmaker.seat([ticket], mode)
+    search = look(user)
+    if search.status == Status.IDLE:
+        raise Conflict("not_queued", _("You are not waiting for a match."))
+    return search
+
+
+def _is_expected(user: User, table: Table) -> bool:
+    return table.status == Table.Status.PLAYING and Seat.objects.filter(table=table, user=user, left=False).exists()

@@ -1,0 +1,86 @@
+"""The waiting page, and its buttons."""
+
+from http import HTTPStatus
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
+from django_htmx.http import HttpResponseClientRedirect
+
+from accounts.common.errors import Conflict
+from accounts.selectors import user_of, visitor_of
+from accounts.services.guests import ensure_user
+from tables.matching.services import tickets
+from tables.matching.services.tickets import Search, Status
+
+
+@require_POST
+def join(request: HttpRequest, game_name: str) -> HttpResponse:
+    mode = tickets.mode_named(game_name, request.POST.get("variant"))
+    try:
+        return redirect(_next_stop(tickets.join(ensure_user(request), mode, presence=tickets.PAGE_PRESENCE)))
+    except Conflict as refusal:  # the front page lists their tables
+        messages.warning(request, refusal.message)
+        return redirect("tables:home")
+
+
+@require_safe
+@never_cache
+def waiting(request: HttpRequest) -> HttpResponse:
+    """Once matched it only links to the table, so that Back from there does not bounce."""
+    search = _look(request)
+    if search.status == Status.IDLE:
+        return redirect("tables:home")
+    return render(request, "matching/waiting.html", _context(search))
+
+
+@require_safe
+@never_cache
+def progress(request: HttpRequest) -> HttpResponse:
+    search = _look(request)
+    if search.status == Status.WAITING:
+        # The offer is sent once: a button that is replaced under a finger loses the tap.
+        new_offer = search.bots_offered and "offered" not in request.GET
+        return render(request, "matching/progress.html", {**_context(search), "new_offer": new_offer})
+    if search.status == Status.IDLE:
+        messages.info(request, _("The search for players has stopped. Tap a mode to start again."))
+    return HttpResponseClientRedirect(_next_stop(search))
+
+
+@require_POST
+def step_away(request: HttpRequest) -> HttpResponse:
+    if user := visitor_of(request):
+        tickets.step_away(user)
+    return HttpResponse(status=HTTPStatus.NO_CONTENT)
+
+
+@require_POST
+def cancel(request: HttpRequest) -> HttpResponse:
+    return redirect(_next_stop(tickets.cancel(user_of(request))))
+
+
+@require_POST
+def accept_bots(request: HttpRequest) -> HttpResponse:
+    return redirect(_next_stop(tickets.accept_bots(user_of(request))))
+
+
+def _look(request: HttpRequest) -> Search:
+    user = visitor_of(request)
+    return tickets.look(user, presence=tickets.PAGE_PRESENCE) if user else Search(Status.IDLE)
+
+
+def _context(search: Search) -> dict[str, object]:
+    seats = search.mode.seats if search.mode else 0
+    # The last seat stays empty until there is a table, however many wait out of reach.
+    taken = seats if search.table else min(search.waiting, seats - 1)
+    return {"search": search, "seats": [number < taken for number in range(seats)]}
+
+
+def _next_stop(search: Search) -> str:
+    if search.table:
+        return search.table.get_absolute_url()
+    return reverse("matching:waiting" if search.status == Status.WAITING else "tables:home")

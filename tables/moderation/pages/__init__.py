@@ -1,1 +1,0 @@
-"""The form that reports someone, and the moderators' pages."""

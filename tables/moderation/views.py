@@ -1,0 +1,230 @@
+"""The page for reporting a player, and the moderators' pages."""
+
+from functools import cached_property
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth.mixins import LoginRequiredMixin
+from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import BadRequest
+from django.core.paginator import Page, Paginator
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
+from django.utils.timezone import localtime
+from django.utils.translation import gettext as _
+
+from accounts import names
+from accounts.common import json
+from accounts.common.errors import Missing
+from accounts.common.views import FormPage, SitePage
+from accounts.models import Sanction, User
+from accounts.sanctions import services as sanctions_services
+from accounts.sanctions.selectors import ban_on_judging, require_moderator
+from accounts.selectors import user_of, visitor_of
+from accounts.services import members
+from accounts.services.members import FORGOTTEN
+from tables.models import Table
+from tables.moderation.forms import ReportForm, SanctionForm, VerdictForm
+from tables.moderation.models import Finding, Report
+from tables.moderation.services import findings, reports
+from tables.replays.selectors import chosen_seat, players_of, replay_of, table_for
+from tables.wording import describe, table_title
+
+_PAGE_SIZE = 30
+
+_RECENT = 20
+
+
+# WAS: What the moderators' pages share.
+
+
+class ModeratorPage(SitePage):
+    tab = ""
+
+    @property
+    def moderator(self) -> User:
+        return user_of(self.request)
+
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        if visitor_of(request) is None:
+            return redirect_to_login(self.get_success_url())
+        require_moderator(self.moderator)
+        return super().dispatch(request, *args, **kwargs)
+
+    def get_success_url(self) -> str:
+        return self.request.get_full_path() if self.request.method == "GET" else reverse("moderation:queue")
+
+    def page_of(self, rows: QuerySet[Any]) -> Page[Any]:
+        return Paginator(rows, _PAGE_SIZE).get_page(self.request.GET.get("page"))
+
+
+class ModeratorAction(ModeratorPage):
+    """The target of a button."""
+
+    http_method_names = ["post"]
+
+
+# WAS: A player reports someone, from a table or a replay.
+
+
+class ReportingPage(LoginRequiredMixin, FormPage):
+    template_name = "moderation/reporting.html"
+    form_class = ReportForm
+
+    @cached_property
+    def table(self) -> Table:
+        return table_for(self.kwargs["table_id"], user_of(self.request))
+
+    def get_default_redirect_url(self) -> str:
+        return self.table.get_absolute_url()
+
+    def get_initial(self) -> dict[str, Any]:
+        return {"user": self.request.GET.get("user"), "deal_number": self.request.GET.get("deal")}
+
+    def get_form_kwargs(self) -> dict[str, Any]:
+        return {**super().get_form_kwargs(), "table": self.table, "reporter": user_of(self.request)}
+
+    def submit(self, fields: dict[str, Any]) -> HttpResponse:
+        reports.file(self.request, user_of(self.request), self.table, **fields)
+        query = self.request.GET.copy()
+        query["sent"] = "1"
+        return redirect(f"{self.request.path}?{query.urlencode()}")
+
+
+# WAS: The queue of reports, one report with its chat and replay, and the signs of collusion.
+
+
+class QueuePage(ModeratorPage):
+    template_name = "moderation/queue.html"
+    tab = "open"
+
+    def get_context_data(self, **context: Any) -> dict[str, Any]:
+        shown = reports.shown_to(self.moderator)
+        if self.tab == "open":
+            rows = shown.filter(status=Report.Status.OPEN).order_by("pk")
+        else:
+            rows = shown.exclude(status=Report.Status.OPEN).order_by("-closed_at", "-pk")
+        return super().get_context_data(page=self.page_of(rows), **context)
+
+
+class _AboutAReport(ModeratorPage):
+    @cached_property
+    def report(self) -> Report:
+        return get_object_or_404(reports.shown_to(self.moderator), pk=self.kwargs["report_id"])
+
+    def get_context_data(self, **context: Any) -> dict[str, Any]:
+        return super().get_context_data(report=self.report, title=table_title(self.report.table.rules), **context)
+
+
+class ReportPage(_AboutAReport):
+    template_name = "moderation/report.html"
+
+    def get_context_data(self, **context: Any) -> dict[str, Any]:
+        hand = self.report.hand
+        if hand and hand.released:
+            context["scores"] = list(zip(players_of([hand])[0], hand.scores or (), strict=True))
+        return super().get_context_data(lines=self.report.lines.select_related("author"), **context)
+
+    def post(self, request: HttpRequest, report_id: int) -> HttpResponse:
+        report, form = self.report, VerdictForm(request.POST)
+        if not form.is_valid():
+            raise BadRequest
+        reports.close(self.moderator, report, form.cleaned_data["status"])
+        messages.success(request, _("The report is closed."))
+        return redirect("moderation:queue")
+
+
+class ReportedReplayPage(_AboutAReport):
+    """That one hand, even a club's. The table's id stays out of the page, since it opens a private table."""
+
+    template_name = "moderation/replay.html"
+
+    def get_context_data(self, **context: Any) -> dict[str, Any]:
+        hand = self.report.hand
+        if hand is None or not hand.released:
+            raise Missing("no_such_hand", _("This hand has no replay yet."))
+        seat = chosen_seat(hand, self.request.GET.get("seat", ""), self.report.subject)
+        replay = {**replay_of(hand, seat), "table": "", "url": self.request.path}
+        shown = json.plain({"replay": replay, "record": hand.record(), "review": None})
+        terms = describe(hand.rules, hand.table.options)
+        return super().get_context_data(hand=hand, shown=shown, terms=terms, **context)
+
+
+class SignsPage(ModeratorPage):
+    template_name = "moderation/signs.html"
+    tab = "signs"
+
+    def get_context_data(self, **context: Any) -> dict[str, Any]:
+        page = self.page_of(findings.shown_to(self.moderator))
+        return super().get_context_data(page=page, days=findings.WINDOW.days, **context)
+
+
+class DismissSign(ModeratorAction):
+    def post(self, request: HttpRequest, finding_id: int) -> HttpResponse:
+        if finding := Finding.objects.filter(pk=finding_id).first():  # else a scan has just dropped it
+            findings.dismiss(self.moderator, finding)
+        return redirect("moderation:signs")
+
+
+# WAS: Finding a person, and sanctioning them.
+
+
+class PeoplePage(ModeratorPage):
+    """Those whose name matches, or with no search those under a sanction."""
+
+    template_name = "moderation/people.html"
+    tab = "people"
+
+    def get_context_data(self, **context: Any) -> dict[str, Any]:
+        sought = "".join(filter(str.isprintable, self.request.GET.get("q", ""))).strip()
+        if sought:
+            wanted = Q(display_name__icontains=sought) | Q(username_key=names.key_of(sought))
+        else:
+            wanted = Q(Exists(Sanction.objects.in_force().filter(user=OuterRef("pk"))))
+        people = (
+            User.objects.filter(wanted, merged_into=None)
+            .exclude(FORGOTTEN)
+            .order_by("-pk")
+            .prefetch_related("sanctions")
+        )
+        return super().get_context_data(page=self.page_of(people), sought=sought, **context)
+
+
+class PersonPage(ModeratorPage, FormPage):
+    template_name = "moderation/person.html"
+    form_class = SanctionForm
+
+    @cached_property
+    def person(self) -> User:
+        return get_object_or_404(User, pk=self.kwargs["user_id"])
+
+    def get_context_data(self, **context: Any) -> dict[str, Any]:
+        person = self.person
+        return super().get_context_data(
+            person=person,
+            is_forgotten=members.is_forgotten(person),
+            ban=ban_on_judging(self.moderator, person),
+            sanctions=person.sanctions.select_related("imposed_by").order_by("-pk"),
+            reports=reports.shown_to(self.moderator).filter(subject=person).order_by("-pk")[:_RECENT],
+            findings=findings.shown_to(self.moderator).filter(Q(first=person) | Q(second=person))[:_RECENT],
+            **context,
+        )
+
+    def submit(self, fields: dict[str, Any]) -> HttpResponse:
+        sanction = sanctions_services.impose(self.moderator, self.person, **fields)
+        if until := sanction.until:
+            message = _("The sanction is in force until %(time)s.") % {"time": f"{localtime(until):%Y-%m-%d %H:%M}"}
+        else:
+            message = _("The sanction is in force until it is lifted.")
+        messages.success(self.request, message)
+        return redirect("moderation:person", sanction.user_id)
+
+
+class LiftSanction(ModeratorAction):
+    def post(self, request: HttpRequest, sanction_id: int) -> HttpResponse:
+        sanction = get_object_or_404(Sanction, pk=sanction_id)
+        sanctions_services.lift(self.moderator, sanction)
+        messages.success(request, _("The sanction is lifted."))
+        return redirect("moderation:person", sanction.user_id)

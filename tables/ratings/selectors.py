@@ -1,0 +1,186 @@
+"""Profiles, histories and leaderboards. None costs more for a longer history."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Final, NamedTuple
+
+from django.db.models import Q, QuerySet
+from django.utils.translation import gettext as _
+
+from accounts.clubs.models import Club, Membership
+from accounts.common.errors import Missing
+from accounts.models import User
+from engine.catalog import GAMES
+from tables import games
+from tables.ratings.models import CountedHand, Result, Standing
+from tables.ratings.skill import NEWCOMER
+from tables.replays.selectors import listed_for
+
+_CHART_HANDS: Final = 100
+_BOARD_SIZE: Final = 100
+
+_BULKY: Final = [f"counted__hand__{name}" for name in ("rules", "deal", "players")]
+
+
+# WAS: Reading a profile and the leaderboards. Nothing here costs more for a longer history.
+
+
+class WinRate(NamedTuple):
+    hands: int
+    wins: int
+
+    @property
+    def win_rate(self) -> float | None:
+        return self.wins / self.hands if self.hands else None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Summary:
+    """One person at one game."""
+
+    game: str
+    rating: int | None
+    deviation: int | None
+    provisional: bool
+    rated_hands: int
+    score: int
+    overall: WinRate
+    landlord: WinRate
+    farmer: WinRate
+    statistics: dict[str, int]
+
+
+class ChartPoint(NamedTuple):
+    at: datetime
+    rating: int
+    change: int
+
+
+class Place(NamedTuple):
+    rank: int
+    user: User
+    rating: int
+    provisional: bool
+    rated_hands: int
+
+
+def player_or_missing(user_id: int) -> User:
+    """A barred or deleted account has no profile. A guest's id leads to the account that they logged in to."""
+    merged_into = User.objects.filter(pk=user_id).values("merged_into")
+    player = User.objects.filter(Q(pk=user_id) | Q(pk__in=merged_into), is_active=True).first()
+    if player is None:
+        raise Missing("no_such_user", _("There is no such player."))
+    return player
+
+
+def rating_of(user: User, game: str) -> float:
+    standing = Standing.objects.filter(user=user, game=game).first()
+    return standing.rating if standing else NEWCOMER.rating
+
+
+def summaries(user: User) -> dict[str, Summary]:
+    """For every game, played or not."""
+    standings = {standing.game: standing for standing in Standing.objects.filter(user=user)}
+    return {game: _summary(standings.get(game) or Standing(game=game)) for game in GAMES}
+
+
+def chart_points(user: User, game: str) -> list[ChartPoint]:
+    """The rating after each of their latest rated hands, oldest first."""
+    latest = list(Result.objects.filter(user=user, game=game, rated=True).order_by("-counted_id")[:_CHART_HANDS])
+    standing = CountedHand.objects.filter(pk__in=[result.counted_id for result in latest], voided=False)
+    times = dict(standing.values_list("pk", "hand__ended_at"))
+    return [
+        ChartPoint(at, result.rating, result.change or 0)
+        for result in reversed(latest)
+        if (at := times.get(result.counted_id)) and result.rating is not None
+    ]
+
+
+def leaderboard(game: str, club: Club | None = None, *, page: int = 1) -> tuple[list[Place], bool]:
+    """A page of places, and whether another follows. Provisional ratings come after all the others."""
+    standings = Standing.objects.filter(game=game, rated_hands__gt=0, user__is_active=True, user__is_bot=False)
+    if club:
+        standings = standings.filter(user__in=Membership.objects.filter(club=club).values("user"))
+    skipped = (page - 1) * _BOARD_SIZE
+    ranked = standings.select_related("user").order_by("provisional", "-rating", "user_id")
+    places = [
+        Place(rank, standing.user, round(standing.rating), standing.provisional, standing.rated_hands)
+        for rank, standing in enumerate(ranked[skipped : skipped + _BOARD_SIZE + 1], skipped + 1)
+    ]
+    return places[:_BOARD_SIZE], len(places) > _BOARD_SIZE
+
+
+def _summary(standing: Standing) -> Summary:
+    tallies, is_rated = dict(standing.tallies), standing.rated_hands > 0
+
+    def take(prefix: str) -> WinRate:
+        return WinRate(tallies.pop(f"{prefix}hands", 0), tallies.pop(f"{prefix}wins", 0))
+
+    return Summary(
+        game=standing.game,
+        rating=round(standing.rating) if is_rated else None,
+        deviation=round(standing.deviation) if is_rated else None,
+        provisional=standing.provisional,
+        rated_hands=standing.rated_hands,
+        score=tallies.pop("score", 0),
+        overall=take(""),
+        landlord=take("landlord_"),
+        farmer=take("farmer_"),
+        statistics=tallies,  # what is left
+    )
+
+
+# WAS: A person's hands, newest first, as one viewer may see them.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Line:
+    game: str
+    variant: str
+    ended_at: datetime | None
+    role: str | None
+    score: int
+    voided: bool
+    rated: bool
+    rating: int | None
+    rating_change: int | None
+    table: str | None  # a table's id is its invitation, so it is only for those who may enter
+    deal_number: int
+
+    @property
+    def title(self) -> str:
+        return games.title_of(self.game, self.variant)
+
+
+def results_of(user: User, game: str | None = None) -> QuerySet[Result]:
+    results = Result.objects.filter(user=user, game=game) if game else Result.objects.filter(user=user)
+    return results.order_by("-counted_id")
+
+
+def history_lines(results: Sequence[Result], viewer: User | None) -> list[Line]:
+    """The same few queries for any number of results."""
+    # Looked up after the page is cut, so that no join is tempted to sort a whole history.
+    joined = Result.objects.select_related("counted__hand").defer(*_BULKY)
+    full = joined.in_bulk([result.pk for result in results])
+    hand_ids = {result.pk: result.counted.hand_id for result in full.values()}
+    linked = set(listed_for(viewer).filter(pk__in=hand_ids.values()).values_list("pk", flat=True))
+    return [_line(full[result.pk], linked=hand_ids[result.pk] in linked) for result in results]
+
+
+def _line(result: Result, *, linked: bool) -> Line:
+    counted, hand = result.counted, result.counted.hand
+    rated = result.rated and not counted.voided
+    return Line(
+        game=counted.game,
+        variant=counted.variant,
+        ended_at=hand.ended_at,
+        role=result.role or None,
+        score=result.score,
+        voided=counted.voided,
+        rated=rated,
+        rating=result.rating if rated else None,
+        rating_change=result.change if rated else None,
+        table=hand.table_id if linked else None,
+        deal_number=hand.deal_number,
+    )

@@ -1,0 +1,137 @@
+"""The leaderboards, and a player's profile with its chart."""
+
+from collections.abc import Sequence
+from math import ceil, floor
+from typing import Any, Final, NamedTuple
+
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from accounts.clubs.models import Club
+from accounts.clubs.selectors import club_or_missing, require_member
+from accounts.models import User
+from accounts.selectors import user_of, visitor_of
+from tables.games import game_or_404, game_tabs
+from tables.ratings import selectors, wording
+from tables.ratings.skill import PROVISIONAL_HANDS
+
+_LEFT, _RIGHT, _TOP, _BOTTOM = 36, 294, 8, 122
+_STEPS: Final = (10, 20, 50, 100, 200, 500)
+_MOST_BANDS: Final = 4
+
+_HISTORY_PAGE: Final = 20
+_MOST_DIGITS: Final = 15
+
+
+# WAS: The geometry of a rating chart, in the units of its SVG.
+
+
+class Chart(NamedTuple):
+    """Whole numbers only, which no language writes with a comma."""
+
+    line: str
+    area: str
+    last: tuple[int, int]
+    levels: list[tuple[int, int]]  # a round rating, and its height
+
+
+def draw_chart(ratings: Sequence[int]) -> Chart:
+    """Takes two ratings or more."""
+    step = next((step for step in _STEPS if max(ratings) - min(ratings) <= step * (_MOST_BANDS - 1)), _STEPS[-1])
+    low = step * floor(min(ratings) / step)
+    high = max(step * ceil(max(ratings) / step), low + step)
+
+    def height(rating: int) -> int:
+        return round(_BOTTOM - (_BOTTOM - _TOP) * (rating - low) / (high - low))
+
+    gap = (_RIGHT - _LEFT) / (len(ratings) - 1)
+    points = [(round(_LEFT + gap * index), height(rating)) for index, rating in enumerate(ratings)]
+    line = " ".join(f"{x},{y}" for x, y in points)
+    area = f"{_LEFT},{_BOTTOM} {line} {_RIGHT},{_BOTTOM}"
+    return Chart(line, area, points[-1], [(level, height(level)) for level in range(low, high + 1, step)])
+
+
+# WAS: The leaderboards, and a player's profile.
+
+
+@require_safe
+@never_cache
+def leaderboard(request: HttpRequest) -> HttpResponse:
+    return _board(request, None)
+
+
+@require_safe
+@never_cache
+@login_required
+def club_leaderboard(request: HttpRequest, club_id: str) -> HttpResponse:
+    club = club_or_missing(club_id)
+    membership = require_member(club, request.user)
+    return _board(request, club, membership=membership, is_staff=membership.is_staff)
+
+
+@require_safe
+@login_required
+def own_profile(request: HttpRequest) -> HttpResponse:
+    return redirect("ratings:profile", user_of(request).pk)
+
+
+@require_safe
+@never_cache
+def profile(request: HttpRequest, user_id: int) -> HttpResponse:
+    player, viewer = selectors.player_or_missing(user_id), visitor_of(request)
+    if player.pk != user_id:
+        return redirect("ratings:profile", player.pk)
+    summaries = selectors.summaries(player)
+    favourite = max(summaries.values(), key=lambda summary: summary.overall.hands)
+    game = game_or_404(request.GET.get("game") or favourite.game)
+    summary = summaries[game.name]
+    context = {
+        **game_tabs(game),
+        "player": player,
+        "is_own": player == viewer,
+        "summary": summary,
+        "statistics": wording.labelled(summary.statistics),
+        **_chart(player, game.name),
+        **_history(player, game.name, viewer, before=_number(request, "before")),
+    }
+    return render(request, "ratings/profile.html", context)
+
+
+def _board(request: HttpRequest, club: Club | None, **extra: object) -> HttpResponse:
+    game, page = game_or_404(request.GET.get("game")), _number(request, "page") or 1
+    places, has_more = selectors.leaderboard(game.name, club, page=page)
+    viewer = visitor_of(request)
+    context = {
+        **game_tabs(game),
+        "club": club,
+        "places": places,
+        "own": selectors.summaries(viewer)[game.name] if viewer else None,
+        "previous_page": page - 1,
+        "next_page": page + 1 if has_more else None,
+        "provisional_hands": PROVISIONAL_HANDS,
+        **extra,
+    }
+    return render(request, "ratings/leaderboard.html", context)
+
+
+def _chart(player: User, game: str) -> dict[str, Any]:
+    points = selectors.chart_points(player, game)
+    if not points:
+        return {}
+    ratings = [points[0].rating - points[0].change, *(point.rating for point in points)]
+    return {"chart": draw_chart(ratings), "points": points}
+
+
+def _history(player: User, game: str, viewer: User | None, *, before: int | None) -> dict[str, Any]:
+    results = selectors.results_of(player, game)
+    page = list((results.filter(counted__lt=before) if before else results)[: _HISTORY_PAGE + 1])
+    earlier = page[_HISTORY_PAGE - 1].counted_id if len(page) > _HISTORY_PAGE else None
+    return {"lines": selectors.history_lines(page[:_HISTORY_PAGE], viewer), "before": before, "earlier": earlier}
+
+
+def _number(request: HttpRequest, name: str) -> int | None:
+    typed = request.GET.get(name, "")
+    return int(typed) if typed.isdecimal() and len(typed) <= _MOST_DIGITS else None

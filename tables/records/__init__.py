@@ -1,0 +1,1 @@
+"""Hand records on the command line, for `dizhu replay` and `dizhu suggest`."""

@@ -1,0 +1,161 @@
+"""A command that answers every record of a file, and goes on after one that it must refuse."""
+
+import io
+import json
+import os
+import sys
+from collections.abc import Iterator, Mapping
+from typing import Any, NoReturn
+
+from django.conf import settings
+from django.core.management.base import BaseCommand, CommandParser
+from django.utils import translation
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
+
+from engine.game import Action, Outcome
+from engine.record import RecordRefused, Replay, encode, replay
+from tables import wording
+from tables.records.reading import Entry, Unanswerable, read_entries
+from tables.wording import refusal_text
+
+_INDENT = "    "
+
+
+class RecordCommand(BaseCommand):
+    requires_system_checks = []
+    suppressed_base_arguments = {
+        "--verbosity",
+        "--settings",
+        "--pythonpath",
+        "--traceback",
+        "--no-color",
+        "--force-color",
+    }
+
+    def as_json(self, hand: Replay, options: Mapping[str, Any]) -> Mapping[str, object]:
+        """May raise `Unanswerable`, as may `as_text`."""
+        raise NotImplementedError
+
+    def as_text(self, hand: Replay, options: Mapping[str, Any]) -> str:
+        raise NotImplementedError
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", metavar="FILE", help="one hand record, or one per line; - is standard input")
+        parser.add_argument("--json", action="store_true", help="print one line of JSON for each record")
+        parser.add_argument(
+            "--language",
+            choices=[code for code, _name in settings.LANGUAGES],
+            default=settings.LANGUAGE_CODE,
+            help="the language of the output (default: %(default)s)",
+        )
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(encoding="utf-8", errors="backslashreplace", line_buffering=True)
+        try:
+            with translation.override(options["language"]):
+                answered = {self._answer(entry, options) for entry in self._entries(options["file"])}
+                if not answered:
+                    self._fail(_("The input is empty: it holds no hand record."))
+        except BrokenPipeError:
+            # Python flushes once more on its way out, and would report the closed pipe.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            sys.exit(1)
+        except KeyboardInterrupt:
+            sys.exit(130)
+        if not all(answered):
+            sys.exit(1)
+
+    def _entries(self, name: str) -> Iterator[Entry]:
+        try:
+            with open(0 if name == "-" else name, "rb", closefd=name != "-") as stream:
+                yield from read_entries(stream)
+        except FileNotFoundError:
+            self._fail(_("There is no file %(name)r.") % {"name": name})
+        except OSError as error:
+            self._fail(_("Cannot read %(name)r: %(reason)s.") % {"name": name, "reason": error.strerror})
+
+    def _answer(self, entry: Entry, options: Mapping[str, Any]) -> bool:
+        try:
+            hand = _replayed(entry)
+            self.stdout.write(_line_of(self.as_json(hand, options)) if options["json"] else self.as_text(hand, options))
+        except Unanswerable as problem:
+            if options["json"]:
+                refusal = {"ok": False, "at": problem.at, "code": problem.code, "message": str(problem)}
+                self.stdout.write(_line_of(refusal))
+            else:
+                self.stderr.write(_placed(problem, entry))
+            return False
+        return True
+
+    def _fail(self, reason: str) -> NoReturn:
+        self.stderr.write(reason)
+        sys.exit(1)
+
+
+def _replayed(entry: Entry) -> Replay:
+    try:
+        return replay(entry.parse())
+    except RecordRefused as refused:
+        raise Unanswerable(refused.refusal.code, refusal_text(refused.refusal), refused.at) from None
+
+
+def _line_of(answer: Mapping[str, object]) -> str:
+    return json.dumps(answer, ensure_ascii=False)
+
+
+def _placed(problem: Unanswerable, entry: Entry) -> str:
+    facts = {"line": entry.line, "at": problem.at, "reason": problem}
+    if problem.at is None:
+        return _("Record at line %(line)d: %(reason)s") % facts
+    return _("Record at line %(line)d, actions[%(at)d]: %(reason)s") % facts
+
+
+# WAS: A hand told line by line, for a person who may see every card.
+
+
+def narrate(hand: Replay) -> Iterator[str]:
+    game, rules = hand.game, encode(hand.rules)
+    yield wording.table_title(rules)
+    yield from (_INDENT + _labelled(label, value) for label, value in wording.describe_rules(rules))
+
+    yield pgettext("account", "The deal")
+    yield from _hands(hand, hand.steps[0].before if hand.steps else hand.state)
+    yield _INDENT + _labelled(pgettext("account", "Kitty"), wording.cards_text(hand.deal.kitty))
+    if hand.proved:
+        yield _INDENT + _("The deal follows from the record’s proof.")
+
+    if hand.steps:
+        yield pgettext("account", "The play")
+    for step in hand.steps:
+        yield _INDENT + move_text(step.seat, step.action, str(game.summary(step.before)["phase"]))
+        yield from (_INDENT * 2 + wording.remark_text(remark, ()) for remark in game.remarks(step.before, step.after))
+
+    if outcome := game.outcome(hand.state):
+        yield from _result(outcome)
+    else:
+        yield _("Unfinished. To act: %(seats)s") % {"seats": ", ".join(map(wording.seat_name, game.turn(hand.state)))}
+        yield from _hands(hand, hand.state)
+
+
+def move_text(seat: int, action: Action, phase: str) -> str:
+    return f"{wording.seat_name(seat)} {wording.action_text(encode(action), phase)}"
+
+
+def _hands(hand: Replay, state: object) -> Iterator[str]:
+    for seat in range(hand.game.seats(hand.rules)):
+        yield _INDENT + _labelled(wording.seat_name(seat), wording.cards_text(hand.game.view(state, seat).hand))
+
+
+def _result(outcome: Outcome) -> Iterator[str]:
+    yield wording.remark_text(outcome.headline, ())
+    yield from (_INDENT + wording.remark_text(item, ()) for item in outcome.items)
+    yield pgettext("account", "Scores")
+    for seat, score in enumerate(outcome.scores):
+        yield _INDENT + _labelled(wording.seat_name(seat), f"{score:+}" if score else "0")
+
+
+def _labelled(label: str, value: str) -> str:
+    return pgettext("account", "%(label)s: %(value)s") % {"label": label, "value": value}

@@ -1,0 +1,148 @@
+"""Finding a table, and who may look at it."""
+
+import unicodedata
+from datetime import timedelta
+from typing import Any, Final
+
+from django.db.models import Exists, Max, OuterRef, Q
+from django.dispatch import receiver
+from django.http import HttpRequest
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from accounts.clubs.selectors import is_member
+from accounts.common.errors import Conflict, Forbidden, InvalidField
+from accounts.common.limits import guessing
+from accounts.common.transactions import writing
+from accounts.models import User
+from accounts.signals import account_handed_over
+from tables.live import presence
+from tables.live.table import LiveTable, current
+from tables.models import Hand, Seat, Table, Visitor
+
+_LISTED: Final = 30
+_AWAY: Final = timedelta(minutes=10)
+
+
+# WAS: Who may look at a table, and who was there.
+# WAS: A private room's link is its invitation, but each replay's link holds the same id. So the link makes someone a
+# WAS: visitor
+# WAS: only until the room has a replay. After that they may watch, and need the room's code to become one.
+
+
+def visit_table(table_id: str, user: User) -> LiveTable:
+    """The table for someone who may see it. Every door starts here, and so any request counts as being present."""
+    live = current(table_id)
+    if live.seat_of(user.pk):
+        presence.note(table_id, user.pk)
+        require_own_cards(live, user)
+    else:
+        require_admission(live, user)
+    return live
+
+
+def watch(table_id: str, user: User) -> LiveTable:
+    """`visit_table`, for the doors that show the table: its page, snapshot, socket and chat."""
+    live = visit_table(table_id, user)
+    if live.table.is_private and live.seat_of(user.pk) is None and link_is_an_invitation(live):
+        add_visitor(live.table, user)
+    return live
+
+
+def link_is_an_invitation(live: LiveTable) -> bool:
+    """False once a replay's link may have given the table's id to strangers."""
+    return live.hand is None or (live.hand.deal_number == 1 and not live.hand.released)
+
+
+def add_visitor(table: Table, user: User) -> None:
+    if not was_there(table, user):
+        with writing():
+            Visitor.objects.get_or_create(table=table, user=user)
+
+
+def was_there(table: Table, user: User) -> bool:
+    return not strangers_among([user.pk], table)
+
+
+def strangers_among(user_ids: list[int], table: Table) -> set[int]:
+    """Those who have neither a seat nor an invitation. Only a private room has strangers."""
+    if not table.is_private:
+        return set()
+    seated = table.seats.filter(user__in=user_ids).order_by().values_list("user", flat=True)
+    return {*user_ids} - {*seated.union(table.visitors.filter(user__in=user_ids).values_list("user", flat=True))}
+
+
+def require_admission(live: LiveTable, user: User | None) -> None:
+    club_id = live.table.club_id
+    if club_id and not (user and is_member(club_id, user)):
+        raise Forbidden("members_only", _("This table is for the members of its club."))
+
+
+# WAS: Finding a table.
+
+
+def open_tables() -> list[Table]:
+    """Public tables with a free seat, newest first. One whose people have long been away is no use to a stranger."""
+    waiting = Table.objects.filter(status=Table.Status.WAITING, visibility=Table.Visibility.PUBLIC)
+    newest = waiting.order_by("-created_at").select_related("host").prefetch_related("seats")
+    return [table for table in newest[: 4 * _LISTED] if _is_inviting(list(table.seats.all()))][:_LISTED]
+
+
+def look_up(request: HttpRequest, typed: str) -> Table:
+    """`_table_with_code`, for a code that may be a guess."""
+    with guessing(request, "room_code"):
+        return _table_with_code(typed)
+
+
+def _table_with_code(typed: str) -> Table:
+    code = "".join(unicodedata.normalize("NFKC", typed).split())
+    table = Table.objects.filter(code=code).first() if code.isdecimal() else None
+    if table is None:
+        raise InvalidField("code", "invalid_room_code", _("No open room has that code."))
+    return table
+
+
+def _is_inviting(seats: list[Seat]) -> bool:
+    recently = timezone.now() - _AWAY
+    attended = any(seat.user_id and presence.last_seen(seat) > recently for seat in seats)
+    return attended and any(seat.is_free for seat in seats)
+
+
+# WAS: An admin or an organiser who makes a code for somebody's account could use it too. It shows them no card in play.
+
+
+class HandWithheld(Conflict):
+    def __init__(self, message: str) -> None:
+        super().__init__("hand_withheld", message)
+
+    @property
+    def headers(self) -> dict[str, str]:
+        return {"Refresh": "5"}  # so the page turns into the table by itself
+
+
+def require_own_cards(live: LiveTable, user: User) -> None:
+    """For someone with a seat here. It costs no query."""
+    hand = live.hand
+    if hand is None or live.table.id not in user.withheld_deals:
+        return
+    last_withheld = user.withheld_deals[live.table.id]
+    if last_withheld is None and not (live.table.finished_at and hand.released):
+        raise HandWithheld(
+            _("Whoever gave you your code or slip plays at this table, so your seat is auto-played until it finishes.")
+        )
+    if hand.deal_number == last_withheld and not hand.released:
+        raise HandWithheld(
+            _("This hand was dealt before you used your code or slip, so it is auto-played. You join when it is over.")
+        )
+
+
+@receiver(account_handed_over)
+def _withhold_deals(user: User, **_: Any) -> None:
+    held = Exists(Hand.objects.filter(table=OuterRef("pk"), released=False))
+    in_play = Table.objects.filter(Q(status=Table.Status.PLAYING) | held, seats__user=user)
+    user.withheld_deals = dict(in_play.values_list("id").annotate(Max("hands__deal_number")))
+    if user.code_issuer_id:  # at their own table they would hold two seats from the next deal on
+        user.withheld_deals |= dict.fromkeys(
+            in_play.filter(seats__user=user.code_issuer_id).values_list("id", flat=True)
+        )
+    user.save(update_fields=["withheld_deals"])

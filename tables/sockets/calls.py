@@ -1,0 +1,156 @@
+"""A person's own socket, which says when a table of theirs is ready. Every open page holds one, with `?page`."""
+
+import asyncio
+import logging
+from collections import defaultdict
+from contextlib import suppress
+from typing import Any
+
+from channels.layers import get_channel_layer
+from django.utils.translation import gettext as _
+
+from accounts.common import json
+from accounts.common.errors import Refused
+from tables.live import presence
+from tables.live.table import LiveTable
+from tables.models import Seat, Table
+from tables.sockets.base import SocketConsumer, in_thread
+from tables.sockets.heartbeat import HEARTBEAT
+from tables.sockets.limits import CLOSED_FOR_CROWDING, CLOSED_FOR_FLOODING, Displaced
+
+Call = dict[str, Any]
+
+_logger = logging.getLogger(__name__)
+
+
+def call_players(live: LiveTable) -> None:
+    """After a deal or a change of seats, and never after a move. A socket passes on each table only once."""
+    if live.to_act and not live.new_moves:
+        news = {"type": "table.ready", "call": _call(live.table.id, live.table.script)}
+    elif live.table.status == Table.Status.WAITING and any(seat.ready for seat in live.seats):
+        news = {"type": "room.waiting", "table": live.table.id}
+    else:
+        return
+    layer: Any = get_channel_layer()
+    for seat in live.people:
+        if not seat.left:
+            layer.group_send_now(_group_of(seat.user_id), news)
+
+
+class CallConsumer(SocketConsumer):
+    user_id: int
+    is_page: bool
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        self._told: set[str] = set()
+        self.is_page = scope["query_string"] == b"page"
+        if scope["user"]:
+            self.user_id = scope["user"].pk
+            self.groups = [_group_of(self.user_id)]
+        try:
+            await super().__call__(scope, receive, send)
+        finally:
+            _roll.discard(self)
+            with suppress(Exception):  # it lapses by itself if Redis is down
+                for group in self.groups or ():
+                    await self.channel_layer.group_discard(group, self.channel_name)
+
+    async def connect(self) -> None:
+        if not self.scope["user"]:
+            await self.close()
+            return
+        self.inbox.count_against(self.user_id)
+        await self.accept()
+        await in_thread(_note_presence, [self])
+        await self.heartbeat((await in_thread(_calls_by_user, user=self.user_id))[self.user_id])
+        _roll.add(self)
+
+    async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        try:
+            message = json.decode(text_data or bytes_data or "")
+            if not isinstance(message, dict) or message.get("type") != "ping":
+                raise Refused("unknown_message", _("Send a message whose type is “ping”."))
+        except Refused as refusal:
+            await self.send_json({"type": "error", "id": None, **refusal.as_json()})
+        else:
+            await self.send_json({"type": "heartbeat"})
+
+    async def socket_flooded(self, _event: dict[str, Any]) -> None:
+        await self.close(CLOSED_FOR_FLOODING)
+
+    async def socket_displaced(self, _event: dict[str, Any]) -> None:
+        await self.send_json({"type": "error", "id": None, **Displaced().as_json()})
+        await self.close(CLOSED_FOR_CROWDING)
+
+    async def table_ready(self, news: dict[str, Any]) -> None:
+        await self._pass_on(news["call"])
+
+    async def room_waiting(self, news: dict[str, Any]) -> None:
+        if self.is_page:
+            await self.send_json({"type": "room_waiting", "table": news["table"]})
+
+    async def heartbeat(self, calls: list[Call]) -> None:
+        for call in calls:
+            await self._pass_on(call)
+        await self.send_json({"type": "heartbeat"})
+
+    async def _pass_on(self, call: Call) -> None:
+        if call["table"] not in self._told:
+            self._told.add(call["table"])
+            await self.send_json(call)
+
+
+class _Roll:
+    """This process's sockets. One query a heartbeat, for all of them, makes up for any push that was lost."""
+
+    def __init__(self) -> None:
+        self._sockets: set[CallConsumer] = set()
+        self._task: asyncio.Task[None] | None = None
+
+    def add(self, socket: CallConsumer) -> None:
+        self._sockets.add(socket)
+        if self._task is None or self._task.done():
+            self._task = asyncio.create_task(self._beat_while_needed())
+
+    def discard(self, socket: CallConsumer) -> None:
+        self._sockets.discard(socket)
+
+    async def _beat_while_needed(self) -> None:
+        while self._sockets:
+            await asyncio.sleep(HEARTBEAT.total_seconds())
+            try:
+                await in_thread(_note_presence, list(self._sockets))
+                calls = await in_thread(_calls_by_user, user__isnull=False)
+            except Exception as error:
+                _logger.warning("A heartbeat failed: %s", type(error).__name__)
+                continue
+            for socket in list(self._sockets):
+                with suppress(Exception):  # it has just closed
+                    await socket.heartbeat(calls[socket.user_id])
+                await asyncio.sleep(0)  # thousands must not hold up a move
+
+
+def _note_presence(sockets: list[CallConsumer]) -> None:
+    presence.note_on_site({socket.user_id for socket in sockets})
+    presence.note_listening({socket.user_id for socket in sockets if not socket.is_page}, HEARTBEAT * 2)
+
+
+def _calls_by_user(**whose: object) -> dict[int, list[Call]]:
+    playing = Table.objects.filter(status=Table.Status.PLAYING)
+    seats = Seat.objects.filter(table__in=playing, left=False, **whose).order_by("table__created_at")
+    calls = defaultdict(list)
+    for user_id, table_id, script in seats.values_list("user", "table", "table__script"):
+        calls[user_id].append(_call(table_id, script))
+    return calls
+
+
+def _call(table_id: str, script: dict[str, Any] | None) -> Call:
+    event = {"name": script["event_name"], "url": script["event_url"]} if script else None
+    return {"type": "table_ready", "table": table_id, "event": event}
+
+
+def _group_of(user_id: int | None) -> str:
+    return f"calls.{user_id}"
+
+
+_roll = _Roll()

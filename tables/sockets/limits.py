@@ -1,0 +1,119 @@
+"""The limits on an account's connections, and on the messages that one socket sends."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from typing import Any, Final
+
+from django.utils.translation import gettext as _
+
+from accounts.common import bounds
+from accounts.common.bounds import TokenBucket
+from accounts.common.errors import Throttled
+
+Displace = Callable[[], None]
+
+_by_user: dict[int, list[Displace]] = {}
+
+CLOSED_FOR_CROWDING: Final = 4408
+CLOSED_FOR_FLOODING: Final = 4429
+FLOODED: Final = "socket.flooded"
+_DISPLACED: Final = "socket.displaced"
+_EVENT_BYTES: Final = 1024  # what an empty one is taken to cost
+
+Event = dict[str, Any]
+
+
+# WAS: The limit on one account's sockets and long-polls in this process.
+# WAS: The oldest makes room for the newest, so that those which a dead phone left behind never keep its owner out.
+
+
+class Displaced(Throttled):
+    def __init__(self) -> None:
+        message = _("This account has too many connections, so the oldest is closed.")
+        super().__init__("too_many_sockets", message, seconds=5)
+
+
+def enter(user_id: int, displace: Displace) -> None:
+    """`displace` is called if this connection must make room."""
+    own = _by_user.setdefault(user_id, [])
+    own.append(displace)
+    if len(own) > bounds.SOCKETS_PER_ACCOUNT:
+        own.pop(0)()
+
+
+def leave(user_id: int, displace: Displace) -> None:
+    own = _by_user.get(user_id, [])
+    if displace in own:
+        own.remove(displace)
+        if not own:
+            del _by_user[user_id]
+
+
+# WAS: What one socket has sent and we have yet to answer.
+# WAS: Daphne queues a client's messages without limit. They are counted here as they arrive, not as they are answered,
+# WAS: or a flood of slow requests would never seem fast.
+
+
+class Inbox:
+    """Stands in for ASGI's `receive`. A message past the limit is marked `excess`; a flood becomes one event."""
+
+    def __init__(self, receive: Callable[[], Awaitable[Event]]) -> None:
+        self._receive = receive
+        self._events: asyncio.Queue[Event] = asyncio.Queue()
+        self._unanswered_bytes = 0
+        self._messages = TokenBucket(bounds.MESSAGE_BURST, bounds.MESSAGES_PER_SECOND)
+        self._refusals = TokenBucket(bounds.MESSAGE_BURST, bounds.REFUSALS_PER_SECOND)
+        self._user_id: int | None = None
+        self._has_ended = False
+        self._filling = asyncio.create_task(self._fill())
+
+    async def receive(self) -> Any:
+        event = await self._events.get()
+        self._unanswered_bytes -= _size(event)
+        return event
+
+    def count_against(self, user_id: int) -> None:
+        """From now on the socket is one of that account's, and may be displaced by a newer one."""
+        self._user_id = user_id
+        enter(user_id, self._displace)
+
+    def close(self) -> None:
+        self._filling.cancel()
+        if self._user_id is not None:
+            leave(self._user_id, self._displace)
+
+    async def _fill(self) -> None:
+        while (event := await self._receive())["type"] != "websocket.disconnect":
+            if event["type"] == FLOODED:
+                self._end(FLOODED)
+            elif event["type"] != "websocket.receive":
+                self._put(event)
+            elif not self._has_ended:
+                self._count(event)
+        self._has_ended = True
+        self._put(event)
+
+    def _count(self, message: Event) -> None:
+        excess = not self._messages.take()
+        if self._unanswered_bytes > bounds.UNANSWERED_BYTES or (excess and not self._refusals.take()):
+            self._end(FLOODED)
+        else:
+            self._put({**message, "excess": excess})
+
+    def _displace(self) -> None:
+        self._end(_DISPLACED)
+
+    def _end(self, why: str) -> None:
+        if not self._has_ended:
+            self._has_ended = True
+            while not self._events.empty():
+                self._events.get_nowait()
+            self._put({"type": why})
+
+    def _put(self, event: Event) -> None:
+        self._unanswered_bytes += _size(event)
+        self._events.put_nowait(event)
+
+
+def _size(event: Event) -> int:
+    return _EVENT_BYTES + len(event.get("text") or event.get("bytes") or "")

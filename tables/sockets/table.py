@@ -1,0 +1,170 @@
+"""The socket of a table: snapshots out, actions in, and chat both ways."""
+
+import logging
+from contextlib import suppress
+from typing import Any, Final
+
+from django.db import Error as DatabaseFailure
+from django.utils import translation
+from django.utils.translation import gettext as _
+from rest_framework.exceptions import ValidationError
+
+from accounts.common import errors, json
+from accounts.common.error_views import error_for_failure, invalid_input
+from accounts.common.errors import Refused
+from accounts.models import User
+from tables import selectors as tables_selectors
+from tables.api.serializers import ActionRequest
+from tables.chat import services as chat_services
+from tables.chat import sockets
+from tables.chat.api.serializers import SayRequest
+from tables.chat.selectors import at_table
+from tables.live import play, presence
+from tables.live.table import Damaged, LiveTable, follow
+from tables.snapshot import snapshot
+from tables.sockets.base import SocketConsumer, fetch, group_of, in_thread
+from tables.sockets.heartbeat import HEARTBEAT, heart
+from tables.sockets.limits import CLOSED_FOR_CROWDING, CLOSED_FOR_FLOODING, Displaced
+
+_CLOSED_FOR_DAMAGE: Final = 4409
+
+_logger = logging.getLogger(__name__)
+
+
+class TableConsumer(SocketConsumer):
+    """Sockets hold no claim on a seat, so many may be open for one person, dead or alive."""
+
+    user: User
+    table_id: str
+    _sent_version = -1
+    _is_club_spectator = False
+
+    @property
+    def link(self) -> presence.Link:
+        return presence.Link(self.table_id, self.user.pk, self.channel_name)
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        self.user, self.table_id = scope["user"], scope["url_route"]["kwargs"]["table_id"]
+        self.groups = [group_of(self.table_id)]
+        try:
+            await super().__call__(scope, receive, send)
+        finally:
+            if self._sent_version >= 0:
+                heart.discard(self)
+                with suppress(Exception):  # both lapse by themselves if Redis is down
+                    await self.channel_layer.group_discard(group_of(self.table_id), self.channel_name)
+                    if others := heart.other_links(self.link):
+                        await in_thread(presence.vouch, others, HEARTBEAT * 2)
+                    await in_thread(presence.stop_vouching, self.link)
+
+    async def connect(self) -> None:
+        try:
+            live = await in_thread(self._admit) if self.user else None
+        except Damaged:
+            await self.accept()  # a browser is told nothing of a refused handshake
+            await self._close_for_damage()
+            return
+        if live is None:
+            await self.close()
+            return
+        self.inbox.count_against(self.user.pk)
+        await self.accept()
+        await self._push(live)
+        heart.add(self)
+
+    async def websocket_receive(self, event: Any) -> None:
+        request_id = None
+        try:
+            message = json.decode(event.get("text") or event.get("bytes") or "")
+            request_id = message.get("id") if isinstance(message, dict) else None
+            if event["excess"]:
+                raise Refused("too_many_messages", _("Too many messages. Please slow down."))
+            await self._answer(message if isinstance(message, dict) else {})
+        except Damaged:
+            await self._close_for_damage(request_id)
+        except Refused as refusal:
+            await self._send_error(request_id, refusal.as_json())
+        except ValidationError as error:
+            await self._send_error(request_id, invalid_input(error))
+        except DatabaseFailure as failure:
+            _logger.warning("A message was not stored: %s", errors.name_of_error(failure))
+            await self._send_error(request_id, error_for_failure(failure))
+
+    async def socket_flooded(self, _event: dict[str, Any]) -> None:
+        await self._send_error(None, {"code": "flooding", "message": _("Too many messages. The connection is closed.")})
+        await self.close(CLOSED_FOR_FLOODING)
+
+    async def socket_displaced(self, _event: dict[str, Any]) -> None:
+        await self._send_error(None, Displaced().as_json())
+        await self.close(CLOSED_FOR_CROWDING)
+
+    async def table_changed(self, news: dict[str, Any]) -> None:
+        try:
+            await self._catch_up(news["version"], news["step"])
+        except Damaged:
+            await self._close_for_damage()
+
+    async def line_said(self, news: dict[str, Any]) -> None:
+        with suppress(DatabaseFailure):  # it is in the history, and not worth a socket
+            if line := await sockets.line_for(self.user.pk, self.table_id, news["line"]):
+                await self.send_json({"type": "chat", "line": line})
+
+    async def heartbeat(self, version: int) -> None:
+        """A push may have been lost, or the change made by a command in another process."""
+        try:
+            if self._is_club_spectator and await in_thread(self._admit) is None:
+                await self.close()
+                return
+            if version > self._sent_version:
+                with translation.override(self.language):
+                    await self._catch_up(version)
+        except Damaged:
+            await self._close_for_damage()
+        else:
+            await self.send_json({"type": "heartbeat", "version": self._sent_version})
+
+    async def _answer(self, message: dict[str, Any]) -> None:
+        match message.get("type"):
+            case "action":
+                await self._push(await in_thread(play.act, self.table_id, self.user, **ActionRequest.parse(message)))
+                await self.send_json({"type": "ack", "id": message["id"]})
+            case "chat":
+                await in_thread(self._say, SayRequest.parse(message))
+                await self.send_json({"type": "ack", "id": message.get("id")})
+            case "ping":
+                await self.send_json({"type": "heartbeat", "version": self._sent_version})
+            case _:
+                raise Refused("unknown_message", _("Send a message whose type is “action”, “chat” or “ping”."))
+
+    def _say(self, words: dict[str, Any]) -> None:
+        chat_services.say(at_table(self.table_id, self.user), **words)
+
+    def _admit(self) -> LiveTable | None:
+        try:
+            live = tables_selectors.watch(self.table_id, self.user)
+        except Damaged:
+            raise
+        except Refused:
+            return None
+        presence.vouch([self.link], HEARTBEAT * 2)
+        return live
+
+    async def _catch_up(self, version: int, step: bytes | None = None) -> None:
+        if version > self._sent_version:
+            await self._push(follow(self.table_id, version, step) or await fetch(self.table_id, version))
+
+    async def _push(self, live: LiveTable) -> None:
+        if live.table.version > self._sent_version:
+            self._sent_version = live.table.version
+            self._is_club_spectator = bool(live.table.club_id) and live.seat_of(self.user.pk) is None
+            await self.send_json({"type": "snapshot", **snapshot(live, self.user.pk)})
+
+    async def _close_for_damage(self, request_id: object = None) -> None:
+        with translation.override(self.language):  # the load that failed may have been another socket's
+            await self._send_error(request_id, Damaged(None).as_json())
+        await self.close(_CLOSED_FOR_DAMAGE)
+
+    async def _send_error(self, request_id: object, error: dict[str, Any]) -> None:
+        await self.send_json(
+            {"type": "error", "id": request_id if isinstance(request_id, str | int) else None, **error}
+        )

@@ -1,0 +1,113 @@
+"""The front page: play at once, find a match, come back to a table, enter a code, or pick from the lobby."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Any
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import get_language
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
+
+from accounts.common import polls
+from accounts.common.errors import Conflict, Refused
+from accounts.selectors import visitor_of
+from engine.catalog import GAMES
+from tables import selectors
+from tables.bots.turns import DEFAULT_LEVEL
+from tables.forms import RulesForm
+from tables.games import Mode, game_or_404, game_tabs, modes_of
+from tables.matching.services import tickets
+from tables.models import Table
+from tables.services import seating
+from tables.wording import describe, game_title, table_title
+from tables.wording.games import LEVEL_NAMES
+
+
+@require_safe
+@never_cache
+def home(request: HttpRequest) -> HttpResponse:
+    if user := visitor_of(request):
+        tickets.step_away(user)  # Back leads here, and may be quicker than the waiting page's own word
+    return _front_page(request)
+
+
+@polls.cheap
+@require_safe
+@never_cache
+def lobby(request: HttpRequest) -> HttpResponse:
+    return _lobby(request).answer(request)
+
+
+@require_POST
+def join_by_code(request: HttpRequest) -> HttpResponse:
+    typed = request.POST.get("code", "")
+    try:
+        table = selectors.look_up(request, typed)
+    except Refused as refusal:
+        return _front_page(request, code=typed, code_error=refusal.message)
+    if user := visitor_of(request):
+        selectors.add_visitor(table, user)
+        with suppress(Conflict):  # with no seat left, they watch
+            seating.join(table.id, user)
+    return redirect(table)
+
+
+def _front_page(request: HttpRequest, **extra: str) -> HttpResponse:
+    user = visitor_of(request)
+    own_tables = seating.tables_of(user).prefetch_related("seats") if user else ()
+    lengths = tickets.queue_lengths(user)
+    context = {
+        "offers": [_offer(game_name, lengths) for game_name in GAMES],
+        "bot_levels": LEVEL_NAMES,
+        "default_level": DEFAULT_LEVEL,
+        "own_tables": _listed(own_tables),
+        "lobby": _lobby(request),
+        "destination": "/",
+        **extra,
+    }
+    return render(request, "tables/home.html", context)
+
+
+def _lobby(request: HttpRequest) -> polls.LivePart:
+    def build() -> polls.LivePart:
+        return polls.LivePart.rendered("tables/lobby.html", {"open_tables": _listed(selectors.open_tables())})
+
+    return polls.shared(request, ("lobby", get_language()), build)
+
+
+def _offer(game_name: str, lengths: dict[Mode, int]) -> dict[str, Any]:
+    modes = modes_of(game_name)
+    queues = [(mode, lengths[mode]) for mode in modes]
+    title, has_lesson = game_title(game_name), GAMES[game_name].lesson is not None
+    return {"game": game_name, "title": title, "modes": modes, "queues": queues, "has_lesson": has_lesson}
+
+
+def _listed(tables: Iterable[Table]) -> list[dict[str, Any]]:
+    return [
+        {
+            "table": table,
+            "title": table_title(table.rules),
+            "seats": len(table.seats.all()),
+            "taken": sum(not seat.is_empty for seat in table.seats.all()),
+        }
+        for table in tables
+    ]
+
+
+@require_safe
+def rules(request: HttpRequest, game_name: str | None = None) -> HttpResponse:
+    """A link from a table or a tournament has its rules in the query, and the page then shows their figures."""
+    game = game_or_404(game_name)
+    form = RulesForm(game, request.GET)
+    if not form.is_valid():
+        raise Http404
+    from_table = any(name in request.GET for name in form.fields)
+    context = {
+        **game_tabs(game),
+        "has_lesson": game.lesson is not None,
+        "rules": form.rules,
+        "terms": describe(form.rules, form.options) if from_table else None,
+    }
+    return render(request, [f"tables/rules/{game.name}.html", "tables/rules/base.html"], context)

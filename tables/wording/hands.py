@@ -1,0 +1,229 @@
+"""What happens in a hand: actions, why the engine refused one, and the lines of a result."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Final
+
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, ngettext_lazy, pgettext_lazy
+
+from engine.cards import Cards
+from engine.errors import IllegalAction
+from engine.game import Remark
+from tables.wording.cards import Glossary, cards_text, look_up, shape_name, spell_out, suit_name
+
+Fact = int | str | Cards
+
+# By type, or more narrowly by type and value, or by phase and type.
+_ACTIONS: Final[Glossary] = {
+    "swap": pgettext_lazy("action", "gives away %(cards)s"),
+    "pass": pgettext_lazy("action", "passes"),
+    "bid:pass": pgettext_lazy("action", "does not bid"),
+    "bid": pgettext_lazy("action", "bids %(value)s"),
+    "bid=spring": pgettext_lazy("action", "bids spring"),
+    "double=True": pgettext_lazy("action", "doubles"),
+    "double=False": pgettext_lazy("action", "does not double"),
+    "trump": pgettext_lazy("action", "names %(suit)s as trump"),
+    "trump=none": pgettext_lazy("action", "names no trump suit"),
+    "kitty=True": pgettext_lazy("action", "takes the kitty"),
+    "kitty=False": pgettext_lazy("action", "leaves the kitty"),
+    "bury": pgettext_lazy("action", "buries %(cards)s"),
+    "play": pgettext_lazy("action", "plays %(cards)s"),
+    "spring=True": pgettext_lazy("action", "plays on for spring"),
+    "spring=False": pgettext_lazy("action", "stops with the bid made"),
+}
+_VALUE_NAMES: Final = {"trump": "suit"}  # by type, where `value` is a fact that has words of its own
+
+REFUSALS: Final[Glossary] = {
+    # Data that makes no sense
+    "not_a_record": gettext_lazy("This is not a hand record."),
+    "unknown_format": gettext_lazy("The record's format is missing or unknown: it must be 1."),
+    "unknown_game": gettext_lazy("The rules name no game that is played here."),
+    "bad_option": gettext_lazy("The option “%(field)s” is unknown or has a value that is not allowed."),
+    "bad_deal": gettext_lazy("“%(field)s” is missing or wrong in the deal."),
+    "not_the_pack": gettext_lazy("The hands and the kitty are not a correct deal of this game's pack."),
+    "bad_proof": gettext_lazy("“%(field)s” is missing or wrong in the proof of the shuffle."),
+    "broken_commitment": gettext_lazy("The proof's seed does not match the hash that was published for it."),
+    "deal_not_proved": gettext_lazy("These are not the cards that the proof's seed and randomness deal."),
+    "malformed_action": gettext_lazy("This move cannot be understood: check “%(field)s”."),
+    # The wrong moment
+    "hand_over": gettext_lazy("This hand is over."),
+    "not_your_turn": gettext_lazy("It is not your turn."),
+    "wrong_phase": gettext_lazy("That cannot be done at this stage of the hand."),
+    # Bidding
+    "bid_too_low": gettext_lazy("Bid at least %(lowest)s, or pass."),
+    "no_such_bid": gettext_lazy("Bids go in tens from %(lowest)s to %(highest)s."),
+    "jokers_must_bid": gettext_lazy("You hold both jokers and must bid 3."),
+    "only_spring_is_higher": gettext_lazy("Only spring is higher than the standing bid."),
+    "spring_only_on_first_turn": gettext_lazy("Spring can be bid only on your first turn."),
+    # Choosing cards
+    "no_cards": gettext_lazy("Choose the cards to play."),
+    "cards_not_held": gettext_lazy("You do not hold those cards."),
+    "wrong_card_count": ngettext_lazy("Choose exactly %(count)d card.", "Choose exactly %(count)d cards.", "count"),
+    # Beating a play
+    "leader_cannot_pass": gettext_lazy("It is your lead, so you cannot pass."),
+    "not_a_shape": gettext_lazy("These cards make no shape that can be played."),
+    "rocket_as_kickers": gettext_lazy("At this table the two jokers cannot both be kickers."),
+    "rocket_beats_all": gettext_lazy("Nothing beats the rocket."),
+    "wrong_shape": gettext_lazy("The play to beat is %(shape)s, and your cards are another shape."),
+    "wrong_length": gettext_lazy("The play to beat is %(shape)s of %(count)d cards: yours must be as long."),
+    "too_low": gettext_lazy("Too low: you need %(shape)s higher than the last play."),
+    # Leading and following in a trick
+    "lead_of_mixed_suits": gettext_lazy("Lead cards of one suit. All trumps count as one suit."),
+    "must_follow_suit": gettext_lazy("You hold %(suit)s and must follow with %(count)d of them."),
+    "must_follow_pairs": ngettext_lazy(
+        "You hold a pair of %(suit)s and must play it.",
+        "You hold pairs of %(suit)s and must play %(count)d of them.",
+        "count",
+    ),
+    "must_follow_tractor": gettext_lazy("You hold a tractor of %(length)d pairs in %(suit)s and must play it."),
+    "must_follow_tractors": gettext_lazy(
+        "You hold tractors in %(suit)s and must play %(count)d of them, %(pairs)d pairs in all."
+    ),
+    "must_follow_dragon": gettext_lazy("You hold a dragon and must play it."),
+    "must_ruff_with_pairs": ngettext_lazy(
+        "To answer wholly with trumps, you must include a pair of them.",
+        "To answer wholly with trumps, you must include %(count)d pairs of them.",
+        "count",
+    ),
+}
+
+_HEADLINES: Final[Glossary] = {
+    "landlord_won": gettext_lazy("The landlord wins"),
+    "farmers_won": gettext_lazy("The farmers win"),
+    "redeal": gettext_lazy("Nobody bid: the cards are dealt again"),
+    "showdown": gettext_lazy("Nobody bid: %(seat)s loses the showdown"),
+}
+
+_SCORE_ITEMS: Final[Glossary] = {
+    "stake": pgettext_lazy("score", "Stake %(value)s"),
+    "bid": pgettext_lazy("score", "Bid ×%(value)s"),
+    "bombs": ngettext_lazy("%(count)d bomb ×%(factor)d", "%(count)d bombs ×%(factor)d", "count"),
+    "rocket": gettext_lazy("Rocket ×%(factor)d"),
+    "spring": gettext_lazy("Spring ×%(factor)d"),
+    "reverse_spring": gettext_lazy("Farmers' spring ×%(factor)d"),
+    "capped": gettext_lazy("×%(uncapped)d capped at ×%(factor)d"),
+    "doubled": gettext_lazy("Doubling for %(seat)s ×%(factor)d"),
+    "showdown_most": gettext_lazy("%(seat)s holds the most jokers and 2s (%(count)d)"),
+    "showdown_big_joker": gettext_lazy("Tied on jokers and 2s (%(count)d); %(seat)s holds the big joker"),
+    "showdown_small_joker": gettext_lazy("Tied on jokers and 2s (%(count)d); %(seat)s holds the small joker"),
+    "showdown_twos_and_aces": gettext_lazy("Tied on jokers and 2s; %(seat)s holds the most 2s and aces (%(count)d)"),
+    "showdown_tied": gettext_lazy("The showdown is a tie"),
+    "showdown_payment": gettext_lazy("%(seat)s pays %(value)d to each of the others"),
+    "score_bid": pgettext_lazy("score", "Bid %(bid)s"),
+    "score_spring_bid": pgettext_lazy("score", "Bid spring"),
+    "score_captured": gettext_lazy("The landlord took %(points)d points in tricks"),
+    "score_landlord_fined": gettext_lazy("The landlord's failed throws −%(fine)d"),
+    "score_farmers_fined": gettext_lazy("The farmers' failed throws +%(fine)d"),
+    "score_points": gettext_lazy("The landlord ends with %(points)d points"),
+    "score_payout": pgettext_lazy("score", "%(row)s ×%(times)d"),
+    "score_blind": gettext_lazy("Kitty left alone ×%(factor)d"),
+}
+
+_CONFIRMATIONS: Final[Glossary] = {
+    "confirm_throw": gettext_lazy(
+        "Throw %(cards)s? If anyone can beat a part of it, the throw fails and you are fined."
+    ),
+    "confirm_bid_out_of_reach": gettext_lazy(
+        "Burying %(buried)d points leaves %(left)d in play, short of your bid of %(bid)d. Bury them anyway?"
+    ),
+}
+
+_COMMENTARY: Final[Glossary] = {
+    "swapped_to_next": gettext_lazy("Each player's three cards go to the next seat"),
+    "swapped_to_previous": gettext_lazy("Each player's three cards go to the previous seat"),
+    "became_landlord": gettext_lazy("%(seat)s is landlord with a bid of %(value)s"),
+    "landlord_by_spring": gettext_lazy("%(seat)s is landlord with a bid of spring"),
+    "landlord_by_default": gettext_lazy("Nobody bid, so %(seat)s is landlord at %(value)s"),
+    "kitty_shown": gettext_lazy("The kitty is shown and goes to %(seat)s: %(cards)s"),
+    "kitty_taken": gettext_lazy("%(seat)s takes the kitty: %(cards)s"),
+    "played_shape": "%(shape)s",
+    "throw_stood": gettext_lazy("The throw by %(seat)s stands"),
+    "throw_failed": gettext_lazy(
+        "The throw fails: %(seat)s is fined %(fine)d and must lead %(cards)s. The landlord has %(total)d"
+    ),
+    "ruff": gettext_lazy("%(seat)s ruffs"),
+    "overruff": gettext_lazy("%(seat)s overruffs"),
+    "dragon": gettext_lazy("%(seat)s plays a dragon"),
+    "trick_to_landlord": gettext_lazy("%(seat)s wins the trick and %(points)d points, making %(total)d"),
+    "trick_to_farmer": gettext_lazy("%(seat)s wins the trick and keeps %(points)d points from the landlord"),
+}
+
+REMARKS: Final[Glossary] = {**_HEADLINES, **_SCORE_ITEMS, **_CONFIRMATIONS, **_COMMENTARY}
+
+ROWS_WON: Final[Glossary] = {
+    "bid_spring": gettext_lazy("Spring bid and made"),
+    "spring": gettext_lazy("Every trick won: spring"),
+    "made": gettext_lazy("Bid made"),
+}
+
+ROWS_LOST: Final[Glossary] = {
+    "bid_spring": gettext_lazy("Spring bid and lost"),
+    "spring": gettext_lazy("Played on for spring and lost"),
+    "down": gettext_lazy("Short of the bid"),
+    "far_down": gettext_lazy("Under half the bid"),
+    "shut_out": pgettext_lazy("score", "Zero points or fewer"),
+}
+
+
+# WAS: The facts of a refusal or a remark, ready to go into a sentence.
+
+
+def sentence(glossary: Glossary, code: str, facts: Mapping[str, Fact], names: Sequence[str] = ()) -> str:
+    """A code that is new, or that comes without the facts that its sentence needs, is spelled out with its facts."""
+    words = {name: _in_words(name, fact, names) for name, fact in facts.items()}
+    try:
+        return glossary[code] % words
+    except KeyError:
+        details = ", ".join(map(str, words.values()))
+        return f"{spell_out(code)}: {details}" if details else spell_out(code)
+
+
+def seat_name(seat: int) -> str:
+    """For a player whose name is not known. The number is the record's."""
+    return _("Seat %(number)d") % {"number": seat}
+
+
+def _in_words(name: str, fact: Fact, names: Sequence[str]) -> int | str:
+    match name, fact:
+        case "seat", int(seat):
+            return names[seat] if 0 <= seat < len(names) else seat_name(seat)
+        case "suit", str(suit):
+            return suit_name(suit)
+        case "shape", str(shape):
+            return shape_name(shape)
+    return cards_text(fact) if isinstance(fact, tuple) else fact
+
+
+# WAS: What a seat did, for an account of a hand.
+
+
+def action_text(action: Mapping[str, Any], phase: str) -> str:
+    """What follows the player's name, for an action in a record's form that was taken in `phase`."""
+    kind = action["type"]
+    narrower = (f"{kind}={action.get('value')}", f"{phase}:{kind}")
+    code = next((code for code in narrower if code in _ACTIONS), kind)
+    facts = {
+        _VALUE_NAMES.get(kind, name) if name == "value" else name: tuple(value) if name == "cards" else value
+        for name, value in action.items()
+        if name not in ("type", "seat")
+    }
+    return sentence(_ACTIONS, code, facts)
+
+
+# WAS: Why the engine said no.
+
+
+def refusal_text(refusal: IllegalAction) -> str:
+    return sentence(REFUSALS, refusal.code, refusal.facts)
+
+
+# WAS: Headlines, the lines of a score, questions to confirm, and commentary.
+
+
+def remark_text(remark: Remark, names: Sequence[str]) -> str:
+    """`names` are the players', by seat."""
+    facts = dict(remark.facts)
+    match facts:
+        case {"key": str(key), "payout": int(payout)}:
+            facts |= {"row": look_up(ROWS_WON if payout > 0 else ROWS_LOST, key), "times": abs(payout)}
+    return sentence(REMARKS, remark.code, facts, names)

@@ -1,0 +1,182 @@
+from datetime import UTC, date, datetime, timedelta
+from math import inf, isnan
+
+import pytest
+import time_machine
+from django.db import connection
+from django.db.models import F
+from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
+
+from config.admin.dashboard.views import draw_chart
+from config.celery import app
+from config.ops.metrics import checks, figures, processes
+from config.ops.metrics.figures import gather
+from config.ops.metrics.processes import Board, BotTime, Counter
+from config.ops.tasks import queue_if_due, run_checks
+from tables.bots import turns
+from tables.live import presence
+from tables.models import Hand, LedgerEntry
+from tests.config.admin.dashboard.scraping import scrape
+from tests.support.tasks import work_off
+
+
+def add_hands(like, *ends, **fields):
+    """Copies of a hand, each with a balanced pair of entries."""
+    for end in ends:
+        hand = Hand.objects.get(pk=like.pk)
+        hand.pk, hand.deal_number = None, Hand.objects.count() + 1
+        vars(hand).update(ended_at=end, settled_at=end, **fields)
+        hand.save()
+        LedgerEntry.objects.bulk_create(LedgerEntry(hand=hand, seat=n, amount=2 * n - 1) for n in (0, 1))
+
+
+def test_live_tables_are_counted_by_game_and_a_hand_until_it_is_settled(party, operator):
+    table = party()
+    party(1, ready=False, rules={"game": "chuxiong"})
+    table.play_hand()
+    seen = scrape(operator)
+    assert [seen[f"tables {game}"] for game in ("classic playing", "classic waiting", "chuxiong waiting")] == [1, 0, 1]
+    assert (seen["unsettled_hands"], seen["hands 0"]) == (1, 1)
+    work_off()
+    seen = scrape(operator)
+    assert (seen["tables classic playing"], seen["unsettled_hands"], seen["hands 0"]) == (0, 0, 1)
+
+
+def test_a_person_is_online_once_over_all_processes_and_a_bot_never(party, make_user):
+    table = party(2, ready=False)
+    Board("online").post({table.users[0].pk, make_user().pk, make_user(is_bot=True).pk})
+    presence.vouch([presence.Link(table.id, make_user().pk, "a spectator")], timedelta(seconds=20))
+    processes.post_online()
+    assert processes.count_online() == 4
+
+
+def test_someone_at_no_table_is_online_too(browser_of, api_client, make_user):
+    browser_of(make_user()).get("/")
+    api_client(make_user()).get("/api/v1/me/")
+    api_client().get("/")
+    assert processes.count_online() == 2
+
+
+def test_days_turn_at_midnight_in_the_sites_zone(party, make_user):
+    like, midnight = party().hand, datetime(2030, 3, 9, 16, tzinfo=UTC)
+    before = midnight - timedelta(seconds=1)
+    add_hands(like, before, midnight, midnight, midnight - timedelta(days=30))
+    add_hands(like, midnight, counts=False)
+    for joined, kind in [(before, {}), (before, {}), (midnight, {}), (midnight, {"is_guest": True})]:
+        make_user(date_joined=joined, **kind)
+    make_user(date_joined=midnight, is_bot=True)
+    with time_machine.travel(midnight + timedelta(hours=1)):
+        assert {day: n for day, n in figures.hands_by_day().items() if n} == {date(2030, 3, 9): 1, date(2030, 3, 10): 2}
+        assert {day: n for day, n in figures.sign_ups_by_day().items() if n} == {
+            date(2030, 3, 9): 2,
+            date(2030, 3, 10): 1,
+        }
+
+
+def test_the_tally_counts_each_hand_once_as_time_passes(party):
+    like = party().hand
+    with time_machine.travel(datetime(2030, 3, 9, 15, 57, tzinfo=UTC), tick=False) as clock:
+        for played in range(1, 9):
+            add_hands(like, timezone.now() - timedelta(seconds=5))  # committed a little after it ended
+            assert sum(figures.hands_by_day().values()) == played
+            clock.shift(timedelta(seconds=45))
+        assert list(figures.hands_by_day().values())[-2:] == [5, 3]
+
+
+@pytest.mark.parametrize(("most", "top"), [(0, 2), (2, 2), (5, 6), (7, 10), (401, 600), (1_000_000, 1_000_000)])
+def test_a_chart_has_a_round_top_and_shows_the_smallest_day(most, top):
+    drawn = draw_chart({date(2030, 1, 1): 0, date(2030, 1, 2): min(most, 1), date(2030, 1, 3): most})
+    assert drawn.levels[-1][0] == top
+    assert [bar.height > 0 for bar in drawn.bars] == [False, most > 0, most > 0]
+    assert drawn.bars[-1].y >= drawn.levels[-1][1]
+
+
+def test_a_wrong_ledger_is_found_among_new_hands_at_once_and_old_ones_in_a_round(party, operator, monkeypatch):
+    monkeypatch.setattr(checks, "STRETCH", 4)
+    add_hands(party().hand, *[timezone.now()] * 12)
+    assert isnan(scrape(operator)["ledger_balances"])
+    checks.check_ledger()
+    assert scrape(operator)["ledger_balances"] == 1
+
+    hands = sorted(set(LedgerEntry.objects.values_list("hand", flat=True)))
+    edited = LedgerEntry.objects.filter(hand__in=[hands[5], hands[-1]], seat=0)
+    edited.update(amount=F("amount") + 1)
+    checks.check_ledger()
+    assert hands[-1] in checks.latest_ledger_check().unbalanced
+    for _ in range(hands[-1] // 4):
+        checks.check_ledger()
+    assert scrape(operator)["ledger_balances"] == 0
+    assert f"2 hands do not balance: #{hands[5]} #{hands[-1]}" in operator.get("/admin/").text
+
+    edited.update(amount=F("amount") - 1)
+    checks.check_ledger()
+    assert scrape(operator)["ledger_balances"] == 1
+
+
+def test_beats_age_and_tasks_wait_until_a_worker_takes_them(operator, wait, monkeypatch):
+    monkeypatch.setattr(processes, "_rounds", {})
+    quick, slow = processes.record_each_run(lambda: None), processes.record_each_run(lambda: None)
+    quick()
+    processes.ping_workers()
+    processes.ping_workers()
+    queue_if_due()
+    seen = scrape(operator)
+    assert (seen["sweeper_beat_age_seconds"], seen["worker_beat_age_seconds bots"]) == (inf, inf)
+    assert [seen[f"queue_depth {queue}"] for queue in app.amqp.queues] == [2, 1, 1]
+
+    slow()
+    processes.ping_workers()
+    wait(0)
+    assert scrape(operator)["queue_depth tables"] == 0
+    assert "All is well" in operator.get("/admin/").text
+
+    wait(40)
+    quick()
+    processes.ping_workers()
+    seen = scrape(operator)
+    assert (seen["sweeper_beat_age_seconds"], seen["worker_beat_age_seconds bots"]) == (40, 40)
+    assert "Needs attention" in operator.get("/admin/").text
+
+
+def test_bot_time_is_weighed_over_all_workers(operator):
+    turns._turns.clear()
+    for seconds in (0.1, 0.1, 0.4):
+        turns.note_thinking_time(seconds)
+    processes.post_workload()
+    Board("workload").post(processes._Note(Counter(bots=7), BotTime(1, 1.0, 1.0)))
+    assert scrape(operator)["queue_depth bots"] == 7
+    assert "Mean 400 ms <small>longest 1000 ms" in operator.get("/admin/").text
+
+
+def test_more_tables_and_hands_take_no_more_queries(party, operator, wait):
+    def queries():
+        operator.get("/admin/dashboard/panels/")
+        with CaptureQueriesContext(connection) as captured:
+            assert "Stuck tables" in operator.get("/admin/dashboard/panels/").text
+        return len(captured)
+
+    like = party(clock=5).hand
+    with time_machine.travel(timezone.now() + timedelta(minutes=5), tick=False):
+        few = queries()
+    for _ in range(3):
+        party(clock=5)
+    add_hands(like, *(timezone.now() - timedelta(days=ago) for ago in range(1, 20)))
+    with time_machine.travel(timezone.now() + timedelta(minutes=5), tick=False):
+        assert queries() == few <= 16
+
+
+def test_no_query_walks_the_hands_the_ledger_or_the_finished_tables(party):
+    party()
+    with CaptureQueriesContext(connection) as captured:
+        gather()
+        run_checks()
+    is_sqlite, plans = connection.vendor == "sqlite", []
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT 1" if is_sqlite else "SET enable_seqscan = off")
+        for query in captured:
+            cursor.execute(("EXPLAIN QUERY PLAN " if is_sqlite else "EXPLAIN ") + query["sql"])
+            plans += [row[-1] for row in cursor.fetchall()]
+        cursor.execute("SELECT 1" if is_sqlite else "RESET enable_seqscan")
+    assert [step for step in plans if "SCAN tables_" in step or "Seq Scan on tables_" in step] == []
+    assert all(index in "".join(plans) for index in ("hands_by_end", "hands_unsettled", "users_by_joining"))

@@ -1,0 +1,71 @@
+"""The tightest case: five players, in English and in large text."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.system.browser.axe import serious_findings
+from tests.system.browser.phone import SIDEWAYS, UPRIGHT
+from tests.system.browser.stacking import CHUXIONG
+
+pytestmark = pytest.mark.slow
+
+SPILLING = """() => [...document.querySelectorAll("#controls button, #tools button")].filter((button) => {
+  const words = document.createRange();
+  words.selectNodeContents(button);
+  return words.getBoundingClientRect().width > button.clientWidth || button.getBoundingClientRect().right > innerWidth;
+}).map((button) => button.textContent)"""
+
+
+@pytest.fixture
+def five(stacked, phone):
+    phone.context.add_cookies([{"name": "django_language", "value": "en", "url": phone.server.url}])
+    others = stacked(CHUXIONG | {"players": 5})
+    phone.page.evaluate("preferences.set('large-text', true)")
+    return others
+
+
+def each_way(phone):
+    for size in (SIDEWAYS, UPRIGHT):
+        phone.page.set_viewport_size(size)
+        yield size
+
+
+def win_the_bidding(table):
+    table.act(0, "bid", 40)
+    for seat in range(1, 5):
+        table.act(seat, "pass")
+
+
+def test_every_word_keeps_within_its_button(five, phone):
+    def spilling_beside(name):
+        expect(phone.page.get_by_role("button", name=name, exact=True)).to_be_visible()
+        return [word for _ in each_way(phone) for word in phone.page.evaluate(SPILLING)]
+
+    assert spilling_beside("Spring") == []
+    win_the_bidding(five)
+    assert spilling_beside("Diamonds") == []
+    while len(five.snapshot()["view"]["hand"]) > 8:
+        any(client.take_turn(five.id) for client in five.clients)
+    assert spilling_beside("Last trick") == []
+
+
+@pytest.fixture
+def finished(five, phone):
+    win_the_bidding(five)
+    five.auto_play(*range(5))
+    expect(phone.table.result).to_be_visible()
+
+
+@pytest.mark.usefixtures("finished")
+def test_the_result_keeps_its_main_buttons_in_view(phone):
+    for _ in each_way(phone):
+        for role, name in (("link", "Home"), ("button", "Play again")):
+            expect(phone.table.result.get_by_role(role, name=name)).to_be_in_viewport(ratio=1)
+        assert serious_findings(phone.page) == []
+
+
+@pytest.mark.usefixtures("finished")
+def test_in_a_replay_the_near_name_gives_way_to_the_tools(phone):
+    phone.tap("Replay and review", "link")
+    name, count = (phone.page.locator(f"#own-plate {part}").bounding_box() for part in (".name", ".count"))
+    assert name["x"] + name["width"] <= count["x"]

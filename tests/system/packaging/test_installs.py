@@ -1,0 +1,74 @@
+"""Installed as a user would, into an environment of its own, and run outside the checkout."""
+
+import re
+import subprocess
+import sys
+from zipfile import ZipFile
+
+import httpx
+import pytest
+
+from tests.support import ROOT
+from tests.support.requirements import require
+from tests.support.servers import PLAIN_HTTP, Server, play_to_the_end
+
+pytestmark = pytest.mark.slow
+
+
+def run(*command):
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+
+
+@pytest.fixture(scope="module")
+def wheel(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("dist")
+    run(sys.executable, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", folder, ROOT)
+    return next(folder.glob("dizhu-*.whl"))
+
+
+@pytest.fixture
+def git_url():
+    require((ROOT / ".git").exists(), "this is not a git checkout")
+    return f"git+{ROOT.as_uri()}"
+
+
+@pytest.fixture(scope="module")
+def programs(tmp_path_factory):
+    """Those of a new environment. The second install finds its dependencies there, and nothing of the first."""
+    folder = tmp_path_factory.mktemp("venv")
+    run(sys.executable, "-m", "venv", folder)
+    return folder / "bin"
+
+
+@pytest.fixture(params=["wheel", "git_url"])
+def installed(request, programs):
+    source = request.getfixturevalue(request.param)
+    run(programs / "pip", "install", "--no-compile", "--constraint", ROOT / "constraints.txt", source)
+    yield programs / "dizhu"
+    run(programs / "pip", "uninstall", "--yes", "dizhu")
+
+
+def test_the_wheel_holds_both_experts_weights_in_under_3_mb(wheel):
+    with ZipFile(wheel) as built:
+        sizes = {file.filename: file.file_size for file in built.filelist if file.filename.endswith((".npy", ".npz"))}
+    assert set(sizes) == {"engine/classic/bots/expert/weights.npz", "engine/chuxiong/bots/fast/policy.npy"}
+    assert sum(sizes.values()) < 3_000_000
+
+
+def test_an_installed_copy_serves_its_pages_and_plays_a_hand_of_each_game(tmp_path, installed):
+    (tmp_path / "tables.py").write_text("raise SystemExit('a file in the working directory was imported')")
+
+    with (
+        Server(tmp_path, command=[installed], migrate=True, PYTHONPATH="") as server,
+        httpx.Client(base_url=server.url, **PLAIN_HTTP) as visitor,
+    ):
+        welcome, front_page = server.output, visitor.get("/").text
+        assert "创建房间" in front_page
+        assert {visitor.get(path).status_code for path in re.findall(r'="(/static/[^"]+)"', front_page)} == {200}
+        player = server.register()
+        for game in ("classic", "chuxiong"):
+            table = player.post("tables/against-bots/", rules={"game": game}, hands=1, clock=600)["id"]
+            totals = play_to_the_end(table, player)["totals"]
+            assert (any(totals), sum(totals)) == (True, 0)
+        assert server.output == welcome

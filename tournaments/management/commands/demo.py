@@ -1,0 +1,102 @@
+"""A club of bots and their tournament, so that a new site has something to show."""
+
+from argparse import ArgumentParser
+from dataclasses import dataclass
+from typing import Any, Final
+
+from django.contrib.auth.hashers import make_password
+from django.core.management import BaseCommand, CommandError, call_command
+from django.db import DatabaseError, transaction
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+from django.utils.translation import gettext as _
+
+from accounts.clubs.models import Club
+from accounts.clubs.services import add_member, create_club
+from accounts.clubs.services.members import owned_by
+from accounts.models import User
+from config.ops import database
+from config.settings import proxies
+from engine.catalog import GAMES
+from tournaments.models import Tournament
+from tournaments.services import entries, planning
+
+BOTS: Final = 12
+
+
+@dataclass(frozen=True)
+class Login:
+    username: str
+    password: str | None  # None once it has been changed
+
+
+@dataclass(frozen=True)
+class Demo:
+    tournament: Tournament
+    organiser: Login
+    member: Login
+
+
+@transaction.atomic  # or a running server could start the tournament before its players are in
+def set_up() -> Demo:
+    """Adds only what is missing, and a new tournament if the last is over."""
+    organiser = _account("organiser", _("Demo organiser"), can_log_in=True)
+    member = _account("member", _("Demo member"), can_log_in=True)
+    bots = [_account(f"bot{n}", _("Demo bot %(number)d") % {"number": n}) for n in range(1, BOTS + 1)]
+    club = owned_by(organiser).first()
+    club = club or create_club(organiser, _("Demo club"), _("Made by “dizhu demo”. All of its players are bots."))
+    for user in (member, *bots):
+        add_member(club, user)
+    tournament = club.tournaments.filter(exhibition=True, finished_at=None).first() or _hold(club, organiser, bots)
+    return Demo(tournament, _login(organiser), _login(member))
+
+
+def _hold(club: Club, organiser: User, bots: list[User]) -> Tournament:
+    rules = {"game": next(iter(GAMES))}
+    plan = planning.Plan(name=_("Bots’ exhibition"), rules=rules, starts_at=timezone.now(), exhibition=True)
+    tournament = planning.create(organiser, club, plan)
+    for bot in bots:
+        entries.check_in(tournament.id, bot)
+    return tournament
+
+
+def _account(role: str, display_name: str, *, can_log_in: bool = False) -> User:
+    username = f"{role}-{_secret('username')[:6]}"
+    password = make_password(_password(username) if can_log_in else None)
+    defaults = {"display_name": display_name, "password": password, "is_bot": not can_log_in}
+    return User.objects.get_or_create(username=username, defaults=defaults)[0]
+
+
+def _login(user: User) -> Login:
+    password = _password(user.username)
+    return Login(user.username, password if user.check_password(password) else None)
+
+
+def _password(username: str) -> str:
+    return _secret(f"password:{username}")[:14]
+
+
+def _secret(purpose: str) -> str:
+    """From the site's secret key: the same on every run, and no use for guessing at another site."""
+    return salted_hmac("dizhu demo", purpose, algorithm="sha256").hexdigest()
+
+
+class Command(BaseCommand):
+    help = "Adds a club and a tournament of bots to watch. Run it before `dizhu serve` or beside it."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        address = proxies.address()
+        default = address.origin if address else "http://127.0.0.1:8000"
+        parser.add_argument("--url", default=default, help="where the site is served, for the link")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        try:
+            call_command("migrate", interactive=False, verbosity=0)
+            made = set_up()
+        except DatabaseError as error:
+            raise CommandError(database.unusable(error)) from None
+        self.stdout.write(f"{BOTS} bots play a tournament for as long as `dizhu serve` is running.")
+        self.stdout.write(f"Watch it at {options['url'].rstrip('/')}{made.tournament.get_absolute_url()}")
+        for role, login in (("its organiser", made.organiser), ("a member", made.member)):
+            password = login.password or "(the one that you chose)"
+            self.stdout.write(f"Log in as {role}: username {login.username}, password {password}")

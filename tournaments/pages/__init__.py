@@ -1,1 +1,0 @@
-"""The tournament pages, and the parts of a club that need to know the games."""

@@ -1,0 +1,1 @@
+"""What a club plays outside one tournament: its tables, house rules and season table."""

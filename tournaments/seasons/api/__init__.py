@@ -1,0 +1,1 @@
+"""A club's calendar, tables, house rules and season over REST."""

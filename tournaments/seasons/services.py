@@ -1,0 +1,32 @@
+"""Changing a club's house rules, and opening its tables."""
+
+from dataclasses import replace
+
+from accounts.clubs.models import Club
+from accounts.clubs.selectors import require_staff
+from accounts.clubs.services.clubs import locked
+from accounts.models import User
+from engine.catalog import game_named
+from engine.game import AnyGame
+from tables.live.change import in_words
+from tables.live.table import LiveTable
+from tables.services import rooms
+from tournaments.seasons import selectors
+from tournaments.seasons.selectors import Values, complete_house_rules
+
+
+def change_house_rules(club: Club, by: User, game: AnyGame, *, rules: Values, options: Values) -> None:
+    """What is not named goes back to the game's default. Tables and tournaments that exist keep their rules."""
+    with locked(club) as current:
+        require_staff(club, by)
+        club.house_rules = {**current.house_rules, game.name: complete_house_rules(game, rules, options)}
+        club.save(update_fields=["house_rules"])
+
+
+def open_table(club: Club, host: User, terms: rooms.Terms, *, bots: int = 0) -> LiveTable:
+    """The house rules fill in what `terms` leaves out, unless it names a preset."""
+    if terms.preset is None:
+        with in_words():
+            house = selectors.house_rules_of(club, game_named(terms.rules.get("game")))
+        terms = replace(terms, rules={**house["rules"], **terms.rules}, options={**house["options"], **terms.options})
+    return rooms.open_room(host, replace(terms, club_id=club.pk), bots=bots)

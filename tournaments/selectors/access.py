@@ -1,0 +1,55 @@
+"""Who may see a tournament and who may run it. A `user` here may be a stranger."""
+
+from django.db.models import Q, QuerySet
+from django.utils.translation import gettext as _
+
+from accounts.clubs.models import Club
+from accounts.clubs.selectors import Visitor, clubs_of, is_member, is_staff, require_member, require_staff
+from accounts.common.errors import Forbidden, InvalidField, Missing
+from accounts.models import User
+from accounts.selectors import lock_account
+from tournaments.models import Tournament
+
+
+def find(tournament_id: str) -> Tournament:
+    # PostgreSQL would raise on a NUL.
+    found = Tournament.objects.filter(id=tournament_id).first() if tournament_id.isalnum() else None
+    if found is None:
+        raise Missing("no_such_tournament", _("There is no such tournament."))
+    return found
+
+
+def find_for(tournament_id: str, user: Visitor) -> Tournament:
+    """The site's tournaments are open to all, and a club's to its members."""
+    tournament = find(tournament_id)
+    require_admitted(tournament, user)
+    return tournament
+
+
+def visible_to(user: Visitor) -> QuerySet[Tournament]:
+    return Tournament.objects.filter(Q(club=None) | Q(club__in=clubs_of(user)))
+
+
+def require_admitted(tournament: Tournament, user: Visitor) -> None:
+    if tournament.club:
+        require_member(tournament.club, user)
+
+
+def is_organiser(tournament: Tournament, user: Visitor) -> bool:
+    return is_staff(tournament.club_id, user) if tournament.club_id else bool(user and user.is_staff)
+
+
+def require_organiser(club: Club | None, user: Visitor) -> None:
+    """Of a club's tournaments, or with None of the site's."""
+    if club:
+        require_staff(club, user)
+    elif not (user and user.is_staff):
+        raise Forbidden("not_site_staff", _("Only the site’s staff can run a tournament that belongs to no club."))
+
+
+def require_candidate(tournament: Tournament, player: User) -> None:
+    """A step of a change, for somebody whom an organiser names."""
+    if not lock_account(player.pk).is_active:
+        raise InvalidField("user", "player_barred", _("That player is suspended or banned."))
+    if tournament.club_id and not is_member(tournament.club_id, player):
+        raise InvalidField("user", "player_not_a_member", _("That player is not a member of this club."))

@@ -1,0 +1,98 @@
+"""The organiser's one screen. It is built field by field, and holds neither a card nor a score."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from statistics import median_low
+from typing import Final
+
+from django.utils import timezone
+
+from accounts.models import User
+from tables.live import presence
+from tables.live.table import Damaged, LiveTable, current
+from tables.models import Seat
+from tables.snapshot import name_of
+from tournaments.models import RoundTable, Tournament
+from tournaments.selectors import access
+
+_OFFLINE_AFTER: Final = timedelta(seconds=30)
+
+
+@dataclass(frozen=True, kw_only=True)
+class SeatProgress:
+    number: int
+    name: str
+    user: str | None  # an id; None is a bot
+    to_act: bool
+    slow: bool  # has used half the clock on this turn, or let the last one run out
+    offline: bool
+    auto_play: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class TableProgress:
+    id: str
+    number: int
+    status: str
+    paused: bool
+    hand_number: int
+    hands_played: int
+    hands: int
+    behind: bool  # most tables have played more hands
+    damaged: bool  # its hand does not replay, and must be voided
+    deadline: datetime | None
+    seats: list[SeatProgress]
+
+
+def overview_of(tournament: Tournament, organiser: User) -> list[TableProgress]:
+    access.require_organiser(tournament.club, organiser)
+    return tables_of(tournament)
+
+
+def tables_of(tournament: Tournament) -> list[TableProgress]:
+    """The tables of the latest round, in order. Nobody is flagged at a table that has finished."""
+    latest = RoundTable.objects.filter(round__tournament=tournament, round__number=tournament.round_number)
+    tables = {number: _even_if_damaged(table_id) for number, table_id in latest.values_list("number", "table")}
+    usual = median_low([live.table.hands_played for live in tables.values()] or [0])
+    return [_table(number, live, usual) for number, live in tables.items()]
+
+
+def _even_if_damaged(table_id: str) -> LiveTable:
+    try:
+        return current(table_id)
+    except Damaged as damage:
+        if damage.rest is None:
+            raise
+        return damage.rest
+
+
+def _table(number: int, live: LiveTable, usual: int) -> TableProgress:
+    table = live.table
+    return TableProgress(
+        id=table.id,
+        number=number,
+        status=table.status,
+        paused=table.paused,
+        hand_number=live.hand.number if live.hand else 0,
+        hands_played=table.hands_played,
+        hands=table.hand_count,
+        behind=table.hands_played < usual,
+        damaged=live.state is None and not (live.hand and live.hand.voided),
+        deadline=table.deadline,
+        seats=[_seat(live, seat) for seat in live.seats],
+    )
+
+
+def _seat(live: LiveTable, seat: Seat) -> SeatProgress:
+    table, now = live.table, timezone.now()
+    needed, to_act = seat.user_id is not None and table.finished_at is None, seat in live.to_act
+    dawdling = to_act and not table.paused and now - table.waiting_since > timedelta(seconds=table.clock / 2)
+    return SeatProgress(
+        number=seat.number,
+        name=name_of(seat),
+        user=seat.occupant["user"],
+        to_act=to_act,
+        slow=needed and not seat.auto_play and (dawdling or seat.time_outs > 0),
+        offline=needed and now - presence.last_seen(seat) > _OFFLINE_AFTER,
+        auto_play=needed and seat.auto_play,
+    )

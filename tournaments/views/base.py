@@ -1,0 +1,142 @@
+"""What the tournament pages share: who is let in, and the part of a page that refreshes itself."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, ClassVar, TypeVar
+
+from django.contrib import messages
+from django.contrib.auth.views import redirect_to_login
+from django.db.models import Count, Sum
+from django.forms import Form
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect, render
+from django.utils.decorators import method_decorator
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+from django.views import View
+from django.views.decorators.cache import never_cache
+from django_htmx.http import HttpResponseClientRefresh
+
+from accounts.clubs.models import STAFF_ROLES
+from accounts.clubs.selectors import is_member
+from accounts.common import polls
+from accounts.common.errors import InvalidField, Refused
+from accounts.models import User
+from accounts.selectors import user_of, visitor_of
+from tournaments import wording
+from tournaments.models import Tournament
+from tournaments.selectors import access
+
+T = TypeVar("T")
+
+
+@method_decorator(never_cache, name="dispatch")
+class TournamentPage(View):
+    """The site's tournaments are open to all. At a club's, a stranger is sent to log in and an outsider to the club."""
+
+    needs_login: ClassVar[bool] = False
+
+    @cached_property
+    def tournament(self) -> Tournament:
+        return access.find(self.kwargs["tournament_id"])
+
+    @property
+    def user(self) -> User:
+        return user_of(self.request)
+
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        club, visitor = self.tournament.club, visitor_of(request)
+        if is_member(club.pk, visitor) if club else visitor or not self.needs_login:
+            return super().dispatch(request, *args, **kwargs)
+        if club and visitor:
+            messages.warning(request, _("That tournament is for the members of this club."))
+            return redirect(club)
+        return redirect_to_login(request.path if request.method == "GET" else self.tournament.get_absolute_url())
+
+    def show(self, template: str, **context: Any) -> HttpResponse:
+        return render(self.request, template, {"tournament": self.tournament, **context})
+
+
+@dataclass(frozen=True)
+class _Audience:
+    """Who may follow a tournament, read for all its pollers at once."""
+
+    tournament: Tournament
+    members: set[int] | None  # None: anybody
+    organisers: set[int]
+
+    @classmethod
+    def of(cls, tournament_id: str) -> "_Audience":
+        tournament = access.find(tournament_id)
+        if tournament.club is None:
+            return cls(tournament, None, set(User.objects.filter(is_staff=True).values_list("pk", flat=True)))
+        roles = dict(tournament.club.memberships.values_list("user", "role"))
+        staff = {user for user, role in roles.items() if role in STAFF_ROLES and not tournament.club.closed_at}
+        return cls(tournament, set(roles), staff)
+
+
+class LivePage(TournamentPage):
+    """A page with a part that refreshes itself, by polling the page's own address."""
+
+    template: ClassVar[str]
+    for_organisers: ClassVar[bool] = False
+
+    @classmethod
+    def as_view(cls, **options: Any) -> Callable[..., HttpResponseBase]:
+        return polls.cheap(super().as_view(**options))
+
+    def live_part(self) -> polls.LivePart:
+        raise NotImplementedError
+
+    def page_context(self) -> dict[str, Any]:
+        return {}
+
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        if polls.is_poll(request):
+            return self._answer_poll(request, kwargs["tournament_id"])
+        return super().dispatch(request, *args, **kwargs)
+
+    def get(self, request: HttpRequest, **_route: Any) -> HttpResponse:
+        return self.show(self.template, live=self.live_part(), **self.page_context())
+
+    def shared(self, name: str, build: Callable[[Tournament], T], stamp: Callable[[str], object] | None = None) -> T:
+        """Built once for all who read this tournament in this language, and again when it has changed."""
+        tournament_id = self.tournament.id
+        return polls.shared(
+            self.request,
+            (tournament_id, name, get_language()),
+            lambda: build(access.find(tournament_id)),
+            lambda: (stamp or _progress_of)(tournament_id),
+        )
+
+    @method_decorator(never_cache)
+    def _answer_poll(self, request: HttpRequest, tournament_id: str) -> HttpResponse:
+        audience = polls.shared(request, (tournament_id, "audience"), lambda: _Audience.of(tournament_id))
+        admitted = audience.organisers if self.for_organisers else audience.members
+        if admitted is not None and request.user.pk not in admitted:
+            return HttpResponseClientRefresh()  # a redirect would put a whole page inside this one
+        self.tournament = audience.tournament
+        return self.live_part().answer(request)
+
+
+def _progress_of(tournament_id: str) -> object:
+    """Differs whenever the public pages would. A table moves on without changing the tournament's version."""
+    table = "rounds__tables__table"
+    played, ended = Sum(f"{table}__hands_played"), Count(f"{table}__finished_at")
+    found = Tournament.objects.annotate(played=played, ended=ended).get(id=tournament_id)
+    return found.version, found.played, found.ended, wording.is_checking_in(found)
+
+
+# WAS: Handing a valid form to a service.
+
+
+@contextmanager
+def refusal_shown_on(form: Form) -> Iterator[None]:
+    """If a service refuses, its message goes on the form, beside the field that it names."""
+    try:
+        yield
+    except Refused as refusal:
+        field = refusal.field if isinstance(refusal, InvalidField) and refusal.field in form.fields else None
+        form.add_error(field, refusal.message)

@@ -1,0 +1,154 @@
+"""The organiser's pages: the plan, the desk and its rulings."""
+
+from typing import Any, Final
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+
+from accounts.clubs.selectors import club_or_missing, tell_apart
+from accounts.common.errors import Conflict
+from accounts.common.polls import LivePart
+from accounts.selectors import user_of
+from tables.forms import ChangeRulesForm, RulesForm
+from tables.games import game_or_404, game_tabs
+from tournaments import wording
+from tournaments.forms.plan import EditForm, PlanForm
+from tournaments.forms.rulings import FORMS, RulingForm
+from tournaments.models import Entry, Tournament
+from tournaments.seasons.selectors import game_for_tournaments, with_defaults
+from tournaments.selectors import access, lists
+from tournaments.selectors.overview import tables_of
+from tournaments.services import editing, entries, planning
+from tournaments.views.base import LivePage, refusal_shown_on
+
+_LATEST_NOTICES: Final = 5
+
+
+# WAS: Planning a tournament, and changing the plan.
+
+
+@login_required
+def new_tournament(request: HttpRequest, club_id: str | None = None) -> HttpResponse:
+    club, organiser = club_or_missing(club_id) if club_id else None, user_of(request)
+    access.require_organiser(club, organiser)
+    game = game_for_tournaments(club, game_or_404(request.GET.get("game")))
+    data = request.POST if request.method == "POST" else None
+    form, rules_form = PlanForm(data), RulesForm(game, data)
+    if form.is_valid() and rules_form.is_valid():
+        with refusal_shown_on(form):
+            return redirect(planning.create(organiser, club, form.plan(rules_form.rules, rules_form.options)))
+    return _show(request, form, rules_form, club=club)
+
+
+@login_required
+def edit_tournament(request: HttpRequest, tournament_id: str) -> HttpResponse:
+    tournament, organiser = access.find(tournament_id), user_of(request)
+    access.require_organiser(tournament.club, organiser)
+    entries.require_not_started(tournament)
+    opened_game = request.POST.get("opened_game", tournament.rules["game"])
+    game = game_for_tournaments(tournament.club, game_or_404(request.GET.get("game", opened_game)))
+    if game.name == tournament.rules["game"]:
+        game = with_defaults(game, tournament.rules, tournament.options)
+    data = request.POST if request.method == "POST" else None
+    form, rules_form = EditForm(tournament, data), ChangeRulesForm(game, data)
+    if form.is_valid() and rules_form.is_valid():
+        with refusal_shown_on(form):
+            changes = form.plan_changes() | _rule_changes(tournament, rules_form, opened_game)
+            editing.edit(tournament.id, organiser, **changes)
+            messages.success(request, _("The tournament’s settings are saved."))
+            return redirect(tournament)
+    return _show(request, form, rules_form, club=tournament.club, tournament=tournament, opened_game=opened_game)
+
+
+def _rule_changes(tournament: Tournament, form: ChangeRulesForm, opened_game: str) -> dict[str, Any]:
+    """Somebody else may have changed the rules, or even the game, since this form was opened with `opened_game`."""
+    if form.game.name == tournament.rules["game"]:
+        return {
+            "rules": {name: value for name, value in form.rules.items() if value != tournament.rules.get(name)},
+            "options": {name: value for name, value in form.options.items() if value != tournament.options.get(name)},
+        }
+    if form.game.name != opened_game:
+        return {"rules": form.rules, "options": form.options}
+    if form.is_touched:
+        raise Conflict("game_changed", _("Somebody has changed the game meanwhile. Choose its tab to set its rules."))
+    return {}
+
+
+def _show(request: HttpRequest, form: PlanForm, rules_form: RulesForm, **context: object) -> HttpResponse:
+    finer_rules = [field for field in rules_form.advanced_fields if field.name != rules_form.game.first_option]
+    context |= {**game_tabs(rules_form.game), "form": form, "rules_form": rules_form, "finer_rules": finer_rules}
+    return render(request, "tournaments/new.html", context)
+
+
+# WAS: The organiser's one screen. A ruling's form opens above the part that polls, so nothing typed is ever replaced.
+
+
+class DeskPage(LivePage):
+    needs_login = for_organisers = True
+    template = "tournaments/desk.html"
+
+    def get(self, request: HttpRequest, **route: Any) -> HttpResponse:
+        access.require_organiser(self.tournament.club, self.user)
+        return super().get(request, **route)
+
+    def live_part(self) -> LivePart:
+        return self.shared("desk", _overview, _state_of_play)
+
+
+class RulingPage(DeskPage):
+    def page_context(self) -> dict[str, Any]:
+        return {"form": self._form(initial=self.request.GET.dict())}
+
+    def post(self, request: HttpRequest, **_route: str) -> HttpResponse:
+        access.require_organiser(self.tournament.club, self.user)
+        form = self._form(data=request.POST)
+        if form.is_valid():
+            with refusal_shown_on(form):
+                form.carry_out(self.user)
+                messages.success(request, _("Done, and written in the log."))
+                return redirect("tournaments:desk", self.tournament.id)
+        return self.show(self.template, live=self.live_part(), form=form)
+
+    def _form(self, **arguments: Any) -> RulingForm:
+        if self.kwargs["ruling"] not in FORMS:
+            raise Http404
+        return FORMS[self.kwargs["ruling"]](self.tournament, **arguments)
+
+
+def _state_of_play(tournament_id: str) -> object:
+    """The desk also shows who is slow or offline, which changes with nothing stored."""
+    tournament = access.find(tournament_id)
+    return tournament.version, wording.is_checking_in(tournament), tables_of(tournament)
+
+
+def _overview(tournament: Tournament) -> LivePart:
+    tables = tables_of(tournament)
+    field = list(tournament.entries.select_related("user").order_by("registered_at", "pk"))
+    names = tell_apart([entry.user for entry in field], tournament.club, for_staff=True)
+    missing = (Entry.Status.REGISTERED, Entry.Status.WAITING, Entry.Status.DROPPED)
+    context = {
+        "tournament": tournament,
+        "for_staff": True,
+        "tables": [
+            (table, [(seat, names.get(int(seat.user or 0), seat.name)) for seat in table.seats]) for table in tables
+        ],
+        "playing": sum(table.status == "playing" for table in tables),
+        "present": sum(entry.status == Entry.Status.CHECKED_IN for entry in field),
+        "missing": [(entry, names[entry.user_id]) for entry in field if entry.status in missing],
+        "rulings": [(name, FORMS[name].title) for name in _rulings_open(tournament)],
+        "notices": lists.notices_of(tournament).reverse()[:_LATEST_NOTICES],
+    }
+    return LivePart.rendered("tournaments/parts/overview.html", context)
+
+
+def _rulings_open(tournament: Tournament) -> list[str]:
+    if tournament.status == Tournament.Status.SCHEDULED:
+        return ["start", "check-in", "add-time", "withdraw", "cancel"]
+    afterwards = ["void-hand", "correct-score"] if tournament.round_number else []
+    if tournament.is_over:
+        return afterwards
+    switch = "resume" if tournament.paused else "pause"
+    return [switch, "add-time", "substitute", *afterwards, "check-in", "withdraw", "cancel"]

@@ -1,0 +1,157 @@
+"""The list of tournaments, a tournament's own page, and its standings."""
+
+import math
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any, ClassVar, Final
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from accounts.clubs.models import STAFF_ROLES
+from accounts.clubs.selectors import clubs_of, is_local
+from accounts.common.errors import Missing, Refused
+from accounts.common.polls import LivePart
+from accounts.common.views import qr_image
+from accounts.models import User
+from accounts.selectors import visitor_of
+from tables.live import presence
+from tournaments import wording
+from tournaments.exports import downloads
+from tournaments.models import Entry, Notice, Tournament
+from tournaments.selectors import access, lists
+from tournaments.selectors.standings import standings_of
+from tournaments.services import entries
+from tournaments.views.base import LivePage, TournamentPage
+from tournaments.views.progress import Progress
+
+_PAST_A_PAGE: Final = 20
+
+_share_code: Final = lru_cache(maxsize=64)(qr_image)  # drawing one takes longer than the rest of the page
+
+_SCREENFUL: Final = 60
+_LONGEST_COLUMN: Final = 15
+
+
+# WAS: The list of tournaments.
+
+
+@require_safe
+@never_cache
+def directory(request: HttpRequest) -> HttpResponse:
+    user = visitor_of(request)
+    visible, own = access.visible_to(user), lists.entered_by(user)
+    others = visible.exclude(own)
+    context = {
+        "groups": [
+            (_("You have entered"), lists.ahead(visible.filter(own))),
+            (_("In your clubs"), lists.ahead(others.exclude(club=None))),
+            (_("Open to everybody"), lists.ahead(others.filter(club=None))),
+        ],
+        "anything_ahead": visible.filter(finished_at=None).exists(),
+        "past": Paginator(lists.past(visible), _PAST_A_PAGE).get_page(request.GET.get("page")),
+        "own_clubs": clubs_of(user).filter(closed_at=None, memberships__user=user, memberships__role__in=STAFF_ROLES),
+    }
+    return render(request, "tournaments/directory.html", context)
+
+
+# WAS: A tournament's own page, which is also its invitation, and entering and leaving it.
+
+
+class HomePage(LivePage):
+    template = "tournaments/tournament.html"
+
+    def page_context(self) -> dict[str, Any]:
+        tournament = self.tournament
+        url = self.request.build_absolute_uri(tournament.get_absolute_url())
+        return {
+            "is_organiser": access.is_organiser(tournament, self.request.user),
+            "share_url": url,
+            "share_qr": _share_code(url),
+            "is_local": is_local(self.request),
+            "conditions": wording.conditions_of(tournament),
+            "tie_breaks": wording.tie_breaks(tournament),
+            "terms": wording.terms_of(tournament),
+        }
+
+    def live_part(self) -> LivePart:
+        rounds = {str(number): number for number in range(1, self.tournament.round_number + 1)}
+        asked = rounds.get(self.request.GET.get("round", ""))
+        progress = self.shared(f"progress {asked}", lambda tournament: Progress(tournament, asked))
+        visitor = visitor_of(self.request)
+        if visitor:
+            presence.note_on_site([visitor.pk])
+        return progress.for_reader(visitor)
+
+
+class EntryAction(TournamentPage):
+    needs_login = True
+    service: ClassVar[Callable[[str, User], Entry]]
+
+    def post(self, request: HttpRequest, tournament_id: str) -> HttpResponse:
+        try:
+            type(self).service(tournament_id, self.user)
+        except Refused as refusal:
+            messages.error(request, refusal.message)
+        return redirect(self.tournament)
+
+
+class RegisterAction(EntryAction):
+    service = entries.register
+
+
+class CheckInAction(EntryAction):
+    service = entries.check_in
+
+
+class WithdrawPage(EntryAction):
+    service = entries.withdraw
+
+    def get(self, request: HttpRequest, tournament_id: str) -> HttpResponse:
+        return self.show("tournaments/withdraw.html")
+
+
+class ResultsFile(TournamentPage):
+    def get(self, request: HttpRequest, tournament_id: str, extension: str) -> HttpResponse:
+        return downloads.results_of(self.tournament, extension, request.user)
+
+
+class CalendarFile(TournamentPage):
+    def get(self, request: HttpRequest, tournament_id: str) -> HttpResponse:
+        return downloads.date_of(request, self.tournament)
+
+
+# WAS: The standings for a projector, and the hands behind each score.
+
+
+class StandingsPage(LivePage):
+    template = "tournaments/standings.html"
+
+    def live_part(self) -> LivePart:
+        return self.shared("board", _board)
+
+
+def _board(tournament: Tournament) -> LivePart:
+    standings, latest = standings_of(tournament), tournament.round_number
+    rows = [(line, sum(hand.score for hand in line.standing.hands if hand.round == latest)) for line in standings.lines]
+    context = {
+        "tournament": tournament,
+        "final": standings.final,
+        "screens": [rows[first : first + _SCREENFUL] for first in range(0, len(rows), _SCREENFUL)],
+        "columns": math.ceil(min(len(rows), _SCREENFUL) / _LONGEST_COLUMN),
+    }
+    return LivePart.rendered("tournaments/parts/board.html", context)
+
+
+class PlayerPage(TournamentPage):
+    def get(self, request: HttpRequest, tournament_id: str, user_id: int) -> HttpResponse:
+        line = next((line for line in standings_of(self.tournament).lines if line.entry.user_id == user_id), None)
+        if line is None:
+            raise Missing("not_ranked", _("That player is not in the standings."))
+        corrections = lists.notices_of(self.tournament).filter(kind=Notice.Kind.SCORE_CORRECTED, player=user_id)
+        return self.show("tournaments/player.html", entry=line.entry, standing=line.standing, notices=corrections)
