@@ -78,6 +78,11 @@ def require_admission(live: LiveTable, user: User | None) -> None:
         raise Forbidden("members_only", _("This table is for the members of its club."))
 
 
+def can_be_rated(user: User | None) -> bool:
+    """Whether this player may play for a rating. None stands for one of the site's bots."""
+    return user is not None and not user.is_guest and not user.is_bot
+
+
 # WAS: Finding a table.
 
 

@@ -1,11 +1,22 @@
-"""News for the apps above."""
+"""The signals through which the core of `tables` reaches the apps above it, which it may not import."""
 
 from django.dispatch import Signal
 
-# Each is sent after the commit, with `live`: the `LiveTable` as it then stood.
+# Sent after the commit, with `live`: the `LiveTable` as the change left it. A receiver's error is only logged.
 table_changed = Signal()
 hand_settled = Signal()
 table_finished = Signal()
 
-# Sent twice a second by the sweeper, for receivers that look for owed work and queue it.
+# Sent inside the transaction that pays out or reverses a hand, with `table` and `hand`. What a receiver writes is
+# committed together with the ledger entries, and an error in a receiver rolls them back.
+ledger_written = Signal()
+
+# Sent with `user` when someone who is logged in opens the home page.
+home_opened = Signal()
+
+# Sent with `user` before the call banner looks for their tables. Each receiver returns a `Q` that matches the tables
+# to which this user must not be called.
+finding_calls = Signal()
+
+# Sent twice a second by the sweeper. Each receiver queues the work of its own that is due.
 swept = Signal()

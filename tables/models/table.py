@@ -189,6 +189,7 @@ class EventPlan(Struct, frozen=True):
     event_name: str
     round: int = 0  # from 1; 0 at a table that was opened before rounds were noted
     rounds: int = 0  # 0 if the number is not known yet
+    table_number: int = 0  # within the round, from 1; 0 at a table that was opened before it was stored
     redeals: int = 2  # in a row; the next deal that nobody bids on counts as a hand, scoring nothing
     seeds: tuple[str, ...] = ()  # in hex, one for each hand, where the deals are fixed
     bot_seed: str = ""  # with one, the same position always gets the same move

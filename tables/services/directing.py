@@ -20,7 +20,7 @@ from tables.live.change import change, mark_changed, not_playing
 from tables.live.table import Damaged, LiveTable, current
 from tables.models import Hand, Table
 from tables.models.table import EventPlan
-from tables.ratings.services.results import can_be_rated
+from tables.selectors import can_be_rated
 from tables.services import rooms, seating
 from tables.snapshot import Ruling
 

@@ -79,7 +79,7 @@ class TableConsumer(SocketConsumer):
             request_id = message.get("id") if isinstance(message, dict) else None
             if event["excess"]:
                 raise Refused("too_many_messages", _("Too many messages. Please slow down."))
-            await self._answer(message if isinstance(message, dict) else {})
+            await self.answer(message if isinstance(message, dict) else {})
         except Damaged:
             await self._close_for_damage(request_id)
         except Refused as refusal:
@@ -123,7 +123,8 @@ class TableConsumer(SocketConsumer):
         else:
             await self.send_json({"type": "heartbeat", "version": self._sent_version})
 
-    async def _answer(self, message: dict[str, Any]) -> None:
+    async def answer(self, message: dict[str, Any]) -> None:
+        """Handles one message from the client. A subclass adds its own types, and raises `Refused` to refuse one."""
         match message.get("type"):
             case "action":
                 await self._push(await in_thread(play.act, self.table_id, self.user, **ActionRequest.parse(message)))

@@ -14,7 +14,7 @@ from accounts.common import polls
 from accounts.common.errors import Conflict, Refused
 from accounts.selectors import visitor_of
 from engine.catalog import GAMES
-from tables import selectors
+from tables import selectors, signals
 from tables.bots.turns import DEFAULT_LEVEL
 from tables.forms import RulesForm
 from tables.games import Mode, game_or_404, game_tabs, modes_of
@@ -29,6 +29,7 @@ from tables.wording.games import LEVEL_NAMES
 @never_cache
 def home(request: HttpRequest) -> HttpResponse:
     if user := visitor_of(request):
+        signals.home_opened.send(Table, user=user)
         tickets.step_away(user)  # Back leads here, and may be quicker than the waiting page's own word
     return _front_page(request)
 
