@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.db.models import Exists, OuterRef, Q
 from django.dispatch import receiver
 from django.utils.translation import gettext
 
@@ -8,8 +9,8 @@ from accounts.clubs.signals import club_closing, member_left
 from accounts.models import User
 from accounts.signals import account_barred
 from tables.live.table import LiveTable
-from tables.signals import hand_settled, table_finished
-from tournaments.models import RoundTable, Tournament
+from tables.signals import finding_calls, hand_settled, table_finished
+from tournaments.models import Entry, RoundTable, Tournament
 from tournaments.services import entries, rulings, schedule
 
 
@@ -40,3 +41,9 @@ def _wind_up_events(club: Club, by: User, **_: Any) -> None:
             rulings.cancel(tournament.id, by, reason=reason, end_series=tournament.weekly)
         elif tournament.paused:
             rulings.resume(tournament.id, by, reason=reason)
+
+
+@receiver(finding_calls)
+def _do_not_call_the_withdrawn(user: User, **_: Any) -> Q:
+    tournament = OuterRef("round_table__round__tournament")
+    return Q(Exists(Entry.objects.filter(user=user, tournament=tournament, status=Entry.Status.WITHDRAWN)))
