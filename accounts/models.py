@@ -42,7 +42,7 @@ class User(AbstractBaseUser, PermissionsMixin):
     is_active = models.BooleanField(default=True)
     is_staff = models.BooleanField(default=False)
     is_moderator = models.BooleanField(_("moderator"), default=False, db_default=False)  # not staff: see `sanctions`
-    date_joined = models.DateTimeField(default=timezone.now, editable=False)
+    date_joined = models.DateTimeField(_("Created"), default=timezone.now, editable=False)
     erased_at = models.DateTimeField(null=True, blank=True, editable=False)  # the row stays, for others' histories
     socket_epoch = models.PositiveIntegerField(default=0, db_default=0, editable=False)  # raised to close them all
     # The admin or organiser who last made a code that opens this account.
@@ -59,6 +59,8 @@ class User(AbstractBaseUser, PermissionsMixin):
     USERNAME_FIELD = "username"
 
     class Meta:
+        verbose_name = _("User")
+        verbose_name_plural = _("Users")
         indexes = [models.Index(fields=["date_joined"], name="users_by_joining")]
 
     def __str__(self) -> str:

@@ -43,14 +43,19 @@ STAFF_ROLES = (Role.OWNER, Role.ORGANISER)
 class Club(models.Model):
     id = models.CharField(primary_key=True, max_length=20, default=new_club_id, editable=False)
     name = models.CharField(_("Club name"), max_length=names.MAX_DISPLAY_CODE_POINTS)
-    description = models.TextField(blank=True)
-    admission = models.CharField(max_length=10, choices=Admission, default=Admission.INVITATION)
+    description = models.TextField(_("Description"), blank=True)
+    admission = models.CharField(_("Admission"), max_length=10, choices=Admission, default=Admission.INVITATION)
     invite_code = models.CharField(max_length=10, unique=True, default=new_invite_code, editable=False)
     # A game's name to {"rules": {...}, "options": {...}}. The apps that know the games read and check it.
     house_rules = models.JSONField(default=dict, blank=True)
     season_start = models.DateField(null=True, blank=True)
-    created_at = models.DateTimeField(default=timezone.now, editable=False)
-    closed_at = models.DateTimeField(null=True, blank=True)  # from then on its members can only look back
+    created_at = models.DateTimeField(_("Created"), default=timezone.now, editable=False)
+    # from then on its members can only look back
+    closed_at = models.DateTimeField(pgettext_lazy("club", "Closed"), null=True, blank=True)
+
+    class Meta:
+        verbose_name = _("Club")
+        verbose_name_plural = _("Clubs")
 
     def __str__(self) -> str:
         return self.name
