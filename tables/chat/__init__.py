@@ -1,1 +1,1 @@
-"""Talk at tables and in club lobbies."""
+"""Chat at tables and in club lobbies."""

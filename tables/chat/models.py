@@ -9,12 +9,12 @@ MAX_REQUEST_ID: Final = 128
 
 
 class Line(models.Model):
-    """One thing said, at a table or in a club's lobby: a preset's code, or typed text."""
+    """One chat message, at a table or in a club's lobby. It holds either a preset's code or typed text."""
 
     table = models.ForeignKey("tables.Table", models.CASCADE, null=True, related_name="+", db_index=False)
     club = models.ForeignKey("clubs.Club", models.CASCADE, null=True, related_name="+", db_index=False)
     author = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+", db_index=False)
-    seat = models.PositiveSmallIntegerField(null=True)  # the author's at the time
+    seat = models.PositiveSmallIntegerField(null=True)  # the author's seat when the line was sent
     preset = models.CharField(max_length=32, blank=True)
     text = models.TextField(blank=True)
     request_id = models.CharField(max_length=MAX_REQUEST_ID, blank=True)
@@ -40,7 +40,7 @@ class Line(models.Model):
 
 
 class Block(models.Model):
-    """`user` is sent nothing that `blocked` says, and `blocked` is not told."""
+    """`user` receives no messages from `blocked`. `blocked` is not told about it."""
 
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+", db_index=False)
     blocked = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
@@ -57,7 +57,7 @@ class Block(models.Model):
 
 
 class Mute(models.Model):
-    """`user` wants no chat from this table or, with no table, from anywhere."""
+    """`user` has turned off the chat of this table, or all chat if `table` is null."""
 
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+", db_index=False)
     table = models.ForeignKey("tables.Table", models.CASCADE, null=True, related_name="+")

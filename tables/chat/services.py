@@ -1,4 +1,4 @@
-"""Saying something, muting and blocking."""
+"""Sending a chat message, entering a private room's chat, muting and blocking."""
 
 import unicodedata
 from datetime import timedelta
@@ -11,9 +11,9 @@ from django.dispatch import Signal
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from accounts.common import text as common_text
+from accounts.clubs.models import Club
 from accounts.common.errors import InvalidField, Missing, Refused, Throttled
-from accounts.common.text import is_visible
+from accounts.common.text import is_visible, length
 from accounts.common.transactions import writing
 from accounts.models import User
 from accounts.sanctions.selectors import lock_active
@@ -21,92 +21,49 @@ from accounts.site import word_filter
 from tables.chat.models import Block, Line, Mute
 from tables.chat.selectors import Place
 from tables.chat.wording import PRESETS
+from tables.models import Seat
 
 MAX_LENGTH: Final = 120
 _MAX_CODE_POINTS: Final = 5 * MAX_LENGTH
 
 _SPACE = regex.compile(r"\s+")
-_DISRUPTIVE = regex.compile(r"[[\p{Cc}\p{Cs}\p{Bidi_Control}]--\s]", regex.VERSION1)
-_TOWER_OF_ACCENTS = regex.compile(r"((?:\p{M}\p{Cf}*){3})[\p{M}\p{Cf}]*\p{M}")
+_CONTROL_CHARACTERS = regex.compile(r"[[\p{Cc}\p{Cs}\p{Bidi_Control}]--\s]", regex.VERSION1)
+_STACKED_ACCENTS = regex.compile(r"((?:\p{M}\p{Cf}*){3})[\p{M}\p{Cf}]*\p{M}")
 
-# The most lines from one account in each span. They are counted in the database, which all processes share.
-_LIMITS: Final = {timedelta(seconds=10): 5, timedelta(minutes=1): 20}
+# How many lines one account may send in each period. We count rows, so the limit holds across processes.
+_RATE_LIMITS: Final = {timedelta(seconds=10): 5, timedelta(minutes=1): 20}
 
-line_said = Signal()  # with `line`, after the commit
-
-
-# WAS: The rules for what people type.
-
-
-def _clean_text(typed: str) -> str:
-    """One line, with nothing that could reorder or overdraw what is around it. Markup is left as typed."""
-    if len(typed) > _MAX_CODE_POINTS:
-        raise _too_long()
-    text = _SPACE.sub(" ", _DISRUPTIVE.sub("", typed)).strip()
-    text = _TOWER_OF_ACCENTS.sub(r"\1", unicodedata.normalize("NFC", text))
-    if common_text.length(text) > MAX_LENGTH:
-        raise _too_long()
-    if not is_visible(text):
-        raise InvalidField("text", "empty_text", _("Write something to send."))
-    return text
-
-
-def _too_long() -> InvalidField:
-    return InvalidField("text", "text_too_long", _("A message has at most %(most)d characters.") % {"most": MAX_LENGTH})
-
-
-# WAS: The one way to say something, whichever door it came through.
+line_said = Signal()  # sent after the commit, with the argument `line`
 
 
 def say(place: Place, *, preset: str | None = None, text: str | None = None, request_id: str = "") -> Line:
-    """The same words with the same `request_id` are stored once, so a client may retry."""
+    """Stores a message from the API or a socket.
+
+    A repeat with the same `request_id` and content returns the earlier line, so a client may retry.
+    """
     if ban := place.ban_on_speaking():
         raise ban
-    words = _words(place, preset, text)
+    content = _validated_content(place, preset, text)
     with writing():
-        lock_active(place.user)  # also so that lines sent at once all count
-        if request_id and (earlier := place.lines.filter(author=place.user, request_id=request_id, **words).first()):
+        lock_active(place.user)  # this lock also makes the rate limit count concurrent requests
+        if request_id and (earlier := place.lines.filter(author=place.user, request_id=request_id, **content).first()):
             return earlier
-        _check_pace(place.user)
-        place.lock()
+        _check_rate_limit(place.user)
+        _lock_chat(place)
         line = Line.objects.create(
             table_id=place.table_id,
             club_id=place.club_id,
             author=place.user,
             seat=place.seat,
             request_id=request_id,
-            **words,
+            **content,
         )
     transaction.on_commit(lambda: line_said.send_robust(Line, line=line))
     return line
 
 
-def _words(place: Place, preset: str | None, text: str | None) -> dict[str, str]:
-    if (preset is None) == (text is None):
-        raise Refused("preset_or_text", _("Send either “preset” or “text”."))
-    if text is not None:
-        if ban := place.ban_on_typing():
-            raise ban
-        text = _clean_text(text)
-        word_filter.check("text", text)
-        return {"text": text}
-    if preset not in PRESETS:
-        raise InvalidField("preset", "unknown_preset", _("There is no such phrase or emoji."))
-    return {"preset": preset}
-
-
-def _check_pace(user: User) -> None:
-    now = timezone.now()
-    recent = Line.objects.filter(author=user, said_at__gt=now - max(_LIMITS)).order_by("-said_at")
-    times = list(recent.values_list("said_at", flat=True))
-    opens_at = max((times[most - 1] + span for span, most in _LIMITS.items() if len(times) >= most), default=now)
-    if opens_at > now:
-        seconds = ceil((opens_at - now).total_seconds())
-        message = _("You are sending too fast. Try again in %(seconds)d s.") % {"seconds": seconds}
-        raise Throttled("chat_too_fast", message, seconds)
-
-
 def set_mute(user: User, table_id: str | None, *, on: bool) -> None:
+    """Mutes or unmutes one table for the user, or all chat if `table_id` is None."""
     with writing():
         lock_active(user)
         if on:
@@ -128,3 +85,55 @@ def block(user: User, other_id: int) -> Block:
 def unblock(user: User, other_id: int) -> None:
     with writing():
         Block.objects.filter(user=user, blocked=other_id).delete()
+
+
+def _validated_content(place: Place, preset: str | None, text: str | None) -> dict[str, str]:
+    if (preset is None) == (text is None):
+        raise Refused("preset_or_text", _("Send either “preset” or “text”."))
+    if text is not None:
+        if ban := place.ban_on_typing():
+            raise ban
+        text = _clean_text(text)
+        word_filter.check("text", text)
+        return {"text": text}
+    if preset not in PRESETS:
+        raise InvalidField("preset", "unknown_preset", _("There is no such phrase or emoji."))
+    return {"preset": preset}
+
+
+def _clean_text(typed: str) -> str:
+    """Returns the text on one line, without characters that could reorder or cover the text around it.
+
+    Markup is kept as it was typed: pages show it as plain text.
+    """
+    if len(typed) > _MAX_CODE_POINTS:
+        raise _too_long()
+    text = _SPACE.sub(" ", _CONTROL_CHARACTERS.sub("", typed)).strip()
+    text = _STACKED_ACCENTS.sub(r"\1", unicodedata.normalize("NFC", text))
+    if length(text) > MAX_LENGTH:
+        raise _too_long()
+    if not is_visible(text):
+        raise InvalidField("text", "empty_text", _("Write something to send."))
+    return text
+
+
+def _too_long() -> InvalidField:
+    return InvalidField("text", "text_too_long", _("A message has at most %(most)d characters.") % {"most": MAX_LENGTH})
+
+
+def _check_rate_limit(user: User) -> None:
+    now = timezone.now()
+    recent = Line.objects.filter(author=user, said_at__gt=now - max(_RATE_LIMITS)).order_by("-said_at")
+    times = list(recent.values_list("said_at", flat=True))
+    opens_at = max((times[most - 1] + span for span, most in _RATE_LIMITS.items() if len(times) >= most), default=now)
+    if opens_at > now:
+        seconds = ceil((opens_at - now).total_seconds())
+        message = _("You are sending too fast. Try again in %(seconds)d s.") % {"seconds": seconds}
+        raise Throttled("chat_too_fast", message, seconds)
+
+
+def _lock_chat(place: Place) -> None:
+    """Makes line ids rise in commit order, so that a client that asks for the lines after an id misses none."""
+    # Lock a table's first seat instead of the table's row, which every move needs.
+    first_seat, club = Seat.objects.filter(table=place.table_id, number=0), Club.objects.filter(pk=place.club_id)
+    (first_seat if place.table_id else club).select_for_update(no_key=True).get()

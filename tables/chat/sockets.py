@@ -1,4 +1,4 @@
-"""A new line on its way to this process's sockets."""
+"""Delivers a new chat line to the sockets of this process."""
 
 import asyncio
 from typing import Any
@@ -17,7 +17,10 @@ _deliveries: TTLCache[int, asyncio.Task[_Delivery]] = TTLCache(maxsize=1000, ttl
 
 
 async def line_for(user_id: int, table_id: str, line_id: int) -> dict[str, Any] | None:
-    """The line in the active language, if this person is to get it. A table's sockets share one load."""
+    """Returns the line in the active language, or None if this user must not receive it.
+
+    All the sockets of a table share one database query.
+    """
     load = _deliveries.get(line_id)
     if load is None:
         load = _deliveries[line_id] = asyncio.create_task(in_thread(_load, line_id, heart.people_at(table_id)))

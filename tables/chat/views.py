@@ -1,4 +1,4 @@
-"""A club's lobby, and the page where a person undoes their blocks and mutes."""
+"""A club's lobby, and the page where users manage their blocks and mutes."""
 
 from django import forms
 from django.contrib.auth.decorators import login_required
@@ -23,7 +23,7 @@ class LobbyPage(MemberPage):
 @polls.cheap
 @never_cache
 def lobby(request: HttpRequest, club_id: str) -> HttpResponseBase:
-    """A poll gets the id of the latest line. The page asks the API for lines only when that has changed."""
+    """Shows the lobby. A poll gets only the latest line's id, and the page fetches lines when that id changes."""
     if not polls.is_poll(request):
         return LobbyPage.as_view()(request, club_id=club_id)
     members, latest = polls.shared(request, ("chat", club_id), lambda: _members_and_latest_line(club_id))

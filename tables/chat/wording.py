@@ -1,6 +1,7 @@
-"""What may be said at any table. Only the code is stored, so each reader gets their own language.
+"""The preset phrases and emoji, which are allowed at every table.
 
-Partners read these too, so none speaks of cards, asks for a play or judges one.
+Only a preset's code is stored, so each reader sees it in their own language. Partners read them too, so no preset may
+mention cards, ask for a play or judge a play.
 """
 
 from typing import Final
@@ -18,7 +19,7 @@ PHRASES: Final = {
     "goodbye": pgettext_lazy("chat phrase", "See you next time!"),
 }
 
-# Old ones, which any phone can draw, and so can a computer with no emoji font.
+# These emoji are old enough for any phone to draw, and for a computer with no emoji font.
 EMOJI: Final = {"smile": "😊", "grin": "😄", "laugh": "😂", "sweat": "😅", "angel": "😇", "tea": "☕"}
 
 PRESETS: Final = {**PHRASES, **EMOJI}

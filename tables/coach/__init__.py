@@ -1,1 +1,1 @@
-"""Reviews: the expert judges each decision of a finished hand."""
+"""The coach: the expert bot reviews each decision of a finished hand, and gives hints in practice games."""

@@ -7,7 +7,7 @@ from tables.models import Hand
 
 
 class Review(models.Model):
-    """The coach's judgement of one seat's play in one hand. While it is queued, the row is the work that is owed."""
+    """The coach's review of one seat's play in one hand. The rows with status `queued` are the work queue."""
 
     class Status(models.TextChoices):
         QUEUED = "queued"
@@ -20,9 +20,9 @@ class Review(models.Model):
     asked_at = models.DateTimeField(default=timezone.now)
 
     status = models.CharField(max_length=16, choices=Status, default=Status.QUEUED)
-    due_at = models.DateTimeField(default=timezone.now)  # a worker claims the review by putting this off
-    failures = models.PositiveSmallIntegerField(default=0)  # in a row
-    appraisals = models.JSONField(default=list)  # of the seat's actions, in order, as far as the coach has come
+    due_at = models.DateTimeField(default=timezone.now)  # a worker claims the review by moving this later
+    failures = models.PositiveSmallIntegerField(default=0)  # consecutive failures
+    appraisals = models.JSONField(default=list)  # one for each of the seat's actions that is judged so far
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["hand", "seat"], name="one_review_per_seat")]

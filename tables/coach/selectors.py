@@ -1,4 +1,4 @@
-"""A review as its player reads it."""
+"""Builds the report that a player reads from a stored review."""
 
 from typing import Any, Final
 
@@ -9,12 +9,15 @@ from tables.replays.selectors import played_back
 from tables.wording import action_text
 
 _NOT_ASKED: Final = "none"
-_MOST_COSTLY: Final = 3
-_LEAST_COST: Final = 0.25  # in stakes; a smaller difference is not worth a player's attention
+_MAX_COSTLY_DECISIONS: Final = 3
+_MIN_COST: Final = 0.25  # in stakes; a smaller difference is not worth a player's attention
 
 
 def review_report(hand: Hand, seat: int) -> dict[str, Any]:
-    """A decision is a move that the player made, not auto-play or a time-out, when another was legal too."""
+    """Returns the review's status and, once it is done, the player's decisions.
+
+    Forced moves, auto-play and time-outs are not decisions, so they are left out.
+    """
     review = Review.objects.filter(hand=hand, seat=seat).first()
     if review is None or review.status != Review.Status.DONE:
         return {"status": review.status if review else _NOT_ASKED, "seat": seat, "decisions": []}
@@ -26,8 +29,8 @@ def review_report(hand: Hand, seat: int) -> dict[str, Any]:
         for frame, appraisal in zip(frames, review.appraisals, strict=True)
         if sources[frame] == Move.Source.PLAYER and not _is_forced(played, frame)
     ]
-    for decision in sorted(decisions, key=lambda decision: -decision["cost"])[:_MOST_COSTLY]:
-        decision["costly"] = decision["cost"] >= _LEAST_COST
+    for decision in sorted(decisions, key=lambda decision: -decision["cost"])[:_MAX_COSTLY_DECISIONS]:
+        decision["costly"] = decision["cost"] >= _MIN_COST
     return {"status": review.status, "seat": seat, "decisions": decisions}
 
 

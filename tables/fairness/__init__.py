@@ -1,1 +1,1 @@
-"""The commitment to each deal, and the randomness that players add to it."""
+"""The API for fair deals: the server's commitment, and the players' randomness. The logic is in `live/seeds.py`."""

@@ -1,1 +1,1 @@
-"""The guided first hand. The server only sets the table; the coach's notes are the browser's."""
+"""The guided first hand (a lesson). The server only opens the table; the browser shows the instructions."""

@@ -1,4 +1,4 @@
-"""Seating a newcomer at a game's lesson."""
+"""Starting a game's lesson."""
 
 from accounts.models import User
 from engine.game import AnyGame
@@ -8,10 +8,10 @@ from tables.services import rooms, seating
 
 
 def start_lesson(player: User, game: AnyGame) -> Table:
-    """Or goes back to the one that they are in the middle of."""
-    theirs = seating.tables_of(player).filter(guided=True, rules__game=game.name)
-    if unfinished := theirs.filter(seats__user=player, seats__auto_play=False).first():
+    """Opens a lesson table for the player, or returns the one that they have not finished."""
+    lessons = seating.tables_of(player).filter(guided=True, rules__game=game.name)
+    if unfinished := lessons.filter(seats__user=player, seats__auto_play=False).first():
         return unfinished
-    # The page shows no clock. It runs all the same, so that a lesson which is left open comes to an end.
+    # The page hides the clock, but it still runs, so that an abandoned lesson ends.
     terms = rooms.Terms(rules={"game": game.name}, hands=1, clock=MAX_CLOCK, guided=True)
     return rooms.play_bots(player, terms).table

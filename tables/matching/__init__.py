@@ -1,1 +1,1 @@
-"""Quick match: a queue for each game and mode."""
+"""Quick match: a queue for each game and mode, from which players are seated by rating."""

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from tables.models import Table
 
-LAPSE: Final = timedelta(seconds=30)  # without a word from its holder
+LAPSE: Final = timedelta(seconds=30)  # a ticket expires if its user does not poll for this long
 
 
 def lapse_time() -> datetime:
@@ -16,7 +16,7 @@ def lapse_time() -> datetime:
 
 
 class Ticket(models.Model):
-    """A person's one place in the queues. Whoever seats them holds this row's lock, and fills in `table`."""
+    """A user's place in a quick-match queue. The matchmaker locks this row, then fills in `table`."""
 
     user = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True, related_name="+")
     game = models.CharField(max_length=32)
@@ -24,7 +24,7 @@ class Ticket(models.Model):
     rating = models.FloatField()
     joined_at = models.DateTimeField(default=timezone.now)
     seen_at = models.DateTimeField(default=timezone.now)
-    present_until = models.DateTimeField(default=lapse_time)  # after that it keeps its place, but is not matched
+    present_until = models.DateTimeField(default=lapse_time)  # later, it keeps its place but is not matched
     table = models.ForeignKey(Table, models.CASCADE, null=True, related_name="+", db_index=False)
 
     class Meta:

@@ -22,7 +22,7 @@ from tables.matching.services.tickets import Search, Status
 def join(request: HttpRequest, game_name: str) -> HttpResponse:
     mode = tickets.mode_named(game_name, request.POST.get("variant"))
     try:
-        return redirect(_next_stop(tickets.join(ensure_user(request), mode, presence=tickets.PAGE_PRESENCE)))
+        return redirect(_next_url(tickets.join(ensure_user(request), mode, presence=tickets.PAGE_PRESENCE)))
     except Conflict as refusal:  # the front page lists their tables
         messages.warning(request, refusal.message)
         return redirect("tables:home")
@@ -31,7 +31,7 @@ def join(request: HttpRequest, game_name: str) -> HttpResponse:
 @require_safe
 @never_cache
 def waiting(request: HttpRequest) -> HttpResponse:
-    """Once matched it only links to the table, so that Back from there does not bounce."""
+    """Shows the waiting page. After a match it links to the table: a redirect would break the Back button."""
     search = _look(request)
     if search.status == Status.IDLE:
         return redirect("tables:home")
@@ -41,14 +41,15 @@ def waiting(request: HttpRequest) -> HttpResponse:
 @require_safe
 @never_cache
 def progress(request: HttpRequest) -> HttpResponse:
+    """Answers the waiting page's poll."""
     search = _look(request)
     if search.status == Status.WAITING:
-        # The offer is sent once: a button that is replaced under a finger loses the tap.
+        # Send the offer's button only once. If it were replaced during a tap, the tap would be lost.
         new_offer = search.bots_offered and "offered" not in request.GET
         return render(request, "matching/progress.html", {**_context(search), "new_offer": new_offer})
     if search.status == Status.IDLE:
         messages.info(request, _("The search for players has stopped. Tap a mode to start again."))
-    return HttpResponseClientRedirect(_next_stop(search))
+    return HttpResponseClientRedirect(_next_url(search))
 
 
 @require_POST
@@ -60,12 +61,12 @@ def step_away(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def cancel(request: HttpRequest) -> HttpResponse:
-    return redirect(_next_stop(tickets.cancel(user_of(request))))
+    return redirect(_next_url(tickets.cancel(user_of(request))))
 
 
 @require_POST
 def accept_bots(request: HttpRequest) -> HttpResponse:
-    return redirect(_next_stop(tickets.accept_bots(user_of(request))))
+    return redirect(_next_url(tickets.accept_bots(user_of(request))))
 
 
 def _look(request: HttpRequest) -> Search:
@@ -75,12 +76,12 @@ def _look(request: HttpRequest) -> Search:
 
 def _context(search: Search) -> dict[str, object]:
     seats = search.mode.seats if search.mode else 0
-    # The last seat stays empty until there is a table, however many wait out of reach.
+    # Show the last seat as empty until there is a table, even if enough players of other ratings are waiting.
     taken = seats if search.table else min(search.waiting, seats - 1)
     return {"search": search, "seats": [number < taken for number in range(seats)]}
 
 
-def _next_stop(search: Search) -> str:
+def _next_url(search: Search) -> str:
     if search.table:
         return search.table.get_absolute_url()
     return reverse("matching:waiting" if search.status == Status.WAITING else "tables:home")

@@ -1,1 +1,1 @@
-"""Reports, sanctions and signs of collusion."""
+"""Moderation: players' reports, signs of collusion, and the moderators' pages."""

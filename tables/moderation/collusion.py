@@ -1,31 +1,27 @@
-"""Three statistical signs of collusion between two players. Pure: they read only the hands that they are given."""
+"""Three statistical signs of collusion between two players. The functions are pure: they read only the given hands."""
 
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import combinations
-from math import comb
 from typing import Final, NamedTuple
 
-# Those who finish together queue together, so all meetings within one spell count as one.
-_SPELL_SECONDS: Final = 30 * 60
-_LEAST_MEETINGS: Final = 5
-_LEAST_MEETING_STRENGTH: Final = 5
+# Players who finish together also queue together, so all their meetings in one period count as one.
+_PERIOD_SECONDS: Final = 30 * 60
+_MIN_MEETINGS: Final = 5
+_MIN_MEETING_STRENGTH: Final = 5
 
-_Spell = tuple[str, int]
+_Period = tuple[str, int]  # a mode, and the period's number
 
-_LEAST_SHARE: Final = 0.85  # more than being the weaker player explains
-_LEAST_FLOW_STRENGTH: Final = 3
+_MIN_FLOW_SHARE: Final = 0.85  # a difference in skill alone does not explain a share this high
+_MIN_FLOW_STRENGTH: Final = 3
 
-_LEAST_HANDS: Final = 20  # against that opponent; and for a role to count, as many in it against others
-_LEAST_SHORTFALL: Final = 0.2
-_LEAST_SOFT_PLAY_STRENGTH: Final = 3
-_PRIOR_HANDS: Final = 10  # every record is padded with so many average hands
+_MIN_HANDS: Final = 20  # against that opponent; a role counts only with this many hands against others
+_MIN_SHORTFALL: Final = 0.2
+_MIN_SOFT_PLAY_STRENGTH: Final = 3
+_PRIOR_HANDS: Final = 10  # smoothing: this many average hands are added to every record
 
-_Record = Counter[tuple[bool, bool]]  # hands, by whether as the landlord and whether won
-
-
-# WAS: What the signals read, and what they answer.
+_Record = Counter[tuple[bool, bool]]  # counts hands by (was the landlord, won)
 
 
 class Player(NamedTuple):
@@ -37,77 +33,68 @@ class Player(NamedTuple):
 class PlayedHand(NamedTuple):
     table: str
     mode: str  # the game and its variant
-    matched_at: float | None  # in seconds, where quick match chose the company
-    players: tuple[Player, ...]  # people only
+    matched_at: float | None  # a timestamp if quick match chose the players, else None
+    players: tuple[Player, ...]  # without bots
 
     def opponents(self) -> Iterator[tuple[Player, Player]]:
-        """Each farmer, with the landlord."""
+        """Yields a (farmer, landlord) pair for each farmer."""
         for landlord in self.players:
             if landlord.is_landlord:
                 yield from ((farmer, landlord) for farmer in self.players if not farmer.is_landlord)
 
 
 class Sign(NamedTuple):
-    first: int  # who loses, if one does
+    """Statistical evidence about two users."""
+
+    first: int  # the user who loses, in a sign that has a loser
     second: int
-    sample: int  # how many occasions or hands it rests on
+    sample: int  # the number of periods or hands that it is based on
     observed: float  # a share, from 0 to 1
-    expected: float  # that share, for honest players
-    strength: float  # chance gives as much at most once in 10 ** strength
-
-
-def surprise(sample: int, observed: float, expected: float) -> float:
-    """Chernoff's bound on seeing this share of successes, as a `strength`. `expected` is their mean chance."""
-    shares = ((observed, expected), (1 - observed, 1 - expected))
-    return sample * sum(seen * math.log10(seen / due) for seen, due in shares if seen > 0)
-
-
-# WAS: Pairs whom quick match seats together more often than chance would.
-# WAS: Rooms, clubs and tournaments say nothing here, since friends choose each other. Nor does keeping the same hours:
-# WAS: chance is worked out from who else was playing at the time.
+    expected: float  # the share that honest players would have
+    strength: float  # the probability of this by chance is at most 10 ** -strength
 
 
 def signs_of_meeting(hands: Sequence[PlayedHand]) -> Iterator[Sign]:
-    tables: defaultdict[_Spell, set[str]] = defaultdict(set)
-    visits: defaultdict[int, Counter[_Spell]] = defaultdict(Counter)
-    meetings: defaultdict[tuple[int, int], set[_Spell]] = defaultdict(set)
+    """Finds pairs whom quick match seats together more often than chance would.
+
+    Rooms, clubs and tournaments are ignored, because friends choose each other there. Playing at the same hours is no
+    sign either: the chance is computed from the tables that were playing at that time.
+    """
+    tables: defaultdict[_Period, set[str]] = defaultdict(set)
+    visits: defaultdict[int, Counter[_Period]] = defaultdict(Counter)
+    meetings: defaultdict[tuple[int, int], set[_Period]] = defaultdict(set)
     for hand in hands:
         if hand.matched_at is None:
             continue
-        spell = (hand.mode, int(hand.matched_at // _SPELL_SECONDS))
-        if hand.table not in tables[spell]:
-            tables[spell].add(hand.table)
+        period = (hand.mode, int(hand.matched_at // _PERIOD_SECONDS))
+        if hand.table not in tables[period]:
+            tables[period].add(hand.table)
             users = sorted(player.user for player in hand.players)
             for user in users:
-                visits[user][spell] += 1
+                visits[user][period] += 1
             for pair in combinations(users, 2):
-                meetings[pair].add(spell)
+                meetings[pair].add(period)
 
     for (one, other), met in meetings.items():
-        if len(met) >= _LEAST_MEETINGS:
+        if len(met) >= _MIN_MEETINGS:
             shared = visits[one].keys() & visits[other].keys()
-            chances = [_chance(len(tables[spell]), visits[one][spell], visits[other][spell]) for spell in shared]
+            chances = [
+                _chance_of_meeting(len(tables[period]), visits[one][period], visits[other][period]) for period in shared
+            ]
             observed, expected = len(met) / len(shared), sum(chances) / len(shared)
             if (
                 observed > expected
-                and (strength := surprise(len(shared), observed, expected)) >= _LEAST_MEETING_STRENGTH
+                and (strength := _strength(len(shared), observed, expected)) >= _MIN_MEETING_STRENGTH
             ):
                 yield Sign(one, other, len(shared), observed, expected, strength)
 
 
-def _chance(tables: int, ones: int, others: int) -> float:
-    """That two people share a table, if each sits at so many of them, drawn at random."""
-    return 1 - comb(tables - ones, others) / comb(tables, others)
-
-
-# WAS: Pairs between whom points flow one way.
-
-
 def signs_of_flow(hands: Sequence[PlayedHand]) -> Iterator[Sign]:
+    """Finds pairs between whom the points go almost all one way."""
     paid: defaultdict[tuple[int, int], list[int]] = defaultdict(list)  # by payer and payee
     for hand in hands:
         for farmer, landlord in hand.opponents():
-            if farmer.score:  # a farmer settles with the landlord alone
+            if farmer.score:  # a farmer pays, or is paid by, only the landlord
                 payer, payee = (farmer, landlord) if farmer.score < 0 else (landlord, farmer)
                 paid[payer.user, payee.user].append(abs(farmer.score))
 
@@ -115,19 +102,20 @@ def signs_of_flow(hands: Sequence[PlayedHand]) -> Iterator[Sign]:
         returned = paid.get((winner, loser), [])
         amounts = given + returned
         share = sum(given) / sum(amounts)
-        if share >= _LEAST_SHARE:
-            # Hoeffding's bound, had each amount gone either way on a coin's toss. One huge hand counts for little.
+        if share >= _MIN_FLOW_SHARE:
+            # Hoeffding's bound, assuming each amount could equally go either way. One huge hand counts for little.
             strength = (sum(given) - sum(returned)) ** 2 / (2 * sum(amount**2 for amount in amounts) * math.log(10))
-            if strength >= _LEAST_FLOW_STRENGTH:
+            if strength >= _MIN_FLOW_STRENGTH:
                 yield Sign(loser, winner, len(amounts), share, 0.5, strength)
 
 
-# WAS: People who win far less against one opponent than both their records against others foretell.
-# WAS: So neither a weak player nor a strong opponent stands out, nor do friends who have no record but with each other.
-
-
 def signs_of_soft_play(hands: Sequence[PlayedHand]) -> Iterator[Sign]:
-    """Thrown hands distort both records, which could cast doubt on others. So each sign, once given, is left out."""
+    """Finds users who win much less against one opponent than both their records against others predict.
+
+    So a weak player or a strong opponent is not flagged, nor are friends who play only with each other. Hands lost on
+    purpose distort both records and could make other pairs look suspicious, so the hands of each flagged pair are
+    removed before the next pair is checked.
+    """
     records = _Records(hands)
     suspected = filter(None, (records.sign(*pair) for pair in records.against))
     for suspicion in sorted(suspected, key=lambda sign: -sign.strength):
@@ -137,6 +125,8 @@ def signs_of_soft_play(hands: Sequence[PlayedHand]) -> Iterator[Sign]:
 
 
 class _Records:
+    """Wins and losses by role: for each user, for each pair of opponents, and for everyone."""
+
     def __init__(self, hands: Sequence[PlayedHand]) -> None:
         self.overall: defaultdict[int, _Record] = defaultdict(Counter)
         self.against: defaultdict[tuple[int, int], _Record] = defaultdict(Counter)
@@ -151,17 +141,17 @@ class _Records:
 
     def sign(self, user: int, opponent: int) -> Sign | None:
         record = self.against[user, opponent]
-        if record.total() < _LEAST_HANDS:
+        if record.total() < _MIN_HANDS:
             return None
         own, theirs = self.overall[user] - record, self.overall[opponent] - self.against[opponent, user]
-        roles = [role for role in (True, False) if min(_hands(own, role), _hands(theirs, not role)) >= _LEAST_HANDS]
+        roles = [role for role in (True, False) if min(_hands(own, role), _hands(theirs, not role)) >= _MIN_HANDS]
         sample = sum(_hands(record, role) for role in roles)
-        if sample < _LEAST_HANDS:
+        if sample < _MIN_HANDS:
             return None
         observed = sum(record[role, True] for role in roles) / sample
         expected = sum(_hands(record, role) * self._chance(role, own, theirs) for role in roles) / sample
-        strength = surprise(sample, observed, expected)
-        if expected - observed < _LEAST_SHORTFALL or strength < _LEAST_SOFT_PLAY_STRENGTH:
+        strength = _strength(sample, observed, expected)
+        if expected - observed < _MIN_SHORTFALL or strength < _MIN_SOFT_PLAY_STRENGTH:
             return None
         return Sign(user, opponent, sample, observed, expected, strength)
 
@@ -170,7 +160,7 @@ class _Records:
         self.overall[other] -= self.against[other, one]
 
     def _chance(self, role: bool, own: _Record, theirs: _Record) -> float:
-        """Of winning in this role: one's own odds, divided by how far the opponent's exceed the usual."""
+        """Returns the probability of winning in this role: own odds, scaled by the opponent's strength."""
         odds = self._odds(own, role) * self._odds(Counter(), not role) / self._odds(theirs, not role)
         return odds / (1 + odds)
 
@@ -179,5 +169,16 @@ class _Records:
         return (record[role, True] + _PRIOR_HANDS * usual) / (record[role, False] + _PRIOR_HANDS * (1 - usual))
 
 
+def _chance_of_meeting(tables: int, ones: int, others: int) -> float:
+    """Returns the probability that two users share a table, if they sit at `ones` and `others` random tables."""
+    return 1 - math.comb(tables - ones, others) / math.comb(tables, others)
+
+
 def _hands(record: _Record, role: bool) -> int:
     return record[role, True] + record[role, False]
+
+
+def _strength(sample: int, observed: float, expected: float) -> float:
+    """Returns a `Sign.strength`, by Chernoff's bound. `expected` is the mean probability of one success."""
+    shares = ((observed, expected), (1 - observed, 1 - expected))
+    return sample * sum(seen * math.log10(seen / due) for seen, due in shares if seen > 0)

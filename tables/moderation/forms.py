@@ -10,7 +10,13 @@ from tables.models import Table
 from tables.moderation.models import MAX_COMMENT, Report
 from tables.moderation.services import reports
 
-_HOURS: Final = {"1": _("1 hour"), "24": _("1 day"), "168": _("7 days"), "720": _("30 days"), "": _("Until lifted")}
+_DURATIONS_IN_HOURS: Final = {
+    "1": _("1 hour"),
+    "24": _("1 day"),
+    "168": _("7 days"),
+    "720": _("30 days"),
+    "": _("Until lifted"),
+}
 
 
 class ReportForm(forms.Form):
@@ -24,14 +30,14 @@ class ReportForm(forms.Form):
     def __init__(self, *args: Any, table: Table, reporter: User, **options: Any) -> None:
         super().__init__(*args, **options)
         self.people = list(tell_apart(reports.people_at(table, reporter), table.club, for_staff=False).items())
-        self._offer("user", self.people)
+        self._set_choices("user", self.people)
         deals = table.hands.order_by("-deal_number").values_list("deal_number", "number", "counts")
         if hands := [(deal, _hand_name(number, counts=counts)) for deal, number, counts in deals]:
-            self._offer("deal_number", hands)
+            self._set_choices("deal_number", hands)
         else:
             del self.fields["deal_number"]
 
-    def _offer(self, name: str, choices: list[tuple[int, str]]) -> None:
+    def _set_choices(self, name: str, choices: list[tuple[int, str]]) -> None:
         field = self.fields[name]
         if isinstance(field, forms.ChoiceField):
             field.choices = choices
@@ -41,7 +47,7 @@ class SanctionForm(forms.Form):
     kind = forms.ChoiceField(label=_("Sanction"), choices=Sanction.Kind.choices, widget=forms.RadioSelect)
     lasting = forms.TypedChoiceField(
         label=_("For how long?"),
-        choices=list(_HOURS.items()),
+        choices=list(_DURATIONS_IN_HOURS.items()),
         coerce=lambda hours: timedelta(hours=int(hours)),
         empty_value=None,
         required=False,

@@ -14,7 +14,7 @@ MAX_COMMENT: Final = 500
 
 
 class Report(models.Model):
-    """One person's complaint about another, at one table."""
+    """One user's complaint about another user (the subject) at one table."""
 
     class Reason(models.TextChoices):
         ABUSE = "abuse", pgettext_lazy("report", "Abuse or spam")
@@ -36,7 +36,7 @@ class Report(models.Model):
     hand = models.ForeignKey("tables.Hand", models.CASCADE, null=True, related_name="+")  # null before the first deal
     reason = models.CharField(_("reason"), max_length=16, choices=Reason)
     comment = models.TextField(blank=True)
-    subject_name = models.TextField()  # as it then was
+    subject_name = models.TextField()  # the subject's name when the report was sent
     created_at = models.DateTimeField(_("time"), default=timezone.now)
 
     status = models.CharField(pgettext_lazy("report", "status"), max_length=16, choices=Status, default=Status.OPEN)
@@ -56,7 +56,7 @@ class Report(models.Model):
 
     @property
     def current_name(self) -> str:
-        """The subject's, or their last if they have deleted their account."""
+        """The subject's name now, or the name in the report if they have deleted their account."""
         return self.subject_name if self.subject.erased_at else self.subject.display_name
 
     @property
@@ -65,7 +65,7 @@ class Report(models.Model):
 
 
 class QuotedLine(models.Model):
-    """A copy of a line of chat, which outlasts the cleaning up of old chat."""
+    """A copy of a chat line, kept with a report. It stays when old chat is deleted."""
 
     report = models.ForeignKey(Report, models.CASCADE, related_name="lines")
     author = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
@@ -81,7 +81,7 @@ class QuotedLine(models.Model):
 
 
 class Finding(models.Model):
-    """A sign of collusion between two people. It is shown to moderators, and does nothing else."""
+    """A stored sign of collusion between two users. Moderators see it; it has no automatic effect."""
 
     class Kind(models.TextChoices):
         TOGETHER = "together", _("Often matched together")
@@ -89,9 +89,9 @@ class Finding(models.Model):
         SOFT_PLAY = "soft_play", _("Much worse against one opponent")
 
     kind = models.CharField(max_length=16, choices=Kind)
-    first = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")  # who loses, if one does
+    first = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")  # who loses, if either does
     second = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
-    # These four are those of a `collusion.evidence.Sign`.
+    # These four fields are copied from a `collusion.Sign`, which explains them.
     sample = models.PositiveIntegerField()
     observed = models.FloatField()
     expected = models.FloatField()

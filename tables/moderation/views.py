@@ -20,8 +20,8 @@ from accounts.common import json
 from accounts.common.errors import Missing
 from accounts.common.views import FormPage, SitePage
 from accounts.models import Sanction, User
-from accounts.sanctions import services as sanctions_services
 from accounts.sanctions.selectors import ban_on_judging, require_moderator
+from accounts.sanctions.services import impose, lift
 from accounts.selectors import user_of, visitor_of
 from accounts.services import members
 from accounts.services.members import FORGOTTEN
@@ -34,42 +34,12 @@ from tables.wording import describe, table_title
 
 _PAGE_SIZE = 30
 
-_RECENT = 20
-
-
-# WAS: What the moderators' pages share.
-
-
-class ModeratorPage(SitePage):
-    tab = ""
-
-    @property
-    def moderator(self) -> User:
-        return user_of(self.request)
-
-    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
-        if visitor_of(request) is None:
-            return redirect_to_login(self.get_success_url())
-        require_moderator(self.moderator)
-        return super().dispatch(request, *args, **kwargs)
-
-    def get_success_url(self) -> str:
-        return self.request.get_full_path() if self.request.method == "GET" else reverse("moderation:queue")
-
-    def page_of(self, rows: QuerySet[Any]) -> Page[Any]:
-        return Paginator(rows, _PAGE_SIZE).get_page(self.request.GET.get("page"))
-
-
-class ModeratorAction(ModeratorPage):
-    """The target of a button."""
-
-    http_method_names = ["post"]
-
-
-# WAS: A player reports someone, from a table or a replay.
+_MAX_RECENT = 20
 
 
 class ReportingPage(LoginRequiredMixin, FormPage):
+    """The form with which a player reports someone, from a table or a replay."""
+
     template_name = "moderation/reporting.html"
     form_class = ReportForm
 
@@ -93,10 +63,37 @@ class ReportingPage(LoginRequiredMixin, FormPage):
         return redirect(f"{self.request.path}?{query.urlencode()}")
 
 
-# WAS: The queue of reports, one report with its chat and replay, and the signs of collusion.
+class ModeratorPage(SitePage):
+    """The base class of the pages that only moderators may open."""
+
+    tab = ""
+
+    @property
+    def moderator(self) -> User:
+        return user_of(self.request)
+
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        if visitor_of(request) is None:
+            return redirect_to_login(self.get_success_url())
+        require_moderator(self.moderator)
+        return super().dispatch(request, *args, **kwargs)
+
+    def get_success_url(self) -> str:
+        return self.request.get_full_path() if self.request.method == "GET" else reverse("moderation:queue")
+
+    def page_of(self, rows: QuerySet[Any]) -> Page[Any]:
+        return Paginator(rows, _PAGE_SIZE).get_page(self.request.GET.get("page"))
+
+
+class ModeratorAction(ModeratorPage):
+    """A view that only handles a button's POST."""
+
+    http_method_names = ["post"]
 
 
 class QueuePage(ModeratorPage):
+    """The open reports, or the closed ones."""
+
     template_name = "moderation/queue.html"
     tab = "open"
 
@@ -109,7 +106,7 @@ class QueuePage(ModeratorPage):
         return super().get_context_data(page=self.page_of(rows), **context)
 
 
-class _AboutAReport(ModeratorPage):
+class _ReportBase(ModeratorPage):
     @cached_property
     def report(self) -> Report:
         return get_object_or_404(reports.shown_to(self.moderator), pk=self.kwargs["report_id"])
@@ -118,7 +115,9 @@ class _AboutAReport(ModeratorPage):
         return super().get_context_data(report=self.report, title=table_title(self.report.table.rules), **context)
 
 
-class ReportPage(_AboutAReport):
+class ReportPage(_ReportBase):
+    """One report, with its chat and the verdict buttons."""
+
     template_name = "moderation/report.html"
 
     def get_context_data(self, **context: Any) -> dict[str, Any]:
@@ -136,8 +135,8 @@ class ReportPage(_AboutAReport):
         return redirect("moderation:queue")
 
 
-class ReportedReplayPage(_AboutAReport):
-    """That one hand, even a club's. The table's id stays out of the page, since it opens a private table."""
+class ReportedReplayPage(_ReportBase):
+    """The replay of a reported hand, even a club's. The page hides the table's id, which gives access to the table."""
 
     template_name = "moderation/replay.html"
 
@@ -147,12 +146,14 @@ class ReportedReplayPage(_AboutAReport):
             raise Missing("no_such_hand", _("This hand has no replay yet."))
         seat = chosen_seat(hand, self.request.GET.get("seat", ""), self.report.subject)
         replay = {**replay_of(hand, seat), "table": "", "url": self.request.path}
-        shown = json.plain({"replay": replay, "record": hand.record(), "review": None})
+        shown = json.plain({"replay": replay, "record": hand.record()})
         terms = describe(hand.rules, hand.table.options)
-        return super().get_context_data(hand=hand, shown=shown, terms=terms, **context)
+        return super().get_context_data(hand=hand, shown=shown, own_seat=None, terms=terms, **context)
 
 
 class SignsPage(ModeratorPage):
+    """The signs of collusion."""
+
     template_name = "moderation/signs.html"
     tab = "signs"
 
@@ -163,24 +164,21 @@ class SignsPage(ModeratorPage):
 
 class DismissSign(ModeratorAction):
     def post(self, request: HttpRequest, finding_id: int) -> HttpResponse:
-        if finding := Finding.objects.filter(pk=finding_id).first():  # else a scan has just dropped it
+        if finding := Finding.objects.filter(pk=finding_id).first():  # a scan may have just deleted it
             findings.dismiss(self.moderator, finding)
         return redirect("moderation:signs")
 
 
-# WAS: Finding a person, and sanctioning them.
-
-
 class PeoplePage(ModeratorPage):
-    """Those whose name matches, or with no search those under a sanction."""
+    """Searches users by name. With no search text, lists the users who have a sanction."""
 
     template_name = "moderation/people.html"
     tab = "people"
 
     def get_context_data(self, **context: Any) -> dict[str, Any]:
-        sought = "".join(filter(str.isprintable, self.request.GET.get("q", ""))).strip()
-        if sought:
-            wanted = Q(display_name__icontains=sought) | Q(username_key=names.key_of(sought))
+        query = "".join(filter(str.isprintable, self.request.GET.get("q", ""))).strip()
+        if query:
+            wanted = Q(display_name__icontains=query) | Q(username_key=names.key_of(query))
         else:
             wanted = Q(Exists(Sanction.objects.in_force().filter(user=OuterRef("pk"))))
         people = (
@@ -189,10 +187,12 @@ class PeoplePage(ModeratorPage):
             .order_by("-pk")
             .prefetch_related("sanctions")
         )
-        return super().get_context_data(page=self.page_of(people), sought=sought, **context)
+        return super().get_context_data(page=self.page_of(people), sought=query, **context)
 
 
 class PersonPage(ModeratorPage, FormPage):
+    """One user's reports, findings and sanctions, with the form for a new sanction."""
+
     template_name = "moderation/person.html"
     form_class = SanctionForm
 
@@ -207,13 +207,13 @@ class PersonPage(ModeratorPage, FormPage):
             is_forgotten=members.is_forgotten(person),
             ban=ban_on_judging(self.moderator, person),
             sanctions=person.sanctions.select_related("imposed_by").order_by("-pk"),
-            reports=reports.shown_to(self.moderator).filter(subject=person).order_by("-pk")[:_RECENT],
-            findings=findings.shown_to(self.moderator).filter(Q(first=person) | Q(second=person))[:_RECENT],
+            reports=reports.shown_to(self.moderator).filter(subject=person).order_by("-pk")[:_MAX_RECENT],
+            findings=findings.shown_to(self.moderator).filter(Q(first=person) | Q(second=person))[:_MAX_RECENT],
             **context,
         )
 
     def submit(self, fields: dict[str, Any]) -> HttpResponse:
-        sanction = sanctions_services.impose(self.moderator, self.person, **fields)
+        sanction = impose(self.moderator, self.person, **fields)
         if until := sanction.until:
             message = _("The sanction is in force until %(time)s.") % {"time": f"{localtime(until):%Y-%m-%d %H:%M}"}
         else:
@@ -225,6 +225,6 @@ class PersonPage(ModeratorPage, FormPage):
 class LiftSanction(ModeratorAction):
     def post(self, request: HttpRequest, sanction_id: int) -> HttpResponse:
         sanction = get_object_or_404(Sanction, pk=sanction_id)
-        sanctions_services.lift(self.moderator, sanction)
+        lift(self.moderator, sanction)
         messages.success(request, _("The sanction is lifted."))
         return redirect("moderation:person", sanction.user_id)

@@ -1,1 +1,4 @@
-"""Ratings, leaderboards and profiles."""
+"""Ratings, leaderboards and profiles.
+
+Settling or voiding a hand writes a `Posting`. A task then *counts* the hand (history and totals) and *rates* it.
+"""

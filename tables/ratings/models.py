@@ -1,4 +1,4 @@
-"""What is worked out from the ledger, so that no page has to walk a history."""
+"""Data derived from the ledger, so that no page has to read a player's whole history."""
 
 from django.conf import settings
 from django.db import models
@@ -14,24 +14,24 @@ class Role(models.TextChoices):
 
 
 class Posting(models.Model):
-    """A hand whose ledger entries have changed. It is written with them, and deleted as they are counted."""
+    """A queue item: this hand's ledger entries have changed. It is deleted when the hand is counted."""
 
     hand = models.ForeignKey(Hand, models.CASCADE, related_name="+")
-    rated = models.BooleanField(default=False)  # judged at once, since a guest may sign up later
+    rated = models.BooleanField(default=False)  # decided when the hand ends, because a guest may sign up later
 
     def __str__(self) -> str:
         return f"hand {self.hand_id}"
 
 
 class CountedHand(models.Model):
-    """Ids give the order in which hands are rated, live and in every rebuild."""
+    """A hand that is included in histories and totals. Hands are always rated in the order of these ids."""
 
     hand = models.OneToOneField(Hand, models.CASCADE, related_name="counted")
     game = models.CharField(max_length=32)
     variant = models.CharField(max_length=32)
     rated = models.BooleanField()
     voided = models.BooleanField()
-    edge = models.JSONField(null=True)  # the landlord's edge in this variant after the hand, as a `Skill`
+    edge = models.JSONField(null=True)  # a `Skill`: the landlord's advantage in this variant, after this hand
 
     class Meta:
         indexes = [
@@ -44,18 +44,18 @@ class CountedHand(models.Model):
 
 
 class Result(models.Model):
-    """One person's part in a counted hand: a line of their history."""
+    """One player's result in a counted hand. It is one line of their history."""
 
     counted = models.ForeignKey(CountedHand, models.CASCADE, related_name="results")
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="results", db_index=False)
-    game = models.CharField(max_length=32)  # this and `rated` repeat the hand's, for the indexes
+    game = models.CharField(max_length=32)  # this and `rated` are copied from the hand, for the indexes
     rated = models.BooleanField()
     seat = models.PositiveSmallIntegerField()
-    role = models.CharField(max_length=16, choices=Role, blank=True)  # blank where no landlord was found
+    role = models.CharField(max_length=16, choices=Role, blank=True)  # blank if the hand had no landlord
     score = models.BigIntegerField()
     statistics = models.JSONField()
-    skill = models.JSONField(null=True)  # after the hand, as a `Skill`; a voided hand hands on the one before
-    change = models.IntegerField(null=True)  # of the rating as shown
+    skill = models.JSONField(null=True)  # a `Skill`, after this hand; a voided hand repeats the previous one
+    change = models.IntegerField(null=True)  # the change of the rounded rating
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["user", "counted"], name="one_result_per_hand")]
@@ -73,7 +73,7 @@ class Result(models.Model):
 
 
 class Standing(models.Model):
-    """Where a person stands in one game now."""
+    """A player's current rating and totals in one game."""
 
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="standings", db_index=False)
     game = models.CharField(max_length=32)
@@ -81,7 +81,7 @@ class Standing(models.Model):
     deviation = models.FloatField(default=NEWCOMER.deviation)
     rated_hands = models.PositiveIntegerField(default=0)
     provisional = models.BooleanField(default=True)
-    tallies = models.JSONField(default=dict)  # over all hands, rated or not: see `tallies.share_of`
+    tallies = models.JSONField(default=dict)  # totals of all hands, rated or not: see `services.results.totals_of`
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["user", "game"], name="one_standing_per_game")]
@@ -95,10 +95,10 @@ class Standing(models.Model):
         return f"user {self.user_id} at {self.game}: {self.rating:.0f}"
 
 
-class Bookmark(models.Model):
-    """A single row. Whoever counts or rates holds its lock."""
+class RatingCursor(models.Model):
+    """A single row that says where rating must continue. A process locks it while it counts or rates hands."""
 
-    rate_from = models.BigIntegerField(null=True)  # the first counted hand whose ratings are owed, if any are
+    rate_from = models.BigIntegerField(null=True)  # the id of the first `CountedHand` to rate; null if up to date
 
     def __str__(self) -> str:
         return f"rate from {self.rate_from}"

@@ -1,4 +1,4 @@
-"""Profiles, histories and leaderboards. None costs more for a longer history."""
+"""Profiles, histories and leaderboards. The cost of these queries does not grow with a player's history."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,18 +12,15 @@ from accounts.clubs.models import Club, Membership
 from accounts.common.errors import Missing
 from accounts.models import User
 from engine.catalog import GAMES
-from tables import games
+from tables.games import title_of
 from tables.ratings.models import CountedHand, Result, Standing
 from tables.ratings.skill import NEWCOMER
 from tables.replays.selectors import listed_for
 
 _CHART_HANDS: Final = 100
-_BOARD_SIZE: Final = 100
+_LEADERBOARD_PAGE_SIZE: Final = 100
 
-_BULKY: Final = [f"counted__hand__{name}" for name in ("rules", "deal", "players")]
-
-
-# WAS: Reading a profile and the leaderboards. Nothing here costs more for a longer history.
+_LARGE_FIELDS: Final = [f"counted__hand__{name}" for name in ("rules", "deal", "players")]
 
 
 class WinRate(NamedTuple):
@@ -37,7 +34,7 @@ class WinRate(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Summary:
-    """One person at one game."""
+    """One player's rating and totals in one game."""
 
     game: str
     rating: int | None
@@ -57,7 +54,7 @@ class ChartPoint(NamedTuple):
     change: int
 
 
-class Place(NamedTuple):
+class LeaderboardPlace(NamedTuple):
     rank: int
     user: User
     rating: int
@@ -65,8 +62,32 @@ class Place(NamedTuple):
     rated_hands: int
 
 
+@dataclass(frozen=True, kw_only=True)
+class HistoryLine:
+    """One hand in a player's history, as one viewer may see it."""
+
+    game: str
+    variant: str
+    ended_at: datetime | None
+    role: str | None
+    score: int
+    voided: bool
+    rated: bool
+    rating: int | None
+    rating_change: int | None
+    table: str | None  # None unless the viewer may enter: the id gives access to the table
+    deal_number: int
+
+    @property
+    def title(self) -> str:
+        return title_of(self.game, self.variant)
+
+
 def player_or_missing(user_id: int) -> User:
-    """A barred or deleted account has no profile. A guest's id leads to the account that they logged in to."""
+    """Returns the owner of a profile. A barred or deleted account has none.
+
+    The id of a merged guest leads to the account that the guest was merged into.
+    """
     merged_into = User.objects.filter(pk=user_id).values("merged_into")
     player = User.objects.filter(Q(pk=user_id) | Q(pk__in=merged_into), is_active=True).first()
     if player is None:
@@ -80,16 +101,16 @@ def rating_of(user: User, game: str) -> float:
 
 
 def summaries(user: User) -> dict[str, Summary]:
-    """For every game, played or not."""
+    """Returns a summary for every game, including those that the user has not played."""
     standings = {standing.game: standing for standing in Standing.objects.filter(user=user)}
     return {game: _summary(standings.get(game) or Standing(game=game)) for game in GAMES}
 
 
 def chart_points(user: User, game: str) -> list[ChartPoint]:
-    """The rating after each of their latest rated hands, oldest first."""
+    """Returns the rating after each of the user's latest rated hands, oldest first."""
     latest = list(Result.objects.filter(user=user, game=game, rated=True).order_by("-counted_id")[:_CHART_HANDS])
-    standing = CountedHand.objects.filter(pk__in=[result.counted_id for result in latest], voided=False)
-    times = dict(standing.values_list("pk", "hand__ended_at"))
+    not_voided = CountedHand.objects.filter(pk__in=[result.counted_id for result in latest], voided=False)
+    times = dict(not_voided.values_list("pk", "hand__ended_at"))
     return [
         ChartPoint(at, result.rating, result.change or 0)
         for result in reversed(latest)
@@ -97,18 +118,33 @@ def chart_points(user: User, game: str) -> list[ChartPoint]:
     ]
 
 
-def leaderboard(game: str, club: Club | None = None, *, page: int = 1) -> tuple[list[Place], bool]:
-    """A page of places, and whether another follows. Provisional ratings come after all the others."""
+def leaderboard(game: str, club: Club | None = None, *, page: int = 1) -> tuple[list[LeaderboardPlace], bool]:
+    """Returns one page of the leaderboard, and whether there is a next page. Provisional ratings come last."""
     standings = Standing.objects.filter(game=game, rated_hands__gt=0, user__is_active=True, user__is_bot=False)
     if club:
         standings = standings.filter(user__in=Membership.objects.filter(club=club).values("user"))
-    skipped = (page - 1) * _BOARD_SIZE
+    skipped = (page - 1) * _LEADERBOARD_PAGE_SIZE
     ranked = standings.select_related("user").order_by("provisional", "-rating", "user_id")
     places = [
-        Place(rank, standing.user, round(standing.rating), standing.provisional, standing.rated_hands)
-        for rank, standing in enumerate(ranked[skipped : skipped + _BOARD_SIZE + 1], skipped + 1)
+        LeaderboardPlace(rank, standing.user, round(standing.rating), standing.provisional, standing.rated_hands)
+        for rank, standing in enumerate(ranked[skipped : skipped + _LEADERBOARD_PAGE_SIZE + 1], skipped + 1)
     ]
-    return places[:_BOARD_SIZE], len(places) > _BOARD_SIZE
+    return places[:_LEADERBOARD_PAGE_SIZE], len(places) > _LEADERBOARD_PAGE_SIZE
+
+
+def results_of(user: User, game: str | None = None) -> QuerySet[Result]:
+    results = Result.objects.filter(user=user, game=game) if game else Result.objects.filter(user=user)
+    return results.order_by("-counted_id")
+
+
+def history_lines(results: Sequence[Result], viewer: User | None) -> list[HistoryLine]:
+    """Turns one page of results into history lines. The number of queries is constant."""
+    # Join only after the page is selected. Otherwise the database might sort the whole history.
+    joined = Result.objects.select_related("counted__hand").defer(*_LARGE_FIELDS)
+    full = joined.in_bulk([result.pk for result in results])
+    hand_ids = {result.pk: result.counted.hand_id for result in full.values()}
+    linked = set(listed_for(viewer).filter(pk__in=hand_ids.values()).values_list("pk", flat=True))
+    return [_line(full[result.pk], linked=hand_ids[result.pk] in linked) for result in results]
 
 
 def _summary(standing: Standing) -> Summary:
@@ -127,51 +163,14 @@ def _summary(standing: Standing) -> Summary:
         overall=take(""),
         landlord=take("landlord_"),
         farmer=take("farmer_"),
-        statistics=tallies,  # what is left
+        statistics=tallies,  # the totals that were not popped above
     )
 
 
-# WAS: A person's hands, newest first, as one viewer may see them.
-
-
-@dataclass(frozen=True, kw_only=True)
-class Line:
-    game: str
-    variant: str
-    ended_at: datetime | None
-    role: str | None
-    score: int
-    voided: bool
-    rated: bool
-    rating: int | None
-    rating_change: int | None
-    table: str | None  # a table's id is its invitation, so it is only for those who may enter
-    deal_number: int
-
-    @property
-    def title(self) -> str:
-        return games.title_of(self.game, self.variant)
-
-
-def results_of(user: User, game: str | None = None) -> QuerySet[Result]:
-    results = Result.objects.filter(user=user, game=game) if game else Result.objects.filter(user=user)
-    return results.order_by("-counted_id")
-
-
-def history_lines(results: Sequence[Result], viewer: User | None) -> list[Line]:
-    """The same few queries for any number of results."""
-    # Looked up after the page is cut, so that no join is tempted to sort a whole history.
-    joined = Result.objects.select_related("counted__hand").defer(*_BULKY)
-    full = joined.in_bulk([result.pk for result in results])
-    hand_ids = {result.pk: result.counted.hand_id for result in full.values()}
-    linked = set(listed_for(viewer).filter(pk__in=hand_ids.values()).values_list("pk", flat=True))
-    return [_line(full[result.pk], linked=hand_ids[result.pk] in linked) for result in results]
-
-
-def _line(result: Result, *, linked: bool) -> Line:
+def _line(result: Result, *, linked: bool) -> HistoryLine:
     counted, hand = result.counted, result.counted.hand
     rated = result.rated and not counted.voided
-    return Line(
+    return HistoryLine(
         game=counted.game,
         variant=counted.variant,
         ended_at=hand.ended_at,

@@ -1,4 +1,4 @@
-"""How one hand moves its players' ratings. Pure: the same hands in the same order give the same ratings."""
+"""The rating formula. It is pure: the same hands in the same order always give the same ratings."""
 
 from collections.abc import Sequence
 from math import hypot
@@ -8,7 +8,7 @@ from openskill.models import PlackettLuce
 
 
 class Skill(NamedTuple):
-    """An estimate in rating points, how far it may be off, and the rated hands behind it."""
+    """A rating, its uncertainty, and the number of rated hands that it is based on."""
 
     rating: float
     deviation: float
@@ -16,7 +16,7 @@ class Skill(NamedTuple):
 
 
 class Sides(NamedTuple):
-    """`edge` is what being the landlord is worth in one mode. It is learnt like a player's skill."""
+    """The skills in one hand. `edge` is the landlord's advantage in this mode, learned like a player's skill."""
 
     landlord: Skill
     farmers: Sequence[Skill]
@@ -27,7 +27,7 @@ NEWCOMER: Final = Skill(1500, 120)
 UNKNOWN_EDGE: Final = Skill(0, 120)
 PROVISIONAL_HANDS: Final = 20
 
-# Added to a deviation with each hand, since people improve and a site's habits change.
+# Each hand adds this much uncertainty, because players improve and the habits of a site change.
 _PLAYER_DRIFT: Final = 3.0
 _EDGE_DRIFT: Final = 0.5
 # This beta gives the Elo scale. A gamma of 1 lets a deviation fall as fast as the evidence allows.
@@ -35,10 +35,10 @@ _MODEL: Final = PlackettLuce(beta=123.0, tau=0.0, gamma=lambda *_: 1.0)
 
 
 def after_hand(sides: Sides, *, landlord_won: bool) -> Sides:
-    """openskill sums a side, so a lone landlord would seem hopeless.
+    """Returns the new skills after one hand.
 
-    Padding the landlord to as many copies as there are farmers evens the sides. Both are then divided by that
-    number, so that a rating point means the same at every size of table.
+    openskill adds up the ratings of a team, so one landlord would look much weaker than two farmers. We therefore
+    weight each farmer by 1 / (number of farmers). A rating point then means the same at every table size.
     """
     share = 1 / len(sides.farmers)
     teams = [

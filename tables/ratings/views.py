@@ -1,4 +1,4 @@
-"""The leaderboards, and a player's profile with its chart."""
+"""The leaderboard pages, and a player's profile with its rating chart."""
 
 from collections.abc import Sequence
 from math import ceil, floor
@@ -18,49 +18,27 @@ from tables.games import game_or_404, game_tabs
 from tables.ratings import selectors, wording
 from tables.ratings.skill import PROVISIONAL_HANDS
 
-_LEFT, _RIGHT, _TOP, _BOTTOM = 36, 294, 8, 122
-_STEPS: Final = (10, 20, 50, 100, 200, 500)
-_MOST_BANDS: Final = 4
+_LEFT, _RIGHT, _TOP, _BOTTOM = 36, 294, 8, 122  # the chart's plot area, in SVG units
+_GRID_STEPS: Final = (10, 20, 50, 100, 200, 500)
+_MAX_GRID_BANDS: Final = 4
 
-_HISTORY_PAGE: Final = 20
-_MOST_DIGITS: Final = 15
-
-
-# WAS: The geometry of a rating chart, in the units of its SVG.
+_HISTORY_PAGE_SIZE: Final = 20
+_MAX_DIGITS: Final = 15
 
 
 class Chart(NamedTuple):
-    """Whole numbers only, which no language writes with a comma."""
+    """The SVG coordinates of a rating chart. They are integers, because some languages format a float with a comma."""
 
     line: str
     area: str
     last: tuple[int, int]
-    levels: list[tuple[int, int]]  # a round rating, and its height
-
-
-def draw_chart(ratings: Sequence[int]) -> Chart:
-    """Takes two ratings or more."""
-    step = next((step for step in _STEPS if max(ratings) - min(ratings) <= step * (_MOST_BANDS - 1)), _STEPS[-1])
-    low = step * floor(min(ratings) / step)
-    high = max(step * ceil(max(ratings) / step), low + step)
-
-    def height(rating: int) -> int:
-        return round(_BOTTOM - (_BOTTOM - _TOP) * (rating - low) / (high - low))
-
-    gap = (_RIGHT - _LEFT) / (len(ratings) - 1)
-    points = [(round(_LEFT + gap * index), height(rating)) for index, rating in enumerate(ratings)]
-    line = " ".join(f"{x},{y}" for x, y in points)
-    area = f"{_LEFT},{_BOTTOM} {line} {_RIGHT},{_BOTTOM}"
-    return Chart(line, area, points[-1], [(level, height(level)) for level in range(low, high + 1, step)])
-
-
-# WAS: The leaderboards, and a player's profile.
+    levels: list[tuple[int, int]]  # the grid lines: (rating, y)
 
 
 @require_safe
 @never_cache
 def leaderboard(request: HttpRequest) -> HttpResponse:
-    return _board(request, None)
+    return _leaderboard_page(request, None)
 
 
 @require_safe
@@ -69,7 +47,7 @@ def leaderboard(request: HttpRequest) -> HttpResponse:
 def club_leaderboard(request: HttpRequest, club_id: str) -> HttpResponse:
     club = club_or_missing(club_id)
     membership = require_member(club, request.user)
-    return _board(request, club, membership=membership, is_staff=membership.is_staff)
+    return _leaderboard_page(request, club, membership=membership, is_staff=membership.is_staff)
 
 
 @require_safe
@@ -95,13 +73,13 @@ def profile(request: HttpRequest, user_id: int) -> HttpResponse:
         "summary": summary,
         "statistics": wording.labelled(summary.statistics),
         **_chart(player, game.name),
-        **_history(player, game.name, viewer, before=_number(request, "before")),
+        **_history(player, game.name, viewer, before=_query_number(request, "before")),
     }
     return render(request, "ratings/profile.html", context)
 
 
-def _board(request: HttpRequest, club: Club | None, **extra: object) -> HttpResponse:
-    game, page = game_or_404(request.GET.get("game")), _number(request, "page") or 1
+def _leaderboard_page(request: HttpRequest, club: Club | None, **extra: object) -> HttpResponse:
+    game, page = game_or_404(request.GET.get("game")), _query_number(request, "page") or 1
     places, has_more = selectors.leaderboard(game.name, club, page=page)
     viewer = visitor_of(request)
     context = {
@@ -125,13 +103,31 @@ def _chart(player: User, game: str) -> dict[str, Any]:
     return {"chart": draw_chart(ratings), "points": points}
 
 
+def draw_chart(ratings: Sequence[int]) -> Chart:
+    """Computes the chart's coordinates. It needs at least two ratings."""
+    step = next(
+        (step for step in _GRID_STEPS if max(ratings) - min(ratings) <= step * (_MAX_GRID_BANDS - 1)), _GRID_STEPS[-1]
+    )
+    low = step * floor(min(ratings) / step)
+    high = max(step * ceil(max(ratings) / step), low + step)
+
+    def height(rating: int) -> int:
+        return round(_BOTTOM - (_BOTTOM - _TOP) * (rating - low) / (high - low))
+
+    gap = (_RIGHT - _LEFT) / (len(ratings) - 1)
+    points = [(round(_LEFT + gap * index), height(rating)) for index, rating in enumerate(ratings)]
+    line = " ".join(f"{x},{y}" for x, y in points)
+    area = f"{_LEFT},{_BOTTOM} {line} {_RIGHT},{_BOTTOM}"
+    return Chart(line, area, points[-1], [(level, height(level)) for level in range(low, high + 1, step)])
+
+
 def _history(player: User, game: str, viewer: User | None, *, before: int | None) -> dict[str, Any]:
     results = selectors.results_of(player, game)
-    page = list((results.filter(counted__lt=before) if before else results)[: _HISTORY_PAGE + 1])
-    earlier = page[_HISTORY_PAGE - 1].counted_id if len(page) > _HISTORY_PAGE else None
-    return {"lines": selectors.history_lines(page[:_HISTORY_PAGE], viewer), "before": before, "earlier": earlier}
+    page = list((results.filter(counted__lt=before) if before else results)[: _HISTORY_PAGE_SIZE + 1])
+    earlier = page[_HISTORY_PAGE_SIZE - 1].counted_id if len(page) > _HISTORY_PAGE_SIZE else None
+    return {"lines": selectors.history_lines(page[:_HISTORY_PAGE_SIZE], viewer), "before": before, "earlier": earlier}
 
 
-def _number(request: HttpRequest, name: str) -> int | None:
+def _query_number(request: HttpRequest, name: str) -> int | None:
     typed = request.GET.get(name, "")
-    return int(typed) if typed.isdecimal() and len(typed) <= _MOST_DIGITS else None
+    return int(typed) if typed.isdecimal() and len(typed) <= _MAX_DIGITS else None

@@ -18,7 +18,7 @@ _STATISTICS: Final[Glossary] = {
 
 
 def labelled(statistics: Mapping[str, int]) -> list[tuple[str, int]]:
-    """In the glossary's order, since PostgreSQL keeps none; a new game's come last."""
+    """Returns (label, count) pairs in the order of `_STATISTICS`, because PostgreSQL does not keep key order."""
     return [
         (look_up(_STATISTICS, code), statistics[code]) for code in {**_STATISTICS, **statistics} if code in statistics
     ]

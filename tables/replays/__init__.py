@@ -1,1 +1,1 @@
-"""Finished hands, step by step."""
+"""Replays: finished hands, shown step by step."""

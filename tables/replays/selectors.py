@@ -1,4 +1,4 @@
-"""Finished hands: who may see one, who sat where, and its replay frame by frame."""
+"""Finished hands: who may see one, who played it, and its replay. A `user` of None is an anonymous visitor."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -17,18 +17,10 @@ from tables.models import Hand, Seat, Table
 from tables.snapshot import result, worded
 from tables.wording import action_text, bot_name, seat_name
 
-# WAS: Who may see a finished hand. A `user` here may be a stranger.
-
-
-def _may_enter(table: Table, user: User | None) -> bool:
-    """For someone who has the table's id, which is all that a table outside a club asks for."""
-    if table.club_id is None:
-        return True
-    return user is not None and (is_member(table.club_id, user) or table.seats.filter(user=user).exists())
-
 
 def table_for(table_id: str, user: User | None) -> Table:
-    # PostgreSQL would raise on a NUL.
+    """Returns the table if the user may see it. Otherwise raises `Missing` or `Forbidden`."""
+    # Check the id first: PostgreSQL raises an error on a NUL character.
     table = Table.objects.filter(id=table_id).first() if table_id.isalnum() else None
     if table is None:
         raise Missing("no_such_table", _("There is no such table."))
@@ -42,7 +34,7 @@ def released_hands(table: Table) -> QuerySet[Hand]:
 
 
 def released_hand(table_id: str, deal_number: int, user: User | None) -> Hand:
-    """A hand that is in play or held back is answered like one that was never dealt."""
+    """Returns a released hand. A hand that is in play or held back gets the same error as one never dealt."""
     hand = released_hands(table_for(table_id, user)).filter(deal_number=deal_number).first()
     if hand is None:
         raise Missing("no_such_hand", _("This hand has no replay yet."))
@@ -50,7 +42,10 @@ def released_hand(table_id: str, deal_number: int, user: User | None) -> Hand:
 
 
 def listed_for(user: User | None) -> QuerySet[Hand]:
-    """The hands that a list may link to for this reader. A link holds the table's id, which opens a private table."""
+    """Returns the hands that a list may link to for this user.
+
+    A link contains the table's id, and anyone who has that id can enter a private table.
+    """
     allowed = Q(table__club=None) & (Q(table__visibility=Table.Visibility.PUBLIC) | Q(table__script__isnull=False))
     if user is not None:
         allowed |= Q(table__club__in=clubs_of(user)) | Q(
@@ -60,13 +55,14 @@ def listed_for(user: User | None) -> QuerySet[Hand]:
 
 
 def seat_in(hand: Hand, user: User | None) -> int | None:
+    """Returns the seat that the user had in the hand, or None."""
     if user is None:
         return None
     return next((seat for seat, player in enumerate(hand.players) if player["user"] == str(user.pk)), None)
 
 
 def chosen_seat(hand: Hand, typed: str, default_for: User | None) -> int:
-    """A link that was mangled on its way still opens the hand, from that person's seat or else the first."""
+    """Parses a link's `seat` parameter. If it is invalid, returns the seat of `default_for`, or else seat 0."""
     return {str(seat): seat for seat in range(len(hand.players))}.get(typed, seat_in(hand, default_for) or 0)
 
 
@@ -74,11 +70,8 @@ def replay_url(hand: Hand) -> str:
     return reverse("replays:replay", args=[hand.table_id, hand.deal_number])
 
 
-# WAS: Who sat where in a finished hand, under the names that they have now.
-
-
 def players_of(hands: Sequence[Hand]) -> list[list[dict[str, Any]]]:
-    """By hand and seat, in one query."""
+    """Returns each hand's players in seat order, with their current names. It makes one query."""
     ids = {player["user"] for hand in hands for player in hand.players if player["user"]}
     users = {str(user.pk): user for user in User.objects.filter(pk__in=ids)}
 
@@ -90,18 +83,20 @@ def players_of(hands: Sequence[Hand]) -> list[list[dict[str, Any]]]:
     return [[named(seat, one["user"], one["bot"]) for seat, one in enumerate(hand.players)] for hand in hands]
 
 
-# WAS: A released hand as a run of frames, so that a client can show any moment of it without knowing a rule.
-
-
 def played_back(hand: Hand) -> Replay:
+    """Runs the hand's record through the engine."""
     try:
-        return record.replay({**hand.record(), "proof": None})  # a false proof is for the reader to see
+        return record.replay({**hand.record(), "proof": None})  # the page checks the proof, and shows a bad one
     except RecordRefused:
         raise Conflict("damaged_hand", _("This hand’s record is damaged, so it cannot be replayed.")) from None
 
 
 def replay_of(hand: Hand, seat: int | None) -> dict[str, Any]:
-    """Frame 0 is the deal, and frame n follows the record's nth action. Views are `seat`'s, or a spectator's."""
+    """Returns the hand as a list of frames, so that a client can show any moment without knowing the rules.
+
+    Frame 0 is the deal, and frame n follows the nth action. The views are those of `seat`, or a spectator's if it is
+    None.
+    """
     [players] = players_of([hand])
     if seat is not None and not 0 <= seat < len(players):
         raise Refused("no_such_seat", _("This table has no such seat."))
@@ -128,6 +123,13 @@ def replay_of(hand: Hand, seat: int | None) -> dict[str, Any]:
         "frames": [frame(opening), *(frame(step.after, step) for step in played.steps)],
         "outcome": result(game, played.state, hand, names),
     }
+
+
+def _may_enter(table: Table, user: User | None) -> bool:
+    """Anyone who knows a table's id may enter it. A club's table also needs membership or a seat."""
+    if table.club_id is None:
+        return True
+    return user is not None and (is_member(table.club_id, user) or table.seats.filter(user=user).exists())
 
 
 def _move(game: AnyGame, step: Step, names: Sequence[str]) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""A table's finished hands: their list, the replay of one, and its record as a file."""
+"""The pages of a table's finished hands: the list, one hand's replay, and its record as a file."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -15,16 +15,12 @@ from django.views.decorators.http import require_safe
 from accounts.common import json
 from accounts.common.errors import Forbidden
 from accounts.selectors import visitor_of
-from engine.catalog import game_named
-from tables.coach.selectors import review_report
-from tables.models import Hand
 from tables.replays import selectors
-from tables.replays.selectors import players_of
 from tables.wording import describe, table_title
 
 
 def _page(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
-    """A stranger who is turned away from a club's hand may be a member who has yet to log in."""
+    """Decorates a page. It sends an anonymous visitor who is refused to log in: they may be a club member."""
 
     @require_safe
     @never_cache
@@ -46,7 +42,7 @@ def hands(request: HttpRequest, table_id: str) -> HttpResponse:
     released = list(selectors.released_hands(table))
     rows = [
         {"hand": hand, "scores": list(zip(players, hand.scores, strict=True))}
-        for hand, players in zip(released, players_of(released), strict=True)
+        for hand, players in zip(released, selectors.players_of(released), strict=True)
     ]
     return render(request, "replays/hands.html", {"table": table, "title": table_title(table.rules), "rows": rows})
 
@@ -54,19 +50,14 @@ def hands(request: HttpRequest, table_id: str) -> HttpResponse:
 @gzip_page
 @_page
 def replay(request: HttpRequest, table_id: str, deal_number: int) -> HttpResponse:
-    hand = selectors.released_hand(table_id, deal_number, visitor_of(request))
-    own_seat = selectors.seat_in(hand, visitor_of(request))
-    shown = {
-        "replay": selectors.replay_of(
-            hand, selectors.chosen_seat(hand, request.GET.get("seat", ""), visitor_of(request))
-        ),
-        "record": hand.record(),
-        "review": _review(hand, own_seat),
-    }
+    visitor = visitor_of(request)
+    hand = selectors.released_hand(table_id, deal_number, visitor)
+    seat = selectors.chosen_seat(hand, request.GET.get("seat", ""), visitor)
     numbers = selectors.released_hands(hand.table).values_list("deal_number", flat=True)
     context = {
         "hand": hand,
-        "shown": json.plain(shown),
+        "shown": json.plain({"replay": selectors.replay_of(hand, seat), "record": hand.record()}),
+        "own_seat": selectors.seat_in(hand, visitor),
         "title": table_title(hand.rules),
         "terms": describe(hand.rules, hand.table.options),
         "previous": numbers.filter(deal_number__lt=deal_number).last(),
@@ -81,10 +72,3 @@ def download(request: HttpRequest, table_id: str, deal_number: int) -> HttpRespo
     disposition = content_disposition_header(True, f"dizhu-{table_id}-{deal_number}.json")
     headers = {"Content-Disposition": disposition}
     return HttpResponse(json.encode(hand.record()) + b"\n", content_type="application/json", headers=headers)
-
-
-def _review(hand: Hand, own_seat: int | None) -> dict[str, Any] | None:
-    """None where the reader cannot ask for one."""
-    if own_seat is None or game_named(hand.rules["game"]).appraise is None:
-        return None
-    return review_report(hand, own_seat)

@@ -1,1 +1,1 @@
-"""Chat over REST."""
+"""The REST API of chat."""

@@ -1,5 +1,3 @@
-"""What chat's requests hold, and what its answers do."""
-
 from typing import Any
 
 from rest_framework import serializers
@@ -37,7 +35,7 @@ class ChatBlockRequest(Body):
 
 
 class ChatLineSerializer(serializers.Serializer[Any]):
-    """Describes `show_line`, which is quicker for a line that goes to many sockets."""
+    """One chat message."""
 
     id = serializers.CharField()
     user = serializers.CharField()
@@ -55,7 +53,7 @@ class ChatPresetSerializer(serializers.Serializer[Any]):
 
 
 class ChatTermsSerializer(serializers.Serializer[Any]):
-    """Describes `show_terms`."""
+    """What the caller may say in a chat, and what they have muted."""
 
     may_speak = serializers.BooleanField()
     may_type = serializers.BooleanField()
@@ -82,6 +80,7 @@ class ChatBlockSerializer(serializers.Serializer[Any]):
 
 
 def show_line(line: Line) -> dict[str, Any]:
+    """Builds a `ChatLineSerializer`'s data by hand, which is faster when a line goes to many sockets."""
     return {
         "id": str(line.pk),
         "user": str(line.author_id),
@@ -89,20 +88,21 @@ def show_line(line: Line) -> dict[str, Any]:
         "seat": line.seat,
         "preset": line.preset or None,
         "is_emoji": line.preset in EMOJI,
-        "text": line.text or str(PRESETS.get(line.preset, "…")),  # a preset may have been retired since
+        "text": line.text or str(PRESETS.get(line.preset, "…")),  # the preset may no longer exist
         "said_at": line.said_at,
     }
 
 
 def show_terms(place: Place) -> dict[str, Any]:
-    silenced = place.ban_on_speaking()
-    ban = silenced or place.ban_on_typing()
+    """Builds a `ChatTermsSerializer`'s data."""
+    ban_on_speaking = place.ban_on_speaking()
+    ban = ban_on_speaking or place.ban_on_typing()
     return {
-        "may_speak": silenced is None,
+        "may_speak": ban_on_speaking is None,
         "may_type": ban is None,
         "notice": ban.message if ban else None,
-        "needs_code": place.is_stranger and place.room_code is not None,
-        "room_code": None if place.is_stranger else place.room_code,
+        "needs_code": place.is_uninvited and place.room_code is not None,
+        "room_code": None if place.is_uninvited else place.room_code,
         "max_length": MAX_LENGTH,
         "phrases": [{"code": code, "text": text} for code, text in PHRASES.items()],
         "emoji": [{"code": code, "text": text} for code, text in EMOJI.items()],

@@ -1,5 +1,3 @@
-"""Chat over REST."""
-
 from functools import cached_property
 from http import HTTPStatus
 
@@ -28,7 +26,7 @@ from tables.chat.selectors import Place
 
 @extend_schema(tags=["chat"])
 class PlaceRoutes(ViewSet):
-    """The same routes serve a table and a club's lobby."""
+    """The chat of one table or one club lobby. The same routes serve both."""
 
     @cached_property
     def place(self) -> Place:
@@ -65,14 +63,14 @@ class PlaceRoutes(ViewSet):
     @extend_schema(request=ChatMuteRequest, responses=ChatMuteSerializer)
     def mute(self, request: Request, **_: str) -> Response:
         """Stops or resumes this table's chat for the caller."""
-        wish = ChatMuteRequest.parse(request.data)
-        services.set_mute(self.place.user, self.place.table_id, **wish)
-        return Response(wish)
+        setting = ChatMuteRequest.parse(request.data)
+        services.set_mute(self.place.user, self.place.table_id, **setting)
+        return Response(setting)
 
 
 @extend_schema(tags=["chat"])
-class ListenerRoutes(ViewSet):
-    """What holds for one person wherever they are."""
+class SettingsRoutes(ViewSet):
+    """The caller's own chat settings, which apply in every chat."""
 
     @extend_schema(responses=ChatMuteSerializer)
     def muted(self, request: Request) -> Response:
@@ -82,9 +80,9 @@ class ListenerRoutes(ViewSet):
     @extend_schema(request=ChatMuteRequest, responses=ChatMuteSerializer)
     def mute(self, request: Request) -> Response:
         """Stops or resumes all chat for the caller."""
-        wish = ChatMuteRequest.parse(request.data)
-        services.set_mute(user_of(request), None, **wish)
-        return Response(wish)
+        setting = ChatMuteRequest.parse(request.data)
+        services.set_mute(user_of(request), None, **setting)
+        return Response(setting)
 
     @extend_schema(responses={200: PageOf(ChatBlockSerializer)})
     def blocks(self, request: Request) -> Response:

@@ -1,1 +1,1 @@
-"""Reviews and the expert's hints over REST."""
+"""The REST API of reviews and hints."""

@@ -1,4 +1,4 @@
-"""What the coach's routes answer."""
+"""The response types of the coach's routes."""
 
 from typing import Annotated, Literal, TypedDict
 

@@ -1,4 +1,4 @@
-"""The expert's move, for someone who is practising. A worker thinks of it, and leaves it in the cache."""
+"""Hints from the expert bot in a practice game. A task computes the hint and stores it in the cache."""
 
 import logging
 from typing import Any, Final
@@ -20,14 +20,17 @@ from tables.models.table import MAX_CLOCK
 from tables.wording import action_text
 
 _SECONDS_BETWEEN_TASKS: Final = 1
-_SHELF_LIFE_SECONDS: Final = 30
+_TASK_EXPIRY_SECONDS: Final = 30
 _FAILED: Final = "failed"
 
 _logger = logging.getLogger(__name__)
 
 
 def hint(live: LiveTable, user: User) -> dict[str, Any]:
-    """Until the status is `ready` the client asks again, which also makes up for a task that was lost."""
+    """Returns the hint, or queues the task that computes it.
+
+    The client polls until the status is `ready`. Polling also queues the task again if it was lost.
+    """
     seat = live.own_seat(user)
     if not play.is_practice(live):
         raise Forbidden("not_practice", _("The expert only gives hints to someone playing alone against bots."))
@@ -37,7 +40,9 @@ def hint(live: LiveTable, user: User) -> dict[str, Any]:
     action = cache.get(key)
     if action is None:
         if cache.add(f"{key}:queued", True, _SECONDS_BETWEEN_TASKS):
-            current_app.send_task("coach.hint", [live.table.id, live.turn_id, seat.number], expires=_SHELF_LIFE_SECONDS)
+            current_app.send_task(
+                "coach.hint", [live.table.id, live.turn_id, seat.number], expires=_TASK_EXPIRY_SECONDS
+            )
         return {"status": "thinking", "turn_id": live.turn_id, "action": None, "text": None}
     if action == _FAILED:
         cache.delete(key)
@@ -47,6 +52,7 @@ def hint(live: LiveTable, user: User) -> dict[str, Any]:
 
 
 def think_of_hint(table_id: str, turn_id: str, seat_number: int) -> None:
+    """The task: asks the expert for a move and caches it, unless the turn is already over."""
     live = current(table_id)
     seat = live.seats[seat_number]
     key = _key(live, seat)

@@ -1,4 +1,4 @@
-"""Asking for a hand's review, and working on reviews in short spells, so that a crash loses little."""
+"""Requesting a review, and computing it. A task works for a few seconds at a time, so a crash loses little."""
 
 import logging
 import threading
@@ -28,20 +28,17 @@ from tables.replays.selectors import played_back, seat_in
 
 MOST_IN_A_WINDOW: Final = 10
 
-LEASE: Final = timedelta(seconds=30)  # a review whose worker died is taken up again after this
-_RETRY: Final = timedelta(seconds=1)
-_MOST_FAILURES: Final = 3
-_SECONDS_IN_A_SPELL: Final = 2
+LEASE: Final = timedelta(seconds=30)  # if a worker dies, another takes over its review after this time
+_RETRY_DELAY: Final = timedelta(seconds=1)
+_MAX_FAILURES: Final = 3
+_SECONDS_PER_TASK: Final = 2
 
 _QUEUED_KEY: Final = "coach:queued"
 _SECONDS_QUEUED: Final = 5
 
 _logger = logging.getLogger(__name__)
 
-_one_thread = threading.Lock()  # the worker's other threads are for live play
-
-
-# WAS: Asking the coach to review a hand.
+_review_lock = threading.Lock()  # only one thread reviews: the worker's other threads serve live play
 
 
 def own_seat(hand: Hand, user: User) -> int:
@@ -52,12 +49,12 @@ def own_seat(hand: Hand, user: User) -> int:
 
 
 def ask(hand: Hand, user: User) -> Review:
-    """For a released hand. Asking again changes nothing, unless the review has failed."""
+    """Queues a review of the user's play in a released hand. A repeat changes nothing, unless the review failed."""
     seat = own_seat(hand, user)
     if played_back(hand).game.appraise is None:
         raise Conflict("no_coach", _("This game has no coach."))
     with writing():
-        lock_account(user.pk)  # so that requests at once are counted in turn
+        lock_account(user.pk)  # so that the rate limit counts concurrent requests
         review = Review.objects.filter(hand=hand, seat=seat).first()
         if review and review.status != Review.Status.FAILED:
             return review
@@ -65,13 +62,10 @@ def ask(hand: Hand, user: User) -> Review:
         window = timedelta(seconds=settings.DIZHU_ATTEMPT_WINDOW)
         if Review.objects.filter(user=user, asked_at__gt=now - window).count() >= MOST_IN_A_WINDOW:
             raise TooManyAttempts
-        afresh = {"user": user, "asked_at": now, "status": Review.Status.QUEUED, "due_at": now, "failures": 0}
-        review, _created = Review.objects.update_or_create(hand=hand, seat=seat, defaults=afresh)
+        fields = {"user": user, "asked_at": now, "status": Review.Status.QUEUED, "due_at": now, "failures": 0}
+        review, _created = Review.objects.update_or_create(hand=hand, seat=seat, defaults=fields)
         transaction.on_commit(queue_if_due, robust=True)
     return review
-
-
-# WAS: Working off the reviews that are owed, a short spell at a time, so that a crash or a stop loses little.
 
 
 def queue_if_due() -> None:
@@ -81,15 +75,15 @@ def queue_if_due() -> None:
 
 
 def work_a_spell() -> None:
-    """On the review that has waited longest. Safe to run at any time, any number of times."""
+    """Works for a few seconds on the review that has waited longest. It is safe to run at any time, and twice."""
     cache.delete(_QUEUED_KEY)
-    if not _one_thread.acquire(blocking=False):
+    if not _review_lock.acquire(blocking=False):
         return
     try:
         if review := _claim():
             _work_on(review)
     finally:
-        _one_thread.release()
+        _review_lock.release()
     queue_if_due()
 
 
@@ -102,35 +96,35 @@ def _claim() -> Review | None:
     if review is None:
         return None
     until = timezone.now() + LEASE
-    claimed = _as_read(review).update(due_at=until)
+    claimed = _if_still_claimed(review).update(due_at=until)
     review.due_at = until
     return review if claimed else None
 
 
-def _as_read(review: Review) -> QuerySet[Review]:
-    """Empty once another worker has claimed it."""
+def _if_still_claimed(review: Review) -> QuerySet[Review]:
+    """Returns the review's row, or no row if another worker has claimed it since we read it."""
     return Review.objects.filter(pk=review.pk, due_at=review.due_at)
 
 
 def _work_on(review: Review) -> None:
-    rest = timedelta()
+    delay = timedelta()
     try:
         _judge(review)
     except WarmingUp:
-        rest = _RETRY
+        delay = _RETRY_DELAY
     except (NoAnswer, Refused) as failure:
         _logger.warning("The review of hand %d, seat %d failed: %s", review.hand_id, review.seat, failure)
-        rest, review.failures = _RETRY, review.failures + 1
-        if review.failures >= _MOST_FAILURES:
+        delay, review.failures = _RETRY_DELAY, review.failures + 1
+        if review.failures >= _MAX_FAILURES:
             review.status = Review.Status.FAILED
-    _as_read(review).update(
-        appraisals=review.appraisals, status=review.status, failures=review.failures, due_at=timezone.now() + rest
+    _if_still_claimed(review).update(
+        appraisals=review.appraisals, status=review.status, failures=review.failures, due_at=timezone.now() + delay
     )
 
 
 def _judge(review: Review) -> None:
-    """Each decision from the view that its player had, with a seed that makes a second opinion the same."""
-    played, stop_at = played_back(review.hand), time.monotonic() + _SECONDS_IN_A_SPELL
+    """Appraises each action from the view that its player had. The fixed seed makes the result repeatable."""
+    played, stop_at = played_back(review.hand), time.monotonic() + _SECONDS_PER_TASK
     own_steps = [step for step in played.steps if step.seat == review.seat]
     for step in own_steps[len(review.appraisals) :]:
         if time.monotonic() > stop_at:

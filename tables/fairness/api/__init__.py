@@ -1,1 +1,1 @@
-"""Commitments and players' randomness over REST."""
+"""The REST API of commitments and players' randomness."""

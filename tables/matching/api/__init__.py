@@ -1,1 +1,1 @@
-"""Quick match over REST."""
+"""The REST API of quick match."""

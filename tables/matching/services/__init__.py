@@ -1,1 +1,1 @@
-"""Places in the queues, and turning them into tables."""
+"""Joining and leaving a queue, and matching the players in it."""

@@ -1,4 +1,4 @@
-"""What a person does with their place in a queue. Each answers with how things then stand."""
+"""Joining, polling and leaving a quick-match queue. Most functions return the state of the user's `Search`."""
 
 from dataclasses import dataclass
 from datetime import timedelta
@@ -20,9 +20,9 @@ from tables.models import Seat, Table
 from tables.ratings.selectors import rating_of
 
 BOTS_AFTER: Final = timedelta(seconds=15)
-PAGE_PRESENCE: Final = timedelta(seconds=6)  # the waiting page looks every second, so a longer silence means gone
+PAGE_PRESENCE: Final = timedelta(seconds=6)  # the waiting page polls every second; after this long it is gone
 
-_RENEW_AFTER: Final = timedelta(seconds=2)  # so that not every look costs a write
+_RENEW_AFTER: Final = timedelta(seconds=2)  # so that most polls need no write
 
 
 class Status(TextChoices):
@@ -33,10 +33,12 @@ class Status(TextChoices):
 
 @dataclass(frozen=True)
 class Search:
+    """The state of one user's search for a table."""
+
     status: Status
     mode: Mode | None = None
     waited: int = 0  # seconds
-    waiting: int = 0  # people in this queue, the asker included
+    waiting: int = 0  # people in this queue, including this user
     bots_offered: bool = False
     table: Table | None = None
 
@@ -45,7 +47,7 @@ _IDLE: Final = Search(Status.IDLE)
 
 
 def mode_named(game: str, variant: str | None) -> Mode:
-    """With no variant, the game's first."""
+    """Returns the game's mode with this variant, or its first mode if `variant` is None."""
     mode = next((mode for mode in modes_of(game) if variant in (None, mode.variant)), None)
     if mode is None:
         raise InvalidField("variant", "no_such_queue", _("Quick match has no such game or mode."))
@@ -53,42 +55,45 @@ def mode_named(game: str, variant: str | None) -> Mode:
 
 
 def queue_lengths(viewer: User | None) -> dict[Mode, int]:
-    """Counting those whom the viewer could meet."""
-    theirs = matchmaker.waiting().filter(user__is_bot=bool(viewer and viewer.is_bot))
-    counts = {(game, variant): n for game, variant, n in theirs.values_list("game", "variant").annotate(n=Count("pk"))}
+    """Counts, for each mode, the waiting players with whom the viewer could be matched."""
+    tickets = matchmaker.waiting().filter(user__is_bot=bool(viewer and viewer.is_bot))
+    counts = {(game, variant): n for game, variant, n in tickets.values_list("game", "variant").annotate(n=Count("pk"))}
     return {mode: counts.get(key, 0) for key, mode in MODES.items()}
 
 
 def join(user: User, mode: Mode, *, presence: timedelta = LAPSE) -> Search:
-    """Asking again keeps one's place, or the table that it led to; asking for another mode gives the place up."""
+    """Puts the user in a queue.
+
+    Joining the same queue again keeps their place, or the table that it led to. Joining another gives the place up.
+    """
     require_no_maintenance()
-    wish = {"game": mode.game, "variant": mode.variant, "rating": rating_of(user, mode.game)}
-    wish["present_until"] = timezone.now() + presence
+    fields = {"game": mode.game, "variant": mode.variant, "rating": rating_of(user, mode.game)}
+    fields["present_until"] = timezone.now() + presence
     with writing():
-        ticket, _new = Ticket.objects.select_for_update().get_or_create(user=user, defaults=wish)
-        lock_active(user)  # after the ticket, as the matchmaker locks them
-        held_at = set(matchmaker.tables_holding(user.pk).values_list("pk", flat=True))
-        if held_at and ticket.table_id not in held_at:
+        ticket, _new = Ticket.objects.select_for_update().get_or_create(user=user, defaults=fields)
+        lock_active(user)  # lock the ticket first and the user second, as the matchmaker does
+        playing_at = set(matchmaker.tables_holding(user.pk).values_list("pk", flat=True))
+        if playing_at and ticket.table_id not in playing_at:
             raise Conflict("already_playing", _("You are still playing at another table. Finish or leave it first."))
-        if not held_at and not matchmaker.queued().filter(user=user, game=mode.game, variant=mode.variant).exists():
-            Ticket(user=user, **wish).save(force_update=True)
+        if not playing_at and not matchmaker.queued().filter(user=user, game=mode.game, variant=mode.variant).exists():
+            Ticket(user=user, **fields).save(force_update=True)
     matchmaker.match(mode)
     return look(user, presence=presence)
 
 
 def look(user: User, *, presence: timedelta = LAPSE) -> Search:
-    """Looking keeps a ticket from lapsing, and lets it be matched for the next `presence`."""
+    """Returns the state of the search, and renews the ticket, so that it can be matched for the next `presence`."""
     now = timezone.now()
     ticket = Ticket.objects.filter(user=user).select_related("table").first()
     mode = MODES.get((ticket.game, ticket.variant)) if ticket else None
     if ticket is None or mode is None:
         return _IDLE
     if ticket.table:
-        return Search(Status.MATCHED, mode, table=ticket.table) if _is_expected(user, ticket.table) else _IDLE
+        return Search(Status.MATCHED, mode, table=ticket.table) if _is_playing_at(user, ticket.table) else _IDLE
     if ticket.seen_at + LAPSE <= now:
         return _IDLE
     if ticket.seen_at + _RENEW_AFTER <= now or ticket.present_until <= now:
-        with writing():  # unless they have stepped away since this look began
+        with writing():  # the filter skips the update if `step_away` ran after we read the ticket
             unchanged = Ticket.objects.filter(user=user, present_until=ticket.present_until)
             unchanged.update(seen_at=now, present_until=now + presence)
     waited = max(now - ticket.joined_at, timedelta())
@@ -96,7 +101,7 @@ def look(user: User, *, presence: timedelta = LAPSE) -> Search:
 
 
 def step_away(user: User) -> None:
-    """They have left the waiting page. They keep their place until it lapses, since this may be only a reload."""
+    """Stops matching a user who left the waiting page. They keep their place for now: it may be only a reload."""
     ticket = matchmaker.waiting().filter(user=user)
     if ticket.exists():
         with writing():
@@ -104,16 +109,16 @@ def step_away(user: User) -> None:
 
 
 def cancel(user: User) -> Search:
-    """It may come too late: then the answer is the table."""
+    """Leaves the queue. If the user was matched just before, the result holds their table."""
     with writing():
-        # Locked first, so that a ticket which is being used at this moment is seen as used.
+        # The lock waits for a matchmaker that is using this ticket right now.
         if ticket := Ticket.objects.select_for_update().filter(user=user, table=None).first():
             ticket.delete()
     return look(user)
 
 
 def accept_bots(user: User) -> Search:
-    """If people were found just before, the answer is their table."""
+    """Seats the user with bots. If they were matched with people just before, the result holds that table."""
     with writing():
         ticket = matchmaker.queued().select_for_update().filter(user=user).first()
         if ticket and (mode := MODES.get((ticket.game, ticket.variant))):
@@ -126,5 +131,5 @@ def accept_bots(user: User) -> Search:
     return search
 
 
-def _is_expected(user: User, table: Table) -> bool:
+def _is_playing_at(user: User, table: Table) -> bool:
     return table.status == Table.Status.PLAYING and Seat.objects.filter(table=table, user=user, left=False).exists()

@@ -1,1 +1,1 @@
-"""Reports over REST."""
+"""The REST API for reporting a player."""

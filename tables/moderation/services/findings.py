@@ -21,7 +21,7 @@ from tables.ratings.models import CountedHand, Result, Role
 WINDOW: Final = timedelta(days=30)
 MOST_HANDS: Final = 30_000
 
-_SIGNALS: Final[dict[str, Callable[[Sequence[PlayedHand]], Iterable[Sign]]]] = {
+_DETECTORS: Final[dict[str, Callable[[Sequence[PlayedHand]], Iterable[Sign]]]] = {
     Finding.Kind.TOGETHER: collusion.signs_of_meeting,
     Finding.Kind.FLOW: collusion.signs_of_flow,
     Finding.Kind.SOFT_PLAY: collusion.signs_of_soft_play,
@@ -31,9 +31,12 @@ NAMES.update({"dismiss_finding": _("Dismissed a sign of collusion")})
 
 
 def scan() -> None:
-    """Safe to run at any time. A sign that the hands no longer show is forgotten, unless it was dismissed."""
+    """Looks for signs of collusion in the recent hands, and stores them. It is safe to run at any time.
+
+    A finding that the hands no longer support is deleted, unless it was dismissed.
+    """
     hands, began_at = recent_hands(), timezone.now()
-    found = [(kind, sign) for kind, signal in _SIGNALS.items() for sign in signal(hands)]
+    found = [(kind, sign) for kind, detect in _DETECTORS.items() for sign in detect(hands)]
     with writing():
         for kind, sign in found:
             figures = {**sign._asdict(), "found_at": began_at}
@@ -44,7 +47,7 @@ def scan() -> None:
 
 
 def recent_hands() -> list[PlayedHand]:
-    """The window is cut by id first, so that its cost does not grow with the site's history."""
+    """Returns the hands to scan. They are limited by id first, so the cost does not grow with the site's age."""
     newest = CountedHand.objects.order_by("-pk").values_list("pk", flat=True).first() or 0
     results = Result.objects.filter(
         counted__gt=newest - MOST_HANDS,
@@ -69,7 +72,7 @@ def recent_hands() -> list[PlayedHand]:
 
 
 def shown_to(moderator: User) -> QuerySet[Finding]:
-    """Strongest first. A dismissed one comes back when it rests on twice as much."""
+    """Returns the findings for this moderator, strongest first. A dismissed one returns when its sample doubles."""
     require_moderator(moderator)
     waiting = Finding.objects.filter(Q(dismissed_at_sample=None) | Q(sample__gte=2 * F("dismissed_at_sample")))
     if not moderator.is_superuser:

@@ -22,9 +22,9 @@ from tables.moderation.models import QuotedLine, Report
 from tables.selectors import was_there
 
 MOST_IN_AN_HOUR: Final = 10
-MOST_FROM_AN_ADDRESS: Final = 100  # in an hour too, since guests are free to make
-_LINES_QUOTED: Final = 50
-_QUOTED: Final = ("author_id", "preset", "text", "said_at")
+MOST_FROM_AN_ADDRESS: Final = 100  # also per hour; anyone can create many guests
+_MAX_QUOTED_LINES: Final = 50
+_QUOTED_FIELDS: Final = ("author_id", "preset", "text", "said_at")
 
 _HOUR: Final = timedelta(hours=1)
 
@@ -36,20 +36,20 @@ def open_count() -> int:
 
 
 def has_open_case(user: User) -> bool:
-    """Under a sanction or an open report, or one upheld so lately that a sanction may follow."""
+    """Whether the user has a sanction, an open report, or a report upheld so recently that a sanction may follow."""
     just_upheld = Q(status=Report.Status.UPHELD, closed_at__gt=timezone.now() - timedelta(days=1))
     reports = Report.objects.filter(Q(status=Report.Status.OPEN) | just_upheld, subject=user)
     return reports.exists() or user.sanctions.in_force().exists()
 
 
 def forget(user: User) -> None:
-    """Deletes what moderators know of a deleted account."""
+    """Deletes the reports and sanctions about a deleted account."""
     Report.objects.filter(subject=user).delete()
     user.sanctions.all().delete()
 
 
 def people_at(table: Table, reporter: User) -> QuerySet[User]:
-    """Whom they can report: all others who sit or have played there, and any in a chat that is open to them."""
+    """Returns whom the reporter can report: the table's other players, and the authors of chat that they can read."""
     played = {player["user"] for players in table.hands.values_list("players", flat=True) for player in players}
     seated = table.seats.values_list("user", flat=True)
     spoke = _chat_for(table, reporter).values_list("author", flat=True).distinct()
@@ -67,32 +67,39 @@ def file(
     comment: str = "",
     deal_number: int | None = None,
 ) -> Report:
-    """About the latest deal, unless one is named. Sent again while it is open, it adds the newer chat to the first."""
+    """Reports a user at a table, about the latest deal unless `deal_number` is given.
+
+    Sending the same report while it is still open only adds the newer chat lines to it.
+    """
     subject = people_at(table, reporter).filter(pk=user).first()
     if subject is None:
         raise InvalidField("user", "not_at_this_table", _("Choose someone else who played or spoke at this table."))
     about = {"subject": subject, "subject_name": subject.display_name, "table": table}
     complaint = {**about, "hand": _hand(table, deal_number), "reason": reason, "comment": comment}
     with writing():
-        lock_active(reporter)  # also so that reports sent at once all count
+        lock_active(reporter)  # this lock also makes the rate limit count concurrent requests
         own = Report.objects.filter(reporter=reporter)
         report = own.select_for_update().filter(status=Report.Status.OPEN, **complaint).first()
         if report is None:
-            _check_pace(request, own)
+            _check_rate_limit(request, own)
             report = Report.objects.create(reporter=reporter, **complaint)
         _quote_chat(report, _chat_for(table, reporter))
     return report
 
 
 def shown_to(moderator: User) -> QuerySet[Report]:
-    """A moderator never learns who has reported them. A superuser sees all, or a lone one's would stay open."""
+    """Returns the reports that this moderator may see.
+
+    Moderators do not see reports about themselves. Superusers do, or on a site with one moderator those would stay open
+    forever.
+    """
     require_moderator(moderator)
     reports = Report.objects.select_related("reporter", "subject")
     return reports if moderator.is_superuser else reports.exclude(subject=moderator)
 
 
 def close(moderator: User, report: Report, status: Report.Status) -> None:
-    """The first verdict stands."""
+    """Upholds or dismisses a report. A report that is already closed keeps its first verdict."""
     still_open = shown_to(moderator).filter(pk=report.pk, status=Report.Status.OPEN)
     with writing():
         if still_open.update(status=status, closed_by=moderator, closed_at=timezone.now()):
@@ -108,7 +115,7 @@ def _hand(table: Table, deal_number: int | None) -> Hand | None:
     raise Missing("no_such_hand", _("This table has no such hand."))
 
 
-def _check_pace(request: HttpRequest, own: QuerySet[Report]) -> None:
+def _check_rate_limit(request: HttpRequest, own: QuerySet[Report]) -> None:
     seconds = int(_HOUR.total_seconds())
     if (
         own.filter(created_at__gt=timezone.now() - _HOUR).count() >= MOST_IN_AN_HOUR
@@ -118,16 +125,19 @@ def _check_pace(request: HttpRequest, own: QuerySet[Report]) -> None:
 
 
 def _chat_for(table: Table, reporter: User) -> QuerySet[Line]:
-    """A stranger's report must not open a private room's chat, not even to moderators."""
+    """Returns the chat that a report may quote. An uninvited reporter must not expose a private room's chat."""
     return Line.objects.filter(table=table) if was_there(table, reporter) else Line.objects.none()
 
 
 def _quote_chat(report: Report, chat: QuerySet[Line]) -> None:
-    """Adds the last lines that it lacks: the table's, and the subject's own, which others' talk cannot push out."""
+    """Copies into the report the recent chat lines that it does not have yet.
+
+    The subject's own last lines are taken separately, so that other people's chat cannot push them out.
+    """
     said = chat.order_by("-pk")
-    last, own = (lines.values("pk")[:_LINES_QUOTED] for lines in (said, said.filter(author=report.subject)))
+    last, own = (lines.values("pk")[:_MAX_QUOTED_LINES] for lines in (said, said.filter(author=report.subject)))
     recent = chat.filter(Q(pk__in=last) | Q(pk__in=own)).order_by("pk")
-    missing = Counter(recent.values_list(*_QUOTED)) - Counter(report.lines.values_list(*_QUOTED))
+    missing = Counter(recent.values_list(*_QUOTED_FIELDS)) - Counter(report.lines.values_list(*_QUOTED_FIELDS))
     QuotedLine.objects.bulk_create(
-        QuotedLine(report=report, **dict(zip(_QUOTED, line, strict=True))) for line in missing.elements()
+        QuotedLine(report=report, **dict(zip(_QUOTED_FIELDS, line, strict=True))) for line in missing.elements()
     )

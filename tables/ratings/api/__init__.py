@@ -1,1 +1,1 @@
-"""Profiles, histories and leaderboards over REST."""
+"""The REST API of profiles, histories and leaderboards."""

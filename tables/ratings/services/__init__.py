@@ -1,1 +1,1 @@
-"""From the ledger to histories, totals and ratings."""
+"""Computes histories, totals and ratings from the ledger."""

@@ -1,4 +1,9 @@
-"""Rating hands in order, in short transactions beside live play."""
+"""Rates the counted hands in order, starting at the `RatingCursor`.
+
+A hand's ratings depend only on the ledger and on its players' previous results, so rating it twice is harmless. A new
+hand, a void and a rebuild differ only in how far back they move the cursor. Transactions are short, so that live play
+does not wait.
+"""
 
 import time
 from collections import Counter, defaultdict
@@ -11,39 +16,55 @@ from django.db.models import Exists, OuterRef, Subquery, Sum
 from accounts.common.transactions import writing
 from accounts.models import User
 from tables.models import Hand, LedgerEntry
-from tables.ratings.models import Bookmark, CountedHand, Posting, Result, Role, Standing
-from tables.ratings.services import results as ratings_results
-from tables.ratings.services.results import count_batch, locked_cursor, ready_postings, share_of, stored_totals
+from tables.ratings.models import CountedHand, Posting, RatingCursor, Result, Role, Standing
+from tables.ratings.services.results import count_batch, locked_cursor, post, ready_postings, stored_totals, totals_of
 from tables.ratings.skill import NEWCOMER, PROVISIONAL_HANDS, UNKNOWN_EDGE, Sides, Skill, after_hand
 
-_BATCH: Final = 10
+_BATCH_SIZE: Final = 10
+_PAUSE_SECONDS: Final = 0.01  # between batches, so that a waiting move can be written
+_POSTING_BATCH_SIZE: Final = 100
 
 _Player = tuple[int, str]  # a user's id, and a game
 
-_BREATH_SECONDS: Final = 0.01  # between batches, for a move that waits to be written
-_CHUNK: Final = 100
+
+def is_owed() -> bool:
+    """Whether any hand is waiting to be counted or rated."""
+    return ready_postings().exists() or _is_behind()
 
 
-# WAS: Rating counted hands in order, from the bookmark on.
-# WAS: Each hand is rated from the ledger and from its players' results just before it, so doing it again is
-# WAS: harmless. New
-# WAS: hands, voids and rebuilds therefore differ only in how far back the bookmark goes.
+def catch_up(seconds: float = inf) -> None:
+    """Counts and rates hands until none is waiting, or until about `seconds` have passed."""
+    stop = time.monotonic() + seconds
+    while any([count_batch(), rate_batch()]) and time.monotonic() < stop:
+        time.sleep(_PAUSE_SECONDS)
 
 
-def is_behind() -> bool:
-    return Bookmark.objects.filter(rate_from__isnull=False).exists()
+def rebuild() -> None:
+    """Counts the hands that were missed, then recomputes every total and every rating."""
+    _post_uncounted_hands()
+    catch_up()
+    players = User.objects.filter(Exists(Result.objects.filter(user=OuterRef("pk"))), erased_at=None)
+    for user_id in list(players.values_list("pk", flat=True)):
+        _recount_totals(user_id)
+    with locked_cursor() as cursor:
+        cursor.go_back_to(0)
+    catch_up()
 
 
 def rate_batch() -> bool:
-    """Whether there was anything to rate."""
-    if not is_behind():
+    """Rates the next few hands. Returns whether there was anything to rate."""
+    if not _is_behind():
         return False
-    with locked_cursor() as mark:
-        if mark.rate_from is not None:
-            hands = _hands_from(mark.rate_from, _BATCH + 1)
-            mark.rate_from = hands.pop().pk if len(hands) > _BATCH else None
+    with locked_cursor() as cursor:
+        if cursor.rate_from is not None:
+            hands = _hands_from(cursor.rate_from, _BATCH_SIZE + 1)
+            cursor.rate_from = hands.pop().pk if len(hands) > _BATCH_SIZE else None
             _rate(hands)
     return True
+
+
+def _is_behind() -> bool:
+    return RatingCursor.objects.filter(rate_from__isnull=False).exists()
 
 
 def _rate(hands: Sequence[Any]) -> None:
@@ -56,7 +77,7 @@ def _rate(hands: Sequence[Any]) -> None:
         before = [skills.get((r.user_id, r.game)) or _skill(r.earlier, NEWCOMER) for r in players]
         mode = counted.game, counted.variant
         sides = Sides(before[0], before[1:], edges.get(mode) or _skill(counted.earlier, UNKNOWN_EDGE))
-        if score := scores.get((counted.hand_id, landlord.seat)):  # a voided hand's entries cancel out
+        if score := scores.get((counted.hand_id, landlord.seat)):  # a voided hand's entries sum to zero
             sides = after_hand(sides, landlord_won=score > 0)
         edges[mode] = sides.edge
         if counted.edge != list(sides.edge):
@@ -70,7 +91,7 @@ def _save(result: Any, old: Skill, new: Skill) -> None:
     change = round(new.rating) - round(old.rating)
     if (result.skill, result.change) != (list(new), change):
         Result.objects.filter(pk=result.pk).update(skill=new, change=change)
-    if not result.has_later:  # so a rebuild never shows anybody an old rating
+    if not result.has_later:  # only the latest result, so that a rebuild never shows an old rating
         Standing.objects.filter(user=result.user_id, game=result.game).update(
             rating=new.rating, deviation=new.deviation, rated_hands=new.hands, provisional=new.hands < PROVISIONAL_HANDS
         )
@@ -81,7 +102,7 @@ def _skill(stored: list[Any] | None, default: Skill) -> Skill:
 
 
 def _hands_from(first_id: int, count: int) -> list[Any]:
-    """Each with the `earlier` edge."""
+    """Returns the next rated hands. Each is annotated with `earlier`: the landlord's advantage before it."""
     rated = CountedHand.objects.filter(rated=True)
     earlier = rated.filter(game=OuterRef("game"), variant=OuterRef("variant"), pk__lt=OuterRef("pk")).order_by("-pk")
     return list(
@@ -90,7 +111,7 @@ def _hands_from(first_id: int, count: int) -> list[Any]:
 
 
 def _results_by_hand(hands: Sequence[CountedHand]) -> dict[int, list[Any]]:
-    """Each with its player's `earlier` skill, and whether that player `has_later` rated hands."""
+    """Returns the results by hand id, annotated with the player's `earlier` skill and with `has_later`."""
     theirs = Result.objects.filter(rated=True, user=OuterRef("user"), game=OuterRef("game"))
     earlier = theirs.filter(counted__lt=OuterRef("counted")).order_by("-counted")
     rows = Result.objects.filter(counted__in=hands).annotate(
@@ -103,35 +124,9 @@ def _results_by_hand(hands: Sequence[CountedHand]) -> dict[int, list[Any]]:
 
 
 def _net_scores(hands: Sequence[CountedHand]) -> dict[tuple[int, int], int]:
-    """By hand and seat."""
+    """Returns the sum of the ledger's entries, by (hand id, seat)."""
     entries = LedgerEntry.objects.filter(hand__in=[counted.hand_id for counted in hands])
     return {(hand, seat): net for hand, seat, net in entries.values_list("hand", "seat").annotate(net=Sum("amount"))}
-
-
-# WAS: Bringing tallies and ratings level with the ledger. All of it goes in short transactions, beside live play.
-
-
-def is_owed() -> bool:
-    return ready_postings().exists() or is_behind()
-
-
-def catch_up(seconds: float = inf) -> None:
-    """Until nothing is owed, or for about that long."""
-    stop = time.monotonic() + seconds
-    while any([count_batch(), rate_batch()]) and time.monotonic() < stop:
-        time.sleep(_BREATH_SECONDS)
-
-
-def rebuild() -> None:
-    """Counts whatever was missed, then works out every tally and every rating afresh."""
-    _post_uncounted_hands()
-    catch_up()
-    players = User.objects.filter(Exists(Result.objects.filter(user=OuterRef("pk"))), erased_at=None)
-    for user_id in list(players.values_list("pk", flat=True)):
-        _recount(user_id)
-    with locked_cursor() as mark:
-        mark.go_back_to(0)
-    catch_up()
 
 
 def _post_uncounted_hands() -> None:
@@ -142,21 +137,21 @@ def _post_uncounted_hands() -> None:
         table__guided=False,
     ).select_related("table")
     last = 0
-    while hands := list(missed.filter(pk__gt=last).order_by("pk")[:_CHUNK]):
+    while hands := list(missed.filter(pk__gt=last).order_by("pk")[:_POSTING_BATCH_SIZE]):
         with writing():
             for hand in hands:
-                ratings_results.post(hand, at_rated_table=hand.table.rated)
+                post(hand, at_rated_table=hand.table.rated)
         last = hands[-1].pk
 
 
-def _recount(user_id: int) -> None:
-    """Adds up outside the lock, and starts again if a hand of theirs was counted or voided meanwhile."""
+def _recount_totals(user_id: int) -> None:
+    """Recomputes one user's totals outside the lock. Retries if their totals changed meanwhile."""
     standings = Standing.objects.filter(user=user_id)
     while True:
         seen = dict(standings.values_list("game", "tallies"))
         totals: dict[str, Counter[str]] = defaultdict(Counter)
         for result in Result.objects.filter(user=user_id).select_related("counted").iterator():
-            totals[result.game].update({} if result.counted.voided else share_of(result))
+            totals[result.game].update({} if result.counted.voided else totals_of(result))
         with locked_cursor():
             if seen == dict(standings.values_list("game", "tallies")):
                 for game, total in totals.items():

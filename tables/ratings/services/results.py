@@ -1,4 +1,4 @@
-"""From the ledger to each player's history and totals, each hand exactly once."""
+"""Counts each settled hand exactly once: turns its `Posting` into each player's history and totals."""
 
 import logging
 from collections import Counter, defaultdict
@@ -14,14 +14,18 @@ from engine import record
 from engine.game import Outcome
 from tables.games import mode_of
 from tables.models import Hand, LedgerEntry, Move
-from tables.ratings.models import Bookmark, CountedHand, Posting, Result, Role, Standing
+from tables.ratings.models import CountedHand, Posting, RatingCursor, Result, Role, Standing
 
-_BATCH: Final = 10
+_BATCH_SIZE: Final = 10
 
 _logger = logging.getLogger(__name__)
 
 
-# WAS: Telling the ratings of the ledger's changes, in the ledger's own transaction, so that no crash loses one.
+class _Draft(NamedTuple):
+    """The unsaved rows of one hand."""
+
+    counted: CountedHand
+    results: list[Result]
 
 
 def can_be_rated(user: User | None) -> bool:
@@ -29,46 +33,52 @@ def can_be_rated(user: User | None) -> bool:
 
 
 def post(hand: Hand, *, at_rated_table: bool) -> None:
+    """Queues a hand for counting. Call it in the transaction that writes the ledger, so that a crash cannot lose it."""
     Posting.objects.create(hand=hand, rated=at_rated_table and _can_all_be_rated(hand))
 
 
-def _can_all_be_rated(hand: Hand) -> bool:
-    """Asked of each hand, because a substitute may take a seat at a rated table."""
-    users = User.objects.filter(pk__in=[player["user"] for player in hand.players if player["user"]])
-    return sum(map(can_be_rated, users)) == len(hand.players)
-
-
 @contextmanager
-def locked_cursor() -> Iterator[Bookmark]:
-    """A transaction in which nobody else counts or rates. Keep it short: on SQLite, moves wait for it."""
+def locked_cursor() -> Iterator[RatingCursor]:
+    """Opens a transaction in which nobody else counts or rates. Keep it short: on SQLite, moves wait for it."""
     with writing():
-        bookmark, _new = Bookmark.objects.select_for_update().get_or_create(pk=1)
-        before = bookmark.rate_from
-        yield bookmark
-        if bookmark.rate_from != before:
-            bookmark.save()
+        cursor, _new = RatingCursor.objects.select_for_update().get_or_create(pk=1)
+        before = cursor.rate_from
+        yield cursor
+        if cursor.rate_from != before:
+            cursor.save()
 
 
-# WAS: Running totals of each person's results.
+def ready_postings() -> QuerySet[Posting]:
+    """Returns the postings of released hands. Even a held hand's score would reveal cards that others will play."""
+    # A subquery, because a join might scan every hand ever played.
+    return Posting.objects.filter(Exists(Hand.objects.filter(pk=OuterRef("hand"), released=True)))
 
 
-def share_of(result: Result) -> dict[str, int]:
-    """What a result adds to the tallies: the engine's statistics, and hands and wins in all and by role."""
-    won = int(result.score > 0)
-    share = {**result.statistics, "hands": 1, "wins": won, "score": result.score}
-    for role in Role.values:
-        had_it = int(result.role == role)
-        share |= {f"{role}_hands": had_it, f"{role}_wins": had_it * won}
-    return share
+def count_batch() -> bool:
+    """Counts the next few hands. Returns whether there was anything to count."""
+    postings = list(ready_postings().order_by("pk")[:_BATCH_SIZE])
+    if not postings:
+        return False
+    drafts = list(_drafts(postings))  # replaying is the slow part, and needs no lock
+    with locked_cursor() as cursor:
+        # If a posting is gone, another worker counted it first, and our drafts may be out of date.
+        claimed = Posting.objects.filter(pk__in=[posting.pk for posting in postings])
+        if claimed.count() == len(postings):
+            claimed.delete()
+            _store(drafts, cursor)
+    return True
 
 
 def adjust_totals(*, added: Iterable[Result], removed: Iterable[Result]) -> None:
-    """Needs the bookmark's lock. A deleted account gets no new standing."""
+    """Adds results to the players' totals, and removes others. Call it inside `locked_cursor`.
+
+    A deleted account gets no new `Standing`.
+    """
     changes: dict[tuple[int, str], Counter[str]] = defaultdict(Counter)
     for result in added:
-        changes[result.user_id, result.game].update(share_of(result))
+        changes[result.user_id, result.game].update(totals_of(result))
     for result in removed:
-        changes[result.user_id, result.game].subtract(share_of(result))
+        changes[result.user_id, result.game].subtract(totals_of(result))
     user_ids = {user_id for user_id, _game in changes}
     for standing in Standing.objects.filter(user__in=user_ids):
         if change := changes.pop((standing.user_id, standing.game), None):
@@ -83,41 +93,28 @@ def adjust_totals(*, added: Iterable[Result], removed: Iterable[Result]) -> None
         )
 
 
+def totals_of(result: Result) -> dict[str, int]:
+    """Returns what one result adds to a player's totals: the engine's statistics, hands, wins and score."""
+    won = int(result.score > 0)
+    totals = {**result.statistics, "hands": 1, "wins": won, "score": result.score}
+    for role in Role.values:
+        had_it = int(result.role == role)
+        totals |= {f"{role}_hands": had_it, f"{role}_wins": had_it * won}
+    return totals
+
+
 def stored_totals(totals: Counter[str]) -> dict[str, int]:
-    """Empty once every hand is voided, as if none had been played."""
+    """Returns the totals to store. They are empty if every hand was voided, as if none had been played."""
     return dict(totals) if totals["hands"] else {}
 
 
-# WAS: From postings to histories and tallies, each exactly once.
+def _can_all_be_rated(hand: Hand) -> bool:
+    """Checks the players of this hand, not of the table: a substitute may have taken a seat."""
+    users = User.objects.filter(pk__in=[player["user"] for player in hand.players if player["user"]])
+    return sum(map(can_be_rated, users)) == len(hand.players)
 
 
-class _Draft(NamedTuple):
-    counted: CountedHand
-    results: list[Result]
-
-
-def ready_postings() -> QuerySet[Posting]:
-    """A held hand waits for its release: even a score or a role would tell of cards that others are yet to play."""
-    # Not a join, which might start from every hand ever played.
-    return Posting.objects.filter(Exists(Hand.objects.filter(pk=OuterRef("hand"), released=True)))
-
-
-def count_batch() -> bool:
-    """Whether there was anything to count."""
-    postings = list(ready_postings().order_by("pk")[:_BATCH])
-    if not postings:
-        return False
-    drafts = list(_drafts(postings))  # replaying is the slow part, and needs no lock
-    with locked_cursor() as mark:
-        # With any of them gone, another worker came first, and may know more than these drafts do.
-        claimed = Posting.objects.filter(pk__in=[posting.pk for posting in postings])
-        if claimed.count() == len(postings):
-            claimed.delete()
-            _store(drafts, mark)
-    return True
-
-
-def _store(drafts: list[_Draft], mark: Bookmark) -> None:
+def _store(drafts: list[_Draft], cursor: RatingCursor) -> None:
     known = CountedHand.objects.in_bulk([draft.counted.hand_id for draft in drafts], field_name="hand_id")
     new = [draft for draft in drafts if draft.counted.hand_id not in known]
     CountedHand.objects.bulk_create(draft.counted for draft in new)
@@ -133,13 +130,13 @@ def _store(drafts: list[_Draft], mark: Bookmark) -> None:
     )
     for counted in (*voided, *(draft.counted for draft in new)):
         if counted.rated:
-            mark.go_back_to(counted.pk)
+            cursor.go_back_to(counted.pk)
 
 
 def _drafts(postings: list[Posting]) -> Iterator[_Draft]:
     rated: dict[int, bool] = {}
     for posting in postings:
-        rated.setdefault(posting.hand_id, posting.rated)  # a hand's first posting is its settlement
+        rated.setdefault(posting.hand_id, posting.rated)  # a hand's first posting comes from settling it
     hands, logs = Hand.objects.in_bulk(rated), _logs(rated)
     entries = defaultdict(list)
     for entry in LedgerEntry.objects.filter(hand__in=rated).order_by("seat"):
@@ -184,7 +181,7 @@ def _logs(hand_ids: Collection[int]) -> dict[int, list[tuple[int, object]]]:
 
 
 def _outcome(hand: Hand, log: list[tuple[int, object]]) -> Outcome | None:
-    """A damaged hand keeps its scores, with no roles, and holds up no other."""
+    """Replays the hand. Returns None if it is damaged, so that it does not block the hands after it."""
     actions = [{"seat": seat, **action} if isinstance(action, dict) else action for seat, action in log]
     try:
         replay = record.replay({"format": hand.format, "rules": hand.rules, "deal": hand.deal, "actions": actions})

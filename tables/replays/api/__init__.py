@@ -1,1 +1,1 @@
-"""Records and replays over REST."""
+"""The REST API of hand records and replays."""

@@ -1,5 +1,3 @@
-"""The requests and answers of the replay routes."""
-
 from typing import Annotated, Any, TypeAlias, TypedDict
 
 from rest_framework import serializers
@@ -14,9 +12,6 @@ GameAction: TypeAlias = Annotated[Any, described_as("Action")]
 
 class SeatQuery(Body):
     seat = serializers.IntegerField(required=False, min_value=0, help_text="Whose views; by default a spectator's.")
-
-
-# WAS: What the route of a replay answers.
 
 
 class ReplayMove(TypedDict):

@@ -10,7 +10,7 @@ from django.db.models.signals import pre_save
 from tables.live import settle
 from tables.models import Hand, LedgerEntry, Move
 from tables.models.table import EventPlan
-from tables.ratings.models import Bookmark, CountedHand, Posting, Result, Standing
+from tables.ratings.models import CountedHand, Posting, RatingCursor, Result, Standing
 from tables.ratings.services import ratings as ratings_ratings
 from tables.ratings.skill import NEWCOMER, UNKNOWN_EDGE, Sides, after_hand
 from tables.services import directing, rooms, seating
@@ -146,12 +146,12 @@ def test_a_worker_that_dies_before_its_commit_loses_and_repeats_nothing(trio):
             raise SystemExit
 
     play(trio, hands=2, counted=False)
-    pre_save.connect(die, Bookmark)  # the last write of a batch
+    pre_save.connect(die, RatingCursor)  # the last write of a batch
     try:
         with pytest.raises(SystemExit):
             ratings_ratings.catch_up()
     finally:
-        pre_save.disconnect(die, Bookmark)
+        pre_save.disconnect(die, RatingCursor)
     assert standings() == []
     sweep()
     assert (hands_counted(), ratings()) == ([2, 2, 2], expected_ratings())
