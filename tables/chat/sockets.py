@@ -1,4 +1,4 @@
-"""Delivers a new chat line to the sockets of this process."""
+"""Chat on a table's socket."""
 
 import asyncio
 from typing import Any

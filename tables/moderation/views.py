@@ -1,7 +1,7 @@
 """The page for reporting a player, and the moderators' pages."""
 
 from functools import cached_property
-from typing import Any
+from typing import Any, Final
 
 from django.contrib import messages
 from django.contrib.auth.mixins import LoginRequiredMixin
@@ -32,9 +32,8 @@ from tables.moderation.services import findings, reports
 from tables.replays.selectors import chosen_seat, players_of, replay_of, table_for
 from tables.wording import describe, table_title
 
-_PAGE_SIZE = 30
-
-_MAX_RECENT = 20
+_PAGE_SIZE: Final = 30
+_MAX_RECENT: Final = 20
 
 
 class ReportingPage(LoginRequiredMixin, FormPage):

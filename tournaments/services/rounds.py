@@ -138,7 +138,7 @@ def _script(tournament: Tournament) -> EventPlan:
 
 
 def _open_table(opened: Round, number: int, lineup: list[User | None], terms: rooms.Terms, script: EventPlan) -> None:
-    table_id = directing.open_table(terms, lineup, script).table.id
+    table_id = directing.open_table(terms, lineup, replace(script, table_number=number)).table.id
     table = RoundTable.objects.create(round=opened, number=number, table_id=table_id)
     people = [Placement(round=opened, user=user, table=table, seat=seat) for seat, user in enumerate(lineup) if user]
     Placement.objects.bulk_create(people)

@@ -8,7 +8,6 @@ from typing import Final
 
 from celery import current_app
 from django.conf import settings
-from django.core.cache import cache
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -33,8 +32,7 @@ _RETRY_DELAY: Final = timedelta(seconds=1)
 _MAX_FAILURES: Final = 3
 _SECONDS_PER_TASK: Final = 2
 
-_QUEUED_KEY: Final = "coach:queued"
-_SECONDS_QUEUED: Final = 5
+_TASK_EXPIRY_SECONDS: Final = 5
 
 _logger = logging.getLogger(__name__)
 
@@ -68,15 +66,18 @@ def ask(hand: Hand, user: User) -> Review:
     return review
 
 
+def is_any_due() -> bool:
+    return _due().exists()
+
+
 def queue_if_due() -> None:
-    """The task finds its own review, so one in the queue is enough."""
-    if _due().exists() and cache.add(_QUEUED_KEY, True, _SECONDS_QUEUED):
-        current_app.send_task("coach.review", ignore_result=True, expires=_SECONDS_QUEUED)
+    """Starts on the next review at once. If the task is lost, the job in config/schedule.py finds the review."""
+    if is_any_due():
+        current_app.send_task("coach.review", ignore_result=True, expires=_TASK_EXPIRY_SECONDS)
 
 
 def work_a_spell() -> None:
     """Works for a few seconds on the review that has waited longest. It is safe to run at any time, and twice."""
-    cache.delete(_QUEUED_KEY)
     if not _review_lock.acquire(blocking=False):
         return
     try:

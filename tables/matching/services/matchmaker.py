@@ -32,6 +32,11 @@ class Seeker(NamedTuple):
     is_guest: bool = False
 
 
+def is_anyone_waiting() -> bool:
+    """The allowed rating gap widens with time, so the queues must be matched again even when nobody joins."""
+    return Ticket.objects.filter(table=None).exists()
+
+
 def match_all() -> None:
     """Deletes the expired tickets, then matches every queue."""
     stale = Ticket.objects.filter(table=None, seen_at__lte=timezone.now() - LAPSE)

@@ -20,6 +20,7 @@ from tables.ratings.models import CountedHand, Result, Role
 
 WINDOW: Final = timedelta(days=30)
 MOST_HANDS: Final = 30_000
+_MIN_HANDS: Final = 10  # fewer hands cannot show any sign
 
 _DETECTORS: Final[dict[str, Callable[[Sequence[PlayedHand]], Iterable[Sign]]]] = {
     Finding.Kind.TOGETHER: collusion.signs_of_meeting,
@@ -28,6 +29,10 @@ _DETECTORS: Final[dict[str, Callable[[Sequence[PlayedHand]], Iterable[Sign]]]] =
 }
 
 NAMES.update({"dismiss_finding": _("Dismissed a sign of collusion")})
+
+
+def has_enough_hands() -> bool:
+    return CountedHand.objects.all()[_MIN_HANDS - 1 :].exists()
 
 
 def scan() -> None:

@@ -15,6 +15,7 @@ from engine.game import Outcome
 from tables.games import mode_of
 from tables.models import Hand, LedgerEntry, Move
 from tables.ratings.models import CountedHand, Posting, RatingCursor, Result, Role, Standing
+from tables.selectors import can_be_rated
 
 _BATCH_SIZE: Final = 10
 
@@ -26,10 +27,6 @@ class _Draft(NamedTuple):
 
     counted: CountedHand
     results: list[Result]
-
-
-def can_be_rated(user: User | None) -> bool:
-    return user is not None and not user.is_guest and not user.is_bot
 
 
 def post(hand: Hand, *, at_rated_table: bool) -> None:

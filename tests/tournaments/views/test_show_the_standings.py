@@ -3,7 +3,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from accounts.models import User
-from tables.templatetags.scores import signed
+from tables.templatetags.tables import signed
 from tests.tournaments.views.reading import page, text_of
 from tournaments.services import director, entries
 from tournaments.services.schedule import locked
