@@ -8,6 +8,7 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 from django.utils.crypto import get_random_string
+from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from accounts.clubs.models import Club
@@ -50,9 +51,10 @@ class Tournament(models.Model):
         BOTS = "bots", pgettext_lazy("opponents", "Each against the same bots")
 
     id = models.CharField(primary_key=True, max_length=12, default=new_tournament_id, editable=False)
-    club = models.ForeignKey(Club, models.CASCADE, null=True, related_name="tournaments")  # null: the site's
-    name = models.CharField(max_length=MAX_NAME)
-    format = models.CharField(max_length=16, choices=FormatName)
+    # null: the site's
+    club = models.ForeignKey(Club, models.CASCADE, null=True, related_name="tournaments", verbose_name=_("Club"))
+    name = models.CharField(_("Tournament"), max_length=MAX_NAME)
+    format = models.CharField(_("Format"), max_length=16, choices=FormatName)
     rules = models.JSONField()
     options = models.JSONField()
     round_count = models.PositiveSmallIntegerField()
@@ -66,27 +68,31 @@ class Tournament(models.Model):
     exhibition = models.BooleanField(default=False)  # every seat is auto-played, and nobody is dropped for it
     # Set on events that began before byes and voided hands earned the average, so that their standings do not change.
     old_ranking = models.BooleanField(default=False)
-    created_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    created_by = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+", verbose_name=_("Created by")
+    )
     created_at = models.DateTimeField(default=timezone.now)
 
-    starts_at = models.DateTimeField()
+    starts_at = models.DateTimeField(_("Starts"))
     time_zone = models.CharField(max_length=64)
-    weekly = models.BooleanField(default=False)
+    weekly = models.BooleanField(_("Every week"), default=False)
     # As planned, on the local clock. `starts_at` may be moved for one night, by an organiser or by summer time.
     planned_date = models.DateField()
     planned_time = models.TimeField()
     previous = models.OneToOneField("self", models.SET_NULL, null=True, related_name="following")
 
-    status = models.CharField(max_length=16, choices=Status, default=Status.SCHEDULED)
-    paused = models.BooleanField(default=False)
+    status = models.CharField(_("Status"), max_length=16, choices=Status, default=Status.SCHEDULED)
+    paused = models.BooleanField(_("Paused"), default=False)
     silent_since = models.DateTimeField(null=True)  # set while it has paused itself to wait for the players
     round_number = models.PositiveSmallIntegerField(default=0)  # of the latest round
     next_round_at = models.DateTimeField(null=True)  # set only during a break
-    finished_at = models.DateTimeField(null=True)
+    finished_at = models.DateTimeField(_("Ended"), null=True)
     version = models.PositiveIntegerField(default=0)
     due_at = models.DateTimeField(null=True)  # when the sweeper should look
 
     class Meta:
+        verbose_name = _("Tournament")
+        verbose_name_plural = _("Tournaments")
         indexes = [
             models.Index(fields=["due_at"], condition=Q(due_at__isnull=False), name="tournaments_owed_work"),
             models.Index(fields=["club", "starts_at"], name="tournaments_calendar"),
