@@ -21,11 +21,10 @@ from tables.wording.games import LEVEL_NAMES
 _UNSET: Final = ""  # not None, which is a value of some options
 
 
-# WAS: A form for any game's rules and table options, generated from their types.
-
-
 @dataclass(frozen=True)
 class _Option:
+    """One rule or table option, and its dotted path in `{"rules": …, "options": …}`."""
+
     part: Literal["rules", "options"]
     path: str
     type: inspect.Type
@@ -43,9 +42,10 @@ class _Option:
 
 
 class RulesForm(forms.Form):
-    """Once valid, `rules` and `options` hold every option as plain JSON values, ready for `engine.record`.
+    """A form for any game's rules and table options, generated from their types.
 
-    A field is named by its option's path. One that is missing or empty takes the preset's value, or else the default.
+    Each field is named by its option's path. A missing or empty field takes the preset's value, or else the default.
+    Once the form is valid, `rules` and `options` hold every option as plain JSON values, ready for `engine.record`.
     """
 
     rules: dict[str, Any]
@@ -100,7 +100,7 @@ class RulesForm(forms.Form):
 
 
 class ChangeRulesForm(ChangesOnly, RulesForm):
-    """For stored rules, given as the game's one preset. An option that was not touched keeps the value it has now."""
+    """Edits stored rules, which are passed as the game's only preset. An untouched option keeps its stored value."""
 
     @property
     def is_touched(self) -> bool:
@@ -110,92 +110,8 @@ class ChangeRulesForm(ChangesOnly, RulesForm):
         return super()._is_chosen(name) and name in self.changed_data
 
 
-def _settings_of(game: AnyGame, preset: Preset) -> dict[str, Any]:
-    rules = decode_rules({**preset.rules, "game": game.name})[1]
-    return {"rules": encode(rules), "options": encode(decode_options(game, dict(preset.options)))}
-
-
-def _options_of(part: Literal["rules", "options"], kind: inspect.Type, path: tuple[str, ...] = ()) -> Iterator[_Option]:
-    if isinstance(kind, inspect.StructType):
-        for field in kind.fields:
-            yield from _options_of(part, field.type, (*path, field.encode_name))
-    else:
-        yield _Option(part, ".".join(path), kind)
-
-
-def _preset_field(names: list[str]) -> forms.Field:
-    summaries = (
-        _("%(preset)s: %(summary)s") % {"preset": wording.preset_label(name), "summary": summary}
-        for name in names
-        if (summary := wording.preset_help(name))
-    )
-    return _pills(
-        [(name, wording.preset_label(name)) for name in names],
-        label=_("Preset"),
-        help_text=" ".join(summaries),
-        initial=names[0],
-    )
-
-
-def _field_for(option: _Option, initial: object) -> forms.Field:
-    label, help_text = wording.option_label(option.path), wording.option_help(option.path)
-    as_the_preset = _("As the preset")
-    match option.type:
-        case inspect.IntType(ge=int(lowest), le=int(highest)):
-            message = _("Enter a whole number from %(lowest)d to %(highest)d.") % {"lowest": lowest, "highest": highest}
-            return forms.IntegerField(
-                min_value=lowest,
-                max_value=highest,
-                required=False,
-                initial=initial,
-                widget=forms.NumberInput(
-                    {"inputmode": "numeric", "placeholder": as_the_preset if initial == _UNSET else initial}
-                ),
-                error_messages=dict.fromkeys(("invalid", "min_value", "max_value"), message),
-                label=label,
-                help_text=help_text,
-            )
-    # Even a yes or no gets pills: an unticked box is not sent, so it could not be told from a missing field.
-    choices = [(value, wording.value_label(option.path, value)) for value in _values_of(option.type)]
-    if initial == _UNSET:
-        choices.insert(0, (_UNSET, as_the_preset))
-    return _pills(choices, initial=initial, label=label, help_text=help_text)
-
-
-def _values_of(kind: inspect.Type) -> list[object]:
-    match kind:
-        case inspect.NoneType():
-            return [None]
-        case inspect.BoolType():
-            return [True, False]
-        case inspect.LiteralType(values=values):
-            return list(values)
-        case inspect.UnionType(types=members):
-            values_of_all = [value for member in members for value in _values_of(member)]
-            return sorted(values_of_all, key=lambda value: value is not None)
-    raise TypeError(f"An option of type {kind} cannot be put on a form.")
-
-
-def _pills(choices: list[tuple[Any, str]], *, initial: object, label: str, help_text: str) -> forms.Field:
-    values = {_spelling(value): value for value, _label in choices}
-    return forms.TypedChoiceField(
-        choices=[(_spelling(value), text) for value, text in choices],
-        coerce=values.get,
-        required=False,
-        initial=_spelling(initial),
-        widget=forms.RadioSelect,
-        error_messages={"invalid_choice": _("Choose one of the options shown.")},
-        label=label,
-        help_text=help_text,
-    )
-
-
-def _spelling(value: object) -> str:
-    return value if isinstance(value, str) else str(value).lower()
-
-
 class RoomForm(forms.Form):
-    """What a host chooses beside the rules."""
+    """What the host of a new room chooses, apart from the rules."""
 
     hands = forms.TypedChoiceField(
         label=gettext_lazy("Hands"),
@@ -227,3 +143,87 @@ class RoomForm(forms.Form):
         required=False,
         widget=forms.RadioSelect,
     )
+
+
+def _settings_of(game: AnyGame, preset: Preset) -> dict[str, Any]:
+    rules = decode_rules({**preset.rules, "game": game.name})[1]
+    return {"rules": encode(rules), "options": encode(decode_options(game, dict(preset.options)))}
+
+
+def _options_of(part: Literal["rules", "options"], kind: inspect.Type, path: tuple[str, ...] = ()) -> Iterator[_Option]:
+    if isinstance(kind, inspect.StructType):
+        for field in kind.fields:
+            yield from _options_of(part, field.type, (*path, field.encode_name))
+    else:
+        yield _Option(part, ".".join(path), kind)
+
+
+def _preset_field(names: list[str]) -> forms.Field:
+    summaries = (
+        _("%(preset)s: %(summary)s") % {"preset": wording.preset_label(name), "summary": summary}
+        for name in names
+        if (summary := wording.preset_help(name))
+    )
+    return _radio_field(
+        [(name, wording.preset_label(name)) for name in names],
+        label=_("Preset"),
+        help_text=" ".join(summaries),
+        initial=names[0],
+    )
+
+
+def _field_for(option: _Option, initial: object) -> forms.Field:
+    label, help_text = wording.option_label(option.path), wording.option_help(option.path)
+    as_the_preset = _("As the preset")
+    match option.type:
+        case inspect.IntType(ge=int(lowest), le=int(highest)):
+            message = _("Enter a whole number from %(lowest)d to %(highest)d.") % {"lowest": lowest, "highest": highest}
+            return forms.IntegerField(
+                min_value=lowest,
+                max_value=highest,
+                required=False,
+                initial=initial,
+                widget=forms.NumberInput(
+                    {"inputmode": "numeric", "placeholder": as_the_preset if initial == _UNSET else initial}
+                ),
+                error_messages=dict.fromkeys(("invalid", "min_value", "max_value"), message),
+                label=label,
+                help_text=help_text,
+            )
+    # Booleans get radio buttons too. An unticked checkbox is not sent, so it would look like a missing field.
+    choices = [(value, wording.value_label(option.path, value)) for value in _values_of(option.type)]
+    if initial == _UNSET:
+        choices.insert(0, (_UNSET, as_the_preset))
+    return _radio_field(choices, initial=initial, label=label, help_text=help_text)
+
+
+def _values_of(kind: inspect.Type) -> list[object]:
+    match kind:
+        case inspect.NoneType():
+            return [None]
+        case inspect.BoolType():
+            return [True, False]
+        case inspect.LiteralType(values=values):
+            return list(values)
+        case inspect.UnionType(types=members):
+            values_of_all = [value for member in members for value in _values_of(member)]
+            return sorted(values_of_all, key=lambda value: value is not None)
+    raise TypeError(f"An option of type {kind} cannot be put on a form.")
+
+
+def _radio_field(choices: list[tuple[Any, str]], *, initial: object, label: str, help_text: str) -> forms.Field:
+    values = {_form_value(value): value for value, _label in choices}
+    return forms.TypedChoiceField(
+        choices=[(_form_value(value), text) for value, text in choices],
+        coerce=values.get,
+        required=False,
+        initial=_form_value(initial),
+        widget=forms.RadioSelect,
+        error_messages={"invalid_choice": _("Choose one of the options shown.")},
+        label=label,
+        help_text=help_text,
+    )
+
+
+def _form_value(value: object) -> str:
+    return value if isinstance(value, str) else str(value).lower()

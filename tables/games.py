@@ -10,11 +10,11 @@ from engine.game import AnyGame
 from engine.record import decode_rules
 from tables.wording import game_title, table_title, value_label
 
-# WAS: A game in one of its variants: what quick match has a queue for, and what a history names.
-
 
 @dataclass(frozen=True)
 class Mode:
+    """A game in one of its variants. Quick match has a queue for each mode, and a player's history names it."""
+
     game: str
     variant: str  # as text, whatever its type in the rules
     option: str
@@ -47,7 +47,7 @@ def modes_of(game_name: str) -> list[Mode]:
 
 
 def mode_of(rules: object) -> Mode | None:
-    """From rules in a record's form; None if they are damaged."""
+    """The mode of rules that are stored as JSON, or None if they are damaged."""
     fits = (mode for mode in MODES.values() if isinstance(rules, dict) and mode.rules.items() <= rules.items())
     return next(fits, None)
 
@@ -57,11 +57,8 @@ def title_of(game_name: str, variant: str) -> str:
     return mode.title if mode else game_title(game_name)
 
 
-# WAS: The games, as pages name and list them.
-
-
 def game_or_404(name: str | None) -> AnyGame:
-    """With no name, the first in the catalog."""
+    """Returns the game with this name. With no name, it returns the first game in the catalog."""
     game = GAMES.get(name or next(iter(GAMES)))
     if game is None:
         raise Http404
@@ -69,4 +66,5 @@ def game_or_404(name: str | None) -> AnyGame:
 
 
 def game_tabs(game: AnyGame) -> dict[str, object]:
+    """The template context for the tabs that switch between games."""
     return {"game": game.name, "games": [(name, game_title(name)) for name in GAMES]}

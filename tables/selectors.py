@@ -1,4 +1,4 @@
-"""Finding a table, and who may look at it."""
+"""Finding a table, and deciding who may see it."""
 
 import unicodedata
 from datetime import timedelta
@@ -20,18 +20,12 @@ from tables.live import presence
 from tables.live.table import LiveTable, current
 from tables.models import Hand, Seat, Table, Visitor
 
-_LISTED: Final = 30
-_AWAY: Final = timedelta(minutes=10)
-
-
-# WAS: Who may look at a table, and who was there.
-# WAS: A private room's link is its invitation, but each replay's link holds the same id. So the link makes someone a
-# WAS: visitor
-# WAS: only until the room has a replay. After that they may watch, and need the room's code to become one.
+_LOBBY_SIZE: Final = 30
+_AWAY_AFTER: Final = timedelta(minutes=10)
 
 
 def visit_table(table_id: str, user: User) -> LiveTable:
-    """The table for someone who may see it. Every door starts here, and so any request counts as being present."""
+    """Returns the table if the user may see it. Every request about a table calls this, and counts as presence."""
     live = current(table_id)
     if live.seat_of(user.pk):
         presence.note(table_id, user.pk)
@@ -42,7 +36,7 @@ def visit_table(table_id: str, user: User) -> LiveTable:
 
 
 def watch(table_id: str, user: User) -> LiveTable:
-    """`visit_table`, for the doors that show the table: its page, snapshot, socket and chat."""
+    """Like `visit_table`, and makes a private room's spectator a visitor. For its page, snapshot, socket and chat."""
     live = visit_table(table_id, user)
     if live.table.is_private and live.seat_of(user.pk) is None and link_is_an_invitation(live):
         add_visitor(live.table, user)
@@ -50,7 +44,11 @@ def watch(table_id: str, user: User) -> LiveTable:
 
 
 def link_is_an_invitation(live: LiveTable) -> bool:
-    """False once a replay's link may have given the table's id to strangers."""
+    """Whether opening a private room's link makes someone its visitor.
+
+    The link of a replay holds the same table id, and may be shared with anyone. So once the room has a replay, the link
+    only lets people watch, and they need the room code to become a visitor.
+    """
     return live.hand is None or (live.hand.deal_number == 1 and not live.hand.released)
 
 
@@ -61,11 +59,12 @@ def add_visitor(table: Table, user: User) -> None:
 
 
 def was_there(table: Table, user: User) -> bool:
+    """Whether the user has a seat at the table or is its visitor. Always true unless the table is a private room."""
     return not strangers_among([user.pk], table)
 
 
 def strangers_among(user_ids: list[int], table: Table) -> set[int]:
-    """Those who have neither a seat nor an invitation. Only a private room has strangers."""
+    """Those of the users who have no seat in a private room and are not its visitors. Empty for any other table."""
     if not table.is_private:
         return set()
     seated = table.seats.filter(user__in=user_ids).order_by().values_list("user", flat=True)
@@ -73,6 +72,7 @@ def strangers_among(user_ids: list[int], table: Table) -> set[int]:
 
 
 def require_admission(live: LiveTable, user: User | None) -> None:
+    """Refuses anyone but the club's members at a club's table."""
     club_id = live.table.club_id
     if club_id and not (user and is_member(club_id, user)):
         raise Forbidden("members_only", _("This table is for the members of its club."))
@@ -83,50 +83,32 @@ def can_be_rated(user: User | None) -> bool:
     return user is not None and not user.is_guest and not user.is_bot
 
 
-# WAS: Finding a table.
-
-
 def open_tables() -> list[Table]:
-    """Public tables with a free seat, newest first. One whose people have long been away is no use to a stranger."""
+    """The lobby: public tables with a free seat, newest first. Those whose people have long been away are left out."""
     waiting = Table.objects.filter(status=Table.Status.WAITING, visibility=Table.Visibility.PUBLIC)
     newest = waiting.order_by("-created_at").select_related("host").prefetch_related("seats")
-    return [table for table in newest[: 4 * _LISTED] if _is_inviting(list(table.seats.all()))][:_LISTED]
+    return [table for table in newest[: 4 * _LOBBY_SIZE] if _is_worth_listing(list(table.seats.all()))][:_LOBBY_SIZE]
 
 
 def look_up(request: HttpRequest, typed: str) -> Table:
-    """`_table_with_code`, for a code that may be a guess."""
+    """Returns the table with this room code. Wrong codes are rate-limited, so that codes cannot be guessed."""
     with guessing(request, "room_code"):
         return _table_with_code(typed)
 
 
-def _table_with_code(typed: str) -> Table:
-    code = "".join(unicodedata.normalize("NFKC", typed).split())
-    table = Table.objects.filter(code=code).first() if code.isdecimal() else None
-    if table is None:
-        raise InvalidField("code", "invalid_room_code", _("No open room has that code."))
-    return table
-
-
-def _is_inviting(seats: list[Seat]) -> bool:
-    recently = timezone.now() - _AWAY
-    attended = any(seat.user_id and presence.last_seen(seat) > recently for seat in seats)
-    return attended and any(seat.is_free for seat in seats)
-
-
-# WAS: An admin or an organiser who makes a code for somebody's account could use it too. It shows them no card in play.
-
-
 class HandWithheld(Conflict):
+    """The user may not see their own cards yet. See `withhold_deals`."""
+
     def __init__(self, message: str) -> None:
         super().__init__("hand_withheld", message)
 
     @property
     def headers(self) -> dict[str, str]:
-        return {"Refresh": "5"}  # so the page turns into the table by itself
+        return {"Refresh": "5"}  # the error page reloads until it can show the table
 
 
 def require_own_cards(live: LiveTable, user: User) -> None:
-    """For someone with a seat here. It costs no query."""
+    """Refuses a seated user whose cards are withheld (see `withhold_deals`). It makes no query."""
     hand = live.hand
     if hand is None or live.table.id not in user.withheld_deals:
         return
@@ -143,11 +125,29 @@ def require_own_cards(live: LiveTable, user: User) -> None:
 
 @receiver(account_handed_over)
 def _withhold_deals(user: User, **_: Any) -> None:
+    """Hides the user's cards in play, when their account is entered with a code that someone else made.
+
+    The admin or organiser who made the code could have used it themselves, to look at those cards.
+    """
     held = Exists(Hand.objects.filter(table=OuterRef("pk"), released=False))
     in_play = Table.objects.filter(Q(status=Table.Status.PLAYING) | held, seats__user=user)
     user.withheld_deals = dict(in_play.values_list("id").annotate(Max("hands__deal_number")))
-    if user.code_issuer_id:  # at their own table they would hold two seats from the next deal on
+    if user.code_issuer_id:  # if the code's maker sits at the same table, hide every later deal there too
         user.withheld_deals |= dict.fromkeys(
             in_play.filter(seats__user=user.code_issuer_id).values_list("id", flat=True)
         )
     user.save(update_fields=["withheld_deals"])
+
+
+def _table_with_code(typed: str) -> Table:
+    code = "".join(unicodedata.normalize("NFKC", typed).split())
+    table = Table.objects.filter(code=code).first() if code.isdecimal() else None
+    if table is None:
+        raise InvalidField("code", "invalid_room_code", _("No open room has that code."))
+    return table
+
+
+def _is_worth_listing(seats: list[Seat]) -> bool:
+    recently = timezone.now() - _AWAY_AFTER
+    attended = any(seat.user_id and presence.last_seen(seat) > recently for seat in seats)
+    return attended and any(seat.is_free for seat in seats)

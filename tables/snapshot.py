@@ -1,4 +1,4 @@
-"""All that one person may know of a table. Pages, the API and sockets show a table through nothing else."""
+"""The snapshot: all that one person may know of a table. Pages, the API and sockets send nothing else about it."""
 
 from collections.abc import Sequence
 from enum import StrEnum
@@ -35,38 +35,9 @@ class NamedOccupant(Occupant):
     is_bot: Annotated[bool, meaning("The account is marked as somebody's program.")]
 
 
-# WAS: How a hand ended, in words, for a table and for a replay alike.
-
-
-def result(game: AnyGame, state: object, hand: Hand, names: Sequence[str]) -> dict[str, Any]:
-    """`state` is the hand's last, and `names` are the players', by seat."""
-    outcome = None if hand.voided else game.outcome(state)
-    if outcome is None:
-        return _scoreless(len(names), "voided", _("This hand was voided"))
-    if hand.counts and not outcome.counts:
-        return _scoreless(len(names), "passed_out", _("Nobody bid, so this hand scores nothing"))
-    return {
-        "headline": worded(outcome.headline, names),
-        "items": [worded(item, names) for item in outcome.items],
-        "scores": outcome.scores,
-        "roles": outcome.roles,
-        "counts": outcome.counts,
-    }
-
-
-def worded(remark: Remark, names: Sequence[str]) -> dict[str, Any]:
-    return {"code": remark.code, "facts": remark.facts, "text": remark_text(remark, names)}
-
-
-def _scoreless(seats: int, code: str, text: str) -> dict[str, Any]:
-    headline = {"code": code, "facts": {}, "text": text}
-    return {"headline": headline, "items": [], "scores": [0] * seats, "roles": [None] * seats, "counts": True}
-
-
-# WAS: What an organiser or an admin has decided about a table, as its players are told it.
-
-
 class Kind(StrEnum):
+    """What a `Ruling` decided."""
+
     PAUSED = "paused"
     RESUMED = "resumed"
     TIME_ADDED = "time_added"
@@ -94,26 +65,30 @@ _SENTENCES: Final = {
 
 
 class Ruling(Struct, frozen=True):
-    """It holds no name and no wording, so each reader gets their own language and today's names."""
+    """What an organiser or an admin decided about a table.
+
+    It stores no name and no text, so that each reader sees their own language and the players' current names.
+    """
 
     kind: Kind
     reason: str = ""
     number: int = 0  # seconds, points or a hand's number, by kind
     seat: int = 0  # for a kind that names a player
-    id: int = 0  # given by `directing.announce`; it rises at each table
+    id: int = 0  # set by `directing.announce`; a later ruling at the same table has a higher id
 
     def sentence(self, names: Sequence[str]) -> str:
         return _SENTENCES[self.kind] % {"number": self.number, "name": names[self.seat]}
 
 
 def snapshot(live: LiveTable, user_id: int) -> dict[str, Any]:
-    table, hand, script = live.table, live.hand, live.script
+    """Builds the table as this user may see it. `tables.api.serializers.Snapshot` describes each field."""
+    table, hand, plan = live.table, live.hand, live.event_plan
     names = names_at(live)
     own, host = live.seat_of(user_id), live.seat_of(table.host_id)
-    # Other tables are yet to play these cards, and even a score would tell them something.
-    withheld = bool(script and script.held and hand and not hand.released and own is None)
+    # Other tables have yet to play these cards, and even a score would tell them something.
+    withheld = bool(plan and plan.held and hand and not hand.released and own is None)
     may_know_code = own or not table.is_private or selectors.link_is_an_invitation(live)
-    # A rematch's id is an invitation, and any replay's link leads here.
+    # The rematch's id lets anyone in, and anyone with a replay's link can open this table.
     may_follow = bool(own) or not table.is_private or user_id in table.rematch_visitors
     between_hands = _is_between_hands(live)
     held_for_maintenance = between_hands and (table.held_for_maintenance or current_settings().maintenance)
@@ -125,7 +100,7 @@ def snapshot(live: LiveTable, user_id: int) -> dict[str, Any]:
         "maintenance": held_for_maintenance,
         "abandoned": table.abandoned,
         "closure": table.closure or None,
-        "rulings": _rulings(live) if table.rulings and (own or script) else [],
+        "rulings": _rulings(live) if table.rulings and (own or plan) else [],
         "withheld": withheld,
         "seat": own.number if own else None,
         "time_outs": own.time_outs if own else 0,
@@ -140,7 +115,7 @@ def snapshot(live: LiveTable, user_id: int) -> dict[str, Any]:
         "visibility": table.visibility,
         "rated": table.rated,
         "practice": play.is_practice(live),
-        "event": _event(script) if script else None,
+        "event": _event(plan) if plan else None,
         "hands": table.hand_count,
         "hand_number": hand.number if hand else 0,
         "deal_number": hand.deal_number if hand else 0,
@@ -152,9 +127,29 @@ def snapshot(live: LiveTable, user_id: int) -> dict[str, Any]:
         "next_deal_at": schedule.next_deal_time(live) if between_hands and not held_for_maintenance else None,
         "rematch": table.rematch_id if may_follow else None,
         "rematch_waiting": may_follow and any(other != user_id for other in table.rematch_ready),
-        "fairness": seeds.published(live, user_id),
-        "replay": _replay_url(hand, held=bool(script and script.held)) if hand else None,
+        "fairness": seeds.commitments(live, user_id),
+        "replay": _replay_url(hand, held=bool(plan and plan.held)) if hand else None,
     }
+
+
+def result(game: AnyGame, state: object, hand: Hand, names: Sequence[str]) -> dict[str, Any]:
+    """How a hand ended, in words, for a table or a replay. `state` is the final state, and `names` are by seat."""
+    outcome = None if hand.voided else game.outcome(state)
+    if outcome is None:
+        return _result_without_scores(len(names), "voided", _("This hand was voided"))
+    if hand.counts and not outcome.counts:
+        return _result_without_scores(len(names), "passed_out", _("Nobody bid, so this hand scores nothing"))
+    return {
+        "headline": worded(outcome.headline, names),
+        "items": [worded(item, names) for item in outcome.items],
+        "scores": outcome.scores,
+        "roles": outcome.roles,
+        "counts": outcome.counts,
+    }
+
+
+def worded(remark: Remark, names: Sequence[str]) -> dict[str, Any]:
+    return {"code": remark.code, "facts": remark.facts, "text": remark_text(remark, names)}
 
 
 def worded_at(live: LiveTable, remark: Remark) -> dict[str, Any]:
@@ -162,7 +157,7 @@ def worded_at(live: LiveTable, remark: Remark) -> dict[str, Any]:
 
 
 def names_at(live: LiveTable) -> list[str]:
-    """By seat. Two people with one name are told apart."""
+    """The players' names by seat. Two people with the same name get a suffix that tells them apart."""
     labels = tell_apart([seat.user for seat in live.seats if seat.user], None, for_staff=False)
     return [labels[seat.user_id] if seat.user_id else name_of(seat) for seat in live.seats]
 
@@ -186,12 +181,12 @@ def _seat(seat: Seat, name: str) -> dict[str, Any]:
     }
 
 
-def _event(script: EventPlan) -> dict[str, Any]:
+def _event(plan: EventPlan) -> dict[str, Any]:
     return {
-        "name": script.event_name,
-        "url": script.event_url,
-        "round": script.round or None,
-        "rounds": script.rounds or None,
+        "name": plan.event_name,
+        "url": plan.event_url,
+        "round": plan.round or None,
+        "rounds": plan.rounds or None,
     }
 
 
@@ -200,18 +195,11 @@ def _rulings(live: LiveTable) -> list[dict[str, Any]]:
     return [{"id": each.id, "kind": each.kind, "text": each.sentence(names), "reason": each.reason} for each in rulings]
 
 
-def _replay_url(hand: Hand, *, held: bool) -> str | None:
-    """Spelt out, as `reverse` is too slow for every move. Only a query could tell which held hands are released."""
-    if not hand.released and (held or hand.deal_number == 1):
-        return None
-    return f"/t/{hand.table_id}/hands/{hand.deal_number if hand.released else hand.deal_number - 1}/"
-
-
 def _hand(live: LiveTable, hand: Hand, own: Seat | None) -> dict[str, Any]:
     if live.state is None:
         return {**_NO_HAND, "outcome": _outcome(live, hand)}
     view = live.view_from(own)
-    if hand.voided:  # the rules would have it go on
+    if hand.voided:  # the engine does not know that the hand was voided
         view = replace(view, phase="over", turn=())
     return {
         "view": live.game.for_screen(view, live.options),
@@ -222,6 +210,21 @@ def _hand(live: LiveTable, hand: Hand, own: Seat | None) -> dict[str, Any]:
 
 def _outcome(live: LiveTable, hand: Hand) -> dict[str, Any]:
     return result(live.game, live.state, hand, names_at(live))
+
+
+def _result_without_scores(seats: int, code: str, text: str) -> dict[str, Any]:
+    headline = {"code": code, "facts": {}, "text": text}
+    return {"headline": headline, "items": [], "scores": [0] * seats, "roles": [None] * seats, "counts": True}
+
+
+def _replay_url(hand: Hand, *, held: bool) -> str | None:
+    """The page of the latest released hand. It is built by hand, since `reverse` is too slow to call on every move.
+
+    While a held hand is not released there is no link, because finding the latest released one would need a query.
+    """
+    if not hand.released and (held or hand.deal_number == 1):
+        return None
+    return f"/t/{hand.table_id}/hands/{hand.deal_number if hand.released else hand.deal_number - 1}/"
 
 
 def _is_between_hands(live: LiveTable) -> bool:

@@ -54,7 +54,7 @@ class GameList(TypedDict):
     next: None
 
 
-def on_offer() -> GameList:
+def list_games() -> GameList:
     return {"results": [_game(game) for game in GAMES.values()], "next": None}
 
 
@@ -96,5 +96,5 @@ def _setting(game: AnyGame, path: str, field: Any) -> GameSetting:
 
 
 def _choices(field: Any) -> list[SettingChoice]:
-    """Without the form's empty one, which leaves the value to the preset."""
-    return [{"value": field.coerce(spelling), "label": label} for spelling, label in field.choices if spelling]
+    """The field's choices, without the empty one that means "as the preset"."""
+    return [{"value": field.coerce(text), "label": label} for text, label in field.choices if text]

@@ -1,6 +1,6 @@
-"""The requests and answers of the table routes.
+"""The requests (serializers) and answers (typed dicts) of the table routes.
 
-Rules and actions are only checked to be JSON: the engine judges them.
+Rules and actions are only checked to be JSON here, because the engine validates them.
 """
 
 from typing import Annotated, Any, Final, NotRequired, TypeAlias, TypedDict
@@ -14,10 +14,9 @@ from accounts.common.errors import MAX_TYPED_LENGTH
 from engine.cards import Cards
 from engine.game import LEVELS, Reveal
 from engine.proof import Hex, Proof
-from tables.bots.turns import DEFAULT_LEVEL
 from tables.models import Closure, Table
 from tables.models.hand import MAX_REQUEST_ID
-from tables.models.table import DEFAULT_CLOCK, DEFAULT_HANDS, MAX_CLOCK, MAX_HANDS
+from tables.models.table import DEFAULT_BOT_LEVEL, DEFAULT_CLOCK, DEFAULT_HANDS, MAX_CLOCK, MAX_HANDS
 from tables.snapshot import Kind, NamedOccupant, Occupant
 
 _DEFAULT_WAIT: Final = 25
@@ -38,9 +37,6 @@ def hex_field(help_text: str, **options: Any) -> serializers.RegexField:
 class OpeningRequest(Body):
     ticket = hex_field("From an opening offer.")
     randomness = hex_field("32 random bytes, drawn after the offer came.")
-
-
-# WAS: What requests may hold. Rules and actions are only checked to be JSON here: the engine judges them.
 
 
 @extend_schema_field(reference("Rules"))
@@ -66,7 +62,7 @@ class _Terms(Body):
     preset = serializers.CharField(default=None, allow_null=True)
     hands = serializers.IntegerField(min_value=1, max_value=MAX_HANDS, default=DEFAULT_HANDS)
     clock = serializers.IntegerField(min_value=1, max_value=MAX_CLOCK, default=DEFAULT_CLOCK)
-    bot_level = serializers.ChoiceField(LEVELS, default=DEFAULT_LEVEL)
+    bot_level = serializers.ChoiceField(LEVELS, default=DEFAULT_BOT_LEVEL)
 
 
 class BotGameRequest(_Terms):
@@ -97,7 +93,7 @@ class ActionRequest(Body):
 
     id = serializers.CharField(source="request_id", max_length=MAX_REQUEST_ID, trim_whitespace=False)
     turn_id = serializers.CharField(max_length=64)
-    action = ActionField(default=None, allow_null=True)  # judged last, after `id` and `turn_id`
+    action = ActionField(default=None, allow_null=True)  # validated last, after `id` and `turn_id`
 
 
 class CheckRequest(Body):
@@ -114,14 +110,11 @@ class AutoPlayRequest(Body):
 
 class BotsRequest(Body):
     seat = serializers.IntegerField(source="number", default=None, allow_null=True)
-    level = serializers.ChoiceField(LEVELS, default=DEFAULT_LEVEL)
+    level = serializers.ChoiceField(LEVELS, default=DEFAULT_BOT_LEVEL)
 
 
 class VacateRequest(Body):
     seat = serializers.IntegerField(source="number")
-
-
-# WAS: What the routes of tables answer.
 
 
 class TakenSeat(NamedOccupant):

@@ -19,61 +19,34 @@ from accounts.common.errors import Conflict, Forbidden, Refused
 from accounts.models import User
 from accounts.selectors import user_of
 from tables import selectors
-from tables.api import games, serializers
+from tables.api import games, polling, serializers
 from tables.api.serializers import Hints, ListedTable, Record, Snapshot, TableList, Verdict
 from tables.live import clock, play, presence
 from tables.live.table import LiveTable
 from tables.models import Hand, Table
 from tables.services import rooms, seating
 from tables.snapshot import occupant_of, snapshot, worded_at
-from tables.sockets import polling
 from tables.wording import table_title
 
-# WAS: Tables in a list, without their cards.
 
-
-def listed(tables: Iterable[Table]) -> list[ListedTable]:
-    rows = list(tables)
-    prefetch_related_objects(rows, "seats__user")
-    return [
-        {
-            "id": table.id,
-            "title": table_title(table.rules),
-            "status": table.status,
-            "rules": table.rules,
-            "options": table.options,
-            "hands": table.hand_count,
-            "clock": table.clock,
-            "seats": [None if seat.is_empty else occupant_of(seat) for seat in table.seats.all()],
-        }
-        for table in rows
-    ]
-
-
-def in_one_page(tables: Iterable[Table]) -> TableList:
-    return {"results": listed(tables), "next": None}
-
-
-# WAS: What the front page shows even to a stranger.
-
-
+# What the home page shows, even to an anonymous visitor. (A docstring here would go into the schema.)
 @extend_schema(tags=["tables"])
-class Front(ViewSet):
+class PublicViewSet(ViewSet):
     authentication_classes = [OptionalAuthentication]
     permission_classes = [AllowAny]
 
     @extend_schema(summary="The games, with their presets and options", responses={200: games.GameList})
     def games(self, request: Request) -> Response:
-        return Response(games.on_offer())
+        return Response(games.list_games())
 
     @extend_schema(summary="Public tables with a free seat, newest first", responses={200: TableList})
     def lobby(self, request: Request) -> Response:
-        return Response(in_one_page(selectors.open_tables()), headers={"Cache-Control": "no-store"})
+        return Response(_as_one_page(selectors.open_tables()), headers={"Cache-Control": "no-store"})
 
 
 class TableViewSet(ViewSet):
     lookup_value_regex = "[A-Za-z0-9]{1,32}"
-    live: LiveTable  # as it stood when the request came
+    live: LiveTable  # the table as it was when the request arrived
 
     @property
     def user(self) -> User:
@@ -82,8 +55,8 @@ class TableViewSet(ViewSet):
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
         if "pk" in kwargs:
-            enter = selectors.watch if self.action == "retrieve" else selectors.visit_table
-            self.live = enter(kwargs["pk"], self.user)
+            look = selectors.watch if self.action == "retrieve" else selectors.visit_table
+            self.live = look(kwargs["pk"], self.user)
 
     @route("The unfinished tables that you sit at", None, TableList)
     def list(self, request: Request) -> Response:
@@ -92,7 +65,7 @@ class TableViewSet(ViewSet):
         for table in own:
             if table.status == Table.Status.WAITING:
                 presence.note(table.id, self.user.pk)
-        return Response(in_one_page(own), headers={"Cache-Control": "no-store"})
+        return Response(_as_one_page(own), headers={"Cache-Control": "no-store"})
 
     @route("Open a table, and sit down as its host", serializers.TableRequest, Snapshot, status=201)
     def create(self, request: Request) -> Response:
@@ -196,3 +169,26 @@ class TableViewSet(ViewSet):
 
     def _show(self, live: LiveTable, status: int = HTTPStatus.OK) -> Response:
         return Response(snapshot(live, self.user.pk), status=status, headers={"Cache-Control": "no-store"})
+
+
+def listed(tables: Iterable[Table]) -> list[ListedTable]:
+    """Describes tables for a list, without their cards."""
+    rows = list(tables)
+    prefetch_related_objects(rows, "seats__user")
+    return [
+        {
+            "id": table.id,
+            "title": table_title(table.rules),
+            "status": table.status,
+            "rules": table.rules,
+            "options": table.options,
+            "hands": table.hand_count,
+            "clock": table.clock,
+            "seats": [None if seat.is_empty else occupant_of(seat) for seat in table.seats.all()],
+        }
+        for table in rows
+    ]
+
+
+def _as_one_page(tables: Iterable[Table]) -> TableList:
+    return {"results": listed(tables), "next": None}

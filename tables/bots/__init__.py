@@ -1,1 +1,1 @@
-"""How bots take their turns. What they choose is in `engine`."""
+"""How bots take their turns. The code that chooses a move is in `engine`."""

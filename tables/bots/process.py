@@ -1,4 +1,8 @@
-"""The processes in which bots and the coach think. In the web process they would hold the GIL against people."""
+"""The child processes in which bots and the coach think. In the web process they would hold the GIL and slow it down.
+
+Each kind of thinking has its own process, started on first use, so that none waits for another to compile or to finish.
+The child processes import this module, so it must not need Django.
+"""
 
 import multiprocessing
 import os
@@ -26,64 +30,74 @@ Answer = TypeVar("Answer")
 EXPERT: Final = "expert"
 
 
-# WAS: A low-priority process that answers one question at a time. A pool would not do: it cannot end a call that hangs.
-# WAS: That process imports this module, so it must not need Django.
-
-
 class NoAnswer(Exception):
-    """Names only the kind of failure, because an exception's own text could hold cards."""
+    """The process gave no result. The message names only the kind of error, since an error's text could hold cards."""
 
 
-class Lost(NoAnswer):
-    """The process died or hung, which may be no fault of the question. The next one goes to a new process."""
+class ProcessLost(NoAnswer):
+    """The process died or hung, perhaps for reasons unrelated to the call. The next call starts a new process."""
 
 
 class WarmingUp(NoAnswer):
-    """Nothing is wrong: ask again later."""
+    """The process is still warming up. Nothing is wrong: try again later."""
 
     def __init__(self, seconds: float) -> None:
         super().__init__("WarmingUp")
-        self.seconds = seconds  # so far
+        self.seconds = seconds  # how long it has been warming up
 
 
 @dataclass(frozen=True, kw_only=True)
 class Habits:
     niceness: int
     seconds_to_think: float
-    imports: tuple[str, ...] = ()  # as part of starting, so that they do not count as thinking
-    warm_up: Callable[[], None] | None = None  # slow preparation, for which no caller is kept waiting
-    seconds_idle: float | None = None  # after which the process ends, and gives its memory back
+    imports: tuple[str, ...] = ()  # imported at startup, so that they do not count as thinking time
+    warm_up: Callable[[], None] | None = None  # slow preparation; until it ends, calls raise `WarmingUp`
+    seconds_idle: float | None = None  # after this long without a call, the process exits to free its memory
 
 
 class BotProcess:
-    """Its process starts with the first question. Whatever goes to it or comes back must pickle."""
+    """A low-priority process that runs one call at a time. A pool would not do, as it cannot stop a call that hangs.
 
-    def __init__(self, habits: Habits) -> None:
-        self._habits = habits
+    The process starts with the first call. Arguments and results must be picklable.
+    """
+
+    def __init__(self, options: Habits) -> None:
+        self._options = options
         self._process: _Process | None = None
-        self._one_at_a_time = threading.Lock()
+        self._lock = threading.Lock()
 
     def ask(self, work: Callable[Question, Answer], *args: Question.args, **kwargs: Question.kwargs) -> Answer:
-        """Raises `NoAnswer`."""
+        """Runs `work` in the process and returns its result, or raises `NoAnswer`."""
         try:
-            with self._one_at_a_time:
+            with self._lock:
                 if self._process is None or not self._process.is_alive():
-                    self._process = _Process(self._habits)
+                    self._process = _Process(self._options)
                 answer = self._process.ask((work, args, kwargs))
         except (OSError, EOFError) as error:
-            raise Lost(type(error).__name__) from None
+            raise ProcessLost(type(error).__name__) from None
         if isinstance(answer, NoAnswer):
             raise answer
         return cast(Answer, answer)
 
 
+def think(game_name: str, level: str, view: View, seed: str) -> Action:
+    """Returns the move that a bot of this level chooses, or raises `NoAnswer`."""
+    process = _experts[game_name] if level == EXPERT else _heuristics
+    return process.ask(_choose, game_name, level, view, seed)
+
+
+def appraise(game_name: str, view: View, action: Action, seed: str) -> Appraisal:
+    """Returns the coach's judgement of a move, or raises `NoAnswer`."""
+    return _coaches[game_name].ask(_appraise, game_name, view, action, seed)
+
+
 class _Process:
-    def __init__(self, habits: Habits) -> None:
+    def __init__(self, options: Habits) -> None:
         context = multiprocessing.get_context("spawn")
-        self._pipe, far_end = context.Pipe()
-        self._child = context.Process(target=_answer_questions, args=[far_end, habits], daemon=True)
-        self._habits, self._born, self._ready = habits, time.monotonic(), False
-        with far_end:
+        self._pipe, child_end = context.Pipe()
+        self._child = context.Process(target=_answer_questions, args=[child_end, options], daemon=True)
+        self._options, self._started_at, self._ready = options, time.monotonic(), False
+        with child_end:
             self._child.start()
 
     def is_alive(self) -> bool:
@@ -91,18 +105,18 @@ class _Process:
 
     def ask(self, question: object) -> Any:
         try:
-            self._ready = self._ready or self._get_ready()
+            self._ready = self._ready or self._wait_until_ready()
             self._pipe.send(question)
-            return self._receive(self._habits.seconds_to_think)
+            return self._receive(self._options.seconds_to_think)
         except (OSError, EOFError):
             self._child.kill()
             self._child.join()
             raise
 
-    def _get_ready(self) -> Any:
-        if self._habits.warm_up is None:
+    def _wait_until_ready(self) -> Any:
+        if self._options.warm_up is None:
             return self._receive(_SECONDS_TO_START)
-        age = time.monotonic() - self._born
+        age = time.monotonic() - self._started_at
         if age < _SECONDS_TO_WARM_UP and not self._pipe.poll():
             raise WarmingUp(age)
         return self._receive(0)
@@ -113,24 +127,25 @@ class _Process:
         return self._pipe.recv()
 
 
-def _answer_questions(pipe: Connection, habits: Habits) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server, which then ends us
+def _answer_questions(pipe: Connection, options: Habits) -> None:
+    """The main loop of the child process."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the server handles Ctrl-C, and then ends this process
     if hasattr(os, "nice"):
-        os.nice(habits.niceness)
+        os.nice(options.niceness)
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    for module in habits.imports:
+    for module in options.imports:
         import_module(module)
-    # A warm-up that fails is the answer to every question: a new process for each would only fail again.
-    failure = _answer(habits.warm_up, (), {}) if habits.warm_up else None
+    # If the warm-up fails, every call gets that failure. A new process for each call would only fail again.
+    failure = _answer(options.warm_up, (), {}) if options.warm_up else None
     with suppress(OSError, EOFError):  # the server has gone
         pipe.send(True)
-        while pipe.poll(habits.seconds_idle):
+        while pipe.poll(options.seconds_idle):
             question = pipe.recv()
             pipe.send(failure or _answer(*question))
 
 
 def _end_with_parent() -> None:
-    """A server that is killed outright cannot stop a bot that is thinking."""
+    """Exits when the server does, since a server that was killed cannot stop its children."""
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(0)
@@ -141,23 +156,6 @@ def _answer(work: Callable[..., object], args: tuple[object, ...], kwargs: dict[
         return work(*args, **kwargs)
     except Exception as error:
         return NoAnswer(type(error).__name__)
-
-
-# WAS: Where bots and the coach think. In the web process they would hold the GIL against people.
-# WAS: Each kind of thinking has its own process, started when first needed, so that none waits for another to
-# WAS: compile or
-# WAS: to finish. Those processes import this module, so it must not need Django.
-
-
-def think(game_name: str, level: str, view: View, seed: str) -> Action:
-    """Raises `NoAnswer`."""
-    thinker = _experts[game_name] if level == EXPERT else _heuristics
-    return thinker.ask(_choose, game_name, level, view, seed)
-
-
-def appraise(game_name: str, view: View, action: Action, seed: str) -> Appraisal:
-    """Raises `NoAnswer`."""
-    return _coaches[game_name].ask(_appraise, game_name, view, action, seed)
 
 
 def _warm_up(game_name: str) -> None:
@@ -177,9 +175,13 @@ def _appraise(game_name: str, view: View, action: Action, seed: str) -> Appraisa
 
 
 _heuristics: Final = BotProcess(Habits(niceness=5, seconds_to_think=3, imports=(__name__,)))
+
+
 _experts: Final = {
     name: BotProcess(Habits(niceness=5, seconds_to_think=3, warm_up=partial(_warm_up, name))) for name in GAMES
 }
+
+
 _coaches: Final = {
     name: BotProcess(Habits(niceness=10, seconds_to_think=20, warm_up=partial(_warm_up, name), seconds_idle=600))
     for name in GAMES

@@ -1,4 +1,4 @@
-"""Turns of bots, and of people on auto-play."""
+"""Taking the turns of bots, and of people on auto-play."""
 
 import logging
 import secrets
@@ -10,28 +10,41 @@ from typing import Final, cast
 from engine.errors import IllegalAction
 from engine.game import Action
 from tables.bots import process
-from tables.bots.process import Lost, NoAnswer, WarmingUp
+from tables.bots.process import NoAnswer, ProcessLost, WarmingUp
 from tables.live import play, schedule
 from tables.live.change import change
 from tables.live.table import LiveTable, current
 from tables.models import Move, Seat, Work
+from tables.models.table import DEFAULT_BOT_LEVEL
 
-_KEPT_SECONDS: Final = 300
-
-_turns: Final = deque[tuple[float, float]](maxlen=20_000)  # when each ended, and its seconds
-
-DEFAULT_LEVEL: Final = "normal"  # auto-play's too, so that walking away gains nothing
-
+_RECENT_SECONDS: Final = 300
 _ATTEMPTS_WITH_A_FIXED_SEED: Final = 3
-_SECONDS_TO_WAIT_FOR_A_WARM_UP: Final = 8  # enough to load what was compiled before, though not to compile it
+_SECONDS_TO_WAIT_FOR_A_WARM_UP: Final = 8  # enough to load cached machine code, but not to compile it
 
-# The sweeper asks again each second, and copies of one slow turn would take up every thread of the worker.
-_in_hand: dict[tuple[str, str, int], object] = {}
+# The turns that a thread is thinking about. The sweeper queues a slow turn again each second, and without this the
+# duplicates would take up every thread of the worker.
+_in_progress: dict[tuple[str, str, int], object] = {}
+
+_turns: Final = deque[tuple[float, float]](maxlen=20_000)  # when each turn ended, and how many seconds it took
 
 _logger = logging.getLogger(__name__)
 
 
-# WAS: How long this process's bots have lately taken to choose a move.
+def play_for_bot(table_id: str) -> None:
+    """Chooses a move outside any transaction, then makes it if the turn is still the same."""
+    seen = current(table_id)
+    if not schedule.is_due(seen, Work.BOT_TURN):
+        return
+    seat = next(seat for seat in seen.to_act if seat.is_automatic)
+    turn, claim = (table_id, seen.turn_id, seat.number), object()
+    if _in_progress.setdefault(turn, claim) is claim:
+        try:
+            began = time.monotonic()
+            if (action := _choose(seen, seat)) is not None:
+                note_thinking_time(time.monotonic() - began)
+                _move(seen, seat, action)
+        finally:
+            del _in_progress[turn]
 
 
 def note_thinking_time(seconds: float) -> None:
@@ -39,26 +52,9 @@ def note_thinking_time(seconds: float) -> None:
 
 
 def recent_thinking_times() -> list[float]:
-    """In seconds, the wait for a busy thinking process included."""
-    since = time.monotonic() - _KEPT_SECONDS
+    """The seconds that this process's bots took for each recent move, including the wait for a busy bot process."""
+    since = time.monotonic() - _RECENT_SECONDS
     return [seconds for ended, seconds in _turns.copy() if ended > since]
-
-
-def play_for_bot(table_id: str) -> None:
-    """Thinks outside any transaction, then moves if the turn is still the same."""
-    seen = current(table_id)
-    if not schedule.is_due(seen, Work.BOT_TURN):
-        return
-    seat = next(seat for seat in seen.to_act if seat.is_automatic)
-    turn, claim = (table_id, seen.turn_id, seat.number), object()
-    if _in_hand.setdefault(turn, claim) is claim:
-        try:
-            began = time.monotonic()
-            if (action := _choose(seen, seat)) is not None:
-                note_thinking_time(time.monotonic() - began)
-                _move(seen, seat, action)
-        finally:
-            del _in_hand[turn]
 
 
 def _move(seen: LiveTable, seat: Seat, action: Action) -> None:
@@ -71,11 +67,14 @@ def _move(seen: LiveTable, seat: Seat, action: Action) -> None:
 
 
 def _choose(live: LiveTable, seat: Seat) -> Action | None:
-    """A bot that fails or is late gives way to the heuristic, and that to the cautious move."""
+    """Returns the move, or None to try again later.
+
+    If the seat's bot fails or is too slow, the normal bot chooses. If that fails too, the game's default move is made.
+    """
     view = live.view_from(seat)
-    fixed = live.script.bot_seed if live.script else ""
+    fixed = plan.bot_seed if (plan := live.event_plan) else ""
     seed = f"{fixed}:{live.table.hands_played}:{live.move_count}" if fixed else secrets.token_hex()
-    levels = dict.fromkeys([seat.bot or DEFAULT_LEVEL, DEFAULT_LEVEL])
+    levels = dict.fromkeys([seat.bot or DEFAULT_BOT_LEVEL, DEFAULT_BOT_LEVEL])
     for level, _attempt in product(levels, range(_ATTEMPTS_WITH_A_FIXED_SEED if fixed else 1)):
         try:
             action = process.think(live.game.name, level, view, seed)
@@ -83,19 +82,19 @@ def _choose(live: LiveTable, seat: Seat) -> Action | None:
         except (NoAnswer, IllegalAction) as failure:
             if not isinstance(failure, WarmingUp):
                 _logger.warning("The bot in seat %d at table %s failed: %s", seat.number, live.table.id, failure)
-            if _is_worth_waiting(failure, same_everywhere=bool(fixed)):
+            if _should_retry(failure, is_duplicate=bool(fixed)):
                 return None
         else:
             return action
     return cast(Action, live.game.default_action(view))
 
 
-def _is_worth_waiting(failure: Exception, *, same_everywhere: bool) -> bool:
-    """If so the turn stays owed, and the sweeper brings it back.
+def _should_retry(failure: Exception, *, is_duplicate: bool) -> bool:
+    """Whether to leave the turn for the sweeper to queue again, instead of falling back to a weaker bot.
 
-    A bot that must play the same at every table of an event gives way only to an error of its own that lasts,
-    which is the same everywhere too.
+    In a duplicate tournament a bot must play the same at every table. So it falls back only after a repeated error in
+    its own code, which happens at every table alike.
     """
-    if same_everywhere:
-        return isinstance(failure, WarmingUp | Lost)
+    if is_duplicate:
+        return isinstance(failure, WarmingUp | ProcessLost)
     return isinstance(failure, WarmingUp) and failure.seconds < _SECONDS_TO_WAIT_FOR_A_WARM_UP

@@ -1,4 +1,9 @@
-"""The server's clock: time-outs, auto-play, and giving time back after an outage."""
+"""The server's clock: time-outs, auto-play, and giving time back after an outage.
+
+Nobody loses a turn because the site was down. Each web process updates the `Pulse` row while it can reach the database
+and the cache. A turn times out only if the pulse lasted until its deadline. After a gap in the pulse, every open turn
+gets a full clock again.
+"""
 
 import logging
 from datetime import datetime, timedelta
@@ -10,8 +15,8 @@ from django.utils import timezone
 
 from accounts.common.transactions import writing
 from accounts.models import User
-from tables.live import play, schedule
-from tables.live.change import change, not_playing
+from tables.live import deal, play, schedule
+from tables.live.change import change
 from tables.live.table import Damaged, LiveTable
 from tables.models import Move, Pulse, Table, Work
 
@@ -23,13 +28,12 @@ _LONGEST_GAP: Final = 4 * PULSE
 _logger = logging.getLogger(__name__)
 
 
-# WAS: The server's clock: time-outs and auto-play.
-
-
 def time_out(table_id: str) -> None:
+    """Makes the game's default move for each seat whose time has run out."""
+
     def edit(live: LiveTable) -> None:
         deadline = live.table.deadline
-        if not (deadline and schedule.is_due(live, Work.TIME_OUT) and was_up_until(deadline)):
+        if not (deadline and schedule.is_due(live, Work.TIME_OUT) and _was_up_until(deadline)):
             return
         for seat in live.to_act:
             play.make_move(live, seat, live.game.default_action(live.view_from(seat)), Move.Source.TIME_OUT)
@@ -47,19 +51,15 @@ def set_auto_play(table_id: str, user: User, *, on: bool) -> LiveTable:
         elif live.table.status == Table.Status.PLAYING:
             seat.auto_play = True
         else:
-            raise not_playing()
+            raise deal.not_playing()
 
     return change(table_id, edit)
 
 
-# WAS: Nobody loses on time to an outage.
-# WAS: Each web process keeps a pulse while it can reach the database and the cache. A turn times out only if the pulse
-# WAS: lasted until its deadline, and after a gap in the pulse every open turn gets its whole time again.
-
-
 def record_pulse() -> None:
-    cache.get("pulse")  # raises while Redis is down, when no move can be announced
-    # The pulse bears the time of this look, so that a stall before it is written still shows as a gap.
+    """Records that the site is up. If the last pulse is too old, it first gives the lost time back."""
+    cache.get("pulse")  # raises while Redis is down, when players cannot be sent any move
+    # Store the time of this read, not of the write, so that a stall between the two still shows as a gap.
     last, now = _last_pulse(), timezone.now()
     if last and now - last > _LONGEST_GAP:
         give_time_back()
@@ -69,12 +69,9 @@ def record_pulse() -> None:
             Pulse.objects.get_or_create(pk=1, defaults={"at": now})
 
 
-def was_up_until(moment: datetime) -> bool:
-    last = _last_pulse()
-    return last is None or last >= moment - 2 * PULSE
-
-
 def give_time_back() -> None:
+    """Gives every open turn at least a full clock from now."""
+
     def edit(live: LiveTable) -> None:
         if deadline := live.table.deadline:
             live.table.deadline = max(deadline, timezone.now() + timedelta(seconds=live.table.clock))
@@ -86,9 +83,14 @@ def give_time_back() -> None:
         except (DatabaseError, InterfaceError):
             raise
         except Damaged:
-            continue  # it has been reported
+            continue  # it is already logged
         except Exception as error:  # one table must not keep the others waiting
             _logger.error("Table %s was not given its time back: %s", table_id, type(error).__name__)
+
+
+def _was_up_until(moment: datetime) -> bool:
+    last = _last_pulse()
+    return last is None or last >= moment - 2 * PULSE
 
 
 def _last_pulse() -> datetime | None:

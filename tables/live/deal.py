@@ -1,15 +1,20 @@
-"""The life of a table from its first deal to its last. All but `deal_next` are steps of a change."""
+"""Starting a table, dealing, opening turns, ending a hand and finishing the table.
+
+The functions that take a `LiveTable` modify it, so call them inside `change`.
+"""
 
 from collections.abc import Sequence
 from datetime import timedelta
 
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
+from accounts.common.errors import Conflict
 from accounts.site.selectors import current_settings, require_no_maintenance
 from engine import proof, record, shuffle
 from engine.record import encode
 from tables.live import schedule, seeds
-from tables.live.change import change, not_playing
+from tables.live.change import change
 from tables.live.table import LiveTable
 from tables.models import Closure, Hand, Seat, Table, Work
 
@@ -21,12 +26,12 @@ def start(live: LiveTable) -> None:
 
 
 def deal_next(table_id: str) -> None:
-    """During maintenance the deal stays owed, so the sweeper comes back to it. No clock runs meanwhile."""
+    """Deals the next hand if it is due. During maintenance it stays due, no clock runs, and the sweeper retries it."""
 
     def edit(live: LiveTable) -> None:
         if not schedule.is_due(live, Work.NEXT_DEAL):
             return
-        live.table.held_for_maintenance = current_settings().maintenance  # a change, so the players are told
+        live.table.held_for_maintenance = current_settings().maintenance  # stored, so that the players get a snapshot
         if not live.table.held_for_maintenance:
             _deal(live)
 
@@ -39,6 +44,7 @@ def open_turn(live: LiveTable) -> None:
 
 
 def restart_clock(live: LiveTable) -> None:
+    """Gives the current turn a full clock. Time that an organiser added goes to the first turn of a person."""
     table = live.table
     table.waiting_since = timezone.now()
     table.deadline = table.waiting_since + timedelta(seconds=table.clock) if live.to_act else None
@@ -48,15 +54,15 @@ def restart_clock(live: LiveTable) -> None:
 
 
 def end_hand(live: LiveTable, hand: Hand, *, scores: Sequence[int], counts: bool) -> None:
-    script = live.script
+    plan = live.event_plan
     hand.ended_at, hand.scores = timezone.now(), list(scores)
-    hand.released = not (script and script.held)
-    # A fixed deal, dealt again, would be the cards that everyone has just seen.
-    hand.counts = counts or (script is not None and (bool(script.seeds) or _earlier_redeals(hand) >= script.redeals))
+    hand.released = not (plan and plan.held)
+    # A fixed deal is never redealt, because everyone has just seen its cards.
+    hand.counts = counts or (plan is not None and (bool(plan.seeds) or _earlier_redeals(hand) >= plan.redeals))
 
 
 def finish(live: LiveTable, closure: Closure | None = None) -> None:
-    """With a `closure`, before the last hand."""
+    """Finishes the table. Pass a `closure` if it ends before its last hand."""
     table = live.table
     table.status, table.finished_at = Table.Status.FINISHED, timezone.now()
     table.abandoned, table.closure = closure is not None, closure or ""
@@ -68,12 +74,16 @@ def require_unfinished(table: Table) -> None:
         raise not_playing()
 
 
+def not_playing() -> Conflict:
+    return Conflict("not_playing", _("This table is not playing."))
+
+
 def _deal(live: LiveTable) -> None:
     table, game, fixed = live.table, live.game, seeds.fixed_seeds(live)
     seed, randomness = fixed[table.hands_played] if fixed else table.next_seed, seeds.next_randomness(live)
     key = proof.shuffle_key(seed, randomness)
-    deal = game.deal(live.rules, key, _first(live, key))
-    if table.guided and live.hand is None:  # chosen cards come of no seed, so they claim no proof
+    deal = game.deal(live.rules, key, _first_bidder(live, key))
+    if table.guided and live.hand is None:  # the lesson's cards are not shuffled, so they have no proof
         deal, seed, randomness = game.lesson, "", []
     live.hand = Hand.objects.create(
         table_id=table.id,
@@ -89,7 +99,7 @@ def _deal(live: LiveTable) -> None:
     )
     live.state, live.move_count = game.start(live.rules, deal), 0
     seeds.renew(table)
-    table.added_seconds = 0  # the pause before this deal has had them
+    table.added_seconds = 0  # they were used in the pause before this deal
     open_turn(live)
 
 
@@ -97,14 +107,14 @@ def _earlier_redeals(hand: Hand) -> int:
     return Hand.objects.filter(table_id=hand.table_id, number=hand.number, counts=False).count()
 
 
-def _first(live: LiveTable, key: bytes) -> int:
-    if script := live.script:
-        return (script.first + live.table.hands_played) % len(live.seats)
-    return _opening_first(live, key) if live.table.next_first is None else live.table.next_first
+def _first_bidder(live: LiveTable, key: bytes) -> int:
+    if plan := live.event_plan:
+        return (plan.first + live.table.hands_played) % len(live.seats)
+    return _first_bidder_of_table(live, key) if live.table.next_first is None else live.table.next_first
 
 
-def _opening_first(live: LiveTable, key: bytes) -> int:
-    """The same players, playing again, carry on where they stopped."""
+def _first_bidder_of_table(live: LiveTable, key: bytes) -> int:
+    """Who bids first in a table's first hand. A rematch with the same players continues the previous order."""
     earlier = Table.objects.filter(rematch=live.table).first()
     if earlier and earlier.next_first is not None:
         lineup = [seat.occupant for seat in Seat.objects.filter(table=earlier)]

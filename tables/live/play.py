@@ -1,4 +1,4 @@
-"""Making a move. People, bots and time-outs all end in `make_move`."""
+"""Making a move. The moves of people, bots and time-outs all go through `make_move`."""
 
 from collections.abc import Sequence
 
@@ -10,15 +10,17 @@ from accounts.models import User
 from accounts.sanctions.selectors import lock_active
 from engine.game import Action, Remark
 from engine.record import decode_action, encode
-from tables.live import change as live_change
 from tables.live import deal
-from tables.live.change import change, in_words
+from tables.live.change import change, in_words, insert_row
 from tables.live.table import LiveTable, current
 from tables.models import Hand, Move, Seat
 
 
 def act(table_id: str, user: User, *, request_id: str, turn_id: str, action: object) -> LiveTable:
-    """A repeated request changes nothing; then a stale turn is refused; then an illegal action."""
+    """Makes a person's move. The socket and the API both call this.
+
+    A repeated request changes nothing and succeeds. Otherwise a stale turn is refused first, then an illegal action.
+    """
     request_key = f"{table_id}:{user.pk}:{request_id}"
 
     def edit(live: LiveTable) -> None:
@@ -32,20 +34,20 @@ def act(table_id: str, user: User, *, request_id: str, turn_id: str, action: obj
     try:
         return change(table_id, edit)
     except (Refused, IntegrityError):
-        # A repeat is stale, illegal, or stopped by its key; so only a failure need ask whether it is one.
+        # A repeated request always fails: it is stale, illegal, or breaks the unique key. So only look for one here.
         if Move.objects.filter(request_key=request_key).exists():
             return current(table_id)
         raise
 
 
 def make_move(live: LiveTable, seat: Seat, action: Action, source: Move.Source, request_key: str | None = None) -> None:
-    """A step of a change. Raises the engine's `Refusal`."""
+    """Applies the action, logs it, and opens the next turn. Call it inside `change`. It raises `IllegalAction`."""
     hand = _hand_in_play(live)
     still_to_act = [other for other in live.to_act if other is not seat]
     live.state = live.game.apply(live.state, seat.number, action)
     move = Move(hand_id=hand.pk, sequence=live.move_count, seat=seat.number, action=encode(action), source=source)
     move.request_key = request_key
-    live_change.insert(move)
+    insert_row(move)
     live.new_moves.append((move.seat, move.action))
     live.move_count += 1
     if outcome := live.game.outcome(live.state):
@@ -56,10 +58,10 @@ def make_move(live: LiveTable, seat: Seat, action: Action, source: Move.Source, 
 
 
 def take_back(seat: Seat) -> None:
-    """A step of a change: the player is here and playing."""
+    """Ends auto-play, because the player is here again. Call it inside `change`."""
     if seat.locked:
         raise Forbidden("withdrawn_by_organiser", _("An organiser has withdrawn you, so your cards are auto-played."))
-    if seat.user and seat.auto_play:  # an ordinary move costs no query
+    if seat.user and seat.auto_play:  # only then, so that an ordinary move needs no extra query
         lock_active(seat.user)
     seat.auto_play, seat.left, seat.time_outs = False, False, 0
 
@@ -70,13 +72,13 @@ def hints(live: LiveTable, user: User) -> Sequence[Action]:
 
 
 def is_practice(live: LiveTable) -> bool:
-    """One person against bots, with nothing at stake."""
+    """Whether one person plays against bots at an unrated table that is not a tournament's."""
     alone = len(live.people) == 1 and not any(seat.is_empty for seat in live.seats)
     return alone and not live.table.rated and live.table.script is None
 
 
 def preview(live: LiveTable, user: User, action: object) -> Sequence[Remark]:
-    """Judges an action from the player's own view, without making it. Returns what they should confirm."""
+    """Checks an action against the player's own view, without making it. Returns what they should confirm first."""
     seat = live.own_seat(user)
     _hand_in_play(live)
     with in_words():

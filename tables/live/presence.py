@@ -1,4 +1,4 @@
-"""Who is still around. It changes with every request and is cheap to lose, so it lives in the cache."""
+"""Who is still connected. This changes with every request and is harmless to lose, so it is kept in the cache."""
 
 import threading
 from collections.abc import Collection
@@ -12,18 +12,18 @@ from django.utils import timezone
 from tables.live.table import LiveTable
 from tables.models import Seat, Table
 
-_KEPT: Final = 6 * 3600
-_MOST_PATIENCE: Final = timedelta(seconds=60)
+_CACHE_SECONDS: Final = 6 * 3600
+_LONGEST_SILENCE: Final = timedelta(seconds=60)
 _POLL_GAP: Final = timedelta(seconds=60)  # the longest that a client with no socket goes between requests
 _ONLINE_SECONDS: Final = 60
 
-# Kept in this process, so that being counted costs a move nothing.
+# The users who are online. It is in memory, so that a move needs no round trip to the cache for it.
 _heard: TTLCache[int, None] = TTLCache(maxsize=30_000, ttl=_ONLINE_SECONDS)
-_heard_lock = threading.Lock()
+_online_lock = threading.Lock()
 
 
 class Link(NamedTuple):
-    """An open socket."""
+    """One open socket or long-poll. `name` is its channel name."""
 
     table_id: str
     user_id: int
@@ -31,65 +31,69 @@ class Link(NamedTuple):
 
 
 def hear(user_id: int) -> None:
-    with _heard_lock:
+    """Counts the user as online for the next minute."""
+    with _online_lock:
         _heard[user_id] = None
 
 
 def heard_lately() -> set[int]:
-    """Who has had a socket open to this process, or sent it a request, in the last minute."""
-    with _heard_lock:
+    """The users who had a socket open to this process, or sent it a request, in the last minute."""
+    with _online_lock:
         return set(_heard)
 
 
 def note(table_id: str, user_id: int) -> datetime:
+    """Records that the user is at this table now, and returns the time."""
     hear(user_id)
     now = timezone.now()
-    cache.set(f"seen:{table_id}:{user_id}", now, _KEPT)
+    cache.set(f"seen:{table_id}:{user_id}", now, _CACHE_SECONDS)
     return now
 
 
 def note_on_site(user_ids: Collection[int]) -> None:
-    """They have a page open, or their own socket."""
+    """Records that these users have their own socket open, as every page does."""
     for user_id in user_ids:
         hear(user_id)
-    cache.set_many({f"heard:{user_id}": timezone.now() for user_id in user_ids}, _KEPT)
+    cache.set_many({f"heard:{user_id}": timezone.now() for user_id in user_ids}, _CACHE_SECONDS)
 
 
 def last_heard(user_id: int) -> datetime | None:
+    """When the user last had their own socket open, if that is known."""
     heard: datetime | None = cache.get(f"heard:{user_id}")
     return heard
 
 
-def note_listening(user_ids: Collection[int], lasting: timedelta) -> None:
-    """An API client that waits on its own socket for a table to start is present in all its rooms."""
-    cache.set_many({f"listening:{user_id}": True for user_id in user_ids}, lasting.total_seconds())
+def note_listening(user_ids: Collection[int], duration: timedelta) -> None:
+    """Records API clients that wait on their own socket for a table to start. They are present in all their rooms."""
+    cache.set_many({f"listening:{user_id}": True for user_id in user_ids}, duration.total_seconds())
 
 
-def vouch(links: Collection[Link], lasting: timedelta) -> None:
-    """An open socket keeps its person present until its next heartbeat."""
+def vouch(links: Collection[Link], duration: timedelta) -> None:
+    """Records open connections. Their users count as present for `duration`, which must outlast the next heartbeat."""
     for link in links:
         hear(link.user_id)
-    cache.set_many({f"socket:{link.table_id}:{link.user_id}": link.name for link in links}, lasting.total_seconds())
+    cache.set_many({f"socket:{link.table_id}:{link.user_id}": link.name for link in links}, duration.total_seconds())
 
 
 def stop_vouching(link: Link) -> None:
     now = note(link.table_id, link.user_id)
     key = f"socket:{link.table_id}:{link.user_id}"
-    if cache.get(key) == link.name:  # else a newer socket has taken over
+    if cache.get(key) == link.name:  # otherwise a newer socket has replaced this one
         cache.delete(key)
-        cache.set(f"closed:{link.table_id}:{link.user_id}", now, _KEPT)
+        cache.set(f"closed:{link.table_id}:{link.user_id}", now, _CACHE_SECONDS)
 
 
 def last_seen(seat: Seat) -> datetime:
+    """When the person in this seat was last at the table. With an open connection, that is now."""
     if cache.get(f"socket:{seat.table_id}:{seat.user_id}"):
         return timezone.now()
     seen: datetime | None = cache.get(f"seen:{seat.table_id}:{seat.user_id}")
-    # After a restart nobody has been seen, which does not mean that they have gone.
+    # A restart empties the cache. Count from the restart then, since the player may not have left.
     return seen or cache.get_or_set("seen:since", timezone.now, None) or timezone.now()
 
 
 def is_in_room(seat: Seat, *, grace: timedelta = timedelta()) -> bool:
-    """Someone whose socket has closed is gone after `grace`. Someone who polls is gone when they stop."""
+    """Someone whose socket has closed is gone after `grace`. Someone who polls is gone when they stop polling."""
     if cache.get(f"listening:{seat.user_id}"):
         return True
     seen = last_seen(seat)
@@ -98,11 +102,11 @@ def is_in_room(seat: Seat, *, grace: timedelta = timedelta()) -> bool:
 
 
 def patience(table: Table) -> timedelta:
-    """How long someone on auto-play may be silent before they count as gone: two turns, or at most a minute."""
-    return min(timedelta(seconds=2 * table.clock), _MOST_PATIENCE)
+    """How long someone on auto-play may be silent before they count as gone: two turns, and at most a minute."""
+    return min(timedelta(seconds=2 * table.clock), _LONGEST_SILENCE)
 
 
 def is_deserted(live: LiveTable) -> bool:
-    """Whether each person has either left, or is on auto-play and has been silent too long."""
+    """Whether every person has either left, or is on auto-play and has been silent for too long."""
     silent_since = timezone.now() - patience(live.table)
     return all(seat.left or (seat.auto_play and last_seen(seat) < silent_since) for seat in live.people)

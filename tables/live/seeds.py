@@ -15,14 +15,14 @@ from tables.live.table import LiveTable
 from tables.models import Table
 from tables.models.table import new_seed
 
-_MOST_KEPT: Final = 16  # more than any table seats: those who played the table before may yet come to its rematch
-
-
-# WAS: What a table's next deal will be made from.
+_MAX_RANDOMNESS_KEPT: Final = 16  # more than the seats: players of the previous table may still join its rematch
 
 
 def next_seed(live: LiveTable) -> str | None:
-    """None where no deal can follow. One may follow even the last hand: a redeal, or the first of a rematch."""
+    """The seed of the next deal, or None if no deal can follow.
+
+    A deal may follow even the last hand: a redeal, or the first deal of a rematch.
+    """
     if live.table.status == Table.Status.FINISHED:
         return None
     if fixed := fixed_seeds(live):
@@ -32,30 +32,30 @@ def next_seed(live: LiveTable) -> str | None:
 
 
 def fixed_seeds(live: LiveTable) -> tuple[str, ...]:
-    """Those of a duplicate event. All its tables must get the same cards, so they take no randomness."""
-    script = live.script
-    return script.seeds if script else ()
+    """The seeds of a duplicate tournament. All its tables must get the same cards, so players add no randomness."""
+    plan = live.event_plan
+    return plan.seeds if plan else ()
 
 
 def next_randomness(live: LiveTable) -> list[str | None]:
-    """By seat."""
+    """What the players have added to the next seed, by seat."""
     return [live.table.next_randomness.get(str(seat.user_id)) for seat in live.seats]
 
 
 def renew(table: Table) -> None:
-    """A seed is used once, and is drawn apart from all others, so that revealing it tells nothing of them."""
+    """Draws a new seed. Each is used once and is independent, so revealing one tells nothing about the others."""
     table.next_seed, table.next_randomness = new_seed(), {}
 
 
-def hand_on(finished: Table, rematch: Table) -> None:
-    """A rematch may start at once, so it takes the unused seed, whose hash its players have seen and answered."""
+def pass_to_rematch(finished: Table, rematch: Table) -> None:
+    """Gives the unused seed to the rematch, which may start at once. Its players have already added randomness."""
     rematch.next_seed, rematch.next_randomness = finished.next_seed, finished.next_randomness
     rematch.save(update_fields=["next_seed", "next_randomness"])
     renew(finished)
 
 
-def published(live: LiveTable, user_id: int) -> dict[str, Any]:
-    """Hashes alone, and of the randomness only the reader's own."""
+def commitments(live: LiveTable, user_id: int) -> dict[str, Any]:
+    """The hashes of the current and the next seed, for a snapshot. Only the reader's own randomness is included."""
     hand, seed = live.hand, next_seed(live)
     upcoming = seed and {
         "deal_number": hand.deal_number + 1 if hand else 1,
@@ -66,13 +66,14 @@ def published(live: LiveTable, user_id: int) -> dict[str, Any]:
     return {"commitment": commitment_to(hand.seed) if hand and hand.has_proof else None, "next": upcoming}
 
 
-# WAS: A commitment to the first deal of a table that does not exist yet, for a game that starts with one tap.
-# WAS: Nothing is stored for the many tickets that are never used. A ticket yields the table's id as well as its seed,
-# WAS: so it opens one table at most, and a revealed seed cannot be played again.
-
-
 @dataclass(frozen=True)
 class Opening:
+    """A commitment to the first deal of a table that does not exist yet, for a game that starts with one tap.
+
+    Nothing is stored, since most tickets are never used. Both the table's id and its seed are derived from the ticket.
+    So a ticket opens at most one table, and a revealed seed cannot be played again.
+    """
+
     ticket: str
 
     @classmethod
@@ -95,11 +96,8 @@ class Opening:
         return salted_hmac(f"dizhu.opening.{purpose}", self.ticket, algorithm="sha256").digest()
 
 
-# WAS: A player's part in the next shuffle.
-
-
 class Receipt(StrEnum):
-    """No deal waits for anyone, so being too late is an ordinary answer and not an error."""
+    """The answer to `add_randomness`. A deal never waits for it, so being too late is a normal answer, not an error."""
 
     ACCEPTED = "accepted"
     STALE_COMMITMENT = "stale_commitment"
@@ -108,12 +106,12 @@ class Receipt(StrEnum):
 
 
 def add_randomness(table_id: str, user: User, *, commitment: str, randomness: str) -> Receipt:
-    """A player's first value stands, so that a second device cannot undo what the first was promised."""
+    """Adds a player's randomness to the next deal. Their first value is final, so a second device cannot replace it."""
 
     def edit(live: LiveTable) -> None:
         live.own_seat(user)
         if _receipt(live, user, commitment, randomness) is Receipt.ACCEPTED:
-            live.table.next_randomness = {**_worth_keeping(live), str(user.pk): randomness}
+            live.table.next_randomness = {**_randomness_to_keep(live), str(user.pk): randomness}
 
     return _receipt(change(table_id, edit), user, commitment, randomness)
 
@@ -129,8 +127,8 @@ def _receipt(live: LiveTable, user: User, commitment: str, randomness: str) -> R
     return Receipt.ACCEPTED
 
 
-def _worth_keeping(live: LiveTable) -> dict[str, str]:
+def _randomness_to_keep(live: LiveTable) -> dict[str, str]:
     added: dict[str, str] = live.table.next_randomness
-    if len(added) < _MOST_KEPT:
+    if len(added) < _MAX_RANDOMNESS_KEPT:
         return added
     return {user_id: value for user_id, value in added.items() if live.seat_of(int(user_id))}

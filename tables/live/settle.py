@@ -1,4 +1,7 @@
-"""Paying out a hand exactly once, voiding it, and ending a table early."""
+"""Paying out a hand exactly once, voiding a hand, and ending a table early, even a damaged one.
+
+Nothing here checks permissions: the caller does.
+"""
 
 from collections.abc import Sequence
 
@@ -14,53 +17,24 @@ from tables.live.table import Damaged, LiveTable, current
 from tables.models import Closure, Hand, LedgerEntry, Table, Work
 from tables.ratings.services import results
 
-# WAS: Paying out a hand, exactly once.
-
 
 def settle_hand(table_id: str) -> None:
+    """Pays out the hand that has just ended, and finishes the table if it was the last or everyone has left."""
+
     def edit(live: LiveTable) -> None:
         if live.hand is None or not schedule.is_due(live, Work.SETTLEMENT):
             return
-        pay_out(live, live.hand)
+        _pay_out(live, live.hand)
         if live.table.hands_played >= live.table.hand_count:
             deal.finish(live)
-        elif live.script is None and presence.is_deserted(live):
+        elif live.event_plan is None and presence.is_deserted(live):
             deal.finish(live, Closure.DESERTED)
 
     change(table_id, edit)
 
 
-def pay_out(live: LiveTable, hand: Hand) -> None:
-    """A step of a change, for the latest hand once it is over."""
-    hand.settled_at = timezone.now()
-    live.table.hands_played += hand.counts
-    if hand.voided:
-        return
-    live.table.next_first = live.game.next_first(live.options, live.state)
-    if hand.counts:
-        _enter(live, hand, LedgerEntry.Kind.SCORE, hand.scores or ())
-
-
-def reverse(live: LiveTable, hand: Hand) -> None:
-    """A step of a change."""
-    _enter(live, hand, LedgerEntry.Kind.REVERSAL, [-score for score in hand.scores or ()])
-
-
-def _enter(live: LiveTable, hand: Hand, kind: LedgerEntry.Kind, amounts: Sequence[int]) -> None:
-    entries = []
-    for seat, player, amount in zip(live.seats, hand.players, amounts, strict=True):
-        seat.total += amount
-        entries.append(LedgerEntry(hand=hand, seat=seat.number, user_id=player["user"], kind=kind, amount=amount))
-    LedgerEntry.objects.bulk_create(entries)
-    if not live.table.guided:  # a win with chosen cards says nothing of the player
-        results.post(hand, at_rated_table=live.table.rated)
-
-
-# WAS: Voiding a hand, and ending a table early, even one that is damaged. The caller decides who may.
-
-
 def void_hand(table_id: str, hand_number: int) -> LiveTable:
-    """A hand in play ends with no score, and a settled one is reversed. Either way it has used up its number."""
+    """Voids a hand: one in play ends with no score, and a settled one is reversed. It is not played again."""
 
     def edit(live: LiveTable) -> None:
         hand = Hand.objects.filter(table=live.table, number=hand_number, counts=True).first()
@@ -79,13 +53,13 @@ def void_hand(table_id: str, hand_number: int) -> LiveTable:
 
 
 def close_table(table_id: str, closure: Closure = Closure.ADMIN) -> LiveTable:
-    """Ends a table now, and tells its players why. A hand in play is voided."""
+    """Ends a table now, with `closure` as the reason that its players see. A hand in play is voided."""
 
     def edit(live: LiveTable) -> None:
         if live.hand and not live.hand.settled_at:
             if live.to_act:
                 _void(live, live.hand)
-            pay_out(live, live.hand)
+            _pay_out(live, live.hand)
         if live.table.status != Table.Status.FINISHED:
             deal.finish(live, closure)
 
@@ -94,13 +68,13 @@ def close_table(table_id: str, closure: Closure = Closure.ADMIN) -> LiveTable:
 
 
 def void_table(table_id: str) -> None:
-    """Like `close_table`, but it also ends a table that awaits settlement or cannot be loaded."""
+    """Like `close_table`, but it also voids a hand that awaits settlement, and ends a table that cannot be loaded."""
 
     def edit(live: LiveTable) -> None:
         deal.require_unfinished(live.table)
         if live.hand and not live.hand.settled_at:
             _void(live, live.hand)
-            pay_out(live, live.hand)
+            _pay_out(live, live.hand)
         deal.finish(live, Closure.ADMIN)
 
     try:
@@ -108,27 +82,48 @@ def void_table(table_id: str) -> None:
             _void_if_damaged(table_id)
             change(table_id, edit)
     except Damaged:
-        _scrap(table_id)
+        _force_finish(table_id)
 
 
-@transaction.atomic
-def _scrap(table_id: str) -> None:
-    """Finishes the rows of a table whose own rules are damaged, which can therefore take no change."""
-    table, now = Table.objects.select_for_update().get(id=table_id), timezone.now()
-    deal.require_unfinished(table)
-    unsettled = table.hands.filter(settled_at=None)
-    unsettled.filter(ended_at=None).update(ended_at=now, scores=[0] * table.seats.count())
-    unsettled.update(voided=True, settled_at=now)
-    table.status, table.finished_at, table.abandoned = Table.Status.FINISHED, now, True
-    table.code, table.paused, table.deadline, table.due_work, table.due_at = "", False, None, "", None
-    table.closure = Closure.ADMIN
-    table.version += 1
-    table.save()
+def _pay_out(live: LiveTable, hand: Hand) -> None:
+    """Settles the table's latest hand, which must be over."""
+    hand.settled_at = timezone.now()
+    live.table.hands_played += hand.counts
+    if hand.voided:
+        return
+    live.table.next_first = live.game.next_first(live.options, live.state)
+    if hand.counts:
+        _write_ledger(live, hand, LedgerEntry.Kind.SCORE, hand.scores or ())
+
+
+def _write_ledger(live: LiveTable, hand: Hand, kind: LedgerEntry.Kind, amounts: Sequence[int]) -> None:
+    entries = []
+    for seat, player, amount in zip(live.seats, hand.players, amounts, strict=True):
+        seat.total += amount
+        entries.append(LedgerEntry(hand=hand, seat=seat.number, user_id=player["user"], kind=kind, amount=amount))
+    LedgerEntry.objects.bulk_create(entries)
+    if not live.table.guided:  # a win with chosen cards says nothing of the player
+        results.post(hand, at_rated_table=live.table.rated)
+
+
+def _void(live: LiveTable, hand: Hand) -> None:
+    hand.voided = True
+    if hand.settled_at:
+        _write_ledger(live, hand, LedgerEntry.Kind.REVERSAL, [-score for score in hand.scores or ()])
+    elif not hand.ended_at:
+        deal.end_hand(live, hand, scores=[0] * len(live.seats), counts=True)
+        deal.open_turn(live)
+    mark_changed(live)
+
+
+def _void_latest(live: LiveTable) -> None:
+    if live.hand:
+        _void(live, live.hand)
 
 
 @transaction.atomic
 def _void_if_damaged(table_id: str, hand_number: int | None = None) -> None:
-    """A table whose hand does not replay takes no change, until that hand is marked as void."""
+    """Voids the latest hand if it cannot be replayed. Until then, `change` cannot load the table."""
     try:
         current(table_id)
     except Damaged as damage:
@@ -140,16 +135,16 @@ def _void_if_damaged(table_id: str, hand_number: int | None = None) -> None:
         change(table_id, _void_latest)
 
 
-def _void_latest(live: LiveTable) -> None:
-    if live.hand:
-        _void(live, live.hand)
-
-
-def _void(live: LiveTable, hand: Hand) -> None:
-    hand.voided = True
-    if hand.settled_at:
-        reverse(live, hand)
-    elif not hand.ended_at:
-        deal.end_hand(live, hand, scores=[0] * len(live.seats), counts=True)
-        deal.open_turn(live)
-    mark_changed(live)
+@transaction.atomic
+def _force_finish(table_id: str) -> None:
+    """Finishes a table whose rules are damaged. `change` cannot load such a table, so this writes the rows itself."""
+    table, now = Table.objects.select_for_update().get(id=table_id), timezone.now()
+    deal.require_unfinished(table)
+    unsettled = table.hands.filter(settled_at=None)
+    unsettled.filter(ended_at=None).update(ended_at=now, scores=[0] * table.seats.count())
+    unsettled.update(voided=True, settled_at=now)
+    table.status, table.finished_at, table.abandoned = Table.Status.FINISHED, now, True
+    table.code, table.paused, table.deadline, table.due_work, table.due_at = "", False, None, "", None
+    table.closure = Closure.ADMIN
+    table.version += 1
+    table.save()

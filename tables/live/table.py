@@ -1,4 +1,8 @@
-"""A table with its hand folded from the log, and this process's cache of them. The database is the truth."""
+"""`LiveTable`, a table with the state of its hand, and this process's cache of them.
+
+The state is never stored: it is rebuilt by applying the logged moves to the deal. The cache may be stale, so the
+table's `version` in the database decides whether a cached table can be used.
+"""
 
 import logging
 import threading
@@ -28,7 +32,7 @@ _logger = logging.getLogger(__name__)
 
 
 class Damaged(Conflict):
-    """What is stored of a table does not replay. If only its hand is at fault, `rest` is the table with no state."""
+    """The stored table cannot be replayed. If only the hand is at fault, `rest` is the table without its state."""
 
     def __init__(self, rest: "LiveTable | None") -> None:
         self.rest = rest
@@ -38,7 +42,7 @@ class Damaged(Conflict):
 
 
 class Step(msgspec.Struct, array_like=True):
-    """A change that is only moves and the clock: enough for another process to follow it without a query."""
+    """A change of only the moves and the clock. Another process applies it to its cached table with no query."""
 
     version: int
     turn: int
@@ -50,7 +54,7 @@ class Step(msgspec.Struct, array_like=True):
 
 @dataclass
 class LiveTable:
-    """Shared between threads, so never modified: a change works on a `draft`."""
+    """A table's rows and its hand's state. Threads share it, so never modify it: `change` edits a `draft`."""
 
     table: Table
     seats: list[Seat]
@@ -60,22 +64,24 @@ class LiveTable:
     hand: Hand | None = None  # the latest
     state: Any = None  # also None for a hand that does not replay
     move_count: int = 0
-    new_moves: list[tuple[int, Any]] = field(default_factory=list)  # since the version before
-    step: Step | None = None
+    new_moves: list[tuple[int, Any]] = field(default_factory=list)  # (seat, action) of the moves in the latest change
+    step: Step | None = None  # the latest change, if it was only moves
 
     def draft(self) -> "LiveTable":
         seats = [copy(seat) for seat in self.seats]
         return replace(self, table=copy(self.table), seats=seats, hand=copy(self.hand), new_moves=[], step=None)
 
-    def fold(self, moves: Iterable[tuple[int, Any]]) -> None:
-        """Applies moves that are already in the log."""
+    def apply_moves(self, moves: Iterable[tuple[int, Any]]) -> None:
+        """Updates the state with moves that are already in the log."""
         for seat, action in moves:
             self.state = self.game.apply(self.state, seat, decode_action(self.game, action))
             self.move_count += 1
 
     @property
-    def script(self) -> EventPlan | None:
-        return msgspec.convert(self.table.script, EventPlan) if self.table.script else None
+    def event_plan(self) -> EventPlan | None:
+        return self.table.event_plan
+
+    script = event_plan  # TEMPORARY
 
     @property
     def turn_id(self) -> str:
@@ -83,6 +89,7 @@ class LiveTable:
 
     @property
     def to_act(self) -> list[Seat]:
+        """The seats whose turn it is. In some phases several seats act at once."""
         if self.hand is None or self.hand.ended_at or self.state is None:
             return []
         return [self.seats[number] for number in self.game.turn(self.state)]
@@ -93,11 +100,12 @@ class LiveTable:
 
     @property
     def people(self) -> list[Seat]:
+        """The seats that a person sits in, even one who is on auto-play."""
         return [seat for seat in self.seats if seat.user_id]
 
     @property
     def is_quick_match(self) -> bool:
-        """Among people: one who took the offer of bots is at a practice table."""
+        """Whether quick match put several people here. One who accepted bots instead has a practice table."""
         return self.table.host_id is None and self.table.script is None and len(self.people) > 1
 
     def seat_of(self, user_id: int | None) -> Seat | None:
@@ -110,11 +118,12 @@ class LiveTable:
         return seat
 
     def removed_until(self, user_id: int) -> datetime | None:
-        """When someone whom the host removed may sit down again, if that is still to come."""
+        """When someone whom the host removed may sit down again; None if they may now."""
         until = datetime.fromtimestamp(self.table.removed.get(str(user_id), 0), UTC)
         return until if until > timezone.now() else None
 
     def view_from(self, seat: Seat | None) -> Any:
+        """What that seat may see of the hand; with None, what a spectator may see."""
         return self.game.view(self.state, seat.number if seat else None)
 
 
@@ -123,15 +132,15 @@ _cache_lock = threading.Lock()
 
 
 def cached(table_id: str) -> LiveTable | None:
-    """Costs no query, and may be behind."""
+    """Returns the cached table, which may be stale. It makes no query."""
     with _cache_lock:
         return _cache.get(table_id)
 
 
 def current(table_id: str) -> LiveTable:
-    """The table as it stands now; one query when the cache is up to date."""
+    """Returns the table as it is in the database now. If the cache is up to date, this takes one query."""
     live = cached(table_id)
-    # A load takes several queries, so it counts only if the version is still the same after it.
+    # A load takes several queries, so check afterwards that the version did not change meanwhile.
     while live is None or live.table.version != _stored_version(table_id):
         live = _load(table_id, live)
     remember(live)
@@ -139,12 +148,12 @@ def current(table_id: str) -> LiveTable:
 
 
 def remember(live: LiveTable) -> None:
-    """Waits for the commit, so that the cache never holds what was rolled back."""
-    transaction.on_commit(lambda: _keep(live))
+    """Caches the table after the commit, so that the cache never holds a change that was rolled back."""
+    transaction.on_commit(lambda: _put_in_cache(live))
 
 
 def follow(table_id: str, version: int, encoded_step: bytes | None) -> LiveTable | None:
-    """The table at `version` or later, if that can be had without the database."""
+    """Returns the table at `version` or later from the cache and a `Step`, or None if that needs the database."""
     known = cached(table_id)
     if known is None or known.table.version >= version:
         return known
@@ -153,12 +162,12 @@ def follow(table_id: str, version: int, encoded_step: bytes | None) -> LiveTable
     live, step = known.draft(), msgspec.msgpack.decode(encoded_step, type=Step)
     table = live.table
     table.version, table.turn, table.waiting_since, table.deadline, table.due_work, moves = astuple(step)
-    live.fold(moves)
-    _keep(live)
+    live.apply_moves(moves)
+    _put_in_cache(live)
     return live
 
 
-def _keep(live: LiveTable) -> None:
+def _put_in_cache(live: LiveTable) -> None:
     with _cache_lock:
         known = _cache.get(live.table.id)
         if known is None or known.table.version < live.table.version:
@@ -178,23 +187,18 @@ def _load(table_id: str, known: LiveTable | None) -> LiveTable:
         game, rules = decode_rules(table.rules)
         seats, hand = list(table.seats.select_related("user", "kept_for")), table.hands.order_by("deal_number").last()
         live = LiveTable(table, seats, game, rules, decode_options(game, table.options), hand)
-        return _replayed(live.draft(), known)
+        return _with_state(live.draft(), known)
     except DatabaseFailure:
         raise
     except Exception as error:
-        if live and live.hand and live.hand.voided:  # play goes on without it
+        if live and live.hand and live.hand.voided:  # a voided hand needs no state
             return live
-        _report_damage(table.id, table.version, type(error).__name__)
+        _log_damage(table.id, table.version, type(error).__name__)
         raise Damaged(live) from None
 
 
-@lru_cache(maxsize=1000)
-def _report_damage(table_id: str, version: int, kind: str) -> None:
-    """Once, and without the error's text, which could hold cards."""
-    _logger.error("Table %s is damaged: version %d does not replay (%s).", table_id, version, kind)
-
-
-def _replayed(live: LiveTable, known: LiveTable | None) -> LiveTable:
+def _with_state(live: LiveTable, known: LiveTable | None) -> LiveTable:
+    """Rebuilds the hand's state from the log. If `known` has the same hand, only the newer moves are applied."""
     game, hand = live.game, live.hand
     if hand is None:
         return live
@@ -202,5 +206,11 @@ def _replayed(live: LiveTable, known: LiveTable | None) -> LiveTable:
         live.state, live.move_count = known.state, known.move_count
     else:
         live.state = game.start(decode_rules(hand.rules)[1], decode_deal(game, hand.deal))
-    live.fold(hand.moves.filter(sequence__gte=live.move_count).values_list("seat", "action"))
+    live.apply_moves(hand.moves.filter(sequence__gte=live.move_count).values_list("seat", "action"))
     return live
+
+
+@lru_cache(maxsize=1000)
+def _log_damage(table_id: str, version: int, kind: str) -> None:
+    """Logs each damaged version once. The error's text is left out, because it could hold cards."""
+    _logger.error("Table %s is damaged: version %d does not replay (%s).", table_id, version, kind)

@@ -1,3 +1,5 @@
+"""A hand, the log of its moves, and the ledger entries that it pays out."""
+
 from typing import Any, Final
 
 from django.conf import settings
@@ -13,24 +15,24 @@ MAX_REQUEST_ID: Final = 128
 
 
 class Hand(models.Model):
-    """A deal, with all that is needed to replay it whatever later becomes of the table or the defaults."""
+    """One deal. It stores all that is needed to replay it, even if the table or the default rules change later."""
 
     table = models.ForeignKey(Table, models.CASCADE, related_name="hands", db_index=False)
     deal_number = models.PositiveIntegerField()  # from 1, redeals included
-    number = models.PositiveSmallIntegerField()  # from 1; a redeal shares it with the deal that follows
+    number = models.PositiveSmallIntegerField()  # from 1; a redeal has the same number as the deal that follows it
     format = models.PositiveSmallIntegerField()
     rules = models.JSONField()
     deal = models.JSONField()
     players = models.JSONField()  # by seat: {"user", "bot"}
     seed = models.CharField(max_length=64)
-    client_randomness = models.JSONField(default=list)  # by seat; empty if the seed was never committed to
+    client_randomness = models.JSONField(default=list)  # by seat; empty if the deal has no proof
     shuffle_version = models.PositiveSmallIntegerField()
     dealt_at = models.DateTimeField(default=timezone.now)
 
     ended_at = models.DateTimeField(null=True)
     scores = models.JSONField(null=True)
     counts = models.BooleanField(default=True)  # false for a redeal
-    released = models.BooleanField(default=False)  # until then, nobody is shown a card that play has not shown
+    released = models.BooleanField(default=False)  # until this is true, nobody sees the hidden cards
     voided = models.BooleanField(default=False)
     settled_at = models.DateTimeField(null=True)
 
@@ -52,7 +54,7 @@ class Hand(models.Model):
         return bool(self.client_randomness)
 
     def record(self) -> dict[str, Any]:
-        """Every card is in it: show it only if the hand is released."""
+        """The hand in the format of `engine.record`. It holds every card, so show it only if the hand is released."""
         proved = self.released and self.has_proof
         return {
             "format": self.format,
@@ -71,7 +73,7 @@ class Hand(models.Model):
 
 
 class Move(models.Model):
-    """One line of a hand's append-only log."""
+    """One action in a hand's log. Moves are only ever added, never changed."""
 
     class Source(models.TextChoices):
         PLAYER = "player"
@@ -84,7 +86,7 @@ class Move(models.Model):
     seat = models.PositiveSmallIntegerField()
     action = models.JSONField()
     source = models.CharField(max_length=16, choices=Source)
-    # "table:user:the client's id", so that a retry is known in any later hand. Null is what keeps the rest unique.
+    # "table:user:request id", which identifies a retry even in a later hand. Null where no request made the move.
     request_key = models.CharField(max_length=MAX_REQUEST_ID + 40, null=True, blank=True, unique=True)
     made_at = models.DateTimeField(default=timezone.now)
 
@@ -97,7 +99,7 @@ class Move(models.Model):
 
 
 class LedgerEntry(models.Model):
-    """Points won or lost by one seat. A hand's entries sum to zero, and are corrected only by further entries."""
+    """The points that one seat won or lost. A hand's entries sum to zero. A correction adds new entries."""
 
     class Kind(models.TextChoices):
         SCORE = "score"

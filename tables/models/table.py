@@ -1,23 +1,26 @@
+"""A table, its seats and visitors, the plan of a tournament's table, and the pulse that measures outages."""
+
 import secrets
 from typing import Final
 
+import msgspec
 from django.conf import settings
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.crypto import get_random_string
-from msgspec import Struct
 
 MAX_HANDS: Final = 100
 MAX_CLOCK: Final = 600
 DEFAULT_HANDS: Final = 3
 DEFAULT_CLOCK: Final = 30
 PRACTICE_CLOCK: Final = 60  # longer, since bots do not mind waiting
+DEFAULT_BOT_LEVEL: Final = "normal"  # auto-play uses it too, so that walking away gains nothing
 
 
 def new_table_id() -> str:
-    """95 bits: knowing the id is the invitation."""
+    """The id has 95 random bits, because anyone who knows it may open the table."""
     return get_random_string(16)
 
 
@@ -26,7 +29,7 @@ def new_seed() -> str:
 
 
 class Work(models.TextChoices):
-    """What the server owes a table. Each value names a task."""
+    """What the server must do next for a table. Each value is the name of a Celery task in `tables.tasks`."""
 
     BOT_TURN = "play_for_bot"
     TIME_OUT = "time_out"
@@ -39,14 +42,14 @@ class Work(models.TextChoices):
 class Closure(models.TextChoices):
     """Why a table closed before its last hand."""
 
-    DESERTED = "deserted"  # everyone had gone
+    DESERTED = "deserted"  # every player had left
     IDLE = "idle"  # a room that never started
-    CANCELLED = "cancelled"  # with its event
+    CANCELLED = "cancelled"  # its tournament was cancelled
     ADMIN = "admin"
 
 
 class Table(models.Model):
-    """Changed only through `tables.live.change`, which raises `version` each time."""
+    """One sitting of several hands. Change it only through `tables.live.change`, which raises `version` each time."""
 
     class Status(models.TextChoices):
         WAITING = "waiting"
@@ -59,7 +62,7 @@ class Table(models.Model):
         CLUB = "club"
 
     id = models.CharField(primary_key=True, max_length=16, default=new_table_id, editable=False)
-    code = models.CharField(max_length=6, blank=True)  # given back when the table finishes
+    code = models.CharField(max_length=6, blank=True)  # the room code; cleared when the table finishes, for reuse
     host = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
     rules = models.JSONField()
     options = models.JSONField()
@@ -67,34 +70,34 @@ class Table(models.Model):
     clock = models.PositiveSmallIntegerField()  # seconds for a turn
     visibility = models.CharField(max_length=16, choices=Visibility, default=Visibility.UNLISTED)
     club = models.ForeignKey("clubs.Club", models.PROTECT, null=True, related_name="tables")  # members only
-    script = models.JSONField(null=True)  # a `Script`, at an event's table
+    script = models.JSONField(null=True)  # an `EventPlan` as JSON, at a tournament's table; see `event_plan`
     rated = models.BooleanField(default=False)
     guided = models.BooleanField(default=False)  # its first deal is the game's lesson
     created_at = models.DateTimeField(default=timezone.now)
 
     status = models.CharField(max_length=16, choices=Status, default=Status.WAITING)
     paused = models.BooleanField(default=False)
-    held_for_maintenance = models.BooleanField(default=False)  # the next deal is overdue
+    held_for_maintenance = models.BooleanField(default=False)  # the next deal waits for maintenance to end
     abandoned = models.BooleanField(default=False)
     closure = models.CharField(max_length=16, choices=Closure, blank=True)
     rulings = models.JSONField(default=list)  # each a `Ruling`, oldest first
-    removed = models.JSONField(default=dict)  # by user id: the timestamp of when they may sit again
+    removed = models.JSONField(default=dict)  # by user id: when someone whom the host removed may sit again
     finished_at = models.DateTimeField(null=True)
     hands_played = models.PositiveSmallIntegerField(default=0)
-    next_first = models.PositiveSmallIntegerField(null=True)
-    next_seed = models.CharField(max_length=64, default=new_seed)  # drawn a hand ahead, so that it can be committed to
+    next_first = models.PositiveSmallIntegerField(null=True)  # the seat that bids first in the next hand
+    next_seed = models.CharField(max_length=64, default=new_seed)  # drawn early, so its hash can be shown first
     next_randomness = models.JSONField(default=dict)  # by user id: what players have added to that seed
     rematch = models.OneToOneField("self", models.SET_NULL, null=True, related_name="+")
-    rematch_visitors = models.JSONField(default=list)  # the ids of this room's visitors, who are invited to it
-    rematch_ready = models.JSONField(default=list)  # the ids of the users who wait there
+    rematch_visitors = models.JSONField(default=list)  # the ids of this room's visitors, who may follow to the rematch
+    rematch_ready = models.JSONField(default=list)  # the ids of the users who are ready at the rematch
 
     version = models.PositiveIntegerField(default=0)
-    turn = models.PositiveIntegerField(default=0)
-    waiting_since = models.DateTimeField(default=timezone.now)  # for the present turn, next deal or start
+    turn = models.PositiveIntegerField(default=0)  # rises with each turn; clients send it back as `turn_id`
+    waiting_since = models.DateTimeField(default=timezone.now)  # when the wait for a move, a deal or the start began
     deadline = models.DateTimeField(null=True)
-    added_seconds = models.PositiveIntegerField(default=0)  # by an organiser, while no person's clock was running
+    added_seconds = models.PositiveIntegerField(default=0)  # time that an organiser added and that is not used yet
     due_work = models.CharField(max_length=16, choices=Work, blank=True)
-    due_at = models.DateTimeField(null=True)
+    due_at = models.DateTimeField(null=True)  # when the sweeper queues `due_work`
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["code"], condition=~Q(code=""), name="one_table_per_code")]
@@ -110,23 +113,27 @@ class Table(models.Model):
         return reverse("tables:table", args=[self.id])
 
     @property
+    def event_plan(self) -> "EventPlan | None":
+        return msgspec.convert(self.script, EventPlan) if self.script else None
+
+    @property
     def is_private(self) -> bool:
-        """A room that somebody opened for the friends whom they invite. A table that the site made has no host."""
+        """Whether this is a room that someone opened for invited friends. Tables that the site opens have no host."""
         return self.visibility == self.Visibility.UNLISTED and self.host_id is not None and self.script is None
 
 
 class Seat(models.Model):
-    """A table has a row for each of its seats, taken or not."""
+    """One seat of a table. The row exists even while the seat is empty."""
 
     table = models.ForeignKey(Table, models.CASCADE, related_name="seats")
     number = models.PositiveSmallIntegerField()
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="seats")
-    bot = models.CharField(max_length=16, blank=True)  # its level
+    bot = models.CharField(max_length=16, blank=True)  # the bot's level, if a bot sits here
     kept_for = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")  # in a rematch
     ready = models.BooleanField(default=False)
     auto_play = models.BooleanField(default=False)
     left = models.BooleanField(default=False)
-    locked = models.BooleanField(default=False)  # on auto-play, by an organiser who withdrew its player
+    locked = models.BooleanField(default=False)  # an organiser withdrew the player, who cannot end auto-play
     time_outs = models.PositiveSmallIntegerField(default=0)  # in a row
     total = models.BigIntegerField(default=0)
 
@@ -147,7 +154,7 @@ class Seat(models.Model):
 
     @property
     def is_free(self) -> bool:
-        """Anybody may take it."""
+        """Whether anybody may take the seat: it is empty, and not kept for someone."""
         return self.is_empty and self.kept_for_id is None
 
     @property
@@ -160,7 +167,7 @@ class Seat(models.Model):
 
 
 class Visitor(models.Model):
-    """Someone who was let into a private room, with or without a seat. See `tables.selectors`."""
+    """Someone who was let into a private room, with or without a seat. They may read its chat and its replays."""
 
     table = models.ForeignKey(Table, models.CASCADE, related_name="visitors", db_index=False)
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
@@ -172,25 +179,25 @@ class Visitor(models.Model):
         return f"user {self.user_id} at {self.table_id}"
 
 
+class EventPlan(msgspec.Struct, frozen=True):
+    """How a tournament wants one of its tables run. Such a table plays all its hands, even if everyone leaves."""
+
+    first: int  # the seat that bids first in the first hand; each later hand moves on by one seat
+    event_url: str
+    event_name: str
+    round: int = 0  # from 1; 0 at a table that was opened before it was stored
+    rounds: int = 0  # 0 if the number is not known yet
+    table_number: int = 0  # within the round, from 1; 0 at a table that was opened before it was stored
+    redeals: int = 2  # the most in a row; after that, a deal that nobody bids on counts and scores nothing
+    seeds: tuple[str, ...] = ()  # in hex, one for each hand, where the deals are fixed
+    bot_seed: str = ""  # if set, bots always make the same move in the same position
+    held: bool = False  # if true, spectators see nothing of a hand until `directing.release` is called
+
+
 class Pulse(models.Model):
-    """One row: when players could last reach the site."""
+    """A single row that holds the last time at which players could reach the site. See `tables.live.clock`."""
 
     at = models.DateTimeField()
 
     def __str__(self) -> str:
         return self.at.isoformat()
-
-
-class EventPlan(Struct, frozen=True):
-    """How an event wants one of its tables run. Such a table plays all its hands, whoever stays."""
-
-    first: int  # bids first in the first hand; then the next seat, and so on
-    event_url: str
-    event_name: str
-    round: int = 0  # from 1; 0 at a table that was opened before rounds were noted
-    rounds: int = 0  # 0 if the number is not known yet
-    table_number: int = 0  # within the round, from 1; 0 at a table that was opened before it was stored
-    redeals: int = 2  # in a row; the next deal that nobody bids on counts as a hand, scoring nothing
-    seeds: tuple[str, ...] = ()  # in hex, one for each hand, where the deals are fixed
-    bot_seed: str = ""  # with one, the same position always gets the same move
-    held: bool = False  # hands stay unreleased, and spectators see nothing of them, until `directing.release`

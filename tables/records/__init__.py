@@ -1,1 +1,1 @@
-"""Hand records on the command line, for `dizhu replay` and `dizhu suggest`."""
+"""Reading and printing hand records, for the commands `dizhu replay` and `dizhu suggest`."""

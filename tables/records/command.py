@@ -1,4 +1,4 @@
-"""A command that answers every record of a file, and goes on after one that it must refuse."""
+"""The base class of commands that read hand records, and a hand's description as text."""
 
 import io
 import json
@@ -16,13 +16,15 @@ from django.utils.translation import pgettext
 from engine.game import Action, Outcome
 from engine.record import RecordRefused, Replay, encode, replay
 from tables import wording
-from tables.records.reading import Entry, Unanswerable, read_entries
+from tables.records.reading import BadRecord, Entry, read_entries
 from tables.wording import refusal_text
 
 _INDENT = "    "
 
 
 class RecordCommand(BaseCommand):
+    """Prints an answer for each record of a file. After a bad record it goes on, and exits with status 1."""
+
     requires_system_checks = []
     suppressed_base_arguments = {
         "--verbosity",
@@ -34,7 +36,7 @@ class RecordCommand(BaseCommand):
     }
 
     def as_json(self, hand: Replay, options: Mapping[str, Any]) -> Mapping[str, object]:
-        """May raise `Unanswerable`, as may `as_text`."""
+        """The answer for one record. This and `as_text` may raise `BadRecord`."""
         raise NotImplementedError
 
     def as_text(self, hand: Replay, options: Mapping[str, Any]) -> str:
@@ -60,7 +62,7 @@ class RecordCommand(BaseCommand):
                 if not answered:
                     self._fail(_("The input is empty: it holds no hand record."))
         except BrokenPipeError:
-            # Python flushes once more on its way out, and would report the closed pipe.
+            # Python flushes stdout again when it exits, and would print an error about the closed pipe.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             sys.exit(1)
         except KeyboardInterrupt:
@@ -80,13 +82,15 @@ class RecordCommand(BaseCommand):
     def _answer(self, entry: Entry, options: Mapping[str, Any]) -> bool:
         try:
             hand = _replayed(entry)
-            self.stdout.write(_line_of(self.as_json(hand, options)) if options["json"] else self.as_text(hand, options))
-        except Unanswerable as problem:
+            self.stdout.write(
+                _json_line(self.as_json(hand, options)) if options["json"] else self.as_text(hand, options)
+            )
+        except BadRecord as problem:
             if options["json"]:
                 refusal = {"ok": False, "at": problem.at, "code": problem.code, "message": str(problem)}
-                self.stdout.write(_line_of(refusal))
+                self.stdout.write(_json_line(refusal))
             else:
-                self.stderr.write(_placed(problem, entry))
+                self.stderr.write(_error_with_line(problem, entry))
             return False
         return True
 
@@ -95,28 +99,8 @@ class RecordCommand(BaseCommand):
         sys.exit(1)
 
 
-def _replayed(entry: Entry) -> Replay:
-    try:
-        return replay(entry.parse())
-    except RecordRefused as refused:
-        raise Unanswerable(refused.refusal.code, refusal_text(refused.refusal), refused.at) from None
-
-
-def _line_of(answer: Mapping[str, object]) -> str:
-    return json.dumps(answer, ensure_ascii=False)
-
-
-def _placed(problem: Unanswerable, entry: Entry) -> str:
-    facts = {"line": entry.line, "at": problem.at, "reason": problem}
-    if problem.at is None:
-        return _("Record at line %(line)d: %(reason)s") % facts
-    return _("Record at line %(line)d, actions[%(at)d]: %(reason)s") % facts
-
-
-# WAS: A hand told line by line, for a person who may see every card.
-
-
 def narrate(hand: Replay) -> Iterator[str]:
+    """Describes a hand line by line. It shows every card."""
     game, rules = hand.game, encode(hand.rules)
     yield wording.table_title(rules)
     yield from (_INDENT + _labelled(label, value) for label, value in wording.describe_rules(rules))
@@ -142,6 +126,24 @@ def narrate(hand: Replay) -> Iterator[str]:
 
 def move_text(seat: int, action: Action, phase: str) -> str:
     return f"{wording.seat_name(seat)} {wording.action_text(encode(action), phase)}"
+
+
+def _replayed(entry: Entry) -> Replay:
+    try:
+        return replay(entry.parse())
+    except RecordRefused as refused:
+        raise BadRecord(refused.refusal.code, refusal_text(refused.refusal), refused.at) from None
+
+
+def _json_line(answer: Mapping[str, object]) -> str:
+    return json.dumps(answer, ensure_ascii=False)
+
+
+def _error_with_line(problem: BadRecord, entry: Entry) -> str:
+    facts = {"line": entry.line, "at": problem.at, "reason": problem}
+    if problem.at is None:
+        return _("Record at line %(line)d: %(reason)s") % facts
+    return _("Record at line %(line)d, actions[%(at)d]: %(reason)s") % facts
 
 
 def _hands(hand: Replay, state: object) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""From bytes to records: one record over any number of lines, or one on each line, read as they arrive."""
+"""Splits a stream into hand records: either one record over many lines, or one record on each line."""
 
 import io
 import json
@@ -8,16 +8,16 @@ from typing import Final
 
 from django.utils.translation import gettext as _
 
-MAX_LENGTH: Final = 1_000_000  # characters; the longest hand, generously indented, takes a twentieth of this
+MAX_LENGTH: Final = 1_000_000  # characters; twenty times the longest hand with wide indentation
 
 _BOM: Final = "\ufeff"
 
 
-class Unanswerable(Exception):
-    """Why an entry gets no answer. `at` is the index of the refused action, if one was."""
+class BadRecord(Exception):
+    """The reason why a record gets no answer. `at` is the index of the illegal action, if there is one."""
 
     def __init__(self, code: str, message: str, at: int | None = None) -> None:
-        # A message may quote the input, and must stay one harmless line whatever that holds.
+        # The message may quote the input, so remove line breaks and terminal control characters.
         super().__init__("".join(letter if letter.isprintable() else " " for letter in message))
         self.code = code
         self.at = at
@@ -31,44 +31,47 @@ class Entry:
     text: str
 
     def parse(self) -> object:
-        """Raises `Unanswerable`."""
+        """Returns the decoded JSON, or raises `BadRecord`."""
         if len(self.text) > MAX_LENGTH:
-            raise Unanswerable("too_large", _("This is too large to be a hand record."))
+            raise BadRecord("too_large", _("This is too large to be a hand record."))
         try:
             return json.loads(self.text)
         except RecursionError:
-            raise Unanswerable("too_deep", _("This is nested too deeply to be a hand record.")) from None
+            raise BadRecord("too_deep", _("This is nested too deeply to be a hand record.")) from None
         except json.JSONDecodeError as error:
             message = _("The JSON is damaged or cut short at line %(line)d, column %(column)d.")
             place = {"line": self.line + error.lineno - 1, "column": error.colno}
-            raise Unanswerable("bad_json", message % place) from None
+            raise BadRecord("bad_json", message % place) from None
         except ValueError:
-            raise Unanswerable("bad_json", _("A number is too long to be part of a hand record.")) from None
+            raise BadRecord("bad_json", _("A number is too long to be part of a hand record.")) from None
 
 
 def read_entries(stream: io.BufferedReader) -> Iterator[Entry]:
-    """A line is held back only if it could be the start of a longer record, and no one-line record came before."""
-    held: list[Entry] = []
-    held_length = 0
+    """Yields each record as soon as it is complete, so that a pipe gets its answers line by line.
+
+    A line is kept pending only if it could be the start of a longer record, and no one-line record came before it.
+    """
+    pending: list[Entry] = []
+    pending_length = 0
     one_per_line = False
     for line in _lines(stream):
         one_per_line = one_per_line or _is_a_record(line)
-        if held and (one_per_line or len(line.text) > MAX_LENGTH):
-            yield from _regrouped(held)
-            held, held_length = [], 0
-        if held or (not one_per_line and _is_unfinished(line)):
-            held.append(line)
-            held_length += len(line.text) + 1
-            if held_length > MAX_LENGTH + 1:
-                yield _joined(held)  # too large, and nothing tells where it ends
+        if pending and (one_per_line or len(line.text) > MAX_LENGTH):
+            yield from _regrouped(pending)
+            pending, pending_length = [], 0
+        if pending or (not one_per_line and _is_unfinished(line)):
+            pending.append(line)
+            pending_length += len(line.text) + 1
+            if pending_length > MAX_LENGTH + 1:
+                yield _joined(pending)  # too large, and there is no way to find its end
                 return
         elif line.text.strip():
             yield line
-    yield from _regrouped(held)
+    yield from _regrouped(pending)
 
 
 def _lines(stream: io.BufferedReader) -> Iterator[Entry]:
-    # Nothing but ASCII matters in a record, so a player's name in another encoding need not spoil it.
+    # Only ASCII matters in a record, so a player's name in another encoding is not an error.
     text = io.TextIOWrapper(stream, encoding=json.detect_encoding(stream.peek()), errors="replace")
     number = 0
     while line := text.readline(MAX_LENGTH + 2):
@@ -82,12 +85,12 @@ def _lines(stream: io.BufferedReader) -> Iterator[Entry]:
 def _value(entry: Entry) -> object:
     try:
         return entry.parse()
-    except Unanswerable:
+    except BadRecord:
         return None
 
 
 def _is_a_record(line: Entry) -> bool:
-    """Not just any object: one action of an indented record may have a line to itself."""
+    """Whether the line is a whole record. Being an object is not enough: it may be one action of an indented record."""
     value = _value(line)
     return isinstance(value, dict) and not value.keys().isdisjoint({"format", "rules", "deal"})
 
@@ -103,7 +106,7 @@ def _is_unfinished(line: Entry) -> bool:
 
 
 def _regrouped(lines: list[Entry]) -> Iterable[Entry]:
-    """All the lines if they make one value. Otherwise each line at the margin, with what is indented under it."""
+    """Joins all the lines if they make one JSON value. Otherwise each unindented line starts a new entry."""
     if lines and _value(whole := _joined(lines)) is not None:
         return [whole]
     groups: list[list[Entry]] = []

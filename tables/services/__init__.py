@@ -1,1 +1,1 @@
-"""All that can be done to a table. Pages, the API, sockets and tasks are doors to these."""
+"""What people and tournaments do to a table, apart from making moves (see `tables.live`). Views only call these."""

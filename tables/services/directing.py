@@ -1,4 +1,4 @@
-"""What the director of an event, or quick match, may do to its tables. The caller decides who that is."""
+"""What a tournament or quick match does to its tables. Nothing here checks permissions: the caller does."""
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -14,33 +14,32 @@ from accounts.common.errors import Conflict
 from accounts.models import User
 from accounts.selectors import lock_account
 from engine.record import encode
-from tables.bots.turns import DEFAULT_LEVEL
 from tables.live import deal, presence
-from tables.live.change import change, mark_changed, not_playing
+from tables.live.change import change, mark_changed
 from tables.live.table import Damaged, LiveTable, current
 from tables.models import Hand, Table
-from tables.models.table import EventPlan
+from tables.models.table import DEFAULT_BOT_LEVEL, EventPlan
 from tables.selectors import can_be_rated
 from tables.services import rooms, seating
 from tables.snapshot import Ruling
 
-_RULINGS_KEPT: Final = 5  # each travels with every snapshot
+_RULINGS_KEPT: Final = 5  # few, because every snapshot carries them
 
 
 @transaction.atomic
-def open_table(terms: rooms.Terms, players: Sequence[User | None], script: EventPlan | None = None) -> LiveTable:
-    """Seats the players in order, a bot for each None, and deals at once. Only a table opened this way is rated.
+def open_table(terms: rooms.Terms, players: Sequence[User | None], plan: EventPlan | None = None) -> LiveTable:
+    """Seats the players in order, with a bot for each None, and deals at once. Only such a table can be rated.
 
-    Someone whose account has just been barred or deleted is on auto-play from the start, so that a round still opens.
+    Someone whose account has just been barred or deleted is put on auto-play, so that the round can still open.
     """
 
     def edit(live: LiveTable) -> None:
-        live.table.script, live.table.code = encode(script) if script else None, ""
+        live.table.script, live.table.code = encode(plan) if plan else None, ""
         live.table.rated = all(map(can_be_rated, players))
         accounts = {pk: lock_account(pk) for pk in sorted(player.pk for player in players if player)}
         for seat, player in zip(live.seats, players, strict=True):
             if player is None:
-                seat.bot = DEFAULT_LEVEL
+                seat.bot = DEFAULT_BOT_LEVEL
             else:
                 seat.user, seat.ready = accounts[player.pk], True
                 seat.left = seat.auto_play = not accounts[player.pk].is_active
@@ -51,7 +50,7 @@ def open_table(terms: rooms.Terms, players: Sequence[User | None], script: Event
 
 
 def release(table_ids: Iterable[str], hand_number: int) -> None:
-    """Shows a held hand at each table where it is over."""
+    """Releases a held hand at each table where it is over, so that its cards and scores can be seen."""
 
     def edit(live: LiveTable) -> None:
         held = Hand.objects.filter(table=live.table, number=hand_number, ended_at__isnull=False, released=False)
@@ -61,35 +60,35 @@ def release(table_ids: Iterable[str], hand_number: int) -> None:
                 live.hand.released = True
 
     for table_id in table_ids:
-        with suppress(Damaged):  # it has nothing to show, and must not hold up the event
+        with suppress(Damaged):  # one damaged table must not hold up the tournament
             change(table_id, edit)
 
 
 def announce(table_ids: Iterable[str], ruling: Ruling) -> None:
-    """Puts a ruling before the players of each table. It stays in the snapshot, also once the table has finished."""
+    """Shows a ruling to the players of each table. It stays in the snapshot, even after the table has finished."""
 
     def edit(live: LiveTable) -> None:
         numbered = replace(ruling, id=live.table.version + 1)
         live.table.rulings = [*live.table.rulings, encode(numbered)][-_RULINGS_KEPT:]
 
     for table_id in table_ids:
-        with suppress(Damaged):  # nobody is shown such a table
+        with suppress(Damaged):  # nobody can see a damaged table
             change(table_id, edit)
 
 
 def set_paused(table_id: str, paused: bool) -> LiveTable:
-    """A turn that was open begins again when play resumes."""
+    """Pauses or resumes play. The open turn gets a full clock when play resumes."""
 
     def edit(live: LiveTable) -> None:
         if live.table.status == Table.Status.PLAYING and live.table.paused != paused:
-            _begin_turn_again(live)
+            _restart_turn(live)
             live.table.paused = paused
 
     return change(table_id, edit)
 
 
 def add_time(table_id: str, seconds: int) -> LiveTable:
-    """To a person's open turn; or else to whichever comes first, a person's turn or the wait for the next deal."""
+    """Adds time to a person's open turn. If there is none, the next person's turn or pause between hands gets it."""
 
     def edit(live: LiveTable) -> None:
         if live.table.deadline and live.awaits_a_person:
@@ -101,28 +100,28 @@ def add_time(table_id: str, seconds: int) -> LiveTable:
 
 
 def substitute(table_id: str, seat_number: int, user: User | None) -> LiveTable:
-    """The newcomer, or with None a bot, takes over the seat and the hand in play."""
+    """Gives the seat, and the hand in play, to another user. With None, a bot takes it."""
 
     def edit(live: LiveTable) -> None:
         if live.table.status != Table.Status.PLAYING:
-            raise not_playing()
+            raise deal.not_playing()
         if user and live.seat_of(user.pk):
             raise Conflict("already_seated", _("That player already sits at this table."))
         seat = seating.numbered(live, seat_number)
-        seat.user, seat.bot = None, "" if user else DEFAULT_LEVEL
+        seat.user, seat.bot = None, "" if user else DEFAULT_BOT_LEVEL
         seat.auto_play, seat.left, seat.locked, seat.time_outs = False, False, False, 0
         if user:
             seating.sit(live, user, seat)
         if live.hand and live.to_act:
             live.hand.players = [other.occupant for other in live.seats]
         if seat in live.to_act:
-            _begin_turn_again(live)
+            _restart_turn(live)
 
     return change(table_id, edit)
 
 
 def put_on_auto_play(table_id: str, seat_number: int, *, locked: bool = False) -> LiveTable:
-    """The player cannot take a `locked` seat back."""
+    """Turns auto-play on for a seat. If it is `locked`, the player cannot turn it off."""
 
     def edit(live: LiveTable) -> None:
         seat = seating.numbered(live, seat_number)
@@ -140,7 +139,7 @@ def unlock(table_id: str, seat_number: int) -> LiveTable:
 
 
 def forgive_time_outs(table_id: str) -> LiveTable:
-    """Gives back the seats that went to auto-play only because their time ran out."""
+    """Ends auto-play for the seats that are on it only because their time ran out."""
 
     def edit(live: LiveTable) -> None:
         for seat in live.people:
@@ -151,18 +150,18 @@ def forgive_time_outs(table_id: str) -> LiveTable:
 
 
 def nudge(table_id: str) -> LiveTable:
-    """Works out afresh what the table is owed, queues that if it is due, and sends its sockets a new snapshot."""
+    """Recomputes the table's next work, queues it if it is due, and sends the table's sockets a new snapshot."""
 
     def edit(live: LiveTable) -> None:
         deal.require_unfinished(live.table)
         mark_changed(live)
 
-    current(table_id)  # so that a damaged table says so
+    current(table_id)  # raises `Damaged` even if the cache still holds a good copy
     return change(table_id, edit)
 
 
-def _begin_turn_again(live: LiveTable) -> None:
-    """With a whole clock, or more where time has been added. None of it runs during a pause."""
+def _restart_turn(live: LiveTable) -> None:
+    """Gives the turn a full clock, or the time that it had left if that is more. A pause uses none of that time."""
     table = live.table
     left = table.deadline - (table.waiting_since if table.paused else timezone.now()) if table.deadline else timedelta()
     deal.restart_clock(live)

@@ -1,4 +1,4 @@
-"""Opening a table, and opening it again."""
+"""Opening a table: a room, a game against bots, or a rematch."""
 
 import secrets
 from collections.abc import Mapping
@@ -14,19 +14,18 @@ from accounts.models import User
 from accounts.sanctions.selectors import lock_active
 from accounts.site.selectors import require_no_maintenance
 from engine.record import decode_options, decode_rules, encode
-from tables.bots.turns import DEFAULT_LEVEL
 from tables.live import seeds
 from tables.live.change import change, in_words
 from tables.live.seeds import Opening
 from tables.live.table import LiveTable, current
 from tables.models import Seat, Table
-from tables.models.table import DEFAULT_CLOCK, DEFAULT_HANDS, PRACTICE_CLOCK
+from tables.models.table import DEFAULT_BOT_LEVEL, DEFAULT_CLOCK, DEFAULT_HANDS, PRACTICE_CLOCK
 from tables.services import seating
 
 
 @dataclass(frozen=True, kw_only=True)
 class Terms:
-    """What a table is to play. `rules` and `options` override the preset's."""
+    """The settings of a new table. `rules` and `options` override those of the preset."""
 
     rules: Mapping[str, object]
     options: Mapping[str, object] = field(default_factory=dict)
@@ -35,13 +34,13 @@ class Terms:
     clock: int = DEFAULT_CLOCK
     visibility: str = Table.Visibility.UNLISTED
     club_id: str | None = None  # makes it members-only, whatever `visibility` says
-    bot_level: str = DEFAULT_LEVEL  # of the bots that it opens with
+    bot_level: str = DEFAULT_BOT_LEVEL  # of the bots that it opens with
     guided: bool = False
 
 
 @transaction.atomic
 def open_room(host: User, terms: Terms, *, bots: int = 0, opening: Opening | None = None) -> LiveTable:
-    """The host takes the first seat, and the bots the last."""
+    """Opens a room with the host in the first seat, and `bots` bots in the last seats."""
 
     def edit(live: LiveTable) -> None:
         if bots >= len(live.seats):
@@ -59,7 +58,10 @@ def open_room(host: User, terms: Terms, *, bots: int = 0, opening: Opening | Non
 
 @transaction.atomic
 def play_bots(player: User, terms: Terms, *, ticket: str | None = None, randomness: str | None = None) -> LiveTable:
-    """With the ticket of an `Opening`, the player's randomness is in even the first deal. A used one is passed over."""
+    """Starts a game against bots at once.
+
+    With the ticket of an `Opening`, the player's randomness goes into the first deal too. A used ticket is ignored.
+    """
     opening = Opening(ticket) if ticket else None
     table_id = open_room(player, terms, opening=opening).table.id
     if opening and randomness:
@@ -70,14 +72,14 @@ def play_bots(player: User, terms: Terms, *, ticket: str | None = None, randomne
 
 @transaction.atomic
 def play_again(table_id: str, user: User) -> LiveTable:
-    """The first to ask opens a table like this one, with its bots; all who ask sit down there, ready."""
+    """Seats the user, ready, at the rematch. The first player to ask opens it, with the same settings and bots."""
 
     def edit(live: LiveTable) -> None:
         live.own_seat(user)
         table = live.table
         if table.status != Table.Status.FINISHED:
             raise Conflict("not_finished", _("This table has not finished yet."))
-        if live.script:
+        if live.event_plan:
             raise Conflict("event_table", _("The event decides who plays next."))
         if live.is_quick_match:
             raise Conflict("matched_table", _("A quick match has no rematch. Join the queue again."))
@@ -94,22 +96,22 @@ def play_again(table_id: str, user: User) -> LiveTable:
             club_id=table.club_id,
         )
         rematch = create_table(terms, user, bots={seat.number: seat.bot for seat in live.seats})
-        seeds.hand_on(table, rematch)
+        seeds.pass_to_rematch(table, rematch)
         _invite_everyone(live, rematch)
 
-    lock_active(user)  # before the table's row, as everywhere else
+    lock_active(user)  # always lock the user before the table, to avoid a deadlock
     next_id = str(change(table_id, edit).table.rematch_id)
     seating.join(next_id, user)
     return seating.set_ready(next_id, user)
 
 
 def report_who_waits(rematch: LiveTable) -> None:
-    """Tells the table before this one, if there is one, who is ready to play again."""
-    if rematch.table.turn > 1:  # it was told at the first deal
+    """If this table is a rematch, stores on the previous table who is ready here."""
+    if rematch.table.turn > 1:  # play has begun, and the first deal cleared the list
         return
 
     def edit(live: LiveTable) -> None:
-        room = current(rematch.table.id)  # news of two changes may arrive in either order
+        room = current(rematch.table.id)  # reload, since the signals of two changes may arrive in either order
         is_waiting = room.table.status == Table.Status.WAITING
         live.table.rematch_ready = [seat.user_id for seat in room.people if seat.ready and is_waiting]
 
@@ -117,19 +119,10 @@ def report_who_waits(rematch: LiveTable) -> None:
         change(earlier_id, edit)
 
 
-def _invite_everyone(finished: LiveTable, rematch: Table) -> None:
-    """Keeps a seat for each player who stayed to the end, and lets the spectators follow."""
-    for seat in finished.people:
-        if not seat.left:
-            rematch.seats.filter(number=seat.number).update(kept_for=seat.user_id)
-    visitors = list(finished.table.visitors.values_list("user", flat=True))
-    finished.table.rematch_id, finished.table.rematch_visitors = rematch.id, visitors
-
-
 def create_table(
     terms: Terms, host: User | None, *, bots: Mapping[int, str] | None = None, opening: Opening | None = None
 ) -> Table:
-    """A waiting table with nobody at it; `bots` gives levels by seat. Every option is stored, the defaults too."""
+    """Creates a waiting table with no people. `bots` maps seats to levels. All options are stored, defaults too."""
     require_no_maintenance()
     with in_words():
         game, _rules = decode_rules(terms.rules)
@@ -148,22 +141,31 @@ def create_table(
         club_id=terms.club_id,
         guided=terms.guided,
     )
-    if not (opening and _save_as_promised(table, opening)):
+    if not (opening and _save_from_opening(table, opening)):
         _save_with_free_code(table)
     levels = bots or {}
     Seat.objects.bulk_create(Seat(table=table, number=n, bot=levels.get(n, "")) for n in range(game.seats(rules)))
     return table
 
 
-def _save_as_promised(table: Table, opening: Opening) -> bool:
-    """False, leaving the table as it was, if the opening has been used."""
-    unpromised = table.id, table.next_seed
+def _invite_everyone(finished: LiveTable, rematch: Table) -> None:
+    """Keeps a seat for each player who stayed to the end, and lets the spectators follow."""
+    for seat in finished.people:
+        if not seat.left:
+            rematch.seats.filter(number=seat.number).update(kept_for=seat.user_id)
+    visitors = list(finished.table.visitors.values_list("user", flat=True))
+    finished.table.rematch_id, finished.table.rematch_visitors = rematch.id, visitors
+
+
+def _save_from_opening(table: Table, opening: Opening) -> bool:
+    """Saves the table with the opening's id and seed. Returns False, changing nothing, if the opening was used."""
+    original = table.id, table.next_seed
     if not Table.objects.filter(id=opening.table_id).exists():
         table.id, table.next_seed = opening.table_id, opening.seed
-        with suppress(Refused):  # a second tap came first
+        with suppress(Refused):  # a concurrent request used it first
             _save_with_free_code(table)
             return True
-    table.id, table.next_seed = unpromised
+    table.id, table.next_seed = original
     return False
 
 

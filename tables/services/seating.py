@@ -1,4 +1,4 @@
-"""Sitting down, getting ready and getting up."""
+"""Taking a seat, getting ready and leaving, and what the host may do to the seats."""
 
 from contextlib import suppress
 from datetime import timedelta
@@ -13,38 +13,26 @@ from accounts.common.errors import Conflict, Forbidden, Refused
 from accounts.models import User
 from accounts.sanctions.selectors import lock_active
 from tables import selectors
-from tables.bots.turns import DEFAULT_LEVEL
 from tables.live import deal, play, presence
 from tables.live.change import change, mark_changed
 from tables.live.table import Damaged, LiveTable
 from tables.models import Closure, Seat, Table, Visitor
+from tables.models.table import DEFAULT_BOT_LEVEL
 from tables.services import waiting
 
-_KEPT_OUT: Final = timedelta(minutes=5)  # after the host has removed someone
-
-
-# WAS: The limit on one account's unfinished tables. An event or a quick match seats its players without asking.
-
-
-def require_room_for_another(user: User) -> None:
-    """A seat that they have left does not count, so leaving always makes room."""
-    seated = Exists(Seat.objects.filter(table=OuterRef("pk"), user=user, left=False))
-    unfinished = Table.objects.filter(seated, status__in=[Table.Status.WAITING, Table.Status.PLAYING])
-    if unfinished.count() >= bounds.TABLES_PER_ACCOUNT:
-        message = _("You are already at %(count)d unfinished tables. Finish or leave one first.")
-        raise Refused("too_many_tables", message % {"count": bounds.TABLES_PER_ACCOUNT})
+_REMOVED_FOR: Final = timedelta(minutes=5)  # how long someone whom the host removed cannot sit down again
 
 
 def tables_of(user: User) -> QuerySet[Table]:
-    """The unfinished tables that they sit at, oldest first."""
+    """The unfinished tables that the user sits at, oldest first."""
     unfinished = [Table.Status.WAITING, Table.Status.PLAYING]
-    # Not a join, which would start from every seat that they have ever had.
+    # A join would start from every seat that the user has ever had, which is slow.
     seated = Exists(Seat.objects.filter(table=OuterRef("pk"), user=user))
     return Table.objects.filter(seated, status__in=unfinished).order_by("created_at")
 
 
 def join(table_id: str, user: User) -> LiveTable:
-    """Someone who already has a seat keeps it, and takes it back if they had left."""
+    """Gives the user a seat. Someone who already has one keeps it, and takes it back if they had left."""
 
     def edit(live: LiveTable) -> None:
         if seat := live.seat_of(user.pk):
@@ -75,20 +63,20 @@ def set_ready(table_id: str, user: User, *, ready: bool = True) -> LiveTable:
 
 
 def leave(table_id: str, user: User) -> LiveTable:
-    """Once play has begun the seat stays theirs, on auto-play, so that the others can finish."""
+    """Frees the user's seat. Once play has begun it stays theirs, on auto-play, so that the others can finish."""
 
     def edit(live: LiveTable) -> None:
         seat = live.own_seat(user)
         if live.table.status == Table.Status.WAITING:
-            _empty(live, seat)
+            _empty_seat(live, seat)
         elif live.table.status == Table.Status.PLAYING:
             seat.left = seat.auto_play = True
 
     return change(table_id, edit)
 
 
-def add_bots(table_id: str, host: User, *, number: int | None = None, level: str = DEFAULT_LEVEL) -> LiveTable:
-    """In one seat, or in all that are empty. The host need not wait for those whom a rematch keeps seats for."""
+def add_bots(table_id: str, host: User, *, number: int | None = None, level: str = DEFAULT_BOT_LEVEL) -> LiveTable:
+    """Puts a bot in seat `number`, or in every empty seat. This includes the seats that a rematch keeps."""
 
     def edit(live: LiveTable) -> None:
         _require_host(live, host)
@@ -104,26 +92,42 @@ def add_bots(table_id: str, host: User, *, number: int | None = None, level: str
 
 
 def vacate(table_id: str, host: User, *, number: int) -> LiveTable:
+    """Lets the host empty a seat. A person who is removed cannot sit down again for a few minutes."""
+
     def edit(live: LiveTable) -> None:
         _require_host(live, host)
         seat = numbered(live, number)
         if seat.user_id not in (None, host.pk):
-            until = timezone.now() + _KEPT_OUT
+            until = timezone.now() + _REMOVED_FOR
             live.table.removed = {**live.table.removed, str(seat.user_id): until.timestamp()}
-        _empty(live, seat)
+        _empty_seat(live, seat)
 
     return change(table_id, edit)
 
 
 def show_new_name(user: User) -> None:
+    """Sends a new snapshot to each of the user's tables, after their name has changed."""
+
     def edit(live: LiveTable) -> None:
         if seat := live.seat_of(user.pk):
             seat.user = User.objects.get(pk=user.pk)
             mark_changed(live)
 
     for table_id in list(tables_of(user).values_list("id", flat=True)):
-        with suppress(Damaged):  # nobody is shown such a table
+        with suppress(Damaged):  # nobody can see a damaged table
             change(table_id, edit)
+
+
+def require_room_for_another(user: User) -> None:
+    """Refuses a user who is at too many unfinished tables. Tournaments and quick match do not check this.
+
+    A seat that the user has left does not count, so they can always make room by leaving a table.
+    """
+    seated = Exists(Seat.objects.filter(table=OuterRef("pk"), user=user, left=False))
+    unfinished = Table.objects.filter(seated, status__in=[Table.Status.WAITING, Table.Status.PLAYING])
+    if unfinished.count() >= bounds.TABLES_PER_ACCOUNT:
+        message = _("You are already at %(count)d unfinished tables. Finish or leave one first.")
+        raise Refused("too_many_tables", message % {"count": bounds.TABLES_PER_ACCOUNT})
 
 
 def numbered(live: LiveTable, number: int) -> Seat:
@@ -133,14 +137,14 @@ def numbered(live: LiveTable, number: int) -> Seat:
 
 
 def sit(live: LiveTable, user: User, seat: Seat) -> None:
-    """A step of a change."""
-    seat.user = lock_active(user)  # a fresh row: the cache keeps it, and a request's own may be lazy or change
+    """Puts the user in the seat. Call it inside `change`."""
+    seat.user = lock_active(user)  # a fresh row, since it is cached and `request.user` may be lazy or change
     seat.kept_for = None
     presence.note(live.table.id, user.pk)
 
 
 def _free_seat(live: LiveTable, user: User) -> Seat:
-    """The one that is kept for them, or else the first that is kept for nobody."""
+    """The seat that is kept for this user, or else the first that is kept for nobody."""
     empty = [seat for seat in live.seats if seat.is_empty]
     if not empty:
         raise Conflict("table_full", _("Every seat at this table is taken."))
@@ -150,8 +154,8 @@ def _free_seat(live: LiveTable, user: User) -> Seat:
     return min(free, key=lambda seat: seat.kept_for_id is None)
 
 
-def _empty(live: LiveTable, seat: Seat) -> None:
-    if seat.user and live.table.is_private:  # they were there, though no seat will show it
+def _empty_seat(live: LiveTable, seat: Seat) -> None:
+    if seat.user and live.table.is_private:  # remember that they were in the room
         Visitor.objects.get_or_create(table_id=live.table.id, user=seat.user)
     seat.user, seat.bot, seat.ready, seat.kept_for = None, "", False, None
     if not live.people:

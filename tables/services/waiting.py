@@ -1,4 +1,4 @@
-"""A room before its first deal. Ready marks, the host's role and kept seats last only while people are around."""
+"""A room before its first deal. People who go away lose their ready mark, the host's role and any kept seat."""
 
 from datetime import timedelta
 from typing import Final
@@ -17,7 +17,7 @@ _SEATS_KEPT: Final = timedelta(minutes=2)
 
 
 def start_if_ready(live: LiveTable) -> None:
-    """A step of a change. Nobody is dealt in while on another page, however briefly."""
+    """Deals if everyone is ready and on the table's page at this moment. Call it inside `change`."""
     if all(seat.bot or seat.ready for seat in live.seats):
         _unready_the_absent(live, grace=timedelta())
         if all(seat.ready for seat in live.people):
@@ -25,6 +25,8 @@ def start_if_ready(live: LiveTable) -> None:
 
 
 def check_room(table_id: str) -> None:
+    """Runs every few seconds for a waiting room, and takes from absent people what others are waiting for."""
+
     def edit(live: LiveTable) -> None:
         if not schedule.is_due(live, Work.ROOM_CHECK):
             return

@@ -1,1 +1,1 @@
-"""The sockets and long-polls through which a table's news reaches its players."""
+"""The WebSockets and long-polls that tell players when a table changes."""

@@ -1,4 +1,4 @@
-"""What sockets and long-polls share: their groups, their way to the database, and the base consumer."""
+"""What sockets and long-polls share: a table's group, database access from async code, and the base consumer."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -19,27 +19,22 @@ from accounts.common import json
 from tables.live.table import LiveTable, current
 from tables.sockets.limits import Event, Inbox
 
-_BRIEFLY_SECONDS: Final = 0.005
+_BLOCKING_WAIT_SECONDS: Final = 0.005
 
 P = ParamSpec("P")
 R = TypeVar("R")
 
-_database_threads = ThreadPoolExecutor(3, "database")  # more would only fight for the GIL
+_database_threads = ThreadPoolExecutor(3, "database")  # more threads would only compete for the GIL
 _loads: dict[tuple[str, int], asyncio.Task[LiveTable]] = {}
 
 
-# WAS: Where a table's news is sent.
-
-
 def group_of(table_id: str) -> str:
+    """The channel-layer group to which a table's changes are sent."""
     return f"table.{table_id}"
 
 
-# WAS: How a connection reaches the database without holding up the event loop.
-
-
 async def in_thread(function: Callable[P, R], *args: P.args, **kwargs: P.kwargs) -> R:
-    """For whatever waits on the database or on Redis."""
+    """Runs a function that waits for the database or Redis in a thread, so that it does not block the event loop."""
     language = translation.get_language() or settings.LANGUAGE_CODE
 
     def call() -> R:
@@ -51,14 +46,15 @@ async def in_thread(function: Callable[P, R], *args: P.args, **kwargs: P.kwargs)
 
     job = _database_threads.submit(call)
     if not settings.DIZHU_PRODUCTION:
-        # SQLite is as quick as Python. A loop that ran on beside it would only fight it for the GIL.
+        # SQLite does not wait for a network, so a running event loop would only compete with the thread for the GIL. It
+        # is faster to block the loop for a moment.
         with suppress(TimeoutError):
-            job.exception(_BRIEFLY_SECONDS)
+            job.exception(_BLOCKING_WAIT_SECONDS)
     return job.result() if job.done() else await asyncio.wrap_future(job)
 
 
 async def fetch(table_id: str, version: int) -> LiveTable:
-    """The table at `version` or later. Its sockets all ask at once, and share one load."""
+    """Loads the table at `version` or later. All its sockets ask at the same time, so they share one load."""
     key = (table_id, version)
     if key not in _loads:
         _loads[key] = asyncio.create_task(in_thread(current, table_id))
@@ -66,25 +62,22 @@ async def fetch(table_id: str, version: int) -> LiveTable:
     return await asyncio.shield(_loads[key])
 
 
-# WAS: What the consumers of all our sockets have in common.
-
-
 class SocketConsumer(AsyncWebsocketConsumer):
-    """Handles one event at a time, in its person's language, and none after it has begun to close."""
+    """The base of our consumers. It handles one event at a time, in the user's language, and none once closing."""
 
     inbox: Inbox
     language: str
     _is_closing = False
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
-        """Channels would make and await a new task for every event. Here each source has one for good."""
+        """Replaces the loop of Channels, which creates a task for each event, with one task for each source."""
         layer: Any = get_channel_layer()
         self.scope, self.base_send, self.channel_layer = scope, send, layer
         self.channel_name, self.language = await layer.new_channel(), scope["language"]
-        translation.activate(self.language)  # for this socket's tasks alone
-        self.inbox, turn = Inbox(receive), asyncio.Lock()
+        translation.activate(self.language)  # this affects only this socket's tasks
+        self.inbox, lock = Inbox(receive), asyncio.Lock()
         sources = (self.inbox.receive, partial(layer.receive, self.channel_name))
-        tasks = [asyncio.create_task(self._dispatch_all(source, turn)) for source in sources]
+        tasks = [asyncio.create_task(self._dispatch_all(source, lock)) for source in sources]
         try:
             ended, _others = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
             with suppress(StopConsumer):
@@ -95,14 +88,14 @@ class SocketConsumer(AsyncWebsocketConsumer):
                 task.cancel()
             await asyncio.gather(*tasks, return_exceptions=True)
 
-    async def _dispatch_all(self, source: Callable[[], Awaitable[Event]], turn: asyncio.Lock) -> None:
+    async def _dispatch_all(self, source: Callable[[], Awaitable[Event]], lock: asyncio.Lock) -> None:
         while True:
             event = await source()
-            async with turn:
+            async with lock:
                 await self.dispatch(event)
 
     async def dispatch(self, message: Event) -> None:
-        # Channels would first hop to its one sync thread to tidy connections; `in_thread` does that itself.
+        # Channels would first close old database connections in its one sync thread. `in_thread` does that instead.
         if message["type"] == "websocket.disconnect":
             self._is_closing = True
         elif self._is_closing:

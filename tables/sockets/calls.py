@@ -1,4 +1,4 @@
-"""A person's own socket, which says when a table of theirs is ready. Every open page holds one, with `?page`."""
+"""A user's own socket, which calls them when one of their tables is ready. Every open page has one, with `?page`."""
 
 import asyncio
 import logging
@@ -24,25 +24,27 @@ _logger = logging.getLogger(__name__)
 
 
 def call_players(live: LiveTable) -> None:
-    """After a deal or a change of seats, and never after a move. A socket passes on each table only once."""
+    """Calls a table's players after a deal or a change of seats, but not after a move."""
     if live.to_act and not live.new_moves:
-        news = {"type": "table.ready", "call": _call(live.table.id, live.table.script)}
+        event = {"type": "table.ready", "call": _call(live.table.id, live.table.script)}
     elif live.table.status == Table.Status.WAITING and any(seat.ready for seat in live.seats):
-        news = {"type": "room.waiting", "table": live.table.id}
+        event = {"type": "room.waiting", "table": live.table.id}
     else:
         return
     layer: Any = get_channel_layer()
     for seat in live.people:
         if not seat.left:
-            layer.group_send_now(_group_of(seat.user_id), news)
+            layer.group_send_now(_group_of(seat.user_id), event)
 
 
 class CallConsumer(SocketConsumer):
+    """Sends the call to each table only once, however often it hears of that table."""
+
     user_id: int
     is_page: bool
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
-        self._told: set[str] = set()
+        self._called_to: set[str] = set()
         self.is_page = scope["query_string"] == b"page"
         if scope["user"]:
             self.user_id = scope["user"].pk
@@ -50,8 +52,8 @@ class CallConsumer(SocketConsumer):
         try:
             await super().__call__(scope, receive, send)
         finally:
-            _roll.discard(self)
-            with suppress(Exception):  # it lapses by itself if Redis is down
+            _sockets_here.discard(self)
+            with suppress(Exception):  # if Redis is down, the membership expires by itself
                 for group in self.groups or ():
                     await self.channel_layer.group_discard(group, self.channel_name)
 
@@ -63,13 +65,13 @@ class CallConsumer(SocketConsumer):
         await self.accept()
         await in_thread(_note_presence, [self])
         await self.heartbeat((await in_thread(_calls_by_user, user=self.user_id))[self.user_id])
-        _roll.add(self)
+        _sockets_here.add(self)
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         try:
             message = json.decode(text_data or bytes_data or "")
             if not isinstance(message, dict) or message.get("type") != "ping":
-                raise Refused("unknown_message", _("Send a message whose type is “ping”."))
+                raise Refused("unknown_message", _("Send a message filters type is “ping”."))
         except Refused as refusal:
             await self.send_json({"type": "error", "id": None, **refusal.as_json()})
         else:
@@ -82,26 +84,26 @@ class CallConsumer(SocketConsumer):
         await self.send_json({"type": "error", "id": None, **Displaced().as_json()})
         await self.close(CLOSED_FOR_CROWDING)
 
-    async def table_ready(self, news: dict[str, Any]) -> None:
-        await self._pass_on(news["call"])
+    async def table_ready(self, event: dict[str, Any]) -> None:
+        await self._send_once(event["call"])
 
-    async def room_waiting(self, news: dict[str, Any]) -> None:
+    async def room_waiting(self, event: dict[str, Any]) -> None:
         if self.is_page:
-            await self.send_json({"type": "room_waiting", "table": news["table"]})
+            await self.send_json({"type": "room_waiting", "table": event["table"]})
 
     async def heartbeat(self, calls: list[Call]) -> None:
         for call in calls:
-            await self._pass_on(call)
+            await self._send_once(call)
         await self.send_json({"type": "heartbeat"})
 
-    async def _pass_on(self, call: Call) -> None:
-        if call["table"] not in self._told:
-            self._told.add(call["table"])
+    async def _send_once(self, call: Call) -> None:
+        if call["table"] not in self._called_to:
+            self._called_to.add(call["table"])
             await self.send_json(call)
 
 
-class _Roll:
-    """This process's sockets. One query a heartbeat, for all of them, makes up for any push that was lost."""
+class _CallSockets:
+    """This process's call sockets. At each heartbeat, one query for all of them finds any call that was lost."""
 
     def __init__(self) -> None:
         self._sockets: set[CallConsumer] = set()
@@ -110,12 +112,12 @@ class _Roll:
     def add(self, socket: CallConsumer) -> None:
         self._sockets.add(socket)
         if self._task is None or self._task.done():
-            self._task = asyncio.create_task(self._beat_while_needed())
+            self._task = asyncio.create_task(self._send_heartbeats())
 
     def discard(self, socket: CallConsumer) -> None:
         self._sockets.discard(socket)
 
-    async def _beat_while_needed(self) -> None:
+    async def _send_heartbeats(self) -> None:
         while self._sockets:
             await asyncio.sleep(HEARTBEAT.total_seconds())
             try:
@@ -127,7 +129,7 @@ class _Roll:
             for socket in list(self._sockets):
                 with suppress(Exception):  # it has just closed
                     await socket.heartbeat(calls[socket.user_id])
-                await asyncio.sleep(0)  # thousands must not hold up a move
+                await asyncio.sleep(0)  # yield, so that thousands of sockets do not delay a move
 
 
 def _note_presence(sockets: list[CallConsumer]) -> None:
@@ -135,9 +137,9 @@ def _note_presence(sockets: list[CallConsumer]) -> None:
     presence.note_listening({socket.user_id for socket in sockets if not socket.is_page}, HEARTBEAT * 2)
 
 
-def _calls_by_user(**whose: object) -> dict[int, list[Call]]:
+def _calls_by_user(**filters: object) -> dict[int, list[Call]]:
     playing = Table.objects.filter(status=Table.Status.PLAYING)
-    seats = Seat.objects.filter(table__in=playing, left=False, **whose).order_by("table__created_at")
+    seats = Seat.objects.filter(table__in=playing, left=False, **filters).order_by("table__created_at")
     calls = defaultdict(list)
     for user_id, table_id, script in seats.values_list("user", "table", "table__script"):
         calls[user_id].append(_call(table_id, script))
@@ -153,4 +155,4 @@ def _group_of(user_id: int | None) -> str:
     return f"calls.{user_id}"
 
 
-_roll = _Roll()
+_sockets_here = _CallSockets()

@@ -1,4 +1,4 @@
-"""One task for the heartbeats of all this process's open connections to tables."""
+"""One task that sends the heartbeats of all this process's connections to tables."""
 
 import asyncio
 import logging
@@ -12,7 +12,7 @@ from tables.models import Table
 from tables.sockets.base import in_thread
 
 HEARTBEAT: Final = timedelta(seconds=10)
-_SHIFTS: Final = 50  # sockets beat in shifts, so that thousands never hold up the event loop at once
+_BATCHES: Final = 50  # heartbeats go out in batches, so that thousands of them never block the event loop
 
 
 _logger = logging.getLogger(__name__)
@@ -25,61 +25,61 @@ class Socket(Protocol):
     async def heartbeat(self, version: int) -> None: ...
 
 
-class Heart:
-    """One query tells a whole shift of sockets whether they have missed a version."""
+class Heartbeats:
+    """Visits each batch of connections in turn. One query tells a whole batch whether it has missed a version."""
 
     def __init__(self) -> None:
-        self._shifts: list[set[Socket]] = [set() for _ in range(_SHIFTS)]
+        self._batches: list[set[Socket]] = [set() for _ in range(_BATCHES)]
         self._task: asyncio.Task[None] | None = None
-        self._shifts_in_a_hurry = 0
+        self._hurried_batches = 0
 
     def hurry(self) -> None:
-        """Pushes may have been lost, so the next round takes a tenth of its time."""
-        self._shifts_in_a_hurry = _SHIFTS + 1  # counted down before each shift
+        """Makes the next pass over the batches ten times faster. Call it when pushes may have been lost."""
+        self._hurried_batches = _BATCHES + 1  # counted down before each batch
 
     def add(self, socket: Socket) -> None:
-        self._shift_of(socket.link.table_id).add(socket)
+        self._batch_of(socket.link.table_id).add(socket)
         if self._task is None or self._task.done():
-            self._task = asyncio.create_task(self._beat_forever())
+            self._task = asyncio.create_task(self._run())
 
     def discard(self, socket: Socket) -> None:
-        self._shift_of(socket.link.table_id).discard(socket)
+        self._batch_of(socket.link.table_id).discard(socket)
 
     def people_at(self, table_id: str) -> list[int]:
-        """Who has a socket for this table in this process."""
-        links = (socket.link for socket in self._shift_of(table_id))
+        """The ids of the users who are connected to this table in this process."""
+        links = (socket.link for socket in self._batch_of(table_id))
         return list({link.user_id for link in links if link.table_id == table_id})
 
-    def other_links(self, link: presence.Link) -> list[presence.Link]:
+    def other_connections(self, link: presence.Link) -> list[presence.Link]:
         """The same person's other connections to that table in this process."""
-        links = (socket.link for socket in self._shift_of(link.table_id))
+        links = (socket.link for socket in self._batch_of(link.table_id))
         return [other for other in links if other.name != link.name and other == link._replace(name=other.name)]
 
-    def _shift_of(self, table_id: str) -> set[Socket]:
-        return self._shifts[hash(table_id) % _SHIFTS]
+    def _batch_of(self, table_id: str) -> set[Socket]:
+        return self._batches[hash(table_id) % _BATCHES]
 
-    async def _beat_forever(self) -> None:
-        for shift in cycle(self._shifts):
-            self._shifts_in_a_hurry = max(0, self._shifts_in_a_hurry - 1)
-            await asyncio.sleep(HEARTBEAT.total_seconds() / _SHIFTS / (10 if self._shifts_in_a_hurry else 1))
+    async def _run(self) -> None:
+        for batch in cycle(self._batches):
+            self._hurried_batches = max(0, self._hurried_batches - 1)
+            await asyncio.sleep(HEARTBEAT.total_seconds() / _BATCHES / (10 if self._hurried_batches else 1))
             try:
-                await _beat(list(shift))
+                await _send_heartbeats(list(batch))
             except Exception as error:
                 _logger.warning("A heartbeat failed: %s", type(error).__name__)
 
 
-async def _beat(sockets: list[Socket]) -> None:
+async def _send_heartbeats(sockets: list[Socket]) -> None:
     if not sockets:
         return
-    versions = await in_thread(_take_stock, [socket.link for socket in sockets])
+    versions = await in_thread(_mark_present_and_get_versions, [socket.link for socket in sockets])
     for socket in sockets:
-        with suppress(Exception):  # it has just closed, or its table is damaged; neither concerns the others
+        with suppress(Exception):  # a socket that just closed, or a damaged table, must not stop the others
             await socket.heartbeat(versions[socket.link.table_id])
 
 
-def _take_stock(links: list[presence.Link]) -> dict[str, int]:
+def _mark_present_and_get_versions(links: list[presence.Link]) -> dict[str, int]:
     presence.vouch(links, HEARTBEAT * 2)
     return dict(Table.objects.filter(id__in={link.table_id for link in links}).values_list("id", "version"))
 
 
-heart = Heart()
+heart = Heartbeats()

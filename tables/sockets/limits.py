@@ -10,38 +10,38 @@ from accounts.common import bounds
 from accounts.common.bounds import TokenBucket
 from accounts.common.errors import Throttled
 
-Displace = Callable[[], None]
-
-_by_user: dict[int, list[Displace]] = {}
-
 CLOSED_FOR_CROWDING: Final = 4408
 CLOSED_FOR_FLOODING: Final = 4429
 FLOODED: Final = "socket.flooded"
 _DISPLACED: Final = "socket.displaced"
-_EVENT_BYTES: Final = 1024  # what an empty one is taken to cost
+_EVENT_BYTES: Final = 1024  # the memory that we assume an empty event takes
 
 Event = dict[str, Any]
+Displace = Callable[[], None]
 
-
-# WAS: The limit on one account's sockets and long-polls in this process.
-# WAS: The oldest makes room for the newest, so that those which a dead phone left behind never keep its owner out.
+_by_user: dict[int, list[Displace]] = {}  # each account's connections to this process, oldest first
 
 
 class Displaced(Throttled):
+    """This connection was closed to make room for a newer one of the same account."""
+
     def __init__(self) -> None:
         message = _("This account has too many connections, so the oldest is closed.")
         super().__init__("too_many_sockets", message, seconds=5)
 
 
-def enter(user_id: int, displace: Displace) -> None:
-    """`displace` is called if this connection must make room."""
+def add_connection(user_id: int, displace: Displace) -> None:
+    """Counts a socket or long-poll against its account. `displace` is called if it must close to make room.
+
+    The oldest connection is closed, not the newest, so that those which a dead phone left never lock its owner out.
+    """
     own = _by_user.setdefault(user_id, [])
     own.append(displace)
     if len(own) > bounds.SOCKETS_PER_ACCOUNT:
         own.pop(0)()
 
 
-def leave(user_id: int, displace: Displace) -> None:
+def remove_connection(user_id: int, displace: Displace) -> None:
     own = _by_user.get(user_id, [])
     if displace in own:
         own.remove(displace)
@@ -49,13 +49,13 @@ def leave(user_id: int, displace: Displace) -> None:
             del _by_user[user_id]
 
 
-# WAS: What one socket has sent and we have yet to answer.
-# WAS: Daphne queues a client's messages without limit. They are counted here as they arrive, not as they are answered,
-# WAS: or a flood of slow requests would never seem fast.
-
-
 class Inbox:
-    """Stands in for ASGI's `receive`. A message past the limit is marked `excess`; a flood becomes one event."""
+    """The queue of messages that one socket has sent and we have not yet answered. It replaces ASGI's `receive`.
+
+    Daphne queues a client's messages without limit. We count them as they arrive, not as they are answered, because a
+    flood of slow requests would otherwise never reach the rate limit. A message over the limit is marked `excess`. A
+    flood empties the queue, and becomes one `FLOODED` event.
+    """
 
     def __init__(self, receive: Callable[[], Awaitable[Event]]) -> None:
         self._receive = receive
@@ -73,14 +73,14 @@ class Inbox:
         return event
 
     def count_against(self, user_id: int) -> None:
-        """From now on the socket is one of that account's, and may be displaced by a newer one."""
+        """Counts this socket as one of the account's connections, so that a newer one may displace it."""
         self._user_id = user_id
-        enter(user_id, self._displace)
+        add_connection(user_id, self._displace)
 
     def close(self) -> None:
         self._filling.cancel()
         if self._user_id is not None:
-            leave(self._user_id, self._displace)
+            remove_connection(self._user_id, self._displace)
 
     async def _fill(self) -> None:
         while (event := await self._receive())["type"] != "websocket.disconnect":

@@ -1,18 +1,17 @@
-"""Long-polls. Django keeps a thread for each request until it is answered, so the waiting is done outside it.
+"""The middleware that waits for a long-poll. Django holds a thread for each open request, so we wait outside Django.
 
-The request goes through Django, which decides who may ask. If the view finds nothing new, its answer is dropped; and
-once the table has changed or the time is up, the request goes through Django again.
+The request first goes through Django, which checks permissions. If the view finds nothing new, it calls `answer_later`
+and its answer is dropped. When the table changes or the time is up, the request goes through Django again.
 """
 
 import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from dataclasses import dataclass
-from typing import Any, Final
+from typing import Any
 
 from channels.layers import get_channel_layer
-from django.http import HttpRequest
 
+from tables.api.polling import REFUSAL_KEY, WAITS_KEY, Wait
 from tables.live import presence
 from tables.models import Table
 from tables.sockets import limits
@@ -20,28 +19,9 @@ from tables.sockets.base import group_of, in_thread
 from tables.sockets.heartbeat import heart
 from tables.sockets.limits import Displaced
 
-_WAITS: Final = "dizhu.waits"
-_DISPLACED: Final = "dizhu.displaced"
-
 Message = dict[str, Any]
 Receive = Callable[[], Awaitable[Message]]
 Send = Callable[[Message], Awaitable[None]]
-
-
-@dataclass(frozen=True)
-class Wait:
-    table_id: str
-    user_id: int
-    after: int
-    seconds: float
-
-
-def answer_later(request: HttpRequest, wait: Wait) -> None:
-    """For a view. On the request's second pass the view's answer stands, unless the poll had to make room."""
-    scope = getattr(request, "scope", {})
-    if scope.get(_DISPLACED):
-        raise Displaced
-    scope.get(_WAITS, []).append(wait)
 
 
 class LongPollMiddleware:
@@ -60,18 +40,19 @@ class LongPollMiddleware:
 
         hung_up = asyncio.create_task(_disconnection(receive))
         try:
-            await self._inner({**scope, _WAITS: waits}, _empty_body_then(hung_up), send_unless_waiting)
+            await self._inner({**scope, WAITS_KEY: waits}, _empty_body_then(hung_up), send_unless_waiting)
             if waits:
                 waiter = _Waiter(waits[0])
                 await waiter.wait(hung_up)
                 if not hung_up.done():
-                    await self._inner({**scope, _DISPLACED: waiter.is_displaced}, _empty_body_then(hung_up), send)
+                    refusal = Displaced if waiter.is_displaced else None
+                    await self._inner({**scope, REFUSAL_KEY: refusal}, _empty_body_then(hung_up), send)
         finally:
             hung_up.cancel()
 
 
 class _Waiter:
-    """It shares the sockets' heartbeat, which keeps its player present and makes up for a lost push."""
+    """One waiting long-poll. It gets heartbeats like a socket, which keep its player present and cover a lost push."""
 
     link: presence.Link
     is_displaced = False
@@ -86,29 +67,29 @@ class _Waiter:
         self.link = presence.Link(self._wait.table_id, self._wait.user_id, channel)
         listener = asyncio.create_task(self._listen(channel))
         heart.add(self)
-        limits.enter(self._wait.user_id, self._displace)
+        limits.add_connection(self._wait.user_id, self._displace)
         try:
             await self._layer.group_add(group, channel)
-            self._note(await in_thread(self._stored_version))  # it may have changed before we listened
+            self._end_if_newer(await in_thread(self._stored_version))  # it may have changed before we joined the group
             endings: list[asyncio.Future[Any]] = [self._over, hung_up]
             await asyncio.wait(endings, timeout=self._wait.seconds, return_when=asyncio.FIRST_COMPLETED)
         finally:
             heart.discard(self)
-            limits.leave(self._wait.user_id, self._displace)
-            listener.cancel()  # which is also what frees a channel on Redis
-            with suppress(Exception):  # it lapses by itself if Redis is down
+            limits.remove_connection(self._wait.user_id, self._displace)
+            listener.cancel()  # this also frees the channel in Redis
+            with suppress(Exception):  # if Redis is down, the membership expires by itself
                 await self._layer.group_discard(group, channel)
 
     async def heartbeat(self, version: int) -> None:
-        self._note(version)
+        self._end_if_newer(version)
 
     async def _listen(self, channel: str) -> None:
         while True:
             news = await self._layer.receive(channel)
             if news["type"] == "table.changed":
-                self._note(news["version"])
+                self._end_if_newer(news["version"])
 
-    def _note(self, version: int) -> None:
+    def _end_if_newer(self, version: int) -> None:
         if version > self._wait.after:
             self._end()
 
@@ -131,6 +112,7 @@ async def _disconnection(receive: Receive) -> Message:
 
 
 def _empty_body_then(hung_up: asyncio.Task[Message]) -> Receive:
+    """An ASGI `receive` that gives an empty body, and then waits until the client disconnects."""
     unread: list[Message] = [{"type": "http.request"}]
 
     async def receive() -> Message:

@@ -13,7 +13,6 @@ from accounts.common import errors, json
 from accounts.common.error_views import error_for_failure, invalid_input
 from accounts.common.errors import Refused
 from accounts.models import User
-from tables import selectors as tables_selectors
 from tables.api.serializers import ActionRequest
 from tables.chat import services as chat_services
 from tables.chat import sockets
@@ -21,6 +20,7 @@ from tables.chat.api.serializers import SayRequest
 from tables.chat.selectors import at_table
 from tables.live import play, presence
 from tables.live.table import Damaged, LiveTable, follow
+from tables.selectors import watch
 from tables.snapshot import snapshot
 from tables.sockets.base import SocketConsumer, fetch, group_of, in_thread
 from tables.sockets.heartbeat import HEARTBEAT, heart
@@ -32,7 +32,7 @@ _logger = logging.getLogger(__name__)
 
 
 class TableConsumer(SocketConsumer):
-    """Sockets hold no claim on a seat, so many may be open for one person, dead or alive."""
+    """One connection to a table. A socket does not own a seat, so one person may have many open, even dead ones."""
 
     user: User
     table_id: str
@@ -51,9 +51,9 @@ class TableConsumer(SocketConsumer):
         finally:
             if self._sent_version >= 0:
                 heart.discard(self)
-                with suppress(Exception):  # both lapse by themselves if Redis is down
+                with suppress(Exception):  # if Redis is down, the group and the presence expire by themselves
                     await self.channel_layer.group_discard(group_of(self.table_id), self.channel_name)
-                    if others := heart.other_links(self.link):
+                    if others := heart.other_connections(self.link):
                         await in_thread(presence.vouch, others, HEARTBEAT * 2)
                     await in_thread(presence.stop_vouching, self.link)
 
@@ -61,7 +61,7 @@ class TableConsumer(SocketConsumer):
         try:
             live = await in_thread(self._admit) if self.user else None
         except Damaged:
-            await self.accept()  # a browser is told nothing of a refused handshake
+            await self.accept()  # accept first, since a browser cannot read why a handshake was refused
             await self._close_for_damage()
             return
         if live is None:
@@ -98,19 +98,20 @@ class TableConsumer(SocketConsumer):
         await self._send_error(None, Displaced().as_json())
         await self.close(CLOSED_FOR_CROWDING)
 
-    async def table_changed(self, news: dict[str, Any]) -> None:
+    async def table_changed(self, event: dict[str, Any]) -> None:
+        """Receives the event that `tables.receivers` sends to the table's group after each change."""
         try:
-            await self._catch_up(news["version"], news["step"])
+            await self._catch_up(event["version"], event["step"])
         except Damaged:
             await self._close_for_damage()
 
-    async def line_said(self, news: dict[str, Any]) -> None:
+    async def line_said(self, event: dict[str, Any]) -> None:
         with suppress(DatabaseFailure):  # it is in the history, and not worth a socket
-            if line := await sockets.line_for(self.user.pk, self.table_id, news["line"]):
+            if line := await sockets.line_for(self.user.pk, self.table_id, event["line"]):
                 await self.send_json({"type": "chat", "line": line})
 
     async def heartbeat(self, version: int) -> None:
-        """A push may have been lost, or the change made by a command in another process."""
+        """Catches up with `version`, in case a push was lost or a command in another process made the change."""
         try:
             if self._is_club_spectator and await in_thread(self._admit) is None:
                 await self.close()
@@ -141,8 +142,9 @@ class TableConsumer(SocketConsumer):
         chat_services.say(at_table(self.table_id, self.user), **words)
 
     def _admit(self) -> LiveTable | None:
+        """Returns the table and marks the user as present, or returns None if they may not see it."""
         try:
-            live = tables_selectors.watch(self.table_id, self.user)
+            live = watch(self.table_id, self.user)
         except Damaged:
             raise
         except Refused:
@@ -161,7 +163,7 @@ class TableConsumer(SocketConsumer):
             await self.send_json({"type": "snapshot", **snapshot(live, self.user.pk)})
 
     async def _close_for_damage(self, request_id: object = None) -> None:
-        with translation.override(self.language):  # the load that failed may have been another socket's
+        with translation.override(self.language):  # the error may come from another socket's load, in its language
             await self._send_error(request_id, Damaged(None).as_json())
         await self.close(_CLOSED_FOR_DAMAGE)
 

@@ -1,1 +1,1 @@
-"""The pages of tables."""
+"""The HTML pages of tables."""

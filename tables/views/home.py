@@ -1,4 +1,4 @@
-"""The front page: play at once, find a match, come back to a table, enter a code, or pick from the lobby."""
+"""The home page with its lobby and room-code form, and the pages that teach the rules."""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -15,11 +15,11 @@ from accounts.common.errors import Conflict, Refused
 from accounts.selectors import visitor_of
 from engine.catalog import GAMES
 from tables import selectors, signals
-from tables.bots.turns import DEFAULT_LEVEL
 from tables.forms import RulesForm
 from tables.games import Mode, game_or_404, game_tabs, modes_of
 from tables.matching.services import tickets
 from tables.models import Table
+from tables.models.table import DEFAULT_BOT_LEVEL
 from tables.services import seating
 from tables.wording import describe, game_title, table_title
 from tables.wording.games import LEVEL_NAMES
@@ -31,7 +31,7 @@ def home(request: HttpRequest) -> HttpResponse:
     if user := visitor_of(request):
         signals.home_opened.send(Table, user=user)
         tickets.step_away(user)  # Back leads here, and may be quicker than the waiting page's own word
-    return _front_page(request)
+    return _home_page(request)
 
 
 @polls.cheap
@@ -47,7 +47,7 @@ def join_by_code(request: HttpRequest) -> HttpResponse:
     try:
         table = selectors.look_up(request, typed)
     except Refused as refusal:
-        return _front_page(request, code=typed, code_error=refusal.message)
+        return _home_page(request, code=typed, code_error=refusal.message)
     if user := visitor_of(request):
         selectors.add_visitor(table, user)
         with suppress(Conflict):  # with no seat left, they watch
@@ -55,14 +55,31 @@ def join_by_code(request: HttpRequest) -> HttpResponse:
     return redirect(table)
 
 
-def _front_page(request: HttpRequest, **extra: str) -> HttpResponse:
+@require_safe
+def rules(request: HttpRequest, game_name: str | None = None) -> HttpResponse:
+    """A game's rules. A link from a table or a tournament has its rules in the query, and the page shows those."""
+    game = game_or_404(game_name)
+    form = RulesForm(game, request.GET)
+    if not form.is_valid():
+        raise Http404
+    from_table = any(name in request.GET for name in form.fields)
+    context = {
+        **game_tabs(game),
+        "has_lesson": game.lesson is not None,
+        "rules": form.rules,
+        "terms": describe(form.rules, form.options) if from_table else None,
+    }
+    return render(request, [f"tables/rules/{game.name}.html", "tables/rules/base.html"], context)
+
+
+def _home_page(request: HttpRequest, **extra: str) -> HttpResponse:
     user = visitor_of(request)
     own_tables = seating.tables_of(user).prefetch_related("seats") if user else ()
     lengths = tickets.queue_lengths(user)
     context = {
         "offers": [_offer(game_name, lengths) for game_name in GAMES],
         "bot_levels": LEVEL_NAMES,
-        "default_level": DEFAULT_LEVEL,
+        "default_level": DEFAULT_BOT_LEVEL,
         "own_tables": _listed(own_tables),
         "lobby": _lobby(request),
         "destination": "/",
@@ -95,20 +112,3 @@ def _listed(tables: Iterable[Table]) -> list[dict[str, Any]]:
         }
         for table in tables
     ]
-
-
-@require_safe
-def rules(request: HttpRequest, game_name: str | None = None) -> HttpResponse:
-    """A link from a table or a tournament has its rules in the query, and the page then shows their figures."""
-    game = game_or_404(game_name)
-    form = RulesForm(game, request.GET)
-    if not form.is_valid():
-        raise Http404
-    from_table = any(name in request.GET for name in form.fields)
-    context = {
-        **game_tabs(game),
-        "has_lesson": game.lesson is not None,
-        "rules": form.rules,
-        "terms": describe(form.rules, form.options) if from_table else None,
-    }
-    return render(request, [f"tables/rules/{game.name}.html", "tables/rules/base.html"], context)

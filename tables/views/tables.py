@@ -21,27 +21,25 @@ from engine.game import LEVELS, AnyGame
 from engine.record import decode_rules
 from tables import selectors
 from tables.api.serializers import OpeningRequest
-from tables.bots.turns import DEFAULT_LEVEL
 from tables.forms import RoomForm, RulesForm
 from tables.games import game_or_404, game_tabs, mode_of
 from tables.live.table import LiveTable, current
 from tables.models import Table
-from tables.models.table import PRACTICE_CLOCK
+from tables.models.table import DEFAULT_BOT_LEVEL, PRACTICE_CLOCK
 from tables.services import rooms, seating
 from tables.snapshot import name_of, snapshot
 from tables.wording import describe, table_title
 
-# WAS: Opening a table: against bots with one tap, or as a room for friends.
-
 
 @require_POST
 def play_bots(request: HttpRequest, game_name: str) -> HttpResponse:
+    """Starts a game against bots with one tap."""
     game = game_or_404(game_name)
-    form, level = RulesForm(game, request.POST), request.POST.get("bot_level", DEFAULT_LEVEL)
+    form, level = RulesForm(game, request.POST), request.POST.get("bot_level", DEFAULT_BOT_LEVEL)
     if not form.is_valid() or level not in LEVELS:
         return redirect("tables:new", game.name)
     terms = rooms.Terms(rules=form.rules, options=form.options, clock=PRACTICE_CLOCK, bot_level=level)
-    opening = OpeningRequest(data=request.POST)  # added by a script, and no game is refused for the lack of it
+    opening = OpeningRequest(data=request.POST)  # JavaScript adds these fields; the game starts without them too
     added = opening.validated_data if opening.is_valid() else {}
     return redirect(rooms.play_bots(ensure_user(request), terms, **added).table)
 
@@ -51,7 +49,7 @@ def new_room(request: HttpRequest, game_name: str | None = None) -> HttpResponse
 
 
 def room_page(request: HttpRequest, game: AnyGame, template: str, club: Club | None = None) -> HttpResponse:
-    """A club's room is for its members, so its host is not asked who may join."""
+    """The form for a new room. A club's room is for its members, so its host is not asked who may join."""
     data = request.POST if request.method == "POST" else None
     rules_form, room_form = RulesForm(game, data), RoomForm(data)
     if club:
@@ -65,13 +63,10 @@ def room_page(request: HttpRequest, game: AnyGame, template: str, club: Club | N
     return render(request, template, context)
 
 
-# WAS: The page of one table, which is also its invitation.
-
-
 @require_safe
 @never_cache
 def table(request: HttpRequest, table_id: str) -> HttpResponse:
-    """Opening the link takes no new seat, since chat apps preview links. It does take back a seat that was left."""
+    """The table's page. It gives back a seat that was left, but no new seat, since chat apps preview links."""
     user = visitor_of(request)
     if user is None:
         live = current(table_id)
@@ -97,7 +92,7 @@ def table(request: HttpRequest, table_id: str) -> HttpResponse:
 
 @require_POST
 def enter(request: HttpRequest, table_id: str) -> HttpResponse:
-    """A stranger accepts an invitation as a guest: to a seat if they want one and there is one, else to watch."""
+    """Accepts an invitation, as a guest if not logged in. The visitor sits down if they want to and can, or watches."""
     live, form = current(table_id), GuestForm(request.POST)
     selectors.require_admission(live, visitor_of(request))
     if form.is_valid():

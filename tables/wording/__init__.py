@@ -1,7 +1,7 @@
-"""Words for what the engine says in codes, in the active language.
+"""Translated text for the engine's codes.
 
-Everything is looked up by a code or by an option's name, never by game. Whatever has no entry is spelled out from
-its code, so a new game can be played before it is worded.
+Text is looked up by a code or an option's name, never by game. A code with no entry is shown as plain words, so a new
+game can be played before its texts are written.
 """
 
 from tables.wording.cards import card_text, cards_text, shape_name, suit_name

@@ -1,4 +1,4 @@
-"""Cards, suits and shapes as a player names them."""
+"""The names of cards, suits and shapes, and how a code's text is looked up."""
 
 from collections.abc import Iterable, Mapping
 from typing import Final, TypeAlias
@@ -8,7 +8,7 @@ from django_stubs_ext import StrOrPromise
 
 from engine.cards import BIG_JOKER, SMALL_JOKER, Card, rank_of, suit_of
 
-Glossary: TypeAlias = Mapping[str, StrOrPromise]
+Glossary: TypeAlias = Mapping[str, StrOrPromise]  # from a code to its translatable text
 
 _PIPS: Final = {"s": "♠", "h": "♥", "c": "♣", "d": "♦"}
 
@@ -44,15 +44,12 @@ SHAPES: Final[Glossary] = {
 }
 
 
-# WAS: A table from codes to translatable text.
-
-
 def look_up(glossary: Glossary, code: str) -> str:
     return str(glossary[code]) if code in glossary else spell_out(code)
 
 
 def spell_out(code: str) -> str:
-    """The stand-in for missing wording: `payouts.far_down` reads "Payouts far down"."""
+    """The fallback for a code that has no text: `payouts.far_down` becomes "Payouts far down"."""
     return code.replace("_", " ").replace(".", " ").capitalize()
 
 

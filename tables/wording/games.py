@@ -1,4 +1,4 @@
-"""Games, their presets, and the rules in force at a table."""
+"""The names of games, presets, options and bots. An option is named by its path: `mode`, `payouts.made`."""
 
 from collections.abc import Iterator, Mapping
 from typing import Final
@@ -82,7 +82,7 @@ _VALUES: Final[Glossary] = {
 
 _MULTIPLIERS: Final = ("cap", "payouts.")
 
-_NAMES: Final = (
+_BOT_NAMES: Final = (
     pgettext_lazy("bot name", "Fu"),
     pgettext_lazy("bot name", "Mei"),
     pgettext_lazy("bot name", "Bao"),
@@ -90,7 +90,7 @@ _NAMES: Final = (
     pgettext_lazy("bot name", "Hu"),
 )
 
-_LEVELS: Final[Glossary] = {
+_BOT_NAME_BY_LEVEL: Final[Glossary] = {
     "easy": pgettext_lazy("bot name", "Easy bot %(name)s"),
     "normal": pgettext_lazy("bot name", "Bot %(name)s"),
     "expert": pgettext_lazy("bot name", "Expert bot %(name)s"),
@@ -108,7 +108,7 @@ def game_title(game_name: str) -> str:
 
 
 def table_title(rules: Mapping[str, object]) -> str:
-    """The game and its variant, from rules in a record's form. A variant that the title already names is left out."""
+    """The game and its variant, from rules as JSON. The variant is left out if the game's title already says it."""
     game, decoded = decode_rules(dict(rules))
     title = game_title(game.name)
     variant = value_label(game.variant_option, getattr(decoded, game.variant_option))
@@ -124,25 +124,21 @@ def preset_help(name: str) -> str:
 
 
 def describe(rules: Mapping[str, object], options: Mapping[str, object]) -> list[tuple[str, str]]:
-    """(label, value) for every rule and table option, the variant first. Missing ones show their defaults.
+    """Returns (label, value) for every rule and table option, the variant first. Missing ones show their defaults.
 
-    Options in a group, such as the payouts, are fine print: they are listed only where they were changed.
+    Options in a group, such as the payouts, are listed only if they differ from the default.
     """
     game = game_named(rules.get("game"))
     return describe_rules(rules) + _labelled(dict(by_path(encode(decode_options(game, dict(options))))))
 
 
 def describe_rules(rules: Mapping[str, object]) -> list[tuple[str, str]]:
-    """Like `describe`, for a record, which knows nothing of its table's options."""
+    """Like `describe`, but without table options, which a hand record does not have."""
     game, decoded = decode_rules(dict(rules))
-    fine_print = {(path, value) for path, value in by_path(encode(game.rules_type())) if "." in path}
-    values = dict(option for option in by_path(encode(decoded)) if option not in fine_print)
+    grouped_defaults = {(path, value) for path, value in by_path(encode(game.rules_type())) if "." in path}
+    values = dict(option for option in by_path(encode(decoded)) if option not in grouped_defaults)
     del values["game"]
     return _labelled({game.variant_option: values.pop(game.variant_option), **values})
-
-
-def _labelled(values: Mapping[str, object]) -> list[tuple[str, str]]:
-    return [(option_label(path), value_label(path, value)) for path, value in values.items()]
 
 
 def by_path(values: Mapping[str, object], prefix: str = "") -> Iterator[tuple[str, object]]:
@@ -152,9 +148,6 @@ def by_path(values: Mapping[str, object], prefix: str = "") -> Iterator[tuple[st
             yield from by_path(value, f"{prefix}{name}.")
         else:
             yield prefix + name, value
-
-
-# WAS: Rules and table options, by their path: `mode`, `counter`, `payouts.made`.
 
 
 def option_label(path: str) -> str:
@@ -180,8 +173,10 @@ def value_label(path: str, value: object) -> str:
     return spell_out(str(value))
 
 
-# WAS: What bots are called. Each name says that it is a bot's.
-
-
 def bot_name(level: str, seat: int) -> str:
-    return _LEVELS.get(level, _LEVELS["normal"]) % {"name": _NAMES[seat % len(_NAMES)]}
+    """Every name says that it is a bot's, so that nobody takes a bot for a person."""
+    return _BOT_NAME_BY_LEVEL.get(level, _BOT_NAME_BY_LEVEL["normal"]) % {"name": _BOT_NAMES[seat % len(_BOT_NAMES)]}
+
+
+def _labelled(values: Mapping[str, object]) -> list[tuple[str, str]]:
+    return [(option_label(path), value_label(path, value)) for path, value in values.items()]

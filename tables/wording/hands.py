@@ -1,4 +1,4 @@
-"""What happens in a hand: actions, why the engine refused one, and the lines of a result."""
+"""Texts about a hand: its actions, why an action is illegal, and the lines of its result."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, Final
@@ -13,7 +13,7 @@ from tables.wording.cards import Glossary, cards_text, look_up, shape_name, spel
 
 Fact = int | str | Cards
 
-# By type, or more narrowly by type and value, or by phase and type.
+# The key is "type=value", "phase:type" or "type". They are tried in this order.
 _ACTIONS: Final[Glossary] = {
     "swap": pgettext_lazy("action", "gives away %(cards)s"),
     "pass": pgettext_lazy("action", "passes"),
@@ -31,7 +31,7 @@ _ACTIONS: Final[Glossary] = {
     "spring=True": pgettext_lazy("action", "plays on for spring"),
     "spring=False": pgettext_lazy("action", "stops with the bid made"),
 }
-_VALUE_NAMES: Final = {"trump": "suit"}  # by type, where `value` is a fact that has words of its own
+_VALUE_NAMES: Final = {"trump": "suit"}  # the actions whose `value` needs translating, and what kind of value it is
 
 REFUSALS: Final[Glossary] = {
     # Data that makes no sense
@@ -165,40 +165,8 @@ ROWS_LOST: Final[Glossary] = {
 }
 
 
-# WAS: The facts of a refusal or a remark, ready to go into a sentence.
-
-
-def sentence(glossary: Glossary, code: str, facts: Mapping[str, Fact], names: Sequence[str] = ()) -> str:
-    """A code that is new, or that comes without the facts that its sentence needs, is spelled out with its facts."""
-    words = {name: _in_words(name, fact, names) for name, fact in facts.items()}
-    try:
-        return glossary[code] % words
-    except KeyError:
-        details = ", ".join(map(str, words.values()))
-        return f"{spell_out(code)}: {details}" if details else spell_out(code)
-
-
-def seat_name(seat: int) -> str:
-    """For a player whose name is not known. The number is the record's."""
-    return _("Seat %(number)d") % {"number": seat}
-
-
-def _in_words(name: str, fact: Fact, names: Sequence[str]) -> int | str:
-    match name, fact:
-        case "seat", int(seat):
-            return names[seat] if 0 <= seat < len(names) else seat_name(seat)
-        case "suit", str(suit):
-            return suit_name(suit)
-        case "shape", str(shape):
-            return shape_name(shape)
-    return cards_text(fact) if isinstance(fact, tuple) else fact
-
-
-# WAS: What a seat did, for an account of a hand.
-
-
 def action_text(action: Mapping[str, Any], phase: str) -> str:
-    """What follows the player's name, for an action in a record's form that was taken in `phase`."""
+    """The words that follow the player's name, for an action (as JSON) that was taken in `phase`."""
     kind = action["type"]
     narrower = (f"{kind}={action.get('value')}", f"{phase}:{kind}")
     code = next((code for code in narrower if code in _ACTIONS), kind)
@@ -210,20 +178,40 @@ def action_text(action: Mapping[str, Any], phase: str) -> str:
     return sentence(_ACTIONS, code, facts)
 
 
-# WAS: Why the engine said no.
-
-
 def refusal_text(refusal: IllegalAction) -> str:
     return sentence(REFUSALS, refusal.code, refusal.facts)
 
 
-# WAS: Headlines, the lines of a score, questions to confirm, and commentary.
-
-
 def remark_text(remark: Remark, names: Sequence[str]) -> str:
-    """`names` are the players', by seat."""
+    """The text of a headline, a score line, a question to confirm or a comment. `names` are by seat."""
     facts = dict(remark.facts)
     match facts:
         case {"key": str(key), "payout": int(payout)}:
             facts |= {"row": look_up(ROWS_WON if payout > 0 else ROWS_LOST, key), "times": abs(payout)}
     return sentence(REMARKS, remark.code, facts, names)
+
+
+def seat_name(seat: int) -> str:
+    """The name of a player whose real name is not known. The seat is numbered as in a hand record."""
+    return _("Seat %(number)d") % {"number": seat}
+
+
+def sentence(glossary: Glossary, code: str, facts: Mapping[str, Fact], names: Sequence[str] = ()) -> str:
+    """Fills the code's text with the facts. If the text or a fact is missing, it lists the code and the facts."""
+    words = {name: _in_words(name, fact, names) for name, fact in facts.items()}
+    try:
+        return glossary[code] % words
+    except KeyError:
+        details = ", ".join(map(str, words.values()))
+        return f"{spell_out(code)}: {details}" if details else spell_out(code)
+
+
+def _in_words(name: str, fact: Fact, names: Sequence[str]) -> int | str:
+    match name, fact:
+        case "seat", int(seat):
+            return names[seat] if 0 <= seat < len(names) else seat_name(seat)
+        case "suit", str(suit):
+            return suit_name(suit)
+        case "shape", str(shape):
+            return shape_name(shape)
+    return cards_text(fact) if isinstance(fact, tuple) else fact

@@ -20,7 +20,7 @@ from engine.classic import CLASSIC
 from engine.classic.ranks import ranks_of
 from engine.classic.shapes import SHAPES, read
 from engine.record import encode
-from tables.templatetags.rules import rules_url
+from tables.templatetags.tables import rules_url
 from tables.wording import describe
 from tests.engine.chuxiong import positions as chuxiong
 from tests.engine.classic import positions as classic
@@ -64,7 +64,7 @@ def test_every_game_has_its_page_in_both_languages(client, settings, game):
 
 
 def test_a_fan_of_cards_can_be_read_aloud():
-    assert Template('{% load cards %}{% cards "Ts X" %}').render(Context()) == (
+    assert Template('{% load tables %}{% cards "Ts X" %}').render(Context()) == (
         '<span class="fan" role="img" aria-label="♠10 小王">'
         '<span class="card" data-rank="T" data-suit="s"></span><span class="card" data-rank="X"></span></span>'
     )

@@ -1,3 +1,5 @@
+"""`dizhu arena`: measures one level of bot against another."""
+
 import io
 import json
 import sys
@@ -51,7 +53,8 @@ class Command(BaseCommand):
         if (result := arena.result(played, rules.stake)) is None:
             raise CommandError("Too many of these deals were thrown in. Play more.")
         if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(encoding="utf-8")  # a locale without ± would lose the whole match
+            # Otherwise a locale without ± would crash here, and lose the result.
+            sys.stdout.reconfigure(encoding="utf-8")
         self.stdout.write(msgspec.json.encode(result).decode() if options["json"] else _report(result, *levels))
 
 

@@ -1,3 +1,5 @@
+"""`dizhu replay`: checks hand records, and describes each hand."""
+
 from collections.abc import Mapping
 from typing import Any
 

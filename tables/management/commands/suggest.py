@@ -1,3 +1,5 @@
+"""`dizhu suggest`: what a bot would do next in a hand record."""
+
 from collections.abc import Mapping
 from random import Random
 from typing import Any
@@ -9,7 +11,7 @@ from engine.errors import IllegalAction
 from engine.game import Action
 from engine.record import Replay, write_action
 from tables.records.command import RecordCommand, move_text
-from tables.records.reading import Unanswerable
+from tables.records.reading import BadRecord
 from tables.wording import refusal_text
 
 
@@ -33,9 +35,9 @@ def _suggestion(hand: Replay, level: str, seed: int | None) -> tuple[int, Action
     game = hand.game
     if level not in game.bots:
         message = _("This game has no bot of level “%(level)s”. Choose from: %(levels)s.")
-        raise Unanswerable("unknown_level", message % {"level": level, "levels": ", ".join(game.bots)})
+        raise BadRecord("unknown_level", message % {"level": level, "levels": ", ".join(game.bots)})
     if not (turn := game.turn(hand.state)):
         over = IllegalAction("hand_over")
-        raise Unanswerable(over.code, refusal_text(over))
+        raise BadRecord(over.code, refusal_text(over))
     # A fresh generator for each record, so that an answer does not depend on those before it.
     return turn[0], game.bots[level](game.view(hand.state, turn[0]), Random(seed))

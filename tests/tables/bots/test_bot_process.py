@@ -6,7 +6,7 @@ from functools import partial
 import psutil
 import pytest
 
-from tables.bots.process import BotProcess, Habits, Lost, NoAnswer, WarmingUp
+from tables.bots.process import BotProcess, Habits, NoAnswer, ProcessLost, WarmingUp
 from tests.support.servers import eventually
 from tests.tables.bots import warm_ups
 
@@ -33,13 +33,13 @@ def test_an_error_is_named_without_its_text_and_costs_no_process():
 
 def test_a_process_that_dies_is_replaced():
     mind = thinker()
-    with pytest.raises(Lost):
+    with pytest.raises(ProcessLost):
         mind.ask(os._exit, 1)
     assert mind.ask(abs, -3) == 3
 
 
 def test_a_question_that_hangs_is_cut_off():
-    with pytest.raises(Lost, match="TimeoutError"):
+    with pytest.raises(ProcessLost, match="TimeoutError"):
         thinker(seconds_to_think=0.05).ask(time.sleep, 600)
 
 

@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from tables.records.reading import MAX_LENGTH, Unanswerable, read_entries
+from tables.records.reading import MAX_LENGTH, BadRecord, read_entries
 from tests.tables.records.running import played
 
 RECORD = played(actions=5) | {"name": "张三"}
@@ -17,7 +17,7 @@ def read(data):
     for entry in read_entries(io.BufferedReader(io.BytesIO(data.encode() if isinstance(data, str) else data))):
         try:
             found.append(entry.parse())
-        except Unanswerable as problem:
+        except BadRecord as problem:
             found.append(problem.code)
     return found
 
