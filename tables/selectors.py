@@ -1,6 +1,7 @@
 """Finding a table, and deciding who may see it."""
 
 import unicodedata
+from collections.abc import Sequence
 from datetime import timedelta
 from typing import Any, Final
 
@@ -19,6 +20,7 @@ from accounts.signals import account_handed_over
 from tables.live import presence
 from tables.live.table import LiveTable, current
 from tables.models import Hand, Seat, Table, Visitor
+from tables.wording import bot_name, seat_name
 
 _LOBBY_SIZE: Final = 30
 _AWAY_AFTER: Final = timedelta(minutes=10)
@@ -81,6 +83,19 @@ def require_admission(live: LiveTable, user: User | None) -> None:
 def can_be_rated(user: User | None) -> bool:
     """Whether this player may play for a rating. None stands for one of the site's bots."""
     return user is not None and not user.is_guest and not user.is_bot
+
+
+def players_of(hands: Sequence[Hand]) -> list[list[dict[str, Any]]]:
+    """Who played each hand, by seat, under their current names. It takes one query."""
+    ids = {player["user"] for hand in hands for player in hand.players if player["user"]}
+    users = {str(user.pk): user for user in User.objects.filter(pk__in=ids)}
+
+    def named(seat: int, user_id: str | None, level: str | None) -> dict[str, Any]:
+        user = users.get(user_id or "")
+        name = user.display_name if user else bot_name(level, seat) if level else seat_name(seat)
+        return {"name": name, "user": user_id, "bot": level, "is_bot": bool(user and user.is_bot)}
+
+    return [[named(seat, one["user"], one["bot"]) for seat, one in enumerate(hand.players)] for hand in hands]
 
 
 def open_tables() -> list[Table]:

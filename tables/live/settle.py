@@ -11,11 +11,11 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.common.errors import Missing
+from tables import signals
 from tables.live import deal, presence, schedule
 from tables.live.change import change, mark_changed
 from tables.live.table import Damaged, LiveTable, current
 from tables.models import Closure, Hand, LedgerEntry, Table, Work
-from tables.ratings.services import results
 
 
 def settle_hand(table_id: str) -> None:
@@ -102,8 +102,7 @@ def _write_ledger(live: LiveTable, hand: Hand, kind: LedgerEntry.Kind, amounts: 
         seat.total += amount
         entries.append(LedgerEntry(hand=hand, seat=seat.number, user_id=player["user"], kind=kind, amount=amount))
     LedgerEntry.objects.bulk_create(entries)
-    if not live.table.guided:  # a win with chosen cards says nothing of the player
-        results.post(hand, at_rated_table=live.table.rated)
+    signals.ledger_written.send(Table, table=live.table, hand=hand)
 
 
 def _void(live: LiveTable, hand: Hand) -> None:

@@ -6,6 +6,8 @@ from django.conf import settings
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from engine.proof import prove
 from engine.record import encode
@@ -19,7 +21,8 @@ class Hand(models.Model):
 
     table = models.ForeignKey(Table, models.CASCADE, related_name="hands", db_index=False)
     deal_number = models.PositiveIntegerField()  # from 1, redeals included
-    number = models.PositiveSmallIntegerField()  # from 1; a redeal has the same number as the deal that follows it
+    # from 1; a redeal has the same number as the deal that follows it
+    number = models.PositiveSmallIntegerField(_("Number at its table"))
     format = models.PositiveSmallIntegerField()
     rules = models.JSONField()
     deal = models.JSONField()
@@ -27,16 +30,18 @@ class Hand(models.Model):
     seed = models.CharField(max_length=64)
     client_randomness = models.JSONField(default=list)  # by seat; empty if the deal has no proof
     shuffle_version = models.PositiveSmallIntegerField()
-    dealt_at = models.DateTimeField(default=timezone.now)
+    dealt_at = models.DateTimeField(_("Dealt"), default=timezone.now)
 
-    ended_at = models.DateTimeField(null=True)
+    ended_at = models.DateTimeField(_("Ended"), null=True)
     scores = models.JSONField(null=True)
     counts = models.BooleanField(default=True)  # false for a redeal
     released = models.BooleanField(default=False)  # until this is true, nobody sees the hidden cards
     voided = models.BooleanField(default=False)
-    settled_at = models.DateTimeField(null=True)
+    settled_at = models.DateTimeField(_("Settled"), null=True)
 
     class Meta:
+        verbose_name = pgettext_lazy("admin section", "Hand")
+        verbose_name_plural = pgettext_lazy("admin section", "Hands")
         constraints = [
             models.UniqueConstraint(fields=["table", "deal_number"], name="one_hand_per_deal"),
             models.CheckConstraint(condition=Q(released=False) | Q(ended_at__isnull=False), name="released_once_over"),
@@ -102,18 +107,19 @@ class LedgerEntry(models.Model):
     """The points that one seat won or lost. A hand's entries sum to zero. A correction adds new entries."""
 
     class Kind(models.TextChoices):
-        SCORE = "score"
-        REVERSAL = "reversal"
+        SCORE = "score", pgettext_lazy("ledger", "Score")
+        REVERSAL = "reversal", pgettext_lazy("ledger", "Reversal")
 
     hand = models.ForeignKey(Hand, models.PROTECT, related_name="entries", db_index=False)
     seat = models.PositiveSmallIntegerField()
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="entries")  # null: a bot
-    kind = models.CharField(max_length=16, choices=Kind, default=Kind.SCORE)
+    kind = models.CharField(_("Kind"), max_length=16, choices=Kind, default=Kind.SCORE)
     amount = models.BigIntegerField()
-    made_at = models.DateTimeField(default=timezone.now)
+    made_at = models.DateTimeField(_("time"), default=timezone.now)
 
     class Meta:
-        verbose_name_plural = "ledger entries"
+        verbose_name = _("Ledger entry")
+        verbose_name_plural = _("Ledger")
         constraints = [
             models.UniqueConstraint(fields=["hand", "seat", "kind"], name="a_hand_settles_once"),
         ]

@@ -10,6 +10,8 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.crypto import get_random_string
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 MAX_HANDS: Final = 100
 MAX_CLOCK: Final = 600
@@ -52,37 +54,39 @@ class Table(models.Model):
     """One sitting of several hands. Change it only through `tables.live.change`, which raises `version` each time."""
 
     class Status(models.TextChoices):
-        WAITING = "waiting"
-        PLAYING = "playing"
-        FINISHED = "finished"
+        WAITING = "waiting", pgettext_lazy("table", "Waiting")
+        PLAYING = "playing", pgettext_lazy("table", "Playing")
+        FINISHED = "finished", pgettext_lazy("table", "Finished")
 
     class Visibility(models.TextChoices):
-        UNLISTED = "unlisted"
-        PUBLIC = "public"
-        CLUB = "club"
+        UNLISTED = "unlisted", pgettext_lazy("table", "By link")
+        PUBLIC = "public", pgettext_lazy("table", "Public")
+        CLUB = "club", pgettext_lazy("table", "Club members")
 
-    id = models.CharField(primary_key=True, max_length=16, default=new_table_id, editable=False)
-    code = models.CharField(max_length=6, blank=True)  # the room code; cleared when the table finishes, for reuse
+    id = models.CharField(_("Table id"), primary_key=True, max_length=16, default=new_table_id, editable=False)
+    # the room code; cleared when the table finishes, for reuse
+    code = models.CharField(_("Room code"), max_length=6, blank=True)
     host = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
     rules = models.JSONField()
     options = models.JSONField()
     hand_count = models.PositiveSmallIntegerField()
     clock = models.PositiveSmallIntegerField()  # seconds for a turn
-    visibility = models.CharField(max_length=16, choices=Visibility, default=Visibility.UNLISTED)
-    club = models.ForeignKey("clubs.Club", models.PROTECT, null=True, related_name="tables")  # members only
+    visibility = models.CharField(_("Open to"), max_length=16, choices=Visibility, default=Visibility.UNLISTED)
+    # members only
+    club = models.ForeignKey("clubs.Club", models.PROTECT, null=True, related_name="tables", verbose_name=_("Club"))
     script = models.JSONField(null=True)  # an `EventPlan` as JSON, at a tournament's table; see `event_plan`
-    rated = models.BooleanField(default=False)
+    rated = models.BooleanField(_("Rated"), default=False)
     guided = models.BooleanField(default=False)  # its first deal is the game's lesson
-    created_at = models.DateTimeField(default=timezone.now)
+    created_at = models.DateTimeField(_("Created"), default=timezone.now)
 
-    status = models.CharField(max_length=16, choices=Status, default=Status.WAITING)
-    paused = models.BooleanField(default=False)
+    status = models.CharField(_("Status"), max_length=16, choices=Status, default=Status.WAITING)
+    paused = models.BooleanField(_("Paused"), default=False)
     held_for_maintenance = models.BooleanField(default=False)  # the next deal waits for maintenance to end
     abandoned = models.BooleanField(default=False)
     closure = models.CharField(max_length=16, choices=Closure, blank=True)
     rulings = models.JSONField(default=list)  # each a `Ruling`, oldest first
     removed = models.JSONField(default=dict)  # by user id: when someone whom the host removed may sit again
-    finished_at = models.DateTimeField(null=True)
+    finished_at = models.DateTimeField(_("Ended"), null=True)
     hands_played = models.PositiveSmallIntegerField(default=0)
     next_first = models.PositiveSmallIntegerField(null=True)  # the seat that bids first in the next hand
     next_seed = models.CharField(max_length=64, default=new_seed)  # drawn early, so its hash can be shown first
@@ -100,10 +104,13 @@ class Table(models.Model):
     due_at = models.DateTimeField(null=True)  # when the sweeper queues `due_work`
 
     class Meta:
+        verbose_name = _("Table")
+        verbose_name_plural = _("Tables")
         constraints = [models.UniqueConstraint(fields=["code"], condition=~Q(code=""), name="one_table_per_code")]
         indexes = [
             models.Index(fields=["due_at"], condition=Q(due_at__isnull=False), name="tables_owed_work"),
             models.Index(fields=["status", "visibility", "created_at"], name="tables_lobby"),
+            models.Index(fields=["created_at"], name="tables_by_creation"),
         ]
 
     def __str__(self) -> str:

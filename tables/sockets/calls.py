@@ -71,7 +71,7 @@ class CallConsumer(SocketConsumer):
         try:
             message = json.decode(text_data or bytes_data or "")
             if not isinstance(message, dict) or message.get("type") != "ping":
-                raise Refused("unknown_message", _("Send a message filters type is “ping”."))
+                raise Refused("unknown_message", _("Send a message whose type is “ping”."))
         except Refused as refusal:
             await self.send_json({"type": "error", "id": None, **refusal.as_json()})
         else:

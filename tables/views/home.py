@@ -30,7 +30,6 @@ from tables.wording.games import LEVEL_NAMES
 def home(request: HttpRequest) -> HttpResponse:
     if user := visitor_of(request):
         signals.home_opened.send(Table, user=user)
-        tickets.step_away(user)  # Back leads here, and may be quicker than the waiting page's own word
     return _home_page(request)
 
 
