@@ -1,1 +1,1 @@
-"""The project: settings, routes, the `dizhu` command and the embedded runtime."""
+"""The project: settings, URLs, the `dizhu` command, the schedule, the server, operations and the admin."""

@@ -8,8 +8,7 @@ class ProjectConfig(AppConfig):
     name = "config"
 
     def ready(self) -> None:
-        # Any process may queue a task, so each needs our Celery app as its default.
+        # Any process may queue a task, so our Celery app must be the default in all of them.
         import_module("config.celery")
-        import_module("config.cleanup")
         import_module("config.merging.guests")
         autodiscover_modules("receivers")

@@ -1,4 +1,4 @@
-"""The Celery app. Bots and the coach have a queue each, so that no turn holds up a score, and no review a turn."""
+"""The Celery app. Bots and the coach have their own queues, so that slow work cannot delay more urgent work."""
 
 import sys
 
@@ -10,7 +10,7 @@ QUEUES = ("tables", "bots", "coach")
 
 _search_path = list(sys.path)
 app = Celery("dizhu")
-# Celery puts the working directory first, where any folder called `tables` or `config` would shadow ours.
+# Celery puts the working directory first in sys.path. A folder there called `tables` or `config` would hide ours.
 sys.path[:] = _search_path
 
 app.set_default()
@@ -30,5 +30,5 @@ app.autodiscover_tasks()
 
 @task_postrun.connect
 def _drop_broken_connections(**_: object) -> None:
-    """Celery reuses a connection for many tasks, even one that a database's restart has broken."""
+    """Celery reuses a connection for many tasks, even after a database restart has broken it."""
     close_old_connections()

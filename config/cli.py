@@ -1,4 +1,4 @@
-"""The `dizhu` command: every Django command, and ours."""
+"""The `dizhu` command: it runs any of Django's management commands, or ours."""
 
 import os
 import sys
@@ -8,7 +8,17 @@ from django.core.management import execute_from_command_line
 
 from config.settings import environment, home
 
-_NEED_NO_DATA = {"arena", "doctor", "replay", "suggest", "help", "--help", "-h", "makemessages", "compilemessages"}
+_NEEDS_NO_DATA_FOLDER = {
+    "arena",
+    "doctor",
+    "replay",
+    "suggest",
+    "help",
+    "--help",
+    "-h",
+    "makemessages",
+    "compilemessages",
+}
 
 
 def main() -> None:
@@ -19,7 +29,7 @@ def main() -> None:
         return
     if mistakes := list(environment.mistakes()):
         sys.exit("\n".join(mistakes))
-    if arguments[0] not in _NEED_NO_DATA:
+    if arguments[0] not in _NEEDS_NO_DATA_FOLDER:
         try:
             home.prepare()
         except OSError as error:

@@ -1,1 +1,1 @@
-"""Static files, made quick for a slow phone with no build step: their addresses, their serving and the manifest."""
+"""Serving static files quickly to slow phones with no build step, and the web app manifest."""

@@ -1,4 +1,4 @@
-"""Read by the settings, so it uses nothing of Django's."""
+"""A hash of all static files. The settings import this module, so it must not use Django."""
 
 import hashlib
 from importlib.metadata import version
@@ -14,7 +14,7 @@ _PACKAGES_WITH_FILES: Final = ("django", "django-htmx", "drf-spectacular-sidecar
 
 
 def fingerprint(source_dir: Path) -> str:
-    """Part of every static URL, so that browsers may keep the files for good and modules need no rewriting."""
+    """This is the prefix of every static URL, so browsers can cache files for ever and relative imports still work."""
     digest = hashlib.sha256(" ".join(map(version, _PACKAGES_WITH_FILES)).encode())
     for pattern in _OWN_FILES:
         for path in sorted(source_dir.glob(pattern)):

@@ -1,4 +1,4 @@
-"""ServeStatic compresses only what `collectstatic` has prepared, and a site here needs no such step."""
+"""The middleware that serves static files, and the view of the web app manifest."""
 
 import asyncio
 import gzip
@@ -33,10 +33,13 @@ _bodies: dict[str, _Body] = {}
 
 
 class StaticMiddleware(ServeStaticMiddleware):  # type: ignore[misc]
-    """Sends text files from memory, each joined and compressed when first asked for. The rest is ServeStatic's."""
+    """Serves text files from memory, bundled and compressed on the first request. ServeStatic serves the rest.
+
+    ServeStatic itself compresses only during `collectstatic`, and we don't want operators to need that step.
+    """
 
     async def __call__(self, request: HttpRequest) -> HttpResponseBase:
-        name = self._text_asked_for(request)
+        name = self._text_file_name(request)
         if name is None:
             response: HttpResponseBase = await super().__call__(request)
             return response
@@ -44,7 +47,7 @@ class StaticMiddleware(ServeStaticMiddleware):  # type: ignore[misc]
             _bodies[name] = await asyncio.to_thread(_prepare, name)
         return _respond(request, name)
 
-    def _text_asked_for(self, request: HttpRequest) -> str | None:
+    def _text_file_name(self, request: HttpRequest) -> str | None:
         path = request.path_info
         if not path.startswith(self.static_prefix) or request.method not in ("GET", "HEAD"):
             return None
@@ -70,13 +73,11 @@ def _respond(request: HttpRequest, name: str) -> HttpResponse:
     return HttpResponse(content, headers={**headers, "Content-Length": str(len(content))})
 
 
-# WAS: What a phone needs to put the site on its home screen.
-
-
 @require_safe
 @cache_control(max_age=3600)
 def manifest(request: HttpRequest) -> JsonResponse:
-    # The drawing keeps within the middle, so the same picture survives whatever shape a launcher cuts it to.
+    """What a phone needs to put the site on its home screen."""
+    # The icon has a wide margin, so it also works when a launcher crops it ("maskable").
     icons = [
         {"src": static(f"site/icon-{side}.png"), "sizes": f"{side}x{side}", "type": "image/png", "purpose": purpose}
         for side in (192, 512)

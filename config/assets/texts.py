@@ -1,4 +1,4 @@
-"""The text of a static file as it is sent. Every name is a path below `STATIC_URL`."""
+"""Bundling style sheets, listing a module's imports, and translation catalogs. Names are relative to `STATIC_URL`."""
 
 import posixpath
 import re
@@ -13,13 +13,13 @@ from django.templatetags.static import static
 from django.utils import translation
 from django.views.i18n import JavaScriptCatalog
 
-_SMALL_PICTURE: Final = 4096  # characters; a request of its own would cost more than the picture
+_SMALL_PICTURE: Final = 4096  # characters; up to this size, inlining is cheaper than a request
 _CSS_REFERENCE: Final = re.compile(r'^@import "(?P<sheet>[\w./-]+)";|url\("(?P<picture>[\w.][\w./-]*)"\)', re.MULTILINE)
 _JS_IMPORT: Final = re.compile(r'^(?:import|export) (?:[^;"]*? from )?"(\.[\w./-]+)";', re.MULTILINE)
 
 
 def catalog_name(language: str) -> str:
-    """There is no such file: it is made from that language's `djangojs.mo`."""
+    """This file is not on the disk. It is generated from the language's `djangojs.mo`."""
     return f"site/catalog.{language}.js"
 
 
@@ -28,28 +28,29 @@ def catalogs() -> dict[str, str]:
 
 
 def text_of(name: str) -> str:
+    """A static file's text as it is sent."""
     if language := catalogs().get(name):
         with translation.override(language):
             return JavaScriptCatalog(packages=["config"]).get(HttpRequest()).text
-    return _joined(name) if name.endswith(".css") else _source(name)
+    return _bundled(name) if name.endswith(".css") else _source(name)
 
 
 def modules_under(*entries: str) -> list[str]:
     """These modules and all that they import, nearest first. A dynamic `import()` is not followed."""
     found = list(entries)
     for name in found:
-        imported = dict.fromkeys(_beside(name, path) for path in _JS_IMPORT.findall(_source(name)))
+        imported = dict.fromkeys(_resolve(name, path) for path in _JS_IMPORT.findall(_source(name)))
         found.extend([module for module in imported if module not in found])
     return found
 
 
-def _joined(name: str) -> str:
-    """A style sheet with those that it imports, and their small pictures, in place of the references to them."""
+def _bundled(name: str) -> str:
+    """A style sheet with its imports and small pictures inlined."""
 
     def fill_in(reference: re.Match[str]) -> str:
         if reference["sheet"]:
-            return _joined(_beside(name, reference["sheet"]))
-        return f'url("{_picture_url(_beside(name, reference["picture"]))}")'
+            return _bundled(_resolve(name, reference["sheet"]))
+        return f'url("{_picture_url(_resolve(name, reference["picture"]))}")'
 
     return _CSS_REFERENCE.sub(fill_in, _source(name))
 
@@ -60,7 +61,7 @@ def _picture_url(name: str) -> str:
     return static(name)
 
 
-def _beside(name: str, relative: str) -> str:
+def _resolve(name: str, relative: str) -> str:
     return posixpath.normpath(posixpath.join(posixpath.dirname(name), relative))
 
 

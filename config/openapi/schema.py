@@ -36,7 +36,7 @@ _ERROR: Final = {
     },
     "required": ["code", "message"],
 }
-_MEANINGS: Final = {
+_ERROR_STATUSES: Final = {
     "400": "A value is wrong, or the rules forbid it.",
     "401": "The token is missing or has ended.",
     "403": "The caller may not do this.",
@@ -49,16 +49,13 @@ _MEANINGS: Final = {
 _ONLY_WITH_A_BODY: Final = {"413", "415"}
 _RETRY_AFTER: Final = {"description": "Seconds to wait.", "schema": {"type": "integer"}}
 
-_PARTS: Final = {
+_GAME_TYPES: Final = {
     "Rules": "How a deal is played and scored. A request may leave out all but `game`; an answer has every rule.",
     "Options": "What belongs to a table and leaves no trace in a record.",
     "Deal": "The cards as they were dealt.",
     "View": "What one seat, or a spectator, may know of the hand.",
     "Action": "What a seat does.",
 }
-
-
-# WAS: How one route is described. Beside serializers, a response may be a `TypedDict`, a dataclass or a `PageOf`.
 
 
 class _Bearer(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]
@@ -70,7 +67,7 @@ class _Bearer(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]
 
 
 class _OptionalBearer(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]
-    """It takes the same token, and so defines no scheme of its own."""
+    """This takes the same token as `_Bearer`, so it defines no scheme of its own."""
 
     target_class = "accounts.api.authentication.OptionalAuthentication"
     name = []
@@ -82,9 +79,11 @@ class _OptionalBearer(OpenApiAuthenticationExtension):  # type: ignore[no-untype
         return []
 
 
-class Operation(AutoSchema):
+class OperationSchema(AutoSchema):
+    """Describes one route. A response may be a serializer, a `TypedDict`, a dataclass or a `PageOf`."""
+
     def get_serializer_name(self, serializer: Any, direction: Direction) -> str:
-        """The generator adds "Request" itself."""
+        """Remove the suffix "Request", because drf-spectacular adds it again."""
         name = type(serializer).__name__
         return name.removesuffix("Request") if direction == "request" else name
 
@@ -101,7 +100,7 @@ class Operation(AutoSchema):
         return isinstance(responses, dict) and any(isinstance(response, PageOf) for response in responses.values())
 
     def _is_list_view(self, serializer: Any = None) -> bool:
-        """A view with no paginator of its own sends just what it declares, even if it is called `list`."""
+        """A view without a paginator returns exactly what it declares, even if its action is called `list`."""
         may_be_wrapped = is_list_serializer(serializer) or hasattr(self.view, "pagination_class")
         return may_be_wrapped and super()._is_list_view(serializer)
 
@@ -125,7 +124,7 @@ class Operation(AutoSchema):
             return self.resolve_serializer(shape, "response").ref
         (root,), named = msgspec.json.schema_components([shape], ref_template=reference("{name}")["$ref"])
         for name, schema in named.items():
-            # With the schema as its identity, two different types of one name draw a warning.
+            # With the schema as its identity, two different types of one name cause a warning.
             identity = ComponentIdentity(schema)  # type: ignore[no-untyped-call]
             self.registry.register_on_missing(ResolvedComponent(name, ResolvedComponent.SCHEMA, schema, identity))  # type: ignore[no-untyped-call]
         return root
@@ -135,33 +134,29 @@ def _is_typed(shape: object) -> bool:
     return is_typeddict(shape) or is_dataclass(shape)
 
 
-# WAS: Any route may refuse, and all refuse in the same form.
-
-
 def add_errors(result: dict[str, Any], **_: Any) -> dict[str, Any]:
+    """Add the error responses to every route. They all have the same form."""
     content = {"application/json": {"schema": reference("Error")}}
     responses: dict[str, Any] = {
-        status: {"description": text, "content": content} for status, text in _MEANINGS.items()
+        status: {"description": text, "content": content} for status, text in _ERROR_STATUSES.items()
     }
     responses["429"]["headers"] = {"Retry-After": _RETRY_AFTER}
     result["components"]["schemas"]["Error"] = _ERROR
     result["components"]["responses"] = {f"Error{status}": response for status, response in responses.items()}
     for methods in result["paths"].values():
         for operation in methods.values():
-            for status in _MEANINGS:
+            for status in _ERROR_STATUSES:
                 if "requestBody" in operation or status not in _ONLY_WITH_A_BODY:
                     operation["responses"].setdefault(status, {"$ref": f"#/components/responses/Error{status}"})
     return result
 
 
-# WAS: Each game's types as schemas, such as `ClassicView`, and their unions over all games, such as `View`.
-
-
 def add_games(result: dict[str, Any], **_: Any) -> dict[str, Any]:
+    """Add each game's types, such as `ClassicView`, and their unions over all games, such as `View`."""
     schemas = result["components"]["schemas"]
     for game in GAMES.values():
         schemas.update(_schemas_of(game))
-    for part, description in _PARTS.items():
+    for part, description in _GAME_TYPES.items():
         members = [reference(_prefix(game) + part) for game in GAMES.values()]
         schemas[part] = {"description": description, "anyOf": members}
     seat = {"type": "object", "properties": {"seat": {"type": "integer"}}, "required": ["seat"]}
@@ -182,11 +177,11 @@ def _house_rules_of(game: AnyGame) -> dict[str, Any]:
 
 
 def _schemas_of(game: AnyGame) -> dict[str, Any]:
-    """Every name gets the game's in front, and only once: two games may each have a `Bid`."""
+    """Each name starts with the game's name, exactly once, because two games may each have a type such as `Bid`."""
     prefix = _prefix(game)
     types = [game.rules_type, game.options_type, game.deal_type, game.view_type, game.action_type]
     roots, named = msgspec.json.schema_components(types, ref_template=reference(prefix + "{name}")["$ref"])
-    schemas = {prefix + part: root for part, root in zip(_PARTS, roots, strict=True)}
+    schemas = {prefix + part: root for part, root in zip(_GAME_TYPES, roots, strict=True)}
     for name, schema in named.items():
         full_name = prefix + name.removeprefix(prefix)
         schemas[full_name] = {**schema, "title": full_name}

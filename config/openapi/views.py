@@ -12,7 +12,7 @@ from accounts.common import json
 
 @cache
 def document() -> bytes:
-    """Made once: it is slow to make, and anybody may ask for it."""
+    """The schema as JSON. It is cached, because it is slow to generate and anybody may ask for it."""
     with translation.override("en"):
         return json.encode(SchemaGenerator().get_schema(public=True))  # type: ignore[no-untyped-call]
 

@@ -1,1 +1,1 @@
-"""Operations: backups, the doctor, health and metrics."""
+"""Operations: backups, the clean-up, the doctor, the health check and metrics."""

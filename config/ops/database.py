@@ -1,4 +1,4 @@
-"""Database checks for the backup, restore and doctor commands, and migrating at start-up."""
+"""Looking after the database: migrations, routine upkeep, and checks for commands that may find it absent."""
 
 import os
 from collections.abc import Iterator
@@ -22,11 +22,8 @@ REMOVED_APPS: Final = {"account"}  # django-allauth's: older databases and backu
 _MIGRATION_LOCK: Final = int.from_bytes(b"dizhu")
 
 
-# WAS: What commands share that look at a database that may be absent, damaged or in use.
-
-
 def use_one_connection() -> None:
-    """A pool would hide why it cannot connect, and look like a running site. Call this before any query."""
+    """Turn off the pool, before any query. It hides why connecting failed, and looks like a running site."""
     connection.settings_dict["OPTIONS"].pop("pool", None)
 
 
@@ -35,26 +32,28 @@ def sqlite_file() -> Path:
 
 
 def has_no_database() -> bool:
-    """Connecting would create one."""
+    """Check without connecting, because connecting to SQLite would create the file."""
     return not settings.DIZHU_PRODUCTION and not sqlite_file().exists()
 
 
 def database_place() -> str:
+    """Where the database is, for a message to the operator."""
     return "at DATABASE_URL" if settings.DIZHU_PRODUCTION else f"in {settings.DIZHU_HOME}"
 
 
 def unknown_migrations(applied: set[MigrationKey], loader: MigrationLoader) -> list[str]:
-    """Those that only a newer version can have made."""
+    """The applied migrations that this version does not have. They must come from a newer version."""
     squashed = {tuple(key) for migration in loader.replacements.values() for key in migration.replaces}
     unknown = applied - set(loader.disk_migrations) - squashed
     return sorted(f"{app}.{name}" for app, name in unknown if app not in REMOVED_APPS)
 
 
 def unusable(error: BaseException) -> str:
-    return f"Cannot use the database {database_place()} ({reason(error)})."
+    """A message for the operator."""
+    return f"Cannot use the database {database_place()} ({describe_error(error)})."
 
 
-def reason(error: BaseException) -> str:
+def describe_error(error: BaseException) -> str:
     """The first line of an error, without any password."""
     if errors.is_disk_full(error):
         return "the disk is full"
@@ -65,29 +64,32 @@ def reason(error: BaseException) -> str:
     return text.rstrip(".")
 
 
-# WAS: The database's upkeep.
-
-
 def checkpoint() -> None:
-    """Copies SQLite's log into its file. This is the only checkpoint, apart from that of the last connection to close.
+    """Copy SQLite's write-ahead log into the database file. SQLite's automatic checkpoints are turned off.
 
-    Up to SQLite 3.51.2, a checkpoint that starts while another connection restarts the log can lose that commit (the
-    WAL-reset bug). So one connection holds the write lock, against every process, while a second one copies.
-    A FULL checkpoint also takes that lock, but would keep it while it waits for a long reader, such as a backup.
+    Up to SQLite 3.51.2, a checkpoint can lose a commit if it starts while another connection restarts the log (the
+    WAL-reset bug). So one connection holds the write lock while a second one copies. A FULL checkpoint also takes
+    that lock, but it would keep the lock while it waits for a slow reader, such as a backup.
     """
     with closing(connections.create_connection(DEFAULT_DB_ALIAS)) as copier, copier.cursor() as cursor, writing():
         cursor.execute("PRAGMA wal_checkpoint(PASSIVE)")
 
 
+def check_pool() -> None:
+    """Replace broken connections. After PostgreSQL restarts, each one in the pool would otherwise fail a request."""
+    if pool := getattr(connection, "pool", None):
+        pool.check()
+
+
 def migrate() -> None:
-    """Safe from any number of processes at once."""
-    with _alone():
+    """Apply migrations. Any number of processes may call this at the same time."""
+    with _migration_lock():
         call_command("migrate", interactive=False, verbosity=0)
 
 
 @contextmanager
-def _alone() -> Iterator[None]:
-    if connection.vendor != "postgresql":  # on SQLite, the lock on the data folder has seen to it
+def _migration_lock() -> Iterator[None]:
+    if connection.vendor != "postgresql":  # on SQLite, the caller already holds the lock on the data folder
         yield
         return
     with connection.cursor() as cursor:

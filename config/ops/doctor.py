@@ -1,4 +1,4 @@
-"""The checks of `dizhu doctor`."""
+"""The checks of `dizhu doctor`. Each gives one line for each problem that it finds, with the fix."""
 
 import os
 import time
@@ -13,33 +13,22 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.models import Sum
 
 from config.celery import QUEUES
-from config.ops import database as db
 from config.ops import health
-from config.ops.database import database_place, has_no_database, unknown_migrations
+from config.ops.database import database_place, describe_error, has_no_database, unknown_migrations, unusable
 from config.ops.metrics import checks, processes
 from config.server.proxies import untrusted_proxy_file
 from config.settings import home
 from tables.models import LedgerEntry, Pulse
 
-_MOST_NAMED: Final = 3
+_MAX_NAMES: Final = 3  # in one line
+_MIN_KEY_LENGTH: Final = 50
+_MIN_DIFFERENT_CHARACTERS: Final = 5  # in the secret key
+_OVERDUE_AFTER: Final = timedelta(minutes=1)
 
-_SHORTEST_KEY: Final = 50
-_FEWEST_KEY_LETTERS: Final = 5
-
-_Watch = Callable[[], str | None]  # its finding, or None once it is satisfied
-
-_GRACE: Final = timedelta(minutes=1)
+_Watch = Callable[[], str | None]  # returns the problem, or None as soon as there is none
 
 
-def some_of(names: Sequence[str]) -> str:
-    named = ", ".join(names[:_MOST_NAMED])
-    return f"{named} and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else named
-
-
-# WAS: Findings in the settings and the data folder.
-
-
-def data_folder() -> Iterator[str]:
+def check_data_folder() -> Iterator[str]:
     folder = home.location()
     try:
         if not folder.exists():
@@ -47,32 +36,32 @@ def data_folder() -> Iterator[str]:
             return
         home.prepare()
     except OSError as error:
-        yield f"Cannot write to the data folder {folder} ({db.reason(error)}). Check DIZHU_HOME and its owner."
+        yield f"Cannot write to the data folder {folder} ({describe_error(error)}). Check DIZHU_HOME and its owner."
 
 
-def secret_key() -> Iterator[str]:
+def check_secret_key() -> Iterator[str]:
     path, is_given = home.secret_key_file(), bool(os.environ.get("DIZHU_SECRET_KEY"))
     try:
         key = home.existing_secret_key()
     except (OSError, UnicodeError) as error:
-        yield f"Cannot read the secret key in {path} ({db.reason(error)}). Check its owner, or restore a backup."
+        yield f"Cannot read the secret key in {path} ({describe_error(error)}). Check its owner, or restore a backup."
         return
     if not is_given and not path.exists():
         yield "There is no secret key. Set DIZHU_SECRET_KEY, or start `dizhu serve`, which makes one."
         return
-    if len(key) < _SHORTEST_KEY or len(set(key)) < _FEWEST_KEY_LETTERS:
+    if len(key) < _MIN_KEY_LENGTH or len(set(key)) < _MIN_DIFFERENT_CHARACTERS:
         place = "DIZHU_SECRET_KEY" if is_given else path
-        yield f"The secret key is easy to guess. Put {_SHORTEST_KEY} or more random characters in {place}."
+        yield f"The secret key is easy to guess. Put {_MIN_KEY_LENGTH} or more random characters in {place}."
     if not is_given and os.name == "posix" and path.stat().st_mode & 0o077:
         yield f"Other users may read the secret key. Run: chmod 600 {path}"
 
 
-def debugging() -> Iterator[str]:
+def check_debugging() -> Iterator[str]:
     if settings.DEBUG:
         yield "DIZHU_DEBUG is on, so error pages show cards and settings. Unset it."
 
 
-def https() -> Iterator[str]:
+def check_https() -> Iterator[str]:
     proxies = settings.DIZHU_TRUSTED_PROXIES
     if settings.DIZHU_HTTPS and not proxies:
         yield "No proxy is trusted, so every HTTPS page redirects to itself. Set DIZHU_TRUSTED_PROXIES to its address."
@@ -90,59 +79,57 @@ def https() -> Iterator[str]:
         yield "DIZHU_ALLOWED_HOSTS lets any host name in. Unset it: DIZHU_URL names the site."
 
 
-# WAS: Findings in the database and Redis.
-
-
-def disk_space() -> Iterator[str]:
+def check_disk_space() -> Iterator[str]:
     if not has_no_database() and health.has_no_room_for_sqlite():
         yield f"The disk is full, so nothing can be saved {database_place()}. Free some space there."
 
 
-def database() -> Iterator[str]:
+def check_database() -> Iterator[str]:
     if has_no_database():
         yield f"There is no database {database_place()}. Start `dizhu serve`, or run `dizhu restore FILE`."
         return
     try:
         executor = MigrationExecutor(connection)
-    except Exception as error:  # a driver has errors of its own for a bad option or name
+    except Exception as error:  # a driver raises its own errors for a bad option or name
         fix = "Check the URL, and that PostgreSQL is running" if settings.DIZHU_PRODUCTION else "Restore a backup"
-        yield f"{db.unusable(error)} {fix}."
+        yield f"{unusable(error)} {fix}."
         return
     loader = executor.loader
     if unknown := unknown_migrations(set(loader.applied_migrations), loader):
-        yield f"The database is from a newer Dizhu ({some_of(unknown)}). Upgrade this one."
+        yield f"The database is from a newer Dizhu ({_some_of(unknown)}). Upgrade this one."
     elif plan := executor.migration_plan(loader.graph.leaf_nodes()):
-        yield f"Migrations are pending ({some_of([str(step) for step, _ in plan])}). Start or restart `dizhu serve`."
+        yield f"Migrations are pending ({_some_of([str(step) for step, _ in plan])}). Start or restart `dizhu serve`."
     elif settings.DIZHU_PRODUCTION:
         health.probe_postgresql_disk()
 
 
-def redis() -> Iterator[str]:
+def check_redis() -> Iterator[str]:
     if not settings.DIZHU_PRODUCTION:
         return
     try:
-        cache.set("doctor:probe", True, 1)  # a write, which a full or read-only Redis refuses
-    except Exception as error:  # its errors cannot be imported without the production extra
-        yield f"Cannot use Redis at REDIS_URL ({db.reason(error)}). Check the URL, and that Redis is running."
+        cache.set("doctor:probe", True, 1)  # a write, because a full or read-only Redis can still be read
+    except Exception as error:  # Redis's errors cannot be imported without the production extra
+        yield f"Cannot use Redis at REDIS_URL ({describe_error(error)}). Check the URL, and that Redis is running."
 
 
-def ledger() -> Iterator[str]:
+def check_ledger() -> Iterator[str]:
     sums = LedgerEntry.objects.values("hand").annotate(total=Sum("amount")).exclude(total=0).order_by("hand")
     if hands := [f"hand {row['hand']}" for row in sums]:
-        yield f"The ledger does not sum to zero ({some_of(hands)}). Unless it was edited by hand, report this as a bug."
+        named = _some_of(hands)
+        yield f"The ledger does not sum to zero ({named}). Unless it was edited by hand, report this as a bug."
 
 
-# WAS: Findings about the running site. A process counts as alive only if it does something while we watch.
+def check_processes(seconds: float, *, database: bool, redis: bool) -> list[str]:
+    """Wait up to `seconds` for each kind of process to do something. Only that proves that it is alive.
 
-
-def watch(seconds: float, *, database: bool, redis: bool) -> list[str]:
-    """Watches what the usable stores let it, and ends as soon as all is well."""
+    `database` and `redis` say which of the two can be used.
+    """
     watches: list[_Watch] = []
     if database and redis:  # the pulse needs both
         watches.append(_until_changed(_latest_pulse, _why_no_pulse()))
     if redis and settings.DIZHU_PRODUCTION:
         watches.append(
-            _until_changed(processes.latest_beat, "No beat is running, so no clock runs. Start `dizhu beat`.")
+            _until_changed(processes.beat_last_ran, "No beat is running, so no clock runs. Start `dizhu beat`.")
         )
         watches += map(_until_answered, QUEUES)
     if database:
@@ -162,7 +149,7 @@ def _until_changed(read: Callable[[], object], finding: str) -> _Watch:
 
 
 def _until_answered(queue: str) -> _Watch:
-    is_answered = processes.call_a_worker(queue)
+    is_answered = processes.ping_worker(queue)
     return lambda: None if is_answered() else f"No worker answers on the queue `{queue}`. Start `dizhu worker`."
 
 
@@ -179,10 +166,15 @@ def _latest_pulse() -> object:
 def _overdue_work() -> str | None:
     if late := list(_overdue()):
         log = "`dizhu worker`" if settings.DIZHU_PRODUCTION else "`dizhu serve`"
-        return f"Work is over a minute overdue ({some_of(late)}). If the whole site is up, read the log of {log}."
+        return f"Work is over a minute overdue ({_some_of(late)}). If the whole site is up, read the log of {log}."
     return None
 
 
 def _overdue() -> Iterator[str]:
-    yield from (f"table {overdue.table_id}" for overdue in checks.overdue_tables(_GRACE))
-    yield from (f"tournament {pk}" for pk in checks.overdue_tournaments(_GRACE))
+    yield from (f"table {overdue.table_id}" for overdue in checks.overdue_tables(_OVERDUE_AFTER))
+    yield from (f"tournament {pk}" for pk in checks.overdue_tournaments(_OVERDUE_AFTER))
+
+
+def _some_of(names: Sequence[str]) -> str:
+    named = ", ".join(names[:_MAX_NAMES])
+    return f"{named} and {len(names) - _MAX_NAMES} more" if len(names) > _MAX_NAMES else named

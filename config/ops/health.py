@@ -1,3 +1,5 @@
+"""The health check at /healthz, and detecting a full disk."""
+
 import shutil
 from http import HTTPStatus
 from typing import Final
@@ -9,7 +11,7 @@ from django.views.decorators.cache import never_cache
 
 from accounts.common import errors
 
-_LEAST_FREE_BYTES: Final = 256 * 1024  # a few moves
+_MIN_FREE_BYTES: Final = 256 * 1024  # enough for a few moves
 
 
 @never_cache
@@ -19,18 +21,18 @@ def healthz(request: HttpRequest) -> JsonResponse:
 
 
 def has_no_room_for_sqlite() -> bool:
-    """SQLite reuses its log, so its writes go on for a while after the disk has filled."""
-    return not settings.DIZHU_PRODUCTION and shutil.disk_usage(settings.DIZHU_HOME).free < _LEAST_FREE_BYTES
+    """Ask the file system, because SQLite reuses its log and can still write for a while on a full disk."""
+    return not settings.DIZHU_PRODUCTION and shutil.disk_usage(settings.DIZHU_HOME).free < _MIN_FREE_BYTES
 
 
 def probe_postgresql_disk() -> None:
-    """A new table needs a new block, so this fails on a full disk."""
+    """Raise an error if PostgreSQL's disk is full: a new table needs a new block."""
     with connection.cursor() as cursor:
         cursor.execute("CREATE TEMPORARY TABLE disk_probe ON COMMIT DROP AS SELECT 1")
 
 
 def probe_while_disk_is_full() -> None:
-    """Keeps /healthz failing until there is room: on PostgreSQL the pulse needs no new block, so it would not."""
+    """Keep /healthz failing until there is room. The pulse needs no new block on PostgreSQL, so it would succeed."""
     if errors.disk_was_just_full():
         try:
             probe_postgresql_disk()

@@ -1,1 +1,1 @@
-"""What `dizhu serve`, `worker` and `beat` run."""
+"""The web server (Daphne) and the Celery worker, as `dizhu serve` and `dizhu worker` run them."""

@@ -1,4 +1,4 @@
-"""Where the server listens, and how to tell people."""
+"""The address that the server listens on, and the start-up message that shows it."""
 
 import io
 import ipaddress
@@ -20,15 +20,15 @@ def cannot_listen(host: str, port: int, error: Exception) -> CommandError:
 
 
 def reserve(host: str, port: int) -> socket.socket:
-    """Holds the address while the server starts; port 0 becomes a free one.
+    """Bind the address while the server starts. Port 0 becomes a free port.
 
-    It does not listen, so that a proxy is refused at once and tries another process.
+    The socket does not listen, so a proxy's connection fails at once and the proxy tries another process.
     """
     try:
         choices = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
         family, *_, address = min(choices, key=lambda choice: choice[0] != socket.AF_INET)
         reserved = socket.socket(family)
-        if os.name == "posix":  # there it lets a restart reuse its port; on Windows it would steal a taken one
+        if os.name == "posix":  # this lets a restart reuse the port; on Windows it would take over a busy port
             reserved.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
         reserved.bind(address)
     except (OSError, UnicodeError) as error:
@@ -62,7 +62,7 @@ def lan_addresses() -> list[str]:
 
 
 def own_origin(host: str, port: int) -> str:
-    """At which this machine reaches the server."""
+    """The origin at which a browser on this machine reaches the server."""
     return _url("127.0.0.1" if host in _EVERYWHERE else host, port).removesuffix("/")
 
 
@@ -71,7 +71,7 @@ def _url(host: str, port: int) -> str:
 
 
 def _qr_code(url: str, encoding: str) -> str:
-    """In half blocks where the terminal has them, else in coloured spaces."""
+    """Draw with half blocks if the terminal's encoding has them, and otherwise with coloured spaces."""
     compact = False
     with suppress(UnicodeError):
         compact = bool("▀▄█".encode(encoding))

@@ -1,4 +1,7 @@
-"""The limits on a request that only the server can keep: Daphne takes in a whole body before Django sees any."""
+"""Limits on the size and speed of requests and WebSocket frames.
+
+Only the server can enforce these: Daphne reads a whole body before Django sees it, and consumers never see frames.
+"""
 
 # ruff: noqa: N802 - the names are Twisted's
 
@@ -21,20 +24,24 @@ from accounts.common.error_views import error_for, is_api
 from accounts.common.middleware import client_language, page_language
 from tables.sockets.limits import FLOODED
 
-# Many clients read nothing until they have sent everything. Hanging up at once would lose them the refusal.
+# Many clients read nothing until they have sent everything. If we closed at once, they would not see the error.
 _LINGER_SECONDS: Final = 10
 
 
 class BoundedRequest(WebRequest):  # type: ignore[misc]
+    """One HTTP request, which may be neither too large nor too slow."""
+
     _is_refused = False
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self._parsePOSTFormSubmission = False  # Twisted would parse each form on the event loop, for nobody
+        self._parsePOSTFormSubmission = (
+            False  # Twisted would parse each form on the event loop, and Django parses it again
+        )
         self._due_at: float | None = time.monotonic() + bounds.REQUEST_SECONDS
 
     def __repr__(self) -> str:
-        """Daphne logs this, and Twisted's own holds the URL with its secrets."""
+        """Daphne logs this. Twisted's version shows the URL, which may contain secrets."""
         return "<request>"
 
     def gotLength(self, length: int | None) -> None:
@@ -57,7 +64,7 @@ class BoundedRequest(WebRequest):  # type: ignore[misc]
         if self._backlog() > bounds.BACKLOG_BYTES:
             self.transport.abortConnection()
             return
-        self.requestHeaders.removeHeader(b"Daphne-Root-Path")  # it would put the client's words before every link
+        self.requestHeaders.removeHeader(b"Daphne-Root-Path")  # it would let the client add a prefix to every link
         super().requestReceived(command, path, version)
 
     def check_timeouts(self) -> None:
@@ -66,7 +73,7 @@ class BoundedRequest(WebRequest):  # type: ignore[misc]
             self.transport.abortConnection()
 
     def _backlog(self) -> int:
-        """Earlier answers that the client has not read, and later requests that it has already sent."""
+        """The bytes of earlier responses that the client has not read, and of later requests that it has sent."""
         unread = len(self.transport.dataBuffer) - self.transport.offset + self.transport._tempDataLen
         return int(unread + len(self.channel._buffer))
 
@@ -77,7 +84,7 @@ class BoundedRequest(WebRequest):  # type: ignore[misc]
 
 
 class BoundedChannel(HTTPChannel):
-    """One client's connection."""
+    """One HTTP connection. It answers a malformed or oversized request with our usual translated error."""
 
     _is_refused = False
 
@@ -86,22 +93,22 @@ class BoundedChannel(HTTPChannel):
             super().dataReceived(data)  # type: ignore[no-untyped-call]
 
     def lineLengthExceeded(self, line: bytes) -> None:
-        """Twisted would hang up without a word on one header that is too long."""
+        """For a header that is too long, Twisted would close the connection without a response."""
         self.refuse(HTTPStatus.BAD_REQUEST)
 
     def _respondToBadRequestAndDisconnect(self) -> None:
         self.refuse(HTTPStatus.BAD_REQUEST)
 
     def refuse(self, status: HTTPStatus) -> None:
-        """Answers, and throws away all else that the client sends."""
+        """Send an error, and discard whatever else the client sends."""
         transport: Any = self.transport
         self._is_refused, self._buffer = True, b""
-        transport.write(_refusal(self._for_django(), status))
+        transport.write(_refusal(self._partial_request(), status))
         transport.loseWriteConnection()
         asyncio.get_running_loop().call_later(_LINGER_SECONDS, transport.abortConnection)
 
-    def _for_django(self) -> HttpRequest:
-        """As much of the request, so far as it has come, as it takes to choose the refusal's form and language."""
+    def _partial_request(self) -> HttpRequest:
+        """The path, language and cookies received so far. They decide the error's format and language."""
         request = HttpRequest()
         request.path_info = getattr(self, "_path", b"").decode("latin-1")
         if self.requests:
@@ -118,26 +125,23 @@ def _refusal(request: HttpRequest, status: HTTPStatus) -> bytes:
     return b"HTTP/1.1 %d %b\r\n%b" % (status, status.phrase.encode(), response.serialize())
 
 
-# WAS: The limits on a socket that only the server can keep: the application sees neither frames nor buffers.
-
-
 class BoundedSocket(WebSocketProtocol):  # type: ignore[misc]
-    """A client at fault is no longer parsed, but is still read for a moment, so that it can hear why it is closed."""
+    """One WebSocket. After a client breaks a limit, we discard its data for a moment, so it gets the close code."""
 
     _is_ignored = _has_lagged = False
 
     def __repr__(self) -> str:
-        """Daphne logs this, and its own holds the table's id."""
+        """Daphne logs this. Its own version shows the table's id, which is secret."""
         return "<socket>"
 
     def onOpen(self) -> None:
         super().onOpen()
         self._frames = TokenBucket(bounds.FRAME_BURST, bounds.FRAMES_PER_SECOND)
-        # Left to itself, the kernel would keep megabytes more for a client that never reads.
+        # By default, the kernel would buffer megabytes for a client that never reads.
         self.transport.getHandle().setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, bounds.BACKLOG_BYTES // 2)
         self.transport.bufferSize = bounds.BACKLOG_BYTES
         self.transport.unregisterProducer()
-        self.transport.registerProducer(_Overflow(self), streaming=True)
+        self.transport.registerProducer(_DropWhenFull(self), streaming=True)
 
     def dataReceived(self, data: bytes) -> None:
         if self.state == self.STATE_CONNECTING and len(self.data) > bounds.MESSAGE_BYTES:
@@ -155,31 +159,31 @@ class BoundedSocket(WebSocketProtocol):  # type: ignore[misc]
             self.application_queue.put_nowait({"type": FLOODED})
 
     def serverSend(self, content: bytes | str, binary: bool = False) -> None:
-        if self.state == self.STATE_OPEN:  # the application hears of a closing only when it is over
+        if self.state == self.STATE_OPEN:  # the consumer learns of a close only when it is complete
             super().serverSend(content, binary)
 
     def sendData(self, data: bytes, sync: bool = False, chopsize: int | None = None) -> None:
-        """Twisted would first ask the kernel whether there is room, which costs more than the write itself."""
+        """Write directly. Twisted would first ask the kernel whether there is room, which costs more than the write."""
         if self.transport.connected and not self._has_lagged:
-            with suppress(OSError):  # no room after all, or the line is dead: Twisted deals with both
+            with suppress(OSError):  # the buffer is full or the connection is dead: Twisted handles both
                 data = data[self.transport.getHandle().send(data) :]
         if data:
-            self._has_lagged = True  # from now on nothing may overtake what Twisted holds
+            self._has_lagged = True  # later data must also go through Twisted's buffer, to stay in order
             super().sendData(data, sync, chopsize)
 
     def sendCloseFrame(self, *args: Any, **kwargs: Any) -> None:
         super().sendCloseFrame(*args, **kwargs)
-        if self._is_ignored and self.state == self.STATE_CLOSING:  # we shall not see its answer
+        if self._is_ignored and self.state == self.STATE_CLOSING:  # we will not read the client's close frame
             self.transport.loseWriteConnection()
 
     def _fail_connection(self, code: int = 1001, reason: str = "") -> None:
-        """Autobahn would hang up without a word on a frame that is malformed or too long."""
+        """For a malformed or oversized frame, Autobahn would drop the connection without a close code."""
         self._is_ignored = self.failedByMe = True
         self.sendCloseFrame(code=code)
 
 
-class _Overflow:
-    """Twisted asks a producer to pause when the transport's buffer is full, so watching it costs a move nothing."""
+class _DropWhenFull:
+    """Drops a client that does not read. Twisted pauses a producer when the buffer is full, so we need not poll."""
 
     def __init__(self, protocol: BoundedSocket) -> None:
         self._protocol = protocol

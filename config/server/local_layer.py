@@ -1,5 +1,4 @@
-"""A channel layer for one process. Unlike the stock one it is thread-safe, and a call costs the same however many
-sockets are open."""
+"""A channel layer for one process. Unlike Channels' own, it is thread-safe and does not slow with more sockets."""
 
 import asyncio
 import secrets
@@ -15,7 +14,7 @@ Message = dict[str, Any]
 
 
 class _Mailbox:
-    """Filled and emptied on one event loop. When it is full, the oldest message makes room."""
+    """One channel's messages, used only on one event loop. When it is full, the oldest message is dropped."""
 
     def __init__(self, capacity: int) -> None:
         self.loop = asyncio.get_running_loop()
@@ -34,7 +33,7 @@ class _Mailbox:
 
 
 class ThreadSafeChannelLayer(BaseChannelLayer):
-    """A channel lives from `new_channel` until the task that made it ends; mail for any other is dropped."""
+    """A channel exists until the asyncio task that created it ends. A message to an unknown channel is dropped."""
 
     extensions = ["groups", "flush"]
 
@@ -81,7 +80,7 @@ class ThreadSafeChannelLayer(BaseChannelLayer):
             self._groups.clear()
 
     def _deliver(self, channels: Iterable[str], message: Message) -> None:
-        """Waking a loop takes a system call, so each is woken once for all its mailboxes."""
+        """Waking an event loop costs a system call, so each loop is woken once for all its mailboxes."""
         by_loop = defaultdict(list)
         for mailbox in filter(None, map(self._mailboxes.get, channels)):
             by_loop[mailbox.loop].append(mailbox)

@@ -1,4 +1,7 @@
-"""An error's text and a frame's variables could hold cards or a seed. Reports give its kind and its place instead."""
+"""Keeping secrets out of logs and error pages.
+
+An exception's message or a local variable could contain cards or a seed, so we show only its type and traceback.
+"""
 
 import copy
 import logging
@@ -16,16 +19,16 @@ _CONTROL: Final = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029]")
 _WITHHELD: Final = "[withheld]"
 
 
-class DiscreetFormatter(logging.Formatter):
-    """An entry's later lines are indented, so that no text within it can pass for an entry."""
+class RedactingFormatter(logging.Formatter):
+    """It also indents every line of an entry after the first, so that users' text cannot forge an entry."""
 
     def format(self, record: logging.LogRecord) -> str:
         record = _without_path(record)
         error = record.exc_info[1] if record.exc_info else None
-        line = self.formatMessage(self._stamped(_without_quotes(record, error) if error else record))
+        line = self.formatMessage(self._stamped(_without_error_text(record, error) if error else record))
         if error:
             line = line.replace(repr(error), type(error).__name__)  # asyncio puts it in the message
-            line = "\n".join([line, *map(_kind_and_place, reversed(_chain(error)))])
+            line = "\n".join([line, *map(_type_and_traceback, reversed(_chain(error)))])
         line = _CONTROL.sub(lambda found: ascii(found[0])[1:-1], line).replace("\n", "\n  ")
         return _SEED.sub(_WITHHELD, line)
 
@@ -34,8 +37,8 @@ class DiscreetFormatter(logging.Formatter):
         return record
 
 
-class DiscreetReporter(ExceptionReporter):
-    """For the page that DIZHU_DEBUG shows."""
+class RedactingReporter(ExceptionReporter):
+    """Removes the same secrets from the error page that DIZHU_DEBUG shows."""
 
     def get_traceback_data(self) -> dict[str, Any]:
         data = super().get_traceback_data()
@@ -47,7 +50,7 @@ class DiscreetReporter(ExceptionReporter):
 
 
 def _without_path(record: logging.LogRecord) -> logging.LogRecord:
-    """A path may hold a slip's code, an invitation or a table's id. So its route is logged instead."""
+    """Replace the request's path by its route. A path may contain a login code, an invitation or a table's id."""
     request = getattr(record, "request", None)
     if request is None or not isinstance(record.args, tuple):
         return record
@@ -61,7 +64,7 @@ def _without_path(record: logging.LogRecord) -> logging.LogRecord:
     return record
 
 
-def _without_quotes(record: logging.LogRecord, error: BaseException) -> logging.LogRecord:
+def _without_error_text(record: logging.LogRecord, error: BaseException) -> logging.LogRecord:
     """Django and Daphne pass the error as an argument of their message, and Celery passes its text as `exc`."""
     record = copy.copy(record)
     if isinstance(record.args, tuple):
@@ -79,6 +82,6 @@ def _chain(error: BaseException | None) -> list[BaseException]:
     return errors
 
 
-def _kind_and_place(error: BaseException) -> str:
+def _type_and_traceback(error: BaseException) -> str:
     frames = "".join(traceback.format_tb(error.__traceback__))
     return f"Traceback (most recent call last):\n{frames}{name_of_error(error)}"

@@ -1,3 +1,5 @@
+"""The Content-Security-Policy header."""
+
 from contextlib import suppress
 from typing import Any
 
@@ -8,7 +10,7 @@ from django.http import HttpRequest, HttpResponseBase
 
 
 class ContentPolicyMiddleware(CSPMiddleware):
-    """Names this host's sockets in the policy. Before iOS 15.4, Safari does not count them as 'self'."""
+    """Adds this host's WebSocket origin to the policy. Before iOS 15.4, Safari does not count it as 'self'."""
 
     def get_policy_parts(self, request: HttpRequest, response: HttpResponseBase, report_only: bool = False) -> Any:
         parts = super().get_policy_parts(request, response, report_only)

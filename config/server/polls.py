@@ -1,8 +1,8 @@
-"""The short way for the polls of live pages.
+"""A fast path for the polls of live pages.
 
-Django gives each request a new thread and database connection, and two queries to find its user. Hundreds of open pages
-cannot afford that every three seconds. So polls share two threads, pass only the middleware that they need, and have
-their logins checked all together, once a second.
+Django gives each request a new thread and database connection, and makes two queries to load its user. That is too
+slow for hundreds of pages that poll every three seconds. So polls share two threads, skip most middleware (see
+`DIZHU_POLL_MIDDLEWARE`), and use cached logins, which are checked together once a second.
 """
 
 import asyncio
@@ -33,12 +33,6 @@ from accounts.services import sockets
 from accounts.services.sockets import Credential
 
 MOST_WAITING: Final = 1000
-_MIDDLEWARE: Final = {
-    "django.middleware.security.SecurityMiddleware",
-    "accounts.common.middleware.LanguageMiddleware",
-    "config.ops.metrics.processes.hear_visitors",
-    "config.server.redis.outlast_redis",
-}
 
 Scope = dict[str, Any]
 
@@ -52,10 +46,9 @@ class PollMiddleware:
 
     def __init__(self, inner: Callable[[Any, Any, Any], Awaitable[None]]) -> None:
         self._inner, self._waiting = inner, 0
-        handler: Any = GZipMiddleware(_call_view)  # a live part holds no secret that its length could give away
-        for name in reversed(settings.MIDDLEWARE):
-            if name in _MIDDLEWARE:
-                handler = import_string(name)(handler)
+        handler: Any = GZipMiddleware(_call_view)  # safe from BREACH, because a live part contains no secret
+        for name in reversed(settings.DIZHU_POLL_MIDDLEWARE):
+            handler = import_string(name)(handler)
         self._handler = convert_exception_to_response(handler)
 
     async def __call__(self, scope: Scope, receive: Any, send: Any) -> None:
@@ -63,16 +56,16 @@ class PollMiddleware:
         if route is None:
             await self._inner(scope, receive, send)
             return
-        response = await self._answer_in_turn(scope, route)
+        response = await self._answer_in_a_thread(scope, route)
         if response.content:
             response["Content-Length"] = len(response.content)
         headers = [(name.encode(), value.encode("latin-1")) for name, value in response.items()]
         await send({"type": "http.response.start", "status": response.status_code, "headers": headers})
         await send({"type": "http.response.body", "body": response.content})
 
-    async def _answer_in_turn(self, scope: Scope, route: ResolverMatch) -> HttpResponse:
+    async def _answer_in_a_thread(self, scope: Scope, route: ResolverMatch) -> HttpResponse:
         if self._waiting >= MOST_WAITING:
-            return HttpResponse(status=HTTPStatus.SERVICE_UNAVAILABLE)  # the page says so, and asks again later
+            return HttpResponse(status=HTTPStatus.SERVICE_UNAVAILABLE)  # the page shows a notice and retries
         self._waiting += 1
         try:
             return await asyncio.wrap_future(_threads.submit(self.answer, scope, route))
@@ -105,7 +98,7 @@ def _call_view(request: Any) -> Any:
     try:
         return view(request, *args, **kwargs)
     except Refused:
-        return HttpResponseClientRefresh()  # the whole page says why
+        return HttpResponseClientRefresh()  # the reloaded page shows the reason
 
 
 def _user_of(request: HttpRequest) -> User | AnonymousUser:

@@ -1,4 +1,4 @@
-"""Who the client is behind a trusted proxy, and whether plain HTTP may serve them."""
+"""ASGI middleware that finds the client's address behind a proxy, and refuses plain HTTP from the internet."""
 
 import logging
 from collections.abc import Awaitable, Callable, Sequence
@@ -33,11 +33,11 @@ _SUBNET_BITS: Final = 64
 _logger = logging.getLogger(__name__)
 
 
-# WAS: The client's address and scheme as a trusted proxy reports them. Anybody else's report is ignored.
-
-
 class ForwardedMiddleware:
-    """Corrects the scope itself, so that pages, the API, throttles and sockets need know nothing of proxies."""
+    """Takes the client's address and scheme from X-Forwarded headers, but only from a trusted proxy.
+
+    It changes the ASGI scope, so no view, throttle or socket needs to know about proxies.
+    """
 
     def __init__(self, inner: Callable[..., Awaitable[None]], proxies: Sequence[Network]) -> None:
         self._inner, self._proxies = inner, proxies
@@ -46,15 +46,15 @@ class ForwardedMiddleware:
         await self._inner(self._corrected(scope) if self._proxies else scope, receive, send)
 
     def _corrected(self, scope: Scope) -> Scope:
-        client = parse_address(scope["client"][0]) if scope.get("client") else None
+        client = _parse_address(scope["client"][0]) if scope.get("client") else None
         if client is None or not self._is_proxy(client):
             return scope
-        # Each proxy adds its own peer at the end. Whatever stands before the first stranger is that stranger's word.
-        hops = header_items(scope, b"x-forwarded-for")
-        while hops and self._is_proxy(client) and (earlier := parse_address(hops.pop())):
+        # Each proxy appends its peer's address. Read from the end, and stop at the first untrusted one: it could lie.
+        hops = _header_items(scope, b"x-forwarded-for")
+        while hops and self._is_proxy(client) and (earlier := _parse_address(hops.pop())):
             client = earlier
         corrected = {**scope, "client": (str(client), 0)}
-        schemes = header_items(scope, b"x-forwarded-proto")
+        schemes = _header_items(scope, b"x-forwarded-proto")
         if schemes and (scheme := _SCHEMES[scope["type"]].get(schemes[-1].lower())):
             corrected["scheme"] = scheme
         return corrected
@@ -63,30 +63,17 @@ class ForwardedMiddleware:
         return any(address in network for network in self._proxies)
 
 
-def header_items(scope: Scope, header: bytes) -> list[str]:
-    lines = (value.decode("latin-1") for name, value in scope["headers"] if name == header)
-    return [item.strip() for line in lines for item in line.split(",")]
-
-
-def parse_address(text: str) -> IPv4Address | IPv6Address | None:
-    try:
-        address = ip_address(text)
-    except ValueError:
-        return None
-    return (address.ipv4_mapped or address) if isinstance(address, IPv6Address) else address
-
-
-# WAS: Plain HTTP shows passwords to everybody on the way, so by default only the server's own network is served.
-
-
 class PlainHttpMiddleware:
-    """Goes inside `ForwardedMiddleware`, so that it sees the client behind a trusted proxy."""
+    """Plain HTTP exposes passwords, so by default it is served only to the server's own network.
+
+    This goes inside `ForwardedMiddleware`, so that it sees the client behind a trusted proxy.
+    """
 
     def __init__(self, inner: Callable[..., Awaitable[None]]) -> None:
         self._inner = inner
 
     async def __call__(self, scope: Scope, receive: Any, send: Any) -> None:
-        if scope.get("scheme") in ("https", "wss") or _is_harmless(scope) or _admit(scope):
+        if scope.get("scheme") in ("https", "wss") or _is_harmless(scope) or _may_use_plain_http(scope):
             await self._inner(scope, receive, send)
             return
         _warn_once()
@@ -100,16 +87,29 @@ class PlainHttpMiddleware:
 
 
 def untrusted_proxy_file() -> Path:
-    """For `dizhu doctor`: the address of a proxy that the settings do not describe, if one has been seen."""
+    """If a request came through a proxy that is not in the settings, this file has its address for `dizhu doctor`."""
     return home.location() / "untrusted_proxy"
 
 
+def _header_items(scope: Scope, header: bytes) -> list[str]:
+    lines = (value.decode("latin-1") for name, value in scope["headers"] if name == header)
+    return [item.strip() for line in lines for item in line.split(",")]
+
+
+def _parse_address(text: str) -> IPv4Address | IPv6Address | None:
+    try:
+        address = ip_address(text)
+    except ValueError:
+        return None
+    return (address.ipv4_mapped or address) if isinstance(address, IPv6Address) else address
+
+
 def _is_harmless(scope: Scope) -> bool:
-    """The health check, and the refusal's own style sheet."""
+    """The health check is always served, and so are static files, which the error page needs."""
     return bool(scope["path"] == "/healthz" or scope["path"].startswith(settings.STATIC_URL))
 
 
-def _admit(scope: Scope) -> bool:
+def _may_use_plain_http(scope: Scope) -> bool:
     peer = scope["client"][0] if scope.get("client") else ""
     is_from_private = not _is_public(peer)
     headers = {name.decode("latin-1"): value.decode("latin-1") for name, value in scope["headers"]}
@@ -118,8 +118,8 @@ def _admit(scope: Scope) -> bool:
         return True
     if settings.DIZHU_ALLOW_PUBLIC_HTTP or (settings.DIZHU_HTTPS and scope["type"] == "http"):  # Django redirects it
         return True
-    # Even a proxy that is not trusted is believed when it says that its client is public: a lie gains nothing.
-    forwarded = header_items(scope, b"x-forwarded-for") + header_items(scope, b"x-real-ip")
+    # We believe even an untrusted proxy when it says that its client is public, because that lie would gain nothing.
+    forwarded = _header_items(scope, b"x-forwarded-for") + _header_items(scope, b"x-real-ip")
     if is_from_private and any(map(_is_public, forwarded)):
         _note_proxy(peer)
         return False
@@ -127,7 +127,7 @@ def _admit(scope: Scope) -> bool:
 
 
 def _is_public(text: str) -> bool:
-    address = parse_address(text)
+    address = _parse_address(text)
     if address is None or not address.is_global:
         return False
     return not (isinstance(address, IPv6Address) and any(address in subnet for subnet in _own_ipv6_subnets()))

@@ -1,4 +1,7 @@
-"""The cache in Redis. While Redis is away, a request makes do with its process's memory; all else gets the error."""
+"""The cache and the channel layer on Redis.
+
+While Redis is down, HTTP requests fall back on a cache in the process's memory. All other code gets the error.
+"""
 
 import logging
 import time
@@ -18,16 +21,16 @@ from redis import Redis, RedisError
 from tables.sockets.heartbeat import heart
 
 _RETRY_SECONDS: Final = 1
-_INCREASE_IF_THERE: Final = "return redis.call('exists', KEYS[1]) == 1 and redis.call('incrby', KEYS[1], ARGV[1])"
+_INCREASE_IF_EXISTS: Final = "return redis.call('exists', KEYS[1]) == 1 and redis.call('incrby', KEYS[1], ARGV[1])"
 
 _logger = logging.getLogger(__name__)
 _in_a_request = ContextVar("in_a_request", default=False)
-_stand_in = LocMemCache("while-redis-is-away", {"OPTIONS": {"MAX_ENTRIES": 50_000}})
+_fallback_cache = LocMemCache("while-redis-is-away", {"OPTIONS": {"MAX_ENTRIES": 50_000}})
 
 
 @sync_and_async_middleware
-def outlast_redis(get_response: Callable[[HttpRequest], Any]) -> Callable[[HttpRequest], Any]:
-    """Marks what is a request. The pulse and the doctor are not: they use the cache to learn whether Redis is up."""
+def cache_fallback_middleware(get_response: Callable[[HttpRequest], Any]) -> Callable[[HttpRequest], Any]:
+    """Allow the fallback during a request. The pulse and the doctor must not use it: they test whether Redis is up."""
 
     def respond(request: HttpRequest) -> Any:
         mark = _in_a_request.set(True)
@@ -47,35 +50,35 @@ def outlast_redis(get_response: Callable[[HttpRequest], Any]) -> Callable[[HttpR
 
 
 class SharedRedisCache(RedisCache):
-    """Under ASGI Django makes a cache object for each request; these all use one pool of connections."""
+    """Under ASGI, Django creates a cache object for each request. With this class they share one connection pool."""
 
     @property
     def _cache(self) -> Any:
         client = _client(self._servers[0], **self._options)  # type: ignore[attr-defined]
-        return _Forgiving(client) if _in_a_request.get() else client
+        return _WithFallback(client) if _in_a_request.get() else client
 
 
 class _Client(RedisCacheClient):
-    away_until = 0.0
+    down_until = 0.0
 
     @cached_property
     def _redis(self) -> Redis:
-        """Django would build one for each command."""
+        """Django would create a new client for each command."""
         return super().get_client(write=True)
 
     def get_client(self, key: Any = None, *, write: bool = False) -> Redis:
         return self._redis
 
     def incr(self, key: Any, delta: int) -> Any:
-        """In one step. Django takes two, and a counter that expires between them comes back for good."""
-        count = self._redis.eval(_INCREASE_IF_THERE, 1, key, str(delta))
+        """Do it atomically. Django uses two commands, and a key that expires between them comes back for ever."""
+        count = self._redis.eval(_INCREASE_IF_EXISTS, 1, key, str(delta))
         if count is None:
             raise ValueError(f"Key {key!r} not found.")
         return count
 
 
-class _Forgiving:
-    """A client's methods take the same arguments as a cache's, so the stand-in can answer any of them."""
+class _WithFallback:
+    """Wraps a client. Its methods take the same arguments as a cache's, so any call can go to the fallback cache."""
 
     def __init__(self, client: _Client) -> None:
         self._client = client
@@ -84,13 +87,13 @@ class _Forgiving:
         return partial(self._call, method)
 
     def _call(self, method: str, *arguments: Any) -> Any:
-        if time.monotonic() >= self._client.away_until:
+        if time.monotonic() >= self._client.down_until:
             try:
                 return getattr(self._client, method)(*arguments)
             except RedisError as error:
-                self._client.away_until = time.monotonic() + _RETRY_SECONDS
+                self._client.down_until = time.monotonic() + _RETRY_SECONDS
                 _logger.warning("Redis is away, so this process keeps its own cache: %s", type(error).__name__)
-        return getattr(_stand_in, method)(*arguments)
+        return getattr(_fallback_cache, method)(*arguments)
 
 
 @cache
@@ -99,7 +102,7 @@ def _client(url: str, **options: Any) -> _Client:
 
 
 class SharedChannelLayer(RedisPubSubChannelLayer):  # type: ignore[misc]
-    """Redis pub/sub, which a thread can also publish to without an event loop and a connection made for the call."""
+    """Redis pub/sub. `group_send_now` lets a thread publish without creating an event loop and a connection."""
 
     def __init__(self, url: str) -> None:
         super().__init__(hosts=[url], prefix="dizhu")
@@ -108,10 +111,10 @@ class SharedChannelLayer(RedisPubSubChannelLayer):  # type: ignore[misc]
     async def group_add(self, group: str, channel: str) -> None:
         layer = self._get_layer()
         await layer.group_add(group, channel)
-        layer._shards[0]._pubsub.connection.register_connect_callback(self._reconnected)  # kept only once
+        layer._shards[0]._pubsub.connection.register_connect_callback(self._reconnected)  # duplicates are ignored
 
     def _reconnected(self, _connection: object) -> None:
-        """Redis keeps nothing for a subscriber that is away."""
+        """Messages sent while we were disconnected are lost, so have the sockets check their tables now."""
         heart.hurry()
 
     def group_send_now(self, group: str, message: dict[str, Any]) -> None:

@@ -1,4 +1,4 @@
-"""Which application answers which connection."""
+"""The ASGI application: it sends each connection to Django, to a poll's fast path or to a socket's consumer."""
 
 import asyncio
 from typing import Any, Final
@@ -16,18 +16,19 @@ from django.urls import re_path
 from accounts.sockets import SocketAuthMiddleware
 from config.server.polls import PollMiddleware
 from config.server.proxies import ForwardedMiddleware, PlainHttpMiddleware
+from tables.chat.consumers import ChatTableConsumer
 from tables.sockets.calls import CallConsumer
 from tables.sockets.polling import LongPollMiddleware
-from tables.sockets.table import TableConsumer
-
-# WAS: Django's ASGI handler, changed so that every request gives its database connection back to the pool.
 
 
 class PageHandler(ASGIHandler):
-    """A connection belongs to a thread. Django closes only that of the request's own thread, when the request ends."""
+    """Django's ASGI handler, changed so that every request returns its database connection to the pool.
+
+    A connection belongs to a thread. When a request ends, Django closes only the connection of the request's thread.
+    """
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
-        # Daphne cancels a request ten seconds after its client has gone, which would skip the closing.
+        # Daphne cancels a request ten seconds after its client has gone, and then Django would not close it.
         await asyncio.shield(super().__call__(scope, receive, send))
 
     async def handle(self, scope: Any, receive: Any, send: Any) -> None:
@@ -38,7 +39,7 @@ class PageHandler(ASGIHandler):
             raise
 
     async def _get_response_async(self, request: HttpRequest) -> HttpResponseBase:
-        """Django would render the 403 and 404 pages, which name the visitor, on another thread."""
+        """Django would render the 403 and 404 pages, which load the user, on another thread."""
         try:
             response: HttpResponseBase = await super()._get_response_async(request)  # type: ignore[misc]
         except Exception as error:
@@ -52,7 +53,7 @@ class _NoSuchSocket(AsyncWebsocketConsumer):
 
 
 SOCKETS: Final[dict[str, Any]] = {
-    r"^ws/v1/tables/(?P<table_id>[A-Za-z0-9]{1,32})/\Z": TableConsumer,
+    r"^ws/v1/tables/(?P<table_id>[A-Za-z0-9]{1,32})/\Z": ChatTableConsumer,
     r"^ws/v1/me/\Z": CallConsumer,
     r"": _NoSuchSocket,
 }

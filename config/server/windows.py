@@ -14,7 +14,7 @@ _PAUSE_SECONDS: Final = 0.005
 
 
 class BatchSelector(selectors.SelectSelector):
-    """With more sockets than one call takes, it asks about a batch at a time, and sleeps briefly if none is ready."""
+    """If there are too many sockets for one select(), it polls them in batches, and sleeps briefly if none is ready."""
 
     def _select(
         self, readers: Iterable[int], writers: Iterable[int], _errors: object, timeout: float | None = None
@@ -27,7 +27,7 @@ class BatchSelector(selectors.SelectSelector):
             to_read, to_write = readers[start : start + _BATCH], writers[start : start + _BATCH]
             can_read, can_write, failed = select.select(to_read, to_write, to_write, timeout if is_one_call else 0)
             readable += can_read
-            writable += can_write + failed  # which is how Windows reports a connection that could not be made
+            writable += can_write + failed  # Windows reports a failed connect() in the third list
         if not (is_one_call or readable or writable):
             time.sleep(_PAUSE_SECONDS if timeout is None else min(timeout, _PAUSE_SECONDS))
         return readable, writable, []

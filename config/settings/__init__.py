@@ -20,7 +20,7 @@ SOURCE_DIR = PACKAGE_DIR.parent
 
 DIZHU_HOME = home.location()
 DIZHU_PACE: float = max(0.0, env.float("DIZHU_PACE", default=1.0))
-DIZHU_SETTINGS_MAX_AGE: float = 1  # seconds for which a process trusts its copy of the admin's settings
+DIZHU_SETTINGS_MAX_AGE: float = 1  # seconds for which a process caches the site's settings
 
 DEBUG = env.bool("DIZHU_DEBUG", default=False)
 SECRET_KEY = env.str("DIZHU_SECRET_KEY", default="") or lazy(home.secret_key, str)()
@@ -63,10 +63,16 @@ MIDDLEWARE = [
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "accounts.sanctions.middleware.BarredNoticeMiddleware",
-    "config.ops.metrics.processes.hear_visitors",
+    "config.ops.metrics.processes.online_middleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "accounts.common.error_views.RefusalMiddleware",
+]
+# All the middleware that a live page's poll goes through. See config/server/polls.py.
+DIZHU_POLL_MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "accounts.common.middleware.LanguageMiddleware",
+    "config.ops.metrics.processes.online_middleware",
 ]
 
 ROOT_URLCONF = "config.urls"
@@ -76,7 +82,7 @@ CSRF_FAILURE_VIEW = "accounts.common.error_views.csrf_failure"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
-        # A wheel carries the templates inside this package; a checkout has them beside it.
+        # In a wheel the templates are inside this package. In a checkout they are beside it.
         "DIRS": [PACKAGE_DIR / "templates", SOURCE_DIR / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
@@ -104,10 +110,10 @@ DIZHU_ALLOW_PUBLIC_HTTP = env.bool("DIZHU_ALLOW_PUBLIC_HTTP", default=False)
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = SECURE_SSL_REDIRECT = DIZHU_HTTPS
 SECURE_SSL_HOST = _address.authority if _address else None
 SECURE_REDIRECT_EXEMPT = [r"^healthz\Z"]
-# Under the year that browsers' preload lists ask for, so that nobody can bind the operator's domain for good.
+# Browsers' preload lists require a year. With less, nobody else can put the operator's domain on those lists.
 SECURE_HSTS_SECONDS = 180 * 24 * 3600 if DIZHU_HTTPS else 0
 SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = DIZHU_HTTPS
-# Browsers ignore this header on plain HTTP, and complain of it in the console.
+# Browsers ignore this header on plain HTTP, and log a warning about it.
 SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin" if DIZHU_HTTPS else None
 
 # Data
@@ -117,7 +123,8 @@ _backend = backends.production() if DIZHU_PRODUCTION else backends.embedded(DIZH
 DATABASES = {"default": _backend.database}
 CACHES = {"default": _backend.cache}
 if DIZHU_PRODUCTION:
-    MIDDLEWARE.insert(1, "config.server.redis.outlast_redis")  # before any that uses the cache
+    for _middleware in (MIDDLEWARE, DIZHU_POLL_MIDDLEWARE):
+        _middleware.insert(1, "config.server.redis.cache_fallback_middleware")  # before any that uses the cache
 CHANNEL_LAYERS = {"default": _backend.channel_layer}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
@@ -128,7 +135,7 @@ CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_TASK_PUBLISH_RETRY = False  # the sweeper will queue it again
 CELERY_TASK_IGNORE_RESULT = True
-CELERY_WORKER_PREFETCH_MULTIPLIER = 0  # with a limit, a threaded worker sleeps between batches
+CELERY_WORKER_PREFETCH_MULTIPLIER = 0  # no limit, because with one a threaded worker sleeps between batches
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 
 # Accounts
@@ -141,9 +148,9 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
 LOGIN_URL = "accounts:login"
-SESSION_COOKIE_AGE = 365 * 24 * 3600  # from the last visit: it is all that a guest has
+SESSION_COOKIE_AGE = 365 * 24 * 3600  # from the last visit; a guest has no other way to log in
 
-# An address may be a whole club on one Wi-Fi, so the tight limits are those per name.
+# A whole club on one Wi-Fi shares an IP address, so limits by address are loose, and limits by name are strict.
 DIZHU_ATTEMPT_WINDOW = 300
 # Attempts in the window. Sign-ups and guests are counted by address, the others by account.
 DIZHU_ATTEMPT_LIMITS = {"signup": 600, "guest": 300, "club_roster": 300, "export": 5}
@@ -168,15 +175,15 @@ REST_FRAMEWORK = {
     "DEFAULT_PARSER_CLASSES": ["accounts.common.json.JSONParser"],
     "DEFAULT_PAGINATION_CLASS": "accounts.common.api.Pages",
     "DEFAULT_THROTTLE_CLASSES": ["accounts.common.limits.RequestsPerSecond"],
-    "DEFAULT_SCHEMA_CLASS": "config.openapi.schema.Operation",
+    "DEFAULT_SCHEMA_CLASS": "config.openapi.schema.OperationSchema",
     "EXCEPTION_HANDLER": "accounts.common.error_views.handle_exception",
     "NUM_PROXIES": 0,
 }
 SPECTACULAR_SETTINGS = SPECTACULAR
-KNOX_TOKEN_MODEL = "knox.AuthToken"  # a migration that points at it asks for this
+KNOX_TOKEN_MODEL = "knox.AuthToken"  # needed by a migration with a foreign key to that model
 REST_KNOX = {
     "AUTH_HEADER_PREFIX": "Bearer",
-    # A token ends after a year without use; its use is noted once in five minutes.
+    # A token expires after a year without use. Its expiry is extended at most once in five minutes.
     "TOKEN_TTL": timedelta(days=365),
     "AUTO_REFRESH": True,
     "MIN_REFRESH_INTERVAL": 300,
@@ -206,13 +213,13 @@ CONTENT_SECURITY_POLICY = {
     },
 }
 
-DEFAULT_EXCEPTION_REPORTER = "config.server.logs.DiscreetReporter"
+DEFAULT_EXCEPTION_REPORTER = "config.server.logs.RedactingReporter"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {
         "line": {
-            "class": "config.server.logs.DiscreetFormatter",
+            "class": "config.server.logs.RedactingFormatter",
             "format": "{asctime} {levelname} {name}: {message}",
             "style": "{",
         },

@@ -1,4 +1,4 @@
-"""Where a site keeps its data and messages: in one process on SQLite, or on PostgreSQL and Redis."""
+"""The two backends: embedded (SQLite and one process's memory) and production (PostgreSQL and Redis)."""
 
 import os
 import ssl
@@ -12,7 +12,7 @@ _SQLITE_PRAGMAS: Final = (
     "journal_mode=WAL",
     "synchronous=FULL",  # a commit is on the disk before it returns
     "fullfsync=ON",  # on macOS, a plain fsync stops at the drive's cache
-    "wal_autocheckpoint=0",  # SQLite's own can lose a commit: see config.runtime.database.checkpoint
+    "wal_autocheckpoint=0",  # automatic checkpoints can lose a commit: see config.ops.database.checkpoint
 )
 
 
@@ -30,7 +30,7 @@ def is_production() -> bool:
 
 
 def misconfiguration() -> str | None:
-    """What would keep the settings from loading, in one line."""
+    """A one-line message if DATABASE_URL or REDIS_URL cannot be used."""
     database_url, redis_url = os.environ.get("DATABASE_URL", ""), os.environ.get("REDIS_URL", "")
     if not database_url and not redis_url:
         return None
@@ -70,9 +70,9 @@ def embedded(home: Path) -> Backend:
 
 def production() -> Backend:
     redis_url = os.environ["REDIS_URL"]
-    patience = {"socket_timeout": 5, "socket_connect_timeout": 2}
+    timeouts = {"socket_timeout": 5, "socket_connect_timeout": 2}
     database = environ.Env.db_url_config(os.environ["DATABASE_URL"])
-    # Without a short limit the pool backs off for minutes, and would stay away long after PostgreSQL is back.
+    # Without a short reconnect_timeout the pool backs off for minutes, and reconnects long after PostgreSQL is back.
     pool = {"min_size": 2, "max_size": 16, "timeout": 5, "reconnect_timeout": 1}
     database["OPTIONS"] = {"connect_timeout": 3, **database.get("OPTIONS", {}), "pool": pool}
     # Whatever the server's own default, a commit is on the disk before it returns.
@@ -81,9 +81,9 @@ def production() -> Backend:
     tls = {"ssl_cert_reqs": ssl.CERT_REQUIRED, "ssl_check_hostname": True}
     return Backend(
         database=database,
-        cache={"BACKEND": "config.server.redis.SharedRedisCache", "LOCATION": redis_url, "OPTIONS": patience},
+        cache={"BACKEND": "config.server.redis.SharedRedisCache", "LOCATION": redis_url, "OPTIONS": timeouts},
         channel_layer={"BACKEND": "config.server.redis.SharedChannelLayer", "CONFIG": {"url": redis_url}},
         broker_url=redis_url,
-        broker_options={**patience, "max_retries": 0},  # nobody waits to queue a task: the sweeper will do it again
+        broker_options={**timeouts, "max_retries": 0},  # no retry, because the sweeper queues the task again
         broker_tls=tls if redis_url.startswith("rediss://") else None,
     )

@@ -1,4 +1,4 @@
-"""Mistakes in the environment that would keep the settings from loading. No line repeats a value: it may be secret."""
+"""Checking environment variables before the settings load. No message shows a value, because it may be secret."""
 
 import math
 import os
@@ -30,7 +30,7 @@ def _service_urls() -> None:
 def _is_well_formed(url: str) -> bool:
     try:
         parts = urlsplit(url)
-        # A stray delimiter in a password pushes the rest of it into the path, whence errors would repeat it.
+        # An unescaped delimiter in a password moves the rest of it into the path, and error messages show the path.
         return parts.port != 0 and "@" not in parts.path + parts.query + parts.fragment
     except ValueError:
         return False

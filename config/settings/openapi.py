@@ -1,3 +1,5 @@
+"""The settings of drf-spectacular, which generates the OpenAPI schema."""
+
 from typing import Any
 
 _INTRODUCTION = """\

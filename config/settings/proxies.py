@@ -13,7 +13,7 @@ _LOOPBACK_NAMES = ["localhost", "127.0.0.1", "[::1]"]
 
 
 class Address(NamedTuple):
-    """Spelled as a browser sends it: in lower case and ASCII, without the scheme's own port."""
+    """The site's address as a browser sends it: in lower-case ASCII, without a default port."""
 
     scheme: str
     host: str
@@ -25,7 +25,7 @@ class Address(NamedTuple):
 
 
 def address() -> Address | None:
-    """Raises `ValueError`, worded for the operator."""
+    """`DIZHU_URL`, if it is set. Raises `ValueError` with a message for the operator."""
     url = os.environ.get("DIZHU_URL", "").strip()
     try:
         return _parse(url) if url else None
@@ -36,13 +36,13 @@ def address() -> Address | None:
 def allowed_hosts() -> list[str]:
     named = _listed("DIZHU_ALLOWED_HOSTS")
     if public := address():
-        return [public.host, *named, *_LOOPBACK_NAMES]  # health checks come by loopback
-    # A LAN address cannot be known ahead, and the site sends no mail that a forged Host could poison.
+        return [public.host, *named, *_LOOPBACK_NAMES]  # health checks use the loopback address
+    # We cannot know the LAN address in advance. A forged Host header does no harm, because the site sends no e-mail.
     return named or ["*"]
 
 
 def trusted_proxies() -> list[Network]:
-    """Raises `ValueError`, worded for the operator."""
+    """Raises `ValueError` with a message for the operator."""
     try:
         return [ipaddress.ip_network(entry, strict=False) for entry in _listed("DIZHU_TRUSTED_PROXIES")]
     except ValueError:

@@ -1,1 +1,1 @@
-"""Tags for the head of any page."""
+"""Template tags for a page's <head>."""

@@ -1,3 +1,5 @@
+"""Tags that load JavaScript modules and their translations."""
+
 from functools import cache
 
 from django import template
@@ -14,21 +16,21 @@ register = template.Library()
 
 @register.simple_tag
 def module(entry: str, *imported_later: str) -> SafeString:
-    """Runs a module, and announces all that it will import, which a browser would otherwise find a level at a time."""
-    return (_module_tags if settings.DEBUG else _kept_module_tags)(entry, *imported_later)
+    """Run a module, and preload all its imports. Otherwise the browser needs a round trip for each level."""
+    return (_module_tags if settings.DEBUG else _cached_module_tags)(entry, *imported_later)
 
 
 @register.simple_tag
 def catalog() -> SafeString:
-    """Gives `gettext` to the modules that follow it."""
+    """Load the translations, and define `gettext` for the modules that follow."""
     name = texts.catalog_name(get_language() or settings.LANGUAGE_CODE)
     return format_html('<script defer src="{}"></script>', static(name))
 
 
 def _module_tags(entry: str, *imported_later: str) -> SafeString:
     imported = ((static(name),) for name in texts.modules_under(entry, *imported_later)[1:])
-    announcements = format_html_join("", '<link rel="modulepreload" href="{}">', imported)
-    return format_html('<script type="module" src="{}"></script>{}', static(entry), announcements)
+    preloads = format_html_join("", '<link rel="modulepreload" href="{}">', imported)
+    return format_html('<script type="module" src="{}"></script>{}', static(entry), preloads)
 
 
-_kept_module_tags = cache(_module_tags)
+_cached_module_tags = cache(_module_tags)

@@ -5,9 +5,8 @@ from typing import Any
 
 from django.core.management import BaseCommand
 
-from config.ops import database as ops_database
 from config.ops import doctor
-from config.ops.database import use_one_connection
+from config.ops.database import describe_error, use_one_connection
 
 
 class Command(BaseCommand):
@@ -20,24 +19,26 @@ class Command(BaseCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         use_one_connection()
         self._all_is_well = True
-        self._examine("the data folder", doctor.data_folder)
-        self._examine("the secret key", doctor.secret_key)
-        self._examine("debugging", doctor.debugging)
-        self._examine("HTTPS", doctor.https)
-        database = self._examine("the disk", doctor.disk_space) and self._examine("the database", doctor.database)
-        redis = self._examine("Redis", doctor.redis)
-        self._examine("the processes", lambda: doctor.watch(options["wait"], database=database, redis=redis))
+        self._report("the data folder", doctor.check_data_folder)
+        self._report("the secret key", doctor.check_secret_key)
+        self._report("debugging", doctor.check_debugging)
+        self._report("HTTPS", doctor.check_https)
+        has_disk_space = self._report("the disk", doctor.check_disk_space)
+        database = has_disk_space and self._report("the database", doctor.check_database)
+        redis = self._report("Redis", doctor.check_redis)
+        self._report("the processes", lambda: doctor.check_processes(options["wait"], database=database, redis=redis))
         if database:
-            self._examine("the ledger", doctor.ledger)
+            self._report("the ledger", doctor.check_ledger)
         if not self._all_is_well:
             sys.exit(1)
         self.stdout.write("All is well.")
 
-    def _examine(self, subject: str, check: Callable[[], Iterable[str]]) -> bool:
+    def _report(self, subject: str, check: Callable[[], Iterable[str]]) -> bool:
+        """Print what `check` finds, and return True if it finds nothing."""
         try:
             findings = list(check())
-        except Exception as error:  # a store may fail at any moment, and the other checks are still wanted
-            findings = [f"Could not examine {subject} ({ops_database.reason(error)}). Put that right, and try again."]
+        except Exception as error:  # the database or Redis may fail at any moment, and the other checks must still run
+            findings = [f"Could not examine {subject} ({describe_error(error)}). Put that right, and try again."]
         for finding in findings:
             self.stdout.write(finding)
             self._all_is_well = False

@@ -7,7 +7,7 @@ from config.ops.backups import rows
 
 class Command(migrate.Command):
     def handle(self, *args: Any, **options: Any) -> None:
-        """On SQLite, Django alters a table by copying it, and the copy would give out the ids of deleted rows."""
+        """Keep each table's last id. On SQLite, Django alters a table by copying it, and the copy could reuse ids."""
         used = rows.last_ids()
         try:
             super().handle(*args, **options)

@@ -33,4 +33,4 @@ class Command(serve.Command):
             self.serve(host, port)
         except CommandError as error:
             self.stderr.write(str(error))
-            os._exit(1)  # the reloader runs us in a thread, which cannot end the process any other way
+            os._exit(1)  # the reloader runs this in a thread, where sys.exit would end only the thread

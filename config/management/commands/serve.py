@@ -8,11 +8,13 @@ from django.core.management import BaseCommand, CommandError
 from django.db import DatabaseError, connection
 from filelock import Timeout
 
+from config import schedule
 from config.admin import first_admin
 from config.ops import database
-from config.server import address, background, proxies
-from config.settings import home
-from config.settings import proxies as settings_proxies
+from config.schedule import Process
+from config.server import address, background
+from config.server.proxies import untrusted_proxy_file
+from config.settings import home, proxies
 from tables.live import clock
 
 
@@ -34,21 +36,19 @@ class Command(BaseCommand):
         worker = None
         if settings.DIZHU_PRODUCTION:
             self._prepare_data()
-            background.start_pool_checks()
-            background.start_disk_probe()
         else:
-            self._claim_data_folder()
+            self._lock_data_folder()
             self._prepare_data()
             worker = background.start_worker()
-            background.start_sweepers()
-            background.start_checkpoints()
+            schedule.start(Process.BEAT | Process.WORKER)
+        # These modules are imported late, because importing Daphne installs Twisted's reactor.
         if sys.platform == "win32":
             import_module("config.server.windows").install_reactor()
         import_module("config.server.web").run(reserved, when_ready=lambda: self._welcome(host, port))
         if worker:
             background.stop_worker(worker)
 
-    def _claim_data_folder(self) -> None:
+    def _lock_data_folder(self) -> None:
         self._lock = home.lock()
         try:
             self._lock.acquire(blocking=False)
@@ -56,11 +56,11 @@ class Command(BaseCommand):
             raise CommandError(f"Another Dizhu is already serving from {settings.DIZHU_HOME}.") from None
 
     def _prepare_data(self) -> None:
-        str(settings.SECRET_KEY)  # made now, so that a backup has it
-        proxies.untrusted_proxy_file().unlink(missing_ok=True)  # the settings may have been put right
+        str(settings.SECRET_KEY)  # generate it now, so that a backup can include it
+        untrusted_proxy_file().unlink(missing_ok=True)  # the operator may have fixed the settings
         try:
             database.migrate()
-            if not settings.DIZHU_PRODUCTION:  # there, others may have been serving all along
+            if not settings.DIZHU_PRODUCTION:  # in production, other processes may have kept serving
                 clock.give_time_back()
             self._setup_path = first_admin.new_link() if first_admin.is_needed() else None
         except DatabaseError as error:
@@ -68,10 +68,10 @@ class Command(BaseCommand):
         connection.close()
 
     def _welcome(self, host: str, port: int) -> None:
-        background.start_pulse()
+        schedule.start(Process.WEB)  # only now, because the pulse means that players can reach us
         lines = [address.welcome(host, port, sys.stdout.encoding)]
         if self._setup_path:
-            site = settings_proxies.address()
+            site = proxies.address()
             origin = site.origin if site else address.own_origin(host, port)
             lines.append(f"This site has no admin yet. Create one, within a day, at {origin}{self._setup_path}")
         self.stdout.write("\n".join(lines))

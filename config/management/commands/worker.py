@@ -3,7 +3,9 @@ from typing import Any
 
 from django.core.management import CommandError
 
+from config import schedule
 from config.celery import QUEUES
+from config.schedule import Process
 from config.server import background
 from config.server.background import ProductionCommand
 
@@ -18,7 +20,7 @@ class Command(ProductionCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         queues = options["queue"] or QUEUES
         worker = background.start_worker(queues, max(1, options["threads"]))
-        background.start_pool_checks()
+        schedule.start(Process.WORKER)
         if not self.run_until_stopped(f"Dizhu's worker is ready for: {', '.join(queues)}", worker.is_alive):
             raise CommandError("The worker has failed.")
         background.stop_worker(worker)

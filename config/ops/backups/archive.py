@@ -13,15 +13,15 @@ import msgspec
 from config.settings import home
 
 FORMAT: Final = 1
-_LONGEST_HEADER: Final = 1024 * 1024
+_MAX_HEADER_BYTES: Final = 1024 * 1024
 
 
 class BackupError(Exception):
-    """Worded for the operator, in one line."""
+    """Its message is one line for the operator."""
 
 
 class _Preamble(msgspec.Struct, tag="dizhu-backup"):
-    """What every format's header begins with."""
+    """The part of the header that is the same in every format."""
 
     format: int
 
@@ -48,9 +48,9 @@ _body = msgspec.json.Decoder(Rows | End)
 
 
 def write(path: Path, header: Header, batches: Iterable[Rows]) -> int:
-    """Returns the number of rows."""
+    """Write the file atomically, and return the number of rows."""
     row_count = 0
-    with home.written_aside(path) as draft, gzip.open(draft, "wb", compresslevel=3) as stream:
+    with home.atomic_write(path) as draft, gzip.open(draft, "wb", compresslevel=3) as stream:
         stream.write(msgspec.json.encode(header) + b"\n")
         for batch in batches:
             stream.write(msgspec.json.encode(batch) + b"\n")
@@ -61,17 +61,17 @@ def write(path: Path, header: Header, batches: Iterable[Rows]) -> int:
 
 def read_header(path: Path) -> Header:
     with _opened(path) as stream:
-        line = stream.readline(_LONGEST_HEADER)
+        line = stream.readline(_MAX_HEADER_BYTES)
         if msgspec.json.decode(line, type=_Preamble).format > FORMAT:
             raise BackupError(f"{path} was made by a newer Dizhu. Upgrade this one first.")
         return msgspec.json.decode(line, type=Header)
 
 
 def read_rows(path: Path) -> Iterator[Rows]:
-    """Damage may show only at the end, where gzip's checksum and our count are."""
+    """This may raise `BackupError` after the last batch, because gzip's checksum and our row count come at the end."""
     row_count = 0
     with _opened(path) as stream:
-        stream.readline(_LONGEST_HEADER)
+        stream.readline(_MAX_HEADER_BYTES)
         while isinstance(part := _body.decode(stream.readline()), Rows):
             row_count += len(part.values)
             yield part

@@ -21,19 +21,60 @@ from config.ops.backups.archive import BackupError, Header
 from config.ops.database import REMOVED_APPS
 from config.settings import home
 
-# A backup that recorded no sequences may have had deleted rows above its highest ids, so we leave room for them.
+# Old backups have no `last_ids`. Rows above their highest ids may have been deleted, so we skip this many ids.
 _ROOM_FOR_DELETED_ROWS: Final = 1_000_000
-_NEVER_DELETED: Final = {"tables_hand", "tables_ledgerentry"}  # and the admin reads these by ranges of ids
+_NEVER_DELETED: Final = {"tables_hand", "tables_ledgerentry"}  # no gap here: the admin reads these by id range
 
 
-# WAS: The database that a restore replaces: whether it may be, and how to do it all or not at all.
+def restore(path: Path, *, replace: bool) -> Header:
+    """Replace the site with the backup at `path`. If this raises `BackupError`, nothing has changed."""
+    header = archive.read_header(path)
+    if database.unknown_migrations(set(header.migrations), MigrationLoader(None)):
+        raise BackupError(f"{path} was made by a newer Dizhu ({header.version}). Upgrade this one first.")
+    archive.verify(path)
+    with _exclusive_access():
+        if not replace and _holds_data():
+            raise BackupError(f"There is already a site {database.database_place()}. To erase it, add --replace.")
+        used_here = _current_last_ids()  # ids given out since the backup must not be reused either
+        try:
+            with _new_database():
+                _rebuild(path, header)
+                rows.skip_past(_used_in_backup(header))
+                rows.skip_past(used_here)
+        except (DataError, IntegrityError, KeyError, TypeError, ValidationError, ValueError) as error:
+            raise BackupError(
+                f"The rows in {path} do not fit this database ({database.describe_error(error)})."
+            ) from None
+        home.store_secret_key(header.secret_key)
+        database.migrate()
+        connection.close()
+    return header
+
+
+def _used_in_backup(header: Header) -> dict[str, int]:
+    if header.last_ids is not None:
+        return header.last_ids
+    highest = rows.last_ids()
+    return {table: last + _ROOM_FOR_DELETED_ROWS for table, last in highest.items() if table not in _NEVER_DELETED}
+
+
+def _rebuild(path: Path, header: Header) -> None:
+    """Apply exactly the backup's migrations, and load its rows."""
+    executor = MigrationExecutor(connection)
+    graph = executor.loader.graph
+    targets = [(app, name) for app, name in header.migrations if app not in REMOVED_APPS]
+    steps = dict.fromkeys(step for key in targets for step in graph.forwards_plan(key))
+    state = executor.migrate(targets, plan=[(graph.nodes[step], False) for step in steps])
+    batches = (batch for batch in archive.read_rows(path) if batch.model.split(".")[0] not in REMOVED_APPS)
+    with transaction.atomic():
+        rows.load(state.apps, batches)
 
 
 @contextmanager
-def alone() -> Iterator[None]:
-    """Raises `BackupError` if the site is live."""
+def _exclusive_access() -> Iterator[None]:
+    """Raise `BackupError` if the site is running."""
     if settings.DIZHU_PRODUCTION:
-        _await_no_other_client()
+        _wait_for_other_clients_to_leave()
         yield
         return
     try:
@@ -44,8 +85,8 @@ def alone() -> Iterator[None]:
         yield
 
 
-def holds_data() -> bool:
-    """Nothing is made without an account, whereas merely starting a site fills tables with bookkeeping."""
+def _holds_data() -> bool:
+    """Look only for users. All real data needs a user, while just starting a site adds rows to other tables."""
     if database.has_no_database():
         return False
     try:
@@ -53,10 +94,10 @@ def holds_data() -> bool:
     except DatabaseError:
         if settings.DIZHU_PRODUCTION:
             raise
-        return True  # a damaged file may still be worth something
+        return True  # the operator may still want a damaged file
 
 
-def last_ids() -> dict[str, int]:
+def _current_last_ids() -> dict[str, int]:
     """Empty if the database is absent or damaged."""
     with suppress(DatabaseError):
         if not database.has_no_database():
@@ -64,8 +105,8 @@ def last_ids() -> dict[str, int]:
     return {}
 
 
-def replaced() -> AbstractContextManager[None]:
-    """Inside, the database is blank. It takes the place of the old one only if the block ends well."""
+def _new_database() -> AbstractContextManager[None]:
+    """Inside the block, the database is empty. It replaces the old one only if the block succeeds."""
     return _in_one_transaction() if settings.DIZHU_PRODUCTION else _in_another_file()
 
 
@@ -81,12 +122,12 @@ def _in_one_transaction() -> Iterator[None]:
 @contextmanager
 def _in_another_file() -> Iterator[None]:
     path = database.sqlite_file()
-    with home.written_aside(path) as draft:
+    with home.atomic_write(path) as draft:
         _switch_to(draft)
         try:
             yield
         finally:
-            _switch_to(path)  # closing also folds the draft's write-ahead log into it
+            _switch_to(path)  # closing the connection also checkpoints the draft
         for suffix in ("-wal", "-shm"):  # SQLite would apply a killed server's log to the new file
             Path(f"{path}{suffix}").unlink(missing_ok=True)
 
@@ -96,8 +137,8 @@ def _switch_to(path: Path) -> None:
     connection.settings_dict["NAME"] = path
 
 
-def _await_no_other_client() -> None:
-    """Those of a site that was stopped just now take a moment to go."""
+def _wait_for_other_clients_to_leave() -> None:
+    """If the site has just been stopped, its connections take a moment to close."""
     query = """SELECT count(*) FROM pg_stat_activity
                WHERE datname = current_database() AND pid <> pg_backend_pid() AND usename IS NOT NULL"""
     for _attempt in range(15):
@@ -110,47 +151,6 @@ def _await_no_other_client() -> None:
 
 
 def _our_tables() -> set[str]:
-    """By prefix, so that a newer version's are among them, and another program's are not."""
+    """Match by prefix, to include a newer version's tables and leave out another program's."""
     prefixes = ("django_", *(f"{app.label}_" for app in apps.get_app_configs()))
     return {table for table in connection.introspection.table_names() if table.startswith(prefixes)}
-
-
-def restore(path: Path, *, replace: bool) -> Header:
-    """Nothing has changed if this raises `BackupError`."""
-    header = archive.read_header(path)
-    if database.unknown_migrations(set(header.migrations), MigrationLoader(None)):
-        raise BackupError(f"{path} was made by a newer Dizhu ({header.version}). Upgrade this one first.")
-    archive.verify(path)
-    with alone():
-        if not replace and holds_data():
-            raise BackupError(f"There is already a site {database.database_place()}. To erase it, add --replace.")
-        used_here = last_ids()  # rows made since the backup are deleted rows too
-        try:
-            with replaced():
-                _rebuild(path, header)
-                rows.skip_past(_used_in_backup(header))
-                rows.skip_past(used_here)
-        except (DataError, IntegrityError, KeyError, TypeError, ValidationError, ValueError) as error:
-            raise BackupError(f"The rows in {path} do not fit this database ({database.reason(error)}).") from None
-        home.store_secret_key(header.secret_key)
-        database.migrate()
-        connection.close()
-    return header
-
-
-def _used_in_backup(header: Header) -> dict[str, int]:
-    if header.last_ids is not None:
-        return header.last_ids
-    highest = rows.last_ids()
-    return {table: last + _ROOM_FOR_DELETED_ROWS for table, last in highest.items() if table not in _NEVER_DELETED}
-
-
-def _rebuild(path: Path, header: Header) -> None:
-    executor = MigrationExecutor(connection)
-    graph = executor.loader.graph
-    targets = [(app, name) for app, name in header.migrations if app not in REMOVED_APPS]
-    steps = dict.fromkeys(step for key in targets for step in graph.forwards_plan(key))
-    state = executor.migrate(targets, plan=[(graph.nodes[step], False) for step in steps])
-    batches = (batch for batch in archive.read_rows(path) if batch.model.split(".")[0] not in REMOVED_APPS)
-    with transaction.atomic():
-        rows.load(state.apps, batches)

@@ -1,6 +1,6 @@
-"""Every row of every model, out of a database and into one.
+"""Reading and writing every row of every model, and each table's last id.
 
-The models are those that the migrations describe, not today's, so any older schema can be read and written.
+The models come from the migrations, not from today's code, so that any older schema can be read and written.
 """
 
 from collections.abc import Iterable, Iterator, Mapping
@@ -16,6 +16,7 @@ from django.db.models import Field, JSONField, Model
 from config.ops.backups.archive import Rows
 
 _BATCH: Final = 1000
+_NOT_BACKED_UP: Final = {"site.storedanswer"}  # a restored site must not repeat its answers to earlier requests
 
 _POSTGRESQL_SEQUENCES = """
     SELECT owner.relname, dependency.objid, coalesce(pg_sequence_last_value(dependency.objid), 0)
@@ -31,12 +32,10 @@ _SQLITE_SEQUENCES = """
 """
 
 
-# WAS: Every row of every model, out of a database and into one.
-# WAS: The models are those that the migrations describe, not today's, so any older schema can be read and written.
-
-
 def dump(apps: Apps) -> Iterator[Rows]:
     for label, model in _stored_models(apps).items():
+        if label in _NOT_BACKED_UP:
+            continue
         fields = [field.attname for field in _stored_fields(model)]
         rows = model._base_manager.order_by("pk").values_list(*fields).iterator(chunk_size=_BATCH)
         while batch := list(islice(rows, _BATCH)):
@@ -44,10 +43,10 @@ def dump(apps: Apps) -> Iterator[Rows]:
 
 
 def load(apps: Apps, batches: Iterable[Rows]) -> None:
-    """Needs a transaction, in which foreign keys are checked only at the end. Whatever the tables held is lost."""
+    """Replace all rows with these. Call it in a transaction, so that foreign keys are checked only at the end."""
     models = _stored_models(apps)
     tables = [model._meta.db_table for model in models.values()]
-    connection.check_constraints()  # which leaves them all deferred; migrating makes some immediate on PostgreSQL
+    connection.check_constraints()  # this also defers them all again; on PostgreSQL, migrating made some immediate
     # A migration may have added rows, and the backup has those too.
     connection.ops.execute_sql_flush(connection.ops.sql_flush(no_style(), tables))
     for batch in batches:
@@ -59,17 +58,17 @@ def load(apps: Apps, batches: Iterable[Rows]) -> None:
 
 
 def _insert(model: type[Model], batch: Rows) -> None:
-    """In SQL, because the ORM would stamp `auto_now` fields afresh."""
+    """Use SQL, because the ORM would overwrite `auto_now` fields."""
     by_name = {field.attname: field for field in _stored_fields(model)}
     fields = [by_name[name] for name in batch.fields]
     quote = connection.ops.quote_name
-    columns, blanks = ", ".join(quote(str(field.column)) for field in fields), ", ".join(["%s"] * len(fields))
+    columns, placeholders = ", ".join(quote(str(field.column)) for field in fields), ", ".join(["%s"] * len(fields))
     database = connections[DEFAULT_DB_ALIAS]  # `connection` would look this up again for each value
     rows = [
         [_prepared(field, value, database) for field, value in zip(fields, row, strict=True)] for row in batch.values
     ]
     with connection.cursor() as cursor:
-        cursor.executemany(f"INSERT INTO {quote(model._meta.db_table)} ({columns}) VALUES ({blanks})", rows)
+        cursor.executemany(f"INSERT INTO {quote(model._meta.db_table)} ({columns}) VALUES ({placeholders})", rows)
 
 
 def _prepared(field: "Field[Any, Any]", value: object, database: BaseDatabaseWrapper) -> Any:
@@ -87,16 +86,13 @@ def _stored_fields(model: type[Model]) -> list["Field[Any, Any]"]:
     return [field for field in model._meta.local_fields if field.column and not getattr(field, "generated", False)]
 
 
-# WAS: The last id that each table has given out. Links and the audit log keep ids, so none may be given twice.
-
-
 def last_ids() -> dict[str, int]:
-    """By table name."""
+    """The last id that each table has given out, by table name."""
     return {table: last for table, _sequence, last in _sequences()}
 
 
 def skip_past(used: Mapping[str, int]) -> None:
-    """Each of these tables will give only ids above its number. No sequence goes back."""
+    """Make each table's next id higher than its number in `used`. Links and the audit log keep old ids."""
     behind = [(sequence, used[table]) for table, sequence, last in _sequences() if last < used.get(table, 0)]
     with connection.cursor() as cursor:
         for sequence, last in behind:

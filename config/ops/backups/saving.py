@@ -20,8 +20,8 @@ from config.settings import home
 
 
 def back_up(path: Path) -> int:
-    """Returns the number of rows."""
-    _protect(path)
+    """Write a backup to `path`, and return the number of rows."""
+    _require_safe_to_overwrite(path)
     no_site = BackupError(f"There is no site {database.database_place()} to back up.")
     if database.has_no_database():
         raise no_site
@@ -38,8 +38,8 @@ def back_up(path: Path) -> int:
         return archive.write(path, header, rows.dump(loader.project_state(migrations).apps))
 
 
-def _protect(path: Path) -> None:
-    """A slip of the hand must not put the backup in place of the database, or of anything else."""
+def _require_safe_to_overwrite(path: Path) -> None:
+    """A typing mistake must not overwrite the database, or any file that is not a backup."""
     is_placeholder = path.is_file() and not path.stat().st_size and path.resolve().parent != home.location().resolve()
     if path.exists() and not is_placeholder and not (path.is_file() and _is_backup(path)):
         raise BackupError(f"{path} exists and is not a Dizhu backup. Choose another name.")
@@ -61,10 +61,10 @@ def _secret_key() -> str:
 
 @contextmanager
 def _snapshot() -> Iterator[None]:
-    """Every query sees the same moment, and no writer waits."""
+    """A transaction in which every query sees the same data, and which blocks no writer."""
     if connection.vendor == "sqlite":
         connection.close()
-        connection.settings_dict["OPTIONS"]["transaction_mode"] = "DEFERRED"  # the site's own takes the write lock
+        connection.settings_dict["OPTIONS"]["transaction_mode"] = "DEFERRED"  # the usual IMMEDIATE takes the write lock
     with transaction.atomic():
         if connection.vendor == "postgresql":
             with connection.cursor() as cursor:
@@ -73,7 +73,7 @@ def _snapshot() -> Iterator[None]:
 
 
 class BackupCommand(BaseCommand):
-    """Takes a file, and fails in one line."""
+    """The base of `backup` and `restore`. It takes a file name, and reports any failure in one line."""
 
     requires_system_checks = []
 
@@ -90,4 +90,4 @@ class BackupCommand(BaseCommand):
             raise CommandError(database.unusable(error)) from None
         except OSError as error:
             place = Path(error.filename or options["file"]).absolute().parent
-            raise CommandError(f"Cannot read or write in {place} ({database.reason(error)}).") from None
+            raise CommandError(f"Cannot read or write in {place} ({database.describe_error(error)}).") from None

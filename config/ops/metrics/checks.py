@@ -17,49 +17,47 @@ from tables.live.table import Damaged, current
 from tables.models import LedgerEntry, Table, Work
 from tournaments.models import Tournament
 
-STRETCH: Final = 5000  # hands
-_KEY: Final = "ledger:check"
-_MOST_KEPT: Final = 1000
-_HURRY_SECONDS: Final = 2
-
+LEDGER_BATCH: Final = 5000  # hands in one query
 STUCK_AFTER: Final = timedelta(seconds=30)
-_DAMAGED: Final = "tables:damaged"
+
+_LEDGER_KEY: Final = "ledger:check"
+_MAX_UNBALANCED: Final = 1000
+_FIRST_PASS_SECONDS: Final = 2
+
+_DAMAGED_KEY: Final = "tables:damaged"
 _QUIET_AFTER: Final = timedelta(seconds=15)
-_MOST_REPLAYED: Final = 200
-
-
-# WAS: Whether each hand's entries sum to zero, checked a stretch at a time.
+_MAX_REPLAYED: Final = 200
 
 
 class LedgerCheck(NamedTuple):
-    unbalanced: tuple[int, ...] = ()  # hands
-    is_whole: bool = False  # every hand has been looked at
-    next_hand: int = 0
+    unbalanced: tuple[int, ...] = ()  # the ids of hands whose entries do not sum to zero
+    is_whole: bool = False  # whether every hand has been checked at least once
+    next_hand: int = 0  # where the next batch starts
     at: datetime | None = None
 
 
 def latest_ledger_check() -> LedgerCheck:
-    check: LedgerCheck = cache.get(_KEY, LedgerCheck())
+    check: LedgerCheck = cache.get(_LEDGER_KEY, LedgerCheck())
     return check
 
 
 def check_ledger() -> None:
-    """Looks at the newest hands, those found wrong before, and the next stretch of an endless round of the rest.
+    """Check the newest hands, those that were wrong last time, and the next batch of the rest.
 
-    The first round goes on for as many stretches as it has time for.
+    The batches go through the whole ledger and then start again. The first pass takes as many as it has time for.
     """
     wrong, is_whole, start, _at = latest_ledger_check()
     newest = LedgerEntry.objects.aggregate(newest=Max("hand"))["newest"] or 0
-    found = _unbalanced(Q(hand__in=wrong)) | _unbalanced(Q(hand__gt=newest - STRETCH, hand__lte=newest))
-    stop = time.monotonic() + _HURRY_SECONDS
+    found = _unbalanced(Q(hand__in=wrong)) | _unbalanced(Q(hand__gt=newest - LEDGER_BATCH, hand__lte=newest))
+    stop = time.monotonic() + _FIRST_PASS_SECONDS
     while True:
-        found |= _unbalanced(Q(hand__gte=start, hand__lt=start + STRETCH))
-        start += STRETCH
+        found |= _unbalanced(Q(hand__gte=start, hand__lt=start + LEDGER_BATCH))
+        start += LEDGER_BATCH
         if start > newest:
             start, is_whole = 0, True
         if is_whole or time.monotonic() > stop:
             break
-    cache.set(_KEY, LedgerCheck(tuple(sorted(found)[:_MOST_KEPT]), is_whole, start, timezone.now()), None)
+    cache.set(_LEDGER_KEY, LedgerCheck(tuple(sorted(found)[:_MAX_UNBALANCED]), is_whole, start, timezone.now()), None)
 
 
 def _unbalanced(hands: Q) -> set[int]:
@@ -67,12 +65,11 @@ def _unbalanced(hands: Q) -> set[int]:
     return {row["hand"] for row in sums.exclude(total=0)}
 
 
-# WAS: Tables and tournaments that wait for the server, and tables whose record does not replay.
-
-
 class Overdue(NamedTuple):
+    """A table that is waiting for the server."""
+
     table_id: str
-    work: str  # empty if the table has lost track of what it is owed
+    work: str  # empty if the table's `due_work` was lost
     since: datetime
 
 
@@ -81,7 +78,10 @@ def live_tables() -> QuerySet[Table]:
 
 
 def overdue_tables(by: timedelta = timedelta()) -> list[Overdue]:
-    """Longest first. The sweeper puts `due_at` off at each try, so work that keeps failing shows only in its wait."""
+    """The tables whose work is late by more than `by`, the longest wait first.
+
+    The sweeper postpones `due_at` at each try, so work that keeps failing shows only in `waiting_since` or `deadline`.
+    """
     then, pauses = timezone.now() - by, _pauses()
     late = Q(due_at__lt=then) | Q(due_work=Work.TIME_OUT, deadline__lt=then)
     for work, pause in pauses.items():
@@ -89,7 +89,7 @@ def overdue_tables(by: timedelta = timedelta()) -> list[Overdue]:
     rows = live_tables().filter(late).exclude(due_work="", paused=True)
     # An organiser's extra time lengthens the pause before a deal, and only `due_at` shows that.
     rows = rows.exclude(due_work=Work.NEXT_DEAL, added_seconds__gt=0, due_at__gte=then)
-    if current_settings().maintenance:  # which holds deals back on purpose
+    if current_settings().maintenance:  # maintenance mode delays deals on purpose
         rows = rows.exclude(due_work=Work.NEXT_DEAL)
     found = []
     for table_id, work, waiting_since, deadline, due_at in rows.values_list(
@@ -113,15 +113,17 @@ def overdue_tournaments(by: timedelta) -> list[str]:
 
 
 def look_for_damage() -> None:
-    """A damaged table takes no change, so only those that have gone quiet need replaying."""
+    """Find tables whose record does not replay. A damaged table cannot change, so only quiet ones are replayed."""
     quiet = live_tables().filter(waiting_since__lt=timezone.now() - _QUIET_AFTER).order_by("status", "waiting_since")
-    versions = dict(quiet.values_list("id", "version")[:_MOST_REPLAYED])
-    cache.set(_DAMAGED, {table_id: version for table_id, version in versions.items() if _is_damaged(table_id)}, None)
+    versions = dict(quiet.values_list("id", "version")[:_MAX_REPLAYED])
+    cache.set(
+        _DAMAGED_KEY, {table_id: version for table_id, version in versions.items() if _is_damaged(table_id)}, None
+    )
 
 
 def damaged_tables() -> list[str]:
-    """As last found, less those that have changed since."""
-    found: dict[str, int] = cache.get(_DAMAGED, {})
+    """The tables that `look_for_damage` last found, except those that have changed since."""
+    found: dict[str, int] = cache.get(_DAMAGED_KEY, {})
     versions = Table.objects.filter(id__in=found).order_by("waiting_since").values_list("id", "version")
     return [table_id for table_id, version in versions if found[table_id] == version]
 
@@ -136,7 +138,7 @@ def _is_damaged(table_id: str) -> bool:
 
 
 def _pauses() -> dict[str, timedelta]:
-    """How long after `waiting_since` each work falls due, at the latest."""
+    """How long after `waiting_since` each kind of work is due, at the latest."""
     return {
         Work.BOT_TURN: schedule.BOT_PAUSE * settings.DIZHU_PACE,
         Work.SETTLEMENT: timedelta(),

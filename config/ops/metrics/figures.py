@@ -1,10 +1,12 @@
 """All that the dashboard and /metrics show, read in a fixed number of queries. No card or seed is ever loaded."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from typing import Final, NamedTuple
 
 from django.core.cache import cache
+from django.db import InterfaceError, OperationalError
 from django.db.models import Count, Min, Q
 from django.db.models.fields.json import KT
 from django.utils import timezone
@@ -20,62 +22,9 @@ from tables.moderation.services import reports
 from tournaments.models import Tournament
 
 _DAYS: Final = 30
-_COMMITTED_WITHIN: Final = timedelta(minutes=1)
+_COMMITTED_WITHIN: Final = timedelta(minutes=1)  # of a hand's `ended_at`
 _RECOUNT_AFTER_SECONDS: Final = 24 * 3600
-
 _DUE_WITHIN: Final = timedelta(hours=24)
-
-
-# WAS: Hands and sign-ups for each of the last days, in the site's zone.
-
-
-class _Span(NamedTuple):
-    start: datetime
-    end: datetime
-
-    @property
-    def key(self) -> str:
-        return f"hands:{self.start.isoformat()}"
-
-
-def hands_by_day() -> dict[date, int]:
-    """Oldest first. Each day keeps a tally and how far it has counted, so that a hand is looked at only while new."""
-    spans, firm = _spans(), timezone.now() - _COMMITTED_WITHIN
-    tallies = cache.get_many([span.key for span in spans.values()])
-    counts = {}
-    for day, span in spans.items():
-        until, count = tallies.get(span.key, (span.start, 0))
-        if until < (further := min(span.end, firm)):
-            until, count = further, count + _hands_between(until, further)
-            cache.set(span.key, (until, count), _RECOUNT_AFTER_SECONDS)
-        counts[day] = count + (_hands_between(until, span.end) if until < span.end else 0)
-    return counts
-
-
-def sign_ups_by_day() -> dict[date, int]:
-    """Oldest first. Never tallied: a guest who signs up today counts on the day of their first visit."""
-    spans = _spans()
-    members = User.objects.filter(date_joined__gte=spans[min(spans)].start, is_guest=False, is_bot=False)
-    counts = members.aggregate(
-        **{
-            f"on_{day:%Y%m%d}": Count("pk", filter=Q(date_joined__gte=span.start, date_joined__lt=span.end))
-            for day, span in spans.items()
-        }
-    )
-    return dict(zip(spans, counts.values(), strict=True))
-
-
-def _hands_between(start: datetime, end: datetime) -> int:
-    return Hand.objects.filter(counts=True, ended_at__gte=start, ended_at__lt=end).count()
-
-
-def _spans() -> dict[date, _Span]:
-    zone = timezone.get_default_timezone()
-    today = timezone.localdate(timezone=zone)
-    return {
-        day: _Span(datetime.combine(day, time(), zone), datetime.combine(day + timedelta(days=1), time(), zone))
-        for day in (today - timedelta(days=ago) for ago in reversed(range(_DAYS)))
-    }
 
 
 class GameTables(NamedTuple):
@@ -84,8 +33,8 @@ class GameTables(NamedTuple):
 
 
 class Queue(NamedTuple):
-    depth: int | None  # None while the broker is away
-    beat_age: float | None
+    depth: int | None  # None if the broker is down
+    beat_age: float | None  # since a worker last ran a ping from this queue
 
 
 class StuckTable(NamedTuple):
@@ -97,7 +46,7 @@ class StuckTable(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Figures:
-    """Ages are in seconds. A beat that was never heard has none."""
+    """An age is in seconds, or None for something that has never happened."""
 
     at: datetime
     people_online: int
@@ -117,6 +66,14 @@ class Figures:
     ledger: LedgerCheck
     ledger_age: float | None
     stuck_tables: list[StuckTable]
+
+
+def refresh() -> None:
+    """Do the work that is too slow for a page, and cache the results for `gather`."""
+    with suppress(OperationalError, InterfaceError):  # the sweeper already logs that the database is down
+        checks.look_for_damage()
+        checks.check_ledger()
+        hands_by_day()
 
 
 def gather() -> Figures:
@@ -151,6 +108,59 @@ def gather() -> Figures:
     )
 
 
+def hands_by_day() -> dict[date, int]:
+    """The hands that ended on each of the last days, oldest first.
+
+    The cache holds each day's count and the time that it reaches, so only newer hands need counting.
+    """
+    days, committed_until = _last_days(), timezone.now() - _COMMITTED_WITHIN
+    cached = cache.get_many([span.key for span in days.values()])
+    counts = {}
+    for day, span in days.items():
+        until, count = cached.get(span.key, (span.start, 0))
+        if until < (further := min(span.end, committed_until)):
+            until, count = further, count + _hands_between(until, further)
+            cache.set(span.key, (until, count), _RECOUNT_AFTER_SECONDS)
+        counts[day] = count + (_hands_between(until, span.end) if until < span.end else 0)
+    return counts
+
+
+def sign_ups_by_day() -> dict[date, int]:
+    """Oldest first. This is not cached, because a guest who signs up today counts on the day of their first visit."""
+    days = _last_days()
+    members = User.objects.filter(date_joined__gte=days[min(days)].start, is_guest=False, is_bot=False)
+    counts = members.aggregate(
+        **{
+            f"on_{day:%Y%m%d}": Count("pk", filter=Q(date_joined__gte=span.start, date_joined__lt=span.end))
+            for day, span in days.items()
+        }
+    )
+    return dict(zip(days, counts.values(), strict=True))
+
+
+class _Span(NamedTuple):
+    start: datetime
+    end: datetime
+
+    @property
+    def key(self) -> str:
+        return f"hands:{self.start.isoformat()}"
+
+
+def _last_days() -> dict[date, _Span]:
+    """Each day's start and end, in the site's time zone."""
+    zone = timezone.get_default_timezone()
+    today = timezone.localdate(timezone=zone)
+    return {
+        day: _Span(datetime.combine(day, time(), zone), datetime.combine(day + timedelta(days=1), time(), zone))
+        for day in (today - timedelta(days=ago) for ago in reversed(range(_DAYS)))
+    }
+
+
+def _hands_between(start: datetime, end: datetime) -> int:
+    return Hand.objects.filter(counts=True, ended_at__gte=start, ended_at__lt=end).count()
+
+
 def _tables_by_game() -> dict[str, GameTables]:
     groups = checks.live_tables().annotate(game=KT("rules__game")).values_list("game", "status")
     counts = {(game, status): count for game, status, count in groups.annotate(count=Count("*"))}
@@ -167,7 +177,7 @@ def _tournaments() -> list[Tournament]:
 
 
 def _stuck_tables(overdue: list[Overdue]) -> list[StuckTable]:
-    """The damaged first: the rest may yet come right by themselves."""
+    """Damaged tables come first, because the others may still recover by themselves."""
     found = {table_id: StuckTable(table_id, is_damaged=True) for table_id in checks.damaged_tables()}
     now = timezone.now()
     for table_id, work, since in overdue:

@@ -1,13 +1,12 @@
-"""What each process reports through the cache: signs of life, people online and bots' thinking times."""
+"""What each process reports through the cache: that it is alive, who is online, and how busy its worker is.
+
+The `report_` functions are jobs of config/schedule.py. The dashboard, /metrics and the doctor read their reports.
+"""
 
 import secrets
-import threading
-import time
 from collections import Counter
 from collections.abc import Callable
-from contextlib import suppress
 from datetime import datetime
-from functools import wraps
 from typing import Any, Final, Generic, NamedTuple, TypeVar
 
 from asgiref.sync import iscoroutinefunction
@@ -23,153 +22,129 @@ from config.celery import QUEUES, app
 from tables.bots.turns import recent_thinking_times
 from tables.live import presence
 
-POSTING_SECONDS: Final = 3
-_LIFETIME_SECONDS: Final = 5 * POSTING_SECONDS
-_MOST_PROCESSES: Final = 128
+REPORT_SECONDS: Final = 3
+DOCTOR_TASK: Final = "config.answer"
 
-Note = TypeVar("Note")
+_REPORT_TIMEOUT: Final = 5 * REPORT_SECONDS
+_DOCTOR_TIMEOUT: Final = 120
+_MAX_PROCESSES: Final = 128
 
-BEAT_TASK: Final = "config.beat"
-SENDING_SECONDS: Final = 3
-_SWEEPER: Final = "beat:sweeper"
-_LOST_AFTER_SECONDS: Final = 20
+_BEAT_KEY: Final = "alive:beat"
+_SWEEPER_KEY: Final = "alive:sweeper"
 
-_rounds: dict[Callable[[], object], datetime | None] = {}  # when each of this process's sweeps last came through
-
-ANSWER_TASK: Final = "config.answer"
-_BEAT_KEY: Final = "doctor:beat"
-_SIGN_SECONDS: Final = 120
-
-
-# WAS: A place in the cache where each process pins up what only its own memory knows.
-
-
-class Board(Generic[Note]):
-    """A cache cannot list its keys, so a process claims one of a fixed row. The note of one that dies lapses."""
-
-    def __init__(self, name: str) -> None:
-        self._places = [f"board:{name}:{number}" for number in range(_MOST_PROCESSES)]
-        self._author, self._place = secrets.token_hex(8), self._places[0]
-
-    def post(self, note: Note) -> None:
-        signed = (self._author, note)
-        if cache.get(self._place, [None])[0] == self._author:
-            cache.set(self._place, signed, _LIFETIME_SECONDS)
-        else:
-            claimed = (place for place in self._places if cache.add(place, signed, _LIFETIME_SECONDS))
-            self._place = next(claimed, self._place)
-
-    def read(self) -> list[Note]:
-        return list(dict(cache.get_many(self._places).values()).values())
-
-
-# WAS: When the sweeper and the workers last did their jobs. A worker's beat is a task that went the way of any other.
-
-
-def record_each_run(sweep: Callable[[], object]) -> Callable[[], None]:
-    _rounds[sweep] = None
-
-    @wraps(sweep)
-    def run() -> None:
-        sweep()
-        _rounds[sweep] = timezone.now()
-
-    return run
-
-
-def ping_workers() -> None:
-    """The sweeper's beat is that of its slowest sweep, so one that hangs or keeps failing shows."""
-    rounds = [at for at in _rounds.values() if at]
-    if rounds and len(rounds) == len(_rounds):
-        cache.set(_SWEEPER, min(rounds), None)
-    for queue in QUEUES:
-        if cache.add(f"beat:asked:{queue}", True, _LOST_AFTER_SECONDS):
-            current_app.send_task(BEAT_TASK, [queue], queue=queue, ignore_result=True, expires=_LOST_AFTER_SECONDS)
-
-
-def answer_ping(queue: str) -> None:
-    cache.set(f"beat:worker:{queue}", timezone.now(), None)
-    cache.delete(f"beat:asked:{queue}")
-
-
-def sweeper_last_ran() -> datetime | None:
-    at: datetime | None = cache.get(_SWEEPER)
-    return at
-
-
-def worker_last_ran(queue: str) -> datetime | None:
-    at: datetime | None = cache.get(f"beat:worker:{queue}")
-    return at
-
-
-# WAS: People online. Each web process remembers whom it has heard from, and posts that every few seconds.
-
-
-_online_board: Final = Board[set[int]]("online")
-
-
-def post_online() -> None:
-    _online_board.post(presence.heard_lately())
-
-
-def count_online() -> int:
-    """Each person once, on however many devices and processes. Bot accounts are not people."""
-    heard = presence.heard_lately().union(*_online_board.read())
-    return User.objects.filter(pk__in=heard, is_bot=False).count()
-
-
-@sync_and_async_middleware
-def hear_visitors(get_response: Callable[[HttpRequest], Any]) -> Callable[[HttpRequest], Any]:
-    """For those who are at no table."""
-
-    def respond(request: HttpRequest) -> Any:
-        response = get_response(request)
-        _hear(request)
-        return response
-
-    async def respond_async(request: HttpRequest) -> Any:
-        response = await get_response(request)
-        _hear(request)
-        return response
-
-    return respond_async if iscoroutinefunction(get_response) else respond
-
-
-def _hear(request: HttpRequest) -> None:
-    """Only if the view has looked its user up. `isinstance` would wake a lazy one, at the cost of two queries."""
-    for user in map(vars(request).get, ("user", "_cached_user")):
-        if type(user) is User:
-            presence.hear(user.pk)
-
-
-# WAS: What waits for the workers, and how long their bots think.
+Report = TypeVar("Report")
 
 
 class BotTime(NamedTuple):
+    """How long bots have thought in their recent turns, in seconds."""
+
     turns: int
     mean: float
     longest: float
 
 
-class _Note(NamedTuple):
-    waiting: Counter[str]  # by queue
+class Workload(NamedTuple):
+    waiting: Counter[str]  # tasks, by queue
     bot_time: BotTime
 
 
-_workload_board: Final = Board[_Note]("workload")
+class ProcessReports(Generic[Report]):
+    """One report from each running process. The report of a process that has died expires.
+
+    A cache cannot list its keys, so there is a fixed list of keys, and each process claims a free one.
+    """
+
+    def __init__(self, name: str) -> None:
+        self._keys = [f"report:{name}:{number}" for number in range(_MAX_PROCESSES)]
+        self._process_id, self._own_key = secrets.token_hex(8), self._keys[0]
+
+    def write(self, report: Report) -> None:
+        value = (self._process_id, report)
+        if cache.get(self._own_key, [None])[0] == self._process_id:
+            cache.set(self._own_key, value, _REPORT_TIMEOUT)
+        else:
+            claimed = (key for key in self._keys if cache.add(key, value, _REPORT_TIMEOUT))
+            self._own_key = next(claimed, self._own_key)
+
+    def read_all(self) -> list[Report]:
+        by_process = dict(cache.get_many(self._keys).values())
+        return list(by_process.values())
 
 
-def post_workload() -> None:
-    """For a process with a worker, which takes all that the broker has and lines it up in its own memory."""
+_online: Final = ProcessReports[set[int]]("online")
+_workloads: Final = ProcessReports[Workload]("workload")
+_last_sweeps: Final[dict[str, datetime | None]] = {}  # when each of this process's sweeps last succeeded
+
+
+# Beat and the workers
+
+
+def watch_sweep(name: str, sweep: Callable[[], object]) -> Callable[[], None]:
+    """Wrap `sweep` so that `report_beat` knows when it last succeeded."""
+    _last_sweeps[name] = None
+
+    def watched() -> None:
+        sweep()
+        _last_sweeps[name] = timezone.now()
+
+    return watched
+
+
+def report_beat() -> None:
+    """The sweeper's time is that of its slowest sweep, so a sweep that hangs or keeps failing is noticed."""
+    cache.set(_BEAT_KEY, timezone.now(), _DOCTOR_TIMEOUT)
+    times = [at for at in _last_sweeps.values() if at]
+    if times and len(times) == len(_last_sweeps):
+        cache.set(_SWEEPER_KEY, min(times), None)
+
+
+def report_worker(queue: str) -> None:
+    """This runs as an ordinary task, so it proves that tasks on `queue` are being run."""
+    cache.set(f"alive:worker:{queue}", timezone.now(), None)
+
+
+def beat_last_ran() -> datetime | None:
+    return _time_in(_BEAT_KEY)
+
+
+def sweeper_last_ran() -> datetime | None:
+    return _time_in(_SWEEPER_KEY)
+
+
+def worker_last_ran(queue: str) -> datetime | None:
+    return _time_in(f"alive:worker:{queue}")
+
+
+def _time_in(key: str) -> datetime | None:
+    at: datetime | None = cache.get(key)
+    return at
+
+
+def ping_worker(queue: str) -> Callable[[], bool]:
+    """Queue a task for the doctor, which cannot count on beat. The function returned says whether it has been run."""
+    key = f"doctor:answer:{secrets.token_hex(8)}"
+    current_app.send_task(DOCTOR_TASK, [key], queue=queue, ignore_result=True, expires=_DOCTOR_TIMEOUT)
+    return lambda: cache.has_key(key)
+
+
+def answer_doctor(key: str) -> None:
+    cache.set(key, True, _DOCTOR_TIMEOUT)
+
+
+# The workers' load
+
+
+def report_workload() -> None:
+    """A worker takes every task from the broker at once, so only the worker knows how many are waiting."""
     taken = [request for request in list(state.requests.values()) if request not in state.active_requests]
     waiting = Counter(request.delivery_info["routing_key"] for request in taken)
     times = recent_thinking_times()
-    _workload_board.post(_Note(waiting, BotTime(len(times), sum(times) / max(len(times), 1), max(times, default=0))))
+    _workloads.write(Workload(waiting, BotTime(len(times), sum(times) / max(len(times), 1), max(times, default=0))))
 
 
 def queue_depths() -> dict[str, int]:
-    """By queue: the tasks that no thread has begun. Empty while the broker is away."""
-    taken = sum((note.waiting for note in _workload_board.read()), Counter[str]())
+    """The number of tasks that have not started, by queue. It is empty if the broker is down."""
+    taken = sum((workload.waiting for workload in _workloads.read_all()), Counter[str]())
     with app.connection_for_read() as broker:
         try:
             channel: Any = broker.default_channel
@@ -180,35 +155,44 @@ def queue_depths() -> dict[str, int]:
 
 
 def bot_time() -> BotTime:
-    parts = [note.bot_time for note in _workload_board.read()]
+    parts = [workload.bot_time for workload in _workloads.read_all()]
     turns = sum(part.turns for part in parts)
     mean = sum(part.turns * part.mean for part in parts) / max(turns, 1)
     return BotTime(turns, mean, max((part.longest for part in parts), default=0))
 
 
-# WAS: Signs of life from beat and the workers, which have nothing else to show on an idle site.
+# People online
 
 
-def keep_showing_beat() -> None:
-    def loop() -> None:
-        while True:
-            with suppress(Exception):  # while Redis is down, the doctor says so instead
-                cache.set(_BEAT_KEY, secrets.token_hex(8), _SIGN_SECONDS)
-            time.sleep(1)
-
-    threading.Thread(target=loop, daemon=True).start()
+def report_online() -> None:
+    _online.write(presence.heard_lately())
 
 
-def latest_beat() -> object:
-    return cache.get(_BEAT_KEY)
+def count_online() -> int:
+    """Each person counts once, however many devices they use. Bot accounts do not count."""
+    user_ids = presence.heard_lately().union(*_online.read_all())
+    return User.objects.filter(pk__in=user_ids, is_bot=False).count()
 
 
-def call_a_worker(queue: str) -> Callable[[], bool]:
-    """Queues a task as any other, and returns a way to ask whether it has been run."""
-    key = f"doctor:answer:{secrets.token_hex(8)}"
-    current_app.send_task(ANSWER_TASK, [key], queue=queue, ignore_result=True, expires=_SIGN_SECONDS)
-    return lambda: cache.has_key(key)
+@sync_and_async_middleware
+def online_middleware(get_response: Callable[[HttpRequest], Any]) -> Callable[[HttpRequest], Any]:
+    """Count whoever makes a request as online, so that people who are at no table count too."""
+
+    def respond(request: HttpRequest) -> Any:
+        response = get_response(request)
+        _mark_online(request)
+        return response
+
+    async def respond_async(request: HttpRequest) -> Any:
+        response = await get_response(request)
+        _mark_online(request)
+        return response
+
+    return respond_async if iscoroutinefunction(get_response) else respond
 
 
-def answer_doctor(key: str) -> None:
-    cache.set(key, True, _SIGN_SECONDS)
+def _mark_online(request: HttpRequest) -> None:
+    """Only if the view has loaded the user. `isinstance` would load a lazy one, at the cost of two queries."""
+    for user in map(vars(request).get, ("user", "_cached_user")):
+        if type(user) is User:
+            presence.hear(user.pk)

@@ -12,11 +12,11 @@ from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
 from config.ops.metrics.figures import Figures
-from config.server import web
+from config.server import tuning
 
 
 def token() -> str:
-    """The same in every process, since they share the secret key."""
+    """The bearer token for /metrics. By default it is derived from the secret key, so every process has the same."""
     given = os.environ.get("DIZHU_METRICS_TOKEN", "").strip()
     return given or salted_hmac("dizhu.metrics", "", algorithm="sha256").hexdigest()
 
@@ -78,7 +78,7 @@ def _health(figures: Figures) -> Iterator[GaugeMetricFamily]:
     yield _gauge("ledger_balances", "1 if every hand's entries sum to zero; NaN until all are checked.", balances)
     yield _gauge("ledger_unbalanced_hands", "Hands whose entries do not.", len(ledger.unbalanced))
     yield _gauge("ledger_check_age_seconds", "Since the ledger was last checked.", _or_never(figures.ledger_age))
-    yield _gauge("longest_gc_pause_seconds", "In the web process that answered.", web.longest_pause())
+    yield _gauge("longest_gc_pause_seconds", "In the web process that answered.", tuning.longest_gc_pause())
 
 
 def _gauge(name: str, meaning: str, value: float) -> GaugeMetricFamily:
@@ -98,5 +98,5 @@ def _by_days_ago(days: Mapping[date, int]) -> dict[str, int]:
 
 
 def _or_never(age: float | None) -> float:
-    """Infinite, so that an alert on a high age also fires for what never happened."""
+    """Use infinity for "never", so that an alert on a high age fires then too."""
     return inf if age is None else age

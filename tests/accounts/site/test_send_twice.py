@@ -15,7 +15,7 @@ from accounts.clubs.models import Announcement, Club
 from accounts.clubs.services import create_club
 from accounts.models import User
 from accounts.site.models import StoredAnswer
-from config.cleanup import clean_up
+from config.ops.cleanup import clean_up
 from tables.models import Table
 from tests.support.forms import form_in
 from tests.support.servers import PASSWORD, PLAIN_HTTP, Server

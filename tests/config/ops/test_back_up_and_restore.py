@@ -106,6 +106,12 @@ def original(tmp_path_factory):
     return site
 
 
+def test_a_backup_leaves_out_stored_answers(original):
+    with closing(sqlite3.connect(original.home / "dizhu.sqlite3")) as database:
+        assert database.execute("SELECT count(*) FROM site_storedanswer").fetchone() > (0,)
+    assert "site.storedanswer" not in rows_of(original.backup)
+
+
 def test_a_backup_is_private_and_leaves_no_draft(original):
     assert original.backup.stat().st_mode & 0o077 == 0
     assert not list(original.backup.parent.glob(".*"))

@@ -26,7 +26,7 @@ def test_a_full_disk_is_named_everywhere_and_play_goes_on_when_there_is_room(tmp
 
         resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (ROOM, resource.RLIM_INFINITY))
         eventually(
-            lambda: "outages.beat failed, and will be tried again: OperationalError (the disk is full)" in server.output
+            lambda: "job pulse failed, and will be tried again: OperationalError (the disk is full)" in server.output
         )
         assert health() == (503, "disk_full")
         refusal = player.http.post(f"tables/{table}/actions/", json=move)

@@ -6,7 +6,7 @@ import time_machine
 from django.utils import timezone
 
 from accounts.site.models import AuditEntry, SiteSettings
-from config.ops.tasks import run_checks
+from config.ops.metrics import figures
 from tables.live import schedule
 from tables.live import table as live_table
 from tables.models import Hand, LedgerEntry, Move, Table, Work
@@ -131,7 +131,7 @@ def test_a_damaged_table_shows_before_its_clock_runs_out_and_can_be_voided(stall
     table, _sound = party(clock=600), party(clock=600)
     damage(table.id, part)
     stall(20)
-    run_checks()
+    figures.refresh()
     assert (stuck_ids(operator), scrape(operator)["stuck_tables damaged"]) == ([table.id], 1)
     assert "play cannot go on" in remedy(operator, "nudge", table.id)
     assert "was voided" in remedy(operator, "void", table.id)

@@ -12,8 +12,8 @@ from config.admin.dashboard.views import draw_chart
 from config.celery import app
 from config.ops.metrics import checks, figures, processes
 from config.ops.metrics.figures import gather
-from config.ops.metrics.processes import Board, BotTime, Counter
-from config.ops.tasks import queue_if_due, run_checks
+from config.ops.metrics.processes import BotTime, Counter, ProcessReports, Workload
+from config.schedule import job
 from tables.bots import turns
 from tables.live import presence
 from tables.models import Hand, LedgerEntry
@@ -45,9 +45,9 @@ def test_live_tables_are_counted_by_game_and_a_hand_until_it_is_settled(party, o
 
 def test_a_person_is_online_once_over_all_processes_and_a_bot_never(party, make_user):
     table = party(2, ready=False)
-    Board("online").post({table.users[0].pk, make_user().pk, make_user(is_bot=True).pk})
+    ProcessReports("online").write({table.users[0].pk, make_user().pk, make_user(is_bot=True).pk})
     presence.vouch([presence.Link(table.id, make_user().pk, "a spectator")], timedelta(seconds=20))
-    processes.post_online()
+    processes.report_online()
     assert processes.count_online() == 4
 
 
@@ -93,7 +93,7 @@ def test_a_chart_has_a_round_top_and_shows_the_smallest_day(most, top):
 
 
 def test_a_wrong_ledger_is_found_among_new_hands_at_once_and_old_ones_in_a_round(party, operator, monkeypatch):
-    monkeypatch.setattr(checks, "STRETCH", 4)
+    monkeypatch.setattr(checks, "LEDGER_BATCH", 4)
     add_hands(party().hand, *[timezone.now()] * 12)
     assert isnan(scrape(operator)["ledger_balances"])
     checks.check_ledger()
@@ -115,25 +115,29 @@ def test_a_wrong_ledger_is_found_among_new_hands_at_once_and_old_ones_in_a_round
 
 
 def test_beats_age_and_tasks_wait_until_a_worker_takes_them(operator, wait, monkeypatch):
-    monkeypatch.setattr(processes, "_rounds", {})
-    quick, slow = processes.record_each_run(lambda: None), processes.record_each_run(lambda: None)
+    def tick():
+        for name in ("beat_alive", "ping_tables", "ping_bots", "ping_coach"):
+            job(name).tick()
+
+    monkeypatch.setattr(processes, "_last_sweeps", {})
+    quick, slow = processes.watch_sweep("quick", lambda: None), processes.watch_sweep("slow", lambda: None)
     quick()
-    processes.ping_workers()
-    processes.ping_workers()
-    queue_if_due()
+    tick()
+    tick()
+    job("checks").tick()
     seen = scrape(operator)
     assert (seen["sweeper_beat_age_seconds"], seen["worker_beat_age_seconds bots"]) == (inf, inf)
     assert [seen[f"queue_depth {queue}"] for queue in app.amqp.queues] == [2, 1, 1]
 
     slow()
-    processes.ping_workers()
+    tick()
     wait(0)
     assert scrape(operator)["queue_depth tables"] == 0
     assert "All is well" in operator.get("/admin/").text
 
     wait(40)
     quick()
-    processes.ping_workers()
+    tick()
     seen = scrape(operator)
     assert (seen["sweeper_beat_age_seconds"], seen["worker_beat_age_seconds bots"]) == (40, 40)
     assert "Needs attention" in operator.get("/admin/").text
@@ -143,8 +147,8 @@ def test_bot_time_is_weighed_over_all_workers(operator):
     turns._turns.clear()
     for seconds in (0.1, 0.1, 0.4):
         turns.note_thinking_time(seconds)
-    processes.post_workload()
-    Board("workload").post(processes._Note(Counter(bots=7), BotTime(1, 1.0, 1.0)))
+    processes.report_workload()
+    ProcessReports("workload").write(Workload(Counter(bots=7), BotTime(1, 1.0, 1.0)))
     assert scrape(operator)["queue_depth bots"] == 7
     assert "Mean 400 ms <small>longest 1000 ms" in operator.get("/admin/").text
 
@@ -170,7 +174,7 @@ def test_no_query_walks_the_hands_the_ledger_or_the_finished_tables(party):
     party()
     with CaptureQueriesContext(connection) as captured:
         gather()
-        run_checks()
+        figures.refresh()
     is_sqlite, plans = connection.vendor == "sqlite", []
     with connection.cursor() as cursor:
         cursor.execute("SELECT 1" if is_sqlite else "SET enable_seqscan = off")

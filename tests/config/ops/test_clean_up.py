@@ -7,11 +7,13 @@ from knox.models import AuthToken
 from accounts.clubs.models import RosterEntry
 from accounts.clubs.services import create_club
 from accounts.models import User
-from config import cleanup
+from config.ops import cleanup
 from tables.chat.models import Line
 from tables.services import seating
-from tables.signals import swept
-from tests.support.tasks import lose_tasks
+from tests.tables.conftest import party
+from tests.tournaments.conftest import plan_night
+
+__all__ = ["party", "plan_night"]
 
 
 def days_ago(days):
@@ -44,9 +46,3 @@ def test_old_chat_sessions_and_tokens_go(make_user):
     cleanup.clean_up()
     assert (Line.objects.get().text, Session.objects.get().pk) == ("new", "new")
     assert AuthToken.objects.get().expiry > timezone.now()
-
-
-def test_the_sweeper_queues_it_once_an_hour():
-    swept.send(None)
-    swept.send(None)
-    assert [name for name, _arguments in lose_tasks()].count("config.clean_up") == 1
