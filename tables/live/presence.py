@@ -42,19 +42,17 @@ def heard_lately() -> set[int]:
         return set(_heard)
 
 
-def note(table_id: str, user_id: int) -> datetime:
-    """Records that the user is at this table now, and returns the time."""
+def note(table_id: str, user_id: int) -> None:
+    """Records that the user is at this table now."""
     hear(user_id)
-    now = timezone.now()
-    cache.set(f"seen:{table_id}:{user_id}", now, _CACHE_SECONDS)
-    return now
+    cache.set(f"seen:{table_id}:{user_id}", timezone.now(), _CACHE_SECONDS)
 
 
-def note_on_site(user_ids: Collection[int]) -> None:
-    """Records that these users have their own socket open, as every page does."""
+def note_on_site(user_ids: Collection[int], *, ago: timedelta = timedelta()) -> None:
+    """Records that these users have their own socket open, as every page does, or that they had some time `ago`."""
     for user_id in user_ids:
         hear(user_id)
-    cache.set_many({f"heard:{user_id}": timezone.now() for user_id in user_ids}, _CACHE_SECONDS)
+    cache.set_many({f"heard:{user_id}": timezone.now() - ago for user_id in user_ids}, _CACHE_SECONDS)
 
 
 def last_heard(user_id: int) -> datetime | None:
@@ -75,12 +73,21 @@ def vouch(links: Collection[Link], duration: timedelta) -> None:
     cache.set_many({f"socket:{link.table_id}:{link.user_id}": link.name for link in links}, duration.total_seconds())
 
 
-def stop_vouching(link: Link) -> None:
-    now = note(link.table_id, link.user_id)
-    key = f"socket:{link.table_id}:{link.user_id}"
-    if cache.get(key) == link.name:  # otherwise a newer socket has replaced this one
-        cache.delete(key)
-        cache.set(f"closed:{link.table_id}:{link.user_id}", now, _CACHE_SECONDS)
+def stop_vouching(link: Link, *, silent_for: timedelta = timedelta()) -> None:
+    """Records a closed socket. If it was dropped because it went silent, its user was last seen before that."""
+    hear(link.user_id)
+    now, who = timezone.now(), f"{link.table_id}:{link.user_id}"
+    seen = now - silent_for
+    cache.set(f"seen:{who}", max(seen, cache.get(f"seen:{who}", seen)), _CACHE_SECONDS)
+    if cache.get(f"socket:{who}") == link.name:  # otherwise a newer socket has replaced this one
+        cache.delete(f"socket:{who}")
+        cache.set(f"closed:{who}", now, _CACHE_SECONDS)
+
+
+def mark_on_another_page(seat: Seat) -> None:
+    """Records that a browser left the room's page, which may have been before the page's socket had opened."""
+    if _closed_at(seat) is None:
+        cache.set(f"closed:{seat.table_id}:{seat.user_id}", timezone.now(), _CACHE_SECONDS)
 
 
 def last_seen(seat: Seat) -> datetime:
@@ -96,9 +103,9 @@ def is_in_room(seat: Seat, *, grace: timedelta = timedelta()) -> bool:
     """Someone whose socket has closed is gone after `grace`. Someone who polls is gone when they stop polling."""
     if cache.get(f"listening:{seat.user_id}"):
         return True
-    seen = last_seen(seat)
-    has_closed = cache.get(f"closed:{seat.table_id}:{seat.user_id}") == seen
-    return timezone.now() - seen < (grace if has_closed else max(grace, _POLL_GAP))
+    if closed_at := _closed_at(seat):
+        return timezone.now() - closed_at < grace
+    return timezone.now() - last_seen(seat) < max(grace, _POLL_GAP)
 
 
 def patience(table: Table) -> timedelta:
@@ -110,3 +117,9 @@ def is_deserted(live: LiveTable) -> bool:
     """Whether every person has either left, or is on auto-play and has been silent for too long."""
     silent_since = timezone.now() - patience(live.table)
     return all(seat.left or (seat.auto_play and last_seen(seat) < silent_since) for seat in live.people)
+
+
+def _closed_at(seat: Seat) -> datetime | None:
+    """When the person closed the table's page or socket, unless they have been seen at the table since."""
+    closed_at: datetime | None = cache.get(f"closed:{seat.table_id}:{seat.user_id}")
+    return closed_at if closed_at and closed_at >= last_seen(seat) else None

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from datetime import timedelta
 from functools import partial
 from typing import Any, Final, ParamSpec, TypeVar
 
@@ -20,6 +21,8 @@ from tables.live.table import LiveTable, current
 from tables.sockets.limits import Event, Inbox
 
 _BLOCKING_WAIT_SECONDS: Final = 0.005
+_CLOSED_ABNORMALLY: Final = 1006  # the connection ended with no close frame
+_PING_TIMEOUT: Final = timedelta(seconds=10)  # the server drops a socket that leaves a ping unanswered for so long
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -67,6 +70,7 @@ class SocketConsumer(AsyncWebsocketConsumer):
 
     inbox: Inbox
     language: str
+    silent_for = timedelta()  # once it has closed: how long the client had probably been gone by then
     _is_closing = False
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
@@ -98,6 +102,8 @@ class SocketConsumer(AsyncWebsocketConsumer):
         # Channels would first close old database connections in its one sync thread. `in_thread` does that instead.
         if message["type"] == "websocket.disconnect":
             self._is_closing = True
+            if message.get("code") == _CLOSED_ABNORMALLY:
+                self.silent_for = _PING_TIMEOUT
         elif self._is_closing:
             return
         await getattr(self, get_handler_name(message))(message)

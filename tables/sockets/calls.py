@@ -56,6 +56,8 @@ class CallConsumer(SocketConsumer):
             with suppress(Exception):  # if Redis is down, the membership expires by itself
                 for group in self.groups or ():
                     await self.channel_layer.group_discard(group, self.channel_name)
+                    if self.silent_for:  # the heartbeats since it went silent recorded a user who was not there
+                        await in_thread(presence.note_on_site, [self.user_id], ago=self.silent_for)
 
     async def connect(self) -> None:
         if not self.scope["user"]:

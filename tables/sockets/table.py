@@ -55,7 +55,7 @@ class TableConsumer(SocketConsumer):
                     await self.channel_layer.group_discard(group_of(self.table_id), self.channel_name)
                     if others := heart.other_connections(self.link):
                         await in_thread(presence.vouch, others, HEARTBEAT * 2)
-                    await in_thread(presence.stop_vouching, self.link)
+                    await in_thread(presence.stop_vouching, self.link, silent_for=self.silent_for)
 
     async def connect(self) -> None:
         try:

@@ -16,11 +16,10 @@ from accounts.selectors import visitor_of
 from engine.catalog import GAMES
 from tables import selectors, signals
 from tables.forms import RulesForm
-from tables.games import Mode, game_or_404, game_tabs, modes_of
-from tables.matching.services import tickets
+from tables.games import game_or_404, game_tabs, modes_of
 from tables.models import Table
 from tables.models.table import DEFAULT_BOT_LEVEL
-from tables.services import seating
+from tables.services import seating, waiting
 from tables.wording import describe, game_title, table_title
 from tables.wording.games import LEVEL_NAMES
 
@@ -28,8 +27,6 @@ from tables.wording.games import LEVEL_NAMES
 @require_safe
 @never_cache
 def home(request: HttpRequest) -> HttpResponse:
-    if user := visitor_of(request):
-        signals.home_opened.send(Table, user=user)
     return _home_page(request)
 
 
@@ -74,9 +71,11 @@ def rules(request: HttpRequest, game_name: str | None = None) -> HttpResponse:
 def _home_page(request: HttpRequest, **extra: str) -> HttpResponse:
     user = visitor_of(request)
     own_tables = seating.tables_of(user).prefetch_related("seats") if user else ()
-    lengths = tickets.queue_lengths(user)
+    if user:
+        waiting.step_away(user, own_tables)
+        signals.home_opened.send(Table, user=user)
     context = {
-        "offers": [_offer(game_name, lengths) for game_name in GAMES],
+        "offers": [_offer(game_name) for game_name in GAMES],
         "bot_levels": LEVEL_NAMES,
         "default_level": DEFAULT_BOT_LEVEL,
         "own_tables": _listed(own_tables),
@@ -94,11 +93,13 @@ def _lobby(request: HttpRequest) -> polls.LivePart:
     return polls.shared(request, ("lobby", get_language()), build)
 
 
-def _offer(game_name: str, lengths: dict[Mode, int]) -> dict[str, Any]:
-    modes = modes_of(game_name)
-    queues = [(mode, lengths[mode]) for mode in modes]
-    title, has_lesson = game_title(game_name), GAMES[game_name].lesson is not None
-    return {"game": game_name, "title": title, "modes": modes, "queues": queues, "has_lesson": has_lesson}
+def _offer(game_name: str) -> dict[str, Any]:
+    return {
+        "game": game_name,
+        "title": game_title(game_name),
+        "modes": modes_of(game_name),
+        "has_lesson": GAMES[game_name].lesson is not None,
+    }
 
 
 def _listed(tables: Iterable[Table]) -> list[dict[str, Any]]:

@@ -4,14 +4,15 @@ from datetime import timedelta
 
 from django.conf import settings
 from django.test import Client
+from django.utils import timezone
 
 from tables.live import presence
 
 
-def close_socket(table, who):
+def close_socket(table, who, **how):
     link = presence.Link(table.id, table.users[who].pk, "socket")
     presence.vouch([link], timedelta(seconds=20))
-    presence.stop_vouching(link)
+    presence.stop_vouching(link, **how)
 
 
 def marks(snapshot):
@@ -31,8 +32,42 @@ def test_a_room_does_not_start_for_someone_who_has_just_left_its_page(party):
     table.post(1, "ready")
     close_socket(table, 1)
     answer = table.post(2, "ready").json()
-    assert (answer["status"], marks(answer)) == ("waiting", [True, False, True])
+    assert (answer["status"], marks(answer)) == ("waiting", [True, True, True])
     assert table.post(1, "ready").json()["status"] == "playing"
+
+
+def test_a_room_starts_by_itself_when_a_ready_player_reconnects(party, wait):
+    table = party(ready=False)
+    table.post(0, "ready")
+    close_socket(table, 0)
+    table.post(1, "ready")
+    assert table.post(2, "ready").json()["status"] == "waiting"
+    wait(1)
+    table.snapshot(0)
+    wait(5)
+    assert table.row.status == "playing"
+
+
+def test_a_room_does_not_start_for_a_browser_that_went_home_before_its_socket_opened(party, wait, client):
+    table = party(ready=False)
+    table.post(0, "ready")
+    client.force_login(table.users[0])
+    for _ in range(2):
+        client.get("/")
+        wait(6)
+    table.post(1, "ready")
+    answer = table.post(2, "ready").json()
+    assert (answer["status"], marks(answer)) == ("waiting", [False, True, True])
+
+
+def test_a_dropped_socket_was_last_seen_when_it_went_silent_but_keeps_its_grace(party, wait):
+    table = party(ready=False)
+    table.post(0, "ready")
+    wait(30)
+    close_socket(table, 0, silent_for=timedelta(seconds=10))
+    assert presence.last_seen(table.row.seats.first()) == timezone.now() - timedelta(seconds=10)
+    wait(6)
+    assert marks(table.snapshot(1)) == [True, False, False]
 
 
 def test_a_ready_mark_outlasts_a_reload_but_not_an_absence(party, wait):
