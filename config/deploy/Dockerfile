@@ -1,10 +1,13 @@
 # From the repository's root: docker build --file config/deploy/Dockerfile --tag dizhu .
-FROM python:3.11-slim AS build
+# BASE may be any Debian image whose `python` is 3.11 or later and has venv.
+ARG BASE=python:3.11-slim
+
+FROM $BASE AS build
 COPY . /source
 RUN python -m venv /opt/dizhu \
     && /opt/dizhu/bin/pip install --no-cache-dir --constraint /source/constraints.txt "/source[production]"
 
-FROM python:3.11-slim
+FROM $BASE
 COPY --from=build /opt/dizhu /opt/dizhu
 RUN useradd --system --home-dir /var/lib/dizhu dizhu \
     && install --directory --owner dizhu --group dizhu --mode 700 /var/lib/dizhu

@@ -30,6 +30,13 @@ x-web: &web
     test: [CMD, python, -c, "import urllib.request as r; r.urlopen('http://127.0.0.1:8000/healthz')"]
     start_period: 60s
 
+# The web processes create and upgrade the database's tables, so the others wait for one of them.
+x-background: &background
+  <<: *dizhu
+  depends_on:
+    web1:
+      condition: service_healthy
+
 services:
   web1:
     <<: *web
@@ -38,10 +45,10 @@ services:
     <<: *web
     ports: ["127.0.0.1:8002:8000"]
   worker:
-    <<: *dizhu
+    <<: *background
     command: [dizhu, worker]
   beat:
-    <<: *dizhu
+    <<: *background
     command: [dizhu, beat]
   postgres:
     image: postgres:17
