@@ -1,1 +1,1 @@
-"""The pages under /admin/, for whoever runs the site."""
+"""The parts of the admin that need several apps. Each model's own pages are in its app's admin.py."""

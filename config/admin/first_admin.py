@@ -1,4 +1,4 @@
-"""A new site has no default password. Whoever can read the server's output gets a link that creates its first admin."""
+"""One-time links that create the first admin. A new site has no default password: the server prints such a link."""
 
 import hashlib
 import secrets
@@ -10,14 +10,17 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from accounts.common.errors import Missing
 from accounts.models import User
 from accounts.services import members
 from accounts.site.models import SetupLink
-from accounts.site.services import write_audit_log
+from accounts.site.services import NAMES, write_audit_log
 
 LIFETIME: Final = timedelta(hours=24)
+
+NAMES.update(create_first_admin=gettext_lazy("Create the first admin"))
 
 
 def is_needed() -> bool:
@@ -25,7 +28,7 @@ def is_needed() -> bool:
 
 
 def new_link() -> str:
-    """Its path. Earlier links stay good, since each of several processes prints its own."""
+    """Returns the link's path. Earlier links stay valid, because each web process prints its own."""
     secret = secrets.token_urlsafe(24)
     SetupLink.objects.filter(expires_at__lte=timezone.now()).delete()
     SetupLink.objects.create(digest=_digest(secret), expires_at=timezone.now() + LIFETIME)
@@ -39,8 +42,8 @@ def require_valid(secret: str) -> None:
 
 @transaction.atomic
 def redeem(request: HttpRequest, secret: str, username: str, password: str, display_name: str = "") -> tuple[User, str]:
-    """Returns the admin and their recovery code. Every link is spent."""
-    list(SetupLink.objects.select_for_update().order_by("pk"))  # a rival waits here, and then finds none
+    """Creates the admin and deletes every link. Returns the admin and their recovery code."""
+    list(SetupLink.objects.select_for_update().order_by("pk"))  # a second request waits here, then finds no link
     require_valid(secret)
     user, code = members.enrol(request, username, password, display_name)
     user.is_staff = user.is_superuser = True

@@ -8,5 +8,5 @@ urlpatterns = [
     path("admin/dashboard/panels/", views.panels, name="panels"),
     path("admin/dashboard/tables/<slug:table_id>/nudge/", admin.site.admin_view(views.nudge), name="nudge"),
     path("admin/dashboard/tables/<slug:table_id>/void/", admin.site.admin_view(views.void), name="void"),
-    path("metrics", views.prometheus, name="metrics"),
+    path("metrics", views.metrics, name="metrics"),
 ]

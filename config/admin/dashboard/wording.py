@@ -1,4 +1,4 @@
-"""The figures of health, judged and put into words."""
+"""The dashboard's sentences: whether each part of the site is healthy, and why a table is stuck."""
 
 from collections.abc import Iterator
 from typing import Final, NamedTuple
@@ -11,10 +11,10 @@ from config.ops.metrics.figures import Figures, Queue, StuckTable
 from tables.models import Work
 
 _LATE_SECONDS: Final = STUCK_AFTER.total_seconds()
-_DEEP_QUEUE: Final = 100
+_MAX_QUEUE_DEPTH: Final = 100
 _SLOW_BOT_SECONDS: Final = 2
 _STALE_CHECK_SECONDS: Final = 120
-_MOST_NAMED: Final = 3
+_MAX_HANDS_NAMED: Final = 3
 
 _WORKERS: Final = {
     "tables": gettext_lazy("Worker for tables"),
@@ -31,25 +31,27 @@ _WORK: Final = {
 }
 
 
-class Sign(NamedTuple):
+class HealthLine(NamedTuple):
     label: str
     text: str
-    is_well: bool
-    aside: str = ""
+    is_healthy: bool
+    detail: str = ""
 
 
-def signs(figures: Figures) -> Iterator[Sign]:
-    yield _beat(_("Sweeper"), figures.sweeper_age)
+def health_lines(figures: Figures) -> Iterator[HealthLine]:
+    yield _last_run(_("Sweeper"), figures.sweeper_age)
     for name, queue in figures.queues.items():
         yield _worker(str(_WORKERS[name]), queue)
     late = figures.overdue_turn
-    yield Sign(_("Oldest overdue turn"), _duration(late) if late >= 1 else _("None overdue"), late <= _LATE_SECONDS)
+    yield HealthLine(
+        _("Oldest overdue turn"), _duration(late) if late >= 1 else _("None overdue"), late <= _LATE_SECONDS
+    )
     yield _bot_time(figures)
-    yield Sign(_("Unsettled hands"), str(figures.unsettled_hands), figures.unsettled_age <= _LATE_SECONDS)
+    yield HealthLine(_("Unsettled hands"), str(figures.unsettled_hands), figures.unsettled_age <= _LATE_SECONDS)
     yield _ledger(figures)
 
 
-def complaint(table: StuckTable) -> str:
+def why_stuck(table: StuckTable) -> str:
     if table.is_damaged:
         return _("Its record is damaged, so it can only be voided.")
     if table.work not in _WORK:
@@ -57,42 +59,42 @@ def complaint(table: StuckTable) -> str:
     return _("%(work)s is %(time)s overdue.") % {"work": _WORK[table.work], "time": _duration(table.overdue)}
 
 
-def _beat(label: str, age: float | None) -> Sign:
+def _last_run(label: str, age: float | None) -> HealthLine:
     if age is None:
-        return Sign(label, _("No beat"), is_well=False)
-    return Sign(label, _("Beat %(time)s ago") % {"time": _duration(age)}, age <= _LATE_SECONDS)
+        return HealthLine(label, _("No beat"), is_healthy=False)
+    return HealthLine(label, _("Beat %(time)s ago") % {"time": _duration(age)}, age <= _LATE_SECONDS)
 
 
-def _worker(label: str, queue: Queue) -> Sign:
+def _worker(label: str, queue: Queue) -> HealthLine:
     if queue.depth is None:
-        return Sign(label, _("The queue cannot be reached"), is_well=False)
-    beat = _beat(label, queue.beat_age)
+        return HealthLine(label, _("The queue cannot be reached"), is_healthy=False)
+    last_run = _last_run(label, queue.beat_age)
     waiting = _("%(count)d queued") % {"count": queue.depth}
-    return Sign(label, beat.text, beat.is_well and queue.depth <= _DEEP_QUEUE, waiting)
+    return HealthLine(label, last_run.text, last_run.is_healthy and queue.depth <= _MAX_QUEUE_DEPTH, waiting)
 
 
-def _bot_time(figures: Figures) -> Sign:
+def _bot_time(figures: Figures) -> HealthLine:
     turns, mean, longest = figures.bot_time
     if not turns:
-        return Sign(_("Bot time"), _("No recent turns"), is_well=True)
+        return HealthLine(_("Bot time"), _("No recent turns"), is_healthy=True)
     text = _("Mean %(ms)d ms") % {"ms": round(1000 * mean)}
-    aside = _("longest %(ms)d ms") % {"ms": round(1000 * longest)}
-    return Sign(_("Bot time"), text, mean <= _SLOW_BOT_SECONDS, aside)
+    detail = _("longest %(ms)d ms") % {"ms": round(1000 * longest)}
+    return HealthLine(_("Bot time"), text, mean <= _SLOW_BOT_SECONDS, detail)
 
 
-def _ledger(figures: Figures) -> Sign:
+def _ledger(figures: Figures) -> HealthLine:
     label, hands, age = _("Ledger"), figures.ledger.unbalanced, figures.ledger_age
     if hands:
         text = ngettext(
             "%(count)d hand does not balance: %(ids)s", "%(count)d hands do not balance: %(ids)s", len(hands)
         )
-        ids = " ".join(f"#{hand}" for hand in hands[:_MOST_NAMED]) + " …" * (len(hands) > _MOST_NAMED)
-        return Sign(label, text % {"count": len(hands), "ids": ids}, is_well=False)
+        ids = " ".join(f"#{hand}" for hand in hands[:_MAX_HANDS_NAMED]) + " …" * (len(hands) > _MAX_HANDS_NAMED)
+        return HealthLine(label, text % {"count": len(hands), "ids": ids}, is_healthy=False)
     if age is None:
-        return Sign(label, _("Not checked yet"), is_well=False)
+        return HealthLine(label, _("Not checked yet"), is_healthy=False)
     if age > _STALE_CHECK_SECONDS:
-        return Sign(label, _("Last checked %(time)s ago") % {"time": _duration(age)}, is_well=False)
-    return Sign(label, _("In balance") if figures.ledger.is_whole else _("Being checked"), is_well=True)
+        return HealthLine(label, _("Last checked %(time)s ago") % {"time": _duration(age)}, is_healthy=False)
+    return HealthLine(label, _("In balance") if figures.ledger.is_whole else _("Being checked"), is_healthy=True)
 
 
 def _duration(seconds: float) -> str:

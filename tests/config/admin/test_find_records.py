@@ -1,10 +1,14 @@
+import re
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from accounts.clubs.services import create_club
+from accounts.common.admin import ReadOnlyAdmin
 from accounts.sanctions import services
-from config.admin.records import Records
+from accounts.site.models import AuditEntry
+from tables.admin import TableAdmin
 from tables.models import Hand, Table
 from tables.moderation.models import Report
 from tests.config.admin.test_keep_secrets import LISTS
@@ -37,14 +41,42 @@ def test_tables_hands_and_entries_are_found(admin, party):
 
 
 def test_paging_reaches_each_row_once(admin, party, wait, monkeypatch):
-    monkeypatch.setattr(Records, "list_per_page", 2)
+    monkeypatch.setattr(ReadOnlyAdmin, "list_per_page", 2)
     for visibility in ("public", "unlisted", "public", "unlisted", "public"):  # all at one instant
         party(1, ready=False, visibility=visibility)
-    seen, query = [], "?"
-    while query:
-        page = admin.get(f"/admin/tables/table/{query}").context["cl"]
-        seen, query = seen + page.result_list, page.older_url
+    seen = [table for page in (1, 2, 3) for table in listed(admin, "tables/table", p=page)]
     assert sorted(table.pk for table in seen) == sorted(Table.objects.values_list("pk", flat=True))
+
+
+def test_a_long_list_is_counted_only_some_pages_ahead(admin, boss, monkeypatch):
+    monkeypatch.setattr(ReadOnlyAdmin, "list_per_page", 1)
+    entries = AuditEntry.objects.bulk_create(AuditEntry(actor=boss, action="set_role") for _ in range(30))
+    assert "At least 20 in all" in admin.get("/admin/site/auditentry/").text
+    assert "30 in all" in admin.get("/admin/site/auditentry/?p=20").text
+    assert listed(admin, "site/auditentry", p=30) == entries[:1]
+
+
+def test_a_rows_page_links_to_the_lists_that_belong_to_it(admin, start_night):
+    night = start_night(3)
+    user, [table_id] = night.players[0], night.tables()
+    page = admin.get(f"/admin/accounts/user/{user.pk}/change/").text
+    assert all(f'"/admin/{name}/?user={user.pk}"' in page for name in ALL_LISTS if name != "accounts/user")
+    assert listed(admin, "tournaments/tournament", table=table_id) == [night.row]
+    [club] = listed(admin, "clubs/club", user=user.pk)
+    assert club.member_count == night.row.club.memberships.count()
+
+
+def test_a_new_column_is_one_name(admin, party, monkeypatch):
+    def cost():
+        with CaptureQueriesContext(connection) as queries:
+            assert 'class="field-host' in admin.get("/admin/tables/table/").text
+        return len(queries)
+
+    monkeypatch.setattr(TableAdmin, "list_display", (*TableAdmin.list_display, "host"))
+    party(1, ready=False)
+    before = cost()
+    party(1, ready=False)
+    assert cost() == before
 
 
 def test_a_list_costs_the_same_with_more_rows(admin, party, plan_night, configure, boss):
@@ -56,7 +88,7 @@ def test_a_list_costs_the_same_with_more_rows(admin, party, plan_night, configur
     def cost():
         with CaptureQueriesContext(connection) as queries:
             assert all(listed(admin, name) for name in ALL_LISTS)
-        assert not any("COUNT(*)" in query["sql"] for query in queries)
+        assert all(" LIMIT " in query["sql"] for query in queries if "COUNT(*)" in query["sql"])
         return len(queries)
 
     grow()
@@ -76,18 +108,20 @@ def test_no_long_list_is_sorted_without_an_index(admin):
 
 
 @pytest.mark.skipif(connection.vendor != "sqlite", reason="PostgreSQL plans by the rows that it has")
-def test_no_search_reads_every_hand_or_table(admin):
+def test_no_search_reads_every_hand_or_table(admin, party):
+    table = party()
+    user, club = f"user={table.users[0].pk}", f"club={create_club(table.users[0], '牌友会').pk}"
     searches = {
-        "tables/table": ["q=123456", "q=abc", "user=1", "club=a"],
-        "tables/hand": ["q=1", "q=abc", "user=1", "table=a", "state=playing", "state=held", "state=voided"],
-        "tables/ledgerentry": ["q=1", "q=abc", "user=1", "hand=1", "kind=reversal"],
+        "tables/table": ["q=123456", "q=abc", user, club],
+        "tables/hand": ["q=1", "q=abc", user, f"table={table.id}", "state=playing", "state=held", "state=voided"],
+        "tables/ledgerentry": ["q=1", "q=abc", user, f"hand={table.hand.pk}", "kind=reversal"],
     }
     with CaptureQueriesContext(connection) as queries:
         for name, each in searches.items():
             assert {admin.get(f"/admin/{name}/?{search}").status_code for search in each} == {200}
     with connection.cursor() as cursor:
         for sql in [query["sql"] for query in queries]:
-            assert "SCAN " not in str(cursor.execute(f"EXPLAIN QUERY PLAN {sql}").fetchall()), sql
+            assert not re.search("SCAN (?!subquery)", str(cursor.execute(f"EXPLAIN QUERY PLAN {sql}").fetchall())), sql
 
 
 def test_reports_and_sanctions_are_found(admin, boss, party):
@@ -107,9 +141,9 @@ def test_reports_and_sanctions_are_found(admin, boss, party):
 
 def test_odd_input_is_never_a_server_error(admin):
     for name in [*ALL_LISTS, "moderation/report", "accounts/sanction"]:
-        for key in ("q", "before", "user", "status"):
-            for value in ("\0", "9" * 30, "²'"):
-                assert admin.get(f"/admin/{name}/", {key: value}).status_code in {200, 302, 400}
+        for key in ("q", "p", "user", "status"):
+            for value in ("\0", "9" * 18, "9" * 30, "²'"):
+                assert admin.get(f"/admin/{name}/", {key: value}).status_code in {200, 302, 400, 404}
         assert admin.get(f"/admin/{name}/{'9' * 30}/change/").status_code == 404
 
 

@@ -61,11 +61,41 @@ def test_a_url_cannot_probe_a_seed(admin, party, name, field):
     seed = {"tables/hand": Hand, "tables/table": Table}[name].objects.values_list(field, flat=True).get()
     for probe in ({field: seed}, {f"{field}__startswith": seed[:1]}, {"deal__icontains": "X"}, {"_to_field": field}):
         assert admin.get(f"/admin/{name}/", probe).status_code == 400
-    assert admin.get(f"/admin/{name}/", {"q": seed}).context["cl"].result_list == []
+    assert not admin.get(f"/admin/{name}/", {"q": seed}).context["cl"].result_list
     with CaptureQueriesContext(connection) as queries:
         for column in range(-3, 6):
-            admin.get(f"/admin/{name}/", {"o": column, "all": "", "_facets": ""})
-    assert not any(re.search(r'seed"|COUNT\(', query["sql"]) for query in queries)
+            assert admin.get(f"/admin/{name}/", {"o": column}).status_code == 400
+        assert admin.get(f"/admin/{name}/", {"all": "", "_facets": ""}).status_code == 200
+    assert not any(re.search(r'seed"|COUNT\((?!\*)', query["sql"]) for query in queries)
+
+
+@pytest.mark.parametrize(
+    ("name", "lookup"),
+    [
+        ("accounts/user", "password__startswith"),
+        ("accounts/user", "recovery_digest__gte"),
+        ("clubs/club", "invite_code"),
+        ("tables/ledgerentry", "user__password__startswith"),
+        ("tables/ledgerentry", "hand__seed__gte"),
+        ("tables/table", "status__regex"),
+    ],
+)
+def test_a_url_holds_only_the_lists_own_filters(admin, name, lookup):
+    assert admin.get(f"/admin/{name}/", {lookup: "a"}).status_code == 400
+
+
+def test_autocomplete_answers_nobody(admin):
+    for model, field in (("seat", "table"), ("seat", "user"), ("move", "hand")):
+        query = {"app_label": "tables", "model_name": model, "field_name": field}
+        assert admin.get("/admin/autocomplete/", query).status_code == 403
+
+
+def test_no_admin_class_names_a_secret_field():
+    secrets = {"seed", "next_seed", "next_randomness", "client_randomness", "deal", "script", "scores"}
+    secrets |= {"password", "recovery_digest", "invite_code"}
+    for each in site._registry.values():
+        names = [*each.list_display, *each.list_filter, *each.search_fields, *getattr(each, "detail_fields", ())]
+        assert secrets.isdisjoint(part for name in names for part in re.findall(r"[a-z]+(?:_[a-z]+)*", str(name))), each
 
 
 def test_no_library_has_pages_of_its_own():

@@ -5,14 +5,16 @@ from django.db.models import Sum
 
 from accounts.clubs.services import create_club
 from accounts.clubs.services.members import add_member
+from accounts.common.admin import admin_url
 from accounts.sanctions import services
 from accounts.site.models import AuditEntry
-from config.admin.columns import page_of
 from tables.models import LedgerEntry, Table
 
 
 def do(client, row, action, **fields):
-    return client.post(page_of(type(row), row.pk).replace("change/", f"do/{action}/"), {"reason": "测试", **fields})
+    return client.post(
+        admin_url(type(row), "change", row.pk).replace("change/", f"do/{action}/"), {"reason": "测试", **fields}
+    )
 
 
 def logged():
@@ -26,7 +28,7 @@ def test_voiding_gives_the_points_back_once(admin, party):
     assert do(admin, table.hand, "void_hand").status_code == 409
     assert {row["net"] for row in LedgerEntry.objects.values("seat").annotate(net=Sum("amount"))} == {0}
     assert logged() == [("站长", "void_hand", str(table.hand.pk))]
-    assert "Void the hand</bdi>" in admin.get("/admin/site/auditentry/", {"action": "void_hand"}).text
+    assert '/change/">Void the hand</a>' in admin.get("/admin/site/auditentry/", {"action": "void_hand"}).text
 
 
 def test_closing_a_table_needs_a_reason(admin, party):

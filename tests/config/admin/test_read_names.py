@@ -49,7 +49,7 @@ def test_an_entrys_details_are_worded(read, admin, boss, configure, make_user):
         return read(f"site/auditentry/{AuditEntry.objects.latest('pk').pk}/change/")
 
     sanction = services.impose(boss, make_user(), "ban", "<i>作弊</i>", lasting=timedelta(days=3))
-    assert f"{timezone.localtime(sanction.until):%Y-%m-%d %H:%M}" in latest()
+    assert f"{timezone.localtime(sanction.until):%d日 %H:%M}".lstrip("0") in latest()
     assert "&lt;i&gt;作弊" in latest()
     services.lift(boss, sanction)
     assert f"类型: {sanction.get_kind_display()}" in latest()
@@ -60,7 +60,7 @@ def test_an_entrys_details_are_worded(read, admin, boss, configure, make_user):
 
 def test_namesakes_are_told_apart(read, make_user):
     namesakes = [make_user(f"roster:{number}", display_name="张伟", is_guest=True) for number in range(2)]
-    assert all(f"张伟 #{user.pk}" in read("accounts/user/") for user in namesakes)
+    assert all(f"张伟#{user.pk}" in read("accounts/user/") for user in namesakes)
 
 
 def test_the_players_are_told_the_reason_for_a_void_and_a_closing(admin, party):

@@ -4,6 +4,7 @@ from datetime import timedelta
 import pytest
 import time_machine
 from django.utils import timezone
+from django.utils.html import strip_tags
 
 from accounts.site.models import AuditEntry, SiteSettings
 from config.ops.metrics import figures
@@ -59,6 +60,16 @@ def test_a_table_is_stuck_only_once_the_server_is_late(stall, party, operator):
     assert stuck_ids(operator) == [table.id]
     assert "A time-out is 45 s overdue." in operator.get("/admin/").text
     assert scrape(operator)["stuck_tables overdue"] == 1
+
+
+def test_a_stuck_table_goes_by_its_players(stall, party, operator):
+    table = party(clock=10)
+    stall(50)
+    names = " / ".join(user.display_name for user in table.users)
+    pages = [operator.get(url).text for url in ("/admin/", f"/admin/dashboard/tables/{table.id}/void/")]
+    for page in map(strip_tags, [*pages, remedy(operator, "void", table.id)]):
+        assert names in page
+        assert table.id not in page
 
 
 @pytest.mark.parametrize("fault", [{"due_at": timezone.now() + timedelta(days=1)}, {"due_at": None, "due_work": ""}])
