@@ -1,1 +1,1 @@
-"""Users, guests and their tokens."""
+"""Users: members and guests, how they log in, and the clubs that they belong to."""

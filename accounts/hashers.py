@@ -1,8 +1,10 @@
+"""The password hasher."""
+
 from django.contrib.auth.hashers import Argon2PasswordHasher
 
 
 class ModestArgon2Hasher(Argon2PasswordHasher):
-    """OWASP's parameters. Django's take 100 MiB a password, too much when a whole club signs up at once."""
+    """Uses OWASP's parameters. Django's defaults need 100 MiB per hash: too much when a whole club signs up at once."""
 
     memory_cost = 19 * 1024
     time_cost = 2

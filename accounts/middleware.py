@@ -1,14 +1,19 @@
+"""The session middleware."""
+
 from http import HTTPStatus
 
 from django.contrib.sessions import middleware
 from django.http import HttpRequest, HttpResponse
 
+from accounts.common.views import forget_shown_secret
 from accounts.services import browsers
-from accounts.views import forget_shown_secret
 
 
 class SessionMiddleware(middleware.SessionMiddleware):
-    """Django's, with some upkeep before it saves. A request that has not read its session still costs no query."""
+    """Django's middleware, which also renews the session and forgets a secret once its page has been left.
+
+    A request that has not read its session still makes no query.
+    """
 
     def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
         if request.session.accessed and response.status_code < HTTPStatus.BAD_REQUEST:
@@ -19,6 +24,6 @@ class SessionMiddleware(middleware.SessionMiddleware):
 
 
 def _is_whole_page(request: HttpRequest, response: HttpResponse) -> bool:
-    """Not a redirect, nor something that an open page asked for."""
+    """False for a redirect, and for a fragment that an open page has fetched."""
     is_html = response.status_code == HTTPStatus.OK and response.get("Content-Type", "").startswith("text/html")
     return is_html and "HX-Request" not in request.headers

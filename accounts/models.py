@@ -30,10 +30,10 @@ class UserManager(BaseUserManager["User"]):
 
 
 class User(AbstractBaseUser, PermissionsMixin):
-    """A member or a guest. A guest who signs up keeps this row, and so their history."""
+    """A member or a guest. A guest who signs up keeps the same row, and therefore their history."""
 
     username = models.CharField(_("username"), max_length=names.MAX_LENGTH, unique=True)
-    # Folded in Python, because SQLite knows the case of ASCII only. Folding may triple a letter.
+    # The username, case-folded in Python because SQLite folds only ASCII. Folding can turn one letter into three.
     username_key = models.CharField(max_length=3 * names.MAX_LENGTH, unique=True, editable=False)
     display_name = models.CharField(_("display name"), max_length=names.MAX_DISPLAY_CODE_POINTS, blank=True)
     recovery_digest = models.CharField(max_length=64, blank=True, editable=False)
@@ -41,15 +41,16 @@ class User(AbstractBaseUser, PermissionsMixin):
     is_bot = models.BooleanField(default=False, db_default=False)
     is_active = models.BooleanField(default=True)
     is_staff = models.BooleanField(default=False)
-    is_moderator = models.BooleanField(_("moderator"), default=False, db_default=False)  # not staff: see `sanctions`
+    is_moderator = models.BooleanField(_("moderator"), default=False, db_default=False)  # gives no staff rights
     date_joined = models.DateTimeField(_("Created"), default=timezone.now, editable=False)
-    erased_at = models.DateTimeField(null=True, blank=True, editable=False)  # the row stays, for others' histories
-    socket_epoch = models.PositiveIntegerField(default=0, db_default=0, editable=False)  # raised to close them all
-    # The admin or organiser who last made a code that opens this account.
+    erased_at = models.DateTimeField(null=True, blank=True, editable=False)  # when the account was deleted
+    socket_epoch = models.PositiveIntegerField(default=0, db_default=0, editable=False)  # add 1 to close sockets
+    # The admin or organiser who issued the latest recovery code or slip for this account.
     code_issuer = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, editable=False, related_name="+")
-    # By table, the number of the deal that was in play when that code was used. None stands for every deal.
+    # Table id to the number of the deal that was in play when that code was used, whose cards stay hidden from this
+    # account. None means every deal at that table.
     withheld_deals = models.JSONField(default=dict, blank=True, editable=False)
-    # For a guest who logged in to another account. The row stays wherever both of them played.
+    # The account that this guest logged in to. The guest's row keeps only the seats at tables where both played.
     merged_into = models.ForeignKey(
         "self", models.SET_NULL, null=True, blank=True, editable=False, related_name="merged_guests"
     )
@@ -73,9 +74,19 @@ class User(AbstractBaseUser, PermissionsMixin):
             options["update_fields"] = {*options["update_fields"], "username_key"}
         super().save(**options)
 
+    @property
+    def roster_club_id(self) -> str | None:
+        """The club whose roster lists this user, if there is one."""
+        return self.roster_entry.club_id if hasattr(self, "roster_entry") else None
+
+    @property
+    def is_roster_guest(self) -> bool:
+        """Whether a club's roster created this account, and its owner has not signed up yet. They log in by a slip."""
+        return self.is_guest and self.roster_club_id is not None
+
 
 class Device(models.Model):
-    """What a token is called in its owner's list."""
+    """The name of an API token in its owner's list of devices."""
 
     token = models.OneToOneField("knox.AuthToken", models.CASCADE, primary_key=True, related_name="device")
     name = models.CharField(max_length=MAX_DEVICE_NAME)
@@ -85,12 +96,12 @@ class Device(models.Model):
 
 
 class Browser(models.Model):
-    """Whose a session is, which Django's own table does not say."""
+    """A logged-in browser. It links a session to its user, which Django's session table does not do."""
 
     session = models.OneToOneField("sessions.Session", models.CASCADE, related_name="browser")
     user = models.ForeignKey(User, models.CASCADE, related_name="browsers")
     user_agent = models.CharField(max_length=MAX_USER_AGENT, blank=True)
-    last_used_at = models.DateTimeField()  # to within an hour
+    last_used_at = models.DateTimeField()  # updated at most once an hour
 
     def __str__(self) -> str:
         return self.user_agent
@@ -98,16 +109,17 @@ class Browser(models.Model):
 
 class SanctionQuerySet(models.QuerySet["Sanction"]):
     def in_force(self) -> "SanctionQuerySet":
-        """The one that ends last comes first."""
+        """The sanctions that apply now. The one that ends last comes first."""
         running = self.filter(Q(until=None) | Q(until__gt=timezone.now()), ended_at=None)
         return running.order_by(models.F("until").desc(nulls_first=True), "-pk")
 
     def barring(self) -> "SanctionQuerySet":
+        """Suspensions and bans. A user under either is *barred*."""
         return self.filter(kind__in=Sanction.BARRING)
 
 
 class Sanction(models.Model):
-    """Changed only through `accounts.sanctions`, which keeps `User.is_active` in step."""
+    """A moderator's penalty. Change it only through `accounts.sanctions.services`, which updates `User.is_active`."""
 
     class Kind(models.TextChoices):
         MUTE = "mute", pgettext_lazy("sanction", "Mute")
@@ -119,13 +131,14 @@ class Sanction(models.Model):
 
     user = models.ForeignKey(User, models.CASCADE, related_name="sanctions", verbose_name=_("player"))
     kind = models.CharField(_("sanction"), max_length=16, choices=Kind)
-    reason = models.CharField(_("reason"), max_length=MAX_REASON)  # the person is shown it
-    former_name = models.CharField(max_length=names.MAX_DISPLAY_CODE_POINTS, blank=True)  # both for a rename
+    reason = models.CharField(_("reason"), max_length=MAX_REASON)  # shown to the sanctioned user
+    # For a rename: the display name before it and after it.
+    former_name = models.CharField(max_length=names.MAX_DISPLAY_CODE_POINTS, blank=True)
     given_name = models.CharField(max_length=names.MAX_DISPLAY_CODE_POINTS, blank=True)
     imposed_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+", verbose_name=_("done by"))
     imposed_at = models.DateTimeField(_("time"), default=timezone.now)
     until = models.DateTimeField(_("until"), null=True)
-    ended_at = models.DateTimeField(null=True)  # when it was lifted, or when the account was let back in
+    ended_at = models.DateTimeField(null=True)  # when it was lifted, or its expiry reactivated the account
 
     objects = SanctionQuerySet.as_manager()
 
@@ -151,7 +164,7 @@ class Sanction(models.Model):
 
     @property
     def explanation(self) -> str:
-        """For the person under it."""
+        """The message that the sanctioned user reads."""
         what = {
             self.Kind.MUTE: _("A moderator has muted you."),
             self.Kind.RENAME: _("A moderator has changed your name, and you cannot change it for now."),

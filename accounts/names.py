@@ -1,4 +1,4 @@
-"""The rules for the name that a person logs in with, and for the name that others see."""
+"""Validating a username, which a person logs in with, and a display name, which others see."""
 
 import unicodedata
 
@@ -11,12 +11,12 @@ from accounts.site import word_filter
 
 _MIN_LENGTH = 2
 MAX_LENGTH = 32
-# One emoji may take ten code points.
+# The size of the column. One emoji counts as one character, but may take ten code points.
 MAX_DISPLAY_CODE_POINTS = 160
 
 _USERNAME = regex.compile(r"(?:[\p{L}\p{Nd}〇]\p{M}{0,3}|[_.@+-])+")
 _INVISIBLE = regex.compile(r"\p{Default_Ignorable_Code_Point}")
-# Controls, what reorders or breaks the line around a name, and towers of accents.
+# Control characters, characters that reorder or break the surrounding text, and five or more stacked accents.
 _DISRUPTIVE = regex.compile(r"[\p{Cc}\p{Cs}\p{Bidi_Control}\p{Zl}\p{Zp}]|\p{M}{5}")
 
 
@@ -25,7 +25,7 @@ def normalize(username: str) -> str:
 
 
 def key_of(username: str) -> str:
-    """The same for all ways of typing one name."""
+    """The form in which usernames are compared. It ignores case, and full-width or half-width characters."""
     return normalize(normalize(username).casefold())
 
 
@@ -42,7 +42,7 @@ def clean_username(typed: str) -> str:
 
 
 def clean_display_name(typed: str) -> str:
-    """Empty if nothing was typed: the caller then chooses a default."""
+    """Returns an empty string if nothing was typed. The caller then chooses a default."""
     name = regex.sub(r"\p{Zs}+", " ", unicodedata.normalize("NFC", typed).strip())
     if len(name) > MAX_DISPLAY_CODE_POINTS or text.length(name) > MAX_LENGTH:
         message = _("A display name has at most %(most)d characters.") % {"most": MAX_LENGTH}

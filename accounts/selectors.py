@@ -1,20 +1,24 @@
-"""Finding the user who is asking."""
+"""Finding the user who sent a request, and reading a user's row."""
+
+from typing import Final
 
 from django.core.exceptions import PermissionDenied
+from django.db.models import F, Q
 from django.http import HttpRequest
 
 from accounts.models import User
 
-# WAS: Who is asking, with a type.
+# `is_forgotten`, as a filter.
+FORGOTTEN: Final = Q(erased_at__isnull=False, username_key=F("username"))
 
 
 def visitor_of(request: HttpRequest) -> User | None:
-    """The member or guest, or None for a stranger."""
+    """The member or guest who is logged in, or None for an anonymous visitor."""
     return request.user if isinstance(request.user, User) else None
 
 
 def user_of(request: HttpRequest) -> User:
-    """For views behind a login."""
+    """The member or guest who is logged in. Use it in views that require a log-in."""
     user = visitor_of(request)
     if user is None:
         raise PermissionDenied
@@ -22,5 +26,10 @@ def user_of(request: HttpRequest) -> User:
 
 
 def lock_account(user_id: int) -> User:
-    """Inside a transaction: whatever else locks this account waits, so that one person's requests count in turn."""
+    """Locks the user's row until the transaction ends, so that one person's concurrent requests run one by one."""
     return User.objects.select_for_update(no_key=True).get(pk=user_id)
+
+
+def is_forgotten(user: User) -> bool:
+    """Whether the account's deletion is complete: its username is no longer kept for a sanction or a report."""
+    return user.erased_at is not None and user.username_key == user.username

@@ -1,4 +1,4 @@
-"""Who is on a socket, and closing it when their log-in ends."""
+"""ASGI middleware that finds the user of each WebSocket, and closes the socket when their log-in ends."""
 
 import asyncio
 import logging
@@ -19,7 +19,7 @@ from accounts.api.authentication import token_of
 from accounts.common.middleware import client_language
 from accounts.models import User
 from accounts.services.sockets import (
-    GROUP,
+    RECHECK_GROUP,
     Credential,
     credential_of_session,
     credential_of_token,
@@ -27,66 +27,95 @@ from accounts.services.sockets import (
     redeem_ticket,
 )
 
-_LOGGED_OUT: Final = 4401
-PATROL_SECONDS = 10.0
-_BATCH: Final = 250  # so that a patrol never keeps a handshake waiting for long
+_LOGGED_OUT: Final = 4401  # a close code
+RECHECK_SECONDS = 10.0
+_BATCH: Final = 250  # sockets per query, so that a periodic check never delays a handshake for long
 
-Message = Mapping[str, Any]
+_Message = Mapping[str, Any]
+_Scope = dict[str, Any]
+_Login = tuple[User, Credential]
 
 _logger = logging.getLogger(__name__)
 
-Scope = dict[str, Any]
-_Login = tuple[User, Credential]
+
+class SocketAuthMiddleware:
+    """Sets `scope["user"]` to a `User` or None, and sets `scope["language"]`.
+
+    It uses only the first credential that is present: the bearer header, then `?ticket=`, then the session cookie.
+    When that credential ends, it closes the socket, so no consumer has to.
+    """
+
+    def __init__(self, inner: Callable[..., Awaitable[None]]) -> None:
+        self.inner = inner
+        self._checker = _CredentialChecker()
+
+    async def __call__(self, scope: _Scope, receive: Any, send: Any) -> None:
+        handshake = _as_request(scope)
+        received_before = self._checker.messages_received
+        login = await database_sync_to_async(_identify)(handshake)
+        scope = {**scope, "user": login[0] if login else None, "language": client_language(handshake)}
+        del handshake  # or it would stay in memory until the socket closes
+        if login is None:
+            await self.inner(scope, receive, send)
+            return
+        socket = _ClosableSocket(login[1], receive, send)
+        self._checker.add(socket)
+        try:
+            if self._checker.messages_received != received_before:  # a message that we missed may concern this user
+                await self._checker.check([socket])
+            await self.inner(scope, socket.receive, socket.send)
+        finally:
+            self._checker.remove(socket)
 
 
-# WAS: Closes this process's sockets when their credentials end. All share one subscription and one patrol.
-
-
-class WatchedSocket:
-    """Stands between the server and a consumer. Once closed, it lets nothing by but the news of the disconnection."""
+class _ClosableSocket:
+    """Wraps a consumer's `receive` and `send`. After `close`, it drops every message except the disconnect event."""
 
     __slots__ = ("_is_closed", "_receive", "_send", "credential")
 
     def __init__(
         self,
         credential: Credential,
-        receive: Callable[[], Awaitable[Message]],
-        send: Callable[[Message], Awaitable[None]],
+        receive: Callable[[], Awaitable[_Message]],
+        send: Callable[[_Message], Awaitable[None]],
     ) -> None:
         self.credential, self._receive, self._send = credential, receive, send
         self._is_closed = False
 
-    async def receive(self) -> Message:
+    async def receive(self) -> _Message:
         while True:
             message = await self._receive()
             if not self._is_closed or message["type"] != "websocket.receive":
                 return message
 
-    async def send(self, message: Message) -> None:
+    async def send(self, message: _Message) -> None:
         if not self._is_closed:
             await self._send(message)
 
     async def close(self) -> None:
         if not self._is_closed:
             self._is_closed = True
-            with suppress(Exception):  # it has just gone by itself
+            with suppress(Exception):  # the client may have just disconnected
                 await self._send({"type": "websocket.close", "code": _LOGGED_OUT})
 
 
-class Watch:
-    """It runs only while a socket is open."""
+class _CredentialChecker:
+    """Closes this process's sockets when their credentials end.
+
+    All the sockets share one channel layer subscription and one periodic check, which run only while a socket is open.
+    """
 
     def __init__(self) -> None:
-        self.messages_heard = 0
-        self._by_user: dict[int, set[WatchedSocket]] = {}
+        self.messages_received = 0
+        self._by_user: dict[int, set[_ClosableSocket]] = {}
         self._tasks: list[asyncio.Task[None]] = []
 
-    def add(self, socket: WatchedSocket) -> None:
+    def add(self, socket: _ClosableSocket) -> None:
         if not self._by_user:
-            self._tasks = [asyncio.create_task(self._listen()), asyncio.create_task(self._patrol())]
+            self._tasks = [asyncio.create_task(self._listen()), asyncio.create_task(self._check_periodically())]
         self._by_user.setdefault(socket.credential.user_id, set()).add(socket)
 
-    def remove(self, socket: WatchedSocket) -> None:
+    def remove(self, socket: _ClosableSocket) -> None:
         own = self._by_user[socket.credential.user_id]
         own.remove(socket)
         if not own:
@@ -95,85 +124,52 @@ class Watch:
             for task in self._tasks:
                 task.cancel()
 
-    async def review(self, sockets: list[WatchedSocket]) -> None:
+    async def check(self, sockets: list[_ClosableSocket]) -> None:
         for start in range(0, len(sockets), _BATCH):
             batch = sockets[start : start + _BATCH]
             try:
                 ended = await database_sync_to_async(ended_credentials)({socket.credential for socket in batch})
-            except Exception as error:  # the next patrol tries again
-                _logger.warning("Sockets could not be reviewed: %s", type(error).__name__)
+            except Exception as error:  # the next periodic check retries
+                _logger.warning("Sockets could not be checked: %s", type(error).__name__)
                 return
             for socket in batch:
                 if socket.credential in ended:
                     await socket.close()
 
-    async def _patrol(self) -> None:
-        """A message may have been lost, or the change made by a command in another process."""
+    async def _check_periodically(self) -> None:
+        """Covers a lost message, and a change made by a command whose process does not share our channel layer."""
         while True:
-            await asyncio.sleep(PATROL_SECONDS)
-            await self._review_all()
+            await asyncio.sleep(RECHECK_SECONDS)
+            await self._check_all()
 
     async def _listen(self) -> None:
         while True:
             try:
-                await self._subscribe_and_review()
+                await self._subscribe_and_check()
             except Exception as error:
                 _logger.warning("Cannot listen for ended logins: %s", type(error).__name__)
-                await asyncio.sleep(PATROL_SECONDS)
+                await asyncio.sleep(RECHECK_SECONDS)
 
-    async def _subscribe_and_review(self) -> None:
+    async def _subscribe_and_check(self) -> None:
         layer: Any = get_channel_layer()
         channel = await layer.new_channel()
         try:
-            await layer.group_add(GROUP, channel)
-            await self._review_all()  # for what was said before we listened
+            await layer.group_add(RECHECK_GROUP, channel)
+            await self._check_all()  # we missed any message that was sent before we subscribed
             while True:
                 message = await layer.receive(channel)
-                self.messages_heard += 1
-                await self.review(list(self._by_user.get(message["user"], ())))
+                self.messages_received += 1
+                await self.check(list(self._by_user.get(message["user"], ())))
         finally:
-            with suppress(Exception):  # else it would take the place of a cancellation
-                await layer.group_discard(GROUP, channel)
+            with suppress(Exception):  # an error here would hide the task's cancellation
+                await layer.group_discard(RECHECK_GROUP, channel)
 
-    async def _review_all(self) -> None:
-        await self.review([socket for own in self._by_user.values() for socket in own])
-
-
-# WAS: Who is on the other end of a socket, and in which language.
+    async def _check_all(self) -> None:
+        await self.check([socket for own in self._by_user.values() for socket in own])
 
 
-class SocketAuthMiddleware:
-    """Sets `scope["user"]`, a `User` or None, and `scope["language"]`.
-
-    Only the first credential present is judged: the bearer header, `?ticket=`, then the session cookie.
-    When it ends, the socket is closed, whichever consumer has it.
-    """
-
-    def __init__(self, inner: Callable[..., Awaitable[None]]) -> None:
-        self.inner = inner
-        self._watch = Watch()
-
-    async def __call__(self, scope: Scope, receive: Any, send: Any) -> None:
-        handshake = _as_request(scope)
-        heard_before = self._watch.messages_heard
-        login = await database_sync_to_async(_identify)(handshake)
-        scope = {**scope, "user": login[0] if login else None, "language": client_language(handshake)}
-        del handshake  # else it would live as long as the socket
-        if login is None:
-            await self.inner(scope, receive, send)
-            return
-        socket = WatchedSocket(login[1], receive, send)
-        self._watch.add(socket)
-        try:
-            if self._watch.messages_heard != heard_before:  # one of them may have been about this login
-                await self._watch.review([socket])
-            await self.inner(scope, socket.receive, socket.send)
-        finally:
-            self._watch.remove(socket)
-
-
-def _as_request(scope: Scope) -> HttpRequest:
-    """The handshake in the form that Django and knox read. Latin-1 decodes any bytes."""
+def _as_request(scope: _Scope) -> HttpRequest:
+    """Turns the handshake into a request that Django and knox can read. Latin-1 can decode any bytes."""
     request = HttpRequest()
     for name, value in scope.get("headers", ()):
         request.META["HTTP_" + name.decode("latin-1").upper().replace("-", "_")] = value.decode("latin-1")
@@ -188,7 +184,7 @@ def _identify(handshake: HttpRequest) -> _Login | None:
         return (token.user, credential_of_token(token)) if token else None
     if offered := parse_qs(handshake.META["QUERY_STRING"]).get("ticket"):
         return redeem_ticket(offered[0])
-    # A browser sends our cookie whichever site's page opens the socket.
+    # A browser also sends our cookie when another site's page opens the socket, so check the origin.
     return _session_login(handshake) if _is_from_our_page(handshake) else None
 
 

@@ -4,97 +4,59 @@ from contextlib import suppress
 from typing import Any, Final
 
 from django.contrib import messages
+from django.contrib.auth import logout
 from django.contrib.auth.mixins import LoginRequiredMixin
-from django.core.cache import cache
+from django.contrib.auth.views import redirect_to_login
+from django.forms import Form
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect
 from django.utils.translation import gettext as _
+from django.views import View
 
 from accounts import forms
 from accounts.common import codes
 from accounts.common.errors import Missing
-from accounts.common.views import FormPage, SitePage
-from accounts.sanctions.selectors import Barred
+from accounts.common.views import FormPage, ShownSecret, SitePage
+from accounts.sanctions.selectors import Barred, sanction_barring_session
 from accounts.selectors import user_of, visitor_of
-from accounts.services import browsers, guests, logins, members, passwords, recovery, tokens
+from accounts.services import browsers, deletion, guests, logins, members, passwords, recovery, tokens
+from accounts.signals import bot_page_opened, collect, delete_page_opened
 
-_SHOWN_FOR_SECONDS: Final = 600
-_ON_SHOW: Final = "secret_on_show"  # in the session: the path of the page, and the name of the secret
-
-
-# WAS: Showing a new recovery code.
+_RECOVERY_CODE: Final = "recovery-code"  # the name of its secret
 
 
-class ShownSecret:
-    """A secret for the page after a redirect, which may be fetched more than once.
-
-    Only this session can read it, and only for ten minutes. It is in the cache, so that no backup holds it.
-    """
-
-    def __init__(self, request: HttpRequest, name: str) -> None:
-        self._request, self._name = request, name
-        self._key = f"shown-secret:{request.session.session_key}:{name}"
-
-    def keep(self, secret: str) -> None:
-        forget_shown_secret(self._request)
-        cache.set(self._key, secret, _SHOWN_FOR_SECONDS)
-
-    def read(self) -> str | None:
-        secret: str | None = cache.get(self._key)
-        return secret
-
-    def show(self) -> str | None:
-        """Reads it for this page. It is forgotten as soon as the person opens another."""
-        secret, place = self.read(), [self._request.path, self._name]
-        if secret and self._request.session.get(_ON_SHOW) != place:
-            forget_shown_secret(self._request)
-            self._request.session[_ON_SHOW] = place
-        return secret
-
-    def forget(self) -> None:
-        cache.delete(self._key)
-
-
-def forget_shown_secret(request: HttpRequest) -> None:
-    """Unless this is the page that shows it."""
-    path, name = request.session.get(_ON_SHOW, (request.path, ""))
-    if path != request.path:
-        ShownSecret(request, name).forget()
-        del request.session[_ON_SHOW]
-
-
-def show_recovery_code(page: SitePage, code: str) -> HttpResponse:
-    """By a redirect, so that reloading never sends the form again."""
-    _own_code(page.request).keep(code)
-    return page.go_by_way_of("accounts:recovery_code")
-
-
-class RecoveryCodePage(LoginRequiredMixin, SitePage):
-    template_name = "accounts/recovery_code.html"
-
-    def get_context_data(self, **context: Any) -> dict[str, Any]:
-        code = _own_code(self.request).show()
-        still_works = code and codes.digest(code) == user_of(self.request).recovery_digest
-        return super().get_context_data(code=code if still_works else None, **context)
-
-
-def _own_code(request: HttpRequest) -> ShownSecret:
-    return ShownSecret(request, "recovery-code")
-
-
-# WAS: The ways in: signing up, logging in, and recovering an account.
-
-
-class NewcomerPage(FormPage):
-    """For strangers and guests: a member goes straight on."""
+class _NonMemberPage(FormPage):
+    """A page for anonymous visitors and guests. It redirects a member to `?next=`."""
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
-        visitor = visitor_of(request)
-        if visitor and not visitor.is_guest:
+        user = visitor_of(request)
+        if user and not user.is_guest:
             return self.go_on()
         return super().dispatch(request, *args, **kwargs)
 
 
-class SignUpPage(NewcomerPage):
+class _MemberPage(LoginRequiredMixin, FormPage):
+    """A page that asks for the password. A guest has none, and is redirected to sign up."""
+
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        user = visitor_of(request)
+        if user and user.is_guest:
+            return self.go_by_way_of("accounts:signup")
+        return super().dispatch(request, *args, **kwargs)
+
+
+class _MergingPage(FormPage):
+    """A page that logs in. If the browser is already logged in by a slip, it asks whether to merge that account."""
+
+    def get_form(self, form_class: type[Form] | None = None) -> Form:
+        form = super().get_form(form_class)
+        user = visitor_of(self.request)
+        if user and user.is_roster_guest:
+            form.fields["merge_slip_account"] = forms.MergeSlipAccountField(user.display_name)
+        return form
+
+
+class SignUpPage(_NonMemberPage):
     template_name = "accounts/signup.html"
     form_class = forms.SignUpForm
 
@@ -111,31 +73,51 @@ class SignUpPage(NewcomerPage):
         return show_recovery_code(self, code)
 
 
-class LoginPage(NewcomerPage):
+class LoginPage(_NonMemberPage, _MergingPage):
     template_name = "accounts/login.html"
     form_class = forms.LoginForm
 
-    def submit(self, fields: dict[str, str]) -> HttpResponse:
+    def submit(self, fields: dict[str, Any]) -> HttpResponse:
         try:
-            user = passwords.authenticate(self.request, **fields)
+            user = passwords.authenticate(self.request, fields["username"], fields["password"])
         except Barred:
             self.extra_context = {"is_barred": True}
             raise
-        logins.log_in(self.request, user)
+        logins.log_in(self.request, user, merge_slip_account=fields.get("merge_slip_account", False))
         return self.go_on()
 
 
-class RecoverPage(FormPage):
+class RecoverPage(_MergingPage):
     template_name = "accounts/recover.html"
     form_class = forms.RecoverForm
 
-    def submit(self, fields: dict[str, str]) -> HttpResponse:
-        user, code = recovery.recover(self.request, **fields)
-        logins.log_in(self.request, user)
+    def submit(self, fields: dict[str, Any]) -> HttpResponse:
+        user, code = recovery.recover(self.request, fields["username"], fields["recovery_code"], fields["password"])
+        logins.log_in(self.request, user, merge_slip_account=fields.get("merge_slip_account", False))
         return show_recovery_code(self, code)
 
 
-# WAS: A person's own account: their display name, password and recovery code.
+def show_recovery_code(page: SitePage, code: str) -> HttpResponse:
+    """Redirects to the page that shows a new code, so that reloading does not send the form again."""
+    ShownSecret(page.request, _RECOVERY_CODE).keep(code)
+    return page.go_by_way_of("accounts:recovery_code")
+
+
+class RecoveryCodePage(LoginRequiredMixin, SitePage):
+    template_name = "accounts/recovery_code.html"
+
+    def get_context_data(self, **context: Any) -> dict[str, Any]:
+        code = ShownSecret(self.request, _RECOVERY_CODE).show()
+        still_works = code and codes.digest(code) == user_of(self.request).recovery_digest
+        return super().get_context_data(code=code if still_works else None, **context)
+
+
+class RenewRecoveryCodePage(_MemberPage):
+    template_name = "accounts/renew_recovery_code.html"
+    form_class = forms.ConfirmPasswordForm
+
+    def submit(self, fields: dict[str, str]) -> HttpResponse:
+        return show_recovery_code(self, recovery.renew_code(self.request, user_of(self.request), **fields))
 
 
 class ProfilePage(LoginRequiredMixin, FormPage):
@@ -151,17 +133,7 @@ class ProfilePage(LoginRequiredMixin, FormPage):
         return self.go_on()
 
 
-class SignedUpPage(LoginRequiredMixin, FormPage):
-    """A guest has no password yet, and is asked to sign up."""
-
-    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
-        visitor = visitor_of(request)
-        if visitor and visitor.is_guest:
-            return self.go_by_way_of("accounts:signup")
-        return super().dispatch(request, *args, **kwargs)
-
-
-class ChangePasswordPage(SignedUpPage):
+class ChangePasswordPage(_MemberPage):
     template_name = "accounts/change_password.html"
     form_class = forms.ChangePasswordForm
 
@@ -173,18 +145,9 @@ class ChangePasswordPage(SignedUpPage):
         return self.go_by_way_of("accounts:profile")
 
 
-class RenewRecoveryCodePage(SignedUpPage):
-    template_name = "accounts/renew_recovery_code.html"
-    form_class = forms.ConfirmPasswordForm
-
-    def submit(self, fields: dict[str, str]) -> HttpResponse:
-        return show_recovery_code(self, recovery.renew_code(self.request, user_of(self.request), **fields))
-
-
-# WAS: The browsers that are logged in, and the apps and programs that hold a token.
-
-
 class DevicesPage(LoginRequiredMixin, SitePage):
+    """Lists the user's logged-in browsers and API tokens. A POST logs one of them out."""
+
     template_name = "accounts/devices.html"
 
     def get_context_data(self, **context: Any) -> dict[str, Any]:
@@ -200,7 +163,59 @@ class DevicesPage(LoginRequiredMixin, SitePage):
         for browser in browsers.summaries(user, request.session.session_key):
             if str(browser.id) == request.POST.get("browser") and not browser.is_current:
                 browsers.end(browser.id)
-        with suppress(Missing):  # it is logged out already
+        with suppress(Missing):  # the form named a browser, or the token is already revoked
             tokens.revoke(user, request.POST.get("token", ""))
         messages.success(request, _("That device is logged out."))
         return self.go_by_way_of("accounts:devices")
+
+
+class BotPage(_MemberPage):
+    template_name = "accounts/bot.html"
+    form_class = forms.ConfirmPasswordForm
+
+    def get_context_data(self, **context: Any) -> dict[str, Any]:
+        return super().get_context_data(**collect(bot_page_opened, user_of(self.request)), **context)
+
+    def submit(self, fields: dict[str, str]) -> HttpResponse:
+        members.become_bot(self.request, user_of(self.request), **fields)
+        messages.success(self.request, _("This account is marked as a bot."))
+        return self.go_by_way_of("accounts:profile")
+
+
+class ExportDownload(View):
+    """Downloads the user's data. It also works in the browser of a barred user."""
+
+    def get(self, request: HttpRequest) -> HttpResponse:
+        sanction = sanction_barring_session(request)
+        user = sanction.user if sanction else visitor_of(request)
+        return members.export_data(request, user) if user else redirect_to_login(request.get_full_path())
+
+
+class ExportByPasswordPage(FormPage):
+    """Lets a barred member download their data, although they cannot log in."""
+
+    template_name = "moderation/export.html"
+    form_class = forms.LoginForm
+
+    def submit(self, fields: dict[str, str]) -> HttpResponse:
+        try:
+            user = passwords.authenticate(self.request, **fields)
+        except Barred as refusal:
+            user = refusal.user
+        return members.export_data(self.request, user)
+
+
+class DeletePage(LoginRequiredMixin, FormPage):
+    template_name = "accounts/delete.html"
+
+    def get_form_class(self) -> type[Form]:
+        return Form if user_of(self.request).is_guest else forms.ConfirmPasswordForm
+
+    def get_context_data(self, **context: Any) -> dict[str, Any]:
+        return super().get_context_data(**collect(delete_page_opened, user_of(self.request)), **context)
+
+    def submit(self, fields: dict[str, str]) -> HttpResponse:
+        deletion.delete_own(self.request, user_of(self.request), **fields)
+        logout(self.request)
+        messages.success(self.request, _("Your account is deleted."))
+        return redirect("/")

@@ -10,5 +10,4 @@ class ProjectConfig(AppConfig):
     def ready(self) -> None:
         # Any process may queue a task, so our Celery app must be the default in all of them.
         import_module("config.celery")
-        import_module("config.merging.guests")
         autodiscover_modules("receivers")

@@ -15,7 +15,6 @@ urlpatterns = [
     path("", include("tables.replays.urls")),
     path("", include("tournaments.urls")),
     path("", include("config.admin.dashboard.urls")),
-    path("accounts/", include("config.me.urls")),
     path("accounts/", include("accounts.urls")),
     path("admin/", admin.site.urls),
     path("api/v1/", include("config.api")),

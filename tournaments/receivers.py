@@ -1,4 +1,6 @@
-from typing import Any
+"""How tournaments react to tables, clubs and sanctions, and to the export, deletion or merge of an account."""
+
+from typing import Any, Final
 
 from django.db.models import Exists, OuterRef, Q
 from django.dispatch import receiver
@@ -7,34 +9,45 @@ from django.utils.translation import gettext
 from accounts.clubs.models import Club
 from accounts.clubs.signals import club_closing, member_left
 from accounts.models import User
-from accounts.signals import account_barred
+from accounts.signals import (
+    DeletionStep,
+    GuestMerge,
+    MergeStep,
+    account_barred,
+    account_exporting,
+    account_leaving,
+    guest_merging,
+)
 from tables.live.table import LiveTable
 from tables.signals import finding_calls, hand_settled, table_finished
-from tournaments.models import Entry, RoundTable, Tournament
+from tournaments.models import Entry, Notice, Placement, RoundTable, Tournament
+from tournaments.selectors.standings import standings_of
 from tournaments.services import entries, rulings, schedule
+
+_ENTRY_PROGRESS: Final = (Entry.Status.WAITING, Entry.Status.REGISTERED, Entry.Status.CHECKED_IN)
 
 
 @receiver([hand_settled, table_finished])
-def _look_at_the_round(live: LiveTable, **_: Any) -> None:
-    """Only for promptness: the sweep would notice too."""
+def _queue_advance(live: LiveTable, **_: Any) -> None:
+    """This only saves time. Without it, the next sweep would advance the tournament."""
     if live.script:
         for tournament_id in RoundTable.objects.filter(table=live.table).values_list("round__tournament", flat=True):
             schedule.queue(tournament_id)
 
 
 @receiver(member_left)
-def _withdraw_from_club_events(club: Club, user: User, **_: Any) -> None:
+def _withdraw_from_club_tournaments(club: Club, user: User, **_: Any) -> None:
     entries.withdraw_from_all(club.tournaments.all(), user)
 
 
 @receiver(account_barred)
-def _withdraw_the_barred(user: User, **_: Any) -> None:
+def _withdraw_barred_user(user: User, **_: Any) -> None:
     entries.withdraw_barred(user)
 
 
 @receiver(club_closing)
-def _wind_up_events(club: Club, by: User, **_: Any) -> None:
-    """One that is running plays on to its end. Nobody could resume it later, so it must not stay paused."""
+def _cancel_club_tournaments(club: Club, by: User, **_: Any) -> None:
+    """A running tournament plays to its end. A paused one is resumed now, because nobody could resume it later."""
     reason = gettext("The club has closed.")
     for tournament in club.tournaments.filter(finished_at=None).order_by("id"):
         if tournament.status == Tournament.Status.SCHEDULED:
@@ -44,6 +57,74 @@ def _wind_up_events(club: Club, by: User, **_: Any) -> None:
 
 
 @receiver(finding_calls)
-def _do_not_call_the_withdrawn(user: User, **_: Any) -> Q:
+def _exclude_withdrawn_from_calls(user: User, **_: Any) -> Q:
+    """Matches the tables of the tournaments that the user has withdrawn from."""
     tournament = OuterRef("round_table__round__tournament")
     return Q(Exists(Entry.objects.filter(user=user, tournament=tournament, status=Entry.Status.WITHDRAWN)))
+
+
+@receiver(account_exporting)
+def _export_entries(user: User, **_: Any) -> dict[str, Any]:
+    own = user.tournament_entries.select_related("tournament").order_by("pk")
+    return {"tournaments": [_exported_entry(entry) for entry in own]}
+
+
+@receiver(account_leaving, sender=DeletionStep.TOURNAMENTS)
+def _withdraw_deleted_user(user: User, **_: Any) -> None:
+    entries.withdraw_from_all(Tournament.objects.all(), user)
+
+
+@receiver(guest_merging, sender=MergeStep.TOURNAMENTS)
+def _merge_entries(merge: GuestMerge, **_: Any) -> None:
+    """Leaves one entry in each tournament, unless both have played in it.
+
+    In that case their results stay separate, so that the standings do not change, and the guest withdraws.
+    """
+    guest, account = merge.guest, merge.account
+    both_played = set()
+    entered = guest.tournament_entries.values_list("tournament", flat=True)
+    placed = Placement.objects.filter(user=guest).values_list("round__tournament", flat=True)
+    for tournament_id in sorted({*entered, *placed}):
+        with schedule.locked(tournament_id) as tournament:  # this also invalidates its cached standings
+            if _has_played(tournament, guest) and _has_played(tournament, account):
+                both_played.add(tournament_id)
+                if not tournament.is_over and entries.entry_of(tournament, guest):
+                    entries.remove(tournament, guest)
+            elif len(pair := tournament.entries.filter(user__in=[guest, account])) == 2:
+                min(pair, key=lambda entry: _priority(tournament, entry)).delete()
+                entries.promote(tournament)
+    tables = RoundTable.objects.filter(round__tournament__in=both_played)
+    merge.kept_tables.update(tables.values_list("table", flat=True))
+    merge.kept_rows |= {
+        Entry: Q(tournament__in=both_played),
+        Notice: Q(tournament__in=both_played),
+        Placement: Q(round__tournament__in=both_played),
+    }
+
+
+def _exported_entry(entry: Entry) -> dict[str, Any]:
+    tournament = entry.tournament
+    lines = standings_of(tournament).lines if entry.ranked else []
+    standing = next((line.standing for line in lines if line.entry.pk == entry.pk), None)
+    return {
+        "id": tournament.id,
+        "name": tournament.name,
+        "club": tournament.club_id,
+        "starts_at": tournament.starts_at,
+        "status": tournament.status,
+        "entry": entry.status,
+        "rank": standing.rank if standing else None,
+        "score": round(standing.score) if standing else None,
+    }
+
+
+def _has_played(tournament: Tournament, user: User) -> bool:
+    return Placement.objects.filter(round__tournament=tournament, user=user).exists()
+
+
+def _priority(tournament: Tournament, entry: Entry) -> tuple[bool, bool, int, float]:
+    """Of two entries, keep the one that has played, then one that an organiser withdrew, then the one that is nearer to
+    being checked in, then the earlier one.
+    """
+    progress = _ENTRY_PROGRESS.index(entry.status) if entry.status in _ENTRY_PROGRESS else -1
+    return _has_played(tournament, entry.user), entry.withdrawn_by_organiser, progress, -entry.registered_at.timestamp()

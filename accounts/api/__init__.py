@@ -1,1 +1,1 @@
-"""The routes under /api/v1/auth/."""
+"""The routes under /api/v1/auth/ and /api/v1/me/."""

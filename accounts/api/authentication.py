@@ -1,3 +1,5 @@
+"""How the API finds out who sent a request."""
+
 from contextlib import suppress
 
 from django.db import DatabaseError
@@ -14,6 +16,11 @@ from accounts.selectors import visitor_of
 
 
 class BearerAuthentication(TokenAuthentication):  # type: ignore[misc]
+    """knox's token authentication, which also tells a barred user about their sanction."""
+
+    def __init__(self, *, allow_barred: bool = False) -> None:
+        self._allow_barred = allow_barred
+
     def authenticate_credentials(self, token: bytes) -> tuple[User, AuthToken]:
         # knox would crash on bytes that are not UTF-8, and PostgreSQL on a NUL.
         if not token.isalnum():
@@ -22,7 +29,12 @@ class BearerAuthentication(TokenAuthentication):  # type: ignore[misc]
         return credentials
 
     def validate_user(self, auth_token: AuthToken) -> tuple[User, AuthToken]:
-        require_admission(auth_token.user)
+        try:
+            require_admission(auth_token.user)
+        except Barred:
+            if self._allow_barred:
+                return auth_token.user, auth_token
+            raise
         credentials: tuple[User, AuthToken] = super().validate_user(auth_token)
         return credentials
 
@@ -32,24 +44,20 @@ class BearerAuthentication(TokenAuthentication):  # type: ignore[misc]
 
 
 class OptionalAuthentication(BaseAuthentication):
-    """Recognises a token or a cookie, and ignores a stale one.
+    """Accepts a token or a session cookie, and treats an invalid one as no log-in.
 
-    It asks for no CSRF token, so it suits only routes that need a JSON body, which no other site can make a
-    browser send.
+    It does not check the CSRF token. So use it only on routes that need a JSON body, because another site cannot make
+    a browser send one.
     """
 
     def authenticate(self, request: Request) -> tuple[User, None] | None:
-        user = _bearer_of(request) or visitor_of(request._request)
+        token = token_of(request)
+        user = token.user if token else visitor_of(request._request)
         return (user, None) if user else None
 
 
-def _bearer_of(request: HttpRequest) -> User | None:
-    """The owner of the request's token, or None if it has no valid one."""
-    token = token_of(request)
-    return token.user if token else None
-
-
 def token_of(request: HttpRequest) -> AuthToken | None:
+    """The request's bearer token, or None if it has no valid one."""
     try:
         credentials = BearerAuthentication().authenticate(request)
     except (AuthenticationFailed, Barred):

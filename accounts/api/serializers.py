@@ -14,8 +14,17 @@ class UserSerializer(serializers.ModelSerializer[User]):
         read_only_fields = fields
 
 
+class MeSerializer(UserSerializer):
+    tables = serializers.ListField(
+        child=serializers.CharField(), read_only=True, help_text="The unfinished tables that you sit at."
+    )
+
+    class Meta(UserSerializer.Meta):
+        fields = [*UserSerializer.Meta.fields, "tables"]
+
+
 class PersonSerializer(serializers.ModelSerializer[User]):
-    """Without the username: it is half of what logs a person in."""
+    """A user as other people see them. The username is left out, because it is half of the log-in."""
 
     id = serializers.CharField()
 
@@ -31,16 +40,24 @@ class DeviceRequest(Body):
     )
 
 
-class LoginRequest(DeviceRequest):
+class _CredentialsRequest(DeviceRequest):
     username = serializers.CharField(max_length=MAX_TYPED_LENGTH)
     password = serializers.CharField(max_length=MAX_TYPED_LENGTH, trim_whitespace=False)
+
+
+class LoginRequest(_CredentialsRequest):
+    merge_slip_account = serializers.BooleanField(
+        default=False,
+        help_text="If this request comes from an account that a slip logged in to, merge that account too. "
+        "Ask the user first: on a shared phone it may be somebody else's.",
+    )
 
 
 class GuestRequest(DeviceRequest):
     display_name = serializers.CharField(max_length=MAX_TYPED_LENGTH, allow_blank=True, default="")
 
 
-class RegisterRequest(LoginRequest, GuestRequest):
+class RegisterRequest(_CredentialsRequest, GuestRequest):
     is_bot = serializers.BooleanField(default=False, help_text="A program will play. This cannot be undone.")
 
 
@@ -50,7 +67,7 @@ class RecoverRequest(LoginRequest):
 
 class ProfileChangeRequest(Body):
     display_name = serializers.CharField(
-        max_length=MAX_TYPED_LENGTH, allow_blank=True, help_text="Empty goes back to the default."
+        max_length=MAX_TYPED_LENGTH, allow_blank=True, help_text="An empty name restores the default."
     )
 
 
@@ -60,6 +77,12 @@ class ConfirmationRequest(Body):
 
 class PasswordChangeRequest(ConfirmationRequest):
     password = serializers.CharField(max_length=MAX_TYPED_LENGTH, trim_whitespace=False)
+
+
+class AccountDeletionRequest(Body):
+    current_password = serializers.CharField(
+        max_length=MAX_TYPED_LENGTH, trim_whitespace=False, allow_blank=True, default="", help_text="A guest has none."
+    )
 
 
 class AdmissionSerializer(serializers.Serializer[None]):
@@ -84,5 +107,24 @@ class TokenSerializer(serializers.Serializer[None]):
     id = serializers.CharField()
     device_name = serializers.CharField(allow_blank=True)
     created_at = serializers.DateTimeField()
-    last_used_at = serializers.DateTimeField(help_text="To within five minutes.")
-    current = serializers.BooleanField(help_text="Whether this request came with it.")
+    last_used_at = serializers.DateTimeField(help_text="Accurate to five minutes.")
+    current = serializers.BooleanField(help_text="Whether this request used this token.")
+
+
+def _section(help_text: str) -> serializers.ListField:
+    return serializers.ListField(child=serializers.DictField(), help_text=help_text)
+
+
+class AccountExportSerializer(serializers.Serializer[None]):
+    """The export has more sections than these, such as ratings and chat."""
+
+    exported_at = serializers.DateTimeField()
+    profile = UserSerializer()
+    devices = _section("The devices that have a token.")
+    clubs = _section("Your memberships.")
+    club_applications = _section("Your applications that are not yet answered.")
+    club_announcements = _section("The announcements that you wrote.")
+    club_rosters = _section("The roster row that your account was created from, if any.")
+    tournaments = _section("Your entries, with rank and score.")
+    hands = _section("The records of your released hands, oldest first.")
+    ledger = _section("Points won, lost and reversed.")

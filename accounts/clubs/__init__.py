@@ -1,1 +1,1 @@
-"""Clubs, their members, and the rosters that bring a whole group in at once."""
+"""Clubs, their members, and rosters, which create accounts for a whole group at once."""

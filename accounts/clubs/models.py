@@ -13,7 +13,7 @@ from accounts import names
 MAX_DESCRIPTION_LENGTH = 500
 MAX_ANNOUNCEMENT_LENGTH = 2000
 MAX_NOTE_LENGTH = 100
-# No two of these look alike, so a code survives being read aloud or copied from paper.
+# No two of these characters look alike, so a code can be read aloud or copied from paper.
 CODE_ALPHABET = "23456789ABCDEFGHJKMNPQRSTVWXYZ"
 
 
@@ -46,11 +46,11 @@ class Club(models.Model):
     description = models.TextField(_("Description"), blank=True)
     admission = models.CharField(_("Admission"), max_length=10, choices=Admission, default=Admission.INVITATION)
     invite_code = models.CharField(max_length=10, unique=True, default=new_invite_code, editable=False)
-    # A game's name to {"rules": {...}, "options": {...}}. The apps that know the games read and check it.
+    # Maps a game's name to {"rules": {...}, "options": {...}}. `tournaments` reads and validates it.
     house_rules = models.JSONField(default=dict, blank=True)
     season_start = models.DateField(null=True, blank=True)
     created_at = models.DateTimeField(_("Created"), default=timezone.now, editable=False)
-    # from then on its members can only look back
+    # A closed club is read-only: its members can still see its history.
     closed_at = models.DateTimeField(pgettext_lazy("club", "Closed"), null=True, blank=True)
 
     class Meta:
@@ -98,7 +98,7 @@ class Membership(models.Model):
 
 
 class Application(models.Model):
-    """A wish to join a club that admits by approval. It is deleted once answered."""
+    """A request to join a club that admits by approval. It is deleted once answered."""
 
     club = models.ForeignKey(Club, models.CASCADE, related_name="applications")
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="club_applications")
@@ -123,14 +123,14 @@ class Announcement(models.Model):
 
 
 class RosterEntry(models.Model):
-    """An account that a club's roster created. Only such an account can have a slip, and only from that club."""
+    """Links an account to the club whose roster created it. Only that club can issue a slip for the account."""
 
     club = models.ForeignKey(Club, models.CASCADE, related_name="roster")
     user = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, related_name="roster_entry")
-    # As imported: the next import must still know a person who has since chosen another display name.
+    # The name as it was imported, so that the next import recognises a person who has changed their display name.
     name = models.CharField(max_length=names.MAX_DISPLAY_CODE_POINTS)
     note = models.CharField(max_length=MAX_NOTE_LENGTH, blank=True)
-    # The ends of the row's phone, staff or student numbers, by kind. They tell namesakes apart.
+    # The last digits of the row's phone, staff or student number, by kind. They distinguish people with the same name.
     identifiers = models.JSONField(default=dict, blank=True)
     slip_digest = models.CharField(max_length=64, blank=True, db_index=True)
     slip_issuer = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
@@ -144,10 +144,10 @@ class RosterEntry(models.Model):
 
     @property
     def was_claimed(self) -> bool:
-        """Whether anybody has ever logged in. `claimed_at` is only for the latest slip."""
+        """Whether anybody has ever logged in to the account. `claimed_at` covers only the latest slip."""
         return bool(self.claimed_at or self.user.last_login)
 
     @property
     def has_slip(self) -> bool:
-        """Whether a slip that still works is out."""
+        """Whether a slip has been issued and still works."""
         return bool(self.slip_digest) and self.claimed_at is None

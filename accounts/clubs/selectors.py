@@ -1,4 +1,7 @@
-"""Reading clubs: who may do what, the lists that pages and the API show, and links to share."""
+"""Reading clubs: who may do what, the lists that pages and the API show, and links to share.
+
+A club's *staff* are its owner and its organisers. They have nothing to do with the site's staff.
+"""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -11,14 +14,11 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
-from accounts.clubs.models import STAFF_ROLES, Admission, Announcement, Application, Club, Membership
+from accounts.clubs.models import STAFF_ROLES, Admission, Announcement, Application, Club, Membership, Role
 from accounts.common.errors import Conflict, Forbidden, Missing
 from accounts.models import User
 
-Visitor = User | AnonymousUser | None
-
-
-# WAS: Who may do what in a club. A `user` here may be a stranger.
+Visitor = User | AnonymousUser | None  # anyone, logged in or not
 
 
 def membership_of(club_id: str, user: Visitor) -> Membership | None:
@@ -30,7 +30,7 @@ def is_member(club_id: str, user: Visitor) -> bool:
 
 
 def is_staff(club_id: str, user: Visitor) -> bool:
-    """The owner or an organiser, unless the club has closed. Being staff of the site gives no rights in a club."""
+    """Whether the user is the club's owner or an organiser. A closed club has no staff."""
     return _memberships(club_id, user).filter(role__in=STAFF_ROLES, club__closed_at=None).exists()
 
 
@@ -64,6 +64,7 @@ def require_not_closed(club: Club) -> None:
 
 
 def club_or_missing(club_id: str, *, lock: bool = False) -> Club:
+    """Raises `Missing` if there is no such club."""
     clubs = Club.objects.select_for_update(no_key=True) if lock else Club.objects.all()
     # PostgreSQL would raise on a NUL.
     club = clubs.filter(pk=club_id).first() if club_id.isalnum() else None
@@ -82,31 +83,41 @@ def members_of(club: Club) -> QuerySet[User]:
     return User.objects.filter(memberships__club=club).order_by("pk")
 
 
-def _memberships(club_id: str, user: Visitor) -> QuerySet[Membership]:
-    if user is None or user.pk is None:
-        return Membership.objects.none()
-    return Membership.objects.filter(club=club_id, user=user.pk)
+def member(club: Club, user_id: int) -> Membership:
+    """The membership of the user with this id. Raises `Missing` if there is none."""
+    membership = club.memberships.filter(user=user_id).select_related("user").first()
+    if membership is None:
+        raise Missing("no_such_member", _("That person is not a member of this club."))
+    return membership
 
 
-# WAS: The lists that both the pages and the API show.
+def owned_by(user: User) -> QuerySet[Club]:
+    """The clubs that the user owns, except closed ones, which need no owner."""
+    return Club.objects.filter(closed_at=None, memberships__user=user, memberships__role=Role.OWNER).order_by("pk")
+
+
+def can_be_handed_over(club: Club) -> bool:
+    """Whether the club has another member who could become its owner."""
+    others = club.memberships.exclude(role=Role.OWNER)
+    return others.filter(user__is_guest=False, user__is_active=True).exists()
 
 
 def findable(search: str = "") -> QuerySet[Club]:
+    """The clubs that the directory lists."""
     clubs = Club.objects.filter(closed_at=None).exclude(admission=Admission.INVITATION)
-    return clubs.filter(name__icontains=_plain(search))
+    return clubs.filter(name__icontains=_clean_search(search))
 
 
-def counted(clubs: QuerySet[Club]) -> QuerySet[Club]:
-    """Gives each club a `member_count`."""
+def with_member_count(clubs: QuerySet[Club]) -> QuerySet[Club]:
     return clubs.annotate(member_count=Count("memberships"))
 
 
 def largest_first(clubs: QuerySet[Club]) -> QuerySet[Club]:
-    return counted(clubs).order_by(F("member_count").desc(), "created_at")
+    return with_member_count(clubs).order_by(F("member_count").desc(), "created_at")
 
 
 def memberships(club: Club, search: str = "") -> QuerySet[Membership]:
-    return club.memberships.filter(user__display_name__icontains=_plain(search)).select_related("user")
+    return club.memberships.filter(user__display_name__icontains=_clean_search(search)).select_related("user")
 
 
 def applications(club: Club) -> QuerySet[Application]:
@@ -115,13 +126,6 @@ def applications(club: Club) -> QuerySet[Application]:
 
 def announcements(club: Club) -> QuerySet[Announcement]:
     return club.announcements.select_related("author").order_by("-pk")
-
-
-def _plain(search: str) -> str:
-    return search.replace("\0", "").strip()[:100]
-
-
-# WAS: The addresses that leave the site on paper or in a chat.
 
 
 def invitation_url(request: HttpRequest, club: Club) -> str:
@@ -133,19 +137,16 @@ def slip_url(request: HttpRequest, code: str) -> str:
 
 
 def is_local(request: HttpRequest) -> bool:
-    """Whether these addresses would lead a phone to itself, because the site was opened as localhost."""
+    """Whether the site was opened as localhost. Invitation and slip links would then not work on other phones."""
     domain, _port = split_domain_port(request.get_host())
     return domain in ("localhost", "[::1]", "0.0.0.0") or domain.startswith("127.")
 
 
-# WAS: Labels that tell apart people who have the same name.
-
-
 def tell_apart(users: Iterable[User], club: Club | None, *, for_staff: bool) -> dict[int, str]:
-    """A label for each user's id: the bare name, unless another of `users` or a member of the club has it too.
+    """Returns a label for each user's id. It is just the display name, unless someone in `users` or the club shares it.
 
-    Then the club's staff read the roster's remark after it, if that differs. Everybody else reads the user's id, which
-    is the same on every page and says nothing private. Takes at most two queries.
+    For a shared name, the club's staff see the roster's remark after it. Everyone else sees the user's id, which is the
+    same on every page and reveals nothing private. This makes at most two queries.
     """
     wanted = {user.pk: user.display_name for user in users}
     names = dict(wanted)
@@ -167,3 +168,13 @@ def tell_apart(users: Iterable[User], club: Club | None, *, for_staff: bool) -> 
         return remarked if remark_counts[name, remark] == 1 else f"{remarked} #{pk}"
 
     return {pk: label(pk, name) for pk, name in wanted.items()}
+
+
+def _memberships(club_id: str, user: Visitor) -> QuerySet[Membership]:
+    if user is None or user.pk is None:
+        return Membership.objects.none()
+    return Membership.objects.filter(club=club_id, user=user.pk)
+
+
+def _clean_search(search: str) -> str:
+    return search.replace("\0", "").strip()[:100]

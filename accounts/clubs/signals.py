@@ -1,7 +1,9 @@
+"""The signals through which clubs reach the apps above them."""
+
 from django.dispatch import Signal
 
-# Sent with `club` and `user` once a member has left or been removed, after the commit.
+# Sent with `club` and `user` after the commit, when a member has left or been removed.
 member_left = Signal()
 
-# Sent with `club` and its owner as `by`, inside the transaction that closes it, while they still have their rights.
+# Sent with `club` and its owner as `by`, inside the transaction that closes the club. The owner is still its staff.
 club_closing = Signal()

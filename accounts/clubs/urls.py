@@ -1,21 +1,11 @@
 from django.urls import include, path, re_path, register_converter
 from django.urls.converters import IntConverter
 
-from accounts.clubs.views import members, rosters, slips
-from accounts.clubs.views.clubs import (
-    AnnouncementsPage,
-    ClosingAction,
-    DirectoryPage,
-    HomePage,
-    NewClubPage,
-    RetractAction,
-    SettingsPage,
-)
-from accounts.clubs.views.members import InvitationPage, InvitePage
+from accounts.clubs.views import clubs, members, rosters, slips
 
 
 class _RowId(IntConverter):
-    """A longer number would overflow the database."""
+    """A row's id. A longer number would overflow the database's integer."""
 
     regex = "[0-9]{1,18}"
 
@@ -23,13 +13,13 @@ class _RowId(IntConverter):
 register_converter(_RowId, "row")
 
 _in_a_club = [
-    path("", HomePage.as_view(), name="home"),
-    path("settings/", SettingsPage.as_view(), name="settings"),
-    re_path(r"^(?P<action>close|reopen|delete)/$", ClosingAction.as_view(), name="closing"),
-    path("announcements/", AnnouncementsPage.as_view(), name="announcements"),
-    path("announcements/<row:announcement_id>/retract/", RetractAction.as_view(), name="retract"),
-    path("invite/", InvitePage.as_view(), name="invite"),
-    path("join/<slug:code>/", InvitationPage.as_view(), name="invitation"),
+    path("", clubs.HomePage.as_view(), name="home"),
+    path("settings/", clubs.SettingsPage.as_view(), name="settings"),
+    re_path(r"^(?P<action>close|reopen|delete)/$", clubs.ClosingAction.as_view(), name="closing"),
+    path("announcements/", clubs.AnnouncementsPage.as_view(), name="announcements"),
+    path("announcements/<row:announcement_id>/retract/", clubs.RetractAction.as_view(), name="retract"),
+    path("invite/", members.InvitePage.as_view(), name="invite"),
+    path("join/<slug:code>/", members.InvitationPage.as_view(), name="invitation"),
     path("leave/", members.LeaveAction.as_view(), name="leave"),
     path("applications/<row:user_id>/", members.AnswerAction.as_view(), name="answer"),
     path("members/", members.MembersPage.as_view(), name="members"),
@@ -50,8 +40,8 @@ _in_a_club = [
 
 app_name = "clubs"
 urlpatterns = [
-    path("", DirectoryPage.as_view(), name="directory"),
-    path("new/", NewClubPage.as_view(), name="new"),
+    path("", clubs.DirectoryPage.as_view(), name="directory"),
+    path("new/", clubs.NewClubPage.as_view(), name="new"),
     path("slip/", slips.SlipCodePage.as_view(), name="slip_code"),
     path("slip/<str:code>/", slips.SlipPage.as_view(), name="slip"),
     path("<slug:club_id>/", include(_in_a_club)),

@@ -1,1 +1,1 @@
-"""Muting, renaming, suspending and banning, and who may do it."""
+"""Sanctions (mute, rename, suspend, ban), and who may impose them."""

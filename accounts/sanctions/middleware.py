@@ -1,38 +1,31 @@
-"""Tells a barred person's browser why. Without it they would seem logged out, and a guest has no login to try."""
+"""Shows a barred user their sanction. Otherwise they would just seem logged out, and a guest could never learn why."""
 
 from collections.abc import Callable
 from typing import Any, Final
 
-from django.contrib.auth import HASH_SESSION_KEY, SESSION_KEY
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.utils.cache import add_never_cache_headers
-from django.utils.crypto import constant_time_compare
 from django.utils.deprecation import MiddlewareMixin
 
 from accounts.common.error_views import is_api
-from accounts.models import Sanction
-from accounts.sanctions.selectors import Barred
+from accounts.sanctions.selectors import Barred, sanction_barring_session
 
-_STILL_OPEN: Final = {"accounts:logout", "set_language", "me:export", "me:export_by_password", "api:me-export"}
-
-
-def bar_on_session(request: HttpRequest) -> Sanction | None:
-    """The suspension or ban that is all that keeps this browser from being logged in."""
-    if "Authorization" in request.headers or SESSION_KEY not in request.session or request.user.is_authenticated:
-        return None
-    sanctions = Sanction.objects.filter(user=request.session.get(SESSION_KEY, 0)).select_related("user")
-    sanction = sanctions.barring().in_force().first()
-    # Django does not check the password's hash of an inactive user.
-    session_hash = request.session.get(HASH_SESSION_KEY, "")
-    return sanction if sanction and constant_time_compare(session_hash, sanction.user.get_session_auth_hash()) else None
+_OPEN_TO_BARRED: Final = {
+    "accounts:logout",
+    "api:logout",
+    "api:me-export",
+    "me:export",
+    "me:export_by_password",
+    "set_language",
+}
 
 
 class BarredNoticeMiddleware(MiddlewareMixin):
     def process_view(self, request: HttpRequest, view: Callable[..., Any], *_: Any) -> HttpResponse | None:
-        if request.resolver_match and request.resolver_match.view_name in _STILL_OPEN:
+        if request.resolver_match and request.resolver_match.view_name in _OPEN_TO_BARRED:
             return None
-        sanction = bar_on_session(request)
+        sanction = sanction_barring_session(request)
         if sanction is None:
             return None
         refusal = Barred(sanction)

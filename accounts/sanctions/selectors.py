@@ -1,42 +1,58 @@
-"""What sanctions mean for a person, and who may moderate whom."""
+"""What a sanctioned user may not do, and who may moderate whom.
 
+A moderator is not staff, and so cannot open the admin or run the site's own tournaments.
+"""
+
+from django.contrib.auth import HASH_SESSION_KEY, SESSION_KEY
 from django.db import transaction
 from django.db.models import QuerySet
+from django.http import HttpRequest
 from django.utils import timezone
+from django.utils.crypto import constant_time_compare
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
 
 from accounts.common.errors import Conflict, Forbidden, InvalidField
 from accounts.models import Sanction, User
 from accounts.selectors import lock_account
-from accounts.site.services import NAMES
-
-# WAS: What sanctions mean for the person under them.
-# WAS: A suspension or a ban clears `User.is_active`, which sessions, tokens and sockets all heed without a further
-# WAS: query.
 
 
 class Barred(Forbidden):
+    """The user is suspended or banned."""
+
     def __init__(self, sanction: Sanction) -> None:
         super().__init__("banned" if sanction.kind == Sanction.Kind.BAN else "suspended", sanction.explanation)
         self.user = sanction.user
 
 
+def sanction_barring_session(request: HttpRequest) -> Sanction | None:
+    """The suspension or ban of this session's user, if that is the only reason why the session is not logged in."""
+    if "Authorization" in request.headers or SESSION_KEY not in request.session or request.user.is_authenticated:
+        return None
+    sanctions = Sanction.objects.filter(user=request.session.get(SESSION_KEY, 0)).select_related("user")
+    sanction = sanctions.barring().in_force().first()
+    # Django skips this check for an inactive user. It rejects a session that began under an older password.
+    session_hash = request.session.get(HASH_SESSION_KEY, "")
+    return sanction if sanction and constant_time_compare(session_hash, sanction.user.get_session_auth_hash()) else None
+
+
 def require_admission(user: User) -> None:
-    """Tells someone who has proved who they are why they are kept out, or lets them in if their time is served."""
+    """Raises `Barred` if the user is barred, and reactivates them if their suspension has expired.
+
+    The error gives the moderator's reason, so call this only after the user has proved who they are.
+    """
     if user.is_active:
         return
     if sanction := user.sanctions.barring().in_force().first():
         raise Barred(sanction)
-    _end_served(user.pk)
+    _end_expired_of(user.pk)
     user.refresh_from_db(fields=["is_active"])
 
 
 def lock_active(user: User) -> User:
     """Locks the account and returns its current row, or refuses if it has just been barred or deleted.
 
-    Call it in the transaction that gives a person a seat, a place, a token or a name. A ban or a deletion then either
-    comes first and refuses the request, or comes second and finds what the request stored.
+    Call it in the transaction that gives a user a seat, an entry, a token or a name. If a concurrent ban or deletion
+    gets the lock first, the request is refused. If it gets the lock second, it sees what the request has stored.
     """
     current = lock_account(user.pk)
     if not current.erased_at:
@@ -46,61 +62,55 @@ def lock_active(user: User) -> User:
     return current
 
 
+def require_not_muted(user: User) -> None:
+    """Call it before storing any text that the user has typed and other people will read."""
+    if refusal := ban_on_speaking(user):
+        raise refusal
+
+
 def ban_on_speaking(user: User) -> Forbidden | None:
+    """Why the user may not write to other people, or None if they may."""
     sanction = user.sanctions.in_force().exclude(kind=Sanction.Kind.RENAME).first()
     return Forbidden("muted", sanction.explanation) if sanction else None
 
 
 def require_given_name(user: User) -> None:
-    """While a rename is in force, the person bears the name that it gave them."""
+    """Refuses any display name except the one that a moderator gave, while that rename is in force."""
     rename = user.sanctions.in_force().filter(kind=Sanction.Kind.RENAME).first()
     if rename and user.display_name != rename.given_name:
         raise InvalidField("display_name", "name_locked", rename.explanation)
 
 
 def end_served() -> None:
-    for user_id in set(_served().values_list("user", flat=True)):
-        _end_served(user_id)
+    """Ends the suspensions that have expired, and reactivates their users."""
+    for user_id in set(_expired().values_list("user", flat=True)):
+        _end_expired_of(user_id)
 
 
-def readmit_if_clear(user: User) -> None:
-    """After a suspension or a ban has ended, with the user's row locked."""
+def reactivate_unless_barred(user: User) -> None:
+    """Reactivates the user, unless they are deleted or under another suspension or ban. Their row must be locked."""
     if user.erased_at is None and not user.sanctions.barring().in_force().exists():
         User.objects.filter(pk=user.pk).update(is_active=True)
 
 
-def _served() -> QuerySet[Sanction]:
+def _expired() -> QuerySet[Sanction]:
     return Sanction.objects.barring().filter(ended_at=None, until__lte=timezone.now())
 
 
 @transaction.atomic
-def _end_served(user_id: int) -> None:
+def _end_expired_of(user_id: int) -> None:
     user = lock_account(user_id)
-    if _served().filter(user=user).update(ended_at=timezone.now()):
-        readmit_if_clear(user)
-
-
-# WAS: Who may moderate whom. A moderator is not staff, and so has no way into the admin or the site's tournaments.
-
-
-NAMES.update(
-    {
-        "appoint_moderator": gettext_lazy("Appointed a moderator"),
-        "remove_moderator": gettext_lazy("Removed a moderator"),
-    }
-)
-
-
-def _may_moderate(user: User) -> bool:
-    return user.is_active and (user.is_moderator or _is_staff(user))
+    if _expired().filter(user=user).update(ended_at=timezone.now()):
+        reactivate_unless_barred(user)
 
 
 def require_moderator(user: User) -> None:
-    if not _may_moderate(user):
+    if not (user.is_active and (user.is_moderator or _is_staff(user))):
         raise Forbidden("not_a_moderator", _("Only moderators can do that."))
 
 
 def ban_on_judging(moderator: User, person: User) -> Forbidden | None:
+    """Why this moderator may not sanction this person, or None if they may."""
     if person.pk == moderator.pk:
         return Forbidden("beyond_your_role", _("You cannot moderate yourself."))
     if _is_staff(person):
@@ -112,8 +122,8 @@ def ban_on_judging(moderator: User, person: User) -> Forbidden | None:
 
 def require_power_over(moderator: User, person: User) -> None:
     require_moderator(moderator)
-    if ban := ban_on_judging(moderator, person):
-        raise ban
+    if refusal := ban_on_judging(moderator, person):
+        raise refusal
 
 
 def _is_staff(user: User) -> bool:

@@ -1,4 +1,7 @@
-"""Imposing and lifting sanctions. Each takes effect with its commit, and goes into the audit log."""
+"""Imposing, lifting and enforcing sanctions, and appointing moderators.
+
+A suspension or a ban clears `User.is_active`. Sessions, tokens and sockets already check that, so it costs no query.
+"""
 
 import secrets
 from datetime import timedelta
@@ -14,9 +17,7 @@ from accounts.common import text
 from accounts.common.errors import Conflict, Forbidden, InvalidField
 from accounts.models import MAX_REASON, Sanction, User
 from accounts.sanctions import selectors
-from accounts.selectors import lock_account
-from accounts.services import members
-from accounts.services.sockets import close_sockets
+from accounts.selectors import is_forgotten, lock_account
 from accounts.signals import account_barred
 from accounts.site.services import NAMES, write_audit_log
 
@@ -27,6 +28,8 @@ NAMES.update(
         "impose_suspension": gettext_lazy("Suspended a player"),
         "impose_ban": gettext_lazy("Banned a player"),
         "lift_sanction": gettext_lazy("Lifted a sanction"),
+        "appoint_moderator": gettext_lazy("Appointed a moderator"),
+        "remove_moderator": gettext_lazy("Removed a moderator"),
     }
 )
 
@@ -35,14 +38,14 @@ NAMES.update(
 def impose(
     moderator: User, person: User, kind: str, reason: str, *, lasting: timedelta | None = None, display_name: str = ""
 ) -> Sanction:
-    """It takes the place of one of the same kind. With no `lasting` it holds until lifted."""
+    """Imposes a sanction, which replaces any other of the same kind. Without `lasting`, it applies until lifted."""
     person = lock_account(person.pk)
-    if person.merged_into_id:  # a guest who has logged in to an account
+    if person.merged_into_id:  # a merged guest: sanction the account that they logged in to
         person = lock_account(person.merged_into_id)
     selectors.require_power_over(moderator, person)
-    if members.is_forgotten(person) or (person.erased_at and kind == Sanction.Kind.RENAME):
+    if is_forgotten(person) or (person.erased_at and kind == Sanction.Kind.RENAME):
         raise Conflict("account_deleted", _("This account has been deleted."))
-    sanction = Sanction(user=person, kind=kind, reason=_clean(reason), imposed_by=moderator)
+    sanction = Sanction(user=person, kind=kind, reason=_clean_reason(reason), imposed_by=moderator)
     if kind == Sanction.Kind.SUSPENSION and lasting is None:
         raise InvalidField("lasting", "end_required", _("A suspension needs an end. For good, choose a ban."))
     if lasting is not None:
@@ -59,37 +62,13 @@ def impose(
 
 @transaction.atomic
 def lift(moderator: User, sanction: Sanction) -> None:
-    """Lifting twice changes nothing. A renamed person keeps the name, and may change it again."""
+    """Lifting twice changes nothing. A renamed user keeps the given name, but may now change it."""
     person = lock_account(sanction.user_id)
     selectors.require_power_over(moderator, person)
     if person.sanctions.in_force().filter(pk=sanction.pk).update(ended_at=timezone.now()):
         write_audit_log(moderator, "lift_sanction", person, kind=sanction.kind, reason=sanction.reason)
         if sanction.kind in Sanction.BARRING:
-            selectors.readmit_if_clear(person)
-
-
-def _enforce(sanction: Sanction, person: User) -> None:
-    """A mute needs nothing here: it is looked up for each line."""
-    if sanction.kind == Sanction.Kind.RENAME:
-        person.display_name = sanction.given_name
-        person.save(update_fields=["display_name"])
-    elif sanction.kind in Sanction.BARRING:
-        User.objects.filter(pk=person.pk).update(is_active=False)
-        close_sockets(person)
-        transaction.on_commit(lambda: account_barred.send_robust(User, user=person))
-
-
-def _clean(typed: str) -> str:
-    reason = text.printable_line(typed)
-    if not 0 < len(reason) <= MAX_REASON:
-        message = _("Give a reason, in at most %(most)d characters.") % {"most": MAX_REASON}
-        raise InvalidField("reason", "invalid_reason", message)
-    return reason
-
-
-def _neutral_name() -> str:
-    with translation.override(settings.LANGUAGE_CODE):
-        return _("Player %(number)s") % {"number": 1000 + secrets.randbelow(9000)}
+            selectors.reactivate_unless_barred(person)
 
 
 def set_moderator(admin: User, person: User, *, on: bool) -> None:
@@ -102,3 +81,28 @@ def set_moderator(admin: User, person: User, *, on: bool) -> None:
         if User.objects.filter(pk=person.pk, is_moderator=not on).update(is_moderator=on):
             write_audit_log(admin, "appoint_moderator" if on else "remove_moderator", person)
     person.is_moderator = on
+
+
+def _enforce(sanction: Sanction, person: User) -> None:
+    """A mute needs nothing here, because it is checked each time the user writes something."""
+    if sanction.kind == Sanction.Kind.RENAME:
+        person.display_name = sanction.given_name
+        person.save(update_fields=["display_name"])
+    elif sanction.kind in Sanction.BARRING:
+        person.is_active = False
+        person.socket_epoch += 1  # their sockets close even if the sanction is lifted at once
+        person.save(update_fields=["is_active", "socket_epoch"])
+        transaction.on_commit(lambda: account_barred.send_robust(User, user=person))
+
+
+def _clean_reason(typed: str) -> str:
+    reason = text.printable_line(typed)
+    if not 0 < len(reason) <= MAX_REASON:
+        message = _("Give a reason, in at most %(most)d characters.") % {"most": MAX_REASON}
+        raise InvalidField("reason", "invalid_reason", message)
+    return reason
+
+
+def _neutral_name() -> str:
+    with translation.override(settings.LANGUAGE_CODE):
+        return _("Player %(number)s") % {"number": 1000 + secrets.randbelow(9000)}

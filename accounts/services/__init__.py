@@ -1,1 +1,1 @@
-"""What can be done to an account. The pages and the API both come here."""
+"""Everything that changes an account. Pages, the API and the admin all call these functions."""

@@ -1,4 +1,4 @@
-"""The browsers that are logged in: listing them, keeping their sessions alive, and ending them."""
+"""The browsers that are logged in: listing them, renewing their sessions, and logging them out."""
 
 from contextlib import suppress
 from datetime import datetime
@@ -16,10 +16,10 @@ from accounts.common import text
 from accounts.common.transactions import writing
 from accounts.models import MAX_USER_AGENT, Browser, User
 
-_RENEWED_AT: Final = "renewed_at"
+_RENEWED_AT: Final = "renewed_at"  # a key in the session
 _RENEW_AFTER_SECONDS: Final = 3600
 
-# By a word in the User-Agent. The order matters, since most browsers also claim to be Chrome and Safari.
+# A word in the User-Agent, and the app that it means. The first match wins: most browsers also say Chrome and Safari.
 _APPS: Final[dict[str, StrOrPromise]] = {
     "MicroMessenger": _("WeChat"),
     "QQ": "QQ",
@@ -34,6 +34,8 @@ _SYSTEMS: Final = ("iPhone", "iPad", "Harmony", "Android", "Windows", "Mac", "Li
 
 
 class Summary(NamedTuple):
+    """A browser as the devices page lists it."""
+
     id: int
     name: str
     last_used_at: datetime
@@ -41,39 +43,45 @@ class Summary(NamedTuple):
 
 
 def renew_if_due(request: HttpRequest) -> None:
-    """A session lasts a year from its last use. Renewing it costs a write, so that is done once an hour."""
+    """A session expires a year after its last use. Renewing it is a database write, so do it at most once an hour."""
     session = request.session
     if SESSION_KEY in session and timezone.now().timestamp() - session.get(_RENEWED_AT, 0) >= _RENEW_AFTER_SECONDS:
-        with suppress(DatabaseError):  # the page is ready, and a later one will try again
-            note(request)
+        with suppress(DatabaseError):  # do not fail a finished page; the next request will retry
+            record_use(request)
 
 
-def note(request: HttpRequest) -> None:
-    """Lists this browser as used now. Changing the session makes Django renew its row and its cookie."""
+def record_use(request: HttpRequest) -> None:
+    """Records that this browser was used just now. That changes the session, so Django renews its row and cookie."""
     session, now = request.session, timezone.now()
     user_agent = text.printable_line(request.headers.get("User-Agent", ""))[:MAX_USER_AGENT]
-    facts = {"user_id": session[SESSION_KEY], "user_agent": user_agent, "last_used_at": now}
+    fields = {"user_id": session[SESSION_KEY], "user_agent": user_agent, "last_used_at": now}
     with writing():
-        if session.session_key is None:  # Django has just emptied another user's session
+        if session.session_key is None:  # `login` has just flushed the previous user's session
             session.create()
-        if Session.objects.filter(pk=session.session_key).exists():  # else it was ended during this request
-            Browser.objects.update_or_create(session_id=session.session_key, defaults=facts)
+        if Session.objects.filter(pk=session.session_key).exists():  # it may have been logged out during this request
+            Browser.objects.update_or_create(session_id=session.session_key, defaults=fields)
             session[_RENEWED_AT] = int(now.timestamp())
 
 
 def stay_logged_in(request: HttpRequest, user: User) -> None:
-    """After this browser has set a new password, which ends every session."""
+    """Keeps this browser logged in after it has set a new password, which ends all of the user's sessions."""
     update_session_auth_hash(request, user)
-    note(request)
+    record_use(request)
 
 
 def summaries(user: User, session_key: str | None) -> list[Summary]:
-    """The last used comes first."""
+    """The user's browsers, the most recently used first. `session_key` marks the current one."""
     logged_in = user.browsers.filter(session__expire_date__gt=timezone.now()).order_by("-last_used_at", "-pk")
     return [
         Summary(browser.pk, _name(browser.user_agent), browser.last_used_at, browser.session_id == session_key)
         for browser in logged_in
     ]
+
+
+def is_logged_in(session_key: str) -> bool:
+    """Whether this value of the session cookie still opens an account."""
+    live = Browser.objects.filter(session__expire_date__gt=timezone.now(), user__is_active=True)
+    return session_key.isalnum() and live.filter(session=session_key).exists()  # PostgreSQL would raise on a NUL
 
 
 def end(browser_id: int) -> None:
@@ -85,7 +93,7 @@ def end_all(user: User) -> None:
 
 
 def _name(user_agent: str) -> str:
-    """Such as "WeChat · iPhone"."""
+    """A short name such as "WeChat · iPhone"."""
     app = next((name for word, name in _APPS.items() if word in user_agent), _("Browser"))
     system = next((system for system in _SYSTEMS if system in user_agent), None)
     return f"{app} · {system}" if system else str(app)

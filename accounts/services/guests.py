@@ -1,4 +1,4 @@
-"""Guests play at once, with no password."""
+"""Guests: accounts with no username or password, so that a visitor can play at once."""
 
 import secrets
 
@@ -17,14 +17,14 @@ from accounts.site.selectors import require_guests_allowed
 
 def create_guest(request: HttpRequest, display_name: str = "") -> User:
     require_guests_allowed()
-    display_name = names.clean_display_name(display_name) or friendly_name()
+    display_name = names.clean_display_name(display_name) or default_name()
     count_attempt(request, "guest")
-    # No member's name may hold a colon, so guests use up none of them.
+    # No member's username may contain a colon, so a guest never takes a username that a member could want.
     return User.objects.create_user(f"guest:{secrets.token_hex(8)}", display_name=display_name, is_guest=True)
 
 
 def ensure_user(request: HttpRequest, display_name: str = "") -> User:
-    """The logged-in user, or else a new guest, logged in on this session. Call it on a POST."""
+    """Returns the logged-in user. An anonymous visitor is logged in as a new guest, so call it only on a POST."""
     user = visitor_of(request)
     if user is None:
         user = create_guest(request, display_name)
@@ -32,18 +32,19 @@ def ensure_user(request: HttpRequest, display_name: str = "") -> User:
     return user
 
 
-def friendly_name() -> str:
-    return _numbered(str(1000 + secrets.randbelow(9000)))
+def default_name() -> str:
+    """A display name such as "Guest 1234"."""
+    return _numbered_name(str(1000 + secrets.randbelow(9000)))
 
 
 def chosen_name(guest: User) -> str:
-    """The display name if the guest chose it; empty if we made it up, in whichever language."""
+    """The display name if the guest chose it. Empty if it is a `default_name`, in any language."""
     for language, _name in settings.LANGUAGES:
         with translation.override(language):
-            if guest.display_name == _numbered(guest.display_name[-4:]):
+            if guest.display_name == _numbered_name(guest.display_name[-4:]):
                 return ""
     return guest.display_name
 
 
-def _numbered(number: str) -> str:
+def _numbered_name(number: str) -> str:
     return _("Guest %(number)s") % {"number": number}

@@ -6,37 +6,39 @@ from django.http import HttpRequest
 from accounts.models import User
 from accounts.selectors import visitor_of
 from accounts.services import passwords
-from accounts.signals import account_handed_over, guest_logging_in
+from accounts.services.merging import merge_guest
+from accounts.signals import account_handed_over
 
 
-def log_in(request: HttpRequest, user: User) -> None:
-    """For a page. Use it in place of Django's `login`."""
-    _bring_guest(request, user)
+def log_in(request: HttpRequest, user: User, *, merge_slip_account: bool = False) -> None:
+    """Logs a browser in, and merges its guest into the account. Pages call this instead of Django's `login`."""
+    if guest := _other_guest(request, user):
+        merge_guest(guest, user, merge_slip_account=merge_slip_account)
     login(request, user)
 
 
-def log_in_client(request: HttpRequest, user: User) -> None:
-    """For the API, before it gives a token. If the guest came with a cookie, that becomes the account's."""
-    guest = _bring_guest(request, user)
-    if guest and request.session.get(SESSION_KEY) == str(guest.pk):
-        login(request, user)
+def log_in_client(request: HttpRequest, user: User, *, merge_slip_account: bool = False) -> None:
+    """The API calls this before it issues a token. If a guest came with a session, that session is logged in too."""
+    if guest := _other_guest(request, user):
+        merge_guest(guest, user, merge_slip_account=merge_slip_account)
+        if request.session.get(SESSION_KEY) == str(guest.pk):
+            login(request, user)
 
 
-def hand_over(user: User, *, issuer_id: int | None) -> None:
-    """Call it in the transaction in which a code that an admin or an organiser made for this account is used.
+def hand_over(user: User, *, issuer_id: int | None, hide_cards: bool = True) -> None:
+    """Logs out everyone who is in the account. Call it in the transaction that uses an admin's or an organiser's code.
 
-    Whoever was in the account is logged out. The one who made the code may be the one using it, so
-    `tables.selectors` keeps the cards that are now in play from the newcomer.
+    The person who issued the code could be the one who is using it. So by default the cards that are now in play are
+    hidden from the account.
     """
     user.code_issuer_id = issuer_id
     user.save(update_fields=["code_issuer"])
     passwords.replace(user, None)
-    account_handed_over.send(User, user=user)
+    if hide_cards:
+        account_handed_over.send(User, user=user)
 
 
-def _bring_guest(request: HttpRequest, account: User) -> User | None:
-    guest = visitor_of(request)
-    if guest is None or not guest.is_guest or guest == account:
-        return None
-    guest_logging_in.send(User, guest=guest, account=account)
-    return guest
+def _other_guest(request: HttpRequest, account: User) -> User | None:
+    """The guest who sent the request, unless they are `account` itself."""
+    user = visitor_of(request)
+    return user if user and user.is_guest and user != account else None

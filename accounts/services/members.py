@@ -1,42 +1,39 @@
-"""Becoming a member, and what a person may change about themselves."""
+"""Signing up, and what a person can do with their own account: rename it, mark it as a bot, and export its data."""
 
-import secrets
-from typing import Final
+from typing import Any
 
-from django.conf import settings
 from django.contrib.auth.hashers import make_password
 from django.db import IntegrityError, transaction
-from django.db.models import F, Q
-from django.http import HttpRequest
-from django.utils import timezone, translation
+from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
+from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 
 from accounts import names
-from accounts.common import codes
+from accounts.common import codes, json
 from accounts.common.errors import Conflict, Forbidden, InvalidField
 from accounts.common.limits import count_attempt, trust_address
+from accounts.common.transactions import writing
 from accounts.models import Sanction, User
 from accounts.sanctions.selectors import lock_active
-from accounts.selectors import visitor_of
+from accounts.selectors import FORGOTTEN, is_forgotten, visitor_of
 from accounts.services import guests, passwords
-from accounts.signals import account_erasing
+from accounts.services.deletion import close, erase
+from accounts.signals import account_becoming_bot, account_exporting, collect
 from accounts.site.selectors import current_settings
 
-_PREFIX: Final = "deleted:"  # no member's name may hold a colon
-
-NOT_YET_EMPTIED: Final = Q(erased_at__isnull=False) & ~Q(username__startswith=_PREFIX)
-FORGOTTEN: Final = Q(erased_at__isnull=False, username_key=F("username"))
+__all__ = ["FORGOTTEN", "close", "erase", "is_forgotten"]
 
 
-def may_sign_up(visitor: User | None) -> bool:
-    """A guest whom a club's roster created may always choose a password."""
-    return current_settings().sign_up_open or bool(visitor and visitor.is_guest and hasattr(visitor, "roster_entry"))
+def may_sign_up(user: User | None) -> bool:
+    """A guest from a club's roster may sign up even when the site takes no new members."""
+    return current_settings().sign_up_open or bool(user and user.is_roster_guest)
 
 
 def sign_up(
     request: HttpRequest, username: str, password: str, display_name: str = "", *, is_bot: bool = False
 ) -> tuple[User, str]:
-    """Returns the member and their recovery code. If a guest is asking, the guest becomes that member."""
+    """Returns the member and their recovery code. If a guest sent the request, that guest becomes the member."""
     if not may_sign_up(visitor_of(request)):
         raise Forbidden("sign_up_closed", _("This site is not taking new members at the moment."))
     return enrol(request, username, password, display_name, is_bot=is_bot)
@@ -45,21 +42,22 @@ def sign_up(
 def enrol(
     request: HttpRequest, username: str, password: str, display_name: str = "", *, is_bot: bool = False
 ) -> tuple[User, str]:
-    """`sign_up`, whether or not the site is taking members."""
+    """Like `sign_up`, but it also works when the site takes no new members."""
     username = names.clean_username(username)
     passwords.check_strength(password)
     display_name = names.clean_display_name(display_name)
-    visitor = visitor_of(request)
-    if is_bot and visitor and visitor.is_guest:  # it would pass a person's hands off as a bot's
+    sender = visitor_of(request)
+    guest = sender if sender and sender.is_guest else None
+    if is_bot and guest:  # a person's hands must not be recorded as a bot's
         raise Conflict("guest_cannot_be_bot", _("A guest cannot become a bot. Log out, then register the bot."))
     count_attempt(request, "signup")
-    hashed_password = make_password(password)  # slow, so done before anything is locked
+    hashed_password = make_password(password)  # hashing is slow, so do it before taking any lock
     code = codes.generate()
     try:
         with transaction.atomic():
-            user = _claim(visitor) if visitor and visitor.is_guest else User()
+            user = _lock_guest(guest) if guest else User()
             user.username = username
-            user.display_name = _name_on_signing_up(user, display_name)
+            user.display_name = _display_name_at_sign_up(user, display_name)
             user.password = hashed_password
             user.recovery_digest = codes.digest(code)
             user.is_guest, user.is_bot = False, is_bot
@@ -72,71 +70,54 @@ def enrol(
 
 
 def rename(user: User, display_name: str) -> None:
-    """An empty name goes back to the default."""
-    name = names.clean_display_name(display_name) or (guests.friendly_name() if user.is_guest else user.username)
+    """Changes the display name. An empty name restores the default."""
+    name = names.clean_display_name(display_name) or (guests.default_name() if user.is_guest else user.username)
     with transaction.atomic():
-        _require_free_to_choose(lock_active(user), name)
+        _require_name_not_locked(lock_active(user), name)
         user.display_name = name
         user.save(update_fields=["display_name"])
 
 
-def _name_on_signing_up(user: User, typed: str) -> str:
-    """Empty for the username. Someone whose name is locked keeps it, or their username would speak for them."""
+def become_bot(request: HttpRequest, user: User, current_password: str) -> None:
+    """Marks the account as a bot. This cannot be undone, so that no history mixes a person's and a program's hands."""
+    passwords.confirm(request, user, current_password)
+    with writing():
+        if lock_active(user).is_bot:
+            return
+        account_becoming_bot.send(User, user=user)
+        user.is_bot = True
+        user.save(update_fields=["is_bot"])
+
+
+def export_data(request: HttpRequest, user: User) -> HttpResponse:
+    """Returns everything that the site stores about the user, as a JSON download. Each app adds its own sections."""
+    count_attempt(request, "export", str(user.pk))
+    sections: dict[str, Any] = {"exported_at": timezone.now(), **dict(sorted(collect(account_exporting, user).items()))}
+    filename = f"dizhu-{user.pk}-{timezone.localdate()}.json"
+    headers = {"Content-Disposition": content_disposition_header(True, filename), "Cache-Control": "no-store"}
+    return HttpResponse(json.encode(sections), content_type="application/json", headers=headers)
+
+
+def _lock_guest(guest: User) -> User:
+    """Locks the guest's row, so that a second sign-up cannot overwrite the first."""
+    locked = User.objects.select_for_update().filter(pk=guest.pk, is_guest=True, is_active=True).first()
+    if locked is None:
+        raise Conflict("already_signed_up", _("You have already signed up. Please log in."))
+    return locked
+
+
+def _display_name_at_sign_up(user: User, typed: str) -> str:
+    """An empty result means "use the username". A sanctioned guest keeps their name, or signing up would change it."""
     if user.pk and user.sanctions.in_force().exists():
-        _require_free_to_choose(user, typed or user.display_name)
+        _require_name_not_locked(user, typed or user.display_name)
         return user.display_name
     return typed or guests.chosen_name(user)
 
 
-def _require_free_to_choose(user: User, name: str) -> None:
-    """Everybody at the table sees a new name at once, so a mute locks the name too."""
-    if name != user.display_name and (sanction := user.sanctions.in_force().first()):
+def _require_name_not_locked(user: User, new_name: str) -> None:
+    """Every sanction locks the display name. That includes a mute, because the whole table sees a new name at once."""
+    if new_name != user.display_name and (sanction := user.sanctions.in_force().first()):
         message = sanction.explanation
         if sanction.kind == Sanction.Kind.MUTE:
             message = _("You cannot change your name while you are muted. %(why)s") % {"why": message}
         raise InvalidField("display_name", "name_locked", message)
-
-
-def _claim(guest: User) -> User:
-    """Locks the guest's row, so that a second sign-up cannot overwrite the first."""
-    claimed = User.objects.select_for_update().filter(pk=guest.pk, is_guest=True, is_active=True).first()
-    if claimed is None:
-        raise Conflict("already_signed_up", _("You have already signed up. Please log in."))
-    return claimed
-
-
-# WAS: The steps by which an account's row is erased. `config.me.deletion` runs them, and gives up clubs and seats.
-
-
-def close(user: User) -> None:
-    """Once this commits, `lock_active` refuses the account, so it gains nothing new."""
-    user.is_active = user.is_staff = user.is_superuser = user.is_moderator = False
-    user.erased_at = timezone.now()
-    user.save(update_fields=["is_active", "is_staff", "is_superuser", "is_moderator", "erased_at"])
-
-
-@transaction.atomic
-def erase(user: User) -> None:
-    """The row stays, so that others' hands and standings stay whole."""
-    if not user.erased_at:
-        close(user)
-    account_erasing.send(User, user=user)
-    passwords.end_logins(user)
-    user.groups.clear()
-    user.user_permissions.clear()
-    with translation.override(settings.LANGUAGE_CODE):
-        user.display_name = _("Deleted account")
-    user.set_unusable_password()
-    user.recovery_digest, user.last_login = "", None
-    user.save(update_fields=["display_name", "password", "recovery_digest", "last_login"])
-    # Not by `save`, which would also replace `username_key`. That key keeps the old name taken.
-    User.objects.filter(pk=user.pk).update(username=_PREFIX + secrets.token_hex(8))
-
-
-def free_username(user: User) -> None:
-    User.objects.filter(pk=user.pk).update(username_key=F("username"))
-
-
-def is_forgotten(user: User) -> bool:
-    """Deleted, and with no username kept for a sanction or a report."""
-    return user.erased_at is not None and user.username_key == user.username

@@ -1,4 +1,4 @@
-"""Choosing, checking and changing a password. Every check is limited, so any way of logging in must come here."""
+"""Checking and changing passwords. Every way of logging in must check here, because wrong guesses are limited here."""
 
 from django.contrib.auth.backends import AllowAllUsersModelBackend
 from django.contrib.auth.hashers import make_password
@@ -23,14 +23,15 @@ def check_strength(password: str) -> None:
     except ValidationError as error:
         reason = error.error_list[0]
         message = reason.messages[0]
-        if reason.code == "password_too_short":  # Django 5.2 has no Chinese for this one
+        if reason.code == "password_too_short":  # Django 5.2 has no Chinese translation of this message
             message = _("That password is too short. It needs at least 8 characters.")
         raise InvalidField("password", "weak_password", message) from None
 
 
 def authenticate(request: HttpRequest, username: str, password: str) -> User:
+    """Returns the user whose username and password these are, or refuses."""
     with guessing(request, "password", names.key_of(username)):
-        # Barred people too: whoever knows the password, and only they, are told why.
+        # This backend also finds barred users. Only someone who knows the password is told about the sanction.
         user = AllowAllUsersModelBackend().authenticate(request, username=username, password=password)
         if not isinstance(user, User):
             raise _wrong_credentials()
@@ -41,10 +42,10 @@ def authenticate(request: HttpRequest, username: str, password: str) -> User:
 
 
 def confirm(request: HttpRequest, user: User, current_password: str) -> None:
-    """A phone left unlocked must not be enough to take over an account."""
+    """Checks a logged-in user's password, so that an unlocked phone is not enough to take over their account."""
     if user.is_guest:
         raise Forbidden("sign_up_required", _("A guest has no password. Please sign up first."))
-    # Apart from logging in, so that a stranger's guesses cannot keep the owner from changing their password.
+    # Counted separately from log-ins, so that other people's guesses cannot stop the owner from changing the password.
     with guessing(request, "current_password", str(user.pk)):
         if not user.check_password(current_password):
             raise InvalidField("current_password", "wrong_password", _("That is not your current password."))
@@ -53,13 +54,15 @@ def confirm(request: HttpRequest, user: User, current_password: str) -> None:
 def change(
     request: HttpRequest, user: User, current_password: str, password: str, *, keeping: AuthToken | None = None
 ) -> None:
+    """Changes the user's own password, and logs out every device except the token `keeping`."""
     check_strength(password)
     confirm(request, user, current_password)
     replace(user, password, keeping=keeping)
 
 
 def replace(user: User, password: str | None, *, keeping: AuthToken | None = None) -> None:
-    """With None, no password opens the account."""
+    """Sets the password unchecked, or removes it if None. Logs out every device except the token `keeping`."""
+    # Not `set_password`: a receiver answers that by ending every log-in, and it could not keep one token.
     user.password = make_password(password)
     with transaction.atomic():
         lock_active(user)
@@ -68,7 +71,7 @@ def replace(user: User, password: str | None, *, keeping: AuthToken | None = Non
 
 
 def end_logins(user: User, *, keeping: AuthToken | None = None) -> None:
-    """Tokens and sessions, and so their sockets."""
+    """Deletes the user's tokens and sessions, which also closes their sockets."""
     tokens.revoke_all(user, keeping=keeping)
     browsers.end_all(user)
 

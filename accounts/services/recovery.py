@@ -1,4 +1,4 @@
-"""With no e-mail, a recovery code is the way back into an account."""
+"""Recovery codes. The site sends no e-mail, so a member who forgets their password uses a recovery code."""
 
 from django.db import transaction
 from django.http import HttpRequest
@@ -20,7 +20,7 @@ def renew_code(request: HttpRequest, user: User, current_password: str) -> str:
 
 @transaction.atomic
 def reset(user: User, admin: User) -> str:
-    """Ends the password and every log-in. Returns a recovery code, so that no admin ever knows a password."""
+    """Removes the password and logs out every device. Returns a recovery code, so the admin never knows a password."""
     passwords.replace(user, None)
     user.code_issuer = admin
     user.save(update_fields=["code_issuer"])
@@ -29,7 +29,7 @@ def reset(user: User, admin: User) -> str:
 
 @transaction.atomic
 def issue_code(user: User) -> str:
-    """The old one stops working."""
+    """Returns a new recovery code. The old one stops working."""
     lock_active(user)
     code = codes.generate()
     user.recovery_digest = codes.digest(code)
@@ -38,16 +38,16 @@ def issue_code(user: User) -> str:
 
 
 def recover(request: HttpRequest, username: str, recovery_code: str, password: str) -> tuple[User, str]:
-    """Spends the code on a new password and logs out every device. Returns the user and their next code."""
+    """Uses the code to set a new password, and logs out every device. Returns the user and their next code."""
     passwords.check_strength(password)
     key = names.key_of(username)
     next_code = codes.generate()
-    holder = User.objects.filter(username_key=key, recovery_digest=codes.digest(recovery_code))
+    matching_user = User.objects.filter(username_key=key, recovery_digest=codes.digest(recovery_code))
     with guessing(request, "recovery_code", key), transaction.atomic():
-        if barred := holder.filter(is_active=False).first():
+        if barred := matching_user.filter(is_active=False).first():
             require_admission(barred)
-        # Checking and spending are one statement, so that two requests cannot both use a code.
-        if not holder.filter(is_active=True).update(recovery_digest=codes.digest(next_code)):
+        # One UPDATE both checks and replaces the code, so that two requests cannot both use it.
+        if not matching_user.filter(is_active=True).update(recovery_digest=codes.digest(next_code)):
             raise Refused("invalid_recovery_code", _("The username or the recovery code is wrong."))
         user = User.objects.get(username_key=key)
         if not user.has_usable_password():  # an admin has reset it

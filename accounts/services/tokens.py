@@ -1,4 +1,4 @@
-"""Bearer tokens for the API, one for each login on a device."""
+"""Bearer tokens for the API, one for each log-in on a device."""
 
 from datetime import datetime
 from typing import Final, NamedTuple
@@ -20,7 +20,7 @@ _ID_LENGTH: Final = 16
 
 
 class Summary(NamedTuple):
-    """What its owner is shown of a token. Nothing in it helps to rebuild the token."""
+    """A token as its owner's list of devices shows it. The token itself cannot be rebuilt from this."""
 
     id: str
     device_name: str
@@ -29,7 +29,7 @@ class Summary(NamedTuple):
 
 
 def issue(user: User, device_name: str = "") -> str:
-    """Only a digest is kept, so the token cannot be shown again."""
+    """Returns a new token. Only its digest is stored, so it cannot be shown again."""
     name = text.printable_line(device_name)[:MAX_DEVICE_NAME]
     with transaction.atomic():
         lock_active(user)
@@ -40,22 +40,23 @@ def issue(user: User, device_name: str = "") -> str:
 
 
 def held_by(user: User) -> QuerySet[AuthToken]:
+    """The user's unexpired tokens, newest first."""
     unexpired: QuerySet[AuthToken] = AuthToken.objects.filter(user=user).exclude(expiry__lt=timezone.now())
     return unexpired.select_related("device").order_by("-created")
 
 
 def summary(token: AuthToken) -> Summary:
-    # Each use pushes the expiry back, so the one tells the other.
+    # Each use extends the expiry to a full TOKEN_TTL, so the expiry tells us when it was last used.
     last_use = max(token.created, token.expiry - knox_settings.TOKEN_TTL) if token.expiry else token.created
     name = token.device.name if hasattr(token, "device") else ""
     return Summary(token.digest[:_ID_LENGTH], name, token.created, last_use)
 
 
 def revoke(user: User, token_id: str) -> None:
-    named = [token for token in held_by(user) if summary(token).id == token_id]
-    if not named:
+    matches = [token for token in held_by(user) if summary(token).id == token_id]
+    if not matches:
         raise Missing("no_such_token", _("That device is not logged in."))
-    named[0].delete()
+    matches[0].delete()
 
 
 def revoke_all(user: User, *, keeping: AuthToken | None = None) -> None:

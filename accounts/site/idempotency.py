@@ -1,8 +1,10 @@
-"""A request that is sent twice is carried out once, and gets the same answer both times.
+"""Middleware that runs a repeated request only once, and gives the repeat the same response.
 
-On a slow link the first answer is often lost, and with it a session cookie or a code that is shown only once. So the
-answer is stored, cookies and all. A page's form is known by the key that forms.js adds to it, or else by its CSRF
-token, which differs each time the page is shown. An API request is known by its `Idempotency-Key` header.
+On a slow link the first response is often lost, together with a session cookie or a code that is shown only once. So
+the response is stored with its cookies, under the request's key:
+
+- An API request's key is its `Idempotency-Key` header.
+- A form's key is the field that forms.js adds. Without JavaScript it is the CSRF token, which differs on each page.
 """
 
 import asyncio
@@ -28,33 +30,36 @@ from django.utils.crypto import salted_hmac
 from django.utils.decorators import sync_and_async_middleware
 from django.utils.translation import gettext as _
 
+from accounts.api.authentication import token_of
 from accounts.common.error_views import is_api
 from accounts.common.errors import Conflict, Refused
 from accounts.common.transactions import writing
+from accounts.services import browsers
 from accounts.site.models import StoredAnswer
 
 HEADER: Final = "Idempotency-Key"
 MAX_KEY: Final = 255
-MIN_STRANGERS_KEY: Final = 16  # it is all that tells one stranger from another
+MIN_STRANGERS_KEY: Final = 16  # only the key tells one anonymous visitor from another
 
-_FORM_KEYS: Final = ("idempotency_key", "csrfmiddlewaretoken")
-_LOCK_SECONDS: Final = 60  # frees the lock of a process that died
+_KEY_FIELD: Final = "idempotency_key"
+_CSRF_FIELD: Final = "csrfmiddlewaretoken"
+_LOCK_SECONDS: Final = 60  # after this, the lock of a process that has died expires
 
 _View = Callable[[HttpRequest], HttpResponseBase]
 
 
 @sync_and_async_middleware
 def answer_once(get_response: Callable[[HttpRequest], Any]) -> Callable[[HttpRequest], Any]:
-    """It stands outside the session's middleware, whose cookie it must see."""
+    """List it before the session middleware, so that the stored response includes the session cookie."""
 
     def respond(request: HttpRequest) -> Any:
-        return _answer(request, get_response) if _may_repeat(request) else get_response(request)
+        return _respond(request, get_response) if _may_have_key(request) else get_response(request)
 
     async def respond_async(request: HttpRequest) -> Any:
-        if not _may_repeat(request):
+        if not _may_have_key(request):
             return await get_response(request)
-        # A second tap closes the first connection, and Django then cancels its request. It must run to its end.
-        work = asyncio.ensure_future(sync_to_async(_answer)(request, async_to_sync(get_response)))
+        # A second tap closes the first connection, and Django then cancels that request. It must finish anyway.
+        work = asyncio.ensure_future(sync_to_async(_respond)(request, async_to_sync(get_response)))
         try:
             return await asyncio.shield(work)
         except asyncio.CancelledError:
@@ -64,13 +69,12 @@ def answer_once(get_response: Callable[[HttpRequest], Any]) -> Callable[[HttpReq
     return respond_async if iscoroutinefunction(get_response) else respond
 
 
-def _may_repeat(request: HttpRequest) -> bool:
-    return request.method != "GET" and HEADER in request.headers if is_api(request) else request.method == "POST"
-
-
 class _Answer(msgspec.Struct):
-    question: str  # a digest of the address and the body
-    browsers: list[str]  # the asker's cookies, before the answer and after it
+    """A stored response, and what a repeat must match to get it."""
+
+    request_digest: str
+    browsers: list[str]  # the sender's `_browser_id`, before the response and after it
+    needs_login: bool  # the sender's token or session was still valid after the request
     status: int
     headers: dict[str, str]
     cookies: list[str]
@@ -86,16 +90,16 @@ class _Answer(msgspec.Struct):
         return response
 
 
-class _Shelf:
-    """The place of one key's answer. It is encrypted with that key, so the database and its backups tell nothing."""
+class _AnswerStore:
+    """Stores the answer for one key. The key also encrypts it, so the database alone reveals no cookie or code."""
 
     def __init__(self, key: str) -> None:
-        secret = salted_hmac("dizhu.stored_answer", key, algorithm="sha512").digest()
+        secret = salted_hmac("dizhu.idempotency", key, algorithm="sha512").digest()
         self._id, self._cipher = secret[:32].hex(), Fernet(base64.urlsafe_b64encode(secret[32:]))
 
     @contextmanager
     def locked(self) -> Iterator[None]:
-        """A repeat waits here while the first request is still at work."""
+        """A repeat waits here until the first request has finished."""
         while not cache.add(f"answering:{self._id}", True, _LOCK_SECONDS):
             time.sleep(0.05)
         try:
@@ -107,56 +111,86 @@ class _Shelf:
         row = StoredAnswer.objects.filter(id=self._id, expires_at__gt=timezone.now()).first()
         return msgspec.msgpack.decode(self._cipher.decrypt(row.encrypted), type=_Answer) if row else None
 
-    def store(self, answer: _Answer) -> None:
+    def save(self, answer: _Answer) -> None:
         encrypted = self._cipher.encrypt(msgspec.msgpack.encode(answer)).decode()
-        with suppress(DatabaseError), writing():  # the request was carried out, so its answer must still be sent
+        with writing():
             StoredAnswer(id=self._id, encrypted=encrypted, expires_at=timezone.now() + StoredAnswer.LIFETIME).save()
 
 
-def _answer(request: HttpRequest, view: _View) -> HttpResponseBase:
+def _may_have_key(request: HttpRequest) -> bool:
+    return request.method != "GET" and HEADER in request.headers if is_api(request) else request.method == "POST"
+
+
+def _respond(request: HttpRequest, view: _View) -> HttpResponseBase:
     try:
-        key = _api_key(request) if is_api(request) else _form_key(request)
-        return view(request) if key is None else _stored_or_new(request, view, _Shelf(key))
+        digest = _request_digest(request)
+        key = _api_key(request) if is_api(request) else _form_key(request, digest)
+        if key is None:
+            return view(request)
+        store = _AnswerStore(key)
+        with store.locked():
+            stored = store.load()
+            if stored and _may_replay(request, digest, stored):
+                return stored.as_response()
+            response = view(request)
+            if isinstance(response, HttpResponse) and _is_worth_storing(request, response):
+                with suppress(DatabaseError):  # the request has been carried out, so its response must still be sent
+                    store.save(_answer_of(request, digest, response))
+            return response
     except Refused as refusal:
         return JsonResponse(refusal.as_json(), status=refusal.status)
 
 
-def _stored_or_new(request: HttpRequest, view: _View, shelf: _Shelf) -> HttpResponseBase:
-    question, browser = _question(request), _browser(request.COOKIES)
-    with shelf.locked():
-        if stored := shelf.load():
-            # The cookies keep another site from planting its own log-in, and the next user of a computer from reading.
-            if stored.question == question and (is_api(request) or browser in stored.browsers):
-                return stored.as_response()
-            if is_api(request):
-                raise Conflict("idempotency_key_reused", _("This Idempotency-Key was used for another request."))
-        response = view(request)
-        if isinstance(response, HttpResponse) and _is_worth_storing(request, response):
-            browsers = [browser, _browser(request.COOKIES | {name: c.value for name, c in response.cookies.items()})]
-            cookies = [cookie.OutputString() for cookie in response.cookies.values()]
-            shelf.store(
-                _Answer(question, browsers, response.status_code, dict(response.items()), cookies, response.content)
-            )
-        return response
+def _may_replay(request: HttpRequest, digest: str, stored: _Answer) -> bool:
+    if stored.needs_login and not _is_logged_in(request):  # a revoked token must not read an old recovery code
+        return False
+    if not is_api(request):
+        # Comparing cookies stops another site from planting its own log-in, and a computer's next user from reading.
+        return stored.request_digest == digest and _browser_id(request.COOKIES) in stored.browsers
+    if stored.request_digest != digest:
+        raise Conflict("idempotency_key_reused", _("This Idempotency-Key was used for another request."))
+    return True
 
 
 def _is_worth_storing(request: HttpRequest, response: HttpResponse) -> bool:
-    """A refusal or a download has changed nothing."""
+    """False if the request cannot have changed anything, as with a refusal or a download."""
     if response.status_code >= HTTPStatus.BAD_REQUEST or "Content-Disposition" in response:
         return False
     if is_api(request):
         return True
-    if response.status_code == HTTPStatus.NO_CONTENT:  # a script's signal, which its page means to send many times
+    if response.status_code == HTTPStatus.NO_CONTENT:  # a script's notification, which is meant to be sent many times
         return False
-    # A stranger who is still one has changed nothing. `request.user` is who they are now, and `get_user` who they were.
+    # A visitor who is still anonymous has changed nothing. `get_user` is who they were; `request.user`, who they are.
     return hasattr(request, "user") and (request.user.is_authenticated or get_user(request).is_authenticated)
 
 
-def _form_key(request: HttpRequest) -> str | None:
-    return next((f"form {request.POST[name]}" for name in _FORM_KEYS if request.POST.get(name)), None)
+def _answer_of(request: HttpRequest, digest: str, response: HttpResponse) -> _Answer:
+    cookies_after = request.COOKIES | {name: cookie.value for name, cookie in response.cookies.items()}
+    return _Answer(
+        request_digest=digest,
+        browsers=[_browser_id(request.COOKIES), _browser_id(cookies_after)],
+        needs_login=_is_logged_in(request),
+        status=response.status_code,
+        headers=dict(response.items()),
+        cookies=[cookie.OutputString() for cookie in response.cookies.values()],
+        content=response.content,
+    )
+
+
+def _form_key(request: HttpRequest, digest: str) -> str | None:
+    """All the forms on a page share the key from forms.js, so the digest is added to give each its own stored answer.
+
+    A CSRF token stays the same after the Back button, when the user may really mean to send a form again. So only the
+    latest form that was sent with a token has a stored answer.
+    """
+    if key := request.POST.get(_KEY_FIELD):
+        return f"form {key} {digest}"
+    token = request.POST.get(_CSRF_FIELD)
+    return f"form {token}" if token else None
 
 
 def _api_key(request: HttpRequest) -> str:
+    """The header together with the caller's credential, so that two callers can choose the same key."""
     key = request.headers[HEADER]
     caller = request.headers.get("Authorization") or request.COOKIES.get(settings.SESSION_COOKIE_NAME, "")
     shortest = 1 if caller else MIN_STRANGERS_KEY
@@ -166,17 +200,23 @@ def _api_key(request: HttpRequest) -> str:
     return f"api {key!r} {caller!r}"
 
 
-def _question(request: HttpRequest) -> str:
-    """A form is read field by field, since a multipart body is cut differently each time."""
+def _request_digest(request: HttpRequest) -> str:
+    """Hashes the URL and the body. A form is hashed field by field, because a multipart boundary differs each time."""
     digest = hashlib.sha256(f"{request.method} {request.get_full_path()}".encode())
     if request.content_type == "application/json":
         digest.update(request.body)
-    digest.update(ascii([field for field in request.POST.lists() if field[0] not in _FORM_KEYS]).encode())
+    fields = [(name, values) for name, values in request.POST.lists() if name not in (_KEY_FIELD, _CSRF_FIELD)]
+    digest.update(ascii(fields).encode())
     for file in (file for name in request.FILES for file in request.FILES.getlist(name)):
         digest.update(file.read())
         file.seek(0)
     return digest.hexdigest()
 
 
-def _browser(cookies: dict[str, str]) -> str:
+def _browser_id(cookies: dict[str, str]) -> str:
     return ascii([cookies.get(name, "") for name in (settings.CSRF_COOKIE_NAME, settings.SESSION_COOKIE_NAME)])
+
+
+def _is_logged_in(request: HttpRequest) -> bool:
+    """Asks the database whether the token or the session cookie that came with the request is valid now."""
+    return token_of(request) is not None or browsers.is_logged_in(request.COOKIES.get(settings.SESSION_COOKIE_NAME, ""))

@@ -16,9 +16,6 @@ from accounts.site.models import AuditEntry, SiteSettings
 NAMES: Final[dict[str, StrOrPromise]] = {}
 
 
-# WAS: The record of what staff have done.
-
-
 def write_audit_log(actor: User | None, action: str, target: Model | None, /, **details: object) -> AuditEntry:
     """Call it in the transaction that makes the change. No actor means the server's own command line.
 

@@ -1,3 +1,5 @@
+"""Pushes each new chat line to the table's sockets, and exports and erases a user's chat."""
+
 from typing import Any
 
 from channels.layers import get_channel_layer
@@ -15,8 +17,8 @@ from tables.sockets.base import group_of
 
 
 @receiver(line_said)
-def _tell_sockets(line: Line, **_: Any) -> None:
-    """No words travel: each process finds out who may hear them. A lobby's readers poll."""
+def _notify_sockets(line: Line, **_: Any) -> None:
+    """Sends only the line's id: each process checks who may read it. A club's lobby has no sockets; it is polled."""
     if line.table_id:
         layer: Any = get_channel_layer()
         layer.group_send_now(group_of(line.table_id), {"type": "line.said", "line": line.pk})
@@ -24,7 +26,7 @@ def _tell_sockets(line: Line, **_: Any) -> None:
 
 @receiver(account_exporting)
 def export_chat(user: User, **_: Any) -> dict[str, Any]:
-    """Their own words and choices; not what others said, nor who has blocked them."""
+    """Exports the user's own lines and settings. It leaves out what others said, and who has blocked the user."""
     lines = Line.objects.filter(author=user).select_related("author").order_by("pk")
     return {
         "chat": [{**show_line(line), "table": line.table_id, "club": line.club_id} for line in lines],

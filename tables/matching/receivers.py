@@ -1,9 +1,11 @@
+"""Takes a user out of the quick match queue when they leave it, and exports and erases their ticket."""
+
 from typing import Any
 
 from django.dispatch import receiver
 
 from accounts.models import User
-from accounts.signals import account_erasing, account_exporting
+from accounts.signals import DeletionStep, account_erasing, account_exporting, account_leaving
 from tables.matching import tasks
 from tables.matching.models import Ticket
 from tables.matching.services import tickets
@@ -16,16 +18,21 @@ def look_at_the_queues(**_: Any) -> None:
 
 
 @receiver(account_exporting)
-def export_ticket(user: User, **_: Any) -> dict[str, Any]:
+def _export_ticket(user: User, **_: Any) -> dict[str, Any]:
     return {"quick_match": Ticket.objects.filter(user=user).values("game", "variant", "joined_at", "table").first()}
 
 
 @receiver(account_erasing)
-def erase_ticket(user: User, **_: Any) -> None:
+def _erase_ticket(user: User, **_: Any) -> None:
     Ticket.objects.filter(user=user).delete()
 
 
 @receiver(home_opened)
 def _leave_waiting_page(user: User, **_: Any) -> None:
-    """Back leads to the home page, whose request may arrive before the waiting page reports that it was left."""
+    """The Back button opens the home page, and that request may arrive before the waiting page says it was closed."""
     tickets.step_away(user)
+
+
+@receiver(account_leaving, sender=DeletionStep.QUICK_MATCH)
+def _cancel_ticket(user: User, **_: Any) -> None:
+    tickets.cancel(user)

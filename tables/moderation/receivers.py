@@ -1,3 +1,5 @@
+"""Enforces sanctions at the tables, and does moderation's part in exporting and deleting an account."""
+
 from contextlib import suppress
 from typing import Any
 
@@ -8,26 +10,27 @@ from django.dispatch import receiver
 from accounts.common.errors import Refused
 from accounts.models import User
 from accounts.sanctions.selectors import end_served, require_given_name
-from accounts.signals import account_barred, account_erasing, account_exporting
+from accounts.signals import AccountStillNeeded, account_barred, account_erasing, account_exporting, account_forgetting
 from tables.matching.services import tickets
 from tables.moderation import tasks
 from tables.moderation.models import Finding, QuotedLine, Report
+from tables.moderation.services import reports
 from tables.services import seating
 from tables.signals import swept
 
 
 @receiver(account_barred)
 def _take_out_of_play(user: User, **_: Any) -> None:
-    """The ticket goes first, in case it has just led to a seat."""
+    """Cancels the quick match ticket first, because it may be turning into a seat right now."""
     tickets.cancel(user)
     for table_id in list(seating.tables_of(user).values_list("id", flat=True)):
-        with suppress(Refused):  # a damaged table must not keep them at the others
+        with suppress(Refused):  # if one table is damaged, they must still leave the others
             seating.leave(table_id, user)
 
 
 @receiver(pre_save, sender=User)
 def _keep_given_name(instance: User, update_fields: frozenset[str] | None, **_: Any) -> None:
-    """Here, so that it holds for every way of choosing a name."""
+    """This is a receiver so that the rule applies to every way of changing a display name."""
     if instance.pk and not instance.erased_at and (update_fields is None or "display_name" in update_fields):
         require_given_name(instance)
 
@@ -40,7 +43,7 @@ def _do_what_is_due(**_: Any) -> None:
 
 @receiver(account_exporting)
 def _export_moderation(user: User, **_: Any) -> dict[str, Any]:
-    """Not who has reported them, nor who judged."""
+    """Leaves out who has reported the user, and which moderator decided."""
     sanctions = user.sanctions.order_by("pk")
     sent = Report.objects.filter(reporter=user).order_by("pk")
     return {
@@ -51,7 +54,15 @@ def _export_moderation(user: User, **_: Any) -> dict[str, Any]:
 
 @receiver(account_erasing)
 def _erase_moderation(user: User, **_: Any) -> None:
-    """A report that they sent stays, without their name or words. Those about them wait for `reports.forget`."""
+    """Reports that the user sent stay, without their name or comment. Reports about them stay for now."""
     Report.objects.filter(reporter=user).update(reporter=None, comment="")
     QuotedLine.objects.filter(author=user).exclude(report__subject=user).delete()
     Finding.objects.filter(Q(first=user) | Q(second=user)).delete()
+
+
+@receiver(account_forgetting)
+def _forget_unless_accused(user: User, **_: Any) -> None:
+    """Deleting an account and signing up again with its username must not end a sanction or a report."""
+    if reports.has_open_case(user):
+        raise AccountStillNeeded
+    reports.forget(user)

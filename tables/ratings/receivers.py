@@ -1,18 +1,21 @@
+"""Queues each settled hand for rating, and does the ratings' part in exporting, deleting and merging an account."""
+
 from itertools import islice
 from typing import Any, Final
 
+from django.db.models import Q
 from django.dispatch import receiver
 
 from accounts.models import User
-from accounts.signals import account_erasing, account_exporting
+from accounts.signals import GuestMerge, MergeStep, account_erasing, account_exporting, guest_merging
 from tables.models import Hand, Table
 from tables.ratings import selectors, tasks
 from tables.ratings.api.serializers import GameSummarySerializer, HistoryLineSerializer
-from tables.ratings.models import Standing
+from tables.ratings.models import Posting, Result, Standing
 from tables.ratings.services import results
 from tables.signals import ledger_written, swept
 
-_CHUNK: Final = 500
+_CHUNK: Final = 500  # results that an export reads at a time
 
 
 @receiver(swept)
@@ -33,7 +36,7 @@ def _export_ratings(user: User, **_: Any) -> dict[str, Any]:
 
 @receiver(account_erasing)
 def _erase_standings(user: User, **_: Any) -> None:
-    """Their results stay, as the ledger does: other people's ratings are rebuilt from them."""
+    """The user's results stay, like the ledger, because other people's ratings are rebuilt from them."""
     Standing.objects.filter(user=user).delete()
 
 
@@ -41,3 +44,24 @@ def _erase_standings(user: User, **_: Any) -> None:
 def _post_hand(table: Table, hand: Hand, **_: Any) -> None:
     if not table.guided:  # a lesson's cards are chosen, so its result says nothing about the player
         results.post(hand, at_rated_table=table.rated)
+
+
+@receiver(guest_merging, sender=MergeStep.RESULTS)
+def _move_results(merge: GuestMerge, **_: Any) -> None:
+    """Subtracts the guest's results from the guest's statistics, and adds them to the account's."""
+    guest, account = merge.guest, merge.account
+    at_kept_tables = Q(counted__hand__table__in=merge.kept_tables)
+    merge.kept_rows |= {Result: at_kept_tables, Standing: Q(pk__isnull=False)}
+    with results.locked_cursor():
+        moving = Result.objects.filter(user=guest).exclude(at_kept_tables)
+        counted = list(moving.filter(counted__voided=False))
+        results.adjust_totals(added=(), removed=counted)
+        for result in counted:
+            result.user_id = account.pk
+        results.adjust_totals(added=counted, removed=())
+        moving.update(user=account)
+        Standing.objects.filter(user=guest, tallies={}).delete()
+        # A worker may have read these hands as the guest's already. Queueing them again makes it start over.
+        for posting in list(Posting.objects.filter(hand__in=guest.entries.values("hand")).order_by("pk")):
+            posting.delete()
+            posting.save()

@@ -8,8 +8,9 @@ from accounts.clubs.services import add_member, create_club
 from accounts.models import User
 from accounts.sanctions import services
 from accounts.sanctions.selectors import ban_on_speaking
-from accounts.services import recovery
-from config.me import deletion
+from accounts.services import deletion, recovery
+from accounts.services.merging import merge_guest
+from accounts.signals import MergeStep, guest_merging
 from tables.chat.models import Block, Line
 from tables.live import settle
 from tables.moderation.models import Report
@@ -213,7 +214,7 @@ def test_people_on_one_roster_and_their_organiser_stay_apart_on_one_phone(print_
     phone = Client()
     for slip in slips:
         phone.post(slip["url"])
-    phone.post("/accounts/login/", {**PASSWORD, "username": organiser.username})
+    phone.post("/accounts/login/", {**PASSWORD, "username": organiser.username, "merge_slip_account": "on"})
     assert user_in(phone) == organiser
     assert sorted(RosterEntry.objects.values_list("user__display_name", "user__is_active")) == [
         ("刘洋", True),
@@ -221,12 +222,58 @@ def test_people_on_one_roster_and_their_organiser_stay_apart_on_one_phone(print_
     ]
 
 
-def test_someone_on_a_roster_who_has_an_account_takes_their_place_with_it(print_slips, member):
+@pytest.mark.parametrize("asked", [False, True])
+@pytest.mark.parametrize("route", ["login", "recover"])
+@pytest.mark.parametrize("by_api", [False, True])
+def test_a_slips_account_is_merged_only_on_request(print_slips, member, api_client, by_api, route, asked):
+    _organiser, [slip] = print_slips("刘洋")
+    holder = RosterEntry.objects.get().user
+    fields = PASSWORD | ({"recovery_code": recovery.issue_code(member)} if route == "recover" else {})
+    fields |= {"merge_slip_account": True} if asked else {}
+    phone = Client()
+    phone.post(slip["url"])
+    if by_api:
+        assert api_client(holder).post(f"/api/v1/auth/{route}/", fields).status_code == 200
+    else:
+        assert phone.post(f"/accounts/{route}/", fields).status_code == 302
+    holder.refresh_from_db()
+    assert (RosterEntry.objects.get().user, holder.is_active) == ((member, False) if asked else (holder, True))
+    assert member.memberships.exists() == asked
+
+
+def test_only_a_slip_holder_is_asked_and_the_box_starts_unticked(print_slips, guest):
     _organiser, [slip] = print_slips("刘洋")
     phone = Client()
     phone.post(slip["url"])
-    phone.post("/accounts/login/", PASSWORD)
-    assert (RosterEntry.objects.get().user, member.memberships.count()) == (member, 1)
+    asked, told = phone.get("/accounts/login/"), browser_of(guest).get("/accounts/login/")
+    assert not asked.context["form"]["merge_slip_account"].value()
+    assert ('class="notice"' in asked.text, 'class="notice"' in told.text) == (False, True)
+    assert "merge_slip_account" not in told.text
+
+
+def test_slips_of_two_clubs_on_one_phone_stay_two_accounts(print_slips):
+    phone = Client()
+    for name in ("刘洋", "王芳"):
+        _organiser, [slip] = print_slips(name)
+        phone.post(slip["url"])
+    assert [(entry.user.is_active, entry.user.memberships.count()) for entry in RosterEntry.objects.all()] == [
+        (True, 1)
+    ] * 2
+
+
+def test_the_steps_of_a_merge_run_in_order_and_a_failure_undoes_them_all(guest, member, seat):
+    def fail_at_the_end(sender, **_):
+        steps.append(sender.name)
+        if sender == MergeStep.CLUBS:
+            raise RuntimeError
+
+    steps, table = [], seat(guest)
+    guest_merging.connect(fail_at_the_end)
+    with pytest.raises(RuntimeError):
+        merge_guest(guest, member)
+    guest_merging.disconnect(fail_at_the_end)
+    assert steps == ["TOURNAMENTS", "TABLES", "RESULTS", "CLUBS"]
+    assert table.snapshot()["seats"][0]["user"] == str(guest.pk)
 
 
 @pytest.fixture

@@ -79,8 +79,8 @@ async def assert_closes(handshakes, event, owners):
 
 
 @pytest.fixture(autouse=True)
-def _no_patrol(monkeypatch):
-    monkeypatch.setattr(accounts_sockets, "PATROL_SECONDS", 3600)
+def _no_periodic_check(monkeypatch):
+    monkeypatch.setattr(accounts_sockets, "RECHECK_SECONDS", 3600)
 
 
 def test_revoking_a_token_closes_its_sockets(doors):
@@ -121,11 +121,11 @@ def test_a_service_closes_all_and_new_ones_still_open(doors, member):
     assert_closes({name: handshakes[name] for name in clients}, lambda: None, set())
 
 
-def test_the_patrol_makes_up_for_a_lost_message(doors, monkeypatch):
+def test_the_periodic_check_makes_up_for_a_lost_message(doors, monkeypatch):
     def end_tokens_in_silence():
         with connection.cursor() as cursor:
             cursor.execute("DELETE FROM accounts_device")
             cursor.execute("DELETE FROM knox_authtoken")
 
-    monkeypatch.setattr(accounts_sockets, "PATROL_SECONDS", 0.05)
+    monkeypatch.setattr(accounts_sockets, "RECHECK_SECONDS", 0.05)
     assert_closes(doors[1], end_tokens_in_silence, {"app", "other app"})

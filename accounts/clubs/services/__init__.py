@@ -1,4 +1,4 @@
-"""What can be done in a club. The pages and the API both come here."""
+"""Everything that changes a club. Pages and the API both call these functions."""
 
 from accounts.clubs.services.clubs import create_club
 from accounts.clubs.services.members import add_member

@@ -1,4 +1,4 @@
-"""Creating a club, changing its settings and announcements, and closing it."""
+"""Creating a club, changing its settings, posting announcements, and closing or deleting it."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -23,51 +23,23 @@ from accounts.clubs.models import (
     Role,
     new_invite_code,
 )
-from accounts.clubs.selectors import club_or_missing
 from accounts.clubs.signals import club_closing
 from accounts.common.errors import Conflict, Forbidden, InvalidField
 from accounts.models import User
-from accounts.sanctions.selectors import lock_active
+from accounts.sanctions.selectors import lock_active, require_not_muted
 from accounts.site import word_filter
 
-_UNSHOWABLE = regex.compile(r"[[\p{Cc}\p{Cs}\p{Bidi_Control}]--[\n\t]]", regex.VERSION1)
+# Control characters, except line breaks and tabs.
+_CONTROLS = regex.compile(r"[[\p{Cc}\p{Cs}\p{Bidi_Control}]--[\n\t]]", regex.VERSION1)
 
 _EARLIEST_SEASON = date(2000, 1, 1)
 
 
 @contextmanager
 def locked(club: Club) -> Iterator[Club]:
-    """Changes to one club happen one at a time. Check rights inside, so that they cannot go stale."""
+    """A transaction that locks the club and yields its current row. Check permissions inside it, so they stay true."""
     with transaction.atomic():
-        yield club_or_missing(club.pk, lock=True)  # it may have been deleted while we waited
-
-
-# WAS: The rules for what people type about a club.
-
-
-def clean_club_name(typed: str) -> str:
-    try:
-        name = names.clean_display_name(typed)
-    except InvalidField as refusal:
-        if refusal.code == "blocked_word":
-            raise InvalidField("name", refusal.code, refusal.message) from None
-        name = ""
-    if not name:
-        message = _("A club’s name has 1 to %(most)d visible characters, on one line.") % {"most": names.MAX_LENGTH}
-        raise InvalidField("name", "invalid_club_name", message)
-    return name
-
-
-def clean_text(field: str, typed: str, most: int) -> str:
-    text = _UNSHOWABLE.sub("", typed).strip()
-    if len(text) > most:
-        message = _("Please keep it to %(most)d characters; this has %(count)d.") % {"most": most, "count": len(text)}
-        raise InvalidField(field, "text_too_long", message)
-    word_filter.check(field, text)
-    return text
-
-
-# WAS: Founding a club, and changing its settings.
+        yield selectors.club_or_missing(club.pk, lock=True)  # it may have been deleted while we waited for the lock
 
 
 class Settings(TypedDict, total=False):
@@ -86,7 +58,10 @@ def create_club(
 ) -> Club:
     if owner.is_guest:
         raise Forbidden("sign_up_required", _("Please sign up before you create a club."))
-    settings = _clean(Settings(name=name, description=description, admission=admission, season_start=season_start))
+    require_not_muted(owner)
+    settings = _clean_settings(
+        Settings(name=name, description=description, admission=admission, season_start=season_start)
+    )
     with transaction.atomic():
         lock_active(owner)
         club = Club.objects.create(**settings)
@@ -95,10 +70,17 @@ def create_club(
 
 
 def change_settings(club: Club, by: User, **changes: Unpack[Settings]) -> None:
-    """What is not named stays as it is."""
-    with locked(club):
+    """Changes only the settings that are given."""
+    with locked(club) as current:
         selectors.require_staff(club, by)
-        Club.objects.filter(pk=club.pk).update(**_clean(changes))
+        new = _clean_settings(changes)
+        if new.get("name", current.name) != current.name or new.get("description") not in (
+            None,
+            "",
+            current.description,
+        ):
+            require_not_muted(by)
+        Club.objects.filter(pk=club.pk).update(**new)
     club.refresh_from_db()
 
 
@@ -110,19 +92,9 @@ def renew_invitation(club: Club, by: User) -> None:
         club.save(update_fields=["invite_code"])
 
 
-def _clean(typed: Settings) -> Settings:
-    settings = typed.copy()
-    if "name" in settings:
-        settings["name"] = clean_club_name(settings["name"])
-    if "description" in settings:
-        settings["description"] = clean_text("description", settings["description"], MAX_DESCRIPTION_LENGTH)
-    if (start := settings.get("season_start")) and start < _EARLIEST_SEASON:
-        raise InvalidField("season_start", "season_too_early", _("That is too long ago. Please check the year."))
-    return settings
-
-
 def announce(club: Club, by: User, text: str) -> Announcement:
     selectors.require_staff(club, by)
+    require_not_muted(by)
     text = clean_text("text", text, MAX_ANNOUNCEMENT_LENGTH)
     if not text:
         raise InvalidField("text", "empty_announcement", _("Write something to announce."))
@@ -134,11 +106,8 @@ def retract(club: Club, by: User, announcement_id: int) -> None:
     club.announcements.filter(pk=announcement_id).delete()
 
 
-# WAS: The end of a club. Closing it keeps all that was played there, and can be undone; deleting it cannot.
-
-
 def close(club: Club, by: User) -> None:
-    """Nobody can find or join it, and nothing new can begin in it. Closing twice is closing once."""
+    """Closes the club: nobody can find or join it, and nothing new can start in it. Its history stays."""
     with locked(club) as current:
         selectors.require_owner(club, by, even_if_closed=True)
         if current.closed_at is None:
@@ -155,7 +124,7 @@ def reopen(club: Club, by: User) -> None:
 
 
 def delete(club: Club, by: User) -> None:
-    """Only a closed club, and only one that is in nobody's history. The members' accounts stay."""
+    """Deletes a closed club in which nobody has played. This cannot be undone. The members' accounts stay."""
     with locked(club) as current:
         selectors.require_owner(club, by, even_if_closed=True)
         if current.closed_at is None:
@@ -165,3 +134,37 @@ def delete(club: Club, by: User) -> None:
         except ProtectedError:
             message = _("People have played in this club, so it stays for their records. You can leave it instead.")
             raise Conflict("club_has_history", message) from None
+
+
+def clean_text(field: str, typed: str, most: int) -> str:
+    """Removes control characters, and refuses text that is longer than `most` or contains a blocked word."""
+    text = _CONTROLS.sub("", typed).strip()
+    if len(text) > most:
+        message = _("Please keep it to %(most)d characters; this has %(count)d.") % {"most": most, "count": len(text)}
+        raise InvalidField(field, "text_too_long", message)
+    word_filter.check(field, text)
+    return text
+
+
+def _clean_settings(typed: Settings) -> Settings:
+    settings = typed.copy()
+    if "name" in settings:
+        settings["name"] = _clean_name(settings["name"])
+    if "description" in settings:
+        settings["description"] = clean_text("description", settings["description"], MAX_DESCRIPTION_LENGTH)
+    if (start := settings.get("season_start")) and start < _EARLIEST_SEASON:
+        raise InvalidField("season_start", "season_too_early", _("That is too long ago. Please check the year."))
+    return settings
+
+
+def _clean_name(typed: str) -> str:
+    try:
+        name = names.clean_display_name(typed)
+    except InvalidField as refusal:
+        if refusal.code == "blocked_word":
+            raise InvalidField("name", refusal.code, refusal.message) from None
+        name = ""
+    if not name:
+        message = _("A club’s name has 1 to %(most)d visible characters, on one line.") % {"most": names.MAX_LENGTH}
+        raise InvalidField("name", "invalid_club_name", message)
+    return name

@@ -1,4 +1,4 @@
-"""What the club pages share: the club in the address, the visitor's place in it, and paging."""
+"""Base classes for the club pages. They find the club in the URL, and check the user's role in it."""
 
 from collections.abc import Callable
 from functools import cached_property
@@ -20,7 +20,7 @@ _PAGE_SIZE = 100
 
 
 class ClubPage(SitePage):
-    """Open to all unless `guard` says otherwise. A stranger is asked to log in before being refused."""
+    """A page about one club. If `guard` is set, an anonymous visitor is sent to log in, and `guard` checks others."""
 
     guard: ClassVar[Callable[[Club, User], Membership] | None] = None
 
@@ -44,7 +44,7 @@ class ClubPage(SitePage):
         return super().dispatch(request, *args, **kwargs)
 
     def get_success_url(self) -> str:
-        """Logging in or signing up from a club's page comes back to it."""
+        """After logging in or signing up from a club's page, the user returns to it."""
         return self.request.get_full_path() if self.request.method == "GET" else self.club.get_absolute_url()
 
     def get_context_data(self, **context: Any) -> dict[str, Any]:
@@ -52,6 +52,7 @@ class ClubPage(SitePage):
         return super().get_context_data(club=self.club, membership=self.membership, is_staff=is_staff, **context)
 
     def go_to(self, route: str) -> HttpResponse:
+        """Redirects to another page of this club."""
         return redirect(f"clubs:{route}", self.club.pk)
 
 
@@ -64,7 +65,7 @@ class StaffPage(ClubPage):
 
 
 class StaffAction(StaffPage):
-    """The target of a button. Opened as a page, as by the browser's history, it does nothing."""
+    """A URL that only a button posts to. A GET, for example from the browser's history, goes to the club's page."""
 
     def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         return self.go_to("home")

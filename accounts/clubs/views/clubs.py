@@ -15,10 +15,10 @@ from accounts.clubs.views.base import ClubPage, MemberPage, StaffAction, StaffPa
 from accounts.common.views import FormPage
 from accounts.selectors import user_of, visitor_of
 
-# WAS: Finding a club, and founding one.
-
 
 class DirectoryPage(FormPage):
+    """Lists the user's clubs and the clubs that anyone can find. Its form takes an invitation code."""
+
     template_name = "clubs/directory.html"
     form_class = forms.InvitationCodeForm
     next_page = "clubs:directory"
@@ -28,7 +28,7 @@ class DirectoryPage(FormPage):
         search = self.request.GET.get("q", "")
         others = selectors.largest_first(selectors.findable(search).exclude(pk__in=mine))
         page = page_of(self.request, others)
-        return super().get_context_data(mine=selectors.counted(mine), page=page, search=search, **context)
+        return super().get_context_data(mine=selectors.with_member_count(mine), page=page, search=search, **context)
 
     def submit(self, fields: dict[str, str]) -> HttpResponse:
         club = members.invited_to(self.request, fields["code"])
@@ -41,8 +41,8 @@ class NewClubPage(FormPage):
     next_page = "clubs:new"
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
-        visitor = visitor_of(request)
-        if visitor is None or visitor.is_guest:
+        user = visitor_of(request)
+        if user is None or user.is_guest:
             return redirect_to_login(request.path, "accounts:signup")
         return super().dispatch(request, *args, **kwargs)
 
@@ -50,22 +50,19 @@ class NewClubPage(FormPage):
         return redirect(clubs.create_club(user_of(self.request), **fields))
 
 
-# WAS: A club's own page, its announcements and its settings.
-
-
 class HomePage(ClubPage, FormPage):
-    """To a visitor it is also the form for joining or applying."""
+    """The club's own page. For someone who is not a member, it also has the form for joining or applying."""
 
     template_name = "clubs/home.html"
     form_class = forms.ApplicationForm
 
     def get_context_data(self, **context: Any) -> dict[str, Any]:
-        visitor = visitor_of(self.request)
+        user = visitor_of(self.request)
         return super().get_context_data(
             member_count=self.club.memberships.count(),
             announcements=selectors.announcements(self.club)[:3],
             waiting=self.club.applications.count(),
-            has_applied=visitor is not None and self.club.applications.filter(user=visitor).exists(),
+            has_applied=user is not None and self.club.applications.filter(user=user).exists(),
             **context,
         )
 
@@ -84,7 +81,7 @@ class AnnouncementsPage(MemberPage, FormPage):
         return super().get_context_data(page=page_of(self.request, selectors.announcements(self.club)), **context)
 
     def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        selectors.require_staff(self.club, self.user)  # others are shown no form, and so would not see its refusal
+        selectors.require_staff(self.club, self.user)  # others see no form, so a form error would be hidden
         return super().post(request, *args, **kwargs)
 
     def submit(self, fields: dict[str, str]) -> HttpResponse:
@@ -104,10 +101,6 @@ class SettingsPage(StaffPage, FormPage):
 
     def get_initial(self) -> dict[str, Any]:
         return model_to_dict(self.club, list(forms.SettingsForm.base_fields))
-
-    def form_valid(self, form: Any) -> HttpResponse:
-        form.cleaned_data = form.changes
-        return super().form_valid(form)
 
     def submit(self, fields: dict[str, Any]) -> HttpResponse:
         clubs.change_settings(self.club, self.user, **fields)

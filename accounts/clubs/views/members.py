@@ -11,7 +11,6 @@ from django.utils.translation import gettext as _
 
 from accounts.clubs import selectors
 from accounts.clubs.models import Club, Role
-from accounts.clubs.selectors import tell_apart
 from accounts.clubs.services import clubs, members
 from accounts.clubs.views.base import ClubPage, MemberPage, StaffAction, StaffPage, page_of
 from accounts.common.views import FormPage, qr_image
@@ -19,9 +18,6 @@ from accounts.forms import GuestForm
 from accounts.services import guests
 
 _BY_ROLE = Case(*(When(role=role, then=place) for place, role in enumerate(Role.values)))
-
-
-# WAS: Who is in a club, and what its staff can do about each of them.
 
 
 class MembersPage(MemberPage):
@@ -32,8 +28,8 @@ class MembersPage(MemberPage):
         found = selectors.memberships(self.club, search).select_related("user__roster_entry").order_by(_BY_ROLE, "pk")
         applications = selectors.applications(self.club)[:50]
         page = page_of(self.request, found)
-        # Staff read each remark under the name, so here they are shown the mark that everybody else sees.
-        labels = tell_apart((row.user for row in page), self.club, for_staff=False)
+        # This page shows staff each remark on its own line, so the label is the one that everybody else sees.
+        labels = selectors.tell_apart((row.user for row in page), self.club, for_staff=False)
         rows = [(row, labels[row.user_id]) for row in page]
         return super().get_context_data(page=page, rows=rows, search=search, applications=applications, **context)
 
@@ -42,9 +38,9 @@ class OneMemberPage(StaffPage):
     template_name = "clubs/member.html"
 
     def get_context_data(self, **context: Any) -> dict[str, Any]:
-        subject = members.member(self.club, self.kwargs["user_id"])
+        subject = selectors.member(self.club, self.kwargs["user_id"])
         entry = self.club.roster.filter(user=subject.user).first()
-        label = tell_apart([subject.user], self.club, for_staff=False)[subject.user_id]
+        label = selectors.tell_apart([subject.user], self.club, for_staff=False)[subject.user_id]
         return super().get_context_data(subject=subject, label=label, entry=entry, **context)
 
 
@@ -64,7 +60,7 @@ class RoleAction(StaffAction):
 
 class AnswerAction(StaffAction):
     def post(self, request: HttpRequest, club_id: str, user_id: int) -> HttpResponse:
-        members.answer(self.club, self.user, user_id, approve="approve" in request.POST)
+        members.answer_application(self.club, self.user, user_id, approve="approve" in request.POST)
         return self.go_to("members")
 
 
@@ -76,10 +72,9 @@ class LeaveAction(ClubPage):
         return redirect("clubs:directory")
 
 
-# WAS: Giving an invitation out, and accepting one.
-
-
 class InvitePage(StaffPage):
+    """Shows staff the invitation to share. A POST replaces it."""
+
     template_name = "clubs/invite.html"
 
     def get_context_data(self, **context: Any) -> dict[str, Any]:
@@ -95,7 +90,7 @@ class InvitePage(StaffPage):
 
 
 class InvitationPage(ClubPage, FormPage):
-    """Opening it changes nothing, so a link preview joins nobody."""
+    """The page that an invitation link opens. Only a POST joins, so a chat app's link preview changes nothing."""
 
     template_name = "clubs/invitation.html"
     form_class = GuestForm

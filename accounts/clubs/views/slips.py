@@ -11,13 +11,11 @@ from django.utils.translation import gettext as _
 
 from accounts.clubs import forms, selectors
 from accounts.clubs.models import RosterEntry
-from accounts.clubs.selectors import tell_apart
 from accounts.clubs.services import slips
 from accounts.clubs.views.base import MemberPage, StaffAction, StaffPage, page_of
-from accounts.common.views import FormPage, SitePage, qr_image
+from accounts.common.views import FormPage, ShownSecret, SitePage, qr_image
 from accounts.selectors import visitor_of
 from accounts.services import logins
-from accounts.views import ShownSecret
 
 
 class SlipsPage(StaffPage):
@@ -26,7 +24,7 @@ class SlipsPage(StaffPage):
     def get_context_data(self, **context: Any) -> dict[str, Any]:
         unprinted = slips.unprinted(self.club).count()
         page = page_of(self.request, slips.entries_of(self.club))
-        labels = tell_apart((entry.user for entry in page), self.club, for_staff=False)
+        labels = selectors.tell_apart((entry.user for entry in page), self.club, for_staff=False)
         return super().get_context_data(
             page=page,
             rows=[(entry, labels[entry.user_id]) for entry in page],
@@ -40,13 +38,19 @@ class SlipsPage(StaffPage):
 
 
 class SheetPage(StaffPage):
-    """A POST issues slips and shows them. For a few minutes a GET shows them again, as after a change of language."""
+    """A POST issues slips. For ten minutes after that, a GET shows those of them that still work, ready to print."""
 
     template_name = "clubs/sheet.html"
 
     def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        sheet = _last_sheet(self)
-        return self._show(sheet) if sheet else self.go_to("slips")
+        issued = _last_sheet(self)
+        if not issued:
+            return self.go_to("slips")
+        labels = selectors.tell_apart((slip.entry.user for slip in issued), self.club, for_staff=False)
+        sheet = [
+            (entry, labels[entry.user_id], code, qr_image(selectors.slip_url(request, code))) for entry, code in issued
+        ]
+        return super().get(request, sheet=sheet, address=request.build_absolute_uri(reverse("clubs:slip_code")))
 
     def post(self, request: HttpRequest, club_id: str, user_id: int | None = None) -> HttpResponse:
         issued = slips.issue(self.club, self.user, None if user_id is None else [user_id])
@@ -54,24 +58,7 @@ class SheetPage(StaffPage):
             messages.warning(request, _("Everyone has a slip already. To print them again, void the old ones first."))
             return self.go_to("slips")
         _kept_codes(self).keep(" ".join(slip.code for slip in issued))
-        return self._show(issued)
-
-    def _show(self, issued: list[slips.Slip]) -> HttpResponse:
-        labels = tell_apart((slip.entry.user for slip in issued), self.club, for_staff=False)
-        sheet = [
-            (entry, labels[entry.user_id], code, qr_image(selectors.slip_url(self.request, code)))
-            for entry, code in issued
-        ]
-        address = self.request.build_absolute_uri(reverse("clubs:slip_code"))
-        return self.render_to_response(self.get_context_data(sheet=sheet, address=address))
-
-
-def _kept_codes(page: StaffPage) -> ShownSecret:
-    return ShownSecret(page.request, f"slips:{page.club.pk}:{page.kwargs.get('user_id')}")
-
-
-def _last_sheet(page: StaffPage) -> list[slips.Slip]:
-    return slips.still_unused(page.club, (_kept_codes(page).read() or "").split())
+        return redirect(request.path)  # a repeated POST gets this response again, so it must not contain the codes
 
 
 class VoidAction(StaffAction):
@@ -82,7 +69,7 @@ class VoidAction(StaffAction):
 
 
 class SlipCodePage(FormPage):
-    """For a phone that cannot scan."""
+    """Lets a person type the code on their slip, if their phone cannot scan it."""
 
     template_name = "clubs/slip_code.html"
     form_class = forms.SlipCodeForm
@@ -93,7 +80,7 @@ class SlipCodePage(FormPage):
 
 
 class SlipPage(SitePage):
-    """Opening it changes nothing, so a link preview cannot spend a slip."""
+    """The page that a slip's QR code opens. Only a POST uses the slip, so a link preview cannot use it up."""
 
     template_name = "clubs/slip.html"
 
@@ -102,7 +89,7 @@ class SlipPage(SitePage):
         return slips.look_up(self.request, self.kwargs["code"])
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
-        # People scan their slip again as the way back to the club.
+        # People scan their used slip again to get back to the club.
         if visitor_of(request) == self.entry.user:
             return redirect(self.entry.club)
         return super().dispatch(request, *args, **kwargs)
@@ -119,3 +106,12 @@ class SlipPage(SitePage):
 
 class WelcomePage(MemberPage):
     template_name = "clubs/welcome.html"
+
+
+def _kept_codes(page: StaffPage) -> ShownSecret:
+    return ShownSecret(page.request, f"slips:{page.club.pk}:{page.kwargs.get('user_id')}")
+
+
+def _last_sheet(page: StaffPage) -> list[slips.Slip]:
+    """The slips that this browser has just issued, and that still work."""
+    return slips.still_unused(page.club, (_kept_codes(page).read() or "").split())

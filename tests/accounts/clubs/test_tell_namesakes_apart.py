@@ -39,7 +39,11 @@ def test_a_label_is_the_same_on_a_page_that_lists_only_one_of_them(club, people)
 def test_the_clubs_pages_show_the_mark_to_all_and_the_remark_to_staff(club, people, owner, player, browser_of):
     one, _other = people(("张伟", "财务部"), ("张伟", "销售部"))
     staff, address = browser_of(owner), f"/clubs/{club.pk}/"
-    for page in (staff.get(f"{address}members/"), staff.get(f"{address}slips/"), staff.post(f"{address}slips/print/")):
+    for page in (
+        staff.get(f"{address}members/"),
+        staff.get(f"{address}slips/"),
+        staff.post(f"{address}slips/print/", follow=True),
+    ):
         assert f"张伟 #{one.pk}" in page.text
         assert "财务部" in page.text
     page = browser_of(player).get(f"{address}members/")

@@ -95,6 +95,23 @@ def test_a_reprint_shows_the_organiser_no_cards_in_play(slip, redeem, post, owne
     assert organiser.get(table.url()).json()["code"] == "hand_withheld"
 
 
+@pytest.mark.parametrize("scanned_by_the_organiser", [False, True])
+def test_a_latecomers_first_scan_shows_their_cards_but_not_to_the_organiser(
+    slip, organiser, make_user, api_client, browser_of, scanned_by_the_organiser
+):
+    table = Party([User.objects.get(pk=slip["user"]), organiser, make_user()], api_client, rules={"game": "classic"})
+    for seat in range(3):
+        table.post(seat, "ready")
+    User.objects.filter(pk=slip["user"]).update(last_login=None)  # as if a tournament had seated them
+    phone = browser_of(organiser if scanned_by_the_organiser else None)
+    phone.post(slip["url"])
+    answer = phone.get(table.url()).json()
+    assert (answer.get("code") == "hand_withheld", "view" in answer) == (
+        scanned_by_the_organiser,
+        not scanned_by_the_organiser,
+    )
+
+
 def test_setting_a_password_ends_all_slips(slip, browser_of, redeem, post, owner, refusal):
     phone = browser_of()
     phone.post(slip["url"])
@@ -196,20 +213,29 @@ def test_the_sheet_is_not_cached_and_reloading_it_voids_nothing(post, browser_of
     post(owner, "roster/import", text="1. 刘洋 13800001234\n2. 陈静")
     browser, address = browser_of(owner), f"/clubs/{club.pk}/slips/print/"
     assert browser.get(address).status_code == 302
-    sheet = browser.post(address)
+    sheet = browser.post(address, follow=True)
     assert "no-store" in sheet["Cache-Control"]
     assert "…1234" in sheet.text
     assert "13800001234" not in sheet.text
-    assert browser.post(address).status_code == 302
+    assert browser.post(address).url == f"/clubs/{club.pk}/slips/"
     assert [redeem(code).status_code for code in re.findall(r'class="code">(.+?)<', sheet.text)] == [200, 200]
 
 
 def test_the_sheet_survives_a_change_of_language_but_shows_no_used_slip(post, browser_of, redeem, club, owner):
     post(owner, "roster/import", text="刘洋\n陈静")
     browser, address = browser_of(owner), f"/clubs/{club.pk}/slips/print/"
-    codes = re.findall(r'class="code">(.+?)<', browser.post(address).text)
+    codes = re.findall(r'class="code">(.+?)<', browser.post(address, follow=True).text)
     again = browser.post(reverse("set_language"), {"language": "zh-hans", "next": address}, follow=True)
     assert re.findall(r'class="code">(.+?)<', again.text) == codes
     redeem(codes[0])
     assert re.findall(r'class="code">(.+?)<', browser.get(address).text) == codes[1:]
     assert browser_of(owner).get(address).status_code == 302
+
+
+def test_resending_the_sheets_form_shows_no_void_slip(post, browser_of, club, owner):
+    post(owner, "roster/import", text="刘洋")
+    browser, address, form = browser_of(owner), f"/clubs/{club.pk}/slips/print/", {"idempotency_key": "1-2-3-4"}
+    [code] = re.findall(r'class="code">(.+?)<', browser.post(address, form, follow=True).text)
+    assert code in browser.post(address, form, follow=True).text
+    post(owner, "roster/slips/void")
+    assert code not in browser.post(address, form, follow=True).text

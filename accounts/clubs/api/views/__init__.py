@@ -1,1 +1,1 @@
-"""The routes under /api/v1/clubs/."""
+"""The API views of clubs."""

@@ -23,7 +23,7 @@ from accounts.selectors import user_of
 
 
 class ClubRoutes(ViewSet):
-    """Routes that may have a `club_id` in their address."""
+    """A view set whose URLs may contain a `club_id`."""
 
     lookup_value_regex = "[0-9]{1,18}"
 
@@ -36,10 +36,11 @@ class ClubRoutes(ViewSet):
         return selectors.club_or_missing(self.kwargs["club_id"])
 
     def show(self, club: Club, status: HTTPStatus = HTTPStatus.OK) -> Response:
-        current = selectors.counted(Club.objects.all()).get(pk=club.pk)
+        current = selectors.with_member_count(Club.objects.all()).get(pk=club.pk)
         return Response(ClubSerializer(current, context=self.club_context()).data, status=status)
 
     def club_context(self) -> dict[str, Any]:
+        """What `ClubSerializer` needs to know about the caller."""
         return {
             "request": self.request,
             "roles": dict(self.user.memberships.values_list("club", "role")),
@@ -62,7 +63,7 @@ class Clubs(ClubRoutes):
 
     @route("Your clubs", None, PageOf(ClubSerializer))
     def list(self, request: Request) -> Response:
-        mine = selectors.counted(selectors.clubs_of(self.user))
+        mine = selectors.with_member_count(selectors.clubs_of(self.user))
         return self.paged(mine, ClubSerializer, "created_at", **self.club_context())
 
     @route(
@@ -70,10 +71,10 @@ class Clubs(ClubRoutes):
     )
     @action(["GET"], detail=False)
     def findable(self, request: Request) -> Response:
-        found = selectors.counted(selectors.findable(request.query_params.get("q", "")))
+        found = selectors.with_member_count(selectors.findable(request.query_params.get("q", "")))
         return self.paged(found, ClubSerializer, "created_at", **self.club_context())
 
-    @route("Found a club", serializers.NewClubRequest, ClubSerializer, status=201)
+    @route("Create a club", serializers.NewClubRequest, ClubSerializer, status=201)
     def create(self, request: Request) -> Response:
         club = clubs.create_club(self.user, **serializers.NewClubRequest.parse(request.data))
         return self.show(club, HTTPStatus.CREATED)
@@ -145,11 +146,8 @@ class Clubs(ClubRoutes):
         return done()
 
 
-# WAS: A club's members, its applicants, and what is announced to them.
-
-
 class Members(ClubRoutes):
-    """`id` is a user's."""
+    """`id` is a user's id."""
 
     @route("The members", None, PageOf(serializers.MembershipSerializer), parameters=[serializers.SearchQuery])
     def list(self, request: Request, club_id: str) -> Response:
@@ -182,11 +180,11 @@ class Members(ClubRoutes):
         return done()
 
     def _membership(self, user_id: str) -> Response:
-        return Response(serializers.MembershipSerializer(members.member(self.club, int(user_id))).data)
+        return Response(serializers.MembershipSerializer(selectors.member(self.club, int(user_id))).data)
 
 
 class Applications(ClubRoutes):
-    """`id` is a user's."""
+    """`id` is a user's id."""
 
     @route("Staff: who has applied", None, PageOf(serializers.ApplicationSerializer))
     def list(self, request: Request, club_id: str) -> Response:
@@ -196,13 +194,13 @@ class Applications(ClubRoutes):
     @route("Staff: admit an applicant", None, None)
     @action(["POST"], detail=True)
     def approve(self, request: Request, club_id: str, pk: str) -> Response:
-        members.answer(self.club, self.user, int(pk), approve=True)
+        members.answer_application(self.club, self.user, int(pk), approve=True)
         return done()
 
     @route("Staff: turn an applicant down", None, None)
     @action(["POST"], detail=True)
     def decline(self, request: Request, club_id: str, pk: str) -> Response:
-        members.answer(self.club, self.user, int(pk), approve=False)
+        members.answer_application(self.club, self.user, int(pk), approve=False)
         return done()
 
 

@@ -1,1 +1,0 @@
-"""Merging a guest into the account that they log in to."""
