@@ -2,14 +2,13 @@
 
 from django.urls import include, path
 
-from accounts.site.views import SiteView
 from config.openapi import views as openapi
 
 app_name = "api"
 urlpatterns = [
     path("schema/", openapi.schema, name="schema"),
     path("docs/", openapi.docs, name="docs"),
-    path("site/", SiteView.as_view(), name="site"),
+    path("", include("accounts.site.api.urls")),
     path("", include("accounts.api.urls")),
     path("", include("accounts.clubs.api.urls")),
     path("", include("tables.api.urls")),

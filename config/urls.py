@@ -2,13 +2,14 @@ from django.contrib import admin
 from django.urls import include, path
 from django.views.i18n import set_language
 
-from accounts.site import views as site_views
 from config.assets.serving import manifest
 from config.ops.health import healthz
 
 urlpatterns = [
+    path("", include("accounts.site.urls")),
     path("", include("tables.urls")),
     path("", include("tables.chat.urls")),
+    path("", include("tables.guide.urls")),
     path("", include("tables.matching.urls")),
     path("", include("tables.moderation.urls")),
     path("", include("tables.ratings.urls")),
@@ -22,7 +23,6 @@ urlpatterns = [
     path("healthz", healthz),
     path("language/", set_language, name="set_language"),
     path("manifest.webmanifest", manifest, name="manifest"),
-    path("terms/", site_views.terms, name="terms"),
 ]
 
 handler400 = "accounts.common.error_views.bad_request"

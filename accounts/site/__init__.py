@@ -1,1 +1,1 @@
-"""What every app needs: errors, limits, paging, the language, the admin's settings and the audit log."""
+"""The site as a whole: the settings that an admin changes, the word filter and the audit log."""

@@ -24,7 +24,9 @@ def test_a_device_that_was_logged_out_is_not_given_its_old_recovery_code(api_cli
     app = APIClient() if by_cookie else api_client(member)
     if by_cookie:
         app.force_login(member)
-    first, second = (app.post("/api/v1/me/recovery-code/", CONFIRMED, format="json", headers=KEY).json() for _ in range(2))
+    first, second = (
+        app.post("/api/v1/me/recovery-code/", CONFIRMED, format="json", headers=KEY).json() for _ in range(2)
+    )
     assert first["recovery_code"] == second["recovery_code"]
     AuthToken.objects.all().delete()
     Session.objects.all().delete()

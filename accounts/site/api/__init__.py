@@ -1,0 +1,1 @@
+"""The route /api/v1/site/."""
