@@ -1,4 +1,4 @@
-/** Nobody is matched while they are not looking at the waiting page. */
+/** Tells the server when the player leaves the waiting page, so that they are not matched while away. */
 
 const away = /** @type {HTMLFormElement} */ (document.getElementById("away"));
 
@@ -6,10 +6,10 @@ function stepAway() {
   navigator.sendBeacon(away.action, new FormData(away));
 }
 
-// Safari may leave a page with only one of these two.
+// Safari may fire only one of these two events.
 window.addEventListener("pagehide", stepAway);
 document.addEventListener("visibilitychange", () => document.hidden && stepAway());
-// Each look for a match says that they are still here.
+// Each poll tells the server that the player is still here, so a hidden page does not poll.
 document.addEventListener("htmx:confirm", (event) => {
   if (document.hidden && /** @type {Element} */ (event.target).id === "search-progress") event.preventDefault();
 });

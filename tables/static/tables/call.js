@@ -7,7 +7,7 @@ const LOGGED_OUT = 4401;
 const banner = /** @type {HTMLElement} */ (document.getElementById("call"));
 /** @type {WebSocket | null} */
 let socket = null;
-let heardAt = 0;
+let lastMessageAt = 0;
 let fetchFailed = false;
 
 function fetchBanner() {
@@ -15,27 +15,27 @@ function fetchBanner() {
 }
 
 /**
- * A hidden page holds no socket.
+ * Closes the socket, and opens a new one unless the page is hidden.
  * @param {(() => void) | null} onOpen
  */
 function reconnect(onOpen) {
   socket?.close();
   socket = null;
   if (document.hidden) return;
-  heardAt = Date.now();
+  lastMessageAt = Date.now();
   socket = new WebSocket(`${location.protocol.replace("http", "ws")}//${location.host}/ws/v1/me/?page`);
   socket.onopen = onOpen;
   socket.onclose = ({ code }) => code === LOGGED_OUT && clearInterval(timer);
   socket.onmessage = ({ data }) => {
-    heardAt = Date.now();
+    lastMessageAt = Date.now();
     if (JSON.parse(data).table) fetchBanner();
   };
 }
 
 function tick() {
   if (document.hidden) return;
-  const isDeaf = socket?.readyState === WebSocket.CLOSED || Date.now() - heardAt > SILENCE_MS;
-  if (isDeaf) reconnect(fetchBanner);
+  const isDisconnected = socket?.readyState === WebSocket.CLOSED || Date.now() - lastMessageAt > SILENCE_MS;
+  if (isDisconnected) reconnect(fetchBanner);
   else if (fetchFailed || banner.children.length) fetchBanner(); // the socket does not say when a call ends
 }
 

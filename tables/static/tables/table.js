@@ -1,10 +1,10 @@
-/** The table page: one live table, drawn by the shell with the help of its game's module. */
+/** The entry point of the table page. The modules in shell/ draw the table, and games/NAME/ adds one game's parts. */
 
 /** @import { Game, Snapshot } from "./shell/types.js" */
 import { mountChat } from "./chat/table.js";
 import { startClocks } from "./shell/clock.js";
 import { mountCues } from "./shell/cues.js";
-import { part } from "./shell/dom.js";
+import { byId } from "./shell/dom.js";
 import { mountFairness } from "./shell/fairness.js";
 import { mountFelt } from "./shell/felt.js";
 import { mountKeys } from "./shell/keys.js";
@@ -21,14 +21,14 @@ async function open() {
   keepPageLanguage();
   guardSecondTaps();
   /** @type {Snapshot} */
-  const snapshot = JSON.parse(part("snapshot").textContent ?? "");
+  const snapshot = JSON.parse(byId("snapshot").textContent ?? "");
   /** @type {{ game: Game }} */
   const { game } = await import(`./games/${snapshot.rules.game}/index.js`);
 
   const table = new LiveTable(snapshot);
-  table.watch(describe);
-  // Its overflow is hidden, so nobody could scroll back after a browser brought something into view.
-  part("table").addEventListener("scroll", () => part("table").scrollTo(0, 0));
+  table.watch(setStateAttributes);
+  // A browser may scroll to bring something into view. The overflow is hidden, so the user could not scroll back.
+  byId("table").addEventListener("scroll", () => byId("table").scrollTo(0, 0));
   mountNotices(table);
   mountRoom(table);
   mountFelt(table, game);
@@ -48,8 +48,8 @@ async function open() {
  * Puts the table's state on the root element, for the style sheets.
  * @param {Snapshot} snapshot
  */
-function describe({ status, seats, seat, view, version }) {
-  Object.assign(part("table").dataset, {
+function setStateAttributes({ status, seats, seat, view, version }) {
+  Object.assign(byId("table").dataset, {
     status,
     version,
     seats: seats.length,

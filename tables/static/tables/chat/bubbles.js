@@ -1,19 +1,19 @@
-/** A line shown for a moment above its speaker, away from the cards that they have played. */
+/** Speech bubbles: a chat line shown for a moment above its speaker, clear of their played cards. */
 
 /** @import { ChatLine } from "./types.js" */
-import { element, part } from "../shell/dom.js";
+import { byId, element } from "../shell/dom.js";
 
 const SHORTEST_MS = 3000;
 const MS_PER_CHARACTER = 60;
 const MARGIN_PX = 4;
 
 /**
- * Bubbles have a layer of their own, because a seat is redrawn with every move.
+ * Shows a line above a seat. Bubbles have their own layer, because a seat is redrawn after every move.
  * @param {number} seat
  * @param {ChatLine} line
  */
 export function showBubble(seat, { text, is_emoji }) {
-  const layer = part("bubbles");
+  const layer = byId("bubbles");
   const portrait = portraitOf(seat);
   if (!portrait) return;
   layer.querySelector(`[data-bubble="${seat}"]`)?.remove();
@@ -31,7 +31,7 @@ export function showBubble(seat, { text, is_emoji }) {
 }
 
 /**
- * In the result, the waiting room or the play, whichever is on top.
+ * The seat's visible avatar: in the result, in the waiting room or at the table.
  * @param {number} seat
  */
 function portraitOf(seat) {

@@ -20,7 +20,7 @@ export class Log {
   }
 
   /**
-   * In any order, and as often as they come. A reader who has scrolled back stays where they are.
+   * Adds lines, which may be out of order or repeated. If the reader has scrolled up, their position is kept.
    * @param {ChatLine[]} lines
    */
   add(lines) {

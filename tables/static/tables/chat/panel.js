@@ -1,8 +1,8 @@
-/** The chat of a table or a lobby: its log, the ways to speak, and the mutes. */
+/** The chat panel of a table or a club: the log, the phrases, the text field and the mute switches. */
 
 /** @import { ChatLine, Preset, Terms, Words } from "./types.js" */
 import { randomId } from "../shell/connection.js";
-import { button, part, show } from "../shell/dom.js";
+import { button, byId, setContent } from "../shell/dom.js";
 import { fill } from "../shell/words.js";
 import { mountComposer } from "./composer.js";
 import { Log } from "./log.js";
@@ -10,32 +10,32 @@ import { Log } from "./log.js";
 const REQUEST_MS = 8000;
 
 export class Panel {
-  /** @param {(line: ChatLine) => void} onSaid Told of each line sent from here. */
+  /** @param {(line: ChatLine) => void} onSaid Called with each line that this panel has sent. */
   constructor(onSaid) {
-    // A sheet takes the panel out of the document when it closes, so its parts are looked up once.
-    this.root = part("chat");
-    this.earlier = part("chat-earlier");
-    this.notice = part("chat-notice");
-    this.status = part("chat-status");
-    this.emoji = part("chat-emoji");
-    this.phrases = part("chat-phrases");
-    this.composer = part("chat-composer");
-    this.entry = part("chat-entry");
-    this.muteHere = /** @type {HTMLInputElement} */ (part("chat-mute-here"));
-    this.muteAll = /** @type {HTMLInputElement} */ (part("chat-mute-all"));
+    // The panel is removed from the document when its sheet closes, so look its elements up now.
+    this.root = byId("chat");
+    this.earlier = byId("chat-earlier");
+    this.notice = byId("chat-notice");
+    this.status = byId("chat-status");
+    this.emoji = byId("chat-emoji");
+    this.phrases = byId("chat-phrases");
+    this.composer = byId("chat-composer");
+    this.entry = byId("chat-entry");
+    this.muteHere = /** @type {HTMLInputElement} */ (byId("chat-mute-here"));
+    this.muteAll = /** @type {HTMLInputElement} */ (byId("chat-mute-all"));
     this.route = this.root.dataset.route ?? "";
     this.ownId = this.root.dataset.user ?? "";
-    this.log = new Log(part("chat-log"), this.ownId, (line) => this.block(line));
+    this.log = new Log(byId("chat-log"), this.ownId, (line) => this.block(line));
     this.onSaid = onSaid;
     this.earlierQuery = "";
     this.isSending = false;
-    /** Sent again with the same id, a message whose answer was lost is not said twice. */
+    /** A retry uses the same id, so that a message whose answer was lost is not posted twice. */
     this.requestId = randomId();
 
-    const field = /** @type {HTMLInputElement} */ (part("chat-field"));
-    mountComposer(field, part("chat-send"), (text) => this.say({ text }));
-    const codeField = /** @type {HTMLInputElement} */ (part("chat-code"));
-    mountComposer(codeField, part("chat-enter"), (code) => this.enter(code));
+    const field = /** @type {HTMLInputElement} */ (byId("chat-field"));
+    mountComposer(field, byId("chat-send"), (text) => this.say({ text }));
+    const codeField = /** @type {HTMLInputElement} */ (byId("chat-code"));
+    mountComposer(codeField, byId("chat-enter"), (code) => this.enter(code));
     this.earlier.addEventListener("click", () => this.loadPage(this.earlierQuery));
     this.muteHere.addEventListener("change", () => this.mute(`${this.route}mute/`, this.muteHere));
     this.muteAll.addEventListener("change", () => this.mute("chat/mute/", this.muteAll));
@@ -80,13 +80,13 @@ export class Panel {
       (terms.may_speak ? presets : []).map(({ code, text }) =>
         button("button", { "data-preset": code }, () => this.say({ preset: code }), text),
       );
-    show(this.emoji, ...buttons(terms.emoji));
-    show(this.phrases, ...buttons(terms.phrases));
+    setContent(this.emoji, ...buttons(terms.emoji));
+    setContent(this.phrases, ...buttons(terms.phrases));
     const codeHint =
       terms.room_code &&
       fill(gettext("Friends who come late need room code %(code)s to chat."), { code: terms.room_code });
     const muted = terms.muted_here || terms.muted_everywhere;
-    show(this.notice, muted ? gettext("Muted: you do not see what others say.") : (terms.notice ?? codeHint));
+    setContent(this.notice, muted ? gettext("Muted: you do not see what others say.") : (terms.notice ?? codeHint));
     this.entry.hidden = !terms.needs_code;
     this.composer.hidden = !terms.may_type;
     this.muteHere.checked = terms.muted_here;
@@ -97,7 +97,7 @@ export class Panel {
   async say(words) {
     if (this.isSending) return false;
     this.isSending = true;
-    this.tell("");
+    this.showStatus("");
     /** @type {ChatLine | null} */
     const line = await this.request(this.route, { id: this.requestId, ...words });
     this.isSending = false;
@@ -112,7 +112,7 @@ export class Panel {
   /** @param {string} code The room's. */
   async enter(code) {
     if (!(await this.request(`${this.route}enter/`, { code }))) return false;
-    this.tell("");
+    this.showStatus("");
     await this.reload();
     return true;
   }
@@ -121,7 +121,7 @@ export class Panel {
   async block({ user, name }) {
     if (!(await this.request("chat/blocks/", { user }))) return;
     await this.reload();
-    this.tell(fill(gettext("%(name)s is blocked. You can undo this in the chat settings."), { name }));
+    this.showStatus(fill(gettext("%(name)s is blocked. You can undo this in the chat settings."), { name }));
   }
 
   /**
@@ -134,8 +134,8 @@ export class Panel {
   }
 
   /** @param {string} message */
-  tell(message) {
-    show(this.status, message);
+  showStatus(message) {
+    setContent(this.status, message);
   }
 
   /**
@@ -144,23 +144,23 @@ export class Panel {
    * @returns {Promise<any>} The answer; or null, once the reader has been told what went wrong.
    */
   async request(route, body) {
-    const silence = gettext("The server did not answer. Please try again.");
-    const patience = new AbortController();
-    const timer = setTimeout(() => patience.abort(), REQUEST_MS);
+    const noAnswer = gettext("The server did not answer. Please try again.");
+    const controller = new AbortController();
+    const timer = setTimeout(() => controller.abort(), REQUEST_MS);
     try {
       const response = await fetch(`/api/v1/${route}`, {
         method: body ? "POST" : "GET",
         headers: { "Content-Type": "application/json", "X-CSRFToken": this.root.dataset.csrf ?? "" },
         body: body && JSON.stringify(body),
         cache: "no-store",
-        signal: patience.signal,
+        signal: controller.signal,
       });
       const answer = await response.json();
-      if (this.status.textContent === silence) this.tell("");
+      if (this.status.textContent === noAnswer) this.showStatus("");
       if (response.ok) return answer;
-      this.tell(answer.message);
+      this.showStatus(answer.message);
     } catch {
-      this.tell(silence);
+      this.showStatus(noAnswer);
     } finally {
       clearTimeout(timer);
     }

@@ -1,4 +1,4 @@
-/** Comparing cards by name. Two copies of a card share one. */
+/** Compares lists of cards, in which the same card may appear twice. */
 
 /**
  * @param {string[]} hand

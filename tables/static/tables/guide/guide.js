@@ -1,10 +1,10 @@
-/** The coach of a guided hand: one note at a time, in a band of its own below the table. It never makes a move. */
+/** The guide of a lesson. It shows one note at a time in a band below the table, and never makes a move. */
 
 /** @import { Hand } from "../shell/hand.js" */
 /** @import { LiveTable } from "../shell/live_table.js" */
 /** @import { Action, Snapshot, View } from "../shell/types.js" */
 /** @import { Advice, Lesson, Note } from "./types.js" */
-import { element, part, show } from "../shell/dom.js";
+import { byId, element, setContent } from "../shell/dom.js";
 import { isOnAutoPlay } from "../shell/people.js";
 import { closeSheet } from "../shell/sheet.js";
 import { cardName } from "../shell/words.js";
@@ -38,25 +38,25 @@ class Guide {
     const { read, skipped } = loadProgress(table.snapshot.id);
     this.read = new Set(read);
     this.skipped = skipped;
-    // The menu leaves the document whenever its sheet closes, so this is looked up once.
-    this.resumeButton = part("guide-resume");
+    // The menu is removed from the document when its sheet closes, so look this up now.
+    this.resumeButton = byId("guide-resume");
     /** @type {Step | null} */
     this.step = null;
     /**
-     * The server's best hint for a turn: undefined while it is on its way, and null if it never came.
+     * The server's best hint for a turn. `action` is undefined while it loads, and null if the request failed.
      * @type {{ turnId: Snapshot["turn_id"], action?: Action | null } | null}
      */
     this.hint = null;
   }
 
   mount() {
-    part("guide-offer").addEventListener("click", () => this.takeOffer());
-    part("guide-skip").addEventListener("click", () => this.setSkipped(true));
+    byId("guide-offer").addEventListener("click", () => this.takeOffer());
+    byId("guide-skip").addEventListener("click", () => this.setSkipped(true));
     this.resumeButton.addEventListener("click", () => this.setSkipped(false));
     this.showBand();
-    new MutationObserver(() => this.draw()).observe(part("hand"), { subtree: true, attributeFilter: ["aria-pressed"] });
+    new MutationObserver(() => this.draw()).observe(byId("hand"), { subtree: true, attributeFilter: ["aria-pressed"] });
     this.table.watch((snapshot, before) => {
-      // Whoever moves with an explanation on show has done with it.
+      // If the player moves while an explanation is showing, count it as read.
       if (snapshot.turn_id !== before?.turn_id && this.step?.offer === "next") this.markRead(this.step);
       if (isToAct(snapshot)) this.fetchHint(snapshot.turn_id);
       this.draw();
@@ -77,7 +77,7 @@ class Guide {
     if (this.step?.offer === "next") this.markRead(this.step);
     else this.hand.select(this.step?.cards ?? []);
     this.draw();
-    // The button has gone from under the keyboard, which goes on to the control that the note asks for.
+    // The focused button is hidden now, so move the focus to the control that the note asks for.
     const control = this.step?.at && !this.step.offer && document.querySelector(this.step.at);
     if (control instanceof HTMLElement) control.focus();
   }
@@ -95,12 +95,12 @@ class Guide {
     this.showBand();
     if (!skipped) closeSheet();
     this.draw();
-    part(skipped ? "open-menu" : "guide-note").focus();
+    byId(skipped ? "open-menu" : "guide-note").focus();
   }
 
   showBand() {
     document.documentElement.toggleAttribute("data-guide-skipped", this.skipped);
-    part("guide").hidden = this.skipped;
+    byId("guide").hidden = this.skipped;
     this.resumeButton.hidden = !this.skipped;
   }
 
@@ -120,10 +120,10 @@ class Guide {
     markCards(step?.cards ?? []);
     if (!step) return;
     const spoken = step.cards && element("span.guide-cards", {}, step.cards.map(cardName).join(", "));
-    show(part("guide-note"), words(step.name), spoken);
-    show(part("guide-offer"), step.offer && words(`offer-${step.offer}`));
-    part("guide-offer").hidden = !step.offer;
-    part("guide-offer").dataset.step = step.name; // a new button for each note, so that a double tap skips none
+    setContent(byId("guide-note"), words(step.name), spoken);
+    setContent(byId("guide-offer"), step.offer && words(`offer-${step.offer}`));
+    byId("guide-offer").hidden = !step.offer;
+    byId("guide-offer").dataset.step = step.name; // changes the markup for each note, so that second_tap.js guards it
   }
 
   /** @returns {Step} */
@@ -157,7 +157,7 @@ class Guide {
 }
 
 /**
- * How far the lesson at this table had come before a reload.
+ * Loads the saved progress of the lesson at this table.
  * @param {string} tableId
  * @returns {{ read: string[], skipped: boolean }}
  */
@@ -172,7 +172,7 @@ function loadProgress(tableId) {
 }
 
 /**
- * It points at the cards until they are raised, and then at the button.
+ * Turns advice into a step that points at the cards until they are selected, and then at the button.
  * @param {Advice} advice
  * @param {string[]} selected
  * @returns {Step}
@@ -215,6 +215,6 @@ function controlNamed(name) {
 
 /** @param {string} name */
 function words(name) {
-  const { content } = /** @type {HTMLTemplateElement} */ (part("guide-words"));
+  const { content } = /** @type {HTMLTemplateElement} */ (byId("guide-words"));
   return content.querySelector(`[data-note="${name}"]`)?.cloneNode(true);
 }

@@ -1,6 +1,6 @@
-/** Shows what a note speaks of: a ring round a part of the table, and an arrow on cards in the hand. */
+/** Highlights what a note is about: a ring around a part of the table, or arrows on cards in the hand. */
 
-import { part } from "../shell/dom.js";
+import { byId } from "../shell/dom.js";
 
 const NOWHERE = "#pointed-at";
 
@@ -8,7 +8,7 @@ const NOWHERE = "#pointed-at";
 let ring;
 
 /**
- * The ring is a style rule whose selector changes, so it outlives the elements that the table redraws.
+ * Moves the ring. It is a CSS rule whose selector we change, so it survives when the table is redrawn.
  * @param {string} [selector]
  */
 export function pointAt(selector) {
@@ -17,13 +17,13 @@ export function pointAt(selector) {
 }
 
 /**
- * Of two copies of a card, it marks the one that is raised.
+ * Puts arrows on these cards. Of two copies of a card, it marks the selected one.
  * @param {string[]} cards
  */
 export function markCards(cards) {
   const wanted = [...cards];
   for (const raised of ["true", "false"]) {
-    for (const held of part("hand").querySelectorAll(`[aria-pressed="${raised}"]`)) {
+    for (const held of byId("hand").querySelectorAll(`[aria-pressed="${raised}"]`)) {
       const index = wanted.indexOf(held.getAttribute("data-card") ?? "");
       if (index >= 0) wanted.splice(index, 1);
       held.toggleAttribute("data-pointed-at", index >= 0);
@@ -32,7 +32,7 @@ export function markCards(cards) {
 }
 
 function findRing() {
-  const { sheet } = /** @type {HTMLLinkElement} */ (part("guide-style"));
+  const { sheet } = /** @type {HTMLLinkElement} */ (byId("guide-style"));
   const rules = [...(sheet?.cssRules ?? [])].filter((rule) => rule instanceof CSSStyleRule);
   return rules.find(({ selectorText }) => selectorText === NOWHERE);
 }

@@ -1,11 +1,13 @@
+// The interface that each game's lesson.js implements.
+
 import type { Action, View } from "../shell/types.js";
 
 export interface Note {
-  /** Its words are the element of the page's template that has this `data-note`. */
+  /** The note's text is in the page's template, in the element with this `data-note`. */
   name: string;
-  /** A selector for what it speaks of. */
+  /** A selector for the element that the note is about. */
   at?: string;
-  /** The cards in hand that it speaks of. */
+  /** The cards in the hand that the note is about. */
   cards?: string[];
 }
 
@@ -14,9 +16,9 @@ export interface Advice {
   action: Action;
 }
 
-/** What a game teaches. Both are asked on the player's turn, and must cope with any cards and any earlier moves. */
+/** A game's lesson. Both methods are called on the player's turn, and must work after any earlier moves. */
 export interface Lesson<V extends View = View> {
-  /** All that is worth knowing now, in order. Each is shown until it has been read, and never again. */
+  /** The notes that apply now, in order. Each is shown until it has been read, and never again. */
   explain(view: V): Note[];
   /** The move to make, which may be the server's best hint. */
   advise(view: V, hint: Action): Advice;

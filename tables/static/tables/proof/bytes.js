@@ -1,4 +1,4 @@
-/** Between bytes and the text that stands for them. */
+/** Converts between bytes and text. */
 
 /** @param {Uint8Array} bytes */
 export function toHex(bytes) {

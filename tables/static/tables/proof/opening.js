@@ -1,6 +1,6 @@
-/** On the front page: puts this browser's randomness into the first deal of a game against bots. No tap waits for it. */
+/** On the home page: adds this browser's randomness to the first deal against bots, without delaying it. */
 
-import { element, part } from "../shell/dom.js";
+import { byId, element } from "../shell/dom.js";
 import { freshRandomness } from "./bytes.js";
 import { amend } from "./sightings.js";
 
@@ -12,7 +12,7 @@ async function fetchOffer() {
     const response = await fetch("/api/v1/deals/opening/");
     if (response.ok) offer = await response.json();
   } catch {
-    // The game starts all the same, and its replay says that the first deal came too early.
+    // The game starts anyway. Its replay will say that this browser added no randomness to the first deal.
   }
 }
 
@@ -22,7 +22,7 @@ function answerOffer(form) {
   const { ticket, commitment } = offer;
   const randomness = freshRandomness();
   offer = null;
-  // The table can have this commitment only by the request that carries the randomness too.
+  // The ticket and the randomness go in one request, so a table with this commitment has accepted both.
   amend({ table: "", deal: 1, commitment, early: true }, { randomness, receipt: "accepted" });
   for (const [name, value] of Object.entries({ ticket, randomness })) {
     form.querySelector(`input[name=${name}]`)?.remove();
@@ -30,7 +30,7 @@ function answerOffer(form) {
   }
 }
 
-const form = part("against-bots");
+const form = byId("against-bots");
 form.addEventListener("submit", () => answerOffer(form));
 window.addEventListener("pageshow", (event) => event.persisted && fetchOffer());
 fetchOffer();

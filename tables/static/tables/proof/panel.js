@@ -1,7 +1,7 @@
-/** The check of a deal on its replay page: a verdict, with the figures behind it folded away. */
+/** The panel on a replay page that checks the deal. It shows a verdict, and the details on request. */
 
 /** @import { HandRecord, Proof, Sighting } from "./types.js" */
-import { element, show } from "../shell/dom.js";
+import { element, setContent } from "../shell/dom.js";
 import { fill } from "../shell/words.js";
 import { toHex } from "./bytes.js";
 import { shuffleKey } from "./shuffle.js";
@@ -19,7 +19,7 @@ export function mountProof(parent, { table, dealNumber, record }) {
   const verdict = judge(record, seen);
   const { grade, headline, reason } = wordingOf(verdict);
   const { proof } = record;
-  show(
+  setContent(
     parent,
     element(
       "div.proof",

@@ -1,4 +1,4 @@
-/** SHA-256 (FIPS 180-4) and its HMAC (RFC 2104). Browsers keep `crypto.subtle` from pages on plain HTTP. */
+/** SHA-256 (FIPS 180-4) and its HMAC (RFC 2104). `crypto.subtle` is not available on plain HTTP. */
 
 const BLOCK = 64;
 const PRIMES = firstPrimes(64);

@@ -1,4 +1,4 @@
-/** The shuffle of docs/fairness.md, done again. It knows no game: the pack is whatever the deal holds. */
+/** Repeats the shuffle that docs/fairness.md describes. It works for any game: the pack is the deal's cards. */
 
 /** @import { Deal, Proof } from "./types.js" */
 import { ascii, fromHex, toHex } from "./bytes.js";
@@ -30,13 +30,14 @@ export function followsFrom({ hands, kitty, swap_direction: direction }, key) {
   const piles = [...hands, kitty];
   const cards = shuffled(packOf(piles.flat()), key);
   /** @param {string[]} pile */
-  const spelt = (pile) => [...pile].sort().join();
-  const sameCards = piles.every((pile) => spelt(pile) === spelt(cards.splice(0, pile.length)));
-  return sameCards && (direction == null || direction === [1, -1][dice(key, "swap")(2)]);
+  const sortedText = (pile) => [...pile].sort().join();
+  const sameCards = piles.every((pile) => sortedText(pile) === sortedText(cards.splice(0, pile.length)));
+  return sameCards && (direction == null || direction === [1, -1][randomIntegers(key, "swap")(2)]);
 }
 
 /**
- * The order is fixed here and not taken from the record, or the server could choose it to suit any deal.
+ * Sorts the cards into the unshuffled pack. The order is fixed here and not read from the record, because otherwise the
+ * server could choose an order that fits any deal.
  * @param {string[]} cards
  * @returns {string[]}
  */
@@ -52,7 +53,7 @@ function packOf(cards) {
  */
 function shuffled(pack, key) {
   const cards = [...pack];
-  const below = dice(key, "shuffle");
+  const below = randomIntegers(key, "shuffle");
   for (let last = cards.length - 1; last > 0; last--) {
     const other = below(last + 1);
     [cards[last], cards[other]] = [cards[other], cards[last]];
@@ -65,7 +66,7 @@ function shuffled(pack, key) {
  * @param {string} purpose
  * @returns {(limit: number) => number} Draws the next number below a limit.
  */
-function dice(key, purpose) {
+function randomIntegers(key, purpose) {
   const stream = words(key, purpose);
   return (limit) => {
     for (;;) {

@@ -1,4 +1,4 @@
-/** What this browser saw of each deal's commitment, kept so that the server's later word can be held against it. */
+/** Stores the commitment that this browser saw for each deal, to compare with the proof that comes later. */
 
 /** @import { Sighting } from "./types.js" */
 
@@ -14,7 +14,7 @@ export function recall(table, deal) {
 }
 
 /**
- * Notes a commitment, unless one is noted for that deal already: the first stands.
+ * Stores a commitment, unless one is already stored for that deal.
  * @param {Sighting} sighting
  * @returns {Sighting} What is now kept.
  */
@@ -22,8 +22,8 @@ export function note(sighting) {
   const { table, deal, commitment } = sighting;
   const known = recall(table, deal);
   if (known) return known;
-  // A table's first seed may have been promised on the front page, or at the table of which it is the rematch.
-  // Only the latest promise counts, or the server could choose among all the deals that were left unplayed.
+  // A table's first commitment may have been shown on the home page, or at the table before a rematch. Only the latest
+  // unused one counts, because otherwise the server could choose among all the unused ones.
   const promise = load().find(({ dealt }) => !dealt);
   return deal === 1 && promise?.commitment === commitment ? amend(promise, { table, deal }) : amend(sighting, {});
 }

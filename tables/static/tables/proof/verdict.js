@@ -1,4 +1,4 @@
-/** How much a record's proof shows to this browser. */
+/** Checks a record's proof against what this browser saw, and gives a verdict. */
 
 /** @import { HandRecord, Proof, Sighting } from "./types.js" */
 import { commitmentTo, followsFrom, shuffleKey } from "./shuffle.js";
@@ -42,7 +42,7 @@ export function isReadable({ version, commitment, seed, randomness }, seats) {
  */
 function compare({ commitment, randomness }, players, seen) {
   if (commitment !== seen.commitment) return "other_commitment";
-  // The server speaks for its bots, and with a last word of its own it could try deals until it liked one.
+  // The server controls its bots. If it added randomness for one, it could try deals until it liked one.
   if (!seen.event && players.some(({ bot }, seat) => bot && randomness[seat])) return "bot_randomness";
   if (seen.fixed) return "fixed";
   if (!seen.early) return "seen_late";

@@ -1,4 +1,4 @@
-/** Each verdict in words. */
+/** The text of each verdict. */
 
 /** @typedef {{ grade: "sound" | "partial" | "failed", headline: string, reason: string }} Wording */
 

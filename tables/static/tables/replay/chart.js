@@ -1,10 +1,10 @@
-/** The chance of winning through a hand, as SVG that stretches to whatever holds it. */
+/** Draws the chance of winning during a hand, as an SVG that stretches to fit its container. */
 
 /** @import { Replay, Review } from "./types.js" */
 
 /**
- * A line through the chance after each of the player's moves, and on to the result. A costly move has a dot, under
- * a stem that reaches the chance that the expert's move would have kept.
+ * Draws a line through the chance after each of the player's moves, ending at the result. A costly move gets a dot, and
+ * a vertical line up to the chance after the expert's move.
  * @param {Replay} replay
  * @param {Review} review
  */

@@ -1,8 +1,8 @@
-/** The review button: asking the coach, waiting for it, and showing what it found. */
+/** The Review button. It requests the coach's review, polls until it is ready, and shows it. */
 
 /** @import { Playback } from "./playback.js" */
 /** @import { Decision, Review } from "./types.js" */
-import { part, show } from "../shell/dom.js";
+import { byId, setContent } from "../shell/dom.js";
 import { closeSheet, openSheet } from "../shell/sheet.js";
 import { toast } from "../shell/toast.js";
 import { chart } from "./chart.js";
@@ -13,12 +13,12 @@ const POLL_MS = 1000;
 export class Coach {
   /**
    * @param {Playback} playback
-   * @param {Review} review As it stood when the page was made.
+   * @param {Review} review The review as it was when the page was rendered.
    */
   constructor(playback, review) {
     this.playback = playback;
     this.review = review;
-    this.button = part("review");
+    this.button = byId("review");
   }
 
   mount() {
@@ -30,12 +30,12 @@ export class Coach {
   /** @param {"GET" | "POST"} method */
   async ask(method) {
     const { table, deal_number: dealNumber } = this.playback.replay;
-    const headers = { "X-CSRFToken": part("table").dataset.csrf ?? "" };
+    const headers = { "X-CSRFToken": byId("table").dataset.csrf ?? "" };
     this.setBusy(true);
     try {
       const response = await fetch(`/api/v1/tables/${table}/hands/${dealNumber}/review/`, { method, headers });
       const answer = await response.json();
-      if (response.ok) return this.hear(answer);
+      if (response.ok) return this.onAnswer(answer);
       toast(answer.message);
     } catch {
       toast(gettext("The server did not answer. Please try again."));
@@ -44,7 +44,7 @@ export class Coach {
   }
 
   /** @param {Review} review */
-  hear(review) {
+  onAnswer(review) {
     this.accept(review);
     if (review.status === "failed") toast(gettext("The coach could not review this hand. Please try again later."));
     if (review.status === "done") this.explain();
@@ -55,14 +55,14 @@ export class Coach {
     this.review = review;
     this.setBusy(review.status === "queued");
     if (review.status === "queued") setTimeout(() => this.ask("GET"), POLL_MS);
-    if (review.decisions.length) show(part("trend"), chart(this.playback.replay, review));
+    if (review.decisions.length) setContent(byId("trend"), chart(this.playback.replay, review));
     this.annotate();
   }
 
   /** @param {boolean} busy */
   setBusy(busy) {
     this.button.toggleAttribute("disabled", busy);
-    show(this.button, busy ? pgettext("replay", "Thinking…") : pgettext("replay", "Review"));
+    setContent(this.button, busy ? pgettext("replay", "Thinking…") : pgettext("replay", "Review"));
   }
 
   explain() {
@@ -76,15 +76,15 @@ export class Coach {
     openSheet(gettext("The coach’s review"), ...findings(playback.replay, review, visit));
   }
 
-  /** Where the player had to decide, their move and the expert's show under the narration. */
+  /** If the player made a decision in this frame, shows their move and the expert's under the narration. */
   annotate() {
     const { replay, index } = this.playback;
     const decisions = replay.seat === this.review.seat ? this.review.decisions : [];
     const decision = decisions.find(({ frame }) => frame === index);
-    part("advice").hidden = !decisions.length; // it keeps its room between decisions, or the felt would jump
-    part("play").toggleAttribute("data-reviewed", decisions.length > 0);
-    part("advice").toggleAttribute("data-costly", Boolean(decision?.costly));
-    show(part("advice"), ...(decision ? comparison(decision) : []));
+    byId("advice").hidden = !decisions.length; // it keeps its space between decisions, so that the layout does not jump
+    byId("play").toggleAttribute("data-reviewed", decisions.length > 0);
+    byId("advice").toggleAttribute("data-costly", Boolean(decision?.costly));
+    setContent(byId("advice"), ...(decision ? comparison(decision) : []));
     raise(decision ? advisedCards(decision) : []);
   }
 }
@@ -97,7 +97,7 @@ function advisedCards(decision) {
 /** @param {string[]} cards Of the near hand. */
 function raise(cards) {
   const wanted = [...cards];
-  for (const face of part("near-hand").querySelectorAll(".card")) {
+  for (const face of byId("near-hand").querySelectorAll(".card")) {
     const index = wanted.indexOf(`${face.getAttribute("data-rank")}${face.getAttribute("data-suit") ?? ""}`);
     if (index >= 0) wanted.splice(index, 1);
     face.toggleAttribute("data-advised", index >= 0);

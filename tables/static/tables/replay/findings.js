@@ -1,4 +1,4 @@
-/** A finished review in words. */
+/** Builds the text of a finished review. */
 
 /** @import { Content } from "../shell/types.js" */
 /** @import { Choice, Decision, Replay, Review } from "./types.js" */
@@ -30,7 +30,7 @@ export function findings(replay, review, onChoose) {
 }
 
 /**
- * What was played in this position, and what the expert makes of it.
+ * The move that was played, and the expert's move if that is better.
  * @param {Decision} decision
  * @returns {Content[]}
  */

@@ -2,13 +2,13 @@
 
 /** @import { Content } from "../shell/types.js" */
 /** @import { Playback } from "./playback.js" */
-import { element, part, show } from "../shell/dom.js";
+import { byId, element, setContent } from "../shell/dom.js";
 
 /** @param {Playback} playback */
 export function mountNarration(playback) {
   playback.watch(() => {
     const [main, details] = words(playback);
-    show(part("narration"), element("b", {}, ...main), element("small", {}, details.join(" · ")));
+    setContent(byId("narration"), element("b", {}, ...main), element("small", {}, details.join(" · ")));
   });
 }
 

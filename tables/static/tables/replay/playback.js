@@ -1,4 +1,4 @@
-/** Where a replay stands: its frame, whose cards show, and whether it is moving on by itself. */
+/** The state of a replay: the current frame, whose cards are shown, and whether it is playing. */
 
 /** @import { Replay } from "./types.js" */
 
@@ -13,7 +13,7 @@ export class Playback {
   constructor(replay, query) {
     this.replay = replay;
     this.last = replay.frames.length - 1;
-    this.index = this.within(Number.parseInt(query.get("step") ?? "", 10) || 0);
+    this.index = this.clamp(Number.parseInt(query.get("step") ?? "", 10) || 0);
     this.allOpen = query.get("cards") !== "own";
     this.speed = SPEEDS[0];
     this.timer = 0;
@@ -30,7 +30,7 @@ export class Playback {
   }
 
   /**
-   * Calls `watcher` now, and after every change, saying whether that was one step forward.
+   * Calls `watcher` now and after every change. Its argument is true if the change was one step forward.
    * @param {(stepped: boolean) => void} watcher
    */
   watch(watcher) {
@@ -41,7 +41,7 @@ export class Playback {
   /** @param {number} index */
   goTo(index) {
     this.stopTimer();
-    this.show(this.within(index));
+    this.show(this.clamp(index));
   }
 
   toggleRunning() {
@@ -83,7 +83,7 @@ export class Playback {
   }
 
   /** @param {number} index */
-  within(index) {
+  clamp(index) {
     return Math.max(0, Math.min(index, this.last));
   }
 }

@@ -3,19 +3,19 @@
 /** @import { HandRecord } from "../proof/types.js" */
 /** @import { Game } from "../shell/types.js" */
 /** @import { Replay, Review } from "./types.js" */
-import { part } from "../shell/dom.js";
+import { byId } from "../shell/dom.js";
 import { keepPageLanguage } from "../shell/language.js";
 import { guardSecondTaps } from "../shell/second_tap.js";
 import { Coach } from "./coach.js";
+import { mountControls } from "./controls.js";
 import { mountNarration } from "./narration.js";
 import { Playback } from "./playback.js";
 import { mountScene } from "./scene.js";
 import { mountSheets } from "./sheets.js";
-import { mountTransport } from "./transport.js";
 
 async function open() {
   /** @type {{ replay: Replay, record: HandRecord, review: Review | null }} */
-  const { replay, record, review } = JSON.parse(part("shown").textContent ?? "");
+  const { replay, record, review } = JSON.parse(byId("shown").textContent ?? "");
   /** @type {{ game: Game }} */
   const { game } = await import(`../games/${replay.rules.game}/index.js`);
 
@@ -24,7 +24,7 @@ async function open() {
   const playback = new Playback(replay, new URLSearchParams(location.search));
   mountScene(playback, game);
   mountNarration(playback);
-  mountTransport(playback);
+  mountControls(playback);
   mountSheets(playback, record);
   if (review) new Coach(playback, review).mount();
 }

@@ -1,9 +1,9 @@
-/** What opens over a replay: the choice of seat, the menu and the check of the deal. */
+/** The sheets of a replay: the choice of seat, the menu, and the check of the deal. */
 
 /** @import { HandRecord } from "../proof/types.js" */
 /** @import { Playback } from "./playback.js" */
 import { mountProof } from "../proof/panel.js";
-import { button, element, part } from "../shell/dom.js";
+import { button, byId, element } from "../shell/dom.js";
 import { avatar, nameOf } from "../shell/people.js";
 import { score } from "../shell/pieces.js";
 import { openSheet } from "../shell/sheet.js";
@@ -14,11 +14,11 @@ import { openSheet } from "../shell/sheet.js";
  */
 export function mountSheets(playback, record) {
   const { table, deal_number: dealNumber } = playback.replay;
-  mountProof(part("proof"), { table, dealNumber, record: { ...record, players: playback.replay.players } });
-  part("open-proof").dataset.grade = part("proof").querySelector("[data-grade]")?.getAttribute("data-grade") ?? "";
-  opens("open-menu", part("menu"));
-  opens("open-proof", part("proof"));
-  part("choose-seat").addEventListener("click", () => {
+  mountProof(byId("proof"), { table, dealNumber, record: { ...record, players: playback.replay.players } });
+  byId("open-proof").dataset.grade = byId("proof").querySelector("[data-grade]")?.getAttribute("data-grade") ?? "";
+  openOnClick("open-menu", byId("menu"));
+  openOnClick("open-proof", byId("proof"));
+  byId("choose-seat").addEventListener("click", () => {
     openSheet(gettext("Watch from a seat"), element("div.seat-choices", {}, ...seatChoices(playback)));
   });
 }
@@ -27,8 +27,8 @@ export function mountSheets(playback, record) {
  * @param {string} id Of a button.
  * @param {HTMLElement} content
  */
-function opens(id, content) {
-  part(id).addEventListener("click", () => openSheet(content.dataset.title ?? "", content));
+function openOnClick(id, content) {
+  byId(id).addEventListener("click", () => openSheet(content.dataset.title ?? "", content));
 }
 
 /** @param {Playback} playback */

@@ -26,7 +26,7 @@ export interface Choice {
 }
 
 export interface Decision {
-  /** The frame in which it was faced. */
+  /** The frame in which the player had to decide. */
   frame: number;
   played: Choice;
   best: Choice;

@@ -1,13 +1,15 @@
 /**
- * Auto-pass. A pass that came at once, or at a time that only forced passes keep, would show that the player
- * could not beat the play. So while it is on, every pass waits for the same moment, whether forced or chosen.
+ * Passes for a player who cannot beat the last play.
+ *
+ * An instant pass would tell the others that the player could not beat it. So while auto-pass is on, every pass is sent
+ * at the same time after the turn begins, whether it was forced or chosen.
  */
 
 /** @import { LiveTable } from "./live_table.js" */
 /** @import { Control } from "./types.js" */
 import { isOnAutoPlay } from "./people.js";
 
-const STEADY_MS = 2000;
+const PASS_DELAY_MS = 2000;
 
 export class AutoPass {
   /** @param {LiveTable} table */
@@ -21,7 +23,8 @@ export class AutoPass {
   }
 
   /**
-   * The control to press for the player. Each state of the table gets one try, so a refusal cannot loop.
+   * Returns the control to press for the player, if any. Each version of the table gets one try, so that a refused pass
+   * is not sent again and again.
    * @param {Control[]} controls
    */
   claim(controls) {
@@ -32,10 +35,12 @@ export class AutoPass {
   }
 
   /**
-   * How many milliseconds to hold a move back.
+   * How many milliseconds to wait before sending this control's move.
    * @param {Control} control
    */
   delay({ passes }) {
-    return passes && preferences.isOn("auto-pass") ? Math.max(0, this.turnBegan + STEADY_MS - performance.now()) : 0;
+    return passes && preferences.isOn("auto-pass")
+      ? Math.max(0, this.turnBegan + PASS_DELAY_MS - performance.now())
+      : 0;
   }
 }

@@ -1,7 +1,7 @@
-/** Finding the chain among cards that a finger has slid over. The server says what goes together. */
+/** Finds a chain among the cards that a finger slid over. The server sends the possible chains. */
 
 /**
- * The longest of `chains` that `swept` holds, and of those the one with the most cards.
+ * Returns the longest of `chains` that `swept` contains. A tie goes to the one with the most cards.
  * @param {string[][]} chains
  * @param {string[]} swept
  * @param {(card: string) => string} kindOf Cards of one kind may stand in for one another.

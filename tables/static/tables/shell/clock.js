@@ -1,20 +1,20 @@
-/** Countdowns, by the server's clock rather than the phone's. */
+/** Countdowns. They use the server's time, because a phone's clock may be wrong. */
 
-import { element, part } from "./dom.js";
+import { byId, element } from "./dom.js";
 
 export const URGENT_SECONDS = 5;
 const TICK_MS = 200;
 
-let serverLead = 0;
+let serverOffsetMs = 0;
 
 /** @param {string} serverTime */
 export function setClock(serverTime) {
-  serverLead = Date.parse(serverTime) - Date.now();
+  serverOffsetMs = Date.parse(serverTime) - Date.now();
 }
 
 /** @param {string} time By the server's clock. */
 export function msUntil(time) {
-  return Date.parse(time) - Date.now() - serverLead;
+  return Date.parse(time) - Date.now() - serverOffsetMs;
 }
 
 export function startClocks() {
@@ -30,7 +30,7 @@ export function countdown(until, selector = "span.clock") {
 }
 
 function tick() {
-  for (const clock of part("table").querySelectorAll("[data-until]")) update(clock);
+  for (const clock of byId("table").querySelectorAll("[data-until]")) update(clock);
 }
 
 /**

@@ -1,4 +1,4 @@
-/** A socket that heals itself, and that sends each action until it is answered. */
+/** The table's WebSocket. It reconnects by itself, and resends each action until the server answers it. */
 
 /** @import { ChatLine } from "../chat/types.js" */
 /** @import { Action, Snapshot } from "./types.js" */
@@ -7,7 +7,7 @@ const SILENCE_MS = 13_000; // a little longer than the gap between heartbeats
 const PING_MS = 2500;
 const OPENING_MS = 8000;
 const RETRY_MS = [0, 500, 1000, 2000, 4000];
-const LOGGED_OUT = 4401; // the page, loaded again, says why
+const LOGGED_OUT = 4401; // on this close code we reload, and the page explains why
 
 /**
  * @typedef {object} Listener
@@ -27,7 +27,7 @@ export class Connection {
     this.listener = listener;
     /** @type {WebSocket | null} */
     this.socket = null;
-    /** @type {Map<string, { message: string, settle: (refusal: string | null) => void }>} */
+    /** @type {Map<string, { message: string, resolve: (refusal: string | null) => void }>} */
     this.unanswered = new Map();
     this.failures = 0;
     /** @type {string | null} Why the server last closed the socket, if it said. */
@@ -49,14 +49,14 @@ export class Connection {
   act(turnId, action) {
     const id = randomId();
     const message = JSON.stringify({ type: "action", id, turn_id: turnId, action });
-    return new Promise((settle) => {
-      this.unanswered.set(id, { message, settle });
+    return new Promise((resolve) => {
+      this.unanswered.set(id, { message, resolve });
       if (this.send(message)) this.after(PING_MS, () => this.ping());
     });
   }
 
   open() {
-    this.abandon();
+    this.dropSocket();
     const socket = new WebSocket(this.url);
     socket.onopen = () => {
       for (const { message } of this.unanswered.values()) socket.send(message);
@@ -67,22 +67,22 @@ export class Connection {
     this.after(OPENING_MS, () => this.retry());
   }
 
-  /** A dead socket may take minutes to close, so nothing waits for it. */
-  abandon() {
+  /** Forgets the socket without waiting for it to close, which may take minutes if it is dead. */
+  dropSocket() {
     if (!this.socket) return;
     Object.assign(this.socket, { onopen: null, onmessage: null, onclose: null });
     this.socket.close();
     this.socket = null;
   }
 
-  /** Until the page is shown again. */
-  rest() {
-    this.abandon();
+  /** Closes the socket until the page is shown again. */
+  suspend() {
+    this.dropSocket();
     clearTimeout(this.timer);
   }
 
   retry() {
-    this.abandon();
+    this.dropSocket();
     this.listener.onStatus(false, this.reason);
     const pause = RETRY_MS[Math.min(this.failures++, RETRY_MS.length - 1)];
     this.after(pause * (0.5 + Math.random()), () => this.open());
@@ -103,7 +103,7 @@ export class Connection {
   /** @param {string} data */
   receive(data) {
     const message = JSON.parse(data);
-    // An error that answers nothing comes just before the socket is closed.
+    // An error with no request id gives the reason why the server is about to close the socket.
     if (message.type === "error" && message.id === null) {
       this.reason = message.message;
       return;
@@ -116,13 +116,13 @@ export class Connection {
     else if (message.type === "heartbeat") this.listener.onHeartbeat(message.version);
     else if (message.type === "chat") this.listener.onChat(message.line);
     else if (message.type === "ack" || message.type === "error") {
-      this.unanswered.get(message.id)?.settle(message.type === "error" ? message.message : null);
+      this.unanswered.get(message.id)?.resolve(message.type === "error" ? message.message : null);
       this.unanswered.delete(message.id);
     }
   }
 
   /**
-   * There is one timer, so each step cancels whatever was planned before it.
+   * Runs `step` after a delay. There is only one timer, so this cancels the step that was scheduled before.
    * @param {number} delay
    * @param {() => void} step
    */
@@ -132,7 +132,7 @@ export class Connection {
   }
 }
 
-/** `crypto.randomUUID` is missing on plain HTTP. */
+/** Returns a random request id. `crypto.randomUUID` is not available on plain HTTP. */
 export function randomId() {
   const bytes = crypto.getRandomValues(new Uint8Array(16));
   return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");

@@ -1,9 +1,9 @@
-/** What happens at the table, for those who are not looking: as sound, as vibration, and in words for a screen reader. */
+/** Announces moves and turns with sound, vibration, and text for screen readers. */
 
 /** @import { LiveTable } from "./live_table.js" */
 /** @import { Game, Snapshot, View } from "./types.js" */
 import { msUntil, URGENT_SECONDS } from "./clock.js";
-import { element, part } from "./dom.js";
+import { byId, element } from "./dom.js";
 import { hasMoved, isLow } from "./moves.js";
 import { isOnAutoPlay, occupantOf } from "./people.js";
 import { allowSound, sound, vibrate } from "./sound.js";
@@ -17,28 +17,28 @@ const LINES_KEPT = 6;
  */
 export function mountCues(table, game) {
   allowSound();
-  let hurry = 0;
+  let warningTimer = 0;
   table.watch((snapshot, before) => {
-    if (before?.view && before.deal_number === snapshot.deal_number) tellMoves(game, before.view, snapshot);
-    clearTimeout(hurry);
-    if (!isAsked(snapshot)) return;
-    if (before && (!isAsked(before) || before.turn_id !== snapshot.turn_id)) {
+    if (before?.view && before.deal_number === snapshot.deal_number) announceMoves(game, before.view, snapshot);
+    clearTimeout(warningTimer);
+    if (!isOwnTurn(snapshot)) return;
+    if (before && (!isOwnTurn(before) || before.turn_id !== snapshot.turn_id)) {
       say(gettext("Your turn"));
       sound("turn");
       vibrate(60);
     }
-    const calm = snapshot.deadline ? msUntil(snapshot.deadline) - 1000 * URGENT_SECONDS : 0;
-    if (calm > 0) hurry = setTimeout(warnOfTheClock, calm);
+    const msUntilWarning = snapshot.deadline ? msUntil(snapshot.deadline) - 1000 * URGENT_SECONDS : 0;
+    if (msUntilWarning > 0) warningTimer = setTimeout(warnOfTimeOut, msUntilWarning);
   });
 }
 
 /** @param {Snapshot} snapshot */
-function isAsked(snapshot) {
+function isOwnTurn(snapshot) {
   const { status, paused, seat, view } = snapshot;
   return status === "playing" && !paused && seat !== null && !!view?.turn.includes(seat) && !isOnAutoPlay(snapshot);
 }
 
-function warnOfTheClock() {
+function warnOfTimeOut() {
   say(gettext("Time is running out"));
   sound("hurry");
   vibrate(60, 80, 60);
@@ -49,7 +49,7 @@ function warnOfTheClock() {
  * @param {View} before
  * @param {Snapshot} snapshot
  */
-function tellMoves(game, before, snapshot) {
+function announceMoves(game, before, snapshot) {
   const { view } = snapshot;
   if (!view) return;
   const sounds = new Set();
@@ -66,7 +66,7 @@ function tellMoves(game, before, snapshot) {
 
 /** @param {string} words */
 function say(words) {
-  const log = part("spoken");
+  const log = byId("spoken");
   log.append(element("p", {}, words));
   if (log.children.length > LINES_KEPT) log.children[0].remove();
 }

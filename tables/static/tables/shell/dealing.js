@@ -1,11 +1,11 @@
-/** Telling a deal from a page that is only loaded again. */
+/** Decides whether to animate a deal. A reload of the page must not animate it again. */
 
 /** @import { Snapshot } from "./types.js" */
 
 const KEY = "dizhu.dealt";
 
 /**
- * Whether to show these cards being dealt. A page that opens on the bidding does, but only once.
+ * Whether to animate this deal. A page that opens during the bidding does, but only the first time.
  * @param {Snapshot} snapshot
  * @param {Snapshot | null} before
  */
@@ -16,7 +16,7 @@ export function isFreshDeal({ id, deal_number: deal, view }, before) {
     unseen = sessionStorage.getItem(KEY) !== `${id}/${deal}`;
     sessionStorage.setItem(KEY, `${id}/${deal}`);
   } catch {
-    // With no storage, only a deal that happens while the page is open is shown.
+    // Without storage, only a deal that happens while the page is open is animated.
   }
   return unseen && view?.landlord === null;
 }

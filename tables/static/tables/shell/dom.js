@@ -4,10 +4,10 @@
 /** @typedef {Record<string, string | number | boolean | null | undefined>} Attributes */
 
 /**
- * An element of the page's template.
+ * Returns the element with this id, and throws if the page has none.
  * @param {string} id
  */
-export function part(id) {
+export function byId(id) {
   const found = document.getElementById(id);
   if (!found) throw new Error(`The page has no #${id}`);
   return found;
@@ -30,7 +30,8 @@ export function element(selector, attributes = {}, ...children) {
 }
 
 /**
- * `show` may keep an older button that looks the same, so `onPress` must depend on nothing that its attributes hide.
+ * Creates a button. `setContent` may keep an older button with the same markup, and with it the older handler. So
+ * `onPress` must not depend on anything that the markup does not show.
  * @param {string} selector
  * @param {Attributes} attributes
  * @param {() => unknown} onPress
@@ -43,7 +44,7 @@ export function button(selector, attributes, onPress, ...children) {
 }
 
 /**
- * While a promise that `onPress` returned is pending, further presses do nothing.
+ * Calls `onPress` on a click. If it returns a promise, further clicks are ignored until that settles.
  * @param {HTMLElement} control
  * @param {() => unknown} onPress
  */
@@ -61,12 +62,12 @@ export function whenPressed(control, onPress) {
 }
 
 /**
- * Makes these the children of `parent`, keeping each old child that is equal to its successor,
- * so that an update neither restarts an animation nor takes a button from under a finger.
+ * Replaces the children of `parent`. An old child that equals the new one is kept, so that an update does not restart
+ * an animation or remove a button while it is being pressed.
  * @param {Element} parent
  * @param {Content[]} children
  */
-export function show(parent, ...children) {
+export function setContent(parent, ...children) {
   const wanted = nodesOf(children);
   const present = [...parent.childNodes];
   wanted.forEach((node, index) => {

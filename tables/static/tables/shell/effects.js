@@ -1,7 +1,7 @@
-/** Passing moments. None takes a tap, and none holds anything up. */
+/** Short visual effects. None of them catches a tap or delays the game. */
 
-import { element, part } from "./dom.js";
-import { isStill } from "./flights.js";
+import { byId, element } from "./dom.js";
+import { skipsAnimation } from "./flights.js";
 import { faceDown, pile } from "./pieces.js";
 import { sound } from "./sound.js";
 
@@ -9,13 +9,13 @@ const CALLOUT_MS = 1300;
 const LONGEST_WAIT_MS = 2 * CALLOUT_MS;
 export const TRAVEL_MS = 1100;
 const SPARKS = 14;
-const JOLTING = ["bomb", "rocket", "overruff", "dragon"];
-const JOLT = ["none", "translate(-6px, 4px)", "translate(5px, -4px)", "translate(-3px, -2px)", "none"];
+const SHAKING_KINDS = ["bomb", "rocket", "overruff", "dragon"];
+const SHAKE_FRAMES = ["none", "translate(-6px, 4px)", "translate(5px, -4px)", "translate(-3px, -2px)", "none"];
 
 let stageFreeAt = 0;
 
 /**
- * Big words over the felt, after any that are already showing.
+ * Shows large text over the table, such as "Bomb", after any callouts that are already showing.
  * @param {string} kind Chooses the look.
  * @param {string} text
  */
@@ -25,17 +25,17 @@ export function callOut(kind, text) {
   stageFreeAt = performance.now() + wait + CALLOUT_MS;
   const callout = element("div.callout", { "data-callout": kind }, element("i"), element("b", {}, text));
   setTimeout(() => {
-    part("stage").append(callout);
+    byId("stage").append(callout);
     sound(kind);
-    if (isStill()) return;
+    if (skipsAnimation()) return;
     callout.append(...Array.from({ length: SPARKS }, (_, index) => spark(index)));
-    if (JOLTING.includes(kind)) part("felt").animate({ transform: JOLT }, { duration: 320, delay: 140 });
+    if (SHAKING_KINDS.includes(kind)) byId("felt").animate({ transform: SHAKE_FRAMES }, { duration: 320, delay: 140 });
   }, wait);
   setTimeout(() => callout.remove(), wait + CALLOUT_MS);
 }
 
 /**
- * One of the bits that fly out from a callout: an ember, a petal or nothing, as the style sheet says.
+ * One particle that flies out from a callout. The style sheet makes it an ember or a petal, or hides it.
  * @param {number} index
  */
 function spark(index) {
@@ -46,7 +46,7 @@ function spark(index) {
 }
 
 /**
- * Sends cards, face down, from in front of one seat to another.
+ * Animates face-down cards moving from one seat to another.
  * @param {number} from
  * @param {number} to
  * @param {number} count
@@ -54,11 +54,11 @@ function spark(index) {
 export function travel(from, to, count) {
   const packet = element("div.packet", { "data-from": from, "data-to": to }, pile(faceDown(count)));
   for (const [end, seat] of Object.entries({ from, to })) {
-    const box = part("felt").querySelector(`[data-front="${seat}"]`)?.getBoundingClientRect();
+    const box = byId("felt").querySelector(`[data-front="${seat}"]`)?.getBoundingClientRect();
     if (!box) return;
     packet.style.setProperty(`--${end}`, `translate(${box.left + box.width / 2}px, ${box.top + box.height / 2}px)`);
   }
   packet.style.animationDuration = `${TRAVEL_MS}ms`;
-  part("table").append(packet);
+  byId("table").append(packet);
   setTimeout(() => packet.remove(), TRAVEL_MS);
 }

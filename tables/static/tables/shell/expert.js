@@ -1,4 +1,4 @@
-/** The expert's move at a practice table. The server thinks apart from the request, so it is asked until it knows. */
+/** The expert's hint at a practice table. The server computes it in the background, so we poll for it. */
 
 /** @import { Hand } from "./hand.js" */
 /** @import { LiveTable } from "./live_table.js" */
@@ -17,7 +17,7 @@ export function mayAskExpert({ practice, status, seat, seats, view }) {
 }
 
 /**
- * Says the move, and selects its cards.
+ * Shows the expert's move in a toast, and selects its cards.
  * @param {LiveTable} table
  * @param {Hand} hand
  */

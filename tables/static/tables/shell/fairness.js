@@ -1,24 +1,24 @@
-/** Notes each commitment, and answers the next deal's with randomness. It is silent, and no deal waits for it. */
+/** Records the hash of each deal's seed, and sends randomness for the next deal. No deal waits for it. */
 
 /** @import { Sighting } from "../proof/types.js" */
 /** @import { LiveTable } from "./live_table.js" */
 /** @import { NextDeal, Snapshot } from "./types.js" */
 import { freshRandomness } from "../proof/bytes.js";
 import { amend, note, recall } from "../proof/sightings.js";
-import { element, part, show } from "./dom.js";
+import { byId, element, setContent } from "./dom.js";
 import { fill } from "./words.js";
 
 /** @param {LiveTable} table */
 export function mountFairness(table) {
   const state = element("p.muted", { id: "fairness" });
-  part("menu").querySelector(".menu-buttons")?.after(state);
+  byId("menu").querySelector(".menu-buttons")?.after(state);
   let handled = "";
   table.watch(async (snapshot) => {
     const { seat, fairness } = snapshot;
     const news = JSON.stringify([seat, fairness]);
     if (news === handled) return;
     handled = news;
-    show(state, fairness.next && describe(fairness.next));
+    setContent(state, fairness.next && describe(fairness.next));
     if (fairness.commitment) noteDeal(snapshot, fairness.commitment);
     const settled = !fairness.next || (await answer(snapshot, fairness.next));
     if (!settled) handled = ""; // the next snapshot tries again
@@ -39,7 +39,7 @@ function describe({ commitment, randomness }) {
  */
 function noteDeal(snapshot, commitment) {
   const { id, deal_number: deal, event, fairness, reveal } = snapshot;
-  if (reveal && !recall(id, deal)) return; // a hash that is first seen after its seed shows nothing
+  if (reveal && !recall(id, deal)) return; // a hash proves nothing if we first see it after its seed
   const fixed = fairness.next?.takes_randomness === false;
   const seen = note({ table: id, deal, commitment, early: false, fixed });
   if (!seen.dealt) amend(seen, { dealt: true, event: event !== null, user: seen.user ?? userOf(snapshot) });
@@ -48,13 +48,13 @@ function noteDeal(snapshot, commitment) {
 /**
  * @param {Snapshot} snapshot
  * @param {NextDeal} next
- * @returns {Promise<boolean>} False if the server may not have heard.
+ * @returns {Promise<boolean>} False if the request may not have reached the server.
  */
 async function answer(snapshot, { deal_number: deal, commitment, takes_randomness: open, randomness: added }) {
   const event = snapshot.event !== null;
   const seen = note({ table: snapshot.id, deal, commitment, early: true, fixed: !open, event });
   const user = userOf(snapshot);
-  // A server that has changed its commitment may have fitted the new one to what it was sent.
+  // If the server changed its commitment, it may have chosen the new seed to suit our randomness. Send nothing.
   if (!open || !user || seen.commitment !== commitment) return true;
   if (added === null) return send(amend(seen, { user, randomness: seen.randomness ?? freshRandomness() }));
   if (!seen.receipt) amend(seen, { receipt: added === seen.randomness ? "accepted" : "already_added" });
@@ -67,7 +67,7 @@ async function send(seen) {
   try {
     const response = await fetch(`/api/v1/tables/${table}/randomness/`, {
       method: "POST",
-      headers: { "Content-Type": "application/json", "X-CSRFToken": part("table").dataset.csrf ?? "" },
+      headers: { "Content-Type": "application/json", "X-CSRFToken": byId("table").dataset.csrf ?? "" },
       body: JSON.stringify({ commitment, randomness }),
     });
     if (!response.ok) return false;

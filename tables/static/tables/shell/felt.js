@@ -1,9 +1,9 @@
-/** What everyone sees of a deal: the board, the seats, and the cards in front of them. */
+/** Draws the felt, the playing area that everyone sees: the board, the seats, and the cards in front of them. */
 
 /** @import { LiveTable } from "./live_table.js" */
 /** @import { Game, Snapshot, View } from "./types.js" */
 import { countdown } from "./clock.js";
-import { element, part, show } from "./dom.js";
+import { byId, element, setContent } from "./dom.js";
 import { gather, throwDown } from "./flights.js";
 import { hasMoved, hasPlayed, isLow } from "./moves.js";
 import { avatar, chip, nameOf, occupantOf, roleName, stateChip } from "./people.js";
@@ -11,7 +11,7 @@ import { figure, frontContent, score } from "./pieces.js";
 import { cardsLeft } from "./words.js";
 
 /**
- * By the number of seats: where each sits, anticlockwise from the viewer.
+ * The position of each seat, anticlockwise from the viewer, for each number of seats.
  * @type {Record<number, string[]>}
  */
 const PLACES = {
@@ -31,33 +31,33 @@ export function mountFelt(table, game) {
     const front = element("div.front", { "data-front": seat });
     return { plate, front, place: element("div.place", {}, plate, front) };
   });
-  part("felt").append(...spots.map(({ place }) => place));
+  byId("felt").append(...spots.map(({ place }) => place));
 
   table.watch((snapshot, before) => {
     const { view, seats } = snapshot;
-    part("play").hidden = view === null;
+    byId("play").hidden = view === null;
     drawBar(snapshot, game);
     if (!view) return;
     const was = before?.deal_number === snapshot.deal_number ? before?.view : null;
     const moved = spots.map((_, seat) => Boolean(was && hasMoved(game, was, view, seat)));
     spots.forEach(({ front }, seat) => {
       const taker = was ? game.front(was, seat).takenBy : undefined;
-      if (moved[seat] || (before && !was)) gather(front, taker === undefined ? part("felt") : spots[taker].plate);
+      if (moved[seat] || (before && !was)) gather(front, taker === undefined ? byId("felt") : spots[taker].plate);
     });
     spots.forEach(({ place, plate, front }, seat) => {
       const steps = (seat - (snapshot.seat ?? 0) + seats.length) % seats.length;
       place.dataset.place = PLACES[seats.length][steps];
-      const home = steps === 0 ? part("own-plate") : place;
+      const home = steps === 0 ? byId("own-plate") : place;
       if (plate.parentElement !== home) home.prepend(plate);
       drawPlate(plate, snapshot, view, seat, game.badge(view, seat));
       const lying = game.front(view, seat);
       front.toggleAttribute("data-winning", Boolean(lying.winning));
-      show(front, ...frontContent(lying));
+      setContent(front, ...frontContent(lying));
     });
-    show(part("prompt"), ...game.prompt(view));
+    setContent(byId("prompt"), ...game.prompt(view));
     if (!was) return;
     spots.forEach(({ plate, front }, seat) => {
-      if (moved[seat]) throwDown(front, hasPlayed(was, view, seat) ? plate : part("felt"));
+      if (moved[seat]) throwDown(front, hasPlayed(was, view, seat) ? plate : byId("felt"));
     });
     game.react(was, view, snapshot.outcome);
   });
@@ -68,10 +68,10 @@ export function mountFelt(table, game) {
  * @param {Game} game
  */
 function drawBar({ view, outcome, hand_number, hands }, game) {
-  const voided = outcome?.headline.code === "voided"; // it pays nothing, whatever the strip would say
-  show(part("board"), ...(view ? game.board(view) : []));
-  show(part("strip"), ...(view && !voided ? game.strip(view) : []));
-  show(part("progress"), hand_number > 0 && figure("hand", pgettext("board", "Hand"), `${hand_number}/${hands}`));
+  const voided = outcome?.headline.code === "voided"; // a voided hand pays nothing, so hide the strip
+  setContent(byId("board"), ...(view ? game.board(view) : []));
+  setContent(byId("strip"), ...(view && !voided ? game.strip(view) : []));
+  setContent(byId("progress"), hand_number > 0 && figure("hand", pgettext("board", "Hand"), `${hand_number}/${hands}`));
 }
 
 /**
@@ -89,7 +89,7 @@ function drawPlate(plate, snapshot, view, seat, badge) {
   const clock = onTheClock && snapshot.deadline && countdown(snapshot.deadline, "span.timer");
   plate.toggleAttribute("data-turn", toAct);
   plate.setAttribute("aria-label", occupant.name);
-  show(
+  setContent(
     plate,
     element("span.portrait", {}, avatar(occupant, seat, role), role && chip(role, roleName(role))),
     nameOf(occupant),

@@ -1,7 +1,7 @@
-/** The player's cards. Each is a button that lives as long as its card is held, and so keeps its selection. */
+/** The player's cards. Each is a button that is kept as long as the card is held, so it stays selected. */
 
 /** @import { HeldCard } from "./types.js" */
-import { element, show } from "./dom.js";
+import { element, setContent } from "./dom.js";
 import { dealIn } from "./flights.js";
 import { isSelected, listenForSelection, setSelected } from "./hand_input.js";
 import { layOut } from "./hand_layout.js";
@@ -55,7 +55,8 @@ export class Hand {
   }
 
   /**
-   * Raises the cards, unless all of them already are. Only a first slide picks out a chain, so a second takes the rest.
+   * Selects the cards, or deselects them if all are selected. When nothing is selected yet, a slide selects only the
+   * chain among them. A second slide selects the rest.
    * @param {HTMLElement[]} touched
    */
   toggle(touched) {
@@ -77,11 +78,11 @@ export class Hand {
     const hadFocus = this.area.contains(document.activeElement);
     const stop = this.buttons.find((held) => held.tabIndex === 0);
     const stopIndex = stop ? this.buttons.indexOf(stop) : 0;
-    const kept = this.keep(cards.map(({ card }) => card));
+    const kept = this.removeAllBut(cards.map(({ card }) => card));
     const unclaimed = [...kept];
     this.buttons = cards.map((shown) => {
       const index = unclaimed.findIndex((held) => cardOf(held) === shown.card);
-      return dress(index >= 0 ? unclaimed.splice(index, 1)[0] : buttonFor(shown.card), shown);
+      return updateButton(index >= 0 ? unclaimed.splice(index, 1)[0] : buttonFor(shown.card), shown);
     });
     this.buttons.forEach((held, index) => {
       if (this.area.children[index] !== held) this.area.insertBefore(held, this.area.children[index] ?? null);
@@ -99,10 +100,10 @@ export class Hand {
   }
 
   /**
-   * Removes the buttons of cards that have gone. Of two copies, it is the selected one that was played.
+   * Removes the buttons of the cards that have gone. Of two copies of a card, the selected one is removed.
    * @param {string[]} cards
    */
-  keep(cards) {
+  removeAllBut(cards) {
     const unclaimed = [...cards];
     for (const held of [...this.buttons.filter((other) => !isSelected(other)), ...this.selectedButtons]) {
       const index = unclaimed.indexOf(cardOf(held));
@@ -141,11 +142,11 @@ function buttonFor(card) {
  * @param {HTMLElement} held
  * @param {HeldCard} shown
  */
-function dress(held, { card, dimmed, mark, markName = mark, fresh }) {
+function updateButton(held, { card, dimmed, mark, markName = mark, fresh }) {
   const words = [cardName(card), markName, dimmed && pgettext("card", "cannot be played now")];
   held.setAttribute("aria-label", words.filter(Boolean).join(", "));
   held.toggleAttribute("data-dimmed", Boolean(dimmed));
   held.toggleAttribute("data-marked", Boolean(mark));
-  show(held.children[0], mark && element("span.mark", { "data-fresh": fresh }, mark));
+  setContent(held.children[0], mark && element("span.mark", { "data-fresh": fresh }, mark));
   return held;
 }

@@ -54,15 +54,15 @@ export function listenForSelection(area, buttons, toggle) {
   });
   area.addEventListener("pointercancel", () => setSlide(null));
   area.addEventListener("contextmenu", (event) => event.preventDefault());
-  // Despite `touch-action`, Chromium takes a quick slide for a fling, and would spend the next tap on stopping it.
+  // Despite `touch-action`, Chromium treats a quick slide as a fling, and would use the next tap to stop it.
   area.addEventListener("touchmove", (event) => event.preventDefault(), { passive: false });
 
-  // A click that no pointer made comes from the keyboard or a screen reader.
+  // A click with `detail` 0 comes from the keyboard or a screen reader.
   area.addEventListener("click", (event) => {
     const held = heldAt(event.target);
     if (held && event.detail === 0) toggle([held]);
   });
-  // The hand is one stop for the tab key, at the card that last had the focus.
+  // The hand is a single tab stop: the card that last had the focus.
   area.addEventListener("focusin", ({ target }) => {
     for (const held of buttons()) held.tabIndex = held === target ? 0 : -1;
   });

@@ -4,7 +4,7 @@ const NARROWEST_STRIP = 24;
 // These are in card widths.
 const HEIGHT = 1.38;
 const LIFT = 0.17;
-const MARK_ENDS = 1.03; // a raised card of the lower row stops short of this
+const MARK_ENDS = 1.03; // where a card's mark ends; a raised card of the lower row stays below it
 const ROW_STEP = MARK_ENDS + LIFT;
 const INDEX = 0.43;
 const WIDEST_STRIP = 0.62;
@@ -13,7 +13,8 @@ const HAND_WIDTH = 5;
 /** @typedef {{ x: number, y: number, width: number, height: number }} Box The part of a card that is not covered. */
 
 /**
- * One row; or two, where one would leave strips too narrow for a finger and two make the cards bigger.
+ * Lays the cards out in one row. It uses two if one would leave too little of each card for a finger, and two rows make
+ * the cards bigger.
  * @param {number} count
  * @param {number} width
  * @param {number} height

@@ -1,4 +1,4 @@
-/** 提示: the server's suggestions for this turn, one after another and round again. */
+/** The Hint button (提示). Each press selects the server's next suggestion, and then starts again. */
 
 /** @import { LiveTable } from "./live_table.js" */
 /** @import { Action, Snapshot } from "./types.js" */

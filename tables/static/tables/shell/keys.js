@@ -1,6 +1,6 @@
 /** Playing by keyboard. A key presses the button that names it in `aria-keyshortcuts`; the arrows move the focus. */
 
-import { part } from "./dom.js";
+import { byId } from "./dom.js";
 import { toast } from "./toast.js";
 
 export function mountKeys() {
@@ -20,22 +20,22 @@ function isForSomethingElse({ target, altKey, ctrlKey, metaKey, defaultPrevented
  * @returns {boolean} Whether the key has been used.
  */
 function press({ key, target, repeat }) {
-  // Enter belongs to any link or button that has the focus, except a card.
+  // A focused link or button handles Enter itself, unless it is a card.
   if (key === "Enter" && target instanceof Element && target.closest("a, button:not(.held)")) return false;
   if (key.toLowerCase() === "m" && !repeat) return toggleSound();
-  const button = inReach(part("table"), "[aria-keyshortcuts]").find(
+  const button = usableButtons(byId("table"), "[aria-keyshortcuts]").find(
     (one) => one.getAttribute("aria-keyshortcuts")?.toLowerCase() === key.toLowerCase(),
   );
   if (!button) return false;
   if (repeat) return true; // a key held down must not make the next move too
-  // With the focus on a card, Enter plays what a hint has raised.
+  // Move the focus to a card, so that Enter then plays the cards that a hint selected.
   if (button.closest("#controls")) tabStopOfHand()?.focus();
   button.click();
   return true;
 }
 
 function tabStopOfHand() {
-  return inReach(part("hand"), "button").find((card) => card.tabIndex === 0);
+  return usableButtons(byId("hand"), "button").find((card) => card.tabIndex === 0);
 }
 
 function toggleSound() {
@@ -45,13 +45,13 @@ function toggleSound() {
 }
 
 /**
- * The buttons are one row, and the cards another below it.
+ * Handles the arrow keys, Home and End. The buttons are one row, and the cards are a second row below it.
  * @param {KeyboardEvent} event
  * @returns {boolean} Whether the key has been used.
  */
 function moveFocus({ key, target }) {
-  if (!part("result").hidden) return false;
-  const [buttons, cards] = [part("controls"), part("hand")].map((area) => inReach(area, "button"));
+  if (!byId("result").hidden) return false;
+  const [buttons, cards] = [byId("controls"), byId("hand")].map((area) => usableButtons(area, "button"));
   const row = [buttons, cards].find((one) => one.some((button) => button === target));
   const lastCard = tabStopOfHand();
   const at = row?.indexOf(/** @type {HTMLElement} */ (target)) ?? 0;
@@ -72,7 +72,7 @@ function moveFocus({ key, target }) {
  * @param {HTMLElement} area
  * @param {string} selector
  */
-function inReach(area, selector) {
+function usableButtons(area, selector) {
   const found = /** @type {NodeListOf<HTMLElement>} */ (area.querySelectorAll(`${selector}:enabled`));
   return [...found].filter((button) => button.clientWidth > 0);
 }

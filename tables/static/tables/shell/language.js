@@ -2,7 +2,7 @@
 
 const COOKIE = "django_language";
 
-/** Without the cookie they follow the browser, which on many Chinese phones asks for English; a page does not. */
+/** Sets the language cookie. Without it the API follows the browser, which often asks for English in China. */
 export function keepPageLanguage() {
   if (document.cookie.includes(`${COOKIE}=`)) return;
   // biome-ignore lint/suspicious/noDocumentCookie: the Cookie Store API needs HTTPS, and is too new for our phones

@@ -1,10 +1,10 @@
-/** The latest snapshot of a table, and every way of talking to the server about it. */
+/** Holds the latest snapshot of a table, and sends all requests about the table to the server. */
 
 /** @import { ChatLine } from "../chat/types.js" */
 /** @import { Action, Snapshot } from "./types.js" */
 import { setClock } from "./clock.js";
 import { Connection } from "./connection.js";
-import { part } from "./dom.js";
+import { byId } from "./dom.js";
 import { toast } from "./toast.js";
 
 /** @typedef {(snapshot: Snapshot, before: Snapshot | null) => void} Watcher */
@@ -20,15 +20,15 @@ export class LiveTable {
     /** @type {(line: ChatLine) => void} */
     this.onChat = () => {};
     setClock(snapshot.server_time);
-    const reconnecting = part("offline").textContent;
+    const reconnecting = byId("offline").textContent;
     this.connection = new Connection(`/ws/v1/tables/${snapshot.id}/`, {
       onSnapshot: (pushed) => this.accept(pushed),
       onHeartbeat: (version) => version > this.snapshot.version && this.refresh(),
       onChat: (line) => this.onChat(line),
       onStatus: (connected, reason) => {
-        if (!connected) part("offline").textContent = reason ?? reconnecting;
-        part("offline").hidden = connected;
-        part("table").dataset.connected = String(connected);
+        if (!connected) byId("offline").textContent = reason ?? reconnecting;
+        byId("offline").hidden = connected;
+        byId("table").dataset.connected = String(connected);
       },
     });
   }
@@ -84,14 +84,14 @@ export class LiveTable {
    * @returns {Promise<any>} The answer; or null, once the player has been told what went wrong.
    */
   async request(route, body) {
-    const patience = new AbortController();
-    const timer = setTimeout(() => patience.abort(), REQUEST_MS);
+    const controller = new AbortController();
+    const timer = setTimeout(() => controller.abort(), REQUEST_MS);
     try {
       const response = await fetch(`/api/v1/tables/${this.snapshot.id}/${route}`, {
         method: body ? "POST" : "GET",
-        headers: { "Content-Type": "application/json", "X-CSRFToken": part("table").dataset.csrf ?? "" },
+        headers: { "Content-Type": "application/json", "X-CSRFToken": byId("table").dataset.csrf ?? "" },
         body: body && JSON.stringify(body),
-        signal: patience.signal,
+        signal: controller.signal,
       });
       const answer = await response.json();
       if (response.ok) return answer;

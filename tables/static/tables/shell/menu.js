@@ -1,16 +1,16 @@
-/** The table's menu, and leaving. */
+/** The table's menu, with its button for leaving the table. */
 
 /** @import { LiveTable } from "./live_table.js" */
-import { element, part, whenPressed } from "./dom.js";
+import { byId, element, whenPressed } from "./dom.js";
 import { openScoreSheet } from "./score_sheet.js";
 import { mountSettings } from "./settings.js";
 import { confirm, openSheet } from "./sheet.js";
 
 /** @param {LiveTable} table */
 export function mountMenu(table) {
-  // The menu leaves the document whenever its sheet closes, so its parts are looked up once.
-  const [menu, leaveButton, scoresButton] = ["menu", "leave", "open-scores"].map(part);
-  part("open-menu").addEventListener("click", () => {
+  // The menu is removed from the document when its sheet closes, so look its elements up now.
+  const [menu, leaveButton, scoresButton] = ["menu", "leave", "open-scores"].map(byId);
+  byId("open-menu").addEventListener("click", () => {
     const { seat, status, view } = table.snapshot;
     leaveButton.hidden = seat === null || status === "finished";
     scoresButton.hidden = view === null;

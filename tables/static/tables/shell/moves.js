@@ -1,11 +1,11 @@
-/** What has changed between two views, however many snapshots were skipped between them. */
+/** Finds what changed between two views, even if snapshots were skipped between them. */
 
 /** @import { Game, View } from "./types.js" */
 
 const ALARM_AT = 2;
 
 /**
- * Whether a seat has something else in front of it. With two packs, that may look just like what it had.
+ * Whether a seat has made a move. With two packs, its new cards may look the same as its old ones.
  * @param {Game} game
  * @param {View} before
  * @param {View} after

@@ -1,8 +1,8 @@
-/** What the players must be told besides the cards: rulings, a time-out, and why nothing is happening. */
+/** Notices for the players: rulings, time-outs, and the reason why play has stopped. */
 
 /** @import { LiveTable } from "./live_table.js" */
 /** @import { Snapshot } from "./types.js" */
-import { element, part, show } from "./dom.js";
+import { byId, element, setContent } from "./dom.js";
 import { isOnAutoPlay } from "./people.js";
 import { closeButton } from "./sheet.js";
 import { fill } from "./words.js";
@@ -19,7 +19,7 @@ export function mountNotices(table) {
   /** @type {HTMLElement | null} */
   let pause = null;
   table.watch((snapshot, before) => {
-    show(part("hold-up"), holdUp(snapshot));
+    setContent(byId("hold-up"), pauseMessage(snapshot));
     for (const ruling of newRulings(snapshot, before)) {
       if (!snapshot.paused) pause?.remove();
       const notice = addNotice(ruling.text, reasonFor(ruling));
@@ -36,10 +36,10 @@ export function mountNotices(table) {
 }
 
 /**
- * Why nothing is happening, when that needs saying.
+ * Says why play has stopped, or returns null if it has not.
  * @param {Snapshot} snapshot
  */
-export function holdUp({ status, paused, maintenance, withheld, view }) {
+export function pauseMessage({ status, paused, maintenance, withheld, view }) {
   if (withheld) return gettext("This hand is hidden until every table has played it.");
   if (status !== "playing") return null;
   if (maintenance) return gettext("The site is under maintenance. The next hand is dealt when that is over.");
@@ -74,7 +74,7 @@ function hasTimedOut(snapshot) {
 function addNotice(headline, detail) {
   const notice = element("div", {}, element("p", {}, element("b", {}, headline), detail));
   notice.append(closeButton(pgettext("button", "Close"), () => notice.remove()));
-  const shown = part("notices");
+  const shown = byId("notices");
   shown.append(notice);
   if (shown.children.length > MOST_SHOWN) shown.children[0].remove();
   return notice;

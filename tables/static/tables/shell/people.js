@@ -7,7 +7,7 @@ const TINTS = 6;
 const ANIMALS = 8; // in art/animals.svg
 
 /**
- * A person is the same animal at every table, and the colour behind it is the seat's.
+ * Draws an avatar. Its animal depends on the user, and its background colour on the seat.
  * @param {Occupant} occupant
  * @param {number} seat
  * @param {string | null} role A landlord and a farmer each wear their hat.
@@ -25,7 +25,7 @@ export function nameOf({ name }) {
 }
 
 /**
- * Says so when it is not a person who plays this seat. The server's own bots say it in their names.
+ * A label for a seat that no person is playing. The site's own bots need none, since their names say so.
  * @param {Occupant} occupant
  */
 export function stateChip({ bot, is_bot: isBot, left, auto_play }) {
@@ -49,7 +49,7 @@ export function roleName(role) {
 }
 
 /**
- * A seat's occupant once play has begun, when a seat may be empty only because its account is gone.
+ * Returns who sits in a seat during play. A seat is empty then only if its account was deleted.
  * @param {Snapshot} snapshot
  * @param {number} seat
  * @returns {Occupant}

@@ -1,4 +1,4 @@
-/** Small things that the shell and the games draw alike. */
+/** Small elements that both the shell and the games use: cards, piles, figures and scores. */
 
 /** @import { Content, Control, Front } from "./types.js" */
 import { element } from "./dom.js";
@@ -15,7 +15,7 @@ export function face(card) {
 }
 
 /**
- * Overlapping cards, which run on to further rows where one would not fit.
+ * A row of overlapping cards. It wraps if it is too long.
  * @param {(string | null)[]} cards
  */
 export function pile(cards) {

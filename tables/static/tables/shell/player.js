@@ -1,11 +1,11 @@
-/** The near side of the table: the hand, the buttons above it, and what pressing them does. */
+/** The player's own part of the table: the hand, the buttons above it, and what the buttons do. */
 
 /** @import { LiveTable } from "./live_table.js" */
 /** @import { Action, Content, Control, Game, Verdict, View } from "./types.js" */
 import { AutoPass } from "./auto_pass.js";
 import { countdown } from "./clock.js";
 import { isFreshDeal } from "./dealing.js";
-import { button, element, part, show } from "./dom.js";
+import { button, byId, element, setContent } from "./dom.js";
 import { dealOut } from "./flights.js";
 import { Hand } from "./hand.js";
 import { setSelected } from "./hand_input.js";
@@ -17,7 +17,7 @@ import { sound } from "./sound.js";
 import { clearToast, toast } from "./toast.js";
 import { tools } from "./tools.js";
 
-const MOST_IN_A_ROW = 5;
+const MAX_BUTTONS_IN_A_ROW = 5;
 
 export class Player {
   /**
@@ -28,7 +28,7 @@ export class Player {
     this.table = table;
     this.game = game;
     this.hand = new Hand(
-      part("hand"),
+      byId("hand"),
       () => this.drawButtons(),
       (swept) => table.snapshot.view && game.chain(table.snapshot.view, swept),
     );
@@ -36,14 +36,14 @@ export class Player {
     this.hints = new Hints(table);
     this.sending = false;
     /**
-     * An accepted action whose snapshot has yet to come.
+     * An action that the server accepted, but whose snapshot has not arrived yet.
      * @type {{ version: number, buttons: HTMLElement[] } | null}
      */
     this.accepted = null;
   }
 
   mount() {
-    part("felt").addEventListener("click", () => this.hand.selected.length && this.hand.select([]));
+    byId("felt").addEventListener("click", () => this.hand.selected.length && this.hand.select([]));
     document.addEventListener("preferenceschange", () => this.catchUp());
     this.table.watch((snapshot, before) => {
       const { view } = snapshot;
@@ -51,18 +51,18 @@ export class Player {
       if (snapshot.deal_number !== before?.deal_number) this.hand.clear();
       if (this.sending && snapshot.turn_id !== before?.turn_id) closeQuestion();
       const dealt = isFreshDeal(snapshot, before);
-      part("hand").hidden = snapshot.seat === null;
+      byId("hand").hidden = snapshot.seat === null;
       this.hand.show(this.game.hand(view), dealt || Boolean(before?.view));
       if (dealt) {
         dealOut();
         sound("deal");
       }
-      show(part("watching"), ...(snapshot.seat === null ? spectatorsHand(view) : []));
+      setContent(byId("watching"), ...(snapshot.seat === null ? spectatorsHand(view) : []));
       this.catchUp();
     });
   }
 
-  /** Once an action shows on the table, lowers any of its cards that stayed in the hand. */
+  /** Redraws the buttons, and auto-passes. Once an action's snapshot arrives, it also deselects its cards. */
   catchUp() {
     if (this.accepted && this.table.snapshot.version > this.accepted.version) {
       for (const held of this.accepted.buttons) setSelected(held, false);
@@ -83,14 +83,15 @@ export class Player {
   drawButtons() {
     const { snapshot } = this.table;
     const controls = this.controls;
-    const area = part("controls");
+    const area = byId("controls");
     const onAutoPlay = isOnAutoPlay(snapshot);
-    area.toggleAttribute("data-many", !onAutoPlay && controls.length > MOST_IN_A_ROW);
+    area.toggleAttribute("data-many", !onAutoPlay && controls.length > MAX_BUTTONS_IN_A_ROW);
     area.setAttribute("aria-busy", String(this.isBusy));
-    if (onAutoPlay) show(area, this.autoPlayBanner());
-    else if (!controls.length) show(area);
-    else show(area, snapshot.deadline && countdown(snapshot.deadline), ...controls.map((one) => this.button(one)));
-    show(part("tools"), ...tools(this.table, this.game, this.hand));
+    if (onAutoPlay) setContent(area, this.autoPlayBanner());
+    else if (!controls.length) setContent(area);
+    else
+      setContent(area, snapshot.deadline && countdown(snapshot.deadline), ...controls.map((one) => this.button(one)));
+    setContent(byId("tools"), ...tools(this.table, this.game, this.hand));
   }
 
   get isBusy() {
@@ -134,19 +135,19 @@ export class Player {
     this.sending = true;
     this.drawButtons();
     const delay = this.autoPass.delay(control);
-    const wanted = delay ? await this.outlasts(delay) : !control.checked || (await this.isConfirmed(action));
+    const wanted = delay ? await this.waitBeforePass(delay) : !control.checked || (await this.isConfirmed(action));
     if (wanted && (await this.table.act(turnId, action))) this.accepted = { version, buttons };
     this.sending = false;
     this.catchUp();
   }
 
   /**
-   * Holds a pass back, and says whether the turn is still the player's to use.
+   * Waits before an auto-pass, and returns whether it is still the player's turn.
    * @param {number} delay
    */
-  async outlasts(delay) {
+  async waitBeforePass(delay) {
     const turnId = this.table.snapshot.turn_id;
-    const area = part("controls");
+    const area = byId("controls");
     area.style.setProperty("--delay", `${delay}ms`);
     area.toggleAttribute("data-passing", true);
     await new Promise((resume) => setTimeout(resume, delay));

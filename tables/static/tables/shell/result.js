@@ -1,11 +1,11 @@
-/** The end of a hand, item by item, and the standings at the end of a table. */
+/** The result panel: the score of a hand item by item, and the standings when the table finishes. */
 
 /** @import { LiveTable } from "./live_table.js" */
 /** @import { Content, Outcome, Snapshot } from "./types.js" */
 import { countdown } from "./clock.js";
-import { element, part, show, whenPressed } from "./dom.js";
+import { byId, element, setContent, whenPressed } from "./dom.js";
 import { callOut } from "./effects.js";
-import { holdUp } from "./notices.js";
+import { pauseMessage } from "./notices.js";
 import { avatar, chip, nameOf, occupantOf, stateChip } from "./people.js";
 import { pile, score } from "./pieces.js";
 import { sound } from "./sound.js";
@@ -20,20 +20,20 @@ export function mountResult(table) {
   /** @param {"none" | "open" | "aside"} state */
   const setState = (state) => {
     clearTimeout(timer);
-    part("result").hidden = state !== "open";
-    part("show-result").hidden = state !== "aside";
-    // The focus follows the result, unless the player is in the chat or the menu.
+    byId("result").hidden = state !== "open";
+    byId("show-result").hidden = state !== "aside";
+    // Move the focus to the result, unless the player is in the chat or the menu.
     if (state !== "none" && !document.querySelector(".sheet"))
-      part(state === "open" ? "result-panel" : "show-result").focus();
+      byId(state === "open" ? "result-panel" : "show-result").focus();
   };
   const announce = () => {
     setState("open");
-    sound(part("result").dataset.mood ?? "");
+    sound(byId("result").dataset.mood ?? "");
   };
-  part("hide-result").addEventListener("click", () => setState("aside"));
-  part("show-result").addEventListener("click", () => setState("open"));
-  whenPressed(part("again"), async () => {
-    if (part("again").hasAttribute("form")) return; // after a quick match, it joins the queue
+  byId("hide-result").addEventListener("click", () => setState("aside"));
+  byId("show-result").addEventListener("click", () => setState("open"));
+  whenPressed(byId("again"), async () => {
+    if (byId("again").hasAttribute("form")) return; // after a quick match, the button submits a form to join the queue
     const next = await table.request("rematch/", {});
     if (next) location.assign(`/t/${next.id}/`);
   });
@@ -43,7 +43,7 @@ export function mountResult(table) {
     const { outcome, status } = snapshot;
     if (status === "playing" && outcome?.counts === false && !(sameDeal && before?.outcome)) announceRedeal(outcome);
     if (snapshot.seat === null && snapshot.rematch && before && before.rematch !== snapshot.rematch)
-      location.assign(`/t/${snapshot.rematch}/`); // spectators go along with the players
+      location.assign(`/t/${snapshot.rematch}/`); // spectators follow the players to the rematch
     if (!hasResult(snapshot)) return setState("none");
     // A table that closes on a redeal has only its totals to show.
     draw(outcome?.counts ? snapshot : { ...snapshot, outcome: null, reveal: null });
@@ -69,28 +69,28 @@ function draw(snapshot) {
   const finished = status === "finished";
   const scores = finished ? snapshot.totals : outcome?.scores;
   const isCutShort = snapshot.abandoned || outcome?.headline.code === "voided";
-  const sombre = !outcome || isCutShort || (seat !== null && (scores?.[seat] ?? 0) < 0);
-  part("result").dataset.mood = sombre ? "lost" : "won";
-  show(part("result-headline"), outcome?.headline.text ?? gettext("This table has closed."));
-  show(part("result-caption"), caption(snapshot));
-  show(part("result-items"), ...(outcome?.items ?? []).map(({ text }) => element("li", {}, text)));
+  const isLoss = !outcome || isCutShort || (seat !== null && (scores?.[seat] ?? 0) < 0);
+  byId("result").dataset.mood = isLoss ? "lost" : "won";
+  setContent(byId("result-headline"), outcome?.headline.text ?? gettext("This table has closed."));
+  setContent(byId("result-caption"), caption(snapshot));
+  setContent(byId("result-items"), ...(outcome?.items ?? []).map(({ text }) => element("li", {}, text)));
   const piles = Object.entries(reveal?.piles ?? {}).filter(([, cards]) => cards.length);
-  show(
-    part("result-piles"),
+  setContent(
+    byId("result-piles"),
     ...piles.map(([name, cards]) => element("span", { "data-pile": name }, pileName(name), pile(cards))),
   );
-  show(part("result-seats"), ...(snapshot.view ? rows(snapshot) : []));
-  part("result-replays").hidden = !reveal;
-  // While play goes on, the table stays open behind the replay.
-  Object.assign(part("result-replay"), { href: snapshot.replay ?? "", target: finished ? "" : "_blank" });
-  part("result-hands").hidden = !finished;
-  part("result-next").hidden = finished || !nextDealAt;
-  show(part("result-countdown"), nextDealAt && countdown(nextDealAt, "b"));
-  show(part("result-hold-up"), holdUp(snapshot));
-  part("result-end").hidden = !finished;
-  part("again").hidden = seat === null || snapshot.abandoned || snapshot.event !== null;
-  part("rematch").hidden = !snapshot.rematch_waiting;
-  Object.assign(part("follow"), { hidden: seat !== null || !snapshot.rematch, href: `/t/${snapshot.rematch}/` });
+  setContent(byId("result-seats"), ...(snapshot.view ? rows(snapshot) : []));
+  byId("result-replays").hidden = !reveal;
+  // While play goes on, open the replay in a new tab, so that the table stays open.
+  Object.assign(byId("result-replay"), { href: snapshot.replay ?? "", target: finished ? "" : "_blank" });
+  byId("result-hands").hidden = !finished;
+  byId("result-next").hidden = finished || !nextDealAt;
+  setContent(byId("result-countdown"), nextDealAt && countdown(nextDealAt, "b"));
+  setContent(byId("result-hold-up"), pauseMessage(snapshot));
+  byId("result-end").hidden = !finished;
+  byId("again").hidden = seat === null || snapshot.abandoned || snapshot.event !== null;
+  byId("rematch").hidden = !snapshot.rematch_waiting;
+  Object.assign(byId("follow"), { hidden: seat !== null || !snapshot.rematch, href: `/t/${snapshot.rematch}/` });
 }
 
 /** @param {Snapshot} snapshot */
@@ -101,7 +101,7 @@ function caption(snapshot) {
     const gain = outcome && seat !== null ? outcome.scores[seat] : 0;
     return gain !== 0 && (gain > 0 ? gettext("You win this hand") : gettext("You lose this hand"));
   }
-  // An event ranks its players in its own way, so no table's totals are final.
+  // A tournament has its own ranking, so its tables do not show final places.
   if (event) return [roundName(event), gettext("Totals at this table")].filter(Boolean).join(" · ");
   return [seat !== null && ownPlace(totals, seat), gettext("Final standings")].filter(Boolean).join(" · ");
 }
@@ -141,7 +141,7 @@ function placeOf(totals, seat) {
 }
 
 /**
- * In seat order while play goes on, and by total at the end.
+ * The rows of the result: in seat order while play goes on, and by total at the end.
  * @param {Snapshot} snapshot
  * @returns {Content[]}
  */

@@ -3,12 +3,12 @@
 /** @import { LiveTable } from "./live_table.js" */
 /** @import { Content, Occupant, Snapshot } from "./types.js" */
 import { msUntil } from "./clock.js";
-import { button, element, part, show } from "./dom.js";
+import { button, byId, element, setContent } from "./dom.js";
 import { avatar, chip, nameOf, stateChip } from "./people.js";
 import { toast } from "./toast.js";
 import { fill } from "./words.js";
 
-/** The level of the bots that the host adds next. It is one element throughout, so that it keeps its choice. */
+/** Chooses the level of new bots. The same element is reused on every redraw, so it keeps its value. */
 const levelPicker = /** @type {HTMLSelectElement} */ (
   element(
     "select.button",
@@ -21,24 +21,24 @@ const levelPicker = /** @type {HTMLSelectElement} */ (
 
 /** @param {LiveTable} table */
 export function mountRoom(table) {
-  part("copy-link").addEventListener("click", copyInvitation);
-  // A closed socket ends a ready mark, so nobody is dealt in while they are in another app.
+  byId("copy-link").addEventListener("click", copyInvitation);
+  // The room does not start while a player's socket is closed, so nobody is dealt in while in another app.
   document.addEventListener("visibilitychange", () => {
-    if (document.hidden && table.snapshot.status === "waiting") table.connection.rest();
+    if (document.hidden && table.snapshot.status === "waiting") table.connection.suspend();
   });
   let timer = 0;
   table.watch((snapshot, before) => {
     clearTimeout(timer);
-    part("room").hidden = snapshot.status !== "waiting";
+    byId("room").hidden = snapshot.status !== "waiting";
     if (snapshot.status !== "waiting") return;
     if (snapshot.removed_until) timer = setTimeout(() => table.refresh(), msUntil(snapshot.removed_until) + 1000);
     if (before && isHost(snapshot) && before.seat !== null && !isHost(before)) toast(gettext("You are the host now."));
     const seats = snapshot.seats.map((occupant, seat) =>
       element("li", { "data-room-seat": seat }, ...(occupant ? taken(table, occupant, seat) : empty(table, seat))),
     );
-    show(part("room-seats"), ...seats);
-    show(part("room-state"), waitingFor(snapshot));
-    show(part("room-buttons"), ...buttons(table));
+    setContent(byId("room-seats"), ...seats);
+    setContent(byId("room-state"), waitingFor(snapshot));
+    setContent(byId("room-buttons"), ...buttons(table));
   });
 }
 
@@ -69,7 +69,7 @@ function taken(table, occupant, seat) {
       { "data-ready": occupant.ready },
       occupant.ready ? pgettext("seat", "Ready") : pgettext("seat", "Not ready"),
     ),
-    // Not in the place of "Ready", where a second tap would land on it.
+    // This button is away from "Ready", so that a double tap cannot hit it.
     seat === snapshot.seat &&
       occupant.ready &&
       button("button.tool", { "data-room": "unready" }, unready, pgettext("button", "Not ready yet")),
@@ -134,7 +134,7 @@ function buttons(table) {
 }
 
 async function copyInvitation() {
-  const field = /** @type {HTMLInputElement} */ (part("invite-link"));
+  const field = /** @type {HTMLInputElement} */ (byId("invite-link"));
   let copied = true;
   try {
     await navigator.clipboard.writeText(field.value);

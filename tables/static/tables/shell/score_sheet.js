@@ -28,7 +28,8 @@ export async function openScoreSheet(table) {
 }
 
 /**
- * A duplicate hand is not released until every table has played it. Such hands share a row, with the rest of the total.
+ * One row for each released hand. Duplicate hands that are not released yet share one row, which holds the rest of the
+ * total.
  * @param {Snapshot} snapshot
  * @param {ReleasedHand[]} hands
  * @returns {Row[]}

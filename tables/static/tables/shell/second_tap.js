@@ -1,8 +1,8 @@
 /**
- * Keeps the second tap of a double tap off whatever the first has put under the finger.
+ * Stops the second tap of a double tap from pressing whatever the first tap put under the finger.
  *
- * When the place of a pressed button changes, at once or after a slow answer, a clear cover lies on it for a moment.
- * Only that place is covered, and a tap elsewhere or another key lifts the cover, so a quick player does not wait.
+ * When the control at the pressed spot changes, at once or after a slow answer, an invisible cover is put over that
+ * spot for a moment. A tap elsewhere or a different key removes the cover, so a fast player never waits.
  */
 
 import { element } from "./dom.js";
@@ -21,11 +21,11 @@ let timer = 0;
 /** Guards every button, link and key of the page, now and later, except cards and those marked `data-repeats`. */
 export function guardSecondTaps() {
   document.addEventListener("click", onClick, true);
-  document.addEventListener("pointerdown", (event) => isAtSpot(event) || noteInput(""), true);
-  document.addEventListener("keydown", ({ key }) => key === lastKey || noteInput(key), true);
-  // A phone moves a tap to the nearest element that listens for one.
+  document.addEventListener("pointerdown", (event) => isAtSpot(event) || stopGuarding(""), true);
+  document.addEventListener("keydown", ({ key }) => key === lastKey || stopGuarding(key), true);
+  // Without a listener on the cover, a phone would send the tap to the nearest element that has one.
   cover.addEventListener("click", () => {});
-  // The page's clock starts at the tap that opened it, which may have been anywhere.
+  // The tap that opened this page may have been anywhere, so at first cover the whole page.
   if (performance.now() < DOUBLE_TAP_MS) coverFor(DOUBLE_TAP_MS - performance.now());
 }
 
@@ -51,7 +51,8 @@ function onClick(event) {
 }
 
 /**
- * An impatient player taps on while the answer is on its way, and the place may change under any of those taps.
+ * Whether a tap is at the guarded spot. Such a tap keeps the guard on, because an impatient player keeps tapping while
+ * the server's answer is on its way.
  * @param {PointerEvent} event
  */
 function isAtSpot({ target, clientX: x, clientY: y }) {
@@ -60,10 +61,10 @@ function isAtSpot({ target, clientX: x, clientY: y }) {
 }
 
 /**
- * The player has moved on to another place or key, so this is no second tap.
+ * Removes the guard, because the player tapped somewhere else or pressed a different key.
  * @param {string} key Empty for a tap.
  */
-function noteInput(key) {
+function stopGuarding(key) {
   lastKey = key;
   clearTimeout(timer);
   cover.remove();
@@ -83,7 +84,7 @@ function coverFor(milliseconds) {
   clearTimeout(timer);
   timer = setTimeout(() => {
     cover.remove();
-    // While the press waits for the server, the change that matters is still to come.
+    // If the press is still waiting for the server, keep watching for the change.
     if (!controlAtSpot()?.closest('[aria-busy="true"]')) observer.disconnect();
   }, milliseconds);
 }

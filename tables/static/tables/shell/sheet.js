@@ -1,7 +1,7 @@
-/** A panel over the table, one at a time. `<dialog>` is too new for some of our phones. */
+/** Sheets: modal panels over the table, one at a time. `<dialog>` is too new for some of our phones. */
 
 /** @import { Content } from "./types.js" */
-import { button, element, part } from "./dom.js";
+import { button, byId, element } from "./dom.js";
 
 /** @type {{ close: () => void, isQuestion: boolean } | null} */
 let current = null;
@@ -18,7 +18,7 @@ export function closeSheet() {
   current?.close();
 }
 
-/** Takes back a question that the game has overtaken. */
+/** Closes a confirmation that no longer applies, because the game has moved on. */
 export function closeQuestion() {
   if (current?.isQuestion) current.close();
 }
@@ -61,7 +61,7 @@ function open(title, content, onDismiss) {
   const backdrop = element("div.backdrop", {}, sheet);
   backdrop.addEventListener("click", (event) => event.target === backdrop && closeSheet());
   backdrop.addEventListener("keydown", (event) => {
-    event.stopPropagation(); // or the Escape that closes the sheet would also reach the table
+    event.stopPropagation(); // otherwise the Escape that closes the sheet would also reach the table
     if (event.key === "Escape" && !event.isComposing) closeSheet();
     if (event.key === "Tab") keepFocusIn(sheet, event);
   });
@@ -74,7 +74,7 @@ function open(title, content, onDismiss) {
       onDismiss?.();
     },
   };
-  part("table").append(backdrop);
+  byId("table").append(backdrop);
   sheet.focus();
 }
 

@@ -1,4 +1,4 @@
-/** Sound and vibration. A browser allows neither before the first touch, and a page that never asks stays silent. */
+/** Sound and vibration. Browsers allow neither before the first touch. A page must call `allowSound` first. */
 
 import { Synth } from "./synth.js";
 import { TUNES } from "./tunes.js";
@@ -8,12 +8,12 @@ let synth = null;
 let touched = false;
 
 export function allowSound() {
-  // Each touch, because a phone call or a locked screen suspends the audio again.
-  for (const gesture of ["touchend", "click", "keyup"]) document.addEventListener(gesture, wake);
+  // Listen to every touch, because a phone call or a locked screen suspends the audio again.
+  for (const gesture of ["touchend", "click", "keyup"]) document.addEventListener(gesture, resumeAudio);
 }
 
 /** @param {Event} event */
-function wake({ isTrusted }) {
+function resumeAudio({ isTrusted }) {
   touched = touched || (isTrusted && (navigator.userActivation?.hasBeenActive ?? true));
   /** @type {typeof AudioContext | undefined} */
   const Context = window.AudioContext ?? Reflect.get(window, "webkitAudioContext");
@@ -25,7 +25,7 @@ function wake({ isTrusted }) {
 
 /** @param {string} name One that has no tune is silent. */
 export function sound(name) {
-  // What is started while the audio is suspended would all come out at once later.
+  // Sounds that start while the audio is suspended would all play at once when it resumes.
   if (synth?.context.state !== "running" || !preferences.isOn("sound")) return;
   for (const voice of TUNES[name] ?? []) synth.play(voice);
 }
@@ -35,7 +35,7 @@ export function vibrate(...pattern) {
   if (touched && canVibrate() && preferences.isOn("vibration")) navigator.vibrate(pattern);
 }
 
-/** No iPhone can. */
+/** Whether this device can vibrate. iPhones cannot. */
 export function canVibrate() {
   return "vibrate" in navigator;
 }

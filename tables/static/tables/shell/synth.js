@@ -1,4 +1,4 @@
-/** The two instruments that every sound is played on. The page loads no recording. */
+/** Synthesises all sounds from tones and noise, so that the page needs no audio files. */
 
 /**
  * @typedef {object} Voice One note, which starts sharply and dies away.

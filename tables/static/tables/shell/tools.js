@@ -13,7 +13,7 @@ import { openSheet } from "./sheet.js";
  * @param {LiveTable} table
  * @param {Game} game
  * @param {Hand} hand
- * @returns {Content[]} Those that come and go are last, so that the others stay where they are.
+ * @returns {Content[]} The buttons that appear and disappear come last, so that the others do not move.
  */
 export function tools(table, game, hand) {
   const { view, seat, seats, status } = table.snapshot;

@@ -1,4 +1,4 @@
-/** What each event sounds like. Melodies keep to one pentatonic scale, so any that overlap still agree. */
+/** The sound of each event. All melodies use one pentatonic scale, so they sound fine when they overlap. */
 
 /** @import { Voice } from "./synth.js" */
 
@@ -6,7 +6,7 @@ const MIDDLE_C = 261.63;
 const SCALE = [0, 2, 4, 7, 9];
 
 /**
- * A string like a zither's.
+ * Plucked notes that sound like a zither.
  * @param {number[]} steps Up the scale from middle C, five to an octave.
  * @param {number} gap Seconds between notes.
  * @returns {Voice[]}
@@ -33,7 +33,7 @@ function woodBlock(hertz = 800, at = 0) {
 }
 
 /**
- * A phone's speaker gives nothing much below 200 Hz, so even the drum starts above that.
+ * A drum. It starts above 200 Hz, because a phone's speaker cannot play much below that.
  * @returns {Voice[]}
  */
 function drum(at = 0, seconds = 0.4) {
@@ -44,7 +44,7 @@ function drum(at = 0, seconds = 0.4) {
 }
 
 /**
- * Its partials are out of tune with one another, as a real one's are.
+ * A gong. Its overtones are not harmonic, as in a real one.
  * @returns {Voice[]}
  */
 function gong(at = 0) {

@@ -90,9 +90,9 @@ export interface HeldCard {
   mark?: string;
   /** What a screen reader says for a mark that is only a sign. */
   markName?: string;
-  /** Whether the mark is for a card that has just come, rather than for a lasting property. */
+  /** Whether the mark means that the card has just arrived. Other marks, such as trump, stay. */
   fresh?: boolean;
-  /** Milliseconds before it shows, should it be new to the hand. */
+  /** How many milliseconds to wait before showing the card, if it is new to the hand. */
   delay?: number;
 }
 
@@ -103,10 +103,10 @@ export interface Front {
   label?: string;
   /** Words in a speech bubble. */
   says?: string;
-  /** Whether the words decline something, and so are drawn quietly. */
+  /** Whether the words are a pass or a "no". Those are drawn in a paler style. */
   declines?: boolean;
   winning?: boolean;
-  /** The seat that gathers these cards when they go. Without one, they go to the middle. */
+  /** The seat to which these cards fly when they are cleared. By default they fly to the middle. */
   takenBy?: number;
 }
 
@@ -126,7 +126,7 @@ export interface Control {
   passes?: "forced" | "chosen";
 }
 
-/** Something to look at on request. */
+/** Extra information that a button shows in a sheet, such as the last trick. */
 export interface Aside {
   title: string;
   rows: { seat: number; front: Front }[];
@@ -142,11 +142,11 @@ export interface Game<V extends View = View> {
   badge(view: V, seat: number): string | null;
   prompt(view: V): Content[];
   hand(view: V): HeldCard[];
-  /** Asked only on the player's turn. */
+  /** The buttons above the hand. It is called only on the player's turn. */
   controls(view: V, selected: string[]): Control[];
-  /** The cards that a slide over these was probably meant for, if not all of them. */
+  /** The chain that the player probably meant by sliding over these cards, or null for all of them. */
   chain(view: V, swept: string[]): string[] | null;
   aside(view: V): Aside | null;
-  /** Plays the effects for a step within one deal. */
+  /** Plays the effects and sounds for a change of view within one deal. */
   react(before: V, after: V, outcome: Outcome | null): void;
 }

@@ -1,4 +1,4 @@
-/** Trump, the bid, the landlord's points, and how far they are from the next payout. */
+/** Chuxiong's board: trump, the bid, the landlord's points, and the points needed for the next payout. */
 
 /** @import { Content } from "../../shell/types.js" */
 /** @import { ChuxiongView, Row } from "./types.js" */

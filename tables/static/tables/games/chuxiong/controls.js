@@ -44,7 +44,7 @@ export function controls(view, cards) {
         checked: true,
       });
     default:
-      // Only a lead of several cards can be a throw; any other play goes out without the extra round trip.
+      // Only a lead of several cards can be a throw, so only that is checked with the server first.
       return withCards("play", pgettext("button", "Play"), cards, {
         disabled: !cards.length,
         checked: view.trick === null && cards.length > 1,
@@ -53,7 +53,7 @@ export function controls(view, cards) {
 }
 
 /**
- * The tractor or dragon in a slide, unless the slide has just as many cards as the trick asks for.
+ * The tractor or dragon among the swept cards, unless their number is exactly what the trick needs.
  * @param {ChuxiongView} view
  * @param {string[]} swept
  */

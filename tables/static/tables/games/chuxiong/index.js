@@ -1,4 +1,4 @@
-/** 楚雄大斗地主 on the screen. */
+/** The table's module for Chuxiong (楚雄大斗地主). See `Game` in shell/types.d.ts. */
 
 /** @import { Game } from "../../shell/types.js" */
 /** @import { ChuxiongView } from "./types.js" */

@@ -61,7 +61,7 @@ function advise(view, hint) {
         ? { name: "bury-diamonds", action: { type: "bury", cards: BURIAL } }
         : { name: "bury", action: hint };
     case "play":
-      if (trick) return { name: answerTo(trick, hint.cards ?? [], view.trumps), action: hint };
+      if (trick) return { name: noteForFollowing(trick, hint.cards ?? [], view.trumps), action: hint };
       if (spring) return springLead(view);
       return (asPlanned && plannedPlay(hand, LEADS)) || { name: "lead", action: hint };
     default:
@@ -70,7 +70,8 @@ function advise(view, hint) {
 }
 
 /**
- * The sure winners, and then the highest card. The server's hint will not do: seeing no way to win, it leads low.
+ * Advises the sure winners first, and then the highest card. We do not use the server's hint here, because it leads a
+ * low card when it sees no way to win every trick.
  * @param {ChuxiongView} view
  * @returns {Advice}
  */
@@ -86,7 +87,7 @@ function springLead({ hand, trumps }) {
  * @param {string[]} cards
  * @param {string[]} trumps
  */
-function answerTo({ lead }, cards, trumps) {
+function noteForFollowing({ lead }, cards, trumps) {
   const sideSuit = suitName(lead.suit) ? lead.suit : null;
   const suits = cards.map((card) => (trumps.includes(card) ? null : card[1]));
   if (suits.every((suit) => suit === sideSuit)) return lead.size > 1 ? "follow-pairs" : "follow";

@@ -1,4 +1,4 @@
-/** The moments of Chuxiong that are called out. */
+/** Chuxiong's callouts and sounds: ruffs, dragons, failed throws and spring. */
 
 /** @import { ChuxiongView } from "./types.js" */
 import { callOut } from "../../shell/effects.js";
@@ -13,7 +13,7 @@ import { CALLOUTS, FAILED_THROW, SPRING } from "./words.js";
  */
 export function react(before, after) {
   announcePlays(before, after);
-  // All hands shrink together, so one alarm does for the table.
+  // All hands have the same size, so one alarm is enough for the table.
   if (after.counts.some(isLow) && !before.counts.some(isLow)) sound("alarm");
   if (after.spring && !before.spring) callOut("spring", pgettext("callout", "Going for spring"));
   const madeSpring = after.row?.key.endsWith("spring") && after.row.payout > 0;

@@ -1,3 +1,5 @@
+// The view that the server sends for Chuxiong.
+
 import type { View } from "../../shell/types.js";
 
 export type BidValue = number | "spring";

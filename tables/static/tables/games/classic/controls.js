@@ -1,4 +1,4 @@
-/** What classic asks of the player in each phase. */
+/** The classic game's buttons and prompt in each phase. */
 
 /** @import { Content, Control } from "../../shell/types.js" */
 /** @import { ClassicView } from "./types.js" */
@@ -8,7 +8,7 @@ import { bidName, doubleName } from "./words.js";
 
 const BIDS = [1, 2, 3];
 const PASS = { name: "pass", action: { type: "pass" }, key: "P" };
-const SHORTEST_CHAIN = 3; // in ranks; a slide over two may be a trio and its kicker
+const SHORTEST_CHAIN = 3; // in ranks; a slide over two ranks may be a trio with its kicker
 
 /**
  * @param {ClassicView} view

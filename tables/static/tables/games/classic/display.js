@@ -12,7 +12,7 @@ const KITTY_SIZE = 3;
 
 /** @type {Record<string, string>} */
 const JOKERS = { big_joker: pgettext("counter", "BJ"), small_joker: pgettext("counter", "SJ") };
-/** A JavaScript object puts keys that are digits first, whatever order they were sent in. */
+/** The order is fixed here, because a JavaScript object always lists its numeric keys first. */
 const COUNTER_ORDER = [...Object.keys(JOKERS), ..."2AKQJT9876543"];
 
 /**
@@ -28,7 +28,7 @@ export function board(view) {
 }
 
 /**
- * 记牌器.
+ * The card counter (记牌器).
  * @param {ClassicView} view
  * @returns {Content[]}
  */

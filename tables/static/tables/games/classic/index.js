@@ -1,4 +1,4 @@
-/** Classic 斗地主 on the screen. */
+/** The table's module for classic Dou Dizhu (斗地主). See `Game` in shell/types.d.ts. */
 
 /** @import { Game } from "../../shell/types.js" */
 /** @import { ClassicView } from "./types.js" */

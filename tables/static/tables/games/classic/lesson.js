@@ -46,20 +46,20 @@ function advise(view, hint) {
     const strong = holds(hand, [...BOMB, ...ROCKET]);
     return strong ? { name: "bid-high", action: { type: "bid", value: 3 } } : { name: "bid", action: hint };
   }
-  if (hint.cards?.length === hand.length) return { name: powerOf(hint) ?? "last-cards", action: hint };
+  if (hint.cards?.length === hand.length) return { name: bombOrRocket(hint) ?? "last-cards", action: hint };
   if (toBeat) return answer(view, toBeat.seat, hint);
-  return plannedPlay(hand, LEADS) ?? { name: powerOf(hint) ?? "lead", action: hint };
+  return plannedPlay(hand, LEADS) ?? { name: bombOrRocket(hint) ?? "lead", action: hint };
 }
 
 /**
  * @param {ClassicView} view
- * @param {number} rival Whose play stands.
+ * @param {number} rival The seat that made the play to beat.
  * @param {Action} hint
  * @returns {Advice}
  */
 function answer({ seat, landlord, hand, playable }, rival, hint) {
   const pass = { type: "pass" };
-  const power = powerOf(hint);
+  const power = bombOrRocket(hint);
   if (!playable.length) return { name: "cannot-beat", action: pass };
   if (seat !== landlord && rival !== landlord) return { name: "let-partner-be", action: pass };
   if (!hint.cards || (power && hand.length > LATE_IN_THE_HAND)) return { name: "pass", action: pass };
@@ -67,7 +67,7 @@ function answer({ seat, landlord, hand, playable }, rival, hint) {
 }
 
 /** @param {Action} action */
-function powerOf({ cards = [] }) {
+function bombOrRocket({ cards = [] }) {
   if (sameCards(cards, ROCKET)) return "rocket";
   return sameCards(cards, BOMB) ? "bomb" : null;
 }

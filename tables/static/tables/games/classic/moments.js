@@ -1,4 +1,4 @@
-/** The moments of classic that deserve a flourish. */
+/** The classic game's callouts and sounds: bombs, rockets, aeroplanes, spring and the swap. */
 
 /** @import { Outcome } from "../../shell/types.js" */
 /** @import { ClassicView } from "./types.js" */

@@ -1,3 +1,5 @@
+// The view that the server sends for classic Dou Dizhu.
+
 import type { View } from "../../shell/types.js";
 
 export interface Move {

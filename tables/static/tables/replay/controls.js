@@ -1,15 +1,15 @@
-/** Moving through a replay: its buttons, its slider and its keys. */
+/** The buttons, slider and keys that move through a replay. */
 
 /** @import { Playback } from "./playback.js" */
-import { part, show } from "../shell/dom.js";
+import { byId, setContent } from "../shell/dom.js";
 
 // Safari refuses more than a hundred changes of address in half a minute.
 const ADDRESS_MS = 400;
 
 /** @param {Playback} playback */
-export function mountTransport(playback) {
-  const slider = /** @type {HTMLInputElement} */ (part("slider"));
-  part("speed").toggleAttribute("data-repeats", true); // two quick taps are meant
+export function mountControls(playback) {
+  const slider = /** @type {HTMLInputElement} */ (byId("slider"));
+  byId("speed").toggleAttribute("data-repeats", true); // a double tap on this button is intended
   slider.max = `${playback.last}`;
   slider.addEventListener("input", () => playback.goTo(slider.valueAsNumber));
 
@@ -23,7 +23,7 @@ export function mountTransport(playback) {
     ["speed", "s", () => playback.changeSpeed()],
     ["all-open", "o", () => playback.toggleCards()],
   ];
-  for (const [id, , act] of commands) part(id).addEventListener("click", act);
+  for (const [id, , act] of commands) byId(id).addEventListener("click", act);
   document.addEventListener("keydown", (event) => {
     const [, , act] = commands.find(([, key]) => key === event.key) ?? [];
     if (!act || isForSomethingElse(event)) return;
@@ -37,14 +37,14 @@ export function mountTransport(playback) {
     timer = 0;
     history.replaceState(null, "", playback.address());
   };
-  // The language switch comes back to the address, so that must not be behind.
+  // The language switch returns to the current address, so update the address first.
   window.addEventListener("submit", writeAddress, true);
   playback.watch(() => {
     slider.value = `${playback.index}`;
-    show(part("position"), `${playback.index}/${playback.last}`);
-    show(part("speed"), `${playback.speed}×`);
-    part("run").setAttribute("aria-pressed", `${playback.isRunning}`);
-    part("all-open").setAttribute("aria-pressed", `${playback.allOpen}`);
+    setContent(byId("position"), `${playback.index}/${playback.last}`);
+    setContent(byId("speed"), `${playback.speed}×`);
+    byId("run").setAttribute("aria-pressed", `${playback.isRunning}`);
+    byId("all-open").setAttribute("aria-pressed", `${playback.allOpen}`);
     timer = timer || setTimeout(writeAddress, ADDRESS_MS);
   });
 }
