@@ -60,7 +60,8 @@ def make_move(live: LiveTable, seat: Seat, action: Action, source: Move.Source, 
 def take_back(seat: Seat) -> None:
     """Ends auto-play, because the player is here again. Call it inside `change`."""
     if seat.locked:
-        raise Forbidden("withdrawn_by_organiser", _("An organiser has withdrawn you, so your cards are auto-played."))
+        message = _("You are withdrawn from this tournament, so your cards are auto-played.")
+        raise Forbidden("withdrawn_by_organiser", message)
     if seat.user and seat.auto_play:  # only then, so that an ordinary move needs no extra query
         lock_active(seat.user)
     seat.auto_play, seat.left, seat.time_outs = False, False, 0

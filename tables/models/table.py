@@ -140,7 +140,7 @@ class Seat(models.Model):
     ready = models.BooleanField(default=False)
     auto_play = models.BooleanField(default=False)
     left = models.BooleanField(default=False)
-    locked = models.BooleanField(default=False)  # an organiser withdrew the player, who cannot end auto-play
+    locked = models.BooleanField(default=False)  # the player was withdrawn, and cannot end auto-play
     time_outs = models.PositiveSmallIntegerField(default=0)  # in a row
     total = models.BigIntegerField(default=0)
 

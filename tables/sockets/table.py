@@ -1,4 +1,4 @@
-"""The socket of a table: snapshots out, actions in, and chat both ways."""
+"""The socket of a table: it receives actions and sends snapshots. `tables.chat.consumers` adds chat to it."""
 
 import logging
 from contextlib import suppress
@@ -14,10 +14,6 @@ from accounts.common.error_views import error_for_failure, invalid_input
 from accounts.common.errors import Refused
 from accounts.models import User
 from tables.api.serializers import ActionRequest
-from tables.chat import services as chat_services
-from tables.chat import sockets
-from tables.chat.api.serializers import SayRequest
-from tables.chat.selectors import at_table
 from tables.live import play, presence
 from tables.live.table import Damaged, LiveTable, follow
 from tables.selectors import watch
@@ -105,11 +101,6 @@ class TableConsumer(SocketConsumer):
         except Damaged:
             await self._close_for_damage()
 
-    async def line_said(self, event: dict[str, Any]) -> None:
-        with suppress(DatabaseFailure):  # it is in the history, and not worth a socket
-            if line := await sockets.line_for(self.user.pk, self.table_id, event["line"]):
-                await self.send_json({"type": "chat", "line": line})
-
     async def heartbeat(self, version: int) -> None:
         """Catches up with `version`, in case a push was lost or a command in another process made the change."""
         try:
@@ -130,16 +121,11 @@ class TableConsumer(SocketConsumer):
             case "action":
                 await self._push(await in_thread(play.act, self.table_id, self.user, **ActionRequest.parse(message)))
                 await self.send_json({"type": "ack", "id": message["id"]})
-            case "chat":
-                await in_thread(self._say, SayRequest.parse(message))
-                await self.send_json({"type": "ack", "id": message.get("id")})
+
             case "ping":
                 await self.send_json({"type": "heartbeat", "version": self._sent_version})
             case _:
                 raise Refused("unknown_message", _("Send a message whose type is “action”, “chat” or “ping”."))
-
-    def _say(self, words: dict[str, Any]) -> None:
-        chat_services.say(at_table(self.table_id, self.user), **words)
 
     def _admit(self) -> LiveTable | None:
         """Returns the table and marks the user as present, or returns None if they may not see it."""

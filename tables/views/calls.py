@@ -1,6 +1,6 @@
 """The banner that calls a player to any table of theirs, from whatever page they have open."""
 
-from typing import Final
+from typing import Any, Final
 
 from django.db.models import Exists, OuterRef, Q
 from django.http import HttpRequest, HttpResponse
@@ -53,10 +53,11 @@ def _tables_calling(user: User) -> list[Table]:
     in_tournament = Q(script__isnull=False) & Exists(seats.filter(user=user))
     elsewhere = Q(script__isnull=True) & Exists(seats.filter(user=user, left=False))
     awaited = Q(status=Table.Status.WAITING) & Exists(seats.filter(ready=True).exclude(user=user))
+    excluded: list[tuple[Any, Any]] = signals.finding_calls.send(Table, user=user)
     tables = Table.objects.filter(status__in=[Table.Status.WAITING, Table.Status.PLAYING]).filter(
         in_tournament | elsewhere,
         Q(status=Table.Status.PLAYING) | awaited,
-        *(~excluded for _receiver, excluded in signals.finding_calls.send(Table, user=user)),
+        *(~condition for _receiver, condition in excluded),
     )
     newest_first = tables.order_by("-created_at")
     return sorted(newest_first, key=lambda table: (not table.script, table.status != Table.Status.PLAYING))

@@ -1,0 +1,33 @@
+"""A socket that ends with no close frame had gone silent some time before."""
+
+from datetime import timedelta
+
+import pytest
+from asgiref.sync import async_to_sync, sync_to_async
+from channels.testing import WebsocketCommunicator
+from django.utils import timezone
+
+from tables.live import presence
+from tables.sockets.calls import CallConsumer
+from tables.sockets.table import TableConsumer
+
+
+@async_to_sync
+async def open_wait_and_close(user, table_id, wait, code):
+    sockets = [WebsocketCommunicator(consumer.as_asgi(), "/") for consumer in (TableConsumer, CallConsumer)]
+    for socket in sockets:
+        socket.scope.update(user=user, language="en", url_route={"kwargs": {"table_id": table_id}})
+        assert (await socket.connect(timeout=30))[0]
+        await socket.receive_from(timeout=30)
+    await sync_to_async(wait)(15)
+    presence.note_on_site([user.pk])  # as a heartbeat does, whether or not the client is still there
+    for socket in sockets:
+        await socket.disconnect(code, timeout=30)
+
+
+@pytest.mark.parametrize(("code", "seconds_ago"), [(1000, 0), (1006, 10)])
+def test_only_a_dropped_socket_dates_its_player_back(party, wait, code, seconds_ago):
+    table = party(ready=False)
+    seat, user = table.row.seats.first(), table.users[0]
+    open_wait_and_close(user, table.id, wait, code)
+    assert presence.last_seen(seat) == presence.last_heard(user.pk) == timezone.now() - timedelta(seconds=seconds_ago)
