@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from datetime import timedelta
 from typing import Any, Final
 
-from django.db.models import Exists, Max, OuterRef, Q
-from django.dispatch import receiver
 from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -16,7 +14,6 @@ from accounts.common.errors import Conflict, Forbidden, InvalidField
 from accounts.common.limits import guessing
 from accounts.common.transactions import writing
 from accounts.models import User
-from accounts.signals import account_handed_over
 from tables.live import presence
 from tables.live.table import LiveTable, current
 from tables.models import Hand, Seat, Table, Visitor
@@ -112,7 +109,7 @@ def look_up(request: HttpRequest, typed: str) -> Table:
 
 
 class HandWithheld(Conflict):
-    """The user may not see their own cards yet. See `withhold_deals`."""
+    """The user may not see their own cards yet. See `services.access.withhold_deals`."""
 
     def __init__(self, message: str) -> None:
         super().__init__("hand_withheld", message)
@@ -123,7 +120,7 @@ class HandWithheld(Conflict):
 
 
 def require_own_cards(live: LiveTable, user: User) -> None:
-    """Refuses a seated user whose cards are withheld (see `withhold_deals`). It makes no query."""
+    """Refuses a seated user whose cards are withheld (see `HandWithheld`). It makes no query."""
     hand = live.hand
     if hand is None or live.table.id not in user.withheld_deals:
         return
@@ -136,22 +133,6 @@ def require_own_cards(live: LiveTable, user: User) -> None:
         raise HandWithheld(
             _("This hand was dealt before you used your code or slip, so it is auto-played. You join when it is over.")
         )
-
-
-@receiver(account_handed_over)
-def _withhold_deals(user: User, **_: Any) -> None:
-    """Hides the user's cards in play, when their account is entered with a code that someone else made.
-
-    The admin or organiser who made the code could have used it themselves, to look at those cards.
-    """
-    held = Exists(Hand.objects.filter(table=OuterRef("pk"), released=False))
-    in_play = Table.objects.filter(Q(status=Table.Status.PLAYING) | held, seats__user=user)
-    user.withheld_deals = dict(in_play.values_list("id").annotate(Max("hands__deal_number")))
-    if user.code_issuer_id:  # if the code's maker sits at the same table, hide every later deal there too
-        user.withheld_deals |= dict.fromkeys(
-            in_play.filter(seats__user=user.code_issuer_id).values_list("id", flat=True)
-        )
-    user.save(update_fields=["withheld_deals"])
 
 
 def _table_with_code(typed: str) -> Table:

@@ -1,6 +1,5 @@
 from django.urls import path
 
-from tables.guide import views as guide_views
 from tables.views import home, tables
 
 app_name = "tables"
@@ -9,7 +8,6 @@ urlpatterns = [
     path("lobby/", home.lobby, name="lobby"),
     path("join/", home.join_by_code, name="join"),
     path("play/<slug:game_name>/", tables.play_bots, name="play"),
-    path("guide/<slug:game_name>/", guide_views.begin, name="guide"),
     path("new/", tables.new_room, name="new"),
     path("new/<slug:game_name>/", tables.new_room, name="new"),
     path("rules/", home.rules, name="rules"),
