@@ -4,6 +4,7 @@ import pytest
 from django.utils import timezone
 
 from accounts.sanctions import services
+from tables.live.table import current
 from tournaments.models import Entry
 
 
@@ -34,3 +35,15 @@ def test_a_player_banned_in_a_round_is_not_seated_again_and_their_score_can_be_c
     assert night.seated(2) == set(night.players[1:])
     night.rule("correct-score", user=str(barred.pk), amount=-100)
     assert night.scores()[str(barred.pk)] == night.recount()[str(barred.pk)] - 100
+
+
+def test_a_muted_organiser_can_run_a_tournament_but_their_words_reach_nobody(plan_night, bar):
+    night = plan_night(3)
+    night.check_in(*night.players)
+    bar(night.organiser, "mute")
+    assert night.create().json()["code"] == "muted"
+    assert night.post("settings", name="新名字").json()["code"] == "muted"
+    assert night.do("settings", name=night.row.name, rounds=2)["rounds"] == 2
+    assert night.rule("start")["reason"] == ""
+    night.rule("pause")
+    assert "网络故障" not in str([night.get("log"), current(night.tables()[0]).table.rulings])

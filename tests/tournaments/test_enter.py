@@ -203,3 +203,14 @@ def test_nobody_plays_in_two_tournaments_at_once(plan_night):
     second.play_round()
     assert both in second.seated(2)
     assert first.refusal("check-in", both) == "in_another_tournament"
+
+
+def test_somebody_who_moved_to_another_tournament_cannot_take_their_old_seat_back(start_night):
+    night = start_night(3)
+    mover, (old_table,) = night.players[0], night.tables()
+    night.do("withdraw", mover)
+    night.id = night.create(starts_at=(timezone.now() + timedelta(minutes=5)).isoformat()).json()["id"]
+    night.check_in(mover, night.add_member(), night.add_member())
+    night.rule("start")
+    assert night.client(mover).post(f"/api/v1/tables/{old_table}/auto-play/", {"on": False}).status_code == 403
+    assert current(old_table).seat_of(mover.pk).auto_play

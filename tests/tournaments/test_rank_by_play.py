@@ -92,3 +92,45 @@ def test_an_event_from_before_the_averages_keeps_its_figures(start_night):
     night.play_round()
     night.rule("void-hand", table=night.tables()[0], hand_number=1)
     assert list(night.scores().values()) == [0] * 7
+
+
+def test_a_bye_is_an_average_round_even_if_there_is_no_other(start_night):
+    night = start_night(4, rounds=1, rules={"game": "chuxiong"})
+    (resting,) = set(night.players) - night.seated()
+    lines = night.play_to_the_end()["standings"]
+    assert line_of(night, resting)["played"]
+    assert lines == sorted(lines, key=lambda line: -line["score"])
+
+
+def test_a_substitutes_moves_are_not_credited_to_the_absent_player(start_night):
+    night = start_night(3, rounds=1, hands_per_round=2, rules={"game": "chuxiong"})
+    (table,) = night.tables()
+    absent, substitute = current(table).seats[0].user, night.add_member()
+    night.play_table(table, hands=1, absent=[absent])
+    night.rule("substitute", table=table, seat=0, user=substitute.pk)
+    night.play_round()
+    assert (line_of(night, absent)["played"], line_of(night, substitute)["played"]) == (False, True)
+
+
+def test_somebody_who_is_absent_from_the_only_round_ranks_last(start_night):
+    night = start_night(3, rounds=1, rules={"game": "chuxiong"})
+    absent = night.players[0]
+    night.rule("correct-score", user=absent.pk, amount=1000)
+    night.play_round(absent=[absent])
+    assert (line_of(night, absent)["rank"], line_of(night, absent)["played"]) == (3, False)
+
+
+def test_the_standings_and_the_export_say_when_the_lot_decided_a_cut(start_night):
+    night = start_night(6, format="knockout", rounds=2)
+    for table in night.tables():
+        night.rule("void-hand", table=table, hand_number=1)
+    lines = night.play_to_the_end()["standings"]
+    assert [line["cut_by"] for line in lines] == [None] * 3 + ["lot"] * 3
+    assert night.client().get(f"{night.url()}export.csv").text.count("Out by lot") == 3
+
+
+def test_a_cut_that_the_score_decided_names_no_tie_break(start_night):
+    night = start_night(6, format="knockout", rounds=2)
+    for player in night.players[:3]:
+        night.rule("correct-score", user=player.pk, amount=10_000)
+    assert {line["cut_by"] for line in night.play_to_the_end()["standings"]} == {None}

@@ -85,3 +85,27 @@ def test_if_the_round_ends_first_nobody_is_dropped_and_the_next_one_waits(start_
     assert (night.row.round_number, night.row.paused, kinds(night)) == (1, True, ["field_silent"])
     come_back(night, night.players)
     assert night.seated(2) == set(night.players)
+
+
+def test_it_goes_on_a_minute_after_most_are_back_if_the_last_table_has_gone_home(start_night):
+    night = start_night(9, rules={"game": "chuxiong"})
+    *others, last = night.tables()
+    for table in others:
+        night.play_table(table)
+    stay_silent(night, 100)
+    come_back(night, set(night.players) - {seat.user for seat in current(last).seats[:2]})
+    stay_silent(night, 50)
+    assert night.row.paused
+    stay_silent(night, 150)
+    assert [kind for kind in kinds(night) if kind != "dropped"][:2] == ["field_silent", "field_back"]
+    assert Move.objects.filter(hand__table=last, source="auto_play").exists()
+
+
+def test_an_organisers_own_pause_and_resume_do_not_turn_the_protection_off(start_night):
+    night = start_night(6, rules={"game": "chuxiong"})
+    night.wait(5)
+    night.rule("pause")
+    night.wait(5)
+    night.rule("resume")
+    stay_silent(night, 90)
+    assert (night.row.paused, kinds(night)) == (True, ["paused", "resumed", "field_silent"])

@@ -111,6 +111,7 @@ def _standing(line: Line) -> Standing:
         "lot": figures.lot,
         "by_lot": figures.lot_place is not None,
         "cut_after": line.entry.cut_after,
+        "cut_by": line.entry.cut_by or None,
     }
 
 

@@ -18,9 +18,6 @@ from tournaments.selectors.overview import TableProgress
 _EntryStatus: TypeAlias = Annotated[str, one_of(models.Entry.Status.values)]
 
 
-# WAS: What requests may hold. The services judge the values, and give the defaults.
-
-
 class AnyTimeField(serializers.DateTimeField):
     """Leaves a naive time naive: it is in the tournament's zone, not the site's."""
 
@@ -121,9 +118,6 @@ class CorrectionRequest(PlayerRulingRequest):
     amount = serializers.IntegerField()
 
 
-# WAS: What the routes of tournaments answer.
-
-
 class TournamentSummary(TypedDict):
     id: str
     club: Annotated[str | None, meaning("Null for one of the site's.")]
@@ -176,6 +170,7 @@ class Standing(TypedDict):
     lot: int
     by_lot: Annotated[bool, meaning("Only the lot separates them from a neighbour.")]
     cut_after: Annotated[int | None, meaning("The round after which they were cut.")]
+    cut_by: Annotated[str | None, meaning("The code of the tie-break that decided their cut, if one did.")]
 
 
 class ScoredHand(TypedDict):

@@ -47,8 +47,10 @@ def standings_sheet(tournament: Tournament, lines: list[Line], *, for_staff: boo
         row: Row = [standing.rank, names[user.pk], _username(user), _number(standing.score)]
         row += [_round_cell(tournament, line, number) for number in rounds]
         row += [standing.correction, *(_number(column.value(line)) for column in others), standing.lot_place or ""]
-        status = line.entry.get_status_display()
-        rows.append([*row, status if standing.played else f"{status} · {_('Did not play')}"])
+        status = [line.entry.get_status_display(), line.entry.get_cut_by_display()]
+        if not standing.played:
+            status.append(_("Did not play"))
+        rows.append([*row, " · ".join(filter(None, status))])
     return Sheet(_("Standings"), heading, rows)
 
 
@@ -100,9 +102,6 @@ def _number(score: Score) -> int | float:
 def _username(user: User) -> str:
     """A guest's is made up by us, and means nothing to an organiser."""
     return "" if user.is_guest else user.username
-
-
-# WAS: Rows as XLSX and as CSV. Players choose their own names, so no text may turn into a formula, a number or a date.
 
 
 def as_xlsx(sheets: Iterable[Sheet]) -> bytes:

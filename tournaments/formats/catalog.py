@@ -18,9 +18,6 @@ _MAX_STAKE: Final = 100
 Measure = Literal["survival", "score", "points", "wins", "opponents", "lot"]
 
 
-# WAS: The rising stake, and the cuts that lead to a final table.
-
-
 def rising_stake(opening_stake: int, round_number: int) -> int:
     return min(opening_stake * round_number, _MAX_STAKE)
 
@@ -47,6 +44,8 @@ class Format:
     survivors: Callable[[int, int, int], int] | None = None
     """(players, table size, rounds left): how many pass the cut. Where there are cuts, nobody may enter late."""
     shares_deals: bool = False
+    counts_unranked_mates: bool = True
+    """Whether the points of bots and stand-ins count among a player's table-mates' scores."""
 
     @property
     def figures(self) -> tuple[Measure, ...]:
@@ -69,7 +68,11 @@ FORMATS: Final = {
     ),
 }
 
-OLD_FORMATS: Final = FORMATS | {
-    "duplicate": replace(FORMATS["duplicate"], worth=by_unscaled_match_points, bye_worth=lambda results: {})
+OLD_FORMATS: Final = {
+    "swiss": replace(FORMATS["swiss"], counts_unranked_mates=False),
+    "knockout": replace(FORMATS["knockout"], counts_unranked_mates=False),
+    "duplicate": replace(
+        FORMATS["duplicate"], worth=by_unscaled_match_points, bye_worth=lambda results: {}, counts_unranked_mates=False
+    ),
 }
 """For events with `old_ranking`, in which a bye and a voided hand earn no match points."""

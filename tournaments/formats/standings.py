@@ -52,12 +52,15 @@ def rank(event_format: Format, entrants: Iterable[Entrant], results: Sequence[Re
     averages = event_format.bye_worth(results)
     standings = {entrant.player: _before_any_hand(entrant, averages) for entrant in entrants}
     tables: dict[tuple[int, int], set[int]] = defaultdict(set)
+    unranked: dict[tuple[int, int], Score] = defaultdict(int)
     for result, score in zip(results, event_format.worth(results), strict=True):
         if result.player is not None and result.player in standings:
             _add_hand(standings[result.player], result, score)
             tables[result.round, result.table].add(result.player)
-    for players in tables.values():
-        total = sum(standings[player].score for player in players)
+        elif event_format.counts_unranked_mates:  # or being seated with bots would decide every tie
+            unranked[result.round, result.table] += score
+    for table, players in tables.items():
+        total = unranked[table] + sum(standings[player].score for player in players)
         for player in players:
             standings[player].opponents += total - standings[player].score
     ranked = _in_order(event_format, standings.values())

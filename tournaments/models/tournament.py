@@ -155,6 +155,11 @@ class Entry(models.Model):
         DROPPED = "dropped", pgettext_lazy("entry", "Dropped as absent")
         ELIMINATED = "eliminated", pgettext_lazy("entry", "Eliminated")
 
+    class TieBreak(models.TextChoices):
+        WINS = "wins", pgettext_lazy("entry", "Out on hands won")
+        OPPONENTS = "opponents", pgettext_lazy("entry", "Out on table-mates’ scores")
+        LOT = "lot", pgettext_lazy("entry", "Out by lot")
+
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="entries", db_index=False)
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="tournament_entries")
     status = models.CharField(max_length=16, choices=Status)
@@ -164,6 +169,8 @@ class Entry(models.Model):
     lot = models.PositiveIntegerField(default=draw_lot)
     ranked = models.BooleanField(default=False)  # from their first seat or bye
     cut_after = models.PositiveSmallIntegerField(null=True)  # a round's number
+    # The tie-break that eliminated them, if one did. It is stored because the figures change in later rounds.
+    cut_by = models.CharField(max_length=16, choices=TieBreak, blank=True)
 
     class Meta:
         verbose_name_plural = "entries"

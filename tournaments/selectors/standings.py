@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Final
 
 from cachetools import TTLCache
-from django.db.models import Exists, OuterRef, Sum
+from django.db.models import Sum
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext, pgettext_lazy
 from django_stubs_ext import StrOrPromise
@@ -80,32 +80,45 @@ def results_of(tournament: Tournament) -> list[Result]:
 
 
 def _entrants(tournament: Tournament, entries: dict[int, Entry], results: list[Result]) -> Iterator[Entrant]:
-    own_moves = Move.objects.filter(
-        hand__table=OuterRef("table__table"), seat=OuterRef("seat"), source=Move.Source.PLAYER
-    )
-    placements = Placement.objects.filter(round__tournament=tournament).annotate(moved=Exists(own_moves))
     byes: dict[int, list[int]] = defaultdict(list)
-    movers = set()
-    for player, round_number, table, moved in placements.values_list("user", "round__number", "table", "moved"):
-        if table is None:
-            byes[player].append(round_number)
-        elif moved:
-            movers.add(player)
-    dealt_in = {result.player for result in results}
-
-    def has_played(entry: Entry) -> bool:
-        """Whoever may still play gets the benefit of the doubt. Auto-play alone does not count for one who has gone."""
-        if tournament.old_ranking:
-            return True
-        if entry.status in _GONE:
-            return entry.user_id in dealt_in and (entry.user_id in movers or tournament.exhibition)
-        return entry.user_id in dealt_in or not tournament.is_over
-
+    sat_out = Placement.objects.filter(round__tournament=tournament, table=None).order_by("round__number")
+    for player, round_number in sat_out.values_list("user", "round__number"):
+        byes[player].append(round_number)
     corrected = tournament.notices.filter(kind=Notice.Kind.SCORE_CORRECTED)
     corrections = dict(corrected.values_list("player").annotate(Sum("amount")))
+    did_not_play = _did_not_play(tournament, entries, results, had_bye=set(byes))
     for player, entry in entries.items():
-        correction = corrections.get(player, 0)
-        yield Entrant(player, entry.lot, tuple(sorted(byes[player])), correction, entry.cut_after, has_played(entry))
+        correction, played = corrections.get(player, 0), player not in did_not_play
+        yield Entrant(player, entry.lot, tuple(byes[player]), correction, entry.cut_after, played)
+
+
+def _did_not_play(
+    tournament: Tournament, entries: dict[int, Entry], results: list[Result], *, had_bye: set[int]
+) -> set[int]:
+    """Returns the players who rank last. Someone who may still play is never among them.
+
+    A player who left, or whose time ran out, must have made a move of their own: auto-play alone does not count.
+    A player who stayed to the end needs only a hand or a bye.
+    """
+    if tournament.old_ranking:
+        return set()
+    gone = {player for player, entry in entries.items() if entry.status in _GONE}
+    dealt_in = {result.player for result in results if result.player}
+    missing, doubtful = gone - dealt_in, set(gone)
+    if tournament.is_over:
+        missing |= entries.keys() - dealt_in - had_bye
+        timed_out = Seat.objects.filter(table__round_table__round__tournament=tournament, time_outs__gt=0)
+        doubtful |= entries.keys() & set(timed_out.values_list("user", flat=True))
+    return missing if tournament.exhibition else missing | (doubtful - _made_a_move(tournament, doubtful, results))
+
+
+def _made_a_move(tournament: Tournament, players: set[int], results: list[Result]) -> set[int | None]:
+    """Returns who moved in person at these players' tables. It goes by hand, because a seat can change players."""
+    tables = Placement.objects.filter(round__tournament=tournament, user__in=players).values("table__table")
+    moves = Move.objects.filter(hand__table__in=tables, source=Move.Source.PLAYER).order_by()
+    table = "hand__table__round_table"
+    moved = set(moves.values_list(f"{table}__round__number", f"{table}__number", "hand__number", "seat").distinct())
+    return {result.player for result in results if (result.round, result.table, result.hand, result.seat) in moved}
 
 
 def _hands_played(tournament: Tournament) -> Iterator[Result]:
@@ -126,9 +139,6 @@ def _hands_never_dealt(tournament: Tournament, deals: set[tuple[int, int]]) -> I
         for hand in range(played + 1, tournament.hands_per_round + 1):
             if (round_number, hand) in deals:
                 yield Result(player, round_number, table, hand, seat, 0, voided=True)
-
-
-# WAS: The figures that decide a format's order. Every list of standings takes its columns from here.
 
 
 @dataclass(frozen=True)
@@ -169,6 +179,8 @@ def remarks_on(line: Line) -> list[str]:
     standing, remarks = line.standing, []
     if line.entry.status != Entry.Status.CHECKED_IN:
         remarks.append(line.entry.get_status_display())
+    if line.entry.cut_by:
+        remarks.append(line.entry.get_cut_by_display())
     if not standing.played:
         remarks.append(_("Did not play"))
     if standing.byes:

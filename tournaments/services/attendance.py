@@ -4,6 +4,7 @@ from collections.abc import Sized
 from datetime import datetime, timedelta
 from typing import Final
 
+from django.core.cache import cache
 from django.db.models import Max, Q, QuerySet
 from django.utils import timezone
 
@@ -16,6 +17,7 @@ from tournaments.services import entries, schedule
 
 _SHORTEST_SILENCE: Final = timedelta(seconds=2)
 _LONGEST_SILENCE: Final = timedelta(seconds=12)  # a little more than the gap between heartbeats
+_GRACE: Final = timedelta(seconds=60)  # for the last players to reconnect, once the network works again
 
 
 def has_gone_silent(tournament: Tournament) -> bool:
@@ -39,12 +41,22 @@ def has_gone_silent(tournament: Tournament) -> bool:
 
 
 def is_back(tournament: Tournament, since: datetime) -> bool:
-    """Whether most of those whose tables are waiting have been heard from; between rounds, most of the field."""
+    """Whether a tournament that paused itself at `since` can go on.
+
+    It can when most of the players at the unfinished tables are back (between rounds, most of all players). If they
+    stay away while most of all players are back, the network works and they have left, so it goes on after `_GRACE`.
+    """
     seats = list(_seats(tournament))
     heard = _last_heard(tournament, seats)
     awaited = [seat.user_id for seat in seats if seat.table.status == Table.Status.PLAYING] or list(heard)
     back = {player for player, at in heard.items() if at > since}
-    return not awaited or _is_most(back.intersection(awaited), awaited)
+    if not awaited or _is_most(back.intersection(awaited), awaited):
+        return True
+    if not _is_most(back, heard):
+        return False
+    now = timezone.now()
+    back_at = cache.get_or_set(f"tournaments:back:{tournament.id}:{since.timestamp()}", now, timeout=3600)
+    return now - (back_at or now) >= _GRACE
 
 
 def absentees(finished: Round) -> list[Seat]:
@@ -124,10 +136,14 @@ def _last_heard(tournament: Tournament, seats: list[Seat]) -> dict[int, datetime
 
 
 def _not_yet_waited_for(tournament: Tournament, heard: dict[int, datetime]) -> set[int]:
-    """Everybody but those who stayed silent through a pause that an organiser, or the time limit, has ended."""
+    """Returns all players except those who were silent through the last automatic pause, and still are.
+
+    An organiser's own pause does not count: the organiser may not have known that the network was down.
+    """
     log = tournament.notices
-    paused = log.filter(kind__in=[Notice.Kind.FIELD_SILENT, Notice.Kind.PAUSED]).order_by("pk").last()
-    if paused and log.filter(kind__in=[Notice.Kind.RESUMED, Notice.Kind.WAIT_ENDED], pk__gt=paused.pk).exists():
+    paused = log.filter(kind=Notice.Kind.FIELD_SILENT).order_by("pk").last()
+    endings = [Notice.Kind.RESUMED, Notice.Kind.FIELD_BACK, Notice.Kind.WAIT_ENDED]
+    if paused and log.filter(kind__in=endings, pk__gt=paused.pk).exists():
         return {player for player, at in heard.items() if at > paused.made_at}
     return set(heard)
 

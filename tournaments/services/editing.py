@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from accounts.common.errors import Conflict, InvalidField
 from accounts.models import User
+from accounts.sanctions.selectors import require_not_muted
 from tournaments.models import Entry, Notice, Tournament
 from tournaments.selectors import access
 from tournaments.services import entries, planning
@@ -29,6 +30,8 @@ def edit(tournament_id: str, by: User, *, this_week_only: bool = False, **change
         if plan.weekly:
             require_latest_week(tournament)
         planning.set_terms(tournament, plan)
+        if tournament.name != before.name:
+            require_not_muted(by)
         is_moved = _move(tournament, plan, is_rezoned=plan.time_zone != before.time_zone)
         _fit_the_entries(tournament)
         if is_moved or planning.plan_of(tournament) != before:

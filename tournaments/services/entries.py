@@ -1,5 +1,8 @@
 """Registering, checking in and withdrawing. Asking twice is the same as asking once."""
 
+from collections.abc import Iterable
+from contextlib import suppress
+
 from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -7,6 +10,7 @@ from django.utils.translation import gettext as _
 from accounts.common.errors import Conflict
 from accounts.models import Sanction, User
 from accounts.sanctions.selectors import lock_active
+from tables.live.table import Damaged
 from tables.models import Seat, Table
 from tables.services import directing
 from tournaments.models import Entry, Notice, Tournament
@@ -130,9 +134,10 @@ def _require_free_to_enter(tournament: Tournament, user: User) -> None:
 
 
 def admit(tournament: Tournament, user: User) -> Entry:
+    entry = _enter(tournament, user, present=True)
     if (seat := seat_of(tournament, user)) and seat.locked:
         directing.unlock(seat.table_id, seat.number)
-    return _enter(tournament, user, present=True)
+    return entry
 
 
 def remove(tournament: Tournament, user: User, *, by_organiser: bool = False) -> Entry:
@@ -174,6 +179,20 @@ def leave_out_those_playing_elsewhere(tournament: Tournament) -> None:
             entry.status = Entry.Status.REGISTERED
         entry.save()
         tournament.notices.create(kind=Notice.Kind.PLAYS_ELSEWHERE, player_id=entry.user_id)
+
+
+def lock_seats_elsewhere(tournament: Tournament, user_ids: Iterable[int]) -> None:
+    """Stops these players from taking back a seat in another tournament, from which they withdrew."""
+    others = Tournament.objects.filter(status=Tournament.Status.RUNNING).exclude(id=tournament.id)
+    seats = Seat.objects.filter(
+        user__in=user_ids,
+        table__round_table__round__tournament__in=others,
+        table__status=Table.Status.PLAYING,
+        locked=False,
+    )
+    for table_id, number in list(seats.values_list("table", "number")):
+        with suppress(Damaged):  # nobody can play at that table, and it must not block this tournament
+            directing.put_on_auto_play(table_id, number, locked=True)
 
 
 def fill_unclaimed_places(tournament: Tournament) -> None:

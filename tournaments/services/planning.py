@@ -17,6 +17,7 @@ from accounts.clubs.services.clubs import clean_text, locked
 from accounts.common import text
 from accounts.common.errors import InvalidField
 from accounts.models import User
+from accounts.sanctions.selectors import require_not_muted
 from engine.catalog import game_named
 from engine.record import decode_options, decode_rules, encode
 from tables.live.change import in_words
@@ -92,6 +93,7 @@ def create(organiser: User, club: Club | None, plan: Plan) -> Tournament:
     """A bad value raises `InvalidField`, named as in `Plan`; bad rules raise `Refused`."""
     with locked(club) if club else nullcontext():  # or a club that is closing could miss it, and never cancel it
         access.require_organiser(club, organiser)
+        require_not_muted(organiser)  # the players would read the name
         tournament = Tournament(club=club, created_by=organiser)
         set_terms(tournament, plan)
         set_start(tournament, plan)

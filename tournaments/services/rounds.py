@@ -14,6 +14,7 @@ from tables.models.table import EventPlan, new_seed
 from tables.services import directing, rooms
 from tournaments.formats import pairing
 from tournaments.formats.pairing import Pairing
+from tournaments.formats.standings import Standing
 from tournaments.models import Entry, Placement, Round, RoundTable, Tournament
 from tournaments.selectors import standings
 from tournaments.services import entries
@@ -40,6 +41,7 @@ def deals_finished(tournament: Tournament) -> int:
 def open_next(tournament: Tournament) -> None:
     entries.checked_in(tournament).update(ranked=True)
     players = {line.entry.user_id: line.entry.user for line in _contenders(tournament)}
+    entries.lock_seats_elsewhere(tournament, players)
     tournament.round_number, tournament.next_round_at = tournament.round_number + 1, None
     seating = _pair(tournament, list(players))
     stake = tournament.system.stake(tournament.rules["stake"], tournament.round_number)
@@ -77,14 +79,25 @@ def cut(tournament: Tournament) -> None:
     contenders.sort(key=lambda line: tournament.round_number not in line.standing.byes)
     rounds_left = tournament.round_count - tournament.round_number
     through = tournament.system.survivors(len(contenders), tournament.table_size, rounds_left)
-    out = [line.entry.pk for line in contenders[through:]]
-    Entry.objects.filter(pk__in=out).update(status=Entry.Status.ELIMINATED)
+    out = defaultdict(list)
+    for line in contenders[through:]:
+        out[_deciding_tie_break(tournament, contenders[through - 1].standing, line.standing)].append(line.entry.pk)
+    for tie_break, entry_ids in out.items():
+        Entry.objects.filter(pk__in=entry_ids).update(status=Entry.Status.ELIMINATED, cut_by=tie_break)
     mark_cut(tournament)
 
 
 def mark_cut(tournament: Tournament) -> None:
     still_in = tournament.entries.filter(ranked=True, cut_after=None)
     still_in.exclude(status=Entry.Status.CHECKED_IN).update(cut_after=tournament.round_number)
+
+
+def _deciding_tie_break(tournament: Tournament, last_in: Standing, out: Standing) -> str:
+    """Returns the tie-break that ranks `out` below the last player who passed, or "" if they were not tied."""
+    if tournament.round_number in last_in.byes:  # a bye passes whatever its figures are
+        return ""
+    measure = next((name for name in tournament.system.order if getattr(last_in, name) != getattr(out, name)), "lot")
+    return measure if measure in Entry.TieBreak.values else ""
 
 
 def _contenders(tournament: Tournament) -> list[standings.Line]:

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from accounts.common.errors import Conflict, InvalidField, Missing
 from accounts.models import User
+from accounts.sanctions.selectors import ban_on_speaking
 from tables.live import settle
 from tables.live.table import current
 from tables.models import Closure
@@ -25,9 +26,6 @@ _MAX_ADDED_SECONDS: Final = 3600
 _MAX_CORRECTION: Final = 1_000_000
 
 
-# WAS: Handing a seat to somebody else in the middle of a round.
-
-
 def _replace_player(tournament: Tournament, table: RoundTable, seat: int, newcomer: User | None) -> User | None:
     """A step of a change; returns who sat there. Each hand counts for whoever is in the seat when it ends."""
     leaver = seating.numbered(current(table.table_id), seat).user
@@ -38,6 +36,7 @@ def _replace_player(tournament: Tournament, table: RoundTable, seat: int, newcom
     if newcomer:
         access.require_candidate(tournament, newcomer)
         entries.require_not_playing_elsewhere(tournament, newcomer)
+        entries.lock_seats_elsewhere(tournament, [newcomer.pk])
         _place(table, seat, newcomer)
         _enrol(tournament, newcomer)
     directing.substitute(table.table_id, seat, newcomer)
@@ -198,6 +197,8 @@ def _ruling(
     with locked(tournament_id) as tournament:
         access.require_organiser(None if as_admin else tournament.club, by)
         reason = planning.required_line("reason", reason, MAX_REASON)
+        if ban_on_speaking(by):  # a muted organiser may still rule, but players are not shown their words
+            reason = ""
         notice = Notice(tournament=tournament, kind=kind, by=by, reason=reason)
         yield tournament, notice
         notice.save()

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from accounts.clubs.selectors import club_or_missing, tell_apart
 from accounts.common.errors import Conflict
 from accounts.common.polls import LivePart
+from accounts.sanctions.selectors import ban_on_speaking
 from accounts.selectors import user_of
 from tables.forms import ChangeRulesForm, RulesForm
 from tables.games import game_or_404, game_tabs
@@ -25,9 +26,6 @@ from tournaments.services import editing, entries, planning
 from tournaments.views.base import LivePage, refusal_shown_on
 
 _LATEST_NOTICES: Final = 5
-
-
-# WAS: Planning a tournament, and changing the plan.
 
 
 @login_required
@@ -83,9 +81,6 @@ def _show(request: HttpRequest, form: PlanForm, rules_form: RulesForm, **context
     return render(request, "tournaments/new.html", context)
 
 
-# WAS: The organiser's one screen. A ruling's form opens above the part that polls, so nothing typed is ever replaced.
-
-
 class DeskPage(LivePage):
     needs_login = for_organisers = True
     template = "tournaments/desk.html"
@@ -109,6 +104,8 @@ class RulingPage(DeskPage):
             with refusal_shown_on(form):
                 form.carry_out(self.user)
                 messages.success(request, _("Done, and written in the log."))
+                if ban_on_speaking(self.user):
+                    messages.warning(request, _("You are muted, so your reason was left out."))
                 return redirect("tournaments:desk", self.tournament.id)
         return self.show(self.template, live=self.live_part(), form=form)
 

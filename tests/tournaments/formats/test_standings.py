@@ -3,7 +3,7 @@ from fractions import Fraction
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tournaments.formats.catalog import FORMATS, rising_stake, survivors
+from tournaments.formats.catalog import FORMATS, OLD_FORMATS, rising_stake, survivors
 from tournaments.formats.scoring import Result, by_match_points
 from tournaments.formats.standings import Entrant, rank
 
@@ -124,3 +124,9 @@ def test_each_cut_leaves_fewer_whole_tables_and_the_last_round_has_one(players, 
 
 def test_forty_players_over_four_rounds_go_to_18_then_6_then_3():
     assert [survivors(40, 3, 3), survivors(18, 3, 2), survivors(6, 3, 1)] == [18, 6, 3]
+
+
+def test_bots_count_as_table_mates_so_that_sitting_with_them_decides_no_tie():
+    results = hand([1, 2, 3], [12, -6, -6]) + hand([4, None, None], [-6, 12, -6], table=2)
+    assert [s.opponents for s in rank(FORMATS["knockout"], field(4), results)] == [-12, 6, 6, 6]
+    assert [s.opponents for s in rank(OLD_FORMATS["knockout"], field(4), results)] == [-12, 6, 6, 0]
