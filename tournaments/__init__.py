@@ -1,1 +1,1 @@
-"""Scheduled events that run themselves. docs/tournaments.md is the manual."""
+"""Tournaments, which start and run by themselves. docs/tournaments.md is the manual."""

@@ -1,4 +1,4 @@
-"""A tournament in the reader's language: its times, state, terms, log and tie-breaks."""
+"""Text about a tournament in the reader's language: its log, tie-breaks, times, state and terms."""
 
 from collections.abc import Mapping
 from datetime import datetime
@@ -14,7 +14,7 @@ from engine.catalog import game_named
 from tables.wording import describe, option_label
 from tournaments.models import Notice, Tournament
 
-_EVENTS: Final = {
+_SENTENCES: Final = {
     Notice.Kind.STARTED: gettext_lazy("%(by)s started the tournament."),
     Notice.Kind.PAUSED: gettext_lazy("%(by)s paused the tournament."),
     Notice.Kind.RESUMED: gettext_lazy("%(by)s resumed the tournament."),
@@ -63,11 +63,8 @@ _FORMATS: Final = {
 }
 
 
-# WAS: The log and the tie-breaks, in the reader's language.
-
-
 def sentence(notice: Notice, names: Mapping[int, str] | None = None) -> str:
-    """What happened, and the organiser's reason if there is one. `names` are labels for namesakes, by user id."""
+    """Returns a log line: what happened, and the reason if there is one. `names` overrides names, by user id."""
 
     def name(user: User | None) -> str:
         return (names or {}).get(user.pk, user.display_name) if user else _("a bot")
@@ -76,27 +73,18 @@ def sentence(notice: Notice, names: Mapping[int, str] | None = None) -> str:
         "by": name(notice.by),
         "player": name(notice.player),
         "substitute": name(notice.substitute),
-        "table": _table_name(notice),
+        "table": _table_of(notice),
         "hand": notice.hand_number,
         "amount": notice.amount,
         "least": notice.tournament.min_players,
     }
-    event = str(_EVENTS[Notice.Kind(notice.kind)]) % facts
+    event = str(_SENTENCES[Notice.Kind(notice.kind)]) % facts
     return _("%(event)s Reason: %(reason)s") % {"event": event, "reason": notice.reason} if notice.reason else event
 
 
 def tie_breaks(tournament: Tournament) -> list[dict[str, str]]:
-    """What ranks the players, in order, each as `code` and `text`."""
-    return [{"code": measure, "text": str(_MEASURES[measure])} for measure in tournament.system.order]
-
-
-def _table_name(notice: Notice) -> str:
-    if notice.table is None:
-        return _("all players")
-    return _("table %(table)d of round %(round)d") % {"table": notice.table.number, "round": notice.table.round.number}
-
-
-# WAS: The words that only pages need: times, a tournament's state, and how it is played.
+    """Returns the measures that rank the players, in order, each with a `code` and a `text`."""
+    return [{"code": measure, "text": str(_MEASURES[measure])} for measure in tournament.format_rules.order]
 
 
 def zone_name(zone: str) -> str:
@@ -108,7 +96,7 @@ def full_zone_name(zone: str) -> str:
 
 
 def start_of(tournament: Tournament) -> str:
-    """On the tournament's own clock, with the year only if it is another."""
+    """Formats the start in the tournament's time zone. The year is shown only if it is not this year."""
     start = tournament.starts_at.astimezone(tournament.zone)
     if start.year == timezone.now().astimezone(tournament.zone).year:
         return format_date(start, pgettext("date format", "D j M, H:i"))
@@ -131,15 +119,11 @@ def state_of(tournament: Tournament) -> str:
         if tournament.next_round_at:
             return _("Break after round %(round)d of %(rounds)d") % numbers
         return _("Round %(round)d of %(rounds)d") % numbers
-    return _("Check-in is open") if is_checking_in(tournament) else tournament.get_status_display()
-
-
-def is_checking_in(tournament: Tournament) -> bool:
-    return not tournament.is_over and timezone.now() >= tournament.check_in_opens_at
+    return _("Check-in is open") if tournament.is_check_in_open else tournament.get_status_display()
 
 
 def conditions_of(tournament: Tournament) -> list[str]:
-    """What players are owed before they enter, but for the tie-breaks."""
+    """Returns the sentences that explain the tournament to a player before they enter, apart from the tie-breaks."""
     if tournament.opponents == Tournament.Opponents.BOTS:
         seating = _("Each person has a table of their own, against the same bots.")
     elif tournament.spares == Tournament.Spares.BOTS:
@@ -156,10 +140,24 @@ def conditions_of(tournament: Tournament) -> list[str]:
     ]
 
 
+def terms_of(tournament: Tournament) -> list[tuple[str, str]]:
+    """Returns (label, value) pairs for the rules at the tournament's tables."""
+    first_option = game_named(tournament.rules["game"]).first_option
+    overruled = first_option and option_label(first_option)
+    terms = [term for term in describe(tournament.rules, tournament.options) if term[0] != overruled]
+    return [*terms, (_("Seconds for a turn"), str(tournament.clock))]
+
+
+def _table_of(notice: Notice) -> str:
+    if notice.table is None:
+        return _("all players")
+    return _("table %(table)d of round %(round)d") % {"table": notice.table.number, "round": notice.table.round.number}
+
+
 def _bye_terms(tournament: Tournament) -> str:
     if tournament.old_ranking:
         return _("Spare players get a bye worth 0: from the bottom up, and nobody twice before everybody once.")
-    if tournament.system.survivors:
+    if tournament.format_rules.survivors:
         return _("Spare players get a bye, which scores 0 and passes that round’s cut.")
     return _(
         "Spare players get a bye worth the round’s average: from the bottom up, and nobody twice before everybody once."
@@ -168,16 +166,8 @@ def _bye_terms(tournament: Tournament) -> str:
 
 def _ranking_terms(tournament: Tournament) -> list[str]:
     terms = [_("Those who did not play rank last.")]
-    if tournament.system.shares_deals:
+    if tournament.format_rules.shares_deals:
         terms.append(
             _("A voided hand earns the average. If there is only one table, bots play the same deals at a second.")
         )
     return terms
-
-
-def terms_of(tournament: Tournament) -> list[tuple[str, str]]:
-    """(label, value) for the rules in force at its tables."""
-    first_option = game_named(tournament.rules["game"]).first_option
-    overruled = first_option and option_label(first_option)
-    terms = [term for term in describe(tournament.rules, tournament.options) if term[0] != overruled]
-    return [*terms, (_("Seconds for a turn"), str(tournament.clock))]

@@ -29,7 +29,8 @@ from tables.models import Table
 from tables.moderation.forms import ReportForm, SanctionForm, VerdictForm
 from tables.moderation.models import Finding, Report
 from tables.moderation.services import findings, reports
-from tables.replays.selectors import chosen_seat, players_of, replay_of, table_for
+from tables.replays.selectors import chosen_seat, replay_of, table_for
+from tables.selectors import players_of
 from tables.wording import describe, table_title
 
 _PAGE_SIZE: Final = 30

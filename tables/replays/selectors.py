@@ -14,8 +14,9 @@ from engine import record
 from engine.game import AnyGame
 from engine.record import RecordRefused, Replay, Step, decode_options, encode
 from tables.models import Hand, Seat, Table
+from tables.selectors import players_of
 from tables.snapshot import result, worded
-from tables.wording import action_text, bot_name, seat_name
+from tables.wording import action_text
 
 
 def table_for(table_id: str, user: User | None) -> Table:
@@ -68,19 +69,6 @@ def chosen_seat(hand: Hand, typed: str, default_for: User | None) -> int:
 
 def replay_url(hand: Hand) -> str:
     return reverse("replays:replay", args=[hand.table_id, hand.deal_number])
-
-
-def players_of(hands: Sequence[Hand]) -> list[list[dict[str, Any]]]:
-    """Returns each hand's players in seat order, with their current names. It makes one query."""
-    ids = {player["user"] for hand in hands for player in hand.players if player["user"]}
-    users = {str(user.pk): user for user in User.objects.filter(pk__in=ids)}
-
-    def named(seat: int, user_id: str | None, level: str | None) -> dict[str, Any]:
-        user = users.get(user_id or "")
-        name = user.display_name if user else bot_name(level, seat) if level else seat_name(seat)
-        return {"name": name, "user": user_id, "bot": level, "is_bot": bool(user and user.is_bot)}
-
-    return [[named(seat, one["user"], one["bot"]) for seat, one in enumerate(hand.players)] for hand in hands]
 
 
 def played_back(hand: Hand) -> Replay:

@@ -16,6 +16,7 @@ from accounts.common import json
 from accounts.common.errors import Forbidden
 from accounts.selectors import visitor_of
 from tables.replays import selectors
+from tables.selectors import players_of
 from tables.wording import describe, table_title
 
 
@@ -42,7 +43,7 @@ def hands(request: HttpRequest, table_id: str) -> HttpResponse:
     released = list(selectors.released_hands(table))
     rows = [
         {"hand": hand, "scores": list(zip(players, hand.scores, strict=True))}
-        for hand, players in zip(released, selectors.players_of(released), strict=True)
+        for hand, players in zip(released, players_of(released), strict=True)
     ]
     return render(request, "replays/hands.html", {"table": table, "title": table_title(table.rules), "rows": rows})
 

@@ -3,32 +3,55 @@ from http import HTTPStatus
 from typing import Any
 
 from django.db.models import QuerySet
+from django.http import HttpResponse
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.viewsets import ViewSet
 
-from accounts.clubs.selectors import club_or_missing
+from accounts.clubs.api.views.clubs import ClubRoutes
+from accounts.clubs.selectors import club_or_missing, require_member
 from accounts.common.api import Body, PageOf, paged, route
 from accounts.models import User
 from accounts.selectors import user_of
 from tables.live import presence
 from tournaments import models
-from tournaments.api import answers, serializers
-from tournaments.api.serializers import (
+from tournaments.api.serializers.players import Standings, TournamentEntry, show_entry, show_standing_with_hands
+from tournaments.api.serializers.rulings import (
+    AddTimeRequest,
+    CancelRequest,
+    CorrectionRequest,
     Overview,
-    RoundSeating,
-    Standings,
-    Tournament,
-    TournamentEntry,
+    PlayerRulingRequest,
+    RulingRequest,
+    SubstituteRequest,
     TournamentNotice,
-    TournamentSummary,
+    VoidRequest,
+    show_notices,
 )
+from tournaments.api.serializers.tournaments import (
+    ListQuery,
+    RoundSeating,
+    Tournament,
+    TournamentChangesRequest,
+    TournamentRequest,
+    TournamentSummary,
+    show_seating,
+    show_summary,
+    show_tournament,
+)
+from tournaments.exports import downloads
 from tournaments.models import Entry, Notice
 from tournaments.selectors import access, lists
 from tournaments.selectors.overview import overview_of
 from tournaments.selectors.standings import standings_of
 from tournaments.services import editing, entries, planning, rulings
+
+_SHEETS = {(200, downloads.TYPES[extension]): OpenApiTypes.BINARY for extension in ("xlsx", "csv")}
+_CALENDAR = {(200, downloads.TYPES["ics"]): OpenApiTypes.BINARY}
+_EXTENSION = OpenApiParameter("extension", str, OpenApiParameter.PATH, enum=["xlsx", "csv"])
 
 
 class TournamentViewSet(ViewSet):
@@ -38,24 +61,24 @@ class TournamentViewSet(ViewSet):
     def user(self) -> User:
         return user_of(self.request)
 
-    @route("The tournaments that you may see", None, PageOf(TournamentSummary), parameters=[serializers.ListQuery])
+    @route("The tournaments that you may see", None, PageOf(TournamentSummary), parameters=[ListQuery])
     def list(self, request: Request) -> Response:
-        wanted = serializers.ListQuery.parse(request.query_params)
+        wanted = ListQuery.parse(request.query_params)
         visible = access.visible_to(self.user)
         if wanted.pop("entered"):
             visible = visible.filter(lists.entered_by(self.user))
-        return self._paged(visible.filter(**wanted), answers.summary, by="starts_at")
+        return self._paged(visible.filter(**wanted), show_summary, by="starts_at")
 
-    @route("Plan a tournament", serializers.TournamentRequest, Tournament, status=201)
+    @route("Plan a tournament", TournamentRequest, Tournament, status=201)
     def create(self, request: Request) -> Response:
-        plan = serializers.TournamentRequest.parse(request.data)
+        plan = TournamentRequest.parse(request.data)
         club_id = plan.pop("club")
         tournament = planning.create(self.user, club_or_missing(club_id) if club_id else None, planning.Plan(**plan))
-        return Response(answers.detail(tournament, self.user), status=HTTPStatus.CREATED)
+        return Response(show_tournament(tournament, self.user), status=HTTPStatus.CREATED)
 
     @route("A tournament, with your entry and table", None, Tournament)
     def retrieve(self, request: Request, pk: str) -> Response:
-        return Response(answers.detail(self._find(pk), self.user))
+        return Response(show_tournament(self._find(pk), self.user))
 
     @route("Register", None, Tournament)
     @action(["POST"], detail=True)
@@ -75,87 +98,87 @@ class TournamentViewSet(ViewSet):
     @route("The entries, in the order of registering", None, PageOf(TournamentEntry))
     @action(["GET"], detail=True, url_path="entries")
     def list_entries(self, request: Request, pk: str) -> Response:
-        return self._paged(self._find(pk).entries.select_related("user"), answers.entry, by="registered_at")
+        return self._paged(self._find(pk).entries.select_related("user"), show_entry, by="registered_at")
 
     @route("The standings, with the hands behind each score", None, Standings)
     @action(["GET"], detail=True)
     def standings(self, request: Request, pk: str) -> Response:
         standings = standings_of(self._find(pk))
-        lines = [answers.standing_with_hands(line) for line in standings.lines]
+        lines = [show_standing_with_hands(line) for line in standings.lines]
         return Response({"results": lines, "next": None, "final": standings.final})
 
     @route("Who sits where in a round", None, RoundSeating)
     @action(["GET"], detail=True, url_path="rounds/(?P<number>[0-9]{1,2})")
     def seating(self, request: Request, pk: str, number: str) -> Response:
-        return Response(answers.seating(self._find(pk), int(number)))
+        return Response(show_seating(self._find(pk), int(number)))
 
     @route("The log of rulings", None, PageOf(TournamentNotice))
     @action(["GET"], detail=True, url_path="log")
     def list_notices(self, request: Request, pk: str) -> Response:
         tournament = self._find(pk)
-        return paged(request, lists.notices_of(tournament), lambda page: answers.notices(tournament, list(page)), "pk")
+        return paged(request, lists.notices_of(tournament), lambda page: show_notices(tournament, list(page)), "pk")
 
     @route("Organisers: how the latest round's tables are getting on", None, Overview)
     @action(["GET"], detail=True)
     def overview(self, request: Request, pk: str) -> Response:
         return Response({"results": overview_of(self._find(pk), self.user), "next": None})
 
-    @route("Organisers: change the settings, before the start", serializers.TournamentChangesRequest, Tournament)
+    @route("Organisers: change the settings, before the start", TournamentChangesRequest, Tournament)
     @action(["POST"], detail=True, url_path="settings")
     def edit(self, request: Request, pk: str) -> Response:
         access.require_organiser(access.find(pk).club, self.user)
-        edited = editing.edit(pk, self.user, **serializers.TournamentChangesRequest.parse(request.data))
-        return Response(answers.detail(edited, self.user))
+        edited = editing.edit(pk, self.user, **TournamentChangesRequest.parse(request.data))
+        return Response(show_tournament(edited, self.user))
 
-    @route("Organisers: start now", serializers.RulingRequest, TournamentNotice)
+    @route("Organisers: start now", RulingRequest, TournamentNotice)
     @action(["POST"], detail=True)
     def start(self, request: Request, pk: str) -> Response:
-        return self._rule(rulings.start_now, serializers.RulingRequest, pk)
+        return self._rule(rulings.start_now, RulingRequest, pk)
 
-    @route("Organisers: pause", serializers.RulingRequest, TournamentNotice)
+    @route("Organisers: pause", RulingRequest, TournamentNotice)
     @action(["POST"], detail=True)
     def pause(self, request: Request, pk: str) -> Response:
-        return self._rule(rulings.pause, serializers.RulingRequest, pk)
+        return self._rule(rulings.pause, RulingRequest, pk)
 
-    @route("Organisers: resume", serializers.RulingRequest, TournamentNotice)
+    @route("Organisers: resume", RulingRequest, TournamentNotice)
     @action(["POST"], detail=True)
     def resume(self, request: Request, pk: str) -> Response:
-        return self._rule(rulings.resume, serializers.RulingRequest, pk)
+        return self._rule(rulings.resume, RulingRequest, pk)
 
-    @route("Organisers: add time, at one table or for all", serializers.AddTimeRequest, TournamentNotice)
+    @route("Organisers: add time, at one table or for all", AddTimeRequest, TournamentNotice)
     @action(["POST"], detail=True, url_path="add-time")
     def add_time(self, request: Request, pk: str) -> Response:
-        return self._rule(rulings.add_time, serializers.AddTimeRequest, pk)
+        return self._rule(rulings.add_time, AddTimeRequest, pk)
 
-    @route("Organisers: hand a seat to a player or a bot", serializers.SubstituteRequest, TournamentNotice)
+    @route("Organisers: hand a seat to a player or a bot", SubstituteRequest, TournamentNotice)
     @action(["POST"], detail=True)
     def substitute(self, request: Request, pk: str) -> Response:
-        return self._rule(rulings.substitute, serializers.SubstituteRequest, pk)
+        return self._rule(rulings.substitute, SubstituteRequest, pk)
 
-    @route("Organisers: void a hand", serializers.VoidRequest, TournamentNotice)
+    @route("Organisers: void a hand", VoidRequest, TournamentNotice)
     @action(["POST"], detail=True, url_path="void-hand")
     def void_hand(self, request: Request, pk: str) -> Response:
-        return self._rule(rulings.void_hand, serializers.VoidRequest, pk)
+        return self._rule(rulings.void_hand, VoidRequest, pk)
 
-    @route("Organisers: correct a score", serializers.CorrectionRequest, TournamentNotice)
+    @route("Organisers: correct a score", CorrectionRequest, TournamentNotice)
     @action(["POST"], detail=True, url_path="correct-score")
     def correct_score(self, request: Request, pk: str) -> Response:
-        return self._rule(rulings.correct_score, serializers.CorrectionRequest, pk)
+        return self._rule(rulings.correct_score, CorrectionRequest, pk)
 
-    @route("Organisers: check a player in", serializers.PlayerRulingRequest, TournamentNotice)
+    @route("Organisers: check a player in", PlayerRulingRequest, TournamentNotice)
     @action(["POST"], detail=True, url_path="check-in-player")
     def check_in_player(self, request: Request, pk: str) -> Response:
-        return self._rule(rulings.check_in, serializers.PlayerRulingRequest, pk)
+        return self._rule(rulings.check_in, PlayerRulingRequest, pk)
 
-    @route("Organisers: withdraw a player", serializers.PlayerRulingRequest, TournamentNotice)
+    @route("Organisers: withdraw a player", PlayerRulingRequest, TournamentNotice)
     @action(["POST"], detail=True, url_path="withdraw-player")
     def withdraw_player(self, request: Request, pk: str) -> Response:
-        return self._rule(rulings.withdraw, serializers.PlayerRulingRequest, pk)
+        return self._rule(rulings.withdraw, PlayerRulingRequest, pk)
 
-    @route("Organisers: cancel", serializers.CancelRequest, TournamentNotice)
+    @route("Organisers: cancel", CancelRequest, TournamentNotice)
     @action(["POST"], detail=True)
     def cancel(self, request: Request, pk: str) -> Response:
-        return self._rule(rulings.cancel, serializers.CancelRequest, pk)
+        return self._rule(rulings.cancel, CancelRequest, pk)
 
     def _find(self, pk: str) -> models.Tournament:
         presence.note_on_site([self.user.pk])
@@ -166,10 +189,32 @@ class TournamentViewSet(ViewSet):
         return self.retrieve(self.request, pk)
 
     def _rule(self, ruling: Callable[..., Notice], body: type[Body], pk: str) -> Response:
-        access.require_organiser(access.find(pk).club, self.user)  # before the body, which may tell who exists
+        # Before parsing the body, whose errors would reveal which users exist.
+        access.require_organiser(access.find(pk).club, self.user)
         notice = ruling(pk, self.user, **body.parse(self.request.data))
-        return Response(answers.notices(notice.tournament, [notice])[0])
+        return Response(show_notices(notice.tournament, [notice])[0])
 
     def _paged(self, rows: QuerySet[Any], show: Callable[[Any], object], by: str = "pk") -> Response:
-        """Ties come in a fixed order, or a page could repeat or skip one."""
+        """Also orders by primary key. Otherwise a page could repeat or skip a tied row."""
         return paged(self.request, rows, lambda page: list(map(show, page)), by, "pk")
+
+
+class FileRoutes(ClubRoutes):
+    """Downloads of results and calendars."""
+
+    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
+        """The URL names the file's type, so any Accept header is allowed. Errors are still JSON."""
+        return super().perform_content_negotiation(request, force=True)
+
+    @extend_schema(summary="The results, as a spreadsheet", responses=_SHEETS, parameters=[_EXTENSION])
+    def results(self, request: Request, tournament_id: str, extension: str) -> HttpResponse:
+        return downloads.results_of(access.find_for(tournament_id, self.user), extension, self.user)
+
+    @extend_schema(summary="The date, for a calendar", responses=_CALENDAR)
+    def date(self, request: Request, tournament_id: str) -> HttpResponse:
+        return downloads.date_of(request, access.find_for(tournament_id, self.user))
+
+    @extend_schema(summary="The club's tournaments, for a calendar", responses=_CALENDAR)
+    def calendar(self, request: Request, club_id: str) -> HttpResponse:
+        require_member(self.club, self.user)
+        return downloads.calendar_of(request, self.club)

@@ -1,1 +1,1 @@
-"""Files to take away: results for a spreadsheet, and dates for a calendar."""
+"""Downloads: the results as a spreadsheet, and the dates as a calendar."""

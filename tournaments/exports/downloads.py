@@ -1,4 +1,4 @@
-"""The files as responses, for the pages and the API alike. The caller has checked who is asking."""
+"""HTTP responses with a results file or a calendar file, for pages and the API. The caller checks permission."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -20,7 +20,7 @@ from tournaments.models.tournament import CHECK_IN
 from tournaments.selectors import access
 from tournaments.selectors.standings import standings_of
 
-_USUAL_HAND: Final = timedelta(minutes=4)
+_TYPICAL_HAND_DURATION: Final = timedelta(minutes=4)
 
 TYPES: Final = {
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
@@ -28,20 +28,51 @@ TYPES: Final = {
     "ics": "text/calendar; charset=utf-8",
 }
 _NOT_IN_FILE_NAMES: Final = re.compile(r'[\\/:*?"<>|\x00-\x1f]+')
-_LONGEST_NAME: Final = 50  # a file system allows 255 bytes, and a character may take four
-_CALENDAR_LENGTH: Final = 200
+_MAX_NAME_LENGTH: Final = 50  # a file system allows 255 bytes, and a character may take four
+_MAX_CALENDAR_ENTRIES: Final = 200
 
 
-# WAS: Tournaments as an iCalendar file. Each night is an event of its own, so importing again updates it.
+def results_of(tournament: Tournament, extension: str, reader: Visitor = None) -> HttpResponse:
+    for_staff = access.is_organiser(tournament, reader)
+    standings = standings_of(tournament)
+    ranking = sheets.standings_sheet(tournament, standings.lines, for_staff=for_staff)
+    if extension == "csv":
+        content = sheets.as_csv(ranking)
+    else:
+        hands = sheets.hands_sheet(tournament, standings.lines, for_staff=for_staff)
+        content = sheets.as_xlsx([ranking, hands, sheets.log_sheet(tournament, for_staff=for_staff)])
+    state = _("Final standings") if standings.final else _("Provisional standings")
+    return _attachment(content, tournament.name, f"{_day(tournament)} {state}", extension)
 
 
-def as_ics(tournaments: Iterable[Tournament], absolute: Callable[[str], str]) -> bytes:
-    """`absolute` makes a whole address of a path."""
+def date_of(request: HttpRequest, tournament: Tournament) -> HttpResponse:
+    content = _as_ics([tournament], request.build_absolute_uri)
+    return _attachment(content, tournament.name, _day(tournament), "ics")
+
+
+def calendar_of(request: HttpRequest, club: Club) -> HttpResponse:
+    latest = club.tournaments.order_by("-starts_at")[:_MAX_CALENDAR_ENTRIES]
+    return _attachment(_as_ics(latest, request.build_absolute_uri), club.name, _("Calendar"), "ics")
+
+
+def _day(tournament: Tournament) -> str:
+    return tournament.starts_at.astimezone(tournament.zone).date().isoformat()
+
+
+def _attachment(content: bytes, name: str, detail: str, extension: str) -> HttpResponse:
+    stem = _NOT_IN_FILE_NAMES.sub("_", name)[:_MAX_NAME_LENGTH].lstrip(".")
+    disposition = content_disposition_header(as_attachment=True, filename=f"{stem} {detail}.{extension}") or ""
+    headers = {"Content-Disposition": disposition, "Cache-Control": "no-store"}
+    return HttpResponse(content, content_type=TYPES[extension], headers=headers)
+
+
+def _as_ics(tournaments: Iterable[Tournament], absolute_url: Callable[[str], str]) -> bytes:
+    """Returns an iCalendar file. Each tournament has a fixed UID, so importing the file again updates it."""
     calendar = Calendar()
     calendar.add("prodid", "-//Dizhu//Tournaments//EN")
     calendar.add("version", "2.0")
     for tournament in tournaments:
-        calendar.add_component(_event(tournament, absolute(tournament.get_absolute_url())))
+        calendar.add_component(_event(tournament, absolute_url(tournament.get_absolute_url())))
     return bytes(calendar.to_ical())
 
 
@@ -69,39 +100,5 @@ def _event(tournament: Tournament, url: str) -> Event:
 def _likely_end(tournament: Tournament) -> datetime:
     if tournament.status == Tournament.Status.FINISHED and tournament.finished_at:
         return tournament.finished_at
-    one_round = tournament.hands_per_round * _USUAL_HAND + timedelta(seconds=tournament.break_seconds)
+    one_round = tournament.hands_per_round * _TYPICAL_HAND_DURATION + timedelta(seconds=tournament.break_seconds)
     return tournament.starts_at + tournament.round_count * one_round
-
-
-def results_of(tournament: Tournament, extension: str, reader: Visitor = None) -> HttpResponse:
-    for_staff = access.is_organiser(tournament, reader)
-    standings = standings_of(tournament)
-    ranking = sheets.standings_sheet(tournament, standings.lines, for_staff=for_staff)
-    if extension == "csv":
-        content = sheets.as_csv(ranking)
-    else:
-        hands = sheets.hands_sheet(tournament, standings.lines, for_staff=for_staff)
-        content = sheets.as_xlsx([ranking, hands, sheets.log_sheet(tournament, for_staff=for_staff)])
-    state = _("Final standings") if standings.final else _("Provisional standings")
-    return _attachment(content, tournament.name, f"{_day(tournament)} {state}", extension)
-
-
-def date_of(request: HttpRequest, tournament: Tournament) -> HttpResponse:
-    content = as_ics([tournament], request.build_absolute_uri)
-    return _attachment(content, tournament.name, _day(tournament), "ics")
-
-
-def calendar_of(request: HttpRequest, club: Club) -> HttpResponse:
-    latest = club.tournaments.order_by("-starts_at")[:_CALENDAR_LENGTH]
-    return _attachment(as_ics(latest, request.build_absolute_uri), club.name, _("Calendar"), "ics")
-
-
-def _day(tournament: Tournament) -> str:
-    return tournament.starts_at.astimezone(tournament.zone).date().isoformat()
-
-
-def _attachment(content: bytes, name: str, detail: str, extension: str) -> HttpResponse:
-    stem = _NOT_IN_FILE_NAMES.sub("_", name)[:_LONGEST_NAME].lstrip(".")
-    disposition = content_disposition_header(as_attachment=True, filename=f"{stem} {detail}.{extension}") or ""
-    headers = {"Content-Disposition": disposition, "Cache-Control": "no-store"}
-    return HttpResponse(content, content_type=TYPES[extension], headers=headers)

@@ -1,4 +1,7 @@
-"""A tournament's results as rows of text and numbers, in the reader's language."""
+"""A tournament's results as spreadsheet rows, and their XLSX and CSV files.
+
+Players choose their own names, so a spreadsheet program must never read a text as a formula, a number or a date.
+"""
 
 import io
 import re
@@ -21,8 +24,8 @@ from tournaments.selectors.standings import Line
 Cell = str | int | float
 Row = list[Cell]
 
-_WIDEST: Final = 90
-_FIGURE: Final = re.compile(r"(?=.*\d)[\d\s.,:/%()$¥e+\-年月日时分]+|true|false", re.IGNORECASE)
+_MAX_COLUMN_WIDTH: Final = 90
+_LOOKS_LIKE_A_NUMBER: Final = re.compile(r"(?=.*\d)[\d\s.,:/%()$¥e+\-年月日时分]+|true|false", re.IGNORECASE)
 _FORMULA_SIGNS: Final = ("=", "+", "-", "@")
 
 
@@ -34,7 +37,7 @@ class Sheet:
 
 
 def standings_sheet(tournament: Tournament, lines: list[Line], *, for_staff: bool) -> Sheet:
-    """A score is the sum of its rounds and its correction. After those come the other figures that decide the order."""
+    """Has a row for each player: the score, the rounds and the correction that add up to it, then the tie-breaks."""
     rounds = range(1, tournament.round_number + 1)
     others = [column for column in standings.columns_of(tournament) if column.measure != "score"]
     names = lists.names_of(tournament, [line.entry.user for line in lines], for_staff=for_staff)
@@ -54,20 +57,8 @@ def standings_sheet(tournament: Tournament, lines: list[Line], *, for_staff: boo
     return Sheet(_("Standings"), heading, rows)
 
 
-def _round_cell(tournament: Tournament, line: Line, number: int) -> Cell:
-    if scores := [hand.score for hand in line.standing.hands if hand.round == number]:
-        return _number(sum(scores))
-    if number in line.standing.byes:
-        worth = line.standing.byes[number]
-        return _("Bye (%(score)d)") % {"score": worth} if worth else pgettext("standings", "Bye")
-    if line.entry.cut_after is not None and line.entry.cut_after < number:
-        return str(Entry.Status.ELIMINATED.label)
-    is_in_play = number == tournament.round_number and not (tournament.is_over or tournament.next_round_at)
-    return "" if is_in_play and line.entry.status == Entry.Status.CHECKED_IN else _("Missed")
-
-
 def hands_sheet(tournament: Tournament, lines: list[Line], *, for_staff: bool) -> Sheet:
-    """Every seat of every hand, since each score depends on the others'."""
+    """Has a row for every seat of every hand, bots included, because each score depends on the others."""
     results = standings.results_of(tournament)
     people = User.objects.in_bulk({result.player for result in results if result.player})
     names = lists.names_of(tournament, list(people.values()), for_staff=for_staff)
@@ -75,7 +66,7 @@ def hands_sheet(tournament: Tournament, lines: list[Line], *, for_staff: bool) -
     heading = [pgettext("column", "Round"), pgettext("column", "Table"), pgettext("column", "Hand")]
     heading += [_("Name"), _("Username"), _("Hand points"), pgettext("standings", "Score"), _("Remarks")]
     rows: list[Row] = []
-    for result, score in zip(results, tournament.system.worth(results), strict=True):
+    for result, score in zip(results, tournament.format_rules.worth(results), strict=True):
         if result.player is None:
             who: Row = [_("A bot"), ""]
         else:
@@ -90,18 +81,9 @@ def hands_sheet(tournament: Tournament, lines: list[Line], *, for_staff: bool) -
 def log_sheet(tournament: Tournament, *, for_staff: bool) -> Sheet:
     rows: list[Row] = [
         [f"{line.made_at.astimezone(tournament.zone):%Y-%m-%d %H:%M:%S}", line.text]
-        for line in lists.told(tournament, lists.notices_of(tournament), for_staff=for_staff)
+        for line in lists.log_lines(tournament, lists.notices_of(tournament), for_staff=for_staff)
     ]
     return Sheet(_("Organisers’ log"), [_("Time"), _("What happened")], rows)
-
-
-def _number(score: Score) -> int | float:
-    return int(score) if score.denominator == 1 else round(float(score), 4)
-
-
-def _username(user: User) -> str:
-    """A guest's is made up by us, and means nothing to an organiser."""
-    return "" if user.is_guest else user.username
 
 
 def as_xlsx(sheets: Iterable[Sheet]) -> bytes:
@@ -120,25 +102,46 @@ def as_xlsx(sheets: Iterable[Sheet]) -> bytes:
                     else:
                         page.write_number(row, column, cell)
             for column, cells_below in enumerate(zip(sheet.heading, *sheet.rows, strict=True)):
-                page.set_column(column, column, min(_WIDEST, max(map(_width, cells_below)) + 2))
+                page.set_column(column, column, min(_MAX_COLUMN_WIDTH, max(map(_width, cells_below)) + 2))
     return file.getvalue()
 
 
 def as_csv(sheet: Sheet) -> bytes:
-    """With a byte order mark, without which Chinese Excel reads UTF-8 as GBK."""
+    """Adds a byte order mark. Without one, Chinese Excel reads UTF-8 as GBK."""
     file = io.StringIO()
     writer = csv.writer(file)
     writer.writerow(sheet.heading)
-    writer.writerows([_kept_as_text(cell) if isinstance(cell, str) else cell for cell in row] for row in sheet.rows)
+    writer.writerows([_escape_text(cell) if isinstance(cell, str) else cell for cell in row] for row in sheet.rows)
     return file.getvalue().encode("utf-8-sig")
 
 
-def _kept_as_text(cell: str) -> str:
-    """What defusedcsv lets by: full-width signs, and names such as 007 or 3-1, which an unseen tab protects."""
+def _round_cell(tournament: Tournament, line: Line, number: int) -> Cell:
+    if scores := [hand.score for hand in line.standing.hands if hand.round == number]:
+        return _number(sum(scores))
+    if number in line.standing.byes:
+        worth = line.standing.byes[number]
+        return _("Bye (%(score)d)") % {"score": worth} if worth else pgettext("standings", "Bye")
+    if line.entry.cut_after is not None and line.entry.cut_after < number:
+        return str(Entry.Status.ELIMINATED.label)
+    is_in_play = number == tournament.round_number and not (tournament.is_over or tournament.next_round_at)
+    return "" if is_in_play and line.entry.status == Entry.Status.CHECKED_IN else _("Missed")
+
+
+def _number(score: Score) -> int | float:
+    return int(score) if score.denominator == 1 else round(float(score), 4)
+
+
+def _username(user: User) -> str:
+    """A guest's username is generated, and means nothing to an organiser."""
+    return "" if user.is_guest else user.username
+
+
+def _escape_text(cell: str) -> str:
+    """Escapes what defusedcsv misses: full-width formula signs, and names such as 007 or 3-1 (with a tab)."""
     plain = unicodedata.normalize("NFKC", cell)
     if plain.startswith(_FORMULA_SIGNS):
         return f"'{cell}"
-    return f"{cell}\t" if _FIGURE.fullmatch(plain) else cell
+    return f"{cell}\t" if _LOOKS_LIKE_A_NUMBER.fullmatch(plain) else cell
 
 
 def _width(cell: Cell) -> int:

@@ -1,1 +1,1 @@
-"""Pairing and standings, as pure functions. A player is any integer that names them."""
+"""Pairing and ranking, as pure functions with no database and no clock. A player is identified by an integer."""

@@ -1,4 +1,4 @@
-"""The formats on offer, each as the few ways in which it differs."""
+"""The tournament formats: Swiss, knockout and duplicate."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -16,6 +16,7 @@ from tournaments.formats.scoring import (
 _MAX_STAKE: Final = 100
 
 Measure = Literal["survival", "score", "points", "wins", "opponents", "lot"]
+"""The name of a field of `Standing`. A higher value ranks higher."""
 
 
 def rising_stake(opening_stake: int, round_number: int) -> int:
@@ -23,33 +24,34 @@ def rising_stake(opening_stake: int, round_number: int) -> int:
 
 
 def survivors(players: int, size: int, rounds_left: int) -> int:
-    """How many go through: whole tables, fewer by the same ratio each time, and one table for the last round."""
+    """Returns how many pass a cut: whole tables, fewer by the same ratio each round, one table for the last round."""
     if players <= size:
         return players
     tables: int = round((players / size) ** (1 - 1 / rounds_left))
     return size * min(tables, (players - 1) // size)
 
 
-"""A field of `Standing`. More is better."""
-
-
 @dataclass(frozen=True, kw_only=True)
 class Format:
+    """The ways in which one format differs from the others."""
+
     order: tuple[Measure, ...]
-    """What ranks the players; each measure breaks the ties of those before it."""
+    """The measures that rank the players. Each one breaks ties in those before it."""
     worth: Callable[[Sequence[Result]], list[Score]] = by_points
+    """Returns what each result adds to its player's score."""
     bye_worth: Callable[[Sequence[Result]], dict[int, int]] = lambda results: {}
-    """Each round's average score, where that is not 0."""
+    """Returns the score of a bye, by round number. The default is 0."""
     stake: Callable[[int, int], int] = lambda opening_stake, round_number: opening_stake
     survivors: Callable[[int, int, int], int] | None = None
-    """(players, table size, rounds left): how many pass the cut. Where there are cuts, nobody may enter late."""
+    """(players, table size, rounds left) -> how many pass the cut. None if there are no cuts."""
     shares_deals: bool = False
+    """Whether every table gets the same deals."""
     counts_unranked_mates: bool = True
     """Whether the points of bots and stand-ins count among a player's table-mates' scores."""
 
     @property
     def figures(self) -> tuple[Measure, ...]:
-        """The measures that come from play."""
+        """The measures that come from play: all except the lot."""
         return tuple(measure for measure in self.order if measure != "lot")
 
 
@@ -75,4 +77,4 @@ OLD_FORMATS: Final = {
         FORMATS["duplicate"], worth=by_unscaled_match_points, bye_worth=lambda results: {}, counts_unranked_mates=False
     ),
 }
-"""For events with `old_ranking`, in which a bye and a voided hand earn no match points."""
+"""For tournaments with `old_ranking`, in which a bye and a voided hand earn no match points."""

@@ -1,4 +1,4 @@
-"""Who sits where in the next round. Seat 0 bids first in a round's first hand, seat 1 in its second, and so on."""
+"""Decides who sits where in the next round. Seat 0 bids first in the round's first hand, seat 1 in its second, etc."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -7,25 +7,51 @@ from itertools import combinations, islice, product
 from typing import Final
 
 Meetings = Mapping[int, Mapping[int, int]]
+"""How often each player has sat with each other player. Every player has an entry."""
+Lineup = tuple[int | None, ...]
+"""A table's players in seat order. None is a bot."""
 
 _LOOK_AHEAD: Final = 40  # players
 _SWAP_REACH: Final = 8  # tables to either side
 _SEARCH_WIDTH: Final = 7  # tables
 _SEARCH_STEPS: Final = 20_000
 
-Lineup = tuple[int | None, ...]
+
+@dataclass(frozen=True)
+class Pairing:
+    tables: tuple[Lineup, ...]
+    byes: tuple[int, ...] = ()
 
 
-# WAS: Splitting a field into tables of near neighbours who have not met.
-# WAS: The best split is NP-hard to find, so three bounded steps approach it: fill the tables from the top, swap players
-# WAS: between nearby tables, and search the surroundings of any table that still holds a repeat.
+def pair(players: Sequence[int], earlier: Iterable[Pairing], *, size: int, hands: int, bots: bool = False) -> Pairing:
+    """Seats `players` (best first) by rank, away from earlier table-mates.
+
+    Byes go to the lowest-ranked players who have had the fewest byes. With `bots`, those players sit with bots instead.
+    At each table, the players who have bid first least often get the earliest seats.
+    """
+    history = _History(earlier, hands)
+    from_the_bottom = players[::-1]
+    spare = sorted(from_the_bottom, key=history.times_spare.__getitem__)[: len(players) % size]
+    groups = group([player for player in players if player not in spare], size, history.met)
+    if spare and bots:
+        groups, spare = [*groups, spare], []
+    lineups = ((*sorted(table, key=history.first_bids.__getitem__), *[None] * (size - len(table))) for table in groups)
+    return Pairing(tuple(lineups), tuple(spare))
 
 
-"""How often each player has sat with each other one. Every player has an entry."""
+def pair_with_bots(players: Sequence[int], round_number: int, *, size: int, hands: int) -> Pairing:
+    """Gives each player a table with bots, all in the same seat. The seat changes so that the first bid rotates."""
+    seat = -(round_number - 1) * hands % size
+    return Pairing(tuple(tuple(player if n == seat else None for n in range(size)) for player in players))
 
 
 def group(players: Sequence[int], size: int, met: Meetings) -> list[list[int]]:
-    """`players` come best first and fill their tables exactly. The top table comes first."""
+    """Splits the players into tables of similar rank, avoiding repeats (two players who have met before).
+
+    `players` are ordered best first, and fill the tables exactly. The best split is NP-hard, so we approximate it in
+    three bounded steps: fill the tables from the top, swap players between nearby tables, and search around each table
+    that still has a repeat.
+    """
     place = {player: index for index, player in enumerate(players)}
     tables = _fill_from_the_top(players, size, met)
     while sum(_swap_away_a_repeat(tables, index, met) for index in range(len(tables))):
@@ -36,7 +62,7 @@ def group(players: Sequence[int], size: int, met: Meetings) -> list[list[int]]:
             start = max(0, min(index - _SEARCH_WIDTH // 2, len(tables) - _SEARCH_WIDTH))
             searched_to = start + _SEARCH_WIDTH
             block = sorted((player for table in tables[start:searched_to] for player in table), key=place.__getitem__)
-            if found := _Search(size, met).strangers_only(block):
+            if found := _Search(size, met).without_repeats(block):
                 tables[start:searched_to] = found
     return sorted((sorted(table, key=place.__getitem__) for table in tables), key=lambda table: place[table[0]])
 
@@ -55,13 +81,13 @@ def _fill_from_the_top(players: Sequence[int], size: int, met: Meetings) -> list
     while waiting:
         table = [waiting.pop()]
         while len(table) < size:
-            table.append(waiting.pop(-1 - _least_known(reversed(waiting), table, met)))
+            table.append(waiting.pop(-1 - _index_of_least_met(reversed(waiting), table, met)))
         tables.append(table)
     return tables
 
 
-def _least_known(candidates: Iterator[int], table: Sequence[int], met: Meetings) -> int:
-    """How far down the candidates the first stranger is, or failing that the nearest to one."""
+def _index_of_least_met(candidates: Iterator[int], table: Sequence[int], met: Meetings) -> int:
+    """Returns the index of the first candidate who has met nobody at the table, or else of the one who met fewest."""
     counts = []
     for candidate in islice(candidates, _LOOK_AHEAD):
         counts.append(_times_met(candidate, table, met))
@@ -71,7 +97,7 @@ def _least_known(candidates: Iterator[int], table: Sequence[int], met: Meetings)
 
 
 def _swap_away_a_repeat(tables: list[list[int]], index: int, met: Meetings) -> bool:
-    """Makes the nearest swap that leaves fewer repeats, if there is one."""
+    """Makes the nearest swap that reduces the repeats. Returns whether there was one."""
     here = tables[index]
     if not _repeats(here, met):
         return False
@@ -87,16 +113,16 @@ def _swap_away_a_repeat(tables: list[list[int]], index: int, met: Meetings) -> b
 
 
 class _Search:
-    """Backtracking in order of standing, which gives up after a fixed number of steps."""
+    """A backtracking search in rank order, which gives up after a fixed number of steps."""
 
     def __init__(self, size: int, met: Meetings) -> None:
         self.size, self.met, self.steps_left = size, met, _SEARCH_STEPS
 
-    def strangers_only(self, players: list[int]) -> list[list[int]] | None:
+    def without_repeats(self, players: list[int]) -> list[list[int]] | None:
         if not players:
             return []
         for table in self._completions([players[0]], players[1:]):
-            rest = self.strangers_only([player for player in players if player not in table])
+            rest = self.without_repeats([player for player in players if player not in table])
             if rest is not None:
                 return [table, *rest]
         return None
@@ -105,46 +131,17 @@ class _Search:
         if len(table) == self.size:
             yield table
             return
-        strangers = [player for player in candidates if not self.met[table[-1]].get(player)]
-        for index, player in enumerate(strangers):
+        not_met = [player for player in candidates if not self.met[table[-1]].get(player)]
+        for index, player in enumerate(not_met):
             self.steps_left -= 1
             if self.steps_left < 0:
                 return
-            yield from self._completions([*table, player], strangers[index + 1 :])
+            yield from self._completions([*table, player], not_met[index + 1 :])
 
 
-"""A table's players by seat; None is a bot."""
+class _History:
+    """Counts what happened in earlier rounds: meetings, byes or tables with bots, and first bids."""
 
-
-@dataclass(frozen=True)
-class Pairing:
-    tables: tuple[Lineup, ...]
-    byes: tuple[int, ...] = ()
-
-
-def pair(players: Sequence[int], earlier: Iterable[Pairing], *, size: int, hands: int, bots: bool = False) -> Pairing:
-    """Seats `players`, who come best first, by standing and away from earlier table-mates.
-
-    The spare ones get a bye, or with `bots` a table of their own. They are the lowest of those who have been
-    spare least often. At each table, those who have bid first least often do so soonest.
-    """
-    past = _Past(earlier, hands)
-    from_the_bottom = players[::-1]
-    spare = sorted(from_the_bottom, key=past.times_spare.__getitem__)[: len(players) % size]
-    groups = group([player for player in players if player not in spare], size, past.met)
-    if spare and bots:
-        groups, spare = [*groups, spare], []
-    lineups = ((*sorted(table, key=past.first_bids.__getitem__), *[None] * (size - len(table))) for table in groups)
-    return Pairing(tuple(lineups), tuple(spare))
-
-
-def pair_with_bots(players: Sequence[int], round_number: int, *, size: int, hands: int) -> Pairing:
-    """A table each, all in the same seat. It moves so that the first bid keeps rotating from round to round."""
-    seat = -(round_number - 1) * hands % size
-    return Pairing(tuple(tuple(player if n == seat else None for n in range(size)) for player in players))
-
-
-class _Past:
     def __init__(self, pairings: Iterable[Pairing], hands: int) -> None:
         self.met: dict[int, Counter[int]] = defaultdict(Counter)
         self.times_spare: Counter[int] = Counter()

@@ -1,4 +1,4 @@
-"""What each hand is worth to the standings."""
+"""How much each hand adds to a player's tournament score."""
 
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
@@ -7,18 +7,18 @@ from fractions import Fraction
 from typing import NamedTuple
 
 Score = int | Fraction
-"""Exact. Only a voided hand in a duplicate event leads to fractions."""
+"""An exact number. Fractions come only from a voided hand in a duplicate tournament."""
 
 
 class Result(NamedTuple):
-    """One seat's share of one hand."""
+    """One seat's result in one hand."""
 
     player: int | None  # None is a bot
     round: int
     table: int
     hand: int
     seat: int
-    points: int  # as the hand's record has them
+    points: int  # the score in the hand's record
     voided: bool = False
 
 
@@ -27,9 +27,9 @@ def by_points(results: Sequence[Result]) -> list[Score]:
 
 
 def by_match_points(results: Sequence[Result]) -> list[Score]:
-    """Match points, with the same total for each deal however many of its results were voided.
+    """Returns match points, so that each deal has the same total however many of its results were voided.
 
-    A voided result gets the average. The others are scaled up to the full field by Neuberg's formula.
+    A voided result gets the average. The others are scaled up to the full number of tables by Neuberg's formula.
     """
     everybody = Counter(map(_cards, results))
     counted = Counter(_cards(result) for result in results if not result.voided)
@@ -44,28 +44,28 @@ def by_match_points(results: Sequence[Result]) -> list[Score]:
 
 
 def by_unscaled_match_points(results: Sequence[Result]) -> list[Score]:
-    """2 for each result beaten with the same cards, and 1 for each tied.
+    """Gives 2 for each result beaten with the same cards, and 1 for each result tied.
 
-    A bot's result is there to be beaten like any other, so that every seat can win as much. A voided one is not.
+    Bots' results are compared too, so that every seat can win the same amount. Voided results are not.
     """
-    fields: dict[tuple[int, int, int], list[int]] = defaultdict(list)
+    points_by_cards: dict[tuple[int, int, int], list[int]] = defaultdict(list)
     for result in results:
         if not result.voided:
-            fields[_cards(result)].append(result.points)
-    for field in fields.values():
-        field.sort()
+            points_by_cards[_cards(result)].append(result.points)
+    for points in points_by_cards.values():
+        points.sort()
 
     def worth(result: Result) -> int:
-        field = fields[_cards(result)]
-        beaten = bisect_left(field, result.points)
-        tied = bisect_right(field, result.points) - beaten - 1
+        points = points_by_cards[_cards(result)]
+        beaten = bisect_left(points, result.points)
+        tied = bisect_right(points, result.points) - beaten - 1
         return 2 * beaten + tied
 
     return [0 if result.voided else worth(result) for result in results]
 
 
 def average_match_points(results: Sequence[Result]) -> dict[int, int]:
-    """For each round, what a player would have who had tied with everybody on each of its deals so far."""
+    """Returns, by round, the score of a player who tied with everybody on each deal so far."""
     averages = Counter[int]()
     for (round_number, _hand, _seat), tables in Counter(_cards(r) for r in results if r.seat == 0).items():
         averages[round_number] += tables - 1
@@ -73,5 +73,5 @@ def average_match_points(results: Sequence[Result]) -> dict[int, int]:
 
 
 def _cards(result: Result) -> tuple[int, int, int]:
-    """The same for all who held the same cards."""
+    """Returns a key that is equal for all the results that were played with the same cards."""
     return result.round, result.hand, result.seat

@@ -1,4 +1,4 @@
-"""From the hands played to a ranked list."""
+"""Ranks the players from the results of their hands."""
 
 import math
 from collections import defaultdict
@@ -13,11 +13,13 @@ from tournaments.formats.scoring import Result, Score
 
 
 class Entrant(NamedTuple):
+    """What `rank` needs to know about a player, apart from their results."""
+
     player: int
-    lot: int  # drawn at random, to settle what nothing else does
-    byes: tuple[int, ...] = ()  # the rounds' numbers
+    lot: int  # a random number, the last tie-break
+    byes: tuple[int, ...] = ()  # round numbers
     correction: int = 0
-    cut_after: int | None = None  # a round's number
+    cut_after: int | None = None  # the round after which they were eliminated
     played: bool = True
 
 
@@ -25,7 +27,7 @@ class ScoredHand(NamedTuple):
     round: int
     table: int
     hand: int
-    points: int  # as the hand's record has them
+    points: int  # the score in the hand's record
     score: Score  # what it adds to the player's score
     voided: bool
 
@@ -34,38 +36,38 @@ class ScoredHand(NamedTuple):
 class Standing:
     player: int
     lot: int
-    byes: dict[int, int]  # what each is worth, by its round's number
+    byes: dict[int, int]  # the score of each bye, by round number
     correction: int
-    survival: float  # the round after which they were cut; infinite while they are in
+    survival: float  # the round after which they were eliminated, or infinity
     played: bool
     score: Score  # the hands, the byes and the correction
     rank: int = 0
     points: int = 0
-    wins: int = 0  # hands with points gained
-    opponents: Score = 0  # the scores of their table-mates, round by round
-    lot_place: int | None = None  # from 1, among players who are equal in all but the lot
+    wins: int = 0  # the number of hands with a positive score
+    opponents: Score = 0  # the sum of their table-mates' scores, over all rounds
+    lot_place: int | None = None  # from 1, among players whom only the lot separates
     hands: list[ScoredHand] = field(default_factory=list)
 
 
-def rank(event_format: Format, entrants: Iterable[Entrant], results: Sequence[Result]) -> list[Standing]:
-    """Best first. Whoever is not among `entrants`, such as a bot, is not ranked."""
-    averages = event_format.bye_worth(results)
+def rank(format_rules: Format, entrants: Iterable[Entrant], results: Sequence[Result]) -> list[Standing]:
+    """Returns the standings, best first. Only `entrants` are ranked, so bots are not."""
+    averages = format_rules.bye_worth(results)
     standings = {entrant.player: _before_any_hand(entrant, averages) for entrant in entrants}
     tables: dict[tuple[int, int], set[int]] = defaultdict(set)
     unranked: dict[tuple[int, int], Score] = defaultdict(int)
-    for result, score in zip(results, event_format.worth(results), strict=True):
+    for result, score in zip(results, format_rules.worth(results), strict=True):
         if result.player is not None and result.player in standings:
             _add_hand(standings[result.player], result, score)
             tables[result.round, result.table].add(result.player)
-        elif event_format.counts_unranked_mates:  # or being seated with bots would decide every tie
+        elif format_rules.counts_unranked_mates:  # otherwise, sitting with bots would decide every tie
             unranked[result.round, result.table] += score
     for table, players in tables.items():
         total = unranked[table] + sum(standings[player].score for player in players)
         for player in players:
             standings[player].opponents += total - standings[player].score
-    ranked = _in_order(event_format, standings.values())
-    if results:  # until then everybody is equal, which needs no mark
-        _mark_ties(event_format, ranked)
+    ranked = _in_order(format_rules, standings.values())
+    if results:  # before the first hand everybody is tied, and a mark would say nothing
+        _mark_ties(format_rules, ranked)
     return ranked
 
 
@@ -90,15 +92,15 @@ def _add_hand(standing: Standing, result: Result, score: Score) -> None:
         standing.wins += result.points > 0
 
 
-def _in_order(event_format: Format, standings: Iterable[Standing]) -> list[Standing]:
-    ranked = sorted(standings, key=attrgetter("played", *event_format.order, "player"), reverse=True)
+def _in_order(format_rules: Format, standings: Iterable[Standing]) -> list[Standing]:
+    ranked = sorted(standings, key=attrgetter("played", *format_rules.order, "player"), reverse=True)
     for place, standing in enumerate(ranked, 1):
         standing.rank = place
     return ranked
 
 
-def _mark_ties(event_format: Format, ranked: list[Standing]) -> None:
-    for _merit, group in groupby(ranked, attrgetter("played", *event_format.figures)):
+def _mark_ties(format_rules: Format, ranked: list[Standing]) -> None:
+    for _figures, group in groupby(ranked, attrgetter("played", *format_rules.figures)):
         if len(equals := list(group)) > 1:
             for place, standing in enumerate(equals, 1):
                 standing.lot_place = place

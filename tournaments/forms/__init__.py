@@ -1,1 +1,1 @@
-"""The forms of the tournament pages. The services judge the values; fields are named after their arguments."""
+"""The forms of the tournament pages. The services validate the values, and each field is named after an argument."""

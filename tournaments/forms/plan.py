@@ -1,4 +1,4 @@
-"""What an organiser chooses beside the rules."""
+"""The forms for creating and editing a tournament. The game's rules have their own form, in `tables.forms`."""
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime, time, timedelta
@@ -22,8 +22,8 @@ _EVENING: Final = time(20)
 _ADVANCED: Final = ("clock", "break_seconds", "min_players", "spares", "opponents")
 
 
-class _WallClockField(forms.DateTimeField):
-    """Gives a naive time: it is in the zone chosen beside it, not the site's."""
+class _NaiveDateTimeField(forms.DateTimeField):
+    """Returns a naive time. It is in the time zone chosen in the form, not in the site's."""
 
     widget = forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M")
 
@@ -42,8 +42,8 @@ def _zones() -> list[tuple[str, str]]:
     return [(name, wording.full_zone_name(name)) for name in names]
 
 
-def _number(label: StrOrPromise, most: int, *, least: int = 1, default: int | StrOrPromise) -> forms.IntegerField:
-    """A default in words stands for one that the service works out."""
+def _number_field(label: StrOrPromise, most: int, *, least: int = 1, default: int | StrOrPromise) -> forms.IntegerField:
+    """`default` is a number, or a placeholder text for a default that the service computes."""
     return forms.IntegerField(
         label=label,
         min_value=least,
@@ -54,7 +54,7 @@ def _number(label: StrOrPromise, most: int, *, least: int = 1, default: int | St
     )
 
 
-def _pills(
+def _radio_field(
     label: StrOrPromise, choices: Sequence[tuple[str, StrOrPromise]], help_text: StrOrPromise
 ) -> forms.ChoiceField:
     return forms.ChoiceField(
@@ -64,25 +64,25 @@ def _pills(
 
 class PlanForm(forms.Form):
     name = forms.CharField(label=_("Name of the tournament"), max_length=MAX_NAME)
-    starts_at = _WallClockField(
+    starts_at = _NaiveDateTimeField(
         label=pgettext_lazy("tournament", "Start"),
         initial=_next_evening,
         help_text=_("It starts by itself. Check-in opens half an hour earlier."),
     )
     time_zone = forms.ChoiceField(label=_("Time zone"), choices=_zones, initial=planning.DEFAULT_ZONE)
     weekly = forms.BooleanField(label=_("Repeat every week"), required=False)
-    format = _pills(
+    format = _radio_field(
         pgettext_lazy("tournament", "Format"),
         Tournament.FormatName.choices,
         _("Swiss: everybody plays every round. Knockout: a cut after each. Duplicate: the same deals at every table."),
     )
-    rounds = _number(_("Rounds"), MAX_ROUNDS, default=DEFAULT_ROUNDS)
-    hands_per_round = _number(_("Hands in a round"), MAX_HANDS, default=_("One per seat"))
-    max_players = _number(_("Most players"), MAX_PLAYERS, default=_("No limit"))
+    rounds = _number_field(_("Rounds"), MAX_ROUNDS, default=DEFAULT_ROUNDS)
+    hands_per_round = _number_field(_("Hands in a round"), MAX_HANDS, default=_("One per seat"))
+    max_players = _number_field(_("Most players"), MAX_PLAYERS, default=_("No limit"))
 
-    clock = _number(_("Seconds for a turn"), MAX_CLOCK, default=DEFAULT_CLOCK)
-    break_seconds = _number(_("Seconds between rounds"), MAX_BREAK, least=0, default=DEFAULT_BREAK)
-    min_players = _number(_("Fewest players, or it is cancelled"), MAX_PLAYERS, default=_("One table"))
+    clock = _number_field(_("Seconds for a turn"), MAX_CLOCK, default=DEFAULT_CLOCK)
+    break_seconds = _number_field(_("Seconds between rounds"), MAX_BREAK, least=0, default=DEFAULT_BREAK)
+    min_players = _number_field(_("Fewest players, or it is cancelled"), MAX_PLAYERS, default=_("One table"))
     spares = forms.TypedChoiceField(
         label=_("Spare players"),
         choices=[("", _("As suits the format")), *Tournament.Spares.choices],
@@ -95,7 +95,7 @@ class PlanForm(forms.Form):
         ),
         widget=forms.RadioSelect,
     )
-    opponents = _pills(_("Opponents"), Tournament.Opponents.choices, _("Bots only in a duplicate tournament."))
+    opponents = _radio_field(_("Opponents"), Tournament.Opponents.choices, _("Bots only in a duplicate tournament."))
 
     @property
     def advanced_fields(self) -> list[forms.BoundField]:
@@ -122,6 +122,6 @@ class EditForm(ChangesOnly, PlanForm):
             del self.fields["this_week_only"]
 
     def plan_changes(self) -> dict[str, Any]:
-        """Only what was touched, named as in `Plan`. An emptied field goes back to its default."""
+        """Returns only the changed fields, named as in `Plan`. An emptied field returns to its default."""
         chosen = {**self.cleaned_data, **vars(self.plan({}, {}))}
         return {name: chosen[name] for name in self.changes}

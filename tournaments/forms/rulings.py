@@ -1,4 +1,4 @@
-"""A form for each thing that an organiser may do. Each ends with a reason, which the players will read."""
+"""A form for each of an organiser's rulings. Each ends with a reason, which the players will read."""
 
 from collections.abc import Iterable
 from typing import Any, ClassVar, Final
@@ -27,9 +27,11 @@ _BOT: Final = "bot"
 
 
 class RulingForm(forms.Form):
+    """To add a ruling: write its service, subclass this form, and list it in `FORMS` and in the desk's view."""
+
     title: ClassVar[StrOrPromise]
     effect: ClassVar[StrOrPromise]
-    already_done: ClassVar[str] = ""  # the code with which a repeat is refused
+    repeat_code: ClassVar[str] = ""  # the error code with which the service refuses a repeat
 
     reason = forms.CharField(
         label=_("Reason"),
@@ -41,27 +43,29 @@ class RulingForm(forms.Form):
     def __init__(self, tournament: Tournament, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.tournament = tournament
-        self.fields = {**self.questions(), **self.fields}
+        self.fields = {**self.extra_fields(), **self.fields}
 
-    def questions(self) -> dict[str, forms.Field]:
-        """The fields before the reason."""
+    def extra_fields(self) -> dict[str, forms.Field]:
+        """Returns the fields that come before the reason."""
         return {}
 
-    def carry_out(self, by: User) -> None:
-        """Asking for what has just been done is a success: the first answer may have been lost."""
+    def submit(self, by: User) -> None:
+        """Makes the ruling. A repeat counts as a success, because the first response may have been lost."""
         try:
-            self.rule(by)
+            self.call_service(by)
         except Conflict as conflict:
-            if conflict.code != self.already_done:
+            if conflict.code != self.repeat_code:
                 raise
 
-    def rule(self, by: User) -> None:
+    def call_service(self, by: User) -> None:
         raise NotImplementedError
 
-    def _one_of(self, people: Iterable[User]) -> forms.Field:
-        return forms.TypedChoiceField(label=_("Which player"), choices=[_CHOOSE, *self._named(people)], coerce=_user)
+    def _player_field(self, people: Iterable[User]) -> forms.Field:
+        return forms.TypedChoiceField(
+            label=_("Which player"), choices=[_CHOOSE, *self._player_choices(people)], coerce=_user
+        )
 
-    def _named(self, people: Iterable[User]) -> list[tuple[str, str]]:
+    def _player_choices(self, people: Iterable[User]) -> list[tuple[str, str]]:
         users = sorted(people, key=lambda user: user.pk)
         names = lists.names_of(self.tournament, users, for_staff=True)
         return [(str(user.pk), names[user.pk]) for user in users]
@@ -75,46 +79,46 @@ class RulingForm(forms.Form):
     def _entrants(self, **conditions: object) -> QuerySet[User]:
         return User.objects.filter(pk__in=self.tournament.entries.filter(**conditions).values("user"))
 
-    def _tables(self, **conditions: object) -> list[tuple[str, str]]:
+    def _table_choices(self, **conditions: object) -> list[tuple[str, str]]:
         tables = RoundTable.objects.filter(round__tournament=self.tournament, **conditions).select_related("round")
         latest_first = tables.order_by("-round__number", "number")
         return [(table.table_id, wording.table_name(table.round.number, table.number)) for table in latest_first]
 
 
-class Start(RulingForm):
+class StartForm(RulingForm):
     title = _("Start now")
     effect = _("The first round begins at once, with those who have checked in.")
-    already_done = "already_started"
+    repeat_code = "already_started"
 
-    def rule(self, by: User) -> None:
+    def call_service(self, by: User) -> None:
         rulings.start_now(self.tournament.id, by, **self.cleaned_data)
 
 
-class Pause(RulingForm):
+class PauseForm(RulingForm):
     title = pgettext_lazy("ruling", "Pause")
     effect = _("Every clock stops, and the next round waits.")
-    already_done = "already_paused"
+    repeat_code = "already_paused"
 
-    def rule(self, by: User) -> None:
+    def call_service(self, by: User) -> None:
         rulings.pause(self.tournament.id, by, **self.cleaned_data)
 
 
-class Resume(RulingForm):
+class ResumeForm(RulingForm):
     title = pgettext_lazy("ruling", "Resume")
     effect = _("Play goes on, and each open turn gets its full time again.")
-    already_done = "not_paused"
+    repeat_code = "not_paused"
 
-    def rule(self, by: User) -> None:
+    def call_service(self, by: User) -> None:
         rulings.resume(self.tournament.id, by, **self.cleaned_data)
 
 
-class AddTime(RulingForm):
+class AddTimeForm(RulingForm):
     title = _("Add time")
     effect = _("It goes to the turn being played. Before the start or between rounds, it makes the wait longer.")
 
-    def questions(self) -> dict[str, forms.Field]:
+    def extra_fields(self) -> dict[str, forms.Field]:
         lengths = [(60 * minutes, gettext("%(minutes)d min") % {"minutes": minutes}) for minutes in (1, 2, 5, 10)]
-        tables = [("", gettext("Everybody")), *self._tables(table__finished_at=None)]
+        tables = [("", gettext("Everybody")), *self._table_choices(table__finished_at=None)]
         return {
             "table_id": forms.ChoiceField(label=_("For whom"), choices=tables, required=False),
             "seconds": forms.TypedChoiceField(
@@ -122,15 +126,15 @@ class AddTime(RulingForm):
             ),
         }
 
-    def rule(self, by: User) -> None:
+    def call_service(self, by: User) -> None:
         rulings.add_time(self.tournament.id, by, **self.cleaned_data)
 
 
-class Substitute(RulingForm):
+class SubstituteForm(RulingForm):
     title = _("Substitute")
     effect = _("The newcomer takes over the seat and the hand in play. Whoever sat there is withdrawn.")
 
-    def questions(self) -> dict[str, forms.Field]:
+    def extra_fields(self) -> dict[str, forms.Field]:
         latest = self.tournament.round_number
         playing = Seat.objects.filter(table__in=rounds.still_playing(self.tournament))
         taken = list(
@@ -146,13 +150,13 @@ class Substitute(RulingForm):
         seated = Placement.objects.filter(
             round__tournament=self.tournament, round__number=latest, table__table__seats__user=F("user")
         )
-        free = self._named(self._candidates().exclude(pk__in=seated.values("user")))
+        free = self._player_choices(self._candidates().exclude(pk__in=seated.values("user")))
         return {
             "seat": forms.ChoiceField(label=_("Who leaves"), choices=[_CHOOSE, *seats]),
             "user": forms.ChoiceField(label=_("Who takes over"), choices=[_CHOOSE, (_BOT, _("A bot")), *free]),
         }
 
-    def rule(self, by: User) -> None:
+    def call_service(self, by: User) -> None:
         chosen = self.cleaned_data
         table_id, seat = chosen["seat"].split(":")
         user = None if chosen["user"] == _BOT else _user(chosen["user"])
@@ -161,44 +165,44 @@ class Substitute(RulingForm):
         )
 
 
-class VoidHand(RulingForm):
+class VoidHandForm(RulingForm):
     title = _("Void a hand")
     effect = _("It is not played again, and scores 0, or the average in a duplicate tournament. This cannot be undone.")
-    already_done = "already_voided"
+    repeat_code = "already_voided"
 
-    def questions(self) -> dict[str, forms.Field]:
+    def extra_fields(self) -> dict[str, forms.Field]:
         return {
-            "table_id": forms.ChoiceField(label=_("At which table"), choices=[_CHOOSE, *self._tables()]),
+            "table_id": forms.ChoiceField(label=_("At which table"), choices=[_CHOOSE, *self._table_choices()]),
             "hand_number": forms.IntegerField(label=_("Which hand"), min_value=1),
         }
 
-    def rule(self, by: User) -> None:
+    def call_service(self, by: User) -> None:
         rulings.void_hand(self.tournament.id, by, **self.cleaned_data)
 
 
-class CorrectScore(RulingForm):
+class CorrectScoreForm(RulingForm):
     title = _("Correct a score")
     effect = _("Seatings and cuts that have been made stay as they are.")
 
-    def questions(self) -> dict[str, forms.Field]:
+    def extra_fields(self) -> dict[str, forms.Field]:
         return {
-            "user": self._one_of(self._entrants(ranked=True)),
+            "user": self._player_field(self._entrants(ranked=True)),
             "amount": forms.IntegerField(label=_("Points to add"), help_text=_("A minus sign takes points away.")),
         }
 
-    def rule(self, by: User) -> None:
+    def call_service(self, by: User) -> None:
         rulings.correct_score(self.tournament.id, by, **self.cleaned_data)
 
 
-class CheckIn(RulingForm):
+class CheckInForm(RulingForm):
     title = _("Check players in")
     effect = _("After the start, they play from the next round on.")
 
-    def questions(self) -> dict[str, forms.Field]:
-        # With those already in as choices too, somebody who checks in meanwhile does not spoil the form.
+    def extra_fields(self) -> dict[str, forms.Field]:
+        # On submit, also accept those who are checked in: somebody may have checked in since the form was opened.
         everybody = self._candidates()
         missing = everybody.exclude(pk__in=self._entrants(status=Entry.Status.CHECKED_IN))
-        choices = self._named(everybody if self.is_bound else missing)
+        choices = self._player_choices(everybody if self.is_bound else missing)
         return {
             "users": forms.MultipleChoiceField(
                 label=_("Who is here"), choices=choices, widget=forms.CheckboxSelectMultiple
@@ -206,51 +210,51 @@ class CheckIn(RulingForm):
         }
 
     @transaction.atomic
-    def rule(self, by: User) -> None:
+    def call_service(self, by: User) -> None:
         for user in User.objects.filter(pk__in=self.cleaned_data["users"]).order_by("pk"):
             rulings.check_in(self.tournament.id, by, user=user, reason=self.cleaned_data["reason"])
 
 
-class Withdraw(RulingForm):
+class WithdrawForm(RulingForm):
     title = _("Withdraw a player")
     effect = _(
         "Their score stands, and their seat is auto-played to the end of the round. Only an organiser can undo it."
     )
 
-    def questions(self) -> dict[str, forms.Field]:
-        # With those already out as choices too, a second request is not taken for a wrong choice.
+    def extra_fields(self) -> dict[str, forms.Field]:
+        # On submit, also accept those who are withdrawn, so that a repeated request is not an invalid choice.
         still_in = self._entrants(status__in=[*WITH_A_PLACE, Entry.Status.WAITING, Entry.Status.DROPPED])
-        return {"user": self._one_of(self._entrants() if self.is_bound else still_in)}
+        return {"user": self._player_field(self._entrants() if self.is_bound else still_in)}
 
-    def rule(self, by: User) -> None:
+    def call_service(self, by: User) -> None:
         rulings.withdraw(self.tournament.id, by, **self.cleaned_data)
 
 
-class Cancel(RulingForm):
+class CancelForm(RulingForm):
     title = _("Cancel the tournament")
     effect = _("Every table closes. This cannot be undone.")
 
-    def questions(self) -> dict[str, forms.Field]:
+    def extra_fields(self) -> dict[str, forms.Field]:
         if self.tournament.weekly and self.tournament.status == Tournament.Status.SCHEDULED:
             return {"end_series": forms.BooleanField(label=_("Cancel the following weeks too"), required=False)}
         return {}
 
-    def rule(self, by: User) -> None:
+    def call_service(self, by: User) -> None:
         if self.tournament.status != Tournament.Status.CANCELLED:
             rulings.cancel(self.tournament.id, by, **self.cleaned_data)
 
 
 FORMS: Final[dict[str, type[RulingForm]]] = {
-    "start": Start,
-    "pause": Pause,
-    "resume": Resume,
-    "add-time": AddTime,
-    "substitute": Substitute,
-    "void-hand": VoidHand,
-    "correct-score": CorrectScore,
-    "check-in": CheckIn,
-    "withdraw": Withdraw,
-    "cancel": Cancel,
+    "start": StartForm,
+    "pause": PauseForm,
+    "resume": ResumeForm,
+    "add-time": AddTimeForm,
+    "substitute": SubstituteForm,
+    "void-hand": VoidHandForm,
+    "correct-score": CorrectScoreForm,
+    "check-in": CheckInForm,
+    "withdraw": WithdrawForm,
+    "cancel": CancelForm,
 }
 
 

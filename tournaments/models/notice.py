@@ -1,3 +1,5 @@
+"""The tournament's log."""
+
 from typing import Final
 
 from django.conf import settings
@@ -11,10 +13,10 @@ MAX_REASON: Final = 200
 
 
 class Notice(models.Model):
-    """A line of the log that players see. Corrections are kept nowhere else, so none can go unlogged."""
+    """One line of the log that players see. A score correction is stored only here, so it is always logged."""
 
     class Kind(models.TextChoices):
-        # By an organiser, with a reason.
+        # Rulings: an organiser makes them, with a reason.
         STARTED = "started"
         PAUSED = "paused"
         RESUMED = "resumed"
@@ -25,10 +27,10 @@ class Notice(models.Model):
         CHECKED_IN = "checked_in"
         WITHDRAWN = "withdrawn"
         CANCELLED = "cancelled"
-        # By an organiser, before the start.
+        # An organiser changed the settings before the start.
         EDITED = "edited"
         MOVED = "moved"
-        # By the server.
+        # The server writes these. "Field" means all the players.
         TOO_FEW_CAME = "too_few_came"
         TOO_FEW_REMAIN = "too_few_remain"
         DROPPED = "dropped"
@@ -47,7 +49,7 @@ class Notice(models.Model):
     substitute = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     table = models.ForeignKey(RoundTable, models.CASCADE, null=True, related_name="+")
     hand_number = models.PositiveSmallIntegerField(null=True)
-    amount = models.IntegerField(null=True)  # seconds, points or players, by kind
+    amount = models.IntegerField(null=True)  # seconds, points or a number of players, depending on `kind`
 
     def __str__(self) -> str:
         return f"{self.tournament_id}: {self.kind}"

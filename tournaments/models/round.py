@@ -1,3 +1,5 @@
+"""A round, its tables, and who sat where."""
+
 from django.conf import settings
 from django.db import models
 from django.db.models import Q
@@ -11,7 +13,7 @@ class Round(models.Model):
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="rounds", db_index=False)
     number = models.PositiveSmallIntegerField()  # from 1
     stake = models.PositiveSmallIntegerField()
-    deals_released = models.PositiveSmallIntegerField(default=0)  # where the tables share their deals
+    deals_released = models.PositiveSmallIntegerField(default=0)  # only in a duplicate tournament
     started_at = models.DateTimeField(default=timezone.now)
     finished_at = models.DateTimeField(null=True)
 
@@ -24,8 +26,10 @@ class Round(models.Model):
 
 
 class RoundTable(models.Model):
+    """Links a table to its round, and gives it its number there."""
+
     round = models.ForeignKey(Round, models.CASCADE, related_name="tables", db_index=False)
-    number = models.PositiveSmallIntegerField()  # from 1, the leaders' table
+    number = models.PositiveSmallIntegerField()  # from 1; the leaders sit at table 1
     table = models.OneToOneField(Table, models.PROTECT, related_name="round_table")
 
     class Meta:
@@ -37,7 +41,7 @@ class RoundTable(models.Model):
 
 
 class Placement(models.Model):
-    """The one seat that a person has had in a round, or their bye. It stays when a substitute takes over."""
+    """A player's seat in one round, or their bye. The row stays when a substitute takes the seat."""
 
     round = models.ForeignKey(Round, models.CASCADE, related_name="placements", db_index=False)
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")

@@ -1,3 +1,5 @@
+"""A tournament, and its players' entries."""
+
 import secrets
 from datetime import UTC, datetime, timedelta
 from typing import Final
@@ -28,8 +30,12 @@ def new_tournament_id() -> str:
     return get_random_string(12)
 
 
+def draw_lot() -> int:
+    return secrets.randbits(31)
+
+
 class Tournament(models.Model):
-    """One night's event. It and its rows are changed only inside `tournaments.services.schedule.locked`."""
+    """One tournament; a weekly series has one for each week. Change it only inside `services.schedule.locked`."""
 
     class Status(models.TextChoices):
         SCHEDULED = "scheduled", pgettext_lazy("tournament", "Not started")
@@ -51,7 +57,7 @@ class Tournament(models.Model):
         BOTS = "bots", pgettext_lazy("opponents", "Each against the same bots")
 
     id = models.CharField(primary_key=True, max_length=12, default=new_tournament_id, editable=False)
-    # null: the site's
+    # Null for a tournament of the whole site.
     club = models.ForeignKey(Club, models.CASCADE, null=True, related_name="tournaments", verbose_name=_("Club"))
     name = models.CharField(_("Tournament"), max_length=MAX_NAME)
     format = models.CharField(_("Format"), max_length=16, choices=FormatName)
@@ -66,7 +72,7 @@ class Tournament(models.Model):
     spares = models.CharField(max_length=16, choices=Spares)
     opponents = models.CharField(max_length=16, choices=Opponents)
     exhibition = models.BooleanField(default=False)  # every seat is auto-played, and nobody is dropped for it
-    # Set on events that began before byes and voided hands earned the average, so that their standings do not change.
+    # True if it began before byes and voided hands earned the average, so that its standings do not change.
     old_ranking = models.BooleanField(default=False)
     created_by = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+", verbose_name=_("Created by")
@@ -76,19 +82,19 @@ class Tournament(models.Model):
     starts_at = models.DateTimeField(_("Starts"))
     time_zone = models.CharField(max_length=64)
     weekly = models.BooleanField(_("Every week"), default=False)
-    # As planned, on the local clock. `starts_at` may be moved for one night, by an organiser or by summer time.
+    # The planned local date and time. An organiser, or summer time, may move `starts_at` for one week only.
     planned_date = models.DateField()
     planned_time = models.TimeField()
     previous = models.OneToOneField("self", models.SET_NULL, null=True, related_name="following")
 
     status = models.CharField(_("Status"), max_length=16, choices=Status, default=Status.SCHEDULED)
     paused = models.BooleanField(_("Paused"), default=False)
-    silent_since = models.DateTimeField(null=True)  # set while it has paused itself to wait for the players
+    silent_since = models.DateTimeField(null=True)  # set during an automatic pause for lost connections
     round_number = models.PositiveSmallIntegerField(default=0)  # of the latest round
     next_round_at = models.DateTimeField(null=True)  # set only during a break
     finished_at = models.DateTimeField(_("Ended"), null=True)
     version = models.PositiveIntegerField(default=0)
-    due_at = models.DateTimeField(null=True)  # when the sweeper should look
+    due_at = models.DateTimeField(null=True)  # when the sweep should next queue it
 
     class Meta:
         verbose_name = _("Tournament")
@@ -105,7 +111,7 @@ class Tournament(models.Model):
         return f"/tournaments/{self.id}/"
 
     @property
-    def system(self) -> Format:
+    def format_rules(self) -> Format:
         return (OLD_FORMATS if self.old_ranking else FORMATS)[self.format]
 
     @property
@@ -114,8 +120,8 @@ class Tournament(models.Model):
         return game.seats(rules)
 
     @property
-    def fewest_playable(self) -> int:
-        """How many people it takes to open a table."""
+    def min_players_to_play(self) -> int:
+        """The fewest people with whom a round can be played."""
         return 1 if self.spares == self.Spares.BOTS or self.opponents == self.Opponents.BOTS else self.table_size
 
     @property
@@ -124,9 +130,13 @@ class Tournament(models.Model):
 
     @property
     def check_in_opens_at(self) -> datetime:
-        """Putting the start off does not close a check-in that had opened."""
+        """Delaying the start does not close a check-in that has already opened."""
         planned = datetime.combine(self.planned_date, self.planned_time, self.zone).astimezone(UTC)
         return min(planned, self.starts_at) - CHECK_IN
+
+    @property
+    def is_check_in_open(self) -> bool:
+        return not self.is_over and timezone.now() >= self.check_in_opens_at
 
     @property
     def is_over(self) -> bool:
@@ -134,18 +144,14 @@ class Tournament(models.Model):
 
     @property
     def takes_entries(self) -> bool:
-        """Until the start, and afterwards while there is a round to come and no cut that would have been dodged."""
+        """Whether a new player may enter. After the start, that needs another round and a format without cuts."""
         if self.status == self.Status.RUNNING:
-            return self.round_number < self.round_count and self.system.survivors is None
+            return self.round_number < self.round_count and self.format_rules.survivors is None
         return self.status == self.Status.SCHEDULED
 
 
-def draw_lot() -> int:
-    return secrets.randbits(31)
-
-
 class Entry(models.Model):
-    """A person in a tournament. The row outlives a withdrawal, so that coming back resets nothing."""
+    """A player in a tournament. The row stays after a withdrawal, so that a returning player keeps their state."""
 
     class Status(models.TextChoices):
         REGISTERED = "registered", pgettext_lazy("entry", "Registered")
@@ -164,11 +170,11 @@ class Entry(models.Model):
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="tournament_entries")
     status = models.CharField(max_length=16, choices=Status)
     registered_at = models.DateTimeField(default=timezone.now)  # orders the waiting list
-    checked_in_at = models.DateTimeField(null=True)  # the latest time; someone on the waiting list may check in too
+    checked_in_at = models.DateTimeField(null=True)  # the latest check-in; also allowed on the waiting list
     withdrawn_by_organiser = models.BooleanField(default=False)  # then only an organiser can bring them back
-    lot = models.PositiveIntegerField(default=draw_lot)
-    ranked = models.BooleanField(default=False)  # from their first seat or bye
-    cut_after = models.PositiveSmallIntegerField(null=True)  # a round's number
+    lot = models.PositiveIntegerField(default=draw_lot)  # a random number, the last tie-break
+    ranked = models.BooleanField(default=False)  # true from their first seat or bye
+    cut_after = models.PositiveSmallIntegerField(null=True)  # the round after which they were eliminated
     # The tie-break that eliminated them, if one did. It is stored because the figures change in later rounds.
     cut_by = models.CharField(max_length=16, choices=TieBreak, blank=True)
 

@@ -1,1 +1,1 @@
-"""What a club plays outside one tournament: its tables, house rules and season table."""
+"""A club's play outside tournaments: its tables, its house rules and its season table."""

@@ -1,4 +1,4 @@
-"""A club's house rules, open tables and season table."""
+"""A club's house rules (its own defaults for each game), open tables and season table."""
 
 from bisect import bisect_left
 from collections.abc import Mapping
@@ -22,73 +22,71 @@ from tournaments.models import Notice
 Values = Mapping[str, object]
 
 
-# WAS: A club's own defaults for each game, kept in `Club.house_rules` with every option spelled out.
-
-
 def house_rules_of(club: Club | None, game: AnyGame) -> dict[str, Any]:
-    """`rules` and `options` in full. They are the game's own until the club changes them."""
+    """Returns the complete `rules` and `options`. They are the game's defaults until the club changes them."""
     return complete_house_rules(game, **(club.house_rules.get(game.name, {}) if club else {}))
 
 
 def game_for_tables(club: Club, game: AnyGame) -> AnyGame:
-    """The game as a rules form should offer it: house rules, where there are any, take the place of its presets."""
+    """Returns the game for a table's rules form. If the club has house rules, they replace the game's presets."""
     return with_defaults(game, **house_rules_of(club, game)) if game.name in club.house_rules else game
 
 
 def game_for_tournaments(club: Club | None, game: AnyGame) -> AnyGame:
-    """Likewise, with the game's defaults for tournaments wherever the club has changed nothing."""
+    """Returns the game for a tournament's rules form: the tournament defaults, with the club's changes applied."""
     plain, house = house_rules_of(None, game), house_rules_of(club, game)
     changed = {name: value for name, value in house["rules"].items() if value != plain["rules"][name]}
     return with_defaults(game, {**game.tournament_rules, **changed}, house["options"])
 
 
 def with_defaults(game: AnyGame, rules: Values, options: Values) -> AnyGame:
+    """Returns a copy of the game whose only preset is these rules and options."""
     return replace(game, presets={"house": Preset(rules, options)})
 
 
 def complete_house_rules(game: AnyGame, rules: Values | None = None, options: Values | None = None) -> dict[str, Any]:
+    """Validates the rules and options, and fills in every missing one with its default."""
     with in_words():
         _game, decoded = decode_rules({**(rules or {}), "game": game.name})
         return {"rules": encode(decoded), "options": encode(decode_options(game, dict(options or {})))}
 
 
-# WAS: A club's members-only tables.
-
-
 def open_tables(club: Club) -> QuerySet[Table]:
-    """Those that wait or play, newest first. A tournament lists its own."""
+    """Returns the club's unfinished tables, newest first, except those of tournaments."""
     unfinished = club.tables.filter(finished_at=None, round_table=None)
     return unfinished.prefetch_related("seats__user").order_by("-created_at")
 
 
-# WAS: A club's table of points, added up from the ledger.
-
-
 @dataclass(frozen=True, kw_only=True)
 class SeasonLine:
-    rank: int  # equal points share one
+    rank: int  # players with equal points have the same rank
     user: User
-    name: str  # namesakes have a mark
+    name: str  # it has a mark if two members share it
     points: int
     hands: int
     wins: int
 
 
 def season_table(club: Club) -> list[SeasonLine]:
-    """The members who have played, best first. A shared deal counts once released: a total would give it away."""
+    """Sums the ledger for each member who has played, best first.
+
+    A duplicate deal counts only once it is released, because a total would reveal its result.
+    """
     entries = LedgerEntry.objects.filter(hand__table__club=club, hand__released=True)
     corrections = Notice.objects.filter(tournament__club=club, kind=Notice.Kind.SCORE_CORRECTED)
-    in_match_points = [name for name, system in FORMATS.items() if system.shares_deals]
+    in_match_points = [name for name, format_rules in FORMATS.items() if format_rules.shares_deals]
     corrections = corrections.exclude(tournament__format__in=in_match_points)
     if club.season_start:
-        # By the date of play, so that a late ruling stays in the season of what it corrects.
+        # Filter by the date of play, so that a late ruling stays in the season that it corrects.
         start = datetime.combine(club.season_start, time.min, timezone.get_default_timezone())
         entries = entries.filter(hand__ended_at__gte=start)
         corrections = corrections.filter(tournament__starts_at__gte=start)
 
-    stands = Q(hand__voided=False)
+    not_voided = Q(hand__voided=False)
     totals = entries.values_list("user").annotate(
-        points=Sum("amount"), hands=Count("pk", filter=stands), wins=Count("pk", filter=stands & Q(amount__gt=0))
+        points=Sum("amount"),
+        hands=Count("pk", filter=not_voided),
+        wins=Count("pk", filter=not_voided & Q(amount__gt=0)),
     )
     points = dict(corrections.values_list("player").annotate(Sum("amount")))
     hands, wins = {}, {}
@@ -97,10 +95,10 @@ def season_table(club: Club) -> list[SeasonLine]:
 
     players = sorted((user for user in members_of(club) if user.pk in points), key=lambda user: -points[user.pk])
     names = tell_apart(players, club, for_staff=False)
-    ladder = [-points[user.pk] for user in players]
+    sort_keys = [-points[user.pk] for user in players]
     return [
         SeasonLine(
-            rank=bisect_left(ladder, -points[user.pk]) + 1,
+            rank=bisect_left(sort_keys, -points[user.pk]) + 1,
             user=user,
             name=names[user.pk],
             points=points[user.pk],

@@ -11,12 +11,11 @@ from engine.game import AnyGame
 from tables.live.change import in_words
 from tables.live.table import LiveTable
 from tables.services import rooms
-from tournaments.seasons import selectors
-from tournaments.seasons.selectors import Values, complete_house_rules
+from tournaments.seasons.selectors import Values, complete_house_rules, house_rules_of
 
 
 def change_house_rules(club: Club, by: User, game: AnyGame, *, rules: Values, options: Values) -> None:
-    """What is not named goes back to the game's default. Tables and tournaments that exist keep their rules."""
+    """Replaces a game's house rules. Omitted ones return to the default. Existing tables do not change."""
     with locked(club) as current:
         require_staff(club, by)
         club.house_rules = {**current.house_rules, game.name: complete_house_rules(game, rules, options)}
@@ -24,9 +23,9 @@ def change_house_rules(club: Club, by: User, game: AnyGame, *, rules: Values, op
 
 
 def open_table(club: Club, host: User, terms: rooms.Terms, *, bots: int = 0) -> LiveTable:
-    """The house rules fill in what `terms` leaves out, unless it names a preset."""
+    """Opens a members' table. The house rules fill in what `terms` leaves out, unless it names a preset."""
     if terms.preset is None:
         with in_words():
-            house = selectors.house_rules_of(club, game_named(terms.rules.get("game")))
+            house = house_rules_of(club, game_named(terms.rules.get("game")))
         terms = replace(terms, rules={**house["rules"], **terms.rules}, options={**house["options"], **terms.options})
     return rooms.open_room(host, replace(terms, club_id=club.pk), bots=bots)

@@ -1,4 +1,4 @@
-"""The pages of a club that need to know the games."""
+"""A club's pages about play. They are here because `accounts` must not import the games."""
 
 from typing import Any
 
@@ -32,7 +32,7 @@ class HouseRulesPage(StaffPage):
 
     def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         game = game_or_404(request.GET.get("game"))
-        has_new_preset = request.POST.get("preset") != request.POST.get("initial-preset")  # which replaces everything
+        has_new_preset = request.POST.get("preset") != request.POST.get("initial-preset")  # it replaces every rule
         with locked(self.club) as current:
             form = ChangeRulesForm(game if has_new_preset else selectors.game_for_tables(current, game), request.POST)
             if form.is_valid():

@@ -1,1 +1,1 @@
-"""Reading tournaments."""
+"""Queries about tournaments. Nothing here writes."""

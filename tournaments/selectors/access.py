@@ -1,4 +1,4 @@
-"""Who may see a tournament and who may run it. A `user` here may be a stranger."""
+"""Permissions: who may see a tournament, and who may run it. A `user` here may be an anonymous visitor."""
 
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
@@ -12,7 +12,7 @@ from tournaments.models import Tournament
 
 
 def find(tournament_id: str) -> Tournament:
-    # PostgreSQL would raise on a NUL.
+    # Check the id first: PostgreSQL raises an error on a NUL character.
     found = Tournament.objects.filter(id=tournament_id).first() if tournament_id.isalnum() else None
     if found is None:
         raise Missing("no_such_tournament", _("There is no such tournament."))
@@ -20,7 +20,7 @@ def find(tournament_id: str) -> Tournament:
 
 
 def find_for(tournament_id: str, user: Visitor) -> Tournament:
-    """The site's tournaments are open to all, and a club's to its members."""
+    """Returns the tournament if the user may see it. A club's tournaments are only for its members."""
     tournament = find(tournament_id)
     require_admitted(tournament, user)
     return tournament
@@ -40,7 +40,7 @@ def is_organiser(tournament: Tournament, user: Visitor) -> bool:
 
 
 def require_organiser(club: Club | None, user: Visitor) -> None:
-    """Of a club's tournaments, or with None of the site's."""
+    """Requires that the user may run this club's tournaments, or the site's if `club` is None."""
     if club:
         require_staff(club, user)
     elif not (user and user.is_staff):
@@ -48,7 +48,7 @@ def require_organiser(club: Club | None, user: Visitor) -> None:
 
 
 def require_candidate(tournament: Tournament, player: User) -> None:
-    """A step of a change, for somebody whom an organiser names."""
+    """Checks a player whom an organiser wants to check in or seat. Call it inside `locked`."""
     if not lock_account(player.pk).is_active:
         raise InvalidField("user", "player_barred", _("That player is suspended or banned."))
     if tournament.club_id and not is_member(tournament.club_id, player):

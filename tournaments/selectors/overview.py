@@ -1,4 +1,4 @@
-"""The organiser's one screen. It is built field by field, and holds neither a card nor a score."""
+"""The progress of each table, for the organiser's desk. It is built field by field, and has no card and no score."""
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -22,7 +22,7 @@ _OFFLINE_AFTER: Final = timedelta(seconds=30)
 class SeatProgress:
     number: int
     name: str
-    user: str | None  # an id; None is a bot
+    user: str | None  # a user's id, or None for a bot
     to_act: bool
     slow: bool  # has used half the clock on this turn, or let the last one run out
     offline: bool
@@ -39,7 +39,7 @@ class TableProgress:
     hands_played: int
     hands: int
     behind: bool  # most tables have played more hands
-    damaged: bool  # its hand does not replay, and must be voided
+    damaged: bool  # its stored hand cannot be replayed, and must be voided
     deadline: datetime | None
     seats: list[SeatProgress]
 
@@ -50,14 +50,14 @@ def overview_of(tournament: Tournament, organiser: User) -> list[TableProgress]:
 
 
 def tables_of(tournament: Tournament) -> list[TableProgress]:
-    """The tables of the latest round, in order. Nobody is flagged at a table that has finished."""
+    """Returns the latest round's tables, in order. Nobody is flagged as slow or offline at a finished table."""
     latest = RoundTable.objects.filter(round__tournament=tournament, round__number=tournament.round_number)
-    tables = {number: _even_if_damaged(table_id) for number, table_id in latest.values_list("number", "table")}
-    usual = median_low([live.table.hands_played for live in tables.values()] or [0])
-    return [_table(number, live, usual) for number, live in tables.items()]
+    tables = {number: _load_even_if_damaged(table_id) for number, table_id in latest.values_list("number", "table")}
+    median_hands = median_low([live.table.hands_played for live in tables.values()] or [0])
+    return [_table(number, live, median_hands) for number, live in tables.items()]
 
 
-def _even_if_damaged(table_id: str) -> LiveTable:
+def _load_even_if_damaged(table_id: str) -> LiveTable:
     try:
         return current(table_id)
     except Damaged as damage:
@@ -66,7 +66,7 @@ def _even_if_damaged(table_id: str) -> LiveTable:
         return damage.rest
 
 
-def _table(number: int, live: LiveTable, usual: int) -> TableProgress:
+def _table(number: int, live: LiveTable, median_hands: int) -> TableProgress:
     table = live.table
     return TableProgress(
         id=table.id,
@@ -76,7 +76,7 @@ def _table(number: int, live: LiveTable, usual: int) -> TableProgress:
         hand_number=live.hand.number if live.hand else 0,
         hands_played=table.hands_played,
         hands=table.hand_count,
-        behind=table.hands_played < usual,
+        behind=table.hands_played < median_hands,
         damaged=live.state is None and not (live.hand and live.hand.voided),
         deadline=table.deadline,
         seats=[_seat(live, seat) for seat in live.seats],
@@ -85,14 +85,14 @@ def _table(number: int, live: LiveTable, usual: int) -> TableProgress:
 
 def _seat(live: LiveTable, seat: Seat) -> SeatProgress:
     table, now = live.table, timezone.now()
-    needed, to_act = seat.user_id is not None and table.finished_at is None, seat in live.to_act
-    dawdling = to_act and not table.paused and now - table.waiting_since > timedelta(seconds=table.clock / 2)
+    is_playing, to_act = seat.user_id is not None and table.finished_at is None, seat in live.to_act
+    past_half_clock = to_act and not table.paused and now - table.waiting_since > timedelta(seconds=table.clock / 2)
     return SeatProgress(
         number=seat.number,
         name=name_of(seat),
         user=seat.occupant["user"],
         to_act=to_act,
-        slow=needed and not seat.auto_play and (dawdling or seat.time_outs > 0),
-        offline=needed and now - presence.last_seen(seat) > _OFFLINE_AFTER,
-        auto_play=needed and seat.auto_play,
+        slow=is_playing and not seat.auto_play and (past_half_clock or seat.time_outs > 0),
+        offline=is_playing and now - presence.last_seen(seat) > _OFFLINE_AFTER,
+        auto_play=is_playing and seat.auto_play,
     )

@@ -1,4 +1,4 @@
-"""The standings, recounted from the hands themselves in the same few queries whatever the size of the field."""
+"""The standings and their columns. They are computed from the hands, in a constant number of queries."""
 
 import threading
 from collections import defaultdict
@@ -18,7 +18,7 @@ from tournaments.formats.scoring import Result, Score
 from tournaments.formats.standings import Entrant, Standing, rank
 from tournaments.models import Entry, Notice, Placement, Tournament
 
-_KEPT_SECONDS: Final = 10  # only a changed name has to wait this long
+_CACHE_SECONDS: Final = 10  # any change except a player's new name also changes the cache key
 _GONE: Final = (Entry.Status.WITHDRAWN, Entry.Status.DROPPED)
 
 
@@ -27,43 +27,59 @@ _SCORE: Final = pgettext_lazy("standings", "Score")
 
 @dataclass(frozen=True)
 class Line:
+    """One player's row in the standings."""
+
     entry: Entry  # with its user loaded
     standing: Standing
-    name: str  # for everybody to read; namesakes have a mark
-    round_reached: int  # where there are cuts
+    name: str  # the name to show; it has a mark if two players share it
+    round_reached: int  # only meaningful in a knockout
 
 
 @dataclass(frozen=True)
 class Standings:
-    """Shared between requests, so never modified."""
+    """Requests share one cached copy, so never modify it."""
 
-    lines: list[Line]  # best first; everybody who has had a seat or a bye
-    final: bool  # never while a table plays
+    lines: list[Line]  # best first; includes everybody who has had a seat or a bye
+    final: bool  # true once the tournament has finished
 
 
-_cache: TTLCache[tuple[str, int, int | None], Standings] = TTLCache(maxsize=64, ttl=_KEPT_SECONDS)
+@dataclass(frozen=True)
+class Column:
+    """One figure that decides the ranking. Every page and export of standings takes its columns from `columns_of`."""
+
+    measure: str
+    label: StrOrPromise
+    value: Callable[[Line], Score]
+    is_points: bool = False  # hand points can be won or lost, so they are shown with a sign
+
+    def text(self, line: Line) -> str:
+        return format_score(self.value(line), signed=self.is_points)
+
+
+_cache: TTLCache[tuple[str, int, int | None], Standings] = TTLCache(maxsize=64, ttl=_CACHE_SECONDS)
 _cache_lock = threading.Lock()
 
 
 def standings_of(tournament: Tournament) -> Standings:
-    """Up to date, and one query unless something has changed. A shared deal counts only once it is released."""
+    """Returns the current standings, in one query if they are cached. A duplicate deal counts once it is released."""
     stored = Tournament.objects.annotate(played=Sum("rounds__tables__table__hands_played")).get(id=tournament.id)
     key = (stored.id, stored.version, stored.played)
     with _cache_lock:
         standings = _cache.get(key)
     if standings is None:
-        standings = Standings(recount(stored), final=stored.status == Tournament.Status.FINISHED)
+        standings = Standings(compute_lines(stored), final=stored.status == Tournament.Status.FINISHED)
         with _cache_lock:
             _cache[key] = standings
     return standings
 
 
-def recount(tournament: Tournament) -> list[Line]:
+def compute_lines(tournament: Tournament) -> list[Line]:
+    """Computes the standings without the cache."""
     entries = {entry.user_id: entry for entry in tournament.entries.filter(ranked=True).select_related("user")}
     results = results_of(tournament)
-    ranked = rank(tournament.system, _entrants(tournament, entries, results), results)
+    ranked = rank(tournament.format_rules, _entrants(tournament, entries, results), results)
     names = tell_apart((entry.user for entry in entries.values()), tournament.club, for_staff=False)
-    # Those who have passed the latest cut have reached the next round, even before it opens.
+    # Players who passed the latest cut have reached the next round, even before it opens.
     furthest = max([tournament.round_number, *(entry.cut_after + 1 for entry in entries.values() if entry.cut_after)])
     return [
         Line(entry := entries[standing.player], standing, names[standing.player], entry.cut_after or furthest)
@@ -72,11 +88,74 @@ def recount(tournament: Tournament) -> list[Line]:
 
 
 def results_of(tournament: Tournament) -> list[Result]:
-    """Every seat's share of every hand that counts, those of bots and stand-ins too."""
+    """Returns each seat's result in every hand that counts, including those of bots and stand-ins."""
     results = list(_hands_played(tournament))
-    if tournament.system.shares_deals and not tournament.old_ranking:
+    if tournament.format_rules.shares_deals and not tournament.old_ranking:
         results += _hands_never_dealt(tournament, {(result.round, result.hand) for result in results})
     return sorted(results, key=lambda result: (result.round, result.table, result.hand, result.seat))
+
+
+def columns_of(tournament: Tournament) -> list[Column]:
+    """Returns the format's columns, in tie-break order."""
+    in_points = not tournament.format_rules.shares_deals
+    columns = [
+        Column("survival", gettext_lazy("Round reached"), lambda line: line.round_reached),
+        Column("score", _SCORE, lambda line: line.standing.score, is_points=in_points),
+        Column("points", gettext_lazy("Hand points"), lambda line: line.standing.points, is_points=True),
+        Column("wins", gettext_lazy("Hands won"), lambda line: line.standing.wins),
+        Column("opponents", gettext_lazy("Table-mates’ scores"), lambda line: line.standing.opponents, is_points=True),
+    ]
+    by_measure = {column.measure: column for column in columns}
+    return [by_measure[measure] for measure in tournament.format_rules.figures]
+
+
+def format_score(score: Score, *, signed: bool) -> str:
+    """Formats a score with at most two decimals."""
+    digits = f"{abs(float(score)):.2f}".rstrip("0").rstrip(".")
+    if score < 0:
+        return f"−{digits}"
+    return f"+{digits}" if signed and score else digits
+
+
+def remarks_on(line: Line) -> list[str]:
+    """Returns the tags that are shown beside a player's name, such as "Bye" or "Withdrawn"."""
+    standing, remarks = line.standing, []
+    if line.entry.status != Entry.Status.CHECKED_IN:
+        remarks.append(line.entry.get_status_display())
+    if line.entry.cut_by:
+        remarks.append(line.entry.get_cut_by_display())
+    if not standing.played:
+        remarks.append(_("Did not play"))
+    if standing.byes:
+        remarks.append(pgettext("standings", "Bye") + (f" ×{len(standing.byes)}" if len(standing.byes) > 1 else ""))
+    if standing.lot_place:
+        remarks.append(_("By lot"))
+    return remarks
+
+
+def explanation(tournament: Tournament, lines: list[Line]) -> str:
+    """Returns a paragraph that explains how these lines are ranked."""
+    order = " › ".join(str(column.label) for column in columns_of(tournament))
+    sentences = [
+        _("Ranked by: %(order)s. Higher is better, and each breaks a tie in the one before.") % {"order": order}
+    ]
+    if tournament.format_rules.shares_deals:
+        sentences.append(_("On each deal you score 2 for each result beaten with the same cards, and 1 for each tied."))
+    if not tournament.old_ranking:
+        if any(line.standing.byes for line in lines):
+            cuts = tournament.format_rules.survivors
+            sentences.append(_("A bye scores 0 and passes the cut.") if cuts else _("A bye earns the round’s average."))
+        if tournament.format_rules.shares_deals and any(hand.voided for line in lines for hand in line.standing.hands):
+            sentences.append(_("A voided hand earns the average, and the others are scaled up to the full field."))
+    if not all(line.standing.played for line in lines):
+        sentences.append(_("Those who did not play rank last."))
+    if tournament.format_rules.survivors:
+        sentences.append(
+            _("Players who are equal in every figure are ordered by a lot drawn at registration, also at a cut.")
+        )
+    elif any(line.standing.lot_place for line in lines):
+        sentences.append(_("Players who are equal in every figure are ordered by a lot drawn at registration."))
+    return " ".join(sentences)
 
 
 def _entrants(tournament: Tournament, entries: dict[int, Entry], results: list[Result]) -> Iterator[Entrant]:
@@ -132,84 +211,10 @@ def _hands_played(tournament: Tournament) -> Iterator[Result]:
 
 
 def _hands_never_dealt(tournament: Tournament, deals: set[tuple[int, int]]) -> Iterator[Result]:
-    """A table that was closed early missed deals that the others played. They count as voided."""
+    """Yields a voided result for each deal that a table missed because it was closed early."""
     seats = Seat.objects.filter(table__round_table__round__tournament=tournament, table__abandoned=True)
     where = ("table__round_table__round__number", "table__round_table__number", "number")
     for round_number, table, seat, player, played in seats.values_list(*where, "user", "table__hands_played"):
         for hand in range(played + 1, tournament.hands_per_round + 1):
             if (round_number, hand) in deals:
                 yield Result(player, round_number, table, hand, seat, 0, voided=True)
-
-
-@dataclass(frozen=True)
-class Column:
-    measure: str
-    label: StrOrPromise
-    value: Callable[[Line], Score]
-    is_points: bool = False  # of hands, which are won and lost, so shown with a sign
-
-    def text(self, line: Line) -> str:
-        return shown(self.value(line), signed=self.is_points)
-
-
-def columns_of(tournament: Tournament) -> list[Column]:
-    """In the order in which they decide."""
-    in_points = not tournament.system.shares_deals
-    columns = [
-        Column("survival", gettext_lazy("Round reached"), lambda line: line.round_reached),
-        Column("score", _SCORE, lambda line: line.standing.score, is_points=in_points),
-        Column("points", gettext_lazy("Hand points"), lambda line: line.standing.points, is_points=True),
-        Column("wins", gettext_lazy("Hands won"), lambda line: line.standing.wins),
-        Column("opponents", gettext_lazy("Table-mates’ scores"), lambda line: line.standing.opponents, is_points=True),
-    ]
-    by_measure = {column.measure: column for column in columns}
-    return [by_measure[measure] for measure in tournament.system.figures]
-
-
-def shown(score: Score, *, signed: bool) -> str:
-    """With up to two decimals."""
-    digits = f"{abs(float(score)):.2f}".rstrip("0").rstrip(".")
-    if score < 0:
-        return f"−{digits}"
-    return f"+{digits}" if signed and score else digits
-
-
-def remarks_on(line: Line) -> list[str]:
-    """What else a reader needs to make sense of the line."""
-    standing, remarks = line.standing, []
-    if line.entry.status != Entry.Status.CHECKED_IN:
-        remarks.append(line.entry.get_status_display())
-    if line.entry.cut_by:
-        remarks.append(line.entry.get_cut_by_display())
-    if not standing.played:
-        remarks.append(_("Did not play"))
-    if standing.byes:
-        remarks.append(pgettext("standings", "Bye") + (f" ×{len(standing.byes)}" if len(standing.byes) > 1 else ""))
-    if standing.lot_place:
-        remarks.append(_("By lot"))
-    return remarks
-
-
-def explanation(tournament: Tournament, lines: list[Line]) -> str:
-    """How to read the order of these lines."""
-    order = " › ".join(str(column.label) for column in columns_of(tournament))
-    sentences = [
-        _("Ranked by: %(order)s. Higher is better, and each breaks a tie in the one before.") % {"order": order}
-    ]
-    if tournament.system.shares_deals:
-        sentences.append(_("On each deal you score 2 for each result beaten with the same cards, and 1 for each tied."))
-    if not tournament.old_ranking:
-        if any(line.standing.byes for line in lines):
-            cuts = tournament.system.survivors
-            sentences.append(_("A bye scores 0 and passes the cut.") if cuts else _("A bye earns the round’s average."))
-        if tournament.system.shares_deals and any(hand.voided for line in lines for hand in line.standing.hands):
-            sentences.append(_("A voided hand earns the average, and the others are scaled up to the full field."))
-    if not all(line.standing.played for line in lines):
-        sentences.append(_("Those who did not play rank last."))
-    if tournament.system.survivors:
-        sentences.append(
-            _("Players who are equal in every figure are ordered by a lot drawn at registration, also at a cut.")
-        )
-    elif any(line.standing.lot_place for line in lines):
-        sentences.append(_("Players who are equal in every figure are ordered by a lot drawn at registration."))
-    return " ".join(sentences)

@@ -1,1 +1,5 @@
-"""What can be done with a tournament. The pages, the API and the tasks all come here."""
+"""Everything that changes a tournament. The pages, the API and the tasks all call these services.
+
+A function that takes a tournament's id takes the lock itself (`schedule.locked`). A function that changes a
+`Tournament` that it is given must be called inside that lock.
+"""

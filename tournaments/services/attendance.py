@@ -1,4 +1,4 @@
-"""Who did not come to a round or walked out of it, and whether the whole field has lost its connection."""
+"""Finds the absent players, and detects a network failure that has disconnected most players."""
 
 from collections.abc import Sized
 from datetime import datetime, timedelta
@@ -15,32 +15,32 @@ from tables.models import Move, Seat, Table
 from tournaments.models import Entry, Notice, Round, Tournament
 from tournaments.services import entries, schedule
 
-_SHORTEST_SILENCE: Final = timedelta(seconds=2)
-_LONGEST_SILENCE: Final = timedelta(seconds=12)  # a little more than the gap between heartbeats
+_MIN_SILENCE: Final = timedelta(seconds=2)
+_MAX_SILENCE: Final = timedelta(seconds=12)  # a little more than the gap between heartbeats
 _GRACE: Final = timedelta(seconds=60)  # for the last players to reconnect, once the network works again
 
 
-def has_gone_silent(tournament: Tournament) -> bool:
-    """Whether most of the field has stopped answering, and this is about to cost them turns.
+def have_most_disconnected(tournament: Tournament) -> bool:
+    """Whether most players have stopped answering, and some are about to lose a turn because of it.
 
-    Silence alone proves little, since phones sleep between turns. Nor does one player whose clock runs down.
+    Silence alone is not enough, because phones sleep between turns. Nor is one player whose clock runs out.
     """
     if tournament.exhibition:
         return False
     seats = list(_seats(tournament))
     playing = [seat for seat in seats if seat.table.status == Table.Status.PLAYING]
     late = [seat for seat in playing if _is_holding_up_play(seat)]
-    if len(late) < 2 or not any(map(_is_losing_a_turn, late)):
+    if len(late) < 2 or not any(map(_is_timing_out, late)):
         return False
     heard = _last_heard(tournament, seats)
-    silence = min(max(timedelta(seconds=tournament.clock / 2), _SHORTEST_SILENCE), _LONGEST_SILENCE)
+    silence = min(max(timedelta(seconds=tournament.clock / 2), _MIN_SILENCE), _MAX_SILENCE)
     silent = {player for player in _not_yet_waited_for(tournament, heard) if heard[player] <= timezone.now() - silence}
     silent_at_tables = [seat for seat in playing if seat.user_id in silent]
     silent_and_late = [seat for seat in late if seat.user_id in silent]
     return len(silent_and_late) >= 2 and _is_most(silent, heard) and _is_most(silent_at_tables, playing)
 
 
-def is_back(tournament: Tournament, since: datetime) -> bool:
+def have_players_returned(tournament: Tournament, since: datetime) -> bool:
     """Whether a tournament that paused itself at `since` can go on.
 
     It can when most of the players at the unfinished tables are back (between rounds, most of all players). If they
@@ -60,7 +60,7 @@ def is_back(tournament: Tournament, since: datetime) -> bool:
 
 
 def absentees(finished: Round) -> list[Seat]:
-    """Whoever has checked in again since their table finished is here after all."""
+    """Returns the seats of those who were absent from the round, except players who have checked in again since."""
     checked_in_at = dict(entries.checked_in(finished.tournament).values_list("user", "checked_in_at"))
     last_hands = _last_hands_played_in_person(finished)
     absent = []
@@ -74,7 +74,7 @@ def absentees(finished: Round) -> list[Seat]:
 
 
 def were_cut_off(finished: Round, absent: list[Seat]) -> bool:
-    """Whether so many ran out of time that the network is to blame. A quick round can end before a pause begins."""
+    """Whether so many players timed out that the network must be the cause. A short round can end before a pause."""
     tournament = finished.tournament
     timed_out = {seat.user_id for seat in absent if seat.time_outs and not seat.left}
     if len(timed_out) < 2:
@@ -84,7 +84,7 @@ def were_cut_off(finished: Round, absent: list[Seat]) -> bool:
 
 
 def drop(tournament: Tournament, absent: list[Seat]) -> None:
-    """A step of a change."""
+    """Leaves the absent players out of the next round, and logs it."""
     for seat in absent:
         tournament.entries.filter(user=seat.user_id).update(status=Entry.Status.DROPPED, checked_in_at=None)
         tournament.notices.create(kind=Notice.Kind.DROPPED, player_id=seat.user_id)
@@ -95,7 +95,7 @@ def _is_most(some: Sized, everybody: Sized) -> bool:
 
 
 def _seats(tournament: Tournament) -> QuerySet[Seat]:
-    """Those of the latest round whose players are still in."""
+    """Returns the latest round's seats whose players are still checked in."""
     return Seat.objects.filter(
         table__round_table__round__tournament=tournament,
         table__round_table__round__number=tournament.round_number,
@@ -105,7 +105,7 @@ def _seats(tournament: Tournament) -> QuerySet[Seat]:
 
 
 def _is_holding_up_play(seat: Seat) -> bool:
-    """Whether they let their last turn run out, or have used half the clock on this one."""
+    """Whether the player's last turn timed out, or they have used half the clock on this turn."""
     table = seat.table
     if seat.auto_play:
         return False
@@ -119,19 +119,19 @@ def _is_holding_up_play(seat: Seat) -> bool:
         return False
 
 
-def _is_losing_a_turn(seat: Seat) -> bool:
-    """Whether they have lost their last one, or may lose this one before the tournament's next look."""
+def _is_timing_out(seat: Seat) -> bool:
+    """Whether the player's last turn timed out, or this turn may time out before the tournament is next checked."""
     deadline = seat.table.deadline
     return seat.time_outs > 0 or (deadline is not None and deadline - timezone.now() <= 3 * schedule.POLL)
 
 
 def _last_heard(tournament: Tournament, seats: list[Seat]) -> dict[int, datetime]:
-    """For everybody who is checked in, by user id."""
+    """Returns when the server last heard from each checked-in player, by user id."""
     at_tables = {seat.user_id: presence.last_seen(seat) for seat in seats}
     heard = {}
     for player, checked_in_at in entries.checked_in(tournament).values_list("user", "checked_in_at"):
-        signs = (checked_in_at, at_tables.get(player), presence.last_heard(player))
-        heard[player] = max(filter(None, signs), default=tournament.created_at)
+        times = (checked_in_at, at_tables.get(player), presence.last_heard(player))
+        heard[player] = max(filter(None, times), default=tournament.created_at)
     return heard
 
 
@@ -149,7 +149,7 @@ def _not_yet_waited_for(tournament: Tournament, heard: dict[int, datetime]) -> s
 
 
 def _last_hands_played_in_person(finished: Round) -> dict[tuple[str, int], int]:
-    """For each seat that had a turn, the number of the last hand in which it took one itself, or 0."""
+    """Returns, by (table id, seat), the last hand in which the player made a move themselves, or 0."""
     moves = Move.objects.filter(hand__table__round_table__round=finished).values_list("hand__table", "seat")
     latest = moves.annotate(own=Max("hand__number", filter=Q(source=Move.Source.PLAYER), default=0)).order_by()
     return {(table_id, seat): own for table_id, seat, own in latest}
@@ -158,7 +158,7 @@ def _last_hands_played_in_person(finished: Round) -> dict[tuple[str, int], int]:
 def _was_absent(seat: Seat, ended: datetime, last_hand: int) -> bool:
     if seat.left or last_hand == 0:
         return True
-    # An open page proves nothing: the phone may be lying on the table.
+    # An open page does not prove that they are here: the phone may be lying on a desk.
     if seat.time_outs >= TIME_OUTS_TO_AUTO_PLAY and last_hand < seat.table.hand_count:
         return True
     return seat.auto_play and presence.last_seen(seat) < ended - presence.patience(seat.table)

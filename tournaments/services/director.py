@@ -1,4 +1,7 @@
-"""Runs a tournament unattended. Each step follows from what is stored, so `advance` may run late, twice or at once."""
+"""Runs a tournament without an organiser: starts it, opens and closes its rounds, and finishes it.
+
+Each step is decided from the stored rows, so `advance` may run late, twice, or in two processes at once.
+"""
 
 from collections.abc import Callable
 from datetime import datetime, timedelta
@@ -7,55 +10,33 @@ from typing import Final
 from django.conf import settings
 from django.db.models import Sum
 from django.utils import timezone
+from msgspec.structs import replace
 
 from accounts.site.selectors import current_settings
+from tables.models import Seat, Table
 from tables.services import directing
+from tables.snapshot import Kind, Ruling
 from tournaments.models import Notice, Tournament
-from tournaments.selectors import lists
 from tournaments.services import attendance, entries, planning, rounds
 from tournaments.services.schedule import locked
 
 _Step = Callable[[Tournament], None]
-_LONGEST_WAIT: Final = timedelta(hours=2)  # for a silent field; then it is taken to have gone home
+_MAX_AUTOMATIC_PAUSE: Final = timedelta(
+    hours=2
+)  # the limit of an automatic pause; then we assume that the players have left
 
 
 def advance(tournament_id: str) -> None:
-    """Does all that is due. Most calls find nothing, and take no lock."""
-    seen = Tournament.objects.filter(id=tournament_id).first()
-    if seen and _due_step(seen):
+    """Runs every step that is due. Most calls find nothing to do, and take no lock."""
+    unlocked = Tournament.objects.filter(id=tournament_id).first()
+    if unlocked and _due_step(unlocked):
         with locked(tournament_id) as tournament:
             while step := _due_step(tournament):
                 step(tournament)
 
 
-def _due_step(tournament: Tournament) -> _Step | None:
-    now = timezone.now()
-    if tournament.is_over:
-        return None
-    if tournament.silent_since:
-        if attendance.is_back(tournament, tournament.silent_since):
-            return _resume_with_the_field
-        if now - tournament.silent_since >= _LONGEST_WAIT:
-            return _resume_without_the_field
-    is_between_rounds = tournament.status == Tournament.Status.SCHEDULED or tournament.next_round_at
-    if is_between_rounds and current_settings().maintenance:
-        return None
-    if tournament.status == Tournament.Status.SCHEDULED:
-        return _start_or_call_off if tournament.starts_at <= now else None
-    if tournament.next_round_at:
-        return _end_break if tournament.next_round_at <= now and not tournament.paused else None
-    if tournament.system.shares_deals and rounds.deals_finished(tournament) > rounds.latest(tournament).deals_released:
-        return rounds.release_finished_deals
-    if not rounds.still_playing(tournament).exists():
-        return _end_round
-    return _wait_for_the_field if not tournament.paused and attendance.has_gone_silent(tournament) else None
-
-
-# The rest are steps of a change.
-
-
-def count_the_field(tournament: Tournament) -> int:
-    """How many would start now."""
+def prepare_to_start(tournament: Tournament) -> int:
+    """Updates the entries as the start requires, and returns how many players would play."""
     entries.leave_out_those_playing_elsewhere(tournament)
     entries.fill_unclaimed_places(tournament)
     return entries.checked_in(tournament).count()
@@ -68,6 +49,7 @@ def start(tournament: Tournament) -> None:
 
 
 def conclude(tournament: Tournament, status: Tournament.Status) -> None:
+    """Finishes or cancels the tournament."""
     if tournament.status == Tournament.Status.SCHEDULED:
         planning.plan_next_week(tournament)
     tournament.status, tournament.finished_at = status, timezone.now()
@@ -79,37 +61,83 @@ def set_paused(tournament: Tournament, paused: bool) -> None:
     for table_id in rounds.playing_ids(tournament):
         directing.set_paused(table_id, paused)
     if tournament.next_round_at and not paused:
-        tournament.next_round_at = max(tournament.next_round_at, timezone.now() + _added_in_the_pause(tournament))
+        tournament.next_round_at = max(tournament.next_round_at, timezone.now() + _time_added_during_pause(tournament))
 
 
-def _added_in_the_pause(tournament: Tournament) -> timedelta:
+def announce(notice: Notice, *, seat: int = 0) -> None:
+    """Shows a notice at the table that it names, or else at its player's table, or else at every table in play."""
+    if notice.kind not in list(Kind):
+        return
+    tournament = notice.tournament
+    tables = Table.objects.filter(
+        round_table__round__tournament=tournament, round_table__round__number=tournament.round_number
+    )
+    seats = Seat.objects.filter(table__in=tables, user=notice.player)
+    ruling = Ruling(Kind(notice.kind), notice.reason, number=notice.amount or notice.hand_number or 0, seat=seat)
+    if notice.table:
+        directing.announce([notice.table.table_id], ruling)
+    elif notice.player:
+        for table_id, number in seats.values_list("table", "number"):
+            directing.announce([table_id], replace(ruling, seat=number))
+    else:
+        directing.announce(list(tables.filter(status=Table.Status.PLAYING).values_list("id", flat=True)), ruling)
+
+
+def _due_step(tournament: Tournament) -> _Step | None:
+    """Returns the function that should run now, or None."""
+    now = timezone.now()
+    if tournament.is_over:
+        return None
+    if tournament.silent_since:
+        if attendance.have_players_returned(tournament, tournament.silent_since):
+            return _resume_with_players
+        if now - tournament.silent_since >= _MAX_AUTOMATIC_PAUSE:
+            return _resume_without_players
+    is_between_rounds = tournament.status == Tournament.Status.SCHEDULED or tournament.next_round_at
+    if is_between_rounds and current_settings().maintenance:
+        return None
+    if tournament.status == Tournament.Status.SCHEDULED:
+        return _start_or_cancel if tournament.starts_at <= now else None
+    if tournament.next_round_at:
+        return _end_break if tournament.next_round_at <= now and not tournament.paused else None
+    if (
+        tournament.format_rules.shares_deals
+        and rounds.deals_finished(tournament) > rounds.latest(tournament).deals_released
+    ):
+        return rounds.release_finished_deals
+    if not rounds.still_playing(tournament).exists():
+        return _end_round
+    return _pause_for_players if not tournament.paused and attendance.have_most_disconnected(tournament) else None
+
+
+def _time_added_during_pause(tournament: Tournament) -> timedelta:
     paused = tournament.notices.filter(kind__in=[Notice.Kind.PAUSED, Notice.Kind.FIELD_SILENT]).latest("pk")
     added = tournament.notices.filter(kind=Notice.Kind.TIME_ADDED, table=None, pk__gt=paused.pk)
     return timedelta(seconds=added.aggregate(seconds=Sum("amount", default=0))["seconds"])
 
 
-def _wait_for_the_field(tournament: Tournament) -> None:
+def _pause_for_players(tournament: Tournament) -> None:
     set_paused(tournament, True)
     tournament.silent_since = timezone.now()
     for table_id in rounds.playing_ids(tournament):
         directing.forgive_time_outs(table_id)
-    lists.announce(tournament.notices.create(kind=Notice.Kind.FIELD_SILENT))
+    announce(tournament.notices.create(kind=Notice.Kind.FIELD_SILENT))
 
 
-def _resume_with_the_field(tournament: Tournament) -> None:
+def _resume_with_players(tournament: Tournament) -> None:
     set_paused(tournament, False)
-    if tournament.next_round_at:  # the rest need a moment to reconnect
+    if tournament.next_round_at:  # give the other players time to reconnect
         tournament.next_round_at = max(tournament.next_round_at, _end_of_break(tournament))
-    lists.announce(tournament.notices.create(kind=Notice.Kind.FIELD_BACK))
+    announce(tournament.notices.create(kind=Notice.Kind.FIELD_BACK))
 
 
-def _resume_without_the_field(tournament: Tournament) -> None:
+def _resume_without_players(tournament: Tournament) -> None:
     set_paused(tournament, False)
     tournament.notices.create(kind=Notice.Kind.WAIT_ENDED)
 
 
-def _start_or_call_off(tournament: Tournament) -> None:
-    came = count_the_field(tournament)
+def _start_or_cancel(tournament: Tournament) -> None:
+    came = prepare_to_start(tournament)
     if came >= tournament.min_players:
         start(tournament)
     else:
@@ -126,7 +154,7 @@ def _end_round(tournament: Tournament) -> None:
     if not attendance.were_cut_off(finished, absent):
         attendance.drop(tournament, absent)
     elif not tournament.paused:
-        _wait_for_the_field(tournament)
+        _pause_for_players(tournament)
     entries.promote(tournament)
     rounds.cut(tournament)
     tournament.next_round_at = _end_of_break(tournament)
@@ -139,11 +167,12 @@ def _end_of_break(tournament: Tournament) -> datetime:
 
 def _end_break(tournament: Tournament) -> None:
     entries.leave_out_those_playing_elsewhere(tournament)
-    if tournament.system.survivors:
-        # Whoever withdrew during the break, even if that ends the event: or a leader could win by leaving.
+    if tournament.format_rules.survivors:
+        # Eliminate those who withdrew in the break, even if that ends the tournament. Otherwise a leader could win by
+        # leaving.
         rounds.mark_cut(tournament)
     remaining = entries.checked_in(tournament).count()
-    if remaining >= tournament.fewest_playable:
+    if remaining >= tournament.min_players_to_play:
         rounds.open_next(tournament)
     else:
         tournament.notices.create(kind=Notice.Kind.TOO_FEW_REMAIN, amount=remaining)

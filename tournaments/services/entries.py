@@ -1,4 +1,4 @@
-"""Registering, checking in and withdrawing. Asking twice is the same as asking once."""
+"""Registering, checking in and withdrawing. Repeating a request changes nothing."""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -21,7 +21,7 @@ _OUT = (Entry.Status.WITHDRAWN, Entry.Status.DROPPED, Entry.Status.ELIMINATED)
 
 
 def register(tournament_id: str, user: User) -> Entry:
-    """Takes a place, or joins the waiting list."""
+    """Gives the user a place, or puts them on the waiting list."""
     with locked(tournament_id) as tournament:
         access.require_admitted(tournament, user)
         _require_free_to_enter(tournament, user)
@@ -29,7 +29,7 @@ def register(tournament_id: str, user: User) -> Entry:
 
 
 def check_in(tournament_id: str, user: User) -> Entry:
-    """Registers too, if need be. After the start this is late entry, or a return, from the next round on."""
+    """Checks the user in, and registers them if needed. After the start, they play from the next round on."""
     with locked(tournament_id) as tournament:
         access.require_admitted(tournament, user)
         _require_free_to_enter(tournament, user)
@@ -39,13 +39,13 @@ def check_in(tournament_id: str, user: User) -> Entry:
 
 
 def withdraw(tournament_id: str, user: User) -> Entry:
-    """Their score stands. A seat that they are playing is auto-played to the end of the round, and still counts."""
+    """Withdraws the user. They keep their score. Their seat is auto-played for the rest of the round, and counts."""
     with locked(tournament_id) as tournament:
         return remove(tournament, user)
 
 
 def withdraw_from_all(tournaments: QuerySet[Tournament], user: User) -> None:
-    """From each of them that is not over."""
+    """Withdraws the user from each of these tournaments that is not over."""
     ahead = tournaments.filter(finished_at=None, entries__user=user).order_by("id")
     for tournament_id in list(ahead.values_list("id", flat=True)):
         with locked(tournament_id) as tournament:
@@ -54,86 +54,14 @@ def withdraw_from_all(tournaments: QuerySet[Tournament], user: User) -> None:
 
 
 def withdraw_barred(user: User) -> None:
-    """A suspended player keeps their place in what starts after they are back."""
+    """Withdraws a banned or suspended user, except from tournaments that start after the suspension ends."""
     ends = user.sanctions.in_force().filter(kind__in=Sanction.BARRING).values_list("until", flat=True)
     for end in list(ends):
         withdraw_from_all(Tournament.objects.filter(starts_at__lt=end) if end else Tournament.objects.all(), user)
 
 
-def entry_of(tournament: Tournament, user: User) -> Entry | None:
-    return tournament.entries.filter(user=user).first()
-
-
-def seat_of(tournament: Tournament, user: User) -> Seat | None:
-    """Where they are playing in this tournament right now."""
-    playing = Seat.objects.filter(user=user, table__status=Table.Status.PLAYING)
-    return playing.filter(table__round_table__round__tournament=tournament).first()
-
-
-def _waiting_list(tournament: Tournament) -> QuerySet[Entry]:
-    return tournament.entries.filter(status=Entry.Status.WAITING).order_by("registered_at", "pk")
-
-
-def checked_in(tournament: Tournament) -> QuerySet[Entry]:
-    return tournament.entries.filter(status=Entry.Status.CHECKED_IN)
-
-
-def places_taken(tournament: Tournament) -> int:
-    return tournament.entries.filter(status__in=_placeholders(tournament)).count()
-
-
-def require_not_started(tournament: Tournament) -> None:
-    require_not_over(tournament)
-    if tournament.status != Tournament.Status.SCHEDULED:
-        raise Conflict("already_started", _("This tournament has already started."))
-
-
-def require_not_over(tournament: Tournament) -> None:
-    if tournament.is_over:
-        raise Conflict("tournament_over", _("This tournament is over."))
-
-
-def require_not_cut(entry: Entry) -> None:
-    if entry.cut_after is not None:
-        raise Conflict("eliminated", _("An eliminated player cannot come back."))
-
-
-def require_not_playing_elsewhere(tournament: Tournament, user: User) -> None:
-    if _playing_elsewhere(tournament).filter(pk=user.pk).exists():
-        message = _("Nobody can play in two tournaments at once. Finish the other one, or withdraw from it, first.")
-        raise Conflict("in_another_tournament", message)
-
-
-def _playing_elsewhere(tournament: Tournament) -> QuerySet[User]:
-    """Those who have a seat in another tournament now, or will have one in its next round."""
-    others = Tournament.objects.filter(status=Tournament.Status.RUNNING).exclude(id=tournament.id)
-    entered = Entry.objects.filter(tournament__in=others, user=OuterRef("pk"))
-    to_come = entered.filter(
-        status=Entry.Status.CHECKED_IN, ranked=True, tournament__round_number__lt=F("tournament__round_count")
-    )
-    seated = Seat.objects.filter(
-        table__round_table__round__tournament__in=others, table__status=Table.Status.PLAYING, user=OuterRef("pk")
-    )
-    withdrawn = Entry.objects.filter(
-        tournament=OuterRef("table__round_table__round__tournament"),
-        user=OuterRef("user"),
-        status=Entry.Status.WITHDRAWN,
-    )
-    return User.objects.filter(Exists(to_come) | Exists(seated.filter(~Exists(withdrawn))))
-
-
-def _require_free_to_enter(tournament: Tournament, user: User) -> None:
-    require_not_over(tournament)
-    lock_active(user)
-    if tournament.entries.filter(user=user, withdrawn_by_organiser=True).exists():
-        message = _("An organiser withdrew you. Only an organiser can check you in again.")
-        raise Conflict("withdrawn_by_organiser", message)
-
-
-# The rest are steps of a change.
-
-
 def admit(tournament: Tournament, user: User) -> Entry:
+    """Checks a player in, and unlocks their seat if an organiser had withdrawn them."""
     entry = _enter(tournament, user, present=True)
     if (seat := seat_of(tournament, user)) and seat.locked:
         directing.unlock(seat.table_id, seat.number)
@@ -141,6 +69,7 @@ def admit(tournament: Tournament, user: User) -> Entry:
 
 
 def remove(tournament: Tournament, user: User, *, by_organiser: bool = False) -> Entry:
+    """Withdraws a player, puts their seat on auto-play, and offers their place to the waiting list."""
     require_not_over(tournament)
     entry = entry_of(tournament, user)
     if entry is None:
@@ -156,7 +85,7 @@ def remove(tournament: Tournament, user: User, *, by_organiser: bool = False) ->
 
 
 def promote(tournament: Tournament) -> None:
-    """Gives free places to the waiting list. From the start on, only to those on it who have checked in."""
+    """Gives free places to the waiting list. After the start, only those who have checked in get one."""
     if not tournament.takes_entries:
         return
     waiting = _waiting_list(tournament)
@@ -168,9 +97,9 @@ def promote(tournament: Tournament) -> None:
 
 
 def leave_out_those_playing_elsewhere(tournament: Tournament) -> None:
-    """Before each round. They stay registered, and may check in again once they are free."""
+    """Before a round, checks out the players who are playing in another tournament. They may check in again later."""
     present = tournament.entries.exclude(checked_in_at=None).exclude(status__in=_OUT)
-    # Of two tournaments that start at the same moment, the second waits here and then sees whom the first has seated.
+    # Lock the users. If two tournaments start at once, the second waits here, then sees whom the first has seated.
     list(User.objects.filter(pk__in=present.values("user")).order_by("pk").select_for_update(no_key=True).values("pk"))
     busy = _playing_elsewhere(tournament).filter(pk=OuterRef("user"))
     for entry in present.filter(Exists(busy)):
@@ -196,11 +125,51 @@ def lock_seats_elsewhere(tournament: Tournament, user_ids: Iterable[int]) -> Non
 
 
 def fill_unclaimed_places(tournament: Tournament) -> None:
-    """At the start, the places of those who have not checked in go to those on the waiting list who have."""
+    """At the start, gives the places of those who did not check in to waiting players who did."""
     if tournament.max_players is not None:
         free = tournament.max_players - checked_in(tournament).count()
         promoted = _waiting_list(tournament).exclude(checked_in_at=None)[:free]
         Entry.objects.filter(pk__in=[entry.pk for entry in promoted]).update(status=Entry.Status.CHECKED_IN)
+
+
+def entry_of(tournament: Tournament, user: User) -> Entry | None:
+    return tournament.entries.filter(user=user).first()
+
+
+def seat_of(tournament: Tournament, user: User) -> Seat | None:
+    """Returns the seat in which the user is playing in this tournament now, or None."""
+    playing = Seat.objects.filter(user=user, table__status=Table.Status.PLAYING)
+    return playing.filter(table__round_table__round__tournament=tournament).first()
+
+
+def checked_in(tournament: Tournament) -> QuerySet[Entry]:
+    return tournament.entries.filter(status=Entry.Status.CHECKED_IN)
+
+
+def places_taken(tournament: Tournament) -> int:
+    return tournament.entries.filter(status__in=_statuses_with_a_place(tournament)).count()
+
+
+def require_not_started(tournament: Tournament) -> None:
+    require_not_over(tournament)
+    if tournament.status != Tournament.Status.SCHEDULED:
+        raise Conflict("already_started", _("This tournament has already started."))
+
+
+def require_not_over(tournament: Tournament) -> None:
+    if tournament.is_over:
+        raise Conflict("tournament_over", _("This tournament is over."))
+
+
+def require_not_cut(entry: Entry) -> None:
+    if entry.cut_after is not None:
+        raise Conflict("eliminated", _("An eliminated player cannot come back."))
+
+
+def require_not_playing_elsewhere(tournament: Tournament, user: User) -> None:
+    if _playing_elsewhere(tournament).filter(pk=user.pk).exists():
+        message = _("Nobody can play in two tournaments at once. Finish the other one, or withdraw from it, first.")
+        raise Conflict("in_another_tournament", message)
 
 
 def _enter(tournament: Tournament, user: User, *, present: bool) -> Entry:
@@ -213,7 +182,7 @@ def _enter(tournament: Tournament, user: User, *, present: bool) -> Entry:
     if present and tournament.status == Tournament.Status.RUNNING:
         require_not_playing_elsewhere(tournament, user)
     entry.withdrawn_by_organiser = False
-    has_place = entry.status in _placeholders(tournament) or _free_places(tournament) != 0
+    has_place = entry.status in _statuses_with_a_place(tournament) or _free_places(tournament) != 0
     if entry.status in _OUT:
         entry.registered_at, entry.checked_in_at = timezone.now(), None
     if present:
@@ -226,15 +195,45 @@ def _enter(tournament: Tournament, user: User, *, present: bool) -> Entry:
     return entry
 
 
-def _placeholders(tournament: Tournament) -> list[str]:
-    """Registering holds a place only until the start."""
+def _statuses_with_a_place(tournament: Tournament) -> list[str]:
+    """A player who has only registered holds a place until the start, but not after it."""
     if tournament.status == Tournament.Status.SCHEDULED:
         return [Entry.Status.CHECKED_IN, Entry.Status.REGISTERED]
     return [Entry.Status.CHECKED_IN]
 
 
 def _free_places(tournament: Tournament) -> int | None:
-    """None where there is no limit."""
+    """Returns None if there is no limit."""
     if tournament.max_players is None:
         return None
     return max(0, tournament.max_players - places_taken(tournament))
+
+
+def _waiting_list(tournament: Tournament) -> QuerySet[Entry]:
+    return tournament.entries.filter(status=Entry.Status.WAITING).order_by("registered_at", "pk")
+
+
+def _playing_elsewhere(tournament: Tournament) -> QuerySet[User]:
+    """Returns the users who have a seat in another tournament now, or will have one in its next round."""
+    others = Tournament.objects.filter(status=Tournament.Status.RUNNING).exclude(id=tournament.id)
+    entered = Entry.objects.filter(tournament__in=others, user=OuterRef("pk"))
+    to_come = entered.filter(
+        status=Entry.Status.CHECKED_IN, ranked=True, tournament__round_number__lt=F("tournament__round_count")
+    )
+    seated = Seat.objects.filter(
+        table__round_table__round__tournament__in=others, table__status=Table.Status.PLAYING, user=OuterRef("pk")
+    )
+    withdrawn = Entry.objects.filter(
+        tournament=OuterRef("table__round_table__round__tournament"),
+        user=OuterRef("user"),
+        status=Entry.Status.WITHDRAWN,
+    )
+    return User.objects.filter(Exists(to_come) | Exists(seated.filter(~Exists(withdrawn))))
+
+
+def _require_free_to_enter(tournament: Tournament, user: User) -> None:
+    require_not_over(tournament)
+    lock_active(user)
+    if tournament.entries.filter(user=user, withdrawn_by_organiser=True).exists():
+        message = _("An organiser withdrew you. Only an organiser can check you in again.")
+        raise Conflict("withdrawn_by_organiser", message)

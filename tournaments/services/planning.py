@@ -1,4 +1,4 @@
-"""Putting a tournament on the calendar, once or every week."""
+"""Creating a tournament from a `Plan`, validating its settings, and scheduling next week's."""
 
 from collections.abc import Mapping
 from contextlib import nullcontext
@@ -36,8 +36,8 @@ from tournaments.seasons.selectors import game_for_tournaments
 from tournaments.selectors import access
 
 DEFAULT_ZONE: Final = "Asia/Shanghai"
-_CLOCK_SKEW: Final = timedelta(minutes=1)  # also lets a form without seconds say "now"
-_FURTHEST: Final = timedelta(days=3653)
+_CLOCK_SKEW: Final = timedelta(minutes=1)  # also lets a form with no seconds field choose the current minute
+_MAX_TIME_AHEAD: Final = timedelta(days=3653)
 _WEEK: Final = timedelta(days=7)
 _RANGES: Final = {
     "rounds": (1, MAX_ROUNDS),
@@ -60,16 +60,9 @@ _STORED_AS_GIVEN: Final = (
 )
 
 
-def required_line(field: str, typed: str, most: int) -> str:
-    line = clean_text(field, " ".join(typed.split()), most)
-    if not text.is_visible(line):
-        raise InvalidField(field, f"{field}_required", _("Please fill this in."))
-    return line
-
-
 @dataclass(frozen=True, kw_only=True)
 class Plan:
-    """What an organiser chooses. `rules` (which names the game) and `options` override the club's house rules."""
+    """The settings that an organiser chooses. `rules` (which names the game) and `options` override the house rules."""
 
     name: str
     rules: Mapping[str, object]
@@ -85,13 +78,13 @@ class Plan:
     min_players: int | None = None  # by default one table
     max_players: int | None = None
     spares: str | None = None  # by default a bye in a Swiss, and bots otherwise
-    opponents: str = Tournament.Opponents.PEOPLE  # bots only in a duplicate event
+    opponents: str = Tournament.Opponents.PEOPLE  # bots only in a duplicate tournament
     exhibition: bool = False  # every seat is auto-played, and nobody is dropped for it
 
 
 def create(organiser: User, club: Club | None, plan: Plan) -> Tournament:
-    """A bad value raises `InvalidField`, named as in `Plan`; bad rules raise `Refused`."""
-    with locked(club) if club else nullcontext():  # or a club that is closing could miss it, and never cancel it
+    """Creates a tournament. A bad value raises `InvalidField` with the name in `Plan`; bad rules raise `Refused`."""
+    with locked(club) if club else nullcontext():  # so that a club that is closing also cancels this one
         access.require_organiser(club, organiser)
         require_not_muted(organiser)  # the players would read the name
         tournament = Tournament(club=club, created_by=organiser)
@@ -102,7 +95,10 @@ def create(organiser: User, club: Club | None, plan: Plan) -> Tournament:
 
 
 def plan_of(tournament: Tournament) -> Plan:
-    """The plan that would make it. What follows from its format and the size of its tables is left to follow."""
+    """Returns the plan that would create this tournament.
+
+    A value that equals its default for this format and table size is None, so that it follows a change of either.
+    """
     hands, least = tournament.hands_per_round, tournament.min_players
     return Plan(
         **{name: getattr(tournament, name) for name in _STORED_AS_GIVEN},
@@ -111,31 +107,31 @@ def plan_of(tournament: Tournament) -> Plan:
         options=tournament.options,
         rounds=tournament.round_count,
         hands_per_round=None if hands == tournament.table_size else hands,
-        min_players=None if least == _one_table(tournament) else least,
-        spares=None if tournament.spares == _usual_spares(tournament) else tournament.spares,
+        min_players=None if least == _default_min_players(tournament) else least,
+        spares=None if tournament.spares == _default_spares(tournament) else tournament.spares,
         starts_at=tournament.starts_at.astimezone(tournament.zone).replace(tzinfo=None),
     )
 
 
 def set_terms(tournament: Tournament, plan: Plan) -> None:
-    """All of the plan but its start."""
+    """Validates the plan and copies it to the tournament, except for the start time."""
     _check_values(plan)
     for name in _STORED_AS_GIVEN:
         setattr(tournament, name, getattr(plan, name))
     tournament.rules, tournament.options = _full_rules(tournament.club, plan)
     tournament.name = required_line("name", plan.name, MAX_NAME)
     tournament.round_count = plan.rounds
-    tournament.spares = plan.spares or _usual_spares(tournament)
+    tournament.spares = plan.spares or _default_spares(tournament)
     tournament.hands_per_round = plan.hands_per_round or tournament.table_size
-    tournament.min_players = plan.min_players or _one_table(tournament)
-    _check_fit(tournament)
+    tournament.min_players = plan.min_players or _default_min_players(tournament)
+    _check_combination(tournament)
 
 
 def set_start(tournament: Tournament, plan: Plan) -> None:
     start, now = start_of(plan), timezone.now()
     if start < now - _CLOCK_SKEW:
         raise InvalidField("starts_at", "start_in_the_past", _("That time has already passed."))
-    if start > now + _FURTHEST:
+    if start > now + _MAX_TIME_AHEAD:
         raise InvalidField("starts_at", "start_too_far", _("That is too far ahead. Please check the year."))
     local = start.astimezone(tournament.zone)
     tournament.planned_date, tournament.planned_time = local.date(), local.time()
@@ -147,7 +143,7 @@ def start_of(plan: Plan) -> datetime:
 
 
 def plan_next_week(tournament: Tournament) -> None:
-    """A step of a change, for a tournament that is still scheduled. Weeks that have gone by are skipped."""
+    """Creates the next tournament of a weekly series, skipping past weeks. This one must still be scheduled."""
     if not tournament.weekly:
         return
     following = copy(tournament)
@@ -170,6 +166,14 @@ def check_range(name: str, value: int, least: int, most: int) -> None:
         raise InvalidField(name, "out_of_range", message)
 
 
+def required_line(field: str, typed: str, most: int) -> str:
+    """Returns the text on one line. Raises `InvalidField` if it is empty or longer than `most`."""
+    line = clean_text(field, " ".join(typed.split()), most)
+    if not text.is_visible(line):
+        raise InvalidField(field, f"{field}_required", _("Please fill this in."))
+    return line
+
+
 def _check_values(plan: Plan) -> None:
     for name, (least, most) in _RANGES.items():
         if getattr(plan, name) is not None:
@@ -182,17 +186,17 @@ def _check_values(plan: Plan) -> None:
         raise InvalidField("time_zone", "unknown_time_zone", _("Name a time zone, such as Asia/Shanghai."))
 
 
-def _check_fit(tournament: Tournament) -> None:
-    if tournament.opponents == Tournament.Opponents.BOTS and not tournament.system.shares_deals:
+def _check_combination(tournament: Tournament) -> None:
+    if tournament.opponents == Tournament.Opponents.BOTS and not tournament.format_rules.shares_deals:
         message = _("Only in a duplicate event can each person play against bots.")
         raise InvalidField("opponents", "needs_duplicate", message)
-    check_range("min_players", tournament.min_players, tournament.fewest_playable, MAX_PLAYERS)
+    check_range("min_players", tournament.min_players, tournament.min_players_to_play, MAX_PLAYERS)
     if tournament.max_players is not None:
         check_range("max_players", tournament.max_players, tournament.min_players, MAX_PLAYERS)
 
 
 def _full_rules(club: Club | None, plan: Plan) -> tuple[Any, Any]:
-    """The game's defaults for tournaments, then what the club has changed of the game, then the plan."""
+    """Merges the game's tournament defaults, the club's house rules and the plan. Later ones win."""
     with in_words():
         game = game_named(plan.rules.get("game"))
         (house,) = game_for_tournaments(club, game).presets.values()
@@ -200,10 +204,10 @@ def _full_rules(club: Club | None, plan: Plan) -> tuple[Any, Any]:
         return encode(rules), encode(decode_options(game, {**house.options, **plan.options}))
 
 
-def _usual_spares(tournament: Tournament) -> str:
-    """A bye is harmless in a Swiss. Elsewhere it would decide a cut, or leave nothing to compare."""
+def _default_spares(tournament: Tournament) -> str:
+    """A bye is harmless in a Swiss. In a knockout it would decide a cut; in a duplicate it gives no result."""
     return Tournament.Spares.BYE if tournament.format == Tournament.FormatName.SWISS else Tournament.Spares.BOTS
 
 
-def _one_table(tournament: Tournament) -> int:
+def _default_min_players(tournament: Tournament) -> int:
     return 1 if tournament.opponents == Tournament.Opponents.BOTS else tournament.table_size

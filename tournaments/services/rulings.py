@@ -1,4 +1,4 @@
-"""What an organiser may do. Each takes a reason and returns the line that it added to the players' log."""
+"""An organiser's rulings. Each takes a reason, and returns the `Notice` that it added to the log."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -18,7 +18,7 @@ from tables.services import directing, seating
 from tables.snapshot import Kind, Ruling
 from tournaments.models import Entry, Notice, Placement, RoundTable, Tournament
 from tournaments.models.notice import MAX_REASON
-from tournaments.selectors import access, lists
+from tournaments.selectors import access
 from tournaments.services import director, editing, entries, planning, rounds
 from tournaments.services.schedule import locked
 
@@ -26,53 +26,11 @@ _MAX_ADDED_SECONDS: Final = 3600
 _MAX_CORRECTION: Final = 1_000_000
 
 
-def _replace_player(tournament: Tournament, table: RoundTable, seat: int, newcomer: User | None) -> User | None:
-    """A step of a change; returns who sat there. Each hand counts for whoever is in the seat when it ends."""
-    leaver = seating.numbered(current(table.table_id), seat).user
-    if tournament.opponents == Tournament.Opponents.BOTS and leaver is None and not _was_a_persons(table, seat):
-        raise Conflict("fixed_bots", _("In this event everybody plays against the same bots."))
-    if newcomer is None and leaver is None:
-        raise Conflict("already_a_bot", _("A bot already has that seat."))
-    if newcomer:
-        access.require_candidate(tournament, newcomer)
-        entries.require_not_playing_elsewhere(tournament, newcomer)
-        entries.lock_seats_elsewhere(tournament, [newcomer.pk])
-        _place(table, seat, newcomer)
-        _enrol(tournament, newcomer)
-    directing.substitute(table.table_id, seat, newcomer)
-    if leaver and entries.entry_of(tournament, leaver):
-        entries.remove(tournament, leaver, by_organiser=True)
-    return leaver
-
-
-def _was_a_persons(table: RoundTable, seat: int) -> bool:
-    return table.placements.filter(seat=seat).exists()
-
-
-def _place(table: RoundTable, seat: int, newcomer: User) -> None:
-    """One seat a round: in a second, a person would score twice, and might know the cards."""
-    placement, _new = Placement.objects.get_or_create(round=table.round, user=newcomer)
-    if placement.table_id and (placement.table_id, placement.seat) != (table.pk, seat):
-        raise Conflict("already_had_a_seat", _("That player has already had another seat in this round."))
-    placement.table, placement.seat = table, seat
-    placement.save()
-
-
-def _enrol(tournament: Tournament, newcomer: User) -> None:
-    """Where there are cuts, somebody from outside only stands in, unranked."""
-    entry = entries.entry_of(tournament, newcomer) or Entry(tournament=tournament, user=newcomer)
-    entries.require_not_cut(entry)
-    if entry.ranked or tournament.system.survivors is None:
-        entry.status, entry.ranked, entry.checked_in_at = Entry.Status.CHECKED_IN, True, timezone.now()
-        entry.withdrawn_by_organiser = False
-        entry.save()
-
-
 def start_now(tournament_id: str, by: User, *, reason: str) -> Notice:
-    """With those who have checked in. If they are too few, nothing changes."""
+    """Starts with the players who have checked in. If there are too few, nothing changes."""
     with _ruling(tournament_id, by, Notice.Kind.STARTED, reason) as (tournament, notice):
         entries.require_not_started(tournament)
-        if director.count_the_field(tournament) < tournament.min_players:
+        if director.prepare_to_start(tournament) < tournament.min_players:
             message = _("At least %(count)d players must check in first.") % {"count": tournament.min_players}
             raise Conflict("too_few_players", message)
         tournament.starts_at = timezone.now()
@@ -81,7 +39,7 @@ def start_now(tournament_id: str, by: User, *, reason: str) -> Notice:
 
 
 def pause(tournament_id: str, by: User, *, reason: str) -> Notice:
-    """Stops every table's clock, and holds back the next round. One that has paused itself then waits for `resume`."""
+    """Stops every table's clock, and delays the next round. During an automatic pause, makes it last until `resume`."""
     with _ruling(tournament_id, by, Notice.Kind.PAUSED, reason) as (tournament, notice):
         _require_running(tournament)
         if tournament.paused and not tournament.silent_since:
@@ -99,7 +57,7 @@ def resume(tournament_id: str, by: User, *, reason: str) -> Notice:
 
 
 def add_time(tournament_id: str, by: User, *, seconds: int, table_id: str | None = None, reason: str) -> Notice:
-    """To one table. Without a table: to every one that is playing, or to the wait for the start or the next round."""
+    """Adds time at one table. Without `table_id`: at every table in play, or before the start or the next round."""
     with _ruling(tournament_id, by, Notice.Kind.TIME_ADDED, reason) as (tournament, notice):
         entries.require_not_over(tournament)
         planning.check_range("seconds", seconds, 1, _MAX_ADDED_SECONDS)
@@ -121,7 +79,7 @@ def add_time(tournament_id: str, by: User, *, seconds: int, table_id: str | None
 
 
 def substitute(tournament_id: str, by: User, *, table_id: str, seat: int, user: User | None, reason: str) -> Notice:
-    """`user`, or with None a bot, takes over a seat and the hand in play. Whoever sat there is withdrawn."""
+    """Gives a seat and its hand in play to `user`, or to a bot if None. The player who sat there is withdrawn."""
     with _ruling(tournament_id, by, Notice.Kind.SUBSTITUTED, reason, seat=seat) as (tournament, notice):
         notice.table, notice.substitute = _playing_table(tournament, table_id), user
         notice.player = _replace_player(tournament, notice.table, seat, user)
@@ -131,7 +89,7 @@ def substitute(tournament_id: str, by: User, *, table_id: str, seat: int, user: 
 def void_hand(
     tournament_id: str, by: User, *, table_id: str, hand_number: int, reason: str, as_admin: bool = False
 ) -> Notice:
-    """A hand in play or any earlier one, also after the end. It is not played again."""
+    """Voids the hand in play or an earlier one, even after the tournament's end. It is not played again."""
     with _ruling(tournament_id, by, Notice.Kind.HAND_VOIDED, reason, as_admin=as_admin) as (tournament, notice):
         notice.table, notice.hand_number = _table(tournament, table_id), hand_number
         planning.check_range("hand_number", hand_number, 1, tournament.hands_per_round)
@@ -142,7 +100,7 @@ def void_hand(
 
 
 def correct_score(tournament_id: str, by: User, *, user: User, amount: int, reason: str) -> Notice:
-    """Adds `amount`, which may be negative, to a score; also after the end. Past seatings and cuts stand."""
+    """Adds `amount` (which may be negative) to a score, even after the end. Past seatings and cuts do not change."""
     with _ruling(tournament_id, by, Notice.Kind.SCORE_CORRECTED, reason) as (tournament, notice):
         planning.check_range("amount", amount, -_MAX_CORRECTION, _MAX_CORRECTION)
         if amount == 0:
@@ -154,8 +112,8 @@ def correct_score(tournament_id: str, by: User, *, user: User, amount: int, reas
 
 
 def check_in(tournament_id: str, by: User, *, user: User, reason: str) -> Notice:
-    """As the player could, but also before check-in opens, and after an organiser has withdrawn them."""
-    if earlier := _repeated(tournament_id, by, Notice.Kind.CHECKED_IN, user, Entry.Status.CHECKED_IN):
+    """Checks a player in. An organiser may do so before check-in opens, and after withdrawing that player."""
+    if earlier := _earlier_identical_ruling(tournament_id, by, Notice.Kind.CHECKED_IN, user, Entry.Status.CHECKED_IN):
         return earlier
     with _ruling(tournament_id, by, Notice.Kind.CHECKED_IN, reason) as (tournament, notice):
         access.require_candidate(tournament, user)
@@ -164,8 +122,8 @@ def check_in(tournament_id: str, by: User, *, user: User, reason: str) -> Notice
 
 
 def withdraw(tournament_id: str, by: User, *, user: User, reason: str) -> Notice:
-    """Only an organiser can undo it."""
-    if earlier := _repeated(tournament_id, by, Notice.Kind.WITHDRAWN, user, Entry.Status.WITHDRAWN):
+    """Withdraws a player. Only an organiser can undo it."""
+    if earlier := _earlier_identical_ruling(tournament_id, by, Notice.Kind.WITHDRAWN, user, Entry.Status.WITHDRAWN):
         return earlier
     with _ruling(tournament_id, by, Notice.Kind.WITHDRAWN, reason) as (tournament, notice):
         notice.player = entries.remove(tournament, user, by_organiser=True).user
@@ -173,7 +131,7 @@ def withdraw(tournament_id: str, by: User, *, user: User, reason: str) -> Notice
 
 
 def cancel(tournament_id: str, by: User, *, reason: str, end_series: bool = False, as_admin: bool = False) -> Notice:
-    """Closes every table. A weekly event goes on next week, unless `end_series` is given before its start."""
+    """Cancels the tournament and closes its tables. With `end_series`, before the start, a weekly series ends too."""
     with _ruling(tournament_id, by, Notice.Kind.CANCELLED, reason, as_admin=as_admin) as (tournament, notice):
         entries.require_not_over(tournament)
         if end_series:
@@ -182,7 +140,7 @@ def cancel(tournament_id: str, by: User, *, reason: str, end_series: bool = Fals
         for table_id in rounds.playing_ids(tournament):
             settle.close_table(table_id, Closure.CANCELLED)
             directing.announce([table_id], Ruling(Kind.CLOSED, notice.reason))
-        if tournament.round_number and tournament.system.shares_deals:
+        if tournament.round_number and tournament.format_rules.shares_deals:
             rounds.release_finished_deals(tournament)
         tournament.rounds.filter(finished_at=None).update(finished_at=timezone.now())
         director.conclude(tournament, Tournament.Status.CANCELLED)
@@ -193,7 +151,10 @@ def cancel(tournament_id: str, by: User, *, reason: str, end_series: bool = Fals
 def _ruling(
     tournament_id: str, by: User, kind: Notice.Kind, reason: str, *, seat: int = 0, as_admin: bool = False
 ) -> Iterator[tuple[Tournament, Notice]]:
-    """`as_admin` is for the site's staff acting from the admin, who need no role in the club."""
+    """Locks the tournament and checks permission. After the block, saves the notice and shows it at the tables.
+
+    `as_admin` is for the site's staff in the admin, who need no role in the club.
+    """
     with locked(tournament_id) as tournament:
         access.require_organiser(None if as_admin else tournament.club, by)
         reason = planning.required_line("reason", reason, MAX_REASON)
@@ -202,11 +163,13 @@ def _ruling(
         notice = Notice(tournament=tournament, kind=kind, by=by, reason=reason)
         yield tournament, notice
         notice.save()
-        lists.announce(notice, seat=seat)
+        director.announce(notice, seat=seat)
 
 
-def _repeated(tournament_id: str, by: User, kind: Notice.Kind, user: User, status: Entry.Status) -> Notice | None:
-    """This organiser's ruling of that kind, if it is the latest about the player and still holds."""
+def _earlier_identical_ruling(
+    tournament_id: str, by: User, kind: Notice.Kind, user: User, status: Entry.Status
+) -> Notice | None:
+    """Returns the latest notice about the player, if it is this same ruling by this organiser and still applies."""
     latest = Notice.objects.filter(tournament=tournament_id, player=user).order_by("pk").last()
     holds = Entry.objects.filter(tournament=tournament_id, tournament__finished_at=None, user=user, status=status)
     if status == Entry.Status.WITHDRAWN:
@@ -233,3 +196,45 @@ def _playing_table(tournament: Tournament, table_id: str) -> RoundTable:
     if found.table.finished_at:
         raise Conflict("not_playing", _("This table is not playing."))
     return found
+
+
+def _replace_player(tournament: Tournament, table: RoundTable, seat: int, newcomer: User | None) -> User | None:
+    """Gives the seat to the newcomer, and returns who sat there. A hand counts for whoever has the seat at its end."""
+    leaver = seating.numbered(current(table.table_id), seat).user
+    if tournament.opponents == Tournament.Opponents.BOTS and leaver is None and not _had_a_person(table, seat):
+        raise Conflict("fixed_bots", _("In this event everybody plays against the same bots."))
+    if newcomer is None and leaver is None:
+        raise Conflict("already_a_bot", _("A bot already has that seat."))
+    if newcomer:
+        access.require_candidate(tournament, newcomer)
+        entries.require_not_playing_elsewhere(tournament, newcomer)
+        entries.lock_seats_elsewhere(tournament, [newcomer.pk])
+        _record_placement(table, seat, newcomer)
+        _enter_substitute(tournament, newcomer)
+    directing.substitute(table.table_id, seat, newcomer)
+    if leaver and entries.entry_of(tournament, leaver):
+        entries.remove(tournament, leaver, by_organiser=True)
+    return leaver
+
+
+def _had_a_person(table: RoundTable, seat: int) -> bool:
+    return table.placements.filter(seat=seat).exists()
+
+
+def _record_placement(table: RoundTable, seat: int, newcomer: User) -> None:
+    """Allows one seat in a round. In a second seat a player would score twice, and might know the cards."""
+    placement, _new = Placement.objects.get_or_create(round=table.round, user=newcomer)
+    if placement.table_id and (placement.table_id, placement.seat) != (table.pk, seat):
+        raise Conflict("already_had_a_seat", _("That player has already had another seat in this round."))
+    placement.table, placement.seat = table, seat
+    placement.save()
+
+
+def _enter_substitute(tournament: Tournament, newcomer: User) -> None:
+    """Adds the substitute to the standings. In a knockout, somebody new only stands in and is not ranked."""
+    entry = entries.entry_of(tournament, newcomer) or Entry(tournament=tournament, user=newcomer)
+    entries.require_not_cut(entry)
+    if entry.ranked or tournament.format_rules.survivors is None:
+        entry.status, entry.ranked, entry.checked_in_at = Entry.Status.CHECKED_IN, True, timezone.now()
+        entry.withdrawn_by_organiser = False
+        entry.save()

@@ -1,5 +1,7 @@
-"""Tournaments in templates, including those of the apps below, which cannot import this one."""
+"""Filters and tags for tournaments. The home page and a club's page use the tags, as they cannot import this app."""
 
+import math
+from collections.abc import Iterable, Sequence
 from typing import Any, Final
 
 from django import template
@@ -14,12 +16,16 @@ from tables.models import Table
 from tables.snapshot import name_of
 from tables.wording import describe, game_title, table_title
 from tournaments import wording
+from tournaments.formats.scoring import Score
+from tournaments.models import Notice, Tournament
 from tournaments.seasons.selectors import house_rules_of, open_tables, season_table
-from tournaments.selectors import access, lists
+from tournaments.selectors import access, lists, standings
+from tournaments.selectors.lists import LogLine
+from tournaments.selectors.standings import Column, Line, standings_of
 from tournaments.wording import full_zone_name, start_of, state_of, time_of, zone_name
 
-_GLIMPSE: Final = 3
-_LISTED: Final = 10
+_SHORT_LIST: Final = 3
+_LONG_LIST: Final = 10
 
 register = template.Library()
 register.filter("start", start_of)
@@ -29,37 +35,66 @@ register.filter("zone_name", zone_name)
 register.filter("full_zone_name", full_zone_name)
 register.filter("sentence", wording.sentence)
 register.filter("table_title", table_title)
+register.filter("columns", standings.columns_of)
+register.filter("figure_of", Column.text)
+register.filter("remarks", standings.remarks_on)
+
+
+@register.filter
+def score_in(score: Score, tournament: Tournament) -> str:
+    return standings.format_score(score, signed=not tournament.format_rules.shares_deals)
+
+
+@register.filter
+def split_in(rows: Sequence[Any], parts: int) -> list[Sequence[Any]]:
+    length = math.ceil(len(rows) / parts)
+    return [rows[first : first + length] for first in range(0, len(rows), length)]
+
+
+@register.simple_tag
+def explain_ranking(tournament: Tournament) -> str:
+    return standings.explanation(tournament, standings_of(tournament).lines)
+
+
+@register.simple_tag
+def line_of(tournament: Tournament, user_id: int) -> Line:
+    return next(line for line in standings_of(tournament).lines if line.entry.user_id == user_id)
+
+
+@register.simple_tag
+def log_lines(tournament: Tournament, notices: Iterable[Notice], for_staff: object) -> list[LogLine]:
+    return lists.log_lines(tournament, notices, for_staff=bool(for_staff))
 
 
 @register.simple_tag
 def next_tournaments(request: HttpRequest) -> Any:
-    return lists.ahead(access.visible_to(request.user))[:_GLIMPSE]
+    return lists.ahead(access.visible_to(request.user))[:_SHORT_LIST]
 
 
 @register.simple_tag
 def club_sections(request: HttpRequest, club: Club) -> dict[str, Any] | None:
-    """A visitor gets only an open club's calendar and season table."""
+    """Returns the sections of a club's page. A non-member gets only an open club's calendar and season table."""
     for_member = is_member(club.pk, visitor_of(request))
     if not (for_member or club.is_open):
         return None
     return {
         "for_member": for_member,
-        "ahead": lists.ahead(club.tournaments.all())[:_LISTED],
-        "past": lists.past(club.tournaments.all())[:_GLIMPSE],
-        "season": season_table(club)[:_LISTED],
-        "tables": [_listed(table) for table in open_tables(club)] if for_member else [],
-        "house_rules": [_described(club, game) for game in GAMES.values()] if for_member else [],
+        "ahead": lists.ahead(club.tournaments.all())[:_LONG_LIST],
+        "past": lists.past(club.tournaments.all())[:_SHORT_LIST],
+        "season": season_table(club)[:_LONG_LIST],
+        "tables": [_table_row(table) for table in open_tables(club)] if for_member else [],
+        "house_rules": [_house_rules_row(club, game) for game in GAMES.values()] if for_member else [],
     }
 
 
-def _listed(table: Table) -> dict[str, Any]:
+def _table_row(table: Table) -> dict[str, Any]:
     seats = table.seats.all()
     names = [name_of(seat) for seat in seats if not seat.is_empty]
     has_room = table.status == Table.Status.WAITING and len(names) < len(seats)
     return {"table": table, "names": names, "seats": len(seats), "has_room": has_room}
 
 
-def _described(club: Club, game: AnyGame) -> dict[str, Any]:
+def _house_rules_row(club: Club, game: AnyGame) -> dict[str, Any]:
     plain, terms = describe(**house_rules_of(None, game)), describe(**house_rules_of(club, game))
     changes = [term for term in terms if term not in plain]
     return {"title": game_title(game.name), "terms": terms, "changes": changes}

@@ -1,4 +1,4 @@
-"""What the tournament pages share: who is let in, and the part of a page that refreshes itself."""
+"""The base classes of the tournament pages: access checks, and the part of a page that refreshes itself."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -25,7 +25,6 @@ from accounts.common import polls
 from accounts.common.errors import InvalidField, Refused
 from accounts.models import User
 from accounts.selectors import user_of, visitor_of
-from tournaments import wording
 from tournaments.models import Tournament
 from tournaments.selectors import access
 
@@ -34,7 +33,10 @@ T = TypeVar("T")
 
 @method_decorator(never_cache, name="dispatch")
 class TournamentPage(View):
-    """The site's tournaments are open to all. At a club's, a stranger is sent to log in and an outsider to the club."""
+    """A page of one tournament. Anyone may open the site's tournaments.
+
+    At a club's tournament, an anonymous visitor is sent to log in, and a non-member is sent to the club's page.
+    """
 
     needs_login: ClassVar[bool] = False
 
@@ -57,24 +59,6 @@ class TournamentPage(View):
 
     def show(self, template: str, **context: Any) -> HttpResponse:
         return render(self.request, template, {"tournament": self.tournament, **context})
-
-
-@dataclass(frozen=True)
-class _Audience:
-    """Who may follow a tournament, read for all its pollers at once."""
-
-    tournament: Tournament
-    members: set[int] | None  # None: anybody
-    organisers: set[int]
-
-    @classmethod
-    def of(cls, tournament_id: str) -> "_Audience":
-        tournament = access.find(tournament_id)
-        if tournament.club is None:
-            return cls(tournament, None, set(User.objects.filter(is_staff=True).values_list("pk", flat=True)))
-        roles = dict(tournament.club.memberships.values_list("user", "role"))
-        staff = {user for user, role in roles.items() if role in STAFF_ROLES and not tournament.club.closed_at}
-        return cls(tournament, set(roles), staff)
 
 
 class LivePage(TournamentPage):
@@ -102,7 +86,7 @@ class LivePage(TournamentPage):
         return self.show(self.template, live=self.live_part(), **self.page_context())
 
     def shared(self, name: str, build: Callable[[Tournament], T], stamp: Callable[[str], object] | None = None) -> T:
-        """Built once for all who read this tournament in this language, and again when it has changed."""
+        """Returns `build(tournament)`, cached for all readers in this language until `stamp` changes."""
         tournament_id = self.tournament.id
         return polls.shared(
             self.request,
@@ -116,27 +100,42 @@ class LivePage(TournamentPage):
         audience = polls.shared(request, (tournament_id, "audience"), lambda: _Audience.of(tournament_id))
         admitted = audience.organisers if self.for_organisers else audience.members
         if admitted is not None and request.user.pk not in admitted:
-            return HttpResponseClientRefresh()  # a redirect would put a whole page inside this one
+            return HttpResponseClientRefresh()  # htmx would put a redirect's whole page inside this one
         self.tournament = audience.tournament
         return self.live_part().answer(request)
 
 
-def _progress_of(tournament_id: str) -> object:
-    """Differs whenever the public pages would. A table moves on without changing the tournament's version."""
-    table = "rounds__tables__table"
-    played, ended = Sum(f"{table}__hands_played"), Count(f"{table}__finished_at")
-    found = Tournament.objects.annotate(played=played, ended=ended).get(id=tournament_id)
-    return found.version, found.played, found.ended, wording.is_checking_in(found)
+@dataclass(frozen=True)
+class _Audience:
+    """Who may poll a tournament. It is loaded once and shared by all polls."""
 
+    tournament: Tournament
+    members: set[int] | None  # None if anybody may
+    organisers: set[int]
 
-# WAS: Handing a valid form to a service.
+    @classmethod
+    def of(cls, tournament_id: str) -> "_Audience":
+        tournament = access.find(tournament_id)
+        if tournament.club is None:
+            return cls(tournament, None, set(User.objects.filter(is_staff=True).values_list("pk", flat=True)))
+        roles = dict(tournament.club.memberships.values_list("user", "role"))
+        staff = {user for user, role in roles.items() if role in STAFF_ROLES and not tournament.club.closed_at}
+        return cls(tournament, set(roles), staff)
 
 
 @contextmanager
 def refusal_shown_on(form: Form) -> Iterator[None]:
-    """If a service refuses, its message goes on the form, beside the field that it names."""
+    """Catches a service's refusal, and shows its message on the form, beside the field that it names."""
     try:
         yield
     except Refused as refusal:
         field = refusal.field if isinstance(refusal, InvalidField) and refusal.field in form.fields else None
         form.add_error(field, refusal.message)
+
+
+def _progress_of(tournament_id: str) -> object:
+    """Returns a value that changes whenever the public pages do. A finished hand does not change `version`."""
+    table = "rounds__tables__table"
+    played, ended = Sum(f"{table}__hands_played"), Count(f"{table}__finished_at")
+    found = Tournament.objects.annotate(played=played, ended=ended).get(id=tournament_id)
+    return found.version, found.played, found.ended, found.is_check_in_open

@@ -1,4 +1,4 @@
-"""The organiser's pages: the plan, the desk and its rulings."""
+"""The organiser's pages: creating and editing a tournament, and the desk with its rulings."""
 
 from typing import Any, Final
 
@@ -15,7 +15,6 @@ from accounts.sanctions.selectors import ban_on_speaking
 from accounts.selectors import user_of
 from tables.forms import ChangeRulesForm, RulesForm
 from tables.games import game_or_404, game_tabs
-from tournaments import wording
 from tournaments.forms.plan import EditForm, PlanForm
 from tournaments.forms.rulings import FORMS, RulingForm
 from tournaments.models import Entry, Tournament
@@ -61,8 +60,46 @@ def edit_tournament(request: HttpRequest, tournament_id: str) -> HttpResponse:
     return _show(request, form, rules_form, club=tournament.club, tournament=tournament, opened_game=opened_game)
 
 
+class DeskPage(LivePage):
+    """The organiser's desk: each table's progress, the missing players and the buttons for rulings."""
+
+    needs_login = for_organisers = True
+    template = "tournaments/desk.html"
+
+    def get(self, request: HttpRequest, **route: Any) -> HttpResponse:
+        access.require_organiser(self.tournament.club, self.user)
+        return super().get(request, **route)
+
+    def live_part(self) -> LivePart:
+        return self.shared("desk", _overview, _desk_stamp)
+
+
+class RulingPage(DeskPage):
+    """The desk with one ruling's form. The form is outside the part that polls, so typed text is never replaced."""
+
+    def page_context(self) -> dict[str, Any]:
+        return {"form": self._form(initial=self.request.GET.dict())}
+
+    def post(self, request: HttpRequest, **_route: str) -> HttpResponse:
+        access.require_organiser(self.tournament.club, self.user)
+        form = self._form(data=request.POST)
+        if form.is_valid():
+            with refusal_shown_on(form):
+                form.submit(self.user)
+                messages.success(request, _("Done, and written in the log."))
+                if ban_on_speaking(self.user):
+                    messages.warning(request, _("You are muted, so your reason was left out."))
+                return redirect("tournaments:desk", self.tournament.id)
+        return self.show(self.template, live=self.live_part(), form=form)
+
+    def _form(self, **arguments: Any) -> RulingForm:
+        if self.kwargs["ruling"] not in FORMS:
+            raise Http404
+        return FORMS[self.kwargs["ruling"]](self.tournament, **arguments)
+
+
 def _rule_changes(tournament: Tournament, form: ChangeRulesForm, opened_game: str) -> dict[str, Any]:
-    """Somebody else may have changed the rules, or even the game, since this form was opened with `opened_game`."""
+    """Returns the changes to rules and options. Another organiser may have changed the game from `opened_game`."""
     if form.game.name == tournament.rules["game"]:
         return {
             "rules": {name: value for name, value in form.rules.items() if value != tournament.rules.get(name)},
@@ -81,50 +118,16 @@ def _show(request: HttpRequest, form: PlanForm, rules_form: RulesForm, **context
     return render(request, "tournaments/new.html", context)
 
 
-class DeskPage(LivePage):
-    needs_login = for_organisers = True
-    template = "tournaments/desk.html"
-
-    def get(self, request: HttpRequest, **route: Any) -> HttpResponse:
-        access.require_organiser(self.tournament.club, self.user)
-        return super().get(request, **route)
-
-    def live_part(self) -> LivePart:
-        return self.shared("desk", _overview, _state_of_play)
-
-
-class RulingPage(DeskPage):
-    def page_context(self) -> dict[str, Any]:
-        return {"form": self._form(initial=self.request.GET.dict())}
-
-    def post(self, request: HttpRequest, **_route: str) -> HttpResponse:
-        access.require_organiser(self.tournament.club, self.user)
-        form = self._form(data=request.POST)
-        if form.is_valid():
-            with refusal_shown_on(form):
-                form.carry_out(self.user)
-                messages.success(request, _("Done, and written in the log."))
-                if ban_on_speaking(self.user):
-                    messages.warning(request, _("You are muted, so your reason was left out."))
-                return redirect("tournaments:desk", self.tournament.id)
-        return self.show(self.template, live=self.live_part(), form=form)
-
-    def _form(self, **arguments: Any) -> RulingForm:
-        if self.kwargs["ruling"] not in FORMS:
-            raise Http404
-        return FORMS[self.kwargs["ruling"]](self.tournament, **arguments)
-
-
-def _state_of_play(tournament_id: str) -> object:
-    """The desk also shows who is slow or offline, which changes with nothing stored."""
+def _desk_stamp(tournament_id: str) -> object:
+    """Includes the tables' progress, because "slow" and "offline" change without any write to the database."""
     tournament = access.find(tournament_id)
-    return tournament.version, wording.is_checking_in(tournament), tables_of(tournament)
+    return tournament.version, tournament.is_check_in_open, tables_of(tournament)
 
 
 def _overview(tournament: Tournament) -> LivePart:
     tables = tables_of(tournament)
-    field = list(tournament.entries.select_related("user").order_by("registered_at", "pk"))
-    names = tell_apart([entry.user for entry in field], tournament.club, for_staff=True)
+    entrants = list(tournament.entries.select_related("user").order_by("registered_at", "pk"))
+    names = tell_apart([entry.user for entry in entrants], tournament.club, for_staff=True)
     missing = (Entry.Status.REGISTERED, Entry.Status.WAITING, Entry.Status.DROPPED)
     context = {
         "tournament": tournament,
@@ -133,15 +136,15 @@ def _overview(tournament: Tournament) -> LivePart:
             (table, [(seat, names.get(int(seat.user or 0), seat.name)) for seat in table.seats]) for table in tables
         ],
         "playing": sum(table.status == "playing" for table in tables),
-        "present": sum(entry.status == Entry.Status.CHECKED_IN for entry in field),
-        "missing": [(entry, names[entry.user_id]) for entry in field if entry.status in missing],
-        "rulings": [(name, FORMS[name].title) for name in _rulings_open(tournament)],
+        "present": sum(entry.status == Entry.Status.CHECKED_IN for entry in entrants),
+        "missing": [(entry, names[entry.user_id]) for entry in entrants if entry.status in missing],
+        "rulings": [(name, FORMS[name].title) for name in _available_rulings(tournament)],
         "notices": lists.notices_of(tournament).reverse()[:_LATEST_NOTICES],
     }
     return LivePart.rendered("tournaments/parts/overview.html", context)
 
 
-def _rulings_open(tournament: Tournament) -> list[str]:
+def _available_rulings(tournament: Tournament) -> list[str]:
     if tournament.status == Tournament.Status.SCHEDULED:
         return ["start", "check-in", "add-time", "withdraw", "cancel"]
     afterwards = ["void-hand", "correct-score"] if tournament.round_number else []

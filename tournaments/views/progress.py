@@ -1,4 +1,4 @@
-"""The live part of a tournament's own page: what all its readers share, and the little that is each reader's own."""
+"""The self-refreshing part of a tournament's page: what all readers share, and the small part that is personal."""
 
 from typing import Any, Final
 
@@ -7,7 +7,6 @@ from django.template.loader import render_to_string
 from accounts.clubs.selectors import tell_apart
 from accounts.common.polls import LivePart, digest_of
 from accounts.models import User
-from tournaments import wording
 from tournaments.models import Entry, Tournament
 from tournaments.selectors import lists
 from tournaments.selectors.lists import WITH_A_PLACE
@@ -17,19 +16,19 @@ _LEADERS: Final = 10
 
 
 class Progress:
-    """Making one does all the queries and most of the rendering. It is then shared between requests."""
+    """The constructor makes all the queries and does most of the rendering. Requests then share the object."""
 
     def __init__(self, tournament: Tournament, round_asked: int | None) -> None:
-        field = list(tournament.entries.select_related("user").order_by("registered_at", "pk"))
-        names = tell_apart([entry.user for entry in field], tournament.club, for_staff=False)
-        placed = [entry for entry in field if entry.status in WITH_A_PLACE]
-        waiting = [entry.user_id for entry in field if entry.status == Entry.Status.WAITING]
+        entrants = list(tournament.entries.select_related("user").order_by("registered_at", "pk"))
+        names = tell_apart([entry.user for entry in entrants], tournament.club, for_staff=False)
+        placed = [entry for entry in entrants if entry.status in WITH_A_PLACE]
+        waiting = [entry.user_id for entry in entrants if entry.status == Entry.Status.WAITING]
         standings, shown = standings_of(tournament), round_asked or tournament.round_number
         leaders, byes = standings.lines[:_LEADERS], [user.pk for user in lists.byes(tournament, shown)]
         following = Tournament.objects.filter(previous=tournament).first()
 
         self._tournament = tournament
-        self._entries = {entry.user_id: entry for entry in field}
+        self._entries = {entry.user_id: entry for entry in entrants}
         self._lines = {line.entry.user_id: line for line in standings.lines}
         self._leaders = {line.entry.user_id for line in leaders}
         self._places_in_line = {user_id: place for place, user_id in enumerate(waiting, 1)}
@@ -61,7 +60,7 @@ class Progress:
         user_id = reader.pk if reader else 0
         own, line = self._entries.get(user_id), self._lines.get(user_id)
         personal = {
-            "is_stranger": reader is None,
+            "is_anonymous": reader is None,
             "offer": self._offer(own),
             "place_in_line": self._places_in_line.get(user_id),
             "has_bye": user_id in self._byes_now,
@@ -74,7 +73,7 @@ class Progress:
         return LivePart(digest, lambda: render_to_string("tournaments/parts/progress.html", context))
 
     def _offer(self, own: Entry | None) -> str | None:
-        """The one step that the reader can take towards playing."""
+        """Returns which button to offer the reader: to register, check in, enter late or return."""
         tournament = self._tournament
         has_played = own is not None and own.ranked
         may_enter = not tournament.is_over if has_played else tournament.takes_entries
@@ -82,6 +81,6 @@ class Progress:
             return None
         if tournament.status == Tournament.Status.RUNNING:
             return "return" if has_played else "late"
-        if wording.is_checking_in(tournament):
+        if tournament.is_check_in_open:
             return "check_in"
         return "register" if own is None or own.status == Entry.Status.WITHDRAWN else None

@@ -1,4 +1,4 @@
-"""The list of tournaments, a tournament's own page, and its standings."""
+"""The players' pages: the list of tournaments, a tournament's page, entering and leaving, and the standings."""
 
 import math
 from collections.abc import Callable
@@ -30,15 +30,12 @@ from tournaments.services import entries
 from tournaments.views.base import LivePage, TournamentPage
 from tournaments.views.progress import Progress
 
-_PAST_A_PAGE: Final = 20
+_PAST_PAGE_SIZE: Final = 20
 
-_share_code: Final = lru_cache(maxsize=64)(qr_image)  # drawing one takes longer than the rest of the page
+_cached_qr_image: Final = lru_cache(maxsize=64)(qr_image)  # drawing one takes longer than the rest of the page
 
-_SCREENFUL: Final = 60
-_LONGEST_COLUMN: Final = 15
-
-
-# WAS: The list of tournaments.
+_ROWS_PER_SCREEN: Final = 60
+_ROWS_PER_COLUMN: Final = 15
 
 
 @require_safe
@@ -54,16 +51,15 @@ def directory(request: HttpRequest) -> HttpResponse:
             (_("Open to everybody"), lists.ahead(others.filter(club=None))),
         ],
         "anything_ahead": visible.filter(finished_at=None).exists(),
-        "past": Paginator(lists.past(visible), _PAST_A_PAGE).get_page(request.GET.get("page")),
+        "past": Paginator(lists.past(visible), _PAST_PAGE_SIZE).get_page(request.GET.get("page")),
         "own_clubs": clubs_of(user).filter(closed_at=None, memberships__user=user, memberships__role__in=STAFF_ROLES),
     }
     return render(request, "tournaments/directory.html", context)
 
 
-# WAS: A tournament's own page, which is also its invitation, and entering and leaving it.
-
-
 class HomePage(LivePage):
+    """A tournament's own page. Its link is also the invitation."""
+
     template = "tournaments/tournament.html"
 
     def page_context(self) -> dict[str, Any]:
@@ -72,7 +68,7 @@ class HomePage(LivePage):
         return {
             "is_organiser": access.is_organiser(tournament, self.request.user),
             "share_url": url,
-            "share_qr": _share_code(url),
+            "share_qr": _cached_qr_image(url),
             "is_local": is_local(self.request),
             "conditions": wording.conditions_of(tournament),
             "tie_breaks": wording.tie_breaks(tournament),
@@ -90,6 +86,8 @@ class HomePage(LivePage):
 
 
 class EntryAction(TournamentPage):
+    """A button that calls `service` to change the user's entry."""
+
     needs_login = True
     service: ClassVar[Callable[[str, User], Entry]]
 
@@ -126,10 +124,9 @@ class CalendarFile(TournamentPage):
         return downloads.date_of(request, self.tournament)
 
 
-# WAS: The standings for a projector, and the hands behind each score.
-
-
 class StandingsPage(LivePage):
+    """The standings, laid out for a projector."""
+
     template = "tournaments/standings.html"
 
     def live_part(self) -> LivePart:
@@ -142,13 +139,15 @@ def _board(tournament: Tournament) -> LivePart:
     context = {
         "tournament": tournament,
         "final": standings.final,
-        "screens": [rows[first : first + _SCREENFUL] for first in range(0, len(rows), _SCREENFUL)],
-        "columns": math.ceil(min(len(rows), _SCREENFUL) / _LONGEST_COLUMN),
+        "screens": [rows[first : first + _ROWS_PER_SCREEN] for first in range(0, len(rows), _ROWS_PER_SCREEN)],
+        "columns": math.ceil(min(len(rows), _ROWS_PER_SCREEN) / _ROWS_PER_COLUMN),
     }
     return LivePart.rendered("tournaments/parts/board.html", context)
 
 
 class PlayerPage(TournamentPage):
+    """The hands and corrections that make up one player's score."""
+
     def get(self, request: HttpRequest, tournament_id: str, user_id: int) -> HttpResponse:
         line = next((line for line in standings_of(self.tournament).lines if line.entry.user_id == user_id), None)
         if line is None:

@@ -27,7 +27,7 @@ BOTS: Final = 12
 @dataclass(frozen=True)
 class Login:
     username: str
-    password: str | None  # None once it has been changed
+    password: str | None  # None if the user has changed it
 
 
 @dataclass(frozen=True)
@@ -37,9 +37,9 @@ class Demo:
     member: Login
 
 
-@transaction.atomic  # or a running server could start the tournament before its players are in
+@transaction.atomic  # otherwise a running server could start the tournament before its players are in
 def set_up() -> Demo:
-    """Adds only what is missing, and a new tournament if the last is over."""
+    """Creates whatever is missing of the demo, and a new tournament if the last one is over."""
     organiser = _account("organiser", _("Demo organiser"), can_log_in=True)
     member = _account("member", _("Demo member"), can_log_in=True)
     bots = [_account(f"bot{n}", _("Demo bot %(number)d") % {"number": n}) for n in range(1, BOTS + 1)]
@@ -47,11 +47,13 @@ def set_up() -> Demo:
     club = club or create_club(organiser, _("Demo club"), _("Made by “dizhu demo”. All of its players are bots."))
     for user in (member, *bots):
         add_member(club, user)
-    tournament = club.tournaments.filter(exhibition=True, finished_at=None).first() or _hold(club, organiser, bots)
+    tournament = club.tournaments.filter(exhibition=True, finished_at=None).first() or _create_exhibition(
+        club, organiser, bots
+    )
     return Demo(tournament, _login(organiser), _login(member))
 
 
-def _hold(club: Club, organiser: User, bots: list[User]) -> Tournament:
+def _create_exhibition(club: Club, organiser: User, bots: list[User]) -> Tournament:
     rules = {"game": next(iter(GAMES))}
     plan = planning.Plan(name=_("Bots’ exhibition"), rules=rules, starts_at=timezone.now(), exhibition=True)
     tournament = planning.create(organiser, club, plan)
@@ -77,7 +79,7 @@ def _password(username: str) -> str:
 
 
 def _secret(purpose: str) -> str:
-    """From the site's secret key: the same on every run, and no use for guessing at another site."""
+    """Derives a value from the secret key, so it is the same on every run but different on every site."""
     return salted_hmac("dizhu demo", purpose, algorithm="sha256").hexdigest()
 
 

@@ -1,1 +1,1 @@
-"""A club's calendar, tables, house rules and season over REST."""
+"""The REST API of a club's calendar, tables, house rules and season."""

@@ -1,8 +1,5 @@
-"""A club's calendar, tables, house rules and season, under /api/v1/clubs/ID/."""
-
-from datetime import date
 from http import HTTPStatus
-from typing import Annotated, Any, TypedDict
+from typing import Any
 
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -10,42 +7,19 @@ from rest_framework.response import Response
 from accounts.api.serializers import UserSerializer
 from accounts.clubs.api.views.clubs import ClubRoutes
 from accounts.clubs.selectors import require_member
-from accounts.common.api import Body, PageOf, ShownUser, meaning, paged, reference, route
+from accounts.common.api import PageOf, paged, reference, route
 from engine.catalog import GAMES
-from tables.api.serializers import ListedTable, OptionsField, RulesField, Snapshot, TableRequest
+from tables.api.serializers import ListedTable, Snapshot, TableRequest
 from tables.api.views import listed
 from tables.games import game_or_404
 from tables.services.rooms import Terms
 from tables.snapshot import snapshot
-from tournaments.api import answers
-from tournaments.api.serializers import TournamentSummary
+from tournaments.api.serializers.tournaments import TournamentSummary, show_summary
 from tournaments.seasons import selectors, services
+from tournaments.seasons.api.serializers import HouseRulesRequest, Season
 
 
-class HouseRulesRequest(Body):
-    """What is not named goes back to the game's default."""
-
-    rules = RulesField(default=dict)
-    options = OptionsField(default=dict)
-
-
-class SeasonLine(TypedDict):
-    rank: Annotated[int, meaning("Equal points share one.")]
-    user: ShownUser
-    points: int
-    hands: int
-    wins: int
-
-
-class Season(TypedDict):
-    """Always one page: a ranking read in pieces would change between them."""
-
-    results: list[SeasonLine]
-    next: None
-    since: date | None
-
-
-class ClubPlay(ClubRoutes):
+class ClubPlayRoutes(ClubRoutes):
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
         if not (self.club.is_open and self.action in ("calendar", "season")):
@@ -54,7 +28,7 @@ class ClubPlay(ClubRoutes):
     @route("The tournaments that are running or to come", None, PageOf(TournamentSummary))
     def calendar(self, request: Request, club_id: str) -> Response:
         ahead = self.club.tournaments.filter(finished_at=None)
-        return paged(request, ahead, lambda page: list(map(answers.summary, page)), "starts_at", "pk")
+        return paged(request, ahead, lambda page: list(map(show_summary, page)), "starts_at", "pk")
 
     @route("The members' open tables, newest first", None, PageOf(ListedTable))
     def tables(self, request: Request, club_id: str) -> Response:

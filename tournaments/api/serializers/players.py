@@ -1,0 +1,102 @@
+"""A player's entry and standing."""
+
+from typing import Annotated, TypeAlias, TypedDict, cast
+
+from accounts.api.serializers import UserSerializer
+from accounts.common.api import ShownUser, Time, meaning, one_of
+from tournaments import models
+from tournaments.formats import standings
+from tournaments.selectors.standings import Line
+
+EntryStatus: TypeAlias = Annotated[str, one_of(models.Entry.Status.values)]
+
+show_user = UserSerializer().to_representation  # built once, because building a serializer's fields is slow
+
+
+class TournamentEntry(TypedDict):
+    user: ShownUser
+    status: EntryStatus
+    registered_at: Time
+    checked_in_at: Time | None
+    withdrawn_by_organiser: Annotated[bool, meaning("Only an organiser can check them in again.")]
+
+
+class Standing(TypedDict):
+    rank: int
+    user: ShownUser
+    status: EntryStatus
+    played: Annotated[bool, meaning("Those who did not play rank after those who did.")]
+    score: Annotated[int, meaning("`exact_score`, rounded.")]
+    exact_score: Annotated[float, meaning("What the ranking uses. A voided duplicate hand can make it a fraction.")]
+    byes: int
+    bye_score: Annotated[int, meaning("What the byes add to the score.")]
+    correction: int
+    points: int
+    wins: int
+    opponents: Annotated[int, meaning("The scores of their table-mates.")]
+    lot: int
+    by_lot: Annotated[bool, meaning("Only the lot separates them from a neighbour.")]
+    cut_after: Annotated[int | None, meaning("The round after which they were cut.")]
+    cut_by: Annotated[str | None, meaning("The code of the tie-break that decided their cut, if one did.")]
+
+
+class ScoredHand(TypedDict):
+    round: int
+    table: int
+    hand: int
+    points: Annotated[int, meaning("As the hand's record has them.")]
+    score: Annotated[int, meaning("`exact_score`, rounded.")]
+    exact_score: Annotated[float, meaning("What it adds to the player's score.")]
+    voided: bool
+
+
+class StandingWithHands(Standing):
+    hands: list[ScoredHand]
+
+
+class Standings(TypedDict):
+    """Always one page, because the ranking could change between two requests."""
+
+    results: list[StandingWithHands]
+    next: None
+    final: bool
+
+
+def show_entry(row: models.Entry) -> TournamentEntry:
+    return {
+        "user": show_user(row.user),
+        "status": row.status,
+        "registered_at": row.registered_at,
+        "checked_in_at": row.checked_in_at,
+        "withdrawn_by_organiser": row.withdrawn_by_organiser,
+    }
+
+
+def show_standing(line: Line) -> Standing:
+    figures = line.standing
+    return {
+        "rank": figures.rank,
+        "user": show_user(line.entry.user),
+        "status": line.entry.status,
+        "played": figures.played,
+        "score": round(figures.score),
+        "exact_score": float(figures.score),
+        "byes": len(figures.byes),
+        "bye_score": sum(figures.byes.values()),
+        "correction": figures.correction,
+        "points": figures.points,
+        "wins": figures.wins,
+        "opponents": round(figures.opponents),
+        "lot": figures.lot,
+        "by_lot": figures.lot_place is not None,
+        "cut_after": line.entry.cut_after,
+        "cut_by": line.entry.cut_by or None,
+    }
+
+
+def show_standing_with_hands(line: Line) -> StandingWithHands:
+    return {**show_standing(line), "hands": [_show_hand(hand) for hand in line.standing.hands]}
+
+
+def _show_hand(hand: standings.ScoredHand) -> ScoredHand:
+    return cast(ScoredHand, {**hand._asdict(), "score": round(hand.score), "exact_score": float(hand.score)})

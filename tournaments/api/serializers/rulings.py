@@ -1,0 +1,98 @@
+"""An organiser's rulings, the log that they write, and the overview of the tables."""
+
+from typing import Annotated, Any, TypedDict
+
+from django.utils.translation import gettext_lazy as _
+from rest_framework import serializers
+
+from accounts.common.api import Body, ShownUser, Time, meaning, one_of
+from accounts.models import User
+from tournaments import models
+from tournaments.api.serializers.players import show_user
+from tournaments.selectors import lists
+from tournaments.selectors.overview import TableProgress
+
+
+class PlayerField(serializers.CharField):
+    """Takes a user's id, and returns the user."""
+
+    def run_validation(self, data: Any = serializers.empty) -> Any:
+        typed = super().run_validation(data)
+        if typed is None:
+            return None
+        is_id = typed.isascii() and typed.isdigit() and len(typed) < 19
+        user = User.objects.filter(pk=typed, erased_at=None).first() if is_id else None
+        if user is None:
+            raise serializers.ValidationError(_("There is no such player."))
+        return user
+
+
+class RulingRequest(Body):
+    reason = serializers.CharField()
+
+
+class PlayerRulingRequest(RulingRequest):
+    user = PlayerField()
+
+
+class CancelRequest(RulingRequest):
+    end_series = serializers.BooleanField(default=False)
+
+
+class AddTimeRequest(RulingRequest):
+    seconds = serializers.IntegerField()
+    table = serializers.CharField(source="table_id", default=None, allow_null=True)
+
+
+class SubstituteRequest(RulingRequest):
+    table = serializers.CharField(source="table_id")
+    seat = serializers.IntegerField()
+    user = PlayerField(allow_null=True)
+
+
+class VoidRequest(RulingRequest):
+    table = serializers.CharField(source="table_id")
+    hand_number = serializers.IntegerField()
+
+
+class CorrectionRequest(PlayerRulingRequest):
+    amount = serializers.IntegerField()
+
+
+class TournamentNotice(TypedDict):
+    kind: Annotated[str, one_of(models.Notice.Kind.values)]
+    text: str
+    reason: str
+    made_at: Time
+    by: ShownUser | None
+    player: ShownUser | None
+    substitute: ShownUser | None
+    table: str | None
+    hand_number: int | None
+    amount: Annotated[int | None, meaning("Seconds, points or players, by `kind`.")]
+
+
+class Overview(TypedDict):
+    """Always one page."""
+
+    results: list[TableProgress]
+    next: None
+
+
+def show_notices(tournament: models.Tournament, rows: list[models.Notice]) -> list[TournamentNotice]:
+    return [_show_notice(row, line.text) for row, line in zip(rows, lists.log_lines(tournament, rows), strict=True)]
+
+
+def _show_notice(row: models.Notice, text: str) -> TournamentNotice:
+    return {
+        "kind": row.kind,
+        "text": text,
+        "reason": row.reason,
+        "made_at": row.made_at,
+        "by": show_user(row.by) if row.by else None,
+        "player": show_user(row.player) if row.player else None,
+        "substitute": show_user(row.substitute) if row.substitute else None,
+        "table": row.table.table_id if row.table else None,
+        "hand_number": row.hand_number,
+        "amount": row.amount,
+    }

@@ -1,0 +1,215 @@
+"""A tournament's settings, state and rounds."""
+
+from collections import defaultdict
+from datetime import datetime
+from typing import Annotated, TypedDict, cast
+
+from django.db.models import Count, TextChoices
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from drf_spectacular.utils import extend_schema_field
+from msgspec import Meta
+from rest_framework import serializers
+
+from accounts.common.api import Body, ShownUser, Time, meaning, one_of
+from accounts.common.errors import Missing
+from accounts.models import User
+from tables.api.serializers import ListedTable, Options, OptionsField, Rules, RulesField
+from tables.api.views import listed
+from tables.models import Table
+from tournaments import models, wording
+from tournaments.api.serializers.players import Standing, TournamentEntry, show_entry, show_standing, show_user
+from tournaments.selectors import access, lists
+from tournaments.selectors.standings import standings_of
+from tournaments.services import entries
+
+
+class _MaybeNaiveDateTimeField(serializers.DateTimeField):
+    """Keeps a naive time naive, because it is in the tournament's time zone and not the site's."""
+
+    def enforce_timezone(self, value: datetime) -> datetime:
+        return value
+
+
+def _choice(choices: type[TextChoices]) -> serializers.CharField:
+    """Returns a text field whose choices appear only in the schema. The service reports a wrong one better."""
+
+    @extend_schema_field({"type": "string", "enum": choices.values})
+    class Choice(serializers.CharField):
+        pass
+
+    return Choice(required=False)
+
+
+class TournamentRequest(Body):
+    """`rules` and `options` override the club's house rules. A `starts_at` with no offset is in `time_zone`."""
+
+    club = serializers.CharField(default=None, allow_null=True)
+    name = serializers.CharField()
+    rules = RulesField()
+    starts_at = _MaybeNaiveDateTimeField()
+    options = OptionsField(required=False)
+    format = _choice(models.Tournament.FormatName)
+    rounds = serializers.IntegerField(required=False)
+    hands_per_round = serializers.IntegerField(required=False)
+    clock = serializers.IntegerField(required=False)
+    break_seconds = serializers.IntegerField(required=False)
+    time_zone = serializers.CharField(required=False)
+    weekly = serializers.BooleanField(required=False)
+    min_players = serializers.IntegerField(required=False, allow_null=True)
+    max_players = serializers.IntegerField(required=False, allow_null=True)
+    spares = _choice(models.Tournament.Spares)
+    opponents = _choice(models.Tournament.Opponents)
+
+
+class TournamentChangesRequest(TournamentRequest):
+    """An omitted field does not change. Later weeks of a series change too, unless `this_week_only`."""
+
+    club = None  # type: ignore[assignment]
+    name = serializers.CharField(required=False)
+    rules = RulesField(required=False)
+    starts_at = _MaybeNaiveDateTimeField(required=False)
+    this_week_only = serializers.BooleanField(default=False)
+
+
+class ListQuery(Body):
+    club = serializers.CharField(required=False)
+    status = serializers.ChoiceField(models.Tournament.Status.values, required=False)
+    entered = serializers.BooleanField(default=False, help_text="Only those that the caller has entered.")
+
+
+class TournamentSummary(TypedDict):
+    id: str
+    club: Annotated[str | None, meaning("Null for one of the site's.")]
+    name: str
+    format: Annotated[str, one_of(models.Tournament.FormatName.values)]
+    status: Annotated[str, one_of(models.Tournament.Status.values)]
+    paused: bool
+    waiting_for_players: Annotated[bool, meaning("It has paused itself, and goes on when most of them are back.")]
+    rules: Rules
+    options: Options
+    rounds: int
+    hands_per_round: int
+    clock: int
+    break_seconds: int
+    min_players: int
+    max_players: int | None
+    spares: Annotated[str, one_of(models.Tournament.Spares.values)]
+    opponents: Annotated[str, one_of(models.Tournament.Opponents.values)]
+    starts_at: Annotated[str, Meta(description="In `time_zone`.", extra_json_schema={"format": "date-time"})]
+    time_zone: str
+    weekly: bool
+    previous: Annotated[str | None, meaning("The id of the week before's.")]
+    check_in_opens_at: Time
+    round: Annotated[int, meaning("The latest; 0 before the start.")]
+    next_round_at: Annotated[Time | None, meaning("Only during a break.")]
+    finished_at: Time | None
+
+
+class RoundSummary(TypedDict):
+    round: int
+    stake: int
+    started_at: Time
+    finished_at: Time | None
+    tables: Annotated[list[str], meaning("Their ids.")]
+
+
+class RoundSeating(TypedDict):
+    round: int
+    tables: Annotated[list[ListedTable], meaning("In the order of their numbers, from 1.")]
+    byes: list[ShownUser]
+
+
+class TieBreak(TypedDict):
+    code: str
+    text: str
+
+
+class Tournament(TournamentSummary):
+    server_time: Time
+    cancel_reason: str | None
+    following: Annotated[str | None, meaning("The id of the next week's, once it is on the calendar.")]
+    is_organiser: bool
+    entry: Annotated[TournamentEntry | None, meaning("The caller's.")]
+    table: Annotated[str | None, meaning("The id of the table at which the caller should be playing.")]
+    entry_counts: Annotated[dict[str, int], meaning("By status.")]
+    pairings: list[RoundSummary]
+    tie_breaks: list[TieBreak]
+    final: bool
+    standings: list[Standing]
+
+
+def show_summary(tournament: models.Tournament) -> TournamentSummary:
+    return {
+        "id": tournament.id,
+        "club": tournament.club_id,
+        "name": tournament.name,
+        "format": tournament.format,
+        "status": tournament.status,
+        "paused": tournament.paused,
+        "waiting_for_players": tournament.silent_since is not None,
+        "rules": tournament.rules,
+        "options": tournament.options,
+        "rounds": tournament.round_count,
+        "hands_per_round": tournament.hands_per_round,
+        "clock": tournament.clock,
+        "break_seconds": tournament.break_seconds,
+        "min_players": tournament.min_players,
+        "max_players": tournament.max_players,
+        "spares": tournament.spares,
+        "opponents": tournament.opponents,
+        "starts_at": tournament.starts_at.astimezone(tournament.zone).isoformat(),
+        "time_zone": tournament.time_zone,
+        "weekly": tournament.weekly,
+        "previous": tournament.previous_id,
+        "check_in_opens_at": tournament.check_in_opens_at,
+        "round": tournament.round_number,
+        "next_round_at": tournament.next_round_at,
+        "finished_at": tournament.finished_at,
+    }
+
+
+def show_tournament(tournament: models.Tournament, reader: User) -> Tournament:
+    own, seat = entries.entry_of(tournament, reader), entries.seat_of(tournament, reader)
+    cancellation, standings = lists.cancellation_of(tournament), standings_of(tournament)
+    counts = dict(tournament.entries.values_list("status").annotate(Count("pk")))
+    return {
+        **show_summary(tournament),
+        "server_time": timezone.now(),
+        "cancel_reason": wording.sentence(cancellation) if cancellation else None,
+        "following": models.Tournament.objects.filter(previous=tournament).values_list("id", flat=True).first(),
+        "is_organiser": access.is_organiser(tournament, reader),
+        "entry": show_entry(own) if own else None,
+        "table": seat.table_id if seat else None,
+        "entry_counts": {status: counts.get(status, 0) for status in models.Entry.Status.values},
+        "pairings": _show_rounds(tournament),
+        "tie_breaks": cast(list[TieBreak], wording.tie_breaks(tournament)),
+        "final": standings.final,
+        "standings": [show_standing(line) for line in standings.lines],
+    }
+
+
+def show_seating(tournament: models.Tournament, number: int) -> RoundSeating:
+    if not 1 <= number <= tournament.round_number:
+        raise Missing("no_such_round", _("That round has not been paired."))
+    tables = Table.objects.filter(round_table__round__tournament=tournament, round_table__round__number=number)
+    byes = [show_user(user) for user in lists.byes(tournament, number)]
+    return {"round": number, "tables": listed(tables.order_by("round_table__number")), "byes": byes}
+
+
+def _show_rounds(tournament: models.Tournament) -> list[RoundSummary]:
+    tables = defaultdict(list)
+    for round_id, table_id in models.RoundTable.objects.filter(round__tournament=tournament).values_list(
+        "round", "table"
+    ):
+        tables[round_id].append(table_id)
+    return [
+        {
+            "round": played.number,
+            "stake": played.stake,
+            "started_at": played.started_at,
+            "finished_at": played.finished_at,
+            "tables": tables[played.pk],
+        }
+        for played in tournament.rounds.all()
+    ]
