@@ -3,10 +3,9 @@ from django.test.utils import CaptureQueriesContext
 
 from accounts.common import json
 from accounts.models import User
-from accounts.signals import account_erasing, account_exporting
+from accounts.signals import account_erasing, account_exporting, collect
 from tables.chat import selectors
 from tables.chat.models import Block, Line, Mute
-from tables.chat.receivers import export_chat
 from tables.models import Table
 from tables.selectors import add_visitor
 
@@ -97,7 +96,7 @@ def test_an_export_holds_only_ones_own_chat_and_erasure_removes_it(friends):
     block(me, other)
     block(other, me)
     me.client.post("/api/v1/chat/mute/", {})
-    export = json.decode(json.encode(dict(account_exporting.send(User, user=me.user))[export_chat]))
+    export = json.decode(json.encode(collect(account_exporting, me.user)))
     assert [line["text"] for line in export["chat"]] == ["我的话"]
     assert [entry["user"] for entry in export["chat_blocks"]] == [str(other.user.pk)]
     assert export["chat_mutes"] == [{"table": None}]

@@ -6,6 +6,7 @@ import pytest
 from django.utils import timezone
 
 from config.celery import app
+from config.schedule import job
 from engine.record import encode, replay
 from tables.bots import process
 from tables.bots.process import BotProcess, Habits
@@ -15,7 +16,6 @@ from tables.coach.services.reviews import LEASE
 from tables.models.table import EventPlan
 from tables.services import directing
 from tables.services.rooms import Terms
-from tables.signals import swept
 from tests.support.party import Party
 from tests.support.servers import eventually
 from tests.support.tasks import lose_tasks, work_off
@@ -77,7 +77,7 @@ def store_review(table, costs):
 
 def settled(table, who=0):
     def answer():
-        swept.send(None)
+        job("reviews").tick()
         work_off()
         return (latest := review(table, who))["status"] != "queued" and latest
 
@@ -115,8 +115,8 @@ def test_a_review_outlives_a_lost_task_and_a_worker_that_died_half_way(played):
     assert len(Review.objects.get().appraisals) == 1
 
     Review.objects.update(due_at=timezone.now())
-    swept.send(None)
-    assert ("coach.review", []) in lose_tasks()
+    job("reviews").tick()
+    assert ("config.run_job", ["reviews"]) in lose_tasks()
     assert settled(played) == whole
     reviews.work_a_spell()
     assert review(played) == whole

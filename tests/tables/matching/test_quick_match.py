@@ -8,6 +8,7 @@ from django.test import Client
 
 from accounts.models import User
 from accounts.signals import account_erasing
+from config.schedule import job
 from tables.games import MODES
 from tables.live import settle
 from tables.matching.models import Ticket
@@ -15,7 +16,6 @@ from tables.matching.services import matchmaker, tickets
 from tables.models import Seat, Table
 from tables.ratings.models import Standing
 from tables.services import directing, rooms
-from tables.signals import swept
 from tests.support.tasks import work_off
 
 FULL = MODES["classic", "full"]
@@ -44,7 +44,7 @@ def seekers(transactional_db, make_user, api_client):
 def later(wait):
     def move_on(seconds):
         wait(seconds)
-        swept.send(None)
+        job("quick_match").tick()
         work_off()
 
     return move_on

@@ -10,9 +10,9 @@ from accounts.services import tokens
 from accounts.site.models import AuditEntry, SiteSettings
 from accounts.site.selectors import cache_settings, current_settings
 from config.asgi import application
+from config.schedule import job
 from tables.matching.models import Ticket
 from tables.models import Seat
-from tables.signals import swept
 
 PASSWORD = "bomb-and-rocket"
 DAY = 24 * 3600
@@ -167,7 +167,7 @@ def test_a_suspension_ends_by_itself_but_not_a_ban_beside_it(member, make_user, 
 
     for seconds, barred in ((DAY - 1, {member, banned}), (1, {banned})):
         wait(seconds)
-        swept.send(None)
+        job("sanctions").tick()
         assert set(User.objects.filter(is_active=False)) == barred
 
 
@@ -176,7 +176,7 @@ def test_a_ban_lasts_as_long_as_was_chosen(member, sanction, wait, log_in):
     assert log_in().json()["code"] == "banned"
 
     wait(3600)
-    swept.send(None)
+    job("sanctions").tick()
 
     assert User.objects.get(pk=member.pk).is_active
     assert log_in().status_code == 200

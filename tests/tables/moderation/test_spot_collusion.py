@@ -4,13 +4,13 @@ import pytest
 from django.utils import timezone
 
 from accounts.models import Sanction, User
+from config.schedule import job
 from tables.models import Hand, Table
 from tables.moderation import collusion
 from tables.moderation.collusion import PlayedHand, Player
 from tables.moderation.models import Finding
 from tables.moderation.services import findings
 from tables.ratings.models import CountedHand, Result
-from tables.signals import swept
 from tests.support import ROOT
 from tests.support.tasks import work_off
 from tests.tables.moderation import simulation
@@ -111,7 +111,7 @@ def feed(transactional_db, make_user):
 def test_a_worker_finds_a_sign_and_nobody_is_punished(feed, desk):
     feed(15)
 
-    swept.send(None)
+    job("collusion").tick()
     work_off()
 
     assert [(one.kind, str(one.first), str(one.second)) for one in Finding.objects.all()] == [
@@ -148,7 +148,7 @@ def test_the_window_is_bounded_in_hands_and_in_days(feed, monkeypatch):
 def test_a_real_hand_in_a_room_is_read_as_it_was_scored(party):
     table = party()
     table.finish()
-    swept.send(None)
+    job("ratings").tick()
     work_off()
 
     [read] = findings.recent_hands()

@@ -1,9 +1,9 @@
 """Whole tables played through the services, and what the ratings make of them."""
 
+from config.schedule import job
 from tables.ratings.models import CountedHand, Result, Standing
 from tables.services import directing
 from tables.services.rooms import Terms
-from tables.signals import swept
 from tests.support.party import play_out
 from tests.support.tasks import work_off
 
@@ -11,7 +11,7 @@ SPEED = {"game": "classic", "mode": "speed"}
 
 
 def sweep():
-    swept.send(None)
+    job("ratings").tick()
     work_off()
 
 

@@ -7,6 +7,7 @@ from django.core.management import call_command
 from django.db import connection
 from django.db.models.signals import pre_save
 
+from config.schedule import job
 from tables.live import settle
 from tables.models import Hand, LedgerEntry, Move
 from tables.models.table import EventPlan
@@ -14,7 +15,6 @@ from tables.ratings.models import CountedHand, Posting, RatingCursor, Result, St
 from tables.ratings.services import ratings as ratings_ratings
 from tables.ratings.skill import NEWCOMER, UNKNOWN_EDGE, Sides, after_hand
 from tables.services import directing, rooms, seating
-from tables.signals import swept
 from tests.support.party import play_out
 from tests.support.tasks import lose_tasks
 from tests.tables.ratings.playing import SPEED, everything, play, standings, sweep
@@ -171,13 +171,13 @@ def test_workers_that_race_count_each_hand_once(trio):
 
 
 def test_sweeps_queue_one_task_and_only_when_something_is_owed(trio):
-    swept.send(None)
-    assert [name for name, _arguments in lose_tasks() if name.startswith("ratings.")] == []
+    job("ratings").tick()
+    assert ("config.run_job", ["ratings"]) not in lose_tasks()
     play(trio, counted=False)
     lose_tasks()
-    swept.send(None)
-    swept.send(None)
-    assert lose_tasks() == [("ratings.catch_up", [])]
+    job("ratings").tick()
+    job("ratings").tick()
+    assert lose_tasks() == [("config.run_job", ["ratings"])]
 
 
 @pytest.mark.parametrize("damage", ["log", "rules"])
