@@ -10,5 +10,5 @@ def test_a_form_filled_in_again_succeeds_and_changes_nothing(start_night, ruling
     for _ in range(2):
         form = FORMS[ruling](night.row, data=answers)
         assert form.is_valid(), form.errors
-        form.carry_out(night.organiser)
+        form.submit(night.organiser)
     assert len(night.get("log")["results"]) == 1
