@@ -15,9 +15,8 @@ from accounts.common.errors import Conflict
 from accounts.models import User
 from accounts.sanctions.services import set_moderator
 from accounts.selectors import lock_account
-from accounts.services import recovery
+from accounts.services import deletion, recovery
 from accounts.site.admin import AUDIT_VALUE_NAMES
-from config.me import deletion
 
 
 class Role(TextChoices):

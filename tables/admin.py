@@ -38,6 +38,18 @@ def game(row: Table | Hand) -> str:
         return ""
 
 
+# The lobby's index is on (status, visibility, created_at). These two filters name both of its first columns, so the
+# database can use it. With Django's own filters it would read most of the table.
+class TableStatusFilter(ConditionFilter):
+    title, parameter_name = _("Status"), "status"
+    conditions = {each.value: (each.label, Q(status=each, visibility__in=Table.Visibility)) for each in Table.Status}
+
+
+class VisibilityFilter(ConditionFilter):
+    title, parameter_name = _("Open to"), "visibility"
+    conditions = {each.value: (each.label, Q(visibility=each, status__in=Table.Status)) for each in Table.Visibility}
+
+
 @admin.register(Table)
 class TableAdmin(ReadOnlyAdmin[Table]):
     list_display = ("title_of", game, "status", "progress", "created_at")
@@ -45,8 +57,8 @@ class TableAdmin(ReadOnlyAdmin[Table]):
     list_filter = (
         parent_filter(User, lambda user: Q(seats__user=user)),
         parent_filter(Club, lambda club: Q(club=club)),
-        "status",
-        "visibility",
+        TableStatusFilter,
+        VisibilityFilter,
     )
     ordering = ("-created_at",)
     search_help_text = _("Room code or table id")

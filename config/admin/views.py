@@ -13,11 +13,11 @@ from accounts import forms
 from accounts.common.admin import Operation, ReadOnlyAdmin, admin_url
 from accounts.common.errors import Conflict, Forbidden, Refused
 from accounts.common.transactions import writing
-from accounts.common.views import FormPage
+from accounts.common.views import FormPage, ShownSecret
 from accounts.selectors import user_of
 from accounts.services import logins, passwords
 from accounts.site.services import write_audit_log
-from accounts.views import ShownSecret, show_recovery_code
+from accounts.views import show_recovery_code
 from config.admin import first_admin
 
 
