@@ -1,1 +1,1 @@
-"""What every app needs and no app owns: errors, limits, paging, forms. It has no models."""
+"""Helpers for every app: errors, limits, paging, forms. It has no models, and imports nothing else of ours."""

@@ -1,4 +1,7 @@
-"""What API views share: request bodies, paging, and helpers that describe a route for the schema."""
+"""Helpers for API views: request bodies, paging, and descriptions for the OpenAPI schema.
+
+A response may be described by a `TypedDict` instead of a serializer. `config.openapi` turns it into a schema.
+"""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -17,33 +20,33 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-F = TypeVar("F", bound=Callable[..., Any])
+_View = TypeVar("_View", bound=Callable[..., Any])
 
 
 class Body(serializers.Serializer[Any]):
-    # What a request may hold. A docstring would become the description of every body in the API's schema.
+    # The base class of request bodies. It has no docstring, because every subclass would inherit it in the schema.
 
     @classmethod
     def parse(cls, data: object) -> dict[str, Any]:
-        """The arguments for a service. Raises `ValidationError`."""
+        """Validates a body, and returns its fields as the arguments for a service. Raises `ValidationError`."""
         return dict(cls._validator().run_validation(data))
 
     @classmethod
     @cache
     def _validator(cls) -> "Body":
-        """Kept, because making one copies every field, and validating leaves nothing in it."""
+        """One instance is reused, because creating one copies every field, and `run_validation` stores no state."""
         return cls()
 
 
 class IdField(serializers.RegexField):
-    """The id of a numbered row, such as a user. A longer number would overflow the database."""
+    """An integer primary key, such as a user's id, as a string. A longer number would overflow the database."""
 
     def __init__(self, **options: Any) -> None:
         super().__init__(r"^[0-9]{1,18}$", **options)
 
 
 class Pages(CursorPagination):
-    """`{"results", "next"}`, oldest first. A cursor costs the same on the last page as on the first."""
+    """Answers `{"results", "next"}`, oldest first. With a cursor, the last page is as fast as the first."""
 
     page_size = 100
     ordering: str | tuple[str, ...] = "pk"
@@ -51,7 +54,7 @@ class Pages(CursorPagination):
     def paginate_queryset(self, queryset: Any, request: Request, view: APIView | None = None) -> list[Any] | None:
         try:
             return super().paginate_queryset(queryset, request, view)
-        except (ValueError, ValidationError):  # DRF checks a cursor's form, but not that its position fits the column
+        except (ValueError, ValidationError):  # DRF does not check that a cursor's position has the column's type
             if self.cursor is None:
                 raise
             raise NotFound from None
@@ -66,19 +69,16 @@ class Pages(CursorPagination):
 
 @dataclass(frozen=True)
 class PageOf:
-    """A response for `extend_schema`: `Pages` of a serializer or a `TypedDict`."""
+    """Tells `extend_schema` that a response is a page of `item`, which is a serializer or a `TypedDict`."""
 
     item: type
 
 
 def paged(request: Request, rows: QuerySet[Any], show: Callable[[list[Any]], object], *by: str) -> Response:
-    """The page of `rows` that the request asks for, in the order `by`. `show` is given the whole page."""
+    """Answers with the requested page of `rows`, ordered by the fields `by`. `show` serializes the page's rows."""
     pages = Pages()
     pages.ordering = by or "pk"
     return pages.get_paginated_response(show(pages.paginate_queryset(rows, request) or []))
-
-
-# WAS: For describing routes, and their answers as `TypedDict`s. `config.openapi` turns these into schemas.
 
 
 def reference(component: str) -> dict[str, Any]:
@@ -86,15 +86,17 @@ def reference(component: str) -> dict[str, Any]:
 
 
 def described_as(component: str) -> Meta:
-    """For a value whose schema is made elsewhere: from a serializer, or from the games."""
+    """Annotates a `TypedDict` field whose schema is a named component, built from a serializer or from the games."""
     return Meta(extra_json_schema=reference(component))
 
 
 def one_of(values: Iterable[str]) -> Meta:
+    """Annotates a `TypedDict` field with its allowed values."""
     return Meta(extra_json_schema={"enum": list(values)})
 
 
 def meaning(text: str) -> Meta:
+    """Annotates a `TypedDict` field with its description."""
     return Meta(description=text)
 
 
@@ -102,6 +104,6 @@ Time: TypeAlias = Annotated[datetime, Meta(tz=True)]
 ShownUser: TypeAlias = Annotated[dict[str, Any], described_as("User")]
 
 
-def route(summary: str, request: Any, response: Any, *, status: int = 200, **more: Any) -> Callable[[F], F]:
-    """`extend_schema` for a route with one kind of answer. None stands for no body."""
+def route(summary: str, request: Any, response: Any, *, status: int = 200, **more: Any) -> Callable[[_View], _View]:
+    """A short `extend_schema` for a route with one kind of response. Pass None where there is no body."""
     return extend_schema(summary=summary, request=request, responses={status if response else 204: response}, **more)

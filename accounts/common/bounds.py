@@ -1,34 +1,35 @@
-"""How much one client may ask of the site. docs/security.md states these, and says what happens past each."""
+"""Size and rate limits for one client. docs/security.md lists them, and says what happens when each is exceeded."""
 
 import time
 from typing import Final
 
 _KIB: Final = 1024
 
-BODY_BYTES: Final = 2560 * _KIB  # the largest roster, and the form around it
-REQUEST_SECONDS: Final = 120  # for all of a request to arrive
+BODY_BYTES: Final = 2560 * _KIB  # enough for the largest roster and the rest of its form
+REQUEST_SECONDS: Final = 120  # the timeout for receiving a whole request
 JSON_DEPTH: Final = 32
 
+# Messages from a client on one socket.
 MESSAGE_BYTES: Final = 64 * _KIB
 MESSAGE_BURST: Final = 500
 MESSAGES_PER_SECOND: Final = 250
-REFUSALS_PER_SECOND: Final = 50  # after a `MESSAGE_BURST` of them
-UNANSWERED_BYTES: Final = 4096 * _KIB
+REFUSALS_PER_SECOND: Final = 50  # refused messages, after a first burst of `MESSAGE_BURST`
+UNANSWERED_BYTES: Final = 4096 * _KIB  # messages that are received but not yet handled
 
-# Pings and fragments are frames too. A long frame counts once more for each `FRAME_UNIT_BYTES`.
+# WebSocket frames, which include pings and fragments. A long frame counts once more for each `FRAME_UNIT_BYTES`.
 FRAME_BURST: Final = 1200
 FRAMES_PER_SECOND: Final = 400
 FRAME_UNIT_BYTES: Final = 4 * _KIB
 
-BACKLOG_BYTES: Final = 256 * _KIB  # on one connection: what the client has not read, or requests sent ahead
-CLOSING_SECONDS: Final = 6  # for a slow phone to hear why its socket is closed; the timer may fire a second early
+BACKLOG_BYTES: Final = 256 * _KIB  # buffered for one connection: output that is not yet read, or pipelined requests
+CLOSING_SECONDS: Final = 6  # time for a slow phone to receive the close reason; the timer may fire a second early
 
-SOCKETS_PER_ACCOUNT: Final = 200  # with its long-polls, in one web process
-TABLES_PER_ACCOUNT: Final = 200  # unfinished ones
+SOCKETS_PER_ACCOUNT: Final = 200  # in one web process, including long polls
+TABLES_PER_ACCOUNT: Final = 200  # unfinished tables
 
 
 class TokenBucket:
-    """A token bucket, which starts full."""
+    """Allows `burst` actions at once, and `per_second` on average. It starts full."""
 
     __slots__ = ("_burst", "_counted_at", "_left", "_per_second")
 
@@ -37,6 +38,7 @@ class TokenBucket:
         self._left, self._counted_at = float(burst), time.monotonic()
 
     def take(self, amount: int = 1) -> bool:
+        """Returns False, and takes nothing, if too few tokens are left."""
         now = time.monotonic()
         self._left = min(self._burst, self._left + (now - self._counted_at) * self._per_second)
         self._counted_at = now

@@ -1,4 +1,4 @@
-"""A recovery code is 80 random bits in Crockford's base 32, which has no two characters that look alike."""
+"""Recovery codes and slip codes: 80 random bits in Crockford's base 32, where no two characters look alike."""
 
 import hashlib
 import unicodedata
@@ -14,6 +14,6 @@ def generate() -> str:
 
 
 def digest(typed: str) -> str:
-    """The same whatever the case, width, spaces and dashes. A code is too random to need a slow hash."""
+    """Hashes a code, ignoring case, character width, spaces and dashes. A code is too random to need a slow hash."""
     plain = unicodedata.normalize("NFKC", typed).upper().translate(_LOOKALIKES)
     return hashlib.sha256("".join(letter for letter in plain if letter in _ALPHABET).encode()).hexdigest()

@@ -1,4 +1,4 @@
-"""How an error is answered: as `{"code", "message"}` under /api/, and as a page elsewhere."""
+"""Turns every error into a response: `{"code", "message"}` under /api/, and an error page elsewhere."""
 
 import sys
 from collections.abc import Awaitable, Callable, Iterator, Mapping
@@ -34,52 +34,33 @@ _BY_STATUS = {
 }
 
 
-# WAS: Every error of the API is `{"code", "message"}`, whatever raised it.
-
-
 def is_api(request: HttpRequest) -> bool:
     return request.path_info.startswith("/api/")
 
 
 def error_for(status: int) -> dict[str, str]:
-    """What to say when the status is all that is known."""
+    """The default code and message for an HTTP status."""
     code, message = _BY_STATUS.get(status) or _BY_STATUS[status // 100 * 100]
     return {"code": code, "message": str(message)}
 
 
 def error_for_failure(failure: BaseException | None) -> dict[str, str]:
-    """What to say when the fault is the server's."""
+    """The code and message for an exception that is the server's fault."""
     if errors.is_disk_full(failure):
         message = _("The server’s disk is full, so this was not saved. Please tell whoever runs the site.")
         return {"code": "disk_full", "message": message}
     return error_for(HTTPStatus.INTERNAL_SERVER_ERROR)
 
 
-def csrf_error(request: HttpRequest) -> dict[str, str]:
-    if is_https_not_set_up(request):
-        message = _(
-            "This site is opened over HTTPS, but its server is not set up for that. "
-            "Whoever runs it must set DIZHU_URL and DIZHU_TRUSTED_PROXIES."
-        )
-    else:
-        message = _("This page is out of date. Reload it and try again.")
-    return {"code": "csrf_failed", "message": message}
-
-
-def is_https_not_set_up(request: HttpRequest) -> bool:
-    """Django then takes our own pages for another origin, and refuses every form."""
-    return not request.is_secure() and browser_uses_https(request.headers)
-
-
 def browser_uses_https(headers: Mapping[str, str]) -> bool:
-    """By the word of a proxy, trusted or not, or of the browser on one of our own pages."""
+    """Whether a proxy (trusted or not), or the `Origin` of one of our own pages, says that the request used HTTPS."""
     scheme, _separator, host = headers.get("origin", "").partition("://")
     is_our_page = host == headers.get("host") or headers.get("sec-fetch-site") == "same-origin"
     return headers.get("x-forwarded-proto") == "https" or (scheme == "https" and is_our_page)
 
 
 def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
-    """DRF's exception handler. What it leaves, Django logs and hands to `error_pages`."""
+    """DRF's exception handler. If it returns None, Django logs the exception and calls `server_error`."""
     if isinstance(error, Refused):
         views.set_rollback()
         return Response(error.as_json(), status=error.status, headers=error.headers)
@@ -93,18 +74,8 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> Response | No
     return response
 
 
-def _describe(request: HttpRequest, error: Exception, status: int) -> dict[str, Any]:
-    if isinstance(error, exceptions.ValidationError):
-        return invalid_input(error)
-    if isinstance(error, exceptions.AuthenticationFailed):
-        return {"code": "invalid_token", "message": _("Your login is no longer valid. Please log in again.")}
-    # DRF marks this case by nothing but its untranslated text.
-    if isinstance(error, exceptions.PermissionDenied) and str(error.detail).startswith("CSRF Failed"):
-        return csrf_error(request)
-    return error_for(status)
-
-
 def invalid_input(error: exceptions.ValidationError) -> dict[str, Any]:
+    """The body for a validation error. `fields` has the messages by field, and `message` has them all."""
     fields: dict[str, list[str]] = {}
     sentences = []
     for field, message in _problems(error.detail):
@@ -114,25 +85,8 @@ def invalid_input(error: exceptions.ValidationError) -> dict[str, Any]:
     return {"code": "invalid_input", "message": " ".join(sentences), "fields": fields}
 
 
-def _problems(detail: object, path: tuple[str, ...] = ()) -> Iterator[tuple[str, str]]:
-    """Each message with its field, such as `rules.game`; the field is empty for the body as a whole."""
-    if isinstance(detail, dict):
-        for key, inner in detail.items():
-            yield from _problems(inner, path if key == api_settings.NON_FIELD_ERRORS_KEY else (*path, str(key)))
-    elif isinstance(detail, list):
-        for index, inner in enumerate(detail):
-            yield from _problems(inner, path if isinstance(inner, str) else (*path, str(index)))
-    elif not path and getattr(detail, "code", None) == "null":  # DRF has no translation for this one
-        yield "", _("The body must be a JSON object.")
-    else:
-        yield ".".join(path), str(detail)
-
-
-# WAS: What a person sees when a request fails. Under /api/ the same failures are JSON.
-
-
 class RefusalMiddleware:
-    """Lets a view leave a `Refused` uncaught. It runs in either mode, so that it costs no hop between threads."""
+    """Turns an uncaught `Refused` into an error response. It is both sync and async, to avoid a thread switch."""
 
     sync_capable = True
     async_capable = True
@@ -176,26 +130,67 @@ def server_error(request: HttpRequest) -> HttpResponse:
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
-    template = "errors/refused.html" if is_https_not_set_up(request) else "errors/csrf.html"
-    return _respond(request, template, HTTPStatus.FORBIDDEN, csrf_error(request))
+    template = "errors/refused.html" if _is_https_not_set_up(request) else "errors/csrf.html"
+    return _respond(request, template, HTTPStatus.FORBIDDEN, _csrf_error(request))
+
+
+def respond_bare(request: HttpRequest, status: int, error: dict[str, str]) -> HttpResponse:
+    """An error response that uses no session, user or database, because one of those may be what failed."""
+    if is_api(request):
+        return JsonResponse(error, status=status)
+    return HttpResponse(render_to_string("errors/bare.html", error), status=status)
+
+
+def _describe(request: HttpRequest, error: Exception, status: int) -> dict[str, Any]:
+    if isinstance(error, exceptions.ValidationError):
+        return invalid_input(error)
+    if isinstance(error, exceptions.AuthenticationFailed):
+        return {"code": "invalid_token", "message": _("Your login is no longer valid. Please log in again.")}
+    # DRF identifies a CSRF failure only by this untranslated text.
+    if isinstance(error, exceptions.PermissionDenied) and str(error.detail).startswith("CSRF Failed"):
+        return _csrf_error(request)
+    return error_for(status)
+
+
+def _problems(detail: object, path: tuple[str, ...] = ()) -> Iterator[tuple[str, str]]:
+    """Yields each message with its field, such as `rules.game`. The field is empty if it is about the whole body."""
+    if isinstance(detail, dict):
+        for key, inner in detail.items():
+            yield from _problems(inner, path if key == api_settings.NON_FIELD_ERRORS_KEY else (*path, str(key)))
+    elif isinstance(detail, list):
+        for index, inner in enumerate(detail):
+            yield from _problems(inner, path if isinstance(inner, str) else (*path, str(index)))
+    elif not path and getattr(detail, "code", None) == "null":  # DRF has no translation for this message
+        yield "", _("The body must be a JSON object.")
+    else:
+        yield ".".join(path), str(detail)
+
+
+def _is_https_not_set_up(request: HttpRequest) -> bool:
+    """Whether the browser uses HTTPS but Django does not know. Django then refuses every form as cross-origin."""
+    return not request.is_secure() and browser_uses_https(request.headers)
 
 
 def _respond(request: HttpRequest, template: str, status: int, error: dict[str, str]) -> HttpResponse:
     if is_api(request):
         return JsonResponse(error, status=status)
     back = _previous_page(request)
-    # Logging in from here must not lead on to an address that takes only a POST.
+    # The page's log-in link must not lead back to a URL that accepts only POST.
     destination = request.get_full_path() if request.method == "GET" else back or "/"
     return render(request, template, {**error, "back": back, "destination": destination}, status=status)
-
-
-def respond_bare(request: HttpRequest, status: int, error: dict[str, str]) -> HttpResponse:
-    """Reads nothing from the request or the database: either may be what is broken."""
-    if is_api(request):
-        return JsonResponse(error, status=status)
-    return HttpResponse(render_to_string("errors/bare.html", error), status=status)
 
 
 def _previous_page(request: HttpRequest) -> str | None:
     referer = request.headers.get("Referer")
     return referer if url_has_allowed_host_and_scheme(referer, {request.get_host()}) else None
+
+
+def _csrf_error(request: HttpRequest) -> dict[str, str]:
+    if _is_https_not_set_up(request):
+        message = _(
+            "This site is opened over HTTPS, but its server is not set up for that. "
+            "Whoever runs it must set DIZHU_URL and DIZHU_TRUSTED_PROXIES."
+        )
+    else:
+        message = _("This page is out of date. Reload it and try again.")
+    return {"code": "csrf_failed", "message": message}

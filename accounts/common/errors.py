@@ -1,4 +1,4 @@
-"""How a service says no, whichever door the request came through."""
+"""`Refused` and its subclasses, which services raise to refuse a request, and detecting a full disk."""
 
 import errno
 import math
@@ -9,20 +9,20 @@ from typing import Any, Final
 
 from django_stubs_ext import StrOrPromise
 
-# Bounds the work spent on a short text, such as a name or a password, before its own rules are applied.
+# The longest input for a short field, such as a name or a password. It is checked before the field's own rules.
 MAX_TYPED_LENGTH = 256
 
-_REMEMBERED_SECONDS: Final = 5
-_NO_ROOM: Final = {errno.ENOSPC, errno.EDQUOT, errno.EFBIG}
-# SQLite reports a quota, a limit on file size, or no room for its shared memory, as an I/O error.
-_SQLITE_NO_ROOM: Final = {sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_WRITE, sqlite3.SQLITE_IOERR_SHMSIZE}
-_POSTGRESQL_NO_ROOM: Final = "53100"
+_REMEMBER_FULL_DISK_SECONDS: Final = 5
+_DISK_FULL: Final = {errno.ENOSPC, errno.EDQUOT, errno.EFBIG}
+# SQLite reports a quota, a file size limit, or no space for its shared memory as an I/O error.
+_SQLITE_DISK_FULL: Final = {sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_WRITE, sqlite3.SQLITE_IOERR_SHMSIZE}
+_POSTGRESQL_DISK_FULL: Final = "53100"
 
 _last_full_at = -math.inf
 
 
 class Refused(Exception):
-    """Nothing was changed. `code` is stable; `message` is for a person, in their language."""
+    """A service refused the request, and changed nothing. `code` is for programs; `message` is for people."""
 
     status = HTTPStatus.BAD_REQUEST
 
@@ -48,7 +48,7 @@ class Missing(Refused):
 
 
 class Conflict(Refused):
-    """The request was sound, but the world has moved on."""
+    """The request is valid, but the current state does not allow it."""
 
     status = HTTPStatus.CONFLICT
 
@@ -68,7 +68,7 @@ class Throttled(Refused):
 
 
 class InvalidField(Refused):
-    """A refusal of one value, which a form can show beside its field."""
+    """One value was refused. A form shows the message beside that field."""
 
     def __init__(self, field: str, code: str, message: StrOrPromise) -> None:
         super().__init__(code, message)
@@ -78,17 +78,14 @@ class InvalidField(Refused):
         return {**super().as_json(), "fields": {self.field: [self.message]}}
 
 
-# WAS: Telling a full disk from other failures, so that players, the log and /healthz can name it.
-
-
 def is_disk_full(error: BaseException | None) -> bool:
     """Whether a full disk caused this error. If so, `disk_was_just_full` is true for the next few seconds."""
     global _last_full_at
     while error:
         if (
-            getattr(error, "errno", None) in _NO_ROOM
-            or getattr(error, "sqlite_errorcode", None) in _SQLITE_NO_ROOM
-            or getattr(error, "sqlstate", None) == _POSTGRESQL_NO_ROOM
+            getattr(error, "errno", None) in _DISK_FULL
+            or getattr(error, "sqlite_errorcode", None) in _SQLITE_DISK_FULL
+            or getattr(error, "sqlstate", None) == _POSTGRESQL_DISK_FULL
         ):
             _last_full_at = time.monotonic()
             return True
@@ -97,9 +94,9 @@ def is_disk_full(error: BaseException | None) -> bool:
 
 
 def disk_was_just_full() -> bool:
-    return time.monotonic() - _last_full_at < _REMEMBERED_SECONDS
+    return time.monotonic() - _last_full_at < _REMEMBER_FULL_DISK_SECONDS
 
 
 def name_of_error(error: BaseException) -> str:
-    """What the log says of an error. Its own text is left out, because that could hold cards."""
+    """Describes an error for the log. The error's own text is left out, because it could contain players' cards."""
     return type(error).__name__ + (" (the disk is full)" if is_disk_full(error) else "")

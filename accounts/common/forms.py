@@ -1,4 +1,4 @@
-"""What every form shares: its look, and saving only what was changed."""
+"""How every form is rendered, and a mixin for saving only the fields that were changed."""
 
 from typing import Any
 
@@ -9,12 +9,12 @@ from django.forms.renderers import TemplatesSetting
 class SiteField(BoundField):
     @property
     def initial_input(self) -> str:
-        """For a template that draws the field piece by piece: `{{ field }}` includes this by itself."""
+        """The hidden input with the initial value. Only a template that does not use `{{ field }}` needs this."""
         return self.as_hidden(only_initial=True) if self.field.show_hidden_initial else ""
 
 
 class SiteRenderer(TemplatesSetting):
-    """Every form and field looks the same without a template having to say how."""
+    """Makes `{{ form }}` use the site's own form and field templates."""
 
     form_template_name = "site/form.html"
     field_template_name = "site/field.html"
@@ -22,9 +22,9 @@ class SiteRenderer(TemplatesSetting):
 
 
 class ChangesOnly(BaseForm):
-    """For a form that edits something stored. Saving its `changes` never undoes what others did while it was open.
+    """A mixin for a form that edits stored values. Saving only its `changes` keeps other people's concurrent edits.
 
-    Each field carries the value that it was opened with. A subclass that adds fields calls `remember_initial` after.
+    Each field sends its initial value in a hidden input. A subclass that adds fields must then call `remember_initial`.
     """
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:

@@ -1,4 +1,4 @@
-"""JSON in and out through msgspec, which also writes the engine's structs as they are."""
+"""Reading and writing JSON with msgspec, which can also encode the engine's structs directly."""
 
 from collections.abc import Mapping
 from itertools import chain
@@ -16,7 +16,7 @@ from accounts.common.errors import Refused
 
 
 def _as_text(value: object) -> str:
-    if isinstance(value, str | Promise):  # lazy translations, and the subclasses of str that Django hands out
+    if isinstance(value, str | Promise):  # lazy translations, and Django's subclasses of str
         return "".join(str(value))
     raise NotImplementedError
 
@@ -25,6 +25,7 @@ encode = msgspec.json.Encoder(enc_hook=_as_text).encode
 
 
 def decode(text: bytes | str) -> Any:
+    """Parses a client's JSON. Raises `Refused` if it is malformed or nested too deeply."""
     try:
         value = msgspec.json.decode(text)
     except (msgspec.DecodeError, UnicodeError):
@@ -37,21 +38,8 @@ def decode(text: bytes | str) -> Any:
 
 
 def plain(value: object) -> Any:
-    """As it would come back from JSON, for whatever knows neither structs nor lazy translations."""
+    """Converts structs and lazy translations into plain dicts, lists and strings, as a `JSONField` needs."""
     return msgspec.json.decode(encode(value))
-
-
-def _is_too_deep(value: object) -> bool:
-    level: list[Any] = [[value]]
-    for _depth in range(bounds.JSON_DEPTH + 1):
-        inside = chain.from_iterable(each.values() if isinstance(each, dict) else each for each in level)
-        if not (level := [each for each in inside if isinstance(each, (dict, list))]):
-            return False
-    return True
-
-
-def _too_deep() -> Refused:
-    return Refused("malformed_json", _("JSON may be nested at most %(depth)d deep.") % {"depth": bounds.JSON_DEPTH})
 
 
 class JSONRenderer(BaseRenderer):
@@ -75,3 +63,16 @@ class JSONParser(BaseParser):
         if len(body) > bounds.BODY_BYTES:
             raise RequestDataTooBig
         return decode(body)
+
+
+def _is_too_deep(value: object) -> bool:
+    level: list[Any] = [[value]]
+    for _depth in range(bounds.JSON_DEPTH + 1):
+        inside = chain.from_iterable(each.values() if isinstance(each, dict) else each for each in level)
+        if not (level := [each for each in inside if isinstance(each, (dict, list))]):
+            return False
+    return True
+
+
+def _too_deep() -> Refused:
+    return Refused("malformed_json", _("JSON may be nested at most %(depth)d deep.") % {"depth": bounds.JSON_DEPTH})

@@ -1,4 +1,4 @@
-"""Middleware that chooses each request's language, and redirects an address that is nearly right."""
+"""Middleware that chooses each request's language, and redirects URLs that are almost right."""
 
 from collections.abc import Awaitable, Callable
 from http import HTTPStatus
@@ -15,22 +15,20 @@ from django.utils.encoding import escape_uri_path
 
 from accounts.common.error_views import is_api
 
-# WAS: Pages are Chinese until the switch says otherwise; the API and sockets also listen to Accept-Language.
-
 
 def page_language(request: HttpRequest) -> str:
-    """Many phones in China announce English, so a page ignores what the browser asks for."""
+    """The language cookie, or else Chinese. Pages ignore Accept-Language, as many phones in China send English."""
     chosen = request.COOKIES.get(settings.LANGUAGE_COOKIE_NAME, "")
     return chosen if chosen in dict(settings.LANGUAGES) else settings.LANGUAGE_CODE
 
 
 def client_language(request: HttpRequest) -> str:
-    """The cookie, else Accept-Language, else Chinese."""
+    """For the API and sockets: the language cookie, or else Accept-Language, or else Chinese."""
     return translation.get_language_from_request(request)
 
 
 class LanguageMiddleware:
-    """Runs in either mode, so that it costs no hop between threads."""
+    """Activates the request's language. It is both sync and async, to avoid a thread switch."""
 
     sync_capable = True
     async_capable = True
@@ -46,17 +44,11 @@ class LanguageMiddleware:
         if self.is_async:
             return self._respond_async(request)
         with translation.override(request.LANGUAGE_CODE):
-            return _labelled(request, self.get_response(request))
+            return _add_language_headers(request, self.get_response(request))
 
     async def _respond_async(self, request: HttpRequest) -> HttpResponseBase:
         with translation.override(request.LANGUAGE_CODE):
-            return _labelled(request, await self.get_response(request))
-
-
-def _labelled(request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
-    response.headers.setdefault("Content-Language", request.LANGUAGE_CODE)
-    patch_vary_headers(response, ["Cookie", "Accept-Language"] if is_api(request) else ["Cookie"])
-    return response
+            return _add_language_headers(request, await self.get_response(request))
 
 
 class _RedirectWithBody(HttpResponsePermanentRedirect):
@@ -66,18 +58,24 @@ class _RedirectWithBody(HttpResponsePermanentRedirect):
 class KeepMethodMiddleware(CommonMiddleware):
     """Adds a missing final slash with a 308. After the usual 301, a client would turn its POST into a GET.
 
-    It also sends a browser from an address that takes only a form to the page above it. A refused form leaves such an
-    address in the browser, which then opens it to switch language or to restore the tab.
+    It also redirects a GET of a POST-only URL to the parent page. After a refused form, the browser is at such a URL,
+    and it sends a GET there when the user switches language or restores the tab.
     """
 
     response_redirect_class = _RedirectWithBody
 
     def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
         if response.status_code == HTTPStatus.METHOD_NOT_ALLOWED and request.method == "GET" and not is_api(request):
-            return HttpResponseRedirect(escape_uri_path(_page_above(request.path)))
+            return HttpResponseRedirect(escape_uri_path(_parent_page(request.path)))
         return super().process_response(request, response)
 
 
-def _page_above(path: str) -> str:
-    above = path.rstrip("/").rpartition("/")[0] + "/"
-    return above if above == "/" or is_valid_path(above) else _page_above(above)
+def _add_language_headers(request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
+    response.headers.setdefault("Content-Language", request.LANGUAGE_CODE)
+    patch_vary_headers(response, ["Cookie", "Accept-Language"] if is_api(request) else ["Cookie"])
+    return response
+
+
+def _parent_page(path: str) -> str:
+    parent = path.rstrip("/").rpartition("/")[0] + "/"
+    return parent if parent == "/" or is_valid_path(parent) else _parent_page(parent)

@@ -1,6 +1,7 @@
-"""The part of a page that refreshes itself. What its readers share is built once, and a poll only compares digests.
+"""The part of a page that refreshes itself by polling.
 
-config/server/polls.py is the other half: it takes these polls past most of Django's middleware.
+A poll sends the digest of what the page shows, and gets 204 if that is still current. The data that all readers share
+is cached in each process. config/server/polls.py makes these *fast polls* skip most of Django's middleware.
 """
 
 import hashlib
@@ -19,20 +20,20 @@ from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
 FRESH_SECONDS: Final = 1
-_LONGEST_REST_SECONDS: Final = 10
-_REST_PER_SECOND_OF_WORK: Final = 10  # so that a huge tournament's page takes about a tenth of the server's time
-_REBUILT_AFTER_SECONDS: Final = 30  # for what no stamp covers, such as a changed name
+_MAX_FRESH_SECONDS: Final = 10
+_FRESH_PER_CPU_SECOND: Final = 10  # so that rebuilding a huge tournament's page takes a tenth of the CPU at most
+_MAX_AGE_SECONDS: Final = 30  # catches changes that `stamp` does not show, such as a new display name
 
 T = TypeVar("T")
 View = TypeVar("View", bound=Callable[..., Any])
 
 
 class PollRequest(ASGIRequest):
-    """A poll that came by the short way. It may be answered from data that is a second or so old."""
+    """A fast poll. It may be answered from cached data that is a few seconds old."""
 
 
 def cheap(view: View) -> View:
-    """Lets polls of this view take the short way. They get a user and a language, but no session, messages or CSRF."""
+    """Allows fast polls of this view. They have a user and a language, but no session, messages or CSRF token."""
     view.takes_cheap_polls = True  # type: ignore[attr-defined]
     return view
 
@@ -47,10 +48,10 @@ def digest_of(*facts: object) -> str:
 
 @dataclass(frozen=True)
 class LivePart:
-    """For templates/site/live_part.html. It is replaced whole, so it must hold no field and nothing that unfolds."""
+    """The context of templates/site/live_part.html. A poll replaces all of it, so put no input or `<details>` in it."""
 
     digest: str
-    html: Callable[[], SafeString]  # not called while the page has this digest
+    html: Callable[[], SafeString]  # not called if the page already shows this digest
 
     @classmethod
     def rendered(cls, template: str, context: dict[str, Any]) -> "LivePart":
@@ -59,13 +60,14 @@ class LivePart:
         return cls(digest_of(html), lambda: html)
 
     def answer(self, request: HttpRequest) -> HttpResponse:
+        """Answers a poll."""
         if request.META.get("HTTP_X_SHOWN") == self.digest:
             return HttpResponse(status=HTTPStatus.NO_CONTENT)
         return HttpResponse(render_to_string("site/live_part.html", {"live": self, "url": request.get_full_path()}))
 
 
 @dataclass
-class _Copy:
+class _CacheEntry:
     lock: threading.Lock = field(default_factory=threading.Lock)
     value: object = None
     stamp: object = None
@@ -74,35 +76,36 @@ class _Copy:
     fresh_until: float = float("-inf")
 
 
-_copies: TTLCache[Hashable, _Copy] = TTLCache(maxsize=512, ttl=60)
+_copies: TTLCache[Hashable, _CacheEntry] = TTLCache(maxsize=512, ttl=60)
 _copies_lock = threading.Lock()
 
 
 def shared(request: HttpRequest, key: Hashable, build: Callable[[], T], stamp: Callable[[], object] = object) -> T:
-    """This process's one copy of what `build` returns. Never modify it, and put the language in `key` if it has words.
+    """Caches the result of `build` in this process. Never modify it. If it is translated, put the language in `key`.
 
-    A `PollRequest` takes a recent copy as it is. Any other request gets one that is up to date. `stamp` is a cheap
-    look at the data: while it returns the same, nothing is built. Those who ask together wait for one build.
+    A fast poll accepts a recent result without checking it. Any other request gets an up-to-date one. `stamp` is a
+    cheap query for the data's version: while it returns the same value, `build` is not called. Concurrent callers share
+    one build.
     """
     asked_at = time.monotonic()
     with _copies_lock:
-        copy = _copies[key] = _copies.get(key) or _Copy()
+        entry = _copies[key] = _copies.get(key) or _CacheEntry()
 
-    def will_do() -> bool:
-        return asked_at < (copy.fresh_until if isinstance(request, PollRequest) else copy.checked_at)
+    def is_fresh() -> bool:
+        return asked_at < (entry.fresh_until if isinstance(request, PollRequest) else entry.checked_at)
 
-    if not will_do():
-        connection.ensure_connection()  # now, or those who wait for the lock could be holding the whole pool
-        with copy.lock:
-            if not will_do():
-                _refresh(copy, build, stamp)
-    return cast(T, copy.value)
+    if not is_fresh():
+        connection.ensure_connection()  # connect before locking, or waiting threads could hold the whole pool
+        with entry.lock:
+            if not is_fresh():
+                _refresh(entry, build, stamp)
+    return cast(T, entry.value)
 
 
-def _refresh(copy: _Copy, build: Callable[[], object], stamp: Callable[[], object]) -> None:
+def _refresh(entry: _CacheEntry, build: Callable[[], object], stamp: Callable[[], object]) -> None:
     started, cpu_before = time.monotonic(), time.thread_time()
     latest = stamp()
-    if latest != copy.stamp or started > copy.built_at + _REBUILT_AFTER_SECONDS:
-        copy.value, copy.stamp, copy.built_at = build(), latest, started
-    rest = min(_REST_PER_SECOND_OF_WORK * (time.thread_time() - cpu_before), _LONGEST_REST_SECONDS)
-    copy.checked_at, copy.fresh_until = started, time.monotonic() + max(rest, FRESH_SECONDS)
+    if latest != entry.stamp or started > entry.built_at + _MAX_AGE_SECONDS:
+        entry.value, entry.stamp, entry.built_at = build(), latest, started
+    fresh_for = min(_FRESH_PER_CPU_SECOND * (time.thread_time() - cpu_before), _MAX_FRESH_SECONDS)
+    entry.checked_at, entry.fresh_until = started, time.monotonic() + max(fresh_for, FRESH_SECONDS)

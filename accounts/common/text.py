@@ -1,4 +1,4 @@
-"""Measuring what people type as a reader sees it."""
+"""Measuring and cleaning typed text as a reader would see it."""
 
 from typing import Final
 
@@ -12,9 +12,10 @@ def is_visible(text: str) -> bool:
 
 
 def length(text: str) -> int:
-    """A family emoji is one."""
+    """Counts the characters that a reader sees. An emoji made of several code points counts as one."""
     return len(regex.findall(r"\X", text))
 
 
 def printable_line(text: str) -> str:
+    """Collapses whitespace and line breaks into single spaces, and removes unprintable characters."""
     return "".join(filter(str.isprintable, " ".join(text.split())))

@@ -1,4 +1,4 @@
-"""Writing to the database beside live play."""
+"""The transaction to use for writes that compete with players' moves."""
 
 import threading
 from collections.abc import Iterator
@@ -6,15 +6,17 @@ from contextlib import contextmanager, nullcontext
 
 from django.db import DEFAULT_DB_ALIAS, connections, transaction
 
-_sqlite_writer = threading.RLock()  # an on-commit hook runs with it held, and may write again
+_sqlite_writer = threading.RLock()  # reentrant, because an on-commit hook runs while it is held and may write
 
 
 @contextmanager
 def writing() -> Iterator[None]:
-    """A transaction."""
-    # SQLite makes a second writer sleep and look again; a lock hands over at once. Inside a transaction
-    # we already are the writer, and waiting for the lock could deadlock.
+    """`transaction.atomic`, which on SQLite also queues this process's writers behind a lock.
+
+    SQLite makes a second writer sleep and retry, but a lock wakes it at once. Inside a transaction we are already the
+    writer, so we skip the lock: waiting for it could deadlock.
+    """
     database = connections[DEFAULT_DB_ALIAS]
-    queue_up = database.vendor == "sqlite" and not database.in_atomic_block
-    with _sqlite_writer if queue_up else nullcontext(), transaction.atomic():
+    needs_lock = database.vendor == "sqlite" and not database.in_atomic_block
+    with _sqlite_writer if needs_lock else nullcontext(), transaction.atomic():
         yield

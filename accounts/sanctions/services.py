@@ -1,6 +1,7 @@
 """Imposing, lifting and enforcing sanctions, and appointing moderators.
 
-A suspension or a ban clears `User.is_active`. Sessions, tokens and sockets already check that, so it costs no query.
+A suspension or a ban clears `User.is_active`. Sessions, tokens and sockets already check that, so it costs no
+extra query.
 """
 
 import secrets

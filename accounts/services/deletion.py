@@ -1,7 +1,7 @@
 """Deleting an account.
 
-The user's row is never removed, so that other people's hands and standings stay complete. A deletion has three stages,
-each in its own transaction:
+The user's row is never removed, so that other people's hands and standings stay complete. A deletion has three
+stages, each in its own transaction:
 
 1. Close: the account can no longer log in or start anything.
 2. Erase: it leaves its clubs, tournaments and tables, and its personal data is deleted.

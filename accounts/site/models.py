@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 
 class AuditEntry(models.Model):
-    """One thing that staff did. `accounts.site.services` writes them, and nothing changes them."""
+    """One action by staff or a moderator. `write_audit_log` creates it, and it is never changed."""
 
     at = models.DateTimeField(_("time"), default=timezone.now)
     actor = models.ForeignKey(
@@ -28,7 +28,7 @@ class AuditEntry(models.Model):
 
 
 class SiteSettings(models.Model):
-    """At most one row. Read it through `accounts.site.selectors`."""
+    """The settings that an admin changes while the site runs. Read its one row with `current_settings`."""
 
     name = models.CharField(_("Site name"), max_length=20, default="Dizhu")
     announcement = models.TextField(
@@ -67,7 +67,7 @@ class SiteSettings(models.Model):
 
 
 class SetupLink(models.Model):
-    """A link that may create the first admin. Only a digest of its secret is kept."""
+    """A one-time link that creates the first admin. Only a digest of its secret is stored."""
 
     digest = models.CharField(primary_key=True, max_length=64)
     expires_at = models.DateTimeField()
@@ -77,7 +77,7 @@ class SetupLink(models.Model):
 
 
 class StoredAnswer(models.Model):
-    """What a request was answered, in case it is sent again. See `accounts.site.idempotency`."""
+    """The encrypted response to a request, in case it is sent again. See `accounts.site.idempotency`."""
 
     LIFETIME: Final = timedelta(days=1)
 

@@ -1,7 +1,4 @@
-"""The settings that an admin changes while the site runs.
-
-Each process keeps a copy, and reads the row again when asked for one older than `DIZHU_SETTINGS_MAX_AGE` seconds.
-"""
+"""Reading the site's settings. Each process caches them for `DIZHU_SETTINGS_MAX_AGE` seconds."""
 
 import time
 from contextlib import suppress
@@ -19,31 +16,33 @@ from accounts.site.models import SiteSettings
 
 
 @dataclass
-class _Copy:
+class _Cache:
     row: SiteSettings = field(default_factory=lambda: SiteSettings(pk=1))
     read_at: float = 0
 
 
-_copy = _Copy()
+_cache = _Cache()
 
 
 def current_settings() -> SiteSettings:
-    """Shared between threads, so never modified. Where the database cannot be asked, the last copy serves."""
-    if abs(time.time() - _copy.read_at) > settings.DIZHU_SETTINGS_MAX_AGE:
+    """The cached row. Never modify it: threads share it. In async code, or if the database fails, it may be stale."""
+    if abs(time.time() - _cache.read_at) > settings.DIZHU_SETTINGS_MAX_AGE:
         with suppress(SynchronousOnlyOperation, DatabaseFailure):
             cache_settings(stored_settings())
-    return _copy.row
+    return _cache.row
 
 
 def stored_settings() -> SiteSettings:
+    """Reads the row from the database, without the cache."""
     return SiteSettings.objects.first() or SiteSettings(pk=1)
 
 
 def cache_settings(row: SiteSettings) -> None:
-    _copy.row, _copy.read_at = row, time.time()
+    _cache.row, _cache.read_at = row, time.time()
 
 
 def settings_for_templates(request: HttpRequest) -> dict[str, object]:
+    """A template context processor."""
     return {"site_settings": SimpleLazyObject(current_settings)}
 
 

@@ -1,4 +1,4 @@
-"""The word filter. Its list is one of the site's settings."""
+"""Refuses text that contains one of the blocked words in the site's settings."""
 
 import unicodedata
 from collections.abc import Iterator
@@ -11,46 +11,47 @@ from django.utils.translation import gettext as _
 from accounts.common.errors import InvalidField
 from accounts.site import selectors
 
-# What could be slipped into a word while leaving it readable.
+# Characters that could be inserted into a word and still leave it readable.
 _FILLER: Final = regex.compile(r"[\s\p{P}\p{S}\p{M}\p{Default_Ignorable_Code_Point}]")
 _INVISIBLE: Final = regex.compile(r"[\s\p{Default_Ignorable_Code_Point}]")
-_SPELLED: Final = regex.compile(r"[\p{Latin}\d]")
+_LATIN: Final = regex.compile(r"[\p{Latin}\d]")
 
 
 def check(field: str, text: str) -> None:
-    """Raises `InvalidField` if the text holds a blocked word."""
+    """Raises `InvalidField` if the text contains a blocked word."""
     if is_blocked(text):
         raise InvalidField(field, "blocked_word", _("That holds a word which this site does not allow."))
 
 
 def is_blocked(text: str) -> bool:
-    """Whatever its case or width, and whatever spaces or marks are put inside it.
+    """Whether the text contains a blocked word, ignoring case, character width, and spaces or marks inside the word.
 
-    A word in Latin letters may be split up too, but is not made from the end of one word and the start of the next.
+    In Latin letters, the end of one word followed by the start of the next does not count as a blocked word.
     """
-    words, lengths = _parsed(selectors.current_settings().blocked_words)
+    words, lengths = _parse_words(selectors.current_settings().blocked_words)
     if not words:
         return False
     folded = _folded(text)
-    if any(piece in words for _start, piece in _pieces(_INVISIBLE.sub("", folded), lengths) if _FILLER.match(piece)):
+    if any(part in words for _start, part in _substrings(_INVISIBLE.sub("", folded), lengths) if _FILLER.match(part)):
         return True
-    places = [place for place, letter in enumerate(folded) if not _FILLER.match(letter)]
+    positions = [position for position, letter in enumerate(folded) if not _FILLER.match(letter)]
     return any(
-        piece in words and _reads_as_one(folded, places[start], places[start + len(piece) - 1] + 1, piece)
-        for start, piece in _pieces("".join(folded[place] for place in places), lengths)
+        part in words and _is_one_word(folded, positions[start], positions[start + len(part) - 1] + 1, part)
+        for start, part in _substrings("".join(folded[position] for position in positions), lengths)
     )
 
 
-def _reads_as_one(text: str, start: int, end: int, word: str) -> bool:
+def _is_one_word(text: str, start: int, end: int, word: str) -> bool:
+    """False if the match `text[start:end]` has filler inside, and starts or ends in the middle of a Latin word."""
     if end - start == len(word):
         return True
-    cuts_in = start > 0 and _SPELLED.match(word[0]) and _SPELLED.match(text[start - 1])
-    cuts_out = _SPELLED.match(word[-1]) and _SPELLED.match(text[end : end + 1])
-    return not (cuts_in or cuts_out)
+    starts_mid_word = start > 0 and _LATIN.match(word[0]) and _LATIN.match(text[start - 1])
+    ends_mid_word = _LATIN.match(word[-1]) and _LATIN.match(text[end : end + 1])
+    return not (starts_mid_word or ends_mid_word)
 
 
-def _pieces(text: str, lengths: frozenset[int]) -> Iterator[tuple[int, str]]:
-    """Looking each up in a set costs the same however long the list is."""
+def _substrings(text: str, lengths: frozenset[int]) -> Iterator[tuple[int, str]]:
+    """Every substring of these lengths, with its start. Looking them up in a set is fast however long the list is."""
     return ((start, text[start : start + n]) for n in lengths for start in range(len(text) - n + 1))
 
 
@@ -59,8 +60,9 @@ def _folded(text: str) -> str:
 
 
 @lru_cache(maxsize=1)
-def _parsed(listing: str) -> tuple[frozenset[str], frozenset[int]]:
+def _parse_words(listing: str) -> tuple[frozenset[str], frozenset[int]]:
+    """Returns the blocked words and their lengths."""
     lines = map(_folded, listing.splitlines())
-    # An emoji is all filler, and is kept as it is.
+    # A blocked emoji consists only of filler, so it is kept whole.
     words = frozenset(_FILLER.sub("", line) or _INVISIBLE.sub("", line) for line in lines) - {""}
     return words, frozenset(map(len, words))
