@@ -50,9 +50,9 @@ def test_a_pause_stops_every_clock(start_night):
     assert night.refusal("pause") == "already_paused"
     night.wait(3600)
     night.rule("resume")
-    night.wait(29)
+    night.wait_with(night.players, 29)
     assert [current(table).move_count for table in night.tables()] == [0, 0]
-    night.wait(1)
+    night.wait_with(night.players, 1)
     assert [current(table).move_count for table in night.tables()] == [1, 1]
     assert night.refusal("resume") == "not_paused"
 
