@@ -25,7 +25,7 @@ def _notify_sockets(line: Line, **_: Any) -> None:
 
 
 @receiver(account_exporting)
-def export_chat(user: User, **_: Any) -> dict[str, Any]:
+def _export_chat(user: User, **_: Any) -> dict[str, Any]:
     """Exports the user's own lines and settings. It leaves out what others said, and who has blocked the user."""
     lines = Line.objects.filter(author=user).select_related("author").order_by("pk")
     return {

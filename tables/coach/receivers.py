@@ -8,13 +8,6 @@ from django.dispatch import receiver
 from accounts.models import User
 from accounts.signals import GuestMerge, MergeStep, account_erasing, account_exporting, guest_merging
 from tables.coach.models import Review
-from tables.coach.services.reviews import queue_if_due
-from tables.signals import swept
-
-
-@receiver(swept)
-def _queue_reviews(**_: Any) -> None:
-    queue_if_due()
 
 
 @receiver(account_exporting)

@@ -6,15 +6,9 @@ from django.dispatch import receiver
 
 from accounts.models import User
 from accounts.signals import DeletionStep, account_erasing, account_exporting, account_leaving
-from tables.matching import tasks
 from tables.matching.models import Ticket
 from tables.matching.services import tickets
-from tables.signals import home_opened, swept
-
-
-@receiver(swept)
-def look_at_the_queues(**_: Any) -> None:
-    tasks.queue_if_anyone_waits()
+from tables.signals import home_opened
 
 
 @receiver(account_exporting)

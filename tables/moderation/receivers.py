@@ -9,14 +9,12 @@ from django.dispatch import receiver
 
 from accounts.common.errors import Refused
 from accounts.models import User
-from accounts.sanctions.selectors import end_served, require_given_name
+from accounts.sanctions.selectors import require_given_name
 from accounts.signals import AccountStillNeeded, account_barred, account_erasing, account_exporting, account_forgetting
 from tables.matching.services import tickets
-from tables.moderation import tasks
 from tables.moderation.models import Finding, QuotedLine, Report
 from tables.moderation.services import reports
 from tables.services import seating
-from tables.signals import swept
 
 
 @receiver(account_barred)
@@ -33,12 +31,6 @@ def _keep_given_name(instance: User, update_fields: frozenset[str] | None, **_: 
     """This is a receiver so that the rule applies to every way of changing a display name."""
     if instance.pk and not instance.erased_at and (update_fields is None or "display_name" in update_fields):
         require_given_name(instance)
-
-
-@receiver(swept)
-def _do_what_is_due(**_: Any) -> None:
-    end_served()
-    tasks.queue_scan_if_due()
 
 
 @receiver(account_exporting)

@@ -9,18 +9,13 @@ from django.dispatch import receiver
 from accounts.models import User
 from accounts.signals import GuestMerge, MergeStep, account_erasing, account_exporting, guest_merging
 from tables.models import Hand, Table
-from tables.ratings import selectors, tasks
+from tables.ratings import selectors
 from tables.ratings.api.serializers import GameSummarySerializer, HistoryLineSerializer
 from tables.ratings.models import Posting, Result, Standing
 from tables.ratings.services import results
-from tables.signals import ledger_written, swept
+from tables.signals import ledger_written
 
 _CHUNK: Final = 500  # results that an export reads at a time
-
-
-@receiver(swept)
-def _look_for_postings(**_: Any) -> None:
-    tasks.queue_if_owed()
 
 
 @receiver(account_exporting)
