@@ -1,4 +1,4 @@
-"""Whatever a response says of cards, its reader holds them or has seen them played."""
+"""A response names only the cards that its reader holds or has seen played."""
 
 import logging
 import re

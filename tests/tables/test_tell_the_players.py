@@ -20,7 +20,7 @@ def test_every_ruling_is_worded_in_both_languages(kind):
     assert len(sentences) == 2
 
 
-def test_a_ruling_reaches_the_players_with_its_reason_and_no_stranger(party, make_user, api_client):
+def test_a_ruling_reaches_the_players_with_its_reason_and_no_outsider(party, make_user, api_client):
     table = party()
     directing.announce([table.id], Ruling(Kind.HAND_VOIDED, "有人看到了牌", number=1))
     [ruling] = table.clients[1].get(table.url(), headers={"Accept-Language": "en"}).json()["rulings"]

@@ -20,8 +20,8 @@ def expert_that(monkeypatch):
     """`expert_that(warm_up)` is a real process for classic's expert, which prepares in that way."""
 
     def install(warm_up):
-        habits = Habits(niceness=1, seconds_to_think=60, warm_up=warm_up, seconds_idle=5)
-        monkeypatch.setitem(process._experts, "classic", BotProcess(habits))
+        options = Habits(niceness=1, seconds_to_think=60, warm_up=warm_up, seconds_idle=5)
+        monkeypatch.setitem(process._experts, "classic", BotProcess(options))
 
     return install
 

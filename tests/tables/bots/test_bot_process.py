@@ -11,8 +11,8 @@ from tests.support.servers import eventually
 from tests.tables.bots import warm_ups
 
 
-def thinker(**habits):
-    return BotProcess(Habits(**{"niceness": 1, "seconds_to_think": 60, "seconds_idle": 5} | habits))
+def bot_process(**options):
+    return BotProcess(Habits(**{"niceness": 1, "seconds_to_think": 60, "seconds_idle": 5} | options))
 
 
 def once_warm(warming, *question):
@@ -24,48 +24,48 @@ def once_warm(warming, *question):
 
 
 def test_an_error_is_named_without_its_text_and_costs_no_process():
-    mind = thinker()
-    process = mind.ask(os.getpid)
+    process = bot_process()
+    process = process.ask(os.getpid)
     with pytest.raises(NoAnswer, match=r"^ValueError$"):
-        mind.ask(int, "As Ks")
-    assert mind.ask(os.getpid) == process != os.getpid()
+        process.ask(int, "As Ks")
+    assert process.ask(os.getpid) == process != os.getpid()
 
 
 def test_a_process_that_dies_is_replaced():
-    mind = thinker()
+    process = bot_process()
     with pytest.raises(ProcessLost):
-        mind.ask(os._exit, 1)
-    assert mind.ask(abs, -3) == 3
+        process.ask(os._exit, 1)
+    assert process.ask(abs, -3) == 3
 
 
 def test_a_question_that_hangs_is_cut_off():
     with pytest.raises(ProcessLost, match="TimeoutError"):
-        thinker(seconds_to_think=0.05).ask(time.sleep, 600)
+        bot_process(seconds_to_think=0.05).ask(time.sleep, 600)
 
 
 def test_nobody_waits_for_a_warm_up_however_long_it_takes(tmp_path):
-    mind = thinker(warm_up=partial(warm_ups.wait_for, tmp_path / "compiled"))
+    process = bot_process(warm_up=partial(warm_ups.wait_for, tmp_path / "compiled"))
     ages = []
     for _ in range(3):
         with pytest.raises(WarmingUp) as warming:
-            mind.ask(abs, -3)
+            process.ask(abs, -3)
         ages.append(warming.value.seconds)
     assert ages == sorted(ages)
     (tmp_path / "compiled").touch()
-    assert once_warm(mind, abs, -3) == 3
+    assert once_warm(process, abs, -3) == 3
 
 
 def test_a_warm_up_that_fails_is_the_answer_to_every_question():
-    mind = thinker(warm_up=warm_ups.fail)
+    process = bot_process(warm_up=warm_ups.fail)
     with pytest.raises(NoAnswer, match="MemoryError"):
-        once_warm(mind, abs, -3)
+        once_warm(process, abs, -3)
     with pytest.raises(NoAnswer, match="MemoryError"):
-        mind.ask(abs, -3)
+        process.ask(abs, -3)
 
 
 @pytest.mark.slow
 def test_an_idle_process_ends_and_the_next_question_starts_another():
-    mind = thinker()
-    first = psutil.Process(mind.ask(os.getpid))
+    process = bot_process()
+    first = psutil.Process(process.ask(os.getpid))
     eventually(lambda: first.status() == psutil.STATUS_ZOMBIE)
-    assert mind.ask(os.getpid) != first.pid
+    assert process.ask(os.getpid) != first.pid

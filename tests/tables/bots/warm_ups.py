@@ -1,4 +1,4 @@
-"""For a thinking process to run, so it must not need Django."""
+"""Warm-ups for tests. A bot process imports this module, so it must not need Django."""
 
 import time
 

@@ -1,4 +1,4 @@
-"""Seeded damage to good records: each is answered or refused in one line, and nothing else is ever raised."""
+"""Randomly damaged records: each is answered or refused in one line, and none crashes the command."""
 
 import json
 from copy import deepcopy

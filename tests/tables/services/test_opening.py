@@ -77,7 +77,7 @@ def test_bad_terms_are_refused_and_open_nothing(create, body, code):
     assert not Table.objects.exists()
 
 
-def test_a_stranger_opens_and_sees_nothing(party, api_client):
+def test_an_anonymous_visitor_opens_and_sees_nothing(party, api_client):
     assert api_client().post("/api/v1/tables/", {"rules": {"game": "classic"}}).status_code == 401
     assert api_client().get(party().url()).status_code == 401
 

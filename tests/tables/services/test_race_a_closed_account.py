@@ -29,7 +29,7 @@ def close(request, transactional_db, make_user):
 
 
 def ways_in(user, make_user):
-    """Each as a request that was let in while the account was still open."""
+    """Each runs as a request that was authenticated while the account was still open."""
     room = rooms.open_room(make_user(), TERMS).table.id
     playing = rooms.play_bots(user, TERMS).table.id
     return [

@@ -155,16 +155,16 @@ def test_two_people_with_one_name_are_told_apart(party):
 
 
 def test_a_rematch_keeps_seats_for_a_while(party, wait, make_user, api_client):
-    table, stranger = party(visibility="public"), api_client(make_user())
+    table, outsider = party(visibility="public"), api_client(make_user())
     table.finish()
     rematch = table.post(1, "rematch").json()
     join = f"/api/v1/tables/{rematch['id']}/join/"
     assert rematch["kept_for"] == [table.users[0].display_name, None, table.users[2].display_name]
-    assert stranger.post(join).json()["code"] == "seats_kept"
-    assert stranger.get("/api/v1/lobby/").json()["results"] == []
+    assert outsider.post(join).json()["code"] == "seats_kept"
+    assert outsider.get("/api/v1/lobby/").json()["results"] == []
     assert table.post(2, "rematch").json()["seat"] == 2
     wait(121)
-    assert stranger.post(join).json()["seat"] == 0
+    assert outsider.post(join).json()["seat"] == 0
 
 
 def test_someone_is_said_to_wait_only_while_they_do(party, wait):
@@ -186,12 +186,12 @@ def test_someone_is_said_to_wait_only_while_they_do(party, wait):
 
 
 def test_a_rematch_takes_spectators_along_but_no_reader_of_a_replay(party, make_user, api_client):
-    table, spectator, stranger = party(), api_client(make_user()), api_client(make_user())
+    table, spectator, outsider = party(), api_client(make_user()), api_client(make_user())
     spectator.get(table.url())
     table.finish()
-    stranger.get(table.url())
+    outsider.get(table.url())
     rematch = table.post(0, "rematch").json()["id"]
-    assert [client.get(table.url()).json()["rematch"] for client in (spectator, stranger)] == [rematch, None]
+    assert [client.get(table.url()).json()["rematch"] for client in (spectator, outsider)] == [rematch, None]
 
 
 def test_someone_who_gave_up_a_seat_is_still_taken_along(party):

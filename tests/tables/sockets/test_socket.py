@@ -223,7 +223,7 @@ def test_a_ticket_opens_one_socket(server, people, table):
         pass
 
 
-def test_strangers_and_unknown_addresses_are_turned_away(server, people, table):
+def test_anonymous_visitors_and_unknown_addresses_are_refused(server, people, table):
     for path in (f"/ws/v1/tables/{table}/", "/ws/v1/nothing/"):
         with pytest.raises(InvalidStatus, match="403"), connect(f"ws://127.0.0.1:{server.port}{path}"):
             pass

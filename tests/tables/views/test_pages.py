@@ -6,7 +6,7 @@ from tables.models import Table
 ROOM = {"mode": "swap", "preset": "room", "stake": "5", "hands": "6", "clock": "20", "visibility": "public"}
 
 
-def test_one_tap_puts_a_stranger_at_a_table_with_bots(client, db):
+def test_one_tap_puts_an_anonymous_visitor_at_a_table_with_bots(client, db):
     response = client.post("/play/classic/", {"mode": "speed"})
     table = Table.objects.get()
     assert response.url == f"/t/{table.id}/"
