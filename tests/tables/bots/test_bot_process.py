@@ -24,18 +24,18 @@ def once_warm(warming, *question):
 
 
 def test_an_error_is_named_without_its_text_and_costs_no_process():
-    process = bot_process()
-    process = process.ask(os.getpid)
+    bot = bot_process()
+    process = bot.ask(os.getpid)
     with pytest.raises(NoAnswer, match=r"^ValueError$"):
-        process.ask(int, "As Ks")
-    assert process.ask(os.getpid) == process != os.getpid()
+        bot.ask(int, "As Ks")
+    assert bot.ask(os.getpid) == process != os.getpid()
 
 
 def test_a_process_that_dies_is_replaced():
-    process = bot_process()
+    bot = bot_process()
     with pytest.raises(ProcessLost):
-        process.ask(os._exit, 1)
-    assert process.ask(abs, -3) == 3
+        bot.ask(os._exit, 1)
+    assert bot.ask(abs, -3) == 3
 
 
 def test_a_question_that_hangs_is_cut_off():
@@ -44,28 +44,28 @@ def test_a_question_that_hangs_is_cut_off():
 
 
 def test_nobody_waits_for_a_warm_up_however_long_it_takes(tmp_path):
-    process = bot_process(warm_up=partial(warm_ups.wait_for, tmp_path / "compiled"))
+    bot = bot_process(warm_up=partial(warm_ups.wait_for, tmp_path / "compiled"))
     ages = []
     for _ in range(3):
         with pytest.raises(WarmingUp) as warming:
-            process.ask(abs, -3)
+            bot.ask(abs, -3)
         ages.append(warming.value.seconds)
     assert ages == sorted(ages)
     (tmp_path / "compiled").touch()
-    assert once_warm(process, abs, -3) == 3
+    assert once_warm(bot, abs, -3) == 3
 
 
 def test_a_warm_up_that_fails_is_the_answer_to_every_question():
-    process = bot_process(warm_up=warm_ups.fail)
+    bot = bot_process(warm_up=warm_ups.fail)
     with pytest.raises(NoAnswer, match="MemoryError"):
-        once_warm(process, abs, -3)
+        once_warm(bot, abs, -3)
     with pytest.raises(NoAnswer, match="MemoryError"):
-        process.ask(abs, -3)
+        bot.ask(abs, -3)
 
 
 @pytest.mark.slow
 def test_an_idle_process_ends_and_the_next_question_starts_another():
-    process = bot_process()
-    first = psutil.Process(process.ask(os.getpid))
+    bot = bot_process()
+    first = psutil.Process(bot.ask(os.getpid))
     eventually(lambda: first.status() == psutil.STATUS_ZOMBIE)
-    assert process.ask(os.getpid) != first.pid
+    assert bot.ask(os.getpid) != first.pid
