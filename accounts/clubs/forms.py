@@ -75,7 +75,7 @@ class RosterForm(forms.Form):
 
 
 class ReadingForm(forms.Form):
-    """How to read a roster. It is the preview's query string, and whatever it leaves out is guessed."""
+    """How to read a roster. It is the preview's query string, and the reader chooses whatever is missing."""
 
     name_column = forms.IntegerField(required=False, min_value=1, max_value=rosters.MAX_COLUMNS)
     remark_columns = forms.TypedMultipleChoiceField(

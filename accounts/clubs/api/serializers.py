@@ -24,7 +24,7 @@ class NewClubRequest(Body):
 
 
 class ClubSettingsRequest(NewClubRequest):
-    """What is left out stays as it is."""
+    """A field that is not sent keeps its value."""
 
     name = serializers.CharField(max_length=MAX_TYPED_LENGTH, required=False)
 
@@ -59,12 +59,18 @@ class RosterRequest(Body):
         max_length=rosters.MAX_COLUMNS,
         help_text="Guessed if left out.",
     )
-    skip_namesakes = serializers.BooleanField(default=True)
+    skip_namesakes = serializers.BooleanField(default=False)
     skip_rows = serializers.ListField(
         child=serializers.IntegerField(min_value=0),
         default=list,
         max_length=rosters.MAX_ROWS,
-        help_text="Places in the preview’s `rows`, counted from 0, that are not to be imported.",
+        help_text="The `index` of each row that is not to be imported.",
+    )
+    restore_rows = serializers.ListField(
+        child=serializers.IntegerField(min_value=0),
+        default=list,
+        max_length=rosters.MAX_ROWS,
+        help_text="The `index` of each row of `left_out` that is to be imported after all.",
     )
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
@@ -87,7 +93,7 @@ class _HouseRulesField(serializers.JSONField):
 
 
 class _StaffField(serializers.CharField):
-    """Left out, unless the serializer puts it in."""
+    """Appears in the schema, but in an answer only if `to_representation` adds it."""
 
     def get_attribute(self, instance: object) -> Any:
         raise SkipField
@@ -162,15 +168,17 @@ class RosterEntrySerializer(serializers.ModelSerializer[RosterEntry]):
         fields = ["user", "name", "note", "has_slip", "claimed_at"]
 
 
-# WAS: The answers that are not a model's serializer.
-
-
 class RosterRow(TypedDict):
+    index: Annotated[int, meaning("Names the row in `skip_rows` and `restore_rows`.")]
     line: int
     name: str
     note: str
     status: Annotated[str, one_of(status.value for status in Status)]
     user: Annotated[str | None, meaning("Null until imported.")]
+
+
+class LeftOutRow(RosterRow):
+    reason: Annotated[str, one_of([*(doubt.value for doubt in rosters.Doubt), "skipped"])]
 
 
 class RosterNote(TypedDict):
@@ -190,11 +198,12 @@ class RosterColumn(TypedDict):
 
 class RosterPreview(TypedDict):
     rows: list[RosterRow]
+    left_out: list[LeftOutRow]
     columns: list[RosterColumn]
     name_column: Annotated[int | None, meaning("Null if it was found entry by entry.")]
     remark_columns: Annotated[list[int] | None, meaning("Null for all the other words of each entry.")]
     encoding: Annotated[str | None, meaning("Null for a workbook or pasted text.")]
-    alternatives: Annotated[list[str], meaning("Other encodings that make sense.")]
+    alternatives: Annotated[list[str], meaning("Other encodings to try, if this one is in doubt.")]
     notes: list[RosterNote]
 
 

@@ -1,123 +1,131 @@
-"""Lists that people type: a WeChat 接龙, with its title, rules and numbered entries, or bare names one to a line."""
+"""Reads a list that people typed: a WeChat 接龙 with its title and rules, or bare names."""
 
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, pairwise, takewhile
+from typing import NamedTuple
 
 import regex
-from django.utils.translation import gettext as _
 
 from accounts.clubs.rosters import words
-from accounts.clubs.rosters.roster import (
-    MAX_LINES,
-    PHONE,
-    Columns,
-    Line,
-    Note,
-    Roster,
-    Row,
-    columns_of,
-    left_out,
-    note_on,
-    too_many_rows,
-)
+from accounts.clubs.rosters.roster import MAX_LINES, Columns, Doubt, Line, Roster, Row, Unreadable, columns_of
 
 MARK = regex.compile(r"[#＃] ?(?:接[龙龍]|group ?note|solitaire)", regex.IGNORECASE)
-_STOP = r"[.．。、,，;；:：)）\]】]"
-# Not a date or a time, as 1.2, 19:30 and 8点 are.
+NUMBERED_NAME = regex.compile(r"\d+[.、] ?\p{L}")
 _NUMBER = regex.compile(
-    r"(?:(?<number>\d)\ufe0f?\u20e3"
-    rf"|(?:no\.? ?|[第#(（\[【])?0*(?<number>\d{{1,4}})(?!\d|[.:：]\d+(?:[. ]|$)|[年月日点點时人桌元楼栋组轮局场])"
-    rf"(?:[号位]? ?{_STOP}+|号? (?:[-–—] )?|[-–—]?(?=[^\W\d号]|@)|$)"
-    rf"|(?<number>[①-⒛❶-➓㉑-㉟㊱-㊿⓫-⓴🔟]){_STOP}?"
-    rf"|[(（]?(?<number>[一二三四五六七八九十]{{1,3}})[.．、)）]) ?",
-    regex.IGNORECASE,
+    r"""(?: [第\#(（\[【]?0*(?<number>\d{1,4})
+            (?!\d|[.:：]\d+(?:[.\ ]|$)|[年月日点點时人桌元楼栋组轮局场])  # not a date, a time or an amount
+            (?:号?\ ?[.．。、,，;；:：)）\]】\ufe0f\u20e3]+|号?\ [-–—]?|[-–—]?(?=[^\W\d号]|@)|$)
+        | (?<number>[①-⒛❶-➓㉑-㉟㊱-㊿🔟])[.、]?
+        | [(（]?(?<number>[一二三四五六七八九十]{1,3})[.．、)）] )\ *""",
+    regex.VERBOSE,
 )
-_FIRST_NUMBERS = ("1", "①", "⑴", "⒈", "❶", "➀", "一")
 _NEXT_NUMBER = regex.compile(r"(?<=[^\d.．、:：]|\d )(?=\d{1,4}[.．、](?!\d))")
-_ADDRESS = r"(?:[A-Z]|\d{1,3})(?:[栋幢座区]|号楼|单元|-\d)(?:[\d室-]|单元|栋){0,12}"
-_PLACE = regex.compile(rf"{_ADDRESS}|[A-Z]?[\d-]+[室个人位]?|.{{1,8}}(?:[部组班队室处院系厂区期]|单元|公司)|.*\d[楼栋]")
-# Between the words of an entry: punctuation, a space, or the start of a phone number, a count or an address.
-_BREAK = regex.compile(
-    r" ?[，,、:：;；|(（【\[)）】\]][ ，,]?| [-–—] "
-    r"|(?<![\p{Latin}.]|^[^\p{L}\d]+) |(?<=[\p{L}\d].{0,3}) (?!\p{Latin})"  # Anna Lee and 🌸 小美 are one word
-    r"|(?<=\p{Lu}\p{Ll}+) (?=\p{Ll})(?!(?:van|von|der|den|de|del|da|di|du|la|le|bin|al)\b)"  # Anna Lee comes late
-    r"|(?<=\p{Han})[-–—/／]+|(?<=\p{L})[-–—/／]*(?=[+＋]\d|\d{7}|\d+[个人位名份元])"
-    rf"|(?<=\p{{Han}}{{2}})(?=[xX×*]\d|[一两二三][个位份]$|两人$|{_ADDRESS})(?<!单元|号楼)"
-    rf"|(?<=^{_ADDRESS})(?!单元|室)(?=\p{{Han}}{{2}})"
+_SEPARATOR = regex.compile(
+    r"""[，,、:：;；|(（【\[)）】\]] | \ [-–—]\  | (?<=\p{Han})\ ?[-–—/／]+ | -(?=\d{7})
+    | (?<=\p{Han}|\d)\  | (?<=\p{L}.{0,3})\ (?!\p{Latin})  # a space, but Anna Lee and 🌸 小美 are one word
+    | (?<=\p{Lu}\p{Ll}+)\ (?=\p{Ll}{4}.*\ )                # Anna Lee coming late""",
+    regex.VERBOSE,
 )
+# What people write beside a name, often with no space.
+_PHONE = r"(?:手机|电话)?\+?\d{7,}"
+_UNIT = r"^(?:.{2,8}|\w(?=.$))[部班组](?=\p{Han}{2,3}$|$)|^\D{1,8}(?:[队室处院系厂区期级]|公司)$"
+_BUILDING = r"(?:[A-Z]?\d+|[A-Z一二三四五六七八九十])(?:[栋幢座区楼室]|号楼|单元)"
+_ADDRESS = rf"(?<!^\p{{Han}})(?:{_BUILDING}|\d+[-#]\d)(?:[\d室栋#-]|单元)*"
+_COUNT = r"(?<!^.)带?(?:\d+|[一两二三四五])[个人位名份]$|(?<=\p{Han}{2})(?:[xX×*]\d+|报名|参加)$|[+＋](?:\d+$|家属)"
+_DETAIL = regex.compile(f"({_PHONE}|{_UNIT}|{_ADDRESS}|{_COUNT})")
+# WeChat's @张伟, but not the formula @SUM(A1), the face @_@ or an e-mail address.
+_MENTION = regex.compile(r"[@＠] ?(?![A-Z]\d+$|[A-Z.]+\(|[a-z\d-]+\.[a-z]{2})(?=[\p{L}\p{N}\p{So}])")
+_AND = regex.compile(r" ?[/／、&＆+＋] ?| and |(?<=\p{Han}{2})[和与](?=\p{Han}{2})")
+_WESTERN_NAME = regex.compile(r"\p{Lu}\p{Ll}+(?:[ -]\p{Lu}\p{Ll}+)+")
 _RULE = regex.compile(
-    r"\p{Han}{0,2}(?:时间|地点|地址|费用|规则|赛制|奖品|人数|截止|要求|须知|报名费)(?:[:： \dA]|$)"
-    r"|每[人位桌局]|禁止|不得|准时"
-    r"|\p{Han}{0,4}(?:[一二三四五六七八九十]点[半前钟开准到截]|\d+点|\d+[:：]\d\d)|(?:人均|AA)?\d+[元块]"
+    r"每[人位桌局]|\d[元点]|点开始|自带|禁止|迟到|费用|报名费|(?:准时|不得|请..).{3}|^(?:时间|地点|姓名)$"
 )
-_JOINT = regex.compile(r" ?[/／、&＆+＋] ?| and |(?<=\p{Han}{2})[和与](?=\p{Han}{2})")
-_FULL_NAME = regex.compile(r"\p{Lu}\p{Ll}+(?:[ -]\p{Lu}\p{Ll}+)+")
-_EVERYBODY = ("所有人", "全体成员")
-_LONGEST_ENTRY = 300
+_RULES_HEADING = regex.compile(r"\W*\w{0,4}(?:规则|须知|注意|事项|说明|要求)(?:\W|$)")
+_PEOPLE_HEADING = regex.compile(r"[替候]补|[组队]\W*$")
+_MAX_ENTRY_LENGTH = 300
+
+
+class _Run(NamedTuple):
+    """Entries that are numbered from 1, and the line above them."""
+
+    heading: str
+    entries: list[Row]
 
 
 def is_chain(lines: list[Line]) -> bool:
-    """Whether the people are numbered. A list of names may have numbered rules too, and 1号选手 is a name."""
-    entries = [entry for run in _numbered_runs(lines) for entry in run]
-    numbered = {entry.number for entry in entries}
-    others = [line for line in lines if line.number not in numbered]
+    """Whether the people are numbered. A list of bare names may have numbered rules."""
+    entries = [entry for run in _runs(lines) for entry in run.entries]
+    numbered = {entry.line for entry in entries}
+    others = [Row(line.number, line.text) for line in lines if line.number not in numbered]
     return len(entries) > len(others) or _count_names(entries) > _count_names(others)
 
 
 def read_chain(lines: list[Line], picked: Columns) -> Roster:
-    runs = _numbered_runs(lines)
-    entries = [entry for run in runs for entry in run]
-    roster = read_entries(entries, picked, has_remarks=True)
-    read = {entry.number for entry in entries}
-    start = min(read, default=0)
-    passed = (line for line in lines if line.number not in read and not MARK.match(line.text))
-    doubtful = (line for line in passed if line.number > start or _NUMBER.match(line.text) or _count_names([line]))
-    message = _("The numbering starts again part-way. All the parts were read.")
-    notes = [Note("several_lists", message)] if len(runs) > 1 else []
-    return replace(roster, notes=notes + left_out(line for line in doubtful if unnumbered(line.text)) + roster.notes)
+    runs = _runs(lines)
+    entries = _mark_rules(runs)
+    numbered = {entry.line for entry in entries}
+    entries += [
+        Row(line.number, line.text, doubt=Doubt.NOT_A_PERSON)
+        for line in lines
+        if line.number not in numbered and unnumbered(line.text).strip(".…。") and not MARK.fullmatch(line.text)
+    ]
+    roster = _read_entries(sorted(entries, key=lambda entry: entry.line), picked, has_remarks=True)
+    if len(runs) > 1:
+        roster.add_note("several_lists")
+    return roster
 
 
 def read_bare_list(lines: list[Line], picked: Columns) -> Roster:
-    entries = [Line(line.number, [unnumbered(line.text) or line.text]) for line in lines]
-    split = [[word for word in split_words(entry.text) if not word.isdigit()] for entry in entries]
-    return read_entries(entries, picked, has_remarks=2 * sum(len(each) > 1 for each in split) > len(entries) > 1)
+    if not picked.name and (people := names_in_rows(lines)):
+        return replace(_read_entries(people, picked), columns=columns_of(lines, Line(0, [])))
+    entries = [Row(line.number, unnumbered(line.text) or line.text) for line in lines]
+    with_remarks = sum(len([word for word in _split_words(entry.name) if not word.isdigit()]) > 1 for entry in entries)
+    return _read_entries(entries, picked, has_remarks=2 * with_remarks > len(lines) > 1)
 
 
-def run_of_names(lines: list[Line]) -> list[Line]:
+def titles_of(lines: list[Line]) -> list[Line]:
+    """The titles at the top of a list that has no header."""
+    numbers = {line.number for line in lines}
+    is_above_columns = len(lines) > 2 and all(len(_split_words(line.text)) > 1 for line in lines[1:4])
+
+    def is_title(line: Line) -> bool:
+        if len(line.filled) > 1 or words.may_be_name(line.text) or _MENTION.search(line.text):
+            return False
+        is_above_gap = line.number + 1 not in numbers and {line.number + 2, line.number + 3} <= numbers
+        stands_apart = is_above_gap or (is_above_columns and " " not in line.text)
+        return words.is_title(line.text) or (stands_apart and len(line.text) > 2)
+
+    return list(takewhile(is_title, lines))
+
+
+def names_in_rows(lines: list[Line]) -> list[Row]:
     """张伟、王芳、李喆 is three people, not one with two remarks. Empty if the lines are not like that."""
-    split = (Line(line.number, [word]) for line in lines for cell in line.filled for word in _BREAK.splititer(cell))
-    people = [person for person in islice(split, MAX_LINES) if person.text]
-    share = sum(words.is_chinese_name(person.text) for person in people) / max(len(people), 1)
+    split = ((line.number, word) for line in lines for cell in line.filled for word in _words_of(cell))
+    people = [Row(number, word, guess="several_on_a_line") for number, word in islice(split, MAX_LINES)]
+    found = {person.name for person in people if not words.is_not_a_person(person.name)}
     if len(lines) == 1:
-        is_run = len(people) > 1 and (share > 0.5 or (len(people) > 2 and not regex.search(r"\d", lines[0].text)))
+        are_nicknames = len(found) > 2 and not regex.search(r"[\d@]", lines[0].text)
+        are_names = are_nicknames or sum(map(words.may_be_name, found)) > len(found) / 2
     else:
-        is_run = len(people) > 2 * len(lines) and share > 0.7
-    return people if is_run and "@" not in lines[0].text else []
+        are_names = sum(map(words.is_likely_name, found)) > 0.7 * len(found)
+    return people if are_names and len(found) > 1.5 * len(lines) else []
 
 
-def read_entries(entries: list[Line], picked: Columns, *, has_remarks: bool = False) -> Roster:
-    """Each entry's words are its columns. Without `has_remarks`, 快乐 小猪 and Player 1 are whole names."""
-    people, notes = each_person([Row(entry.number, entry.text) for entry in entries])
-    lines = [Line(person.line, split_words(person.name)) for person in people]
-    first = sum(words.is_chinese_name(line.cell(1)) for line in lines)
-    later = sum(any(map(words.is_chinese_name, line.cells[1:])) for line in lines)
-    rows = []
-    for person, line in zip(people, lines, strict=True):
-        name = line.cell(picked.name or _name_column(line, is_later=2 * first < len(lines) < 2 * later)) or line.cell(1)
-        phone = phone_in(person.name)
-        wanted = line.cells if picked.remarks is None else map(line.cell, picked.remarks)
-        remark = " ".join(word for word in wanted if word not in ("", name))
-        is_split = has_remarks or picked.name or phone or words.is_chinese_name(name)
-        rows.append(Row(line.number, name, remark, phone) if is_split else person)
-    message = _("What follows the name was taken as a remark. If it is another person, give them a line: %(lines)s.")
-    notes += note_on("remarks", message, (Line(row.line, [row.name, "|", row.note]) for row in rows if row.note))
-    return Roster(rows, notes, columns_of(Line(0, []), lines), picked)
-
-
-def split_words(text: str) -> list[str]:
-    if regex.fullmatch(r"[=+\-@][!-~]*", text):
-        return [text]
-    return [word for word in _BREAK.split(words.unpadded(text[:_LONGEST_ENTRY].rstrip("。"))) if word] or [text]
+def split_people(rows: list[Row]) -> list[Row]:
+    """Makes a row for each of 张伟/王芳 or @小猪 @Anna. If a part may be something else, the row stays whole."""
+    people = []
+    for row in rows:
+        before, *parts = _MENTION.split(row.name, maxsplit=MAX_LINES)
+        if not parts or (before and not words.is_title(before)):
+            parts = _AND.split(row.name[:_MAX_ENTRY_LENGTH])
+            starts = [_split_words(part)[0] for part in parts]
+            are_names = all(map(words.is_likely_name, starts)) or all(map(_WESTERN_NAME.fullmatch, starts))
+            parts = starts if len(parts) > 1 and are_names else [row.name]
+        guess = "several_on_a_line" if len(parts) > 1 else row.guess
+        people += [replace(row, name=part.rstrip(" ,，、;；/"), guess=guess) for part in parts]
+        if len(people) > MAX_LINES:
+            raise Unreadable("roster_too_long")
+    return people
 
 
 def unnumbered(text: str) -> str:
@@ -125,72 +133,104 @@ def unnumbered(text: str) -> str:
     return text[found.end() :] if found else text
 
 
-def phone_in(text: str) -> dict[str, str]:
-    return {"phone": "".join(found.groups())} if (found := PHONE.search(text)) else {}
+def is_detail(word: str) -> bool:
+    """Whether it is a number, a unit, an address or a count."""
+    return word.isdigit() or bool(_DETAIL.fullmatch(word))
 
 
-def each_person(rows: list[Row], *, is_cell: bool = False) -> tuple[list[Row], list[Note]]:
-    """A row for each of 张伟/王芳 or @小猪 @Anna. Where a part may be no name, the row stays whole."""
-    people, shared = [], []
-    for row in rows:
-        lead, *parts = words.MENTION.split(row.name, maxsplit=MAX_LINES)
-        if not parts or (lead and not words.is_title(lead.strip())):
-            parts = _JOINT.split(row.name[:_LONGEST_ENTRY])
-            first_words = [split_words(part)[0] for part in parts]
-            is_sure = all(map(words.is_chinese_name, first_words)) or all(map(_FULL_NAME.fullmatch, first_words))
-            parts = first_words if is_cell else parts
-            parts = parts if len(parts) > 1 and is_sure else [row.name]
-        if len(parts) > 1:
-            shared.append(row)
-        people += [replace(row, name=part.rstrip(" ,，、;；/")) for part in parts if not part.startswith(_EVERYBODY)]
-        if len(people) > MAX_LINES:
-            raise too_many_rows()
-    message = _("Several names share a line, and each was taken as a person: %(lines)s.")
-    return people, note_on("several_on_a_line", message, shared)
+def _split_words(text: str) -> list[str]:
+    """Splits `A栋505张伟（晚到）` into A栋505, 张伟 and 晚到."""
+    if regex.fullmatch(r"[=+\-@][!-~]*", text):  # a formula or a face
+        return [text]
+    text = words.PHONE.sub(r"\1\2\3", words.unpadded(text[:_MAX_ENTRY_LENGTH].rstrip("。")))
+    found = []
+    for part in (part for word in _words_of(text) for part in _DETAIL.split(word) if part):
+        name, number = regex.split(r"(?=\d|$)", part, maxsplit=1)
+        found += [name, number] if number and words.may_be_name(name) and not _DETAIL.match(part) else [part]
+    return found or [text]
 
 
-def _name_column(line: Line, *, is_later: bool) -> int:
-    """The first word that is no department or address; or a real name after it, if most entries go that way."""
-    columns = [number for number, word in enumerate(line.cells, 1) if not _PLACE.fullmatch(word)]
-    later = [number for number in columns if number > 1 and words.is_chinese_name(line.cell(number))]
-    return next(iter(later if is_later and later else columns), 1)
+def _words_of(text: str) -> list[str]:
+    return [word.strip() for word in _SEPARATOR.split(text, maxsplit=MAX_LINES) if word.strip()]
 
 
-def _count_names(lines: list[Line]) -> int:
-    return sum(any(map(words.is_chinese_name, split_words(line.text)[:3])) for line in lines)
+def _read_entries(entries: list[Row], picked: Columns, *, has_remarks: bool = False) -> Roster:
+    """The words of each entry are its columns. Without `has_remarks`, 快乐 小猪 and Player 1 are whole names."""
+    entries = split_people(entries)
+    lines = [Line(entry.line, _split_words(entry.name)) for entry in entries]
+    people = [line for line, entry in zip(lines, entries, strict=True) if not entry.doubt]
+    name_first = sum(words.is_likely_name(line.cell(1)) for line in people)
+    name_later = sum(any(map(words.is_likely_name, line.cells[1:])) for line in people)
+    rows = []
+    for entry, line in zip(entries, lines, strict=True):
+        candidates = [word for word in line.cells if not is_detail(word)] or line.cells[:1]
+        if 2 * name_first < len(people) < 2 * name_later:  # as in 阳光花园 张伟
+            candidates = [*filter(words.may_be_name, candidates[1:]), *candidates]
+        name = (picked.name and line.cell(picked.name)) or candidates[0]
+        phone = words.phone_in(entry.name)
+        if words.is_not_a_person(entry.name) or (entry.doubt and not words.may_be_name(name)):
+            rows.append(replace(entry, doubt=entry.doubt or Doubt.NOT_A_PERSON))
+        elif has_remarks or picked.name or phone or words.may_be_name(name):
+            others = [word for word in candidates if word != name]
+            remarks = line.cells if picked.remarks is None else map(line.cell, picked.remarks)
+            remark = " ".join(word for word in remarks if word not in ("", name))
+            guess = "remarks" if others else entry.guess
+            rows.append(Row(line.number, name, remark, phone, entry.doubt, others, [*phone.values()] or None, guess))
+            # In 张伟 王芳, the remark may be a second person.
+            rows += [Row(line.number, word, doubt=Doubt.NOT_A_PERSON) for word in others[:3] if words.may_be_name(word)]
+        else:
+            rows.append(entry)
+    return Roster(rows, columns_of(people, Line(0, [])), picked)
 
 
-def _numbered_runs(lines: list[Line]) -> list[list[Line]]:
-    """The lists of people, unnumbered. The numbers start again for rules, for reserves, and in a later copy."""
-    runs: list[list[Line]] = [[]]
+def _runs(lines: list[Line]) -> list[_Run]:
+    """The numbering starts again for rules, for reserves, and in a later copy of the list."""
+    runs: list[_Run] = []
+    heading, count = "", 0
     for line in lines:
         # Copying can lose the line breaks: 1.张伟 2.王芳 3.李喆.
-        is_run_on = MARK.match(line.text) or _NUMBER.match(line.text)
-        for part in _NEXT_NUMBER.split(line.text, maxsplit=MAX_LINES) if is_run_on else ():
-            if found := _NUMBER.match(part):
-                if found["number"] in _FIRST_NUMBERS:
-                    runs.append([])
-                text = part[found.end() :].strip(" ,，;；")
-                runs[-1] += [Line(line.number, [text])] if text and not words.is_nobody(text) else []
-        if len(runs) > MAX_LINES or len(runs[-1]) > MAX_LINES:
-            raise too_many_rows()
-    runs = [run for run in runs if run]
-    if len(runs) > 1:
-        most_names = max(map(_count_names, runs))
-        runs = [run for run in runs if not _is_rules(run, has_real_names=most_names >= len(run))]
-    runs = [[entry for entry in run if not _is_rule(entry)] for run in runs]
-    texts = [[entry.text for entry in run] for run in runs] + [[]]
-    return [run for at, run in enumerate(runs) if run and (len(run) == 1 or texts[at] != texts[at + 1][: len(run)])]
+        may_run_on = MARK.match(line.text) or _NUMBER.match(line.text)
+        for part in _NEXT_NUMBER.split(line.text, maxsplit=MAX_LINES) if may_run_on else [line.text]:
+            if not (found := _NUMBER.match(part)):
+                heading = part
+                continue
+            if not runs or found["number"] in "1①⑴⒈❶➀一":
+                runs.append(_Run(heading, []))
+            if text := part[found.end() :].strip(" ,，;；…"):
+                runs[-1].entries.append(Row(line.number, text))
+            heading, count = "", count + 1
+        if count > MAX_LINES:
+            raise Unreadable("roster_too_long")
+    return [run for run in runs if run.entries]
 
 
-def _is_rule(entry: Line) -> bool:
-    name = split_words(entry.text)[0]
-    return bool(_RULE.match(entry.text)) and (not words.is_chinese_name(name) or bool(_RULE.match(name)))
+def _mark_rules(runs: list[_Run]) -> list[Row]:
+    """All the entries. One run is the list of people; another is people only if its names or a heading say so."""
+
+    def count_people(run: _Run) -> int:  # a rule is a phrase, and few names have four characters
+        return sum(not regex.match(r"\p{Han}{4}", row.name) and not _is_rule(row) for row in run.entries)
+
+    def merit(run: _Run) -> tuple[bool, int, int]:
+        rules = sum(map(_is_rule, run.entries))
+        return not _RULES_HEADING.match(run.heading), _count_names(run.entries) - rules, count_people(run)
+
+    main = max(reversed(runs), key=merit, default=None)
+    marked = []
+    for run, following in pairwise([*runs, _Run("", [])]):
+        is_headed = _PEOPLE_HEADING.search(run.heading) or "补" in following.heading
+        has_people = count_people(run) == len(run.entries) or 2 * _count_names(run.entries) > len(run.entries)
+        is_people = run is main or (not _RULES_HEADING.match(run.heading) and (is_headed or has_people))
+        is_old_copy = [row.name for row in run.entries] == [row.name for row in following.entries[: len(run.entries)]]
+        # Rules come before the people. Further down, 准时宝宝 is a nickname.
+        rules = len(list(takewhile(_is_rule, run.entries)) if is_people else run.entries)
+        marked += [replace(entry, doubt=Doubt.NOT_A_PERSON) for entry in run.entries[:rules]]
+        marked += [replace(entry, doubt=Doubt.REPEATED if is_old_copy else None) for entry in run.entries[rules:]]
+    return marked
 
 
-def _is_rules(run: list[Line], *, has_real_names: bool) -> bool:
-    """Beside a longer list of real names, four characters make a phrase. Elsewhere they may be a nickname."""
-    phrase = regex.compile(rf"\p{{Han}}{{{4 if has_real_names else 7}}}|请|.*\d[元块]")
-    others = [entry for entry in run if not _is_rule(entry) and (_count_names([entry]) or not phrase.match(entry.text))]
-    rules = len(run) - len(others)
-    return 3 * rules >= len(run) and rules > _count_names(others)
+def _is_rule(entry: Row) -> bool:
+    return words.is_not_a_person(entry.name) or bool(_RULE.search(_split_words(entry.name)[0]))
+
+
+def _count_names(entries: list[Row]) -> int:
+    return sum(any(map(words.may_be_name, _split_words(entry.name)[:3])) for entry in entries if not _is_rule(entry))

@@ -1,205 +1,166 @@
-"""Rows of cells. The headings give a first guess at the columns, which the organiser can overrule."""
+"""Reads rows of cells. The headings choose the columns, and the organiser can choose others."""
 
 import unicodedata
-from functools import lru_cache
-from itertools import dropwhile, pairwise, zip_longest
-from operator import itemgetter
+from dataclasses import replace
+from itertools import pairwise, zip_longest
 
 import regex
-from django.utils.translation import gettext as _
 
 from accounts.clubs.rosters import chain, words
-from accounts.clubs.rosters.roster import (
-    MAX_COLUMNS,
-    Column,
-    Columns,
-    Line,
-    Note,
-    Roster,
-    Row,
-    columns_of,
-    left_out,
-    no_names,
-    note_on,
-)
+from accounts.clubs.rosters.roster import MAX_COLUMNS, Columns, Doubt, Line, Roster, Row, columns_of
 
-_SEARCHED_LINES = 30
-# A heading is of the first kind that it matches. The kinds that hold names are in order of preference.
+# A heading is of the first kind that it matches.
 _HEADINGS = {
     "family": r"姓氏?|(?:last|family|sur)name",
     "given": r"名|(?:first|given)name",
-    "serial": r"序[号號]?|[编編][号號]|no|number|index|id",
-    "number": r".{0,4}(?:工号|学号|學號|(?:员工|会员)(?:编号|卡?号))|(?:member|student|staff|employee)(?:id|no|number)",
-    "time": r".*(?:提交|填写|答题|答卷|开始|结束|完成|创建|更新|修改|报名|所用)(?:时间|时长|日期)"
-    r"|用时|timestamp|submitted.*",
-    "private": r"(?:来自|来源|用户|提交)?ip.{0,7}|来源.*|ua"
-    r"|.*(?:openid|unionid|设备|浏览器|操作系统|地理位置|邮箱|email|住址)",
-    "other": r".*(?:联系|家长|推荐|介绍|邀请|负责|队长|队友|搭档|同伴|紧急|家属)(?:人|.*(?:姓名|名字))?"
-    r"|[备備][注註]|说明|性[别別]|年龄|.{0,4}(?:部[门門]|单位|班级|手机|电话|電話)(?:号码?)?|[组队]别|分组|小组|桌号"
-    r"|联系方式|微信号?|地址|城市|日期|时间|金额|数量|单价|价格|商品|积分|notes?|remarks?|comments?|phone|mobile|tel"
-    r"|group|team|department|gender|age|city|date|time|amount|price|quantity|product|score",
-    "name": r"姓名|(?:full|real)?names?",
-    "nickname": r".{0,6}(?:[昵暱][称稱]|微信名字?|网名)|称呼|提交[者人]|填写[者人]|nick(?:name)?|(?:display|user)name",
-    "question": r".{0,12}(?:姓名|名字|叫什么|怎么称呼).{0,12}"
-    r"|.*(?:player|member|participant|student|your)(?:full)?name",
-    "person": r"(?:参赛|报名|參賽)?(?:[选選]手|[成会會队人学][员員]|玩家|学生|员工|牌友|用户)(?:名称?)?"
+    "nickname": r".{0,6}(?:[昵暱][称稱]|微信名|网名|用户名|[提填][交写][者人]).{0,3}|用户|(?:nick|display|user)name",
+    "contact": r".*(?:联系人|家长|推荐人|介绍人|邀请人|负责人|队长|队友|搭档|同伴|家属)(?:.*(?:姓名|名字))?",
+    "name": r"(?:真实)?姓名|(?:full|real)?names?",
+    "question": r".*(?:姓名|名字|叫什么|称呼).*|.*(?:player|member|participant|student|your)(?:full)?name",
+    "person": r"(?:参赛|报名|參賽)?(?:[选選]手|[成会會队人学][员員]|玩家|学生|员工|牌友)(?:名称?)?"
     r"|(?:参赛|报名|參賽)[者人]|名称|名[单單]|(?:player|member|participant|attendee)s?",
+    "number": r".{0,4}(?:工号|学号|學號|(?:员工|会员)(?:编号|卡?号))|(?:member|student|staff|employee)(?:id|no|number)",
+    "unit": r".{0,4}(?:部[门門]|[单單]位|班[级級]|年级|科室|学院|院系|公司|[组队][别名]|[分小]组)(?:名称)?"
+    r"|group|team|class|unit|department|dept",
+    "remark": r"[备備][注註].{0,2}|说明|桌号|.{0,4}(?:手机|电话|電話)(?:号码?)?|联系方式"
+    r"|notes?|remarks?|comments?|phone|mobile",
+    "submitted": r".*(?:提交|填写|答题|答卷|创建|报名)(?:时间|日期)|timestamp|submitted.*",
+    "other": r"序[号號]?|[编編][号號]|性[别別]|年龄|[地住]址|城市|邮箱|日期|时间|金额|数量|商品|积分"
+    r"|no|number|id|email|gender|age|city|date|time|amount|price|product|score",
 }
-_NAME_KINDS = ("name", "question", "given", "person", "nickname")
-_NO_REMARK = ("serial", "time", "private")
+_HEADING = regex.compile("|".join(f"(?<{kind}>{pattern})" for kind, pattern in _HEADINGS.items()))
+_NAME_KINDS = ("name", "question", "given", "person", "nickname", "contact")  # the best first
+_REMARK_KINDS = ("number", "unit", "remark")
+_SEARCHED_LINES = 30
+_NO_HEADER = Line(0, [])
 
 
-def find_header(lines: list[Line]) -> Line | None:
-    """The line with the most known headings. Once the people have begun, a cell that says 玩家 is no heading."""
-    headers, has_begun = [], False
-    for line, below in pairwise([*lines[:_SEARCHED_LINES], Line(0, [])]):
+def find_header(lines: list[Line]) -> Line:
+    """The line with the best headings, or an empty one. Among the people, a cell that says 玩家 is not a heading."""
+    merits, has_begun = {}, False
+    for index, (line, below) in enumerate(pairwise([*lines[:_SEARCHED_LINES], _NO_HEADER])):
         kinds = [_kind(cell) for cell in line.filled[:MAX_COLUMNS]]
         known = sum(map(bool, kinds))
-        has_begun |= any(cell.isdigit() or (not kinds[0] and words.is_chinese_name(cell)) for cell in line.filled)
-        is_title = kinds == ["person"] and len(below.filled) > 1
+        has_begun |= any(cell.isdigit() or (not kinds[0] and words.may_be_name(cell)) for cell in line.filled)
+        is_title = kinds == ["person"] and (len(below.filled) > 1 or index > 1)
         if known > 1 or "name" in kinds or (known and not has_begun and not is_title):
-            headers.append(((known, len(kinds) > 1, "name" in kinds), line))
-    return max(headers, key=itemgetter(0))[1] if headers else None
+            merits[index] = (known > 1, "name" in kinds, known, len(kinds) > 1)
+    return lines[max(merits, key=merits.__getitem__)] if merits else _NO_HEADER
 
 
-def name_columns(header: Line | None) -> list[int]:
-    """The likeliest first."""
-    return [column for kind in _NAME_KINDS for column in _columns(header, kind)]
+def sheet_merit(lines: list[Line]) -> tuple[bool, bool]:
+    """Ranks the sheets of a workbook, since a sheet of instructions often comes before the one with the people."""
+    header = find_header(lines)
+    has_names = any(words.may_be_name(cell) for line in lines[:20] for cell in line.cells)
+    return header != lines[-1] and bool(_columns(header, *_NAME_KINDS)), has_names
 
 
-def without_titles(lines: list[Line]) -> list[Line]:
-    """For lines that have no header. Totals and examples go too."""
-    numbers = {line.number for line in lines}
-    are_wide = all(len(chain.split_words(line.text)) > 1 for line in lines[1:4])
-
-    def is_title(line: Line) -> bool:
-        if len(line.filled) > 1 or words.is_chinese_name(line.text) or words.MENTION.search(line.text):
-            return False
-        stands_apart = line.number + 1 not in numbers and {line.number + 2, line.number + 3} <= numbers
-        return words.is_title(line.text) or stands_apart or (len(lines) > 2 and are_wide and " " not in line.text)
-
-    return [line for line in dropwhile(is_title, lines) if not words.is_nobody(line.text)]
-
-
-def read_table(lines: list[Line], header: Line | None, picked: Columns) -> Roster:
-    if header and _runs_across(header, lines):
-        turned = zip_longest(*(line.cells for line in lines[lines.index(header) :][:MAX_COLUMNS]), fillvalue="")
-        lines = [Line(number, list(cells)) for number, cells in enumerate(turned, 1) if any(cells)]
-        header = lines[0]
-    body = _below(header, lines) if header else without_titles(lines)
-    heads = header or Line(0, [])
-    columns = columns_of(heads, body)
-    numbers = [column.number for column in columns]
-    name, notes = (picked.name, []) if picked.name else _guess_name_column(heads, body, columns)
-    # A sheet made for printing repeats its columns side by side.
-    twins = [number for number in numbers if heads.cell(number) == heads.cell(name) != ""] or [name]
-    parts = _columns(heads, "family")[:1] + _columns(heads, "given")[:1]
-    parts = parts if len(parts) == 2 and name in parts else []
-    remarks = picked.remarks
-    if remarks is None:
-        remarks = [number for number in numbers if len(twins) == 1 and _is_remark(heads, body, number)]
-    remarks = [number for number in remarks if number not in twins + parts]
-    rows = [
-        Row(line.number, person, " ".join(filter(None, map(line.cell, remarks))), _identifiers(heads, line, twins))
-        for twin in twins
-        for line in body
-        if (person := _name_in(line, parts or [twin]))
-    ]
+def read_table(titles: list[Line], header: Line, lines: list[Line], picked: Columns) -> Roster:
+    """`titles` are above the header, and `lines` the rest. The upper half of a header leaves `titles`."""
+    if _runs_across(header, lines[1:]):
+        turned = zip_longest(*(line.cells for line in lines[:MAX_COLUMNS]), fillvalue="")
+        header, *lines = (Line(number, list(cells)) for number, cells in enumerate(turned, 1) if any(cells))
+    top = {line.text for line in [*titles, header]}  # a long sheet repeats these on every page
+    body = [line for line in lines if line.text not in top]
+    if titles and len(_columns(titles[-1], *_HEADINGS)) > 1:  # a header of two rows
+        pairs = zip_longest(header.cells, titles.pop().cells, fillvalue="")
+        header = Line(header.number, [lower or upper for lower, upper in pairs])
+    roster = Roster([], columns_of(body, header), picked)
+    if not (name := picked.name or _choose_name_column(roster, header, body)):
+        return roster
+    # A sheet made for printing repeats its columns side by side, or has 选手1, 选手2 and 选手3.
+    stems = {column.number: _plain(column.heading).rstrip("123456789") for column in roster.columns if column.heading}
+    twins = [number for number in stems if stems[number] == stems.get(name)]
     if len(twins) > 1:
-        notes = [Note("several_columns", _("Several columns hold names. All of them were read, one after another."))]
-    named, kept = {row.line for row in rows}, {line.number for line in body}
-    nameless = (line for line in body if line.number not in named and not line.text.isdigit())
-    passed = (line for line in lines if line.number not in kept and line.text != heads.text)
-    notes += note_on("no_name", _("Left out, as the name is missing: %(lines)s."), nameless)
-    notes += left_out(line for line in passed if line.number > heads.number or not words.is_title(line.text))
-    rows, shared = chain.each_person(rows, is_cell=True)
-    return Roster(rows, notes + shared, columns, Columns(name, remarks))
+        roster.add_note("several_columns")
+        people = (line for line in body if not words.is_not_a_person(line.filled[0]))
+        cells = sorted((twin, line.number, _name_in(line, [twin])) for line in people for twin in twins)
+        rows = [Row(number, text) for _twin, number, text in cells if text]
+        return replace(roster, rows=chain.split_people(rows), used=Columns(name, []))
+    remarks = sorted(_columns(header, *_REMARK_KINDS)) if picked.remarks is None else picked.remarks
+    remarks = [number for number in remarks if number != name]
+    return replace(roster, rows=chain.split_people(_rows(body, header, name, remarks)), used=Columns(name, remarks))
 
 
-@lru_cache(maxsize=4096)
-def _kind_of(key: str) -> str:
-    return next((kind for kind, pattern in _HEADINGS.items() if regex.fullmatch(pattern, key)), "")
+def _columns(header: Line, *kinds: str) -> list[int]:
+    """The columns of these kinds, in the order of the kinds."""
+    found = [_kind(cell) for cell in header.cells[:MAX_COLUMNS]]
+    return [number for kind in kinds for number, each in enumerate(found, 1) if each == kind]
 
 
 def _kind(cell: str) -> str:
-    """`1. 姓 名（必填）*` is read as 姓名, and `Full_Name` as fullname."""
-    plain = unicodedata.normalize("NFKC", cell[:60]).casefold()
-    if regex.match(r"\w{2}: ?\w", plain):  # 姓名：张伟 is an answer
-        return ""
-    return _kind_of(regex.sub(r"^q?\d+[.、]|(?<=.)[(【\[].*|[\W_]", "", plain))
+    """The kind of heading that it is, if any. 姓名：张伟 is an answer, not a heading."""
+    found = not regex.match(r"\w{2}[:：] ?\w", cell) and _HEADING.fullmatch(_plain(cell))
+    return found.lastgroup or "" if found else ""
 
 
-def _columns(header: Line | None, kind: str) -> list[int]:
-    return (
-        [number for number, cell in enumerate(header.cells[:MAX_COLUMNS], 1) if _kind(cell) == kind] if header else []
-    )
+def _plain(cell: str) -> str:
+    """Turns `1. 姓 名（必填）*` into 姓名, and `Full_Name` into fullname."""
+    return regex.sub(r"^q?\d+[.、]|(?<=.)[(【\[].*|[\W_]", "", unicodedata.normalize("NFKC", cell[:60]).casefold())
 
 
-def _runs_across(header: Line, lines: list[Line]) -> bool:
+def _runs_across(header: Line, body: list[Line]) -> bool:
     """Whether the headings go down the first column, with a person in each of the others."""
-    below = [_kind(line.filled[0]) for line in lines[lines.index(header) + 1 :][:MAX_COLUMNS]]
-    people = sum(words.is_chinese_name(cell) and not _kind(cell) for cell in header.filled[:MAX_COLUMNS])
-    return people > 1 and _kind(header.filled[0]) in _NAME_KINDS and 2 * sum(map(bool, below)) >= len(below)
+    people = sum(words.may_be_name(cell) and not _kind(cell) for cell in header.filled[:MAX_COLUMNS])
+    first_column = [line.filled[0] for line in body[:MAX_COLUMNS]]
+    has_headings = not body or sum(map(bool, map(_kind, first_column))) > sum(map(words.may_be_name, first_column))
+    return people > 1 and _kind(header.filled[0]) in _NAME_KINDS and has_headings
 
 
-def _below(header: Line, lines: list[Line]) -> list[Line]:
-    """A long sheet repeats its title and header on every page. A remark in the first column may read like a footer."""
-    top = {line.text for line in lines if line.number <= header.number}
-    names, opens_with_remarks = name_columns(header), _kind(header.cell(1)) == "other"
-    return [
-        line
-        for line in lines
-        if line.number > header.number and line.text not in top
-        if not words.is_nobody(line.filled[0]) or (opens_with_remarks and any(map(line.cell, names)))
-    ]
-
-
-def _guess_name_column(header: Line, body: list[Line], columns: list[Column]) -> tuple[int, list[Note]]:
-    """A column of nicknames is taken only if no other holds real names, and never without a note."""
-    numbers = [column.number for column in columns]
-    headed = [number for number in name_columns(header) if number in numbers]
-    if headed and _kind(header.cell(headed[0])) != "nickname":
-        taken, *others = map(header.cell, headed)
-        message = _("Both “%(taken)s” and “%(other)s” could hold the names. “%(taken)s” was taken.")
-        return headed[0], [Note("rival_columns", message % {"taken": taken, "other": other}) for other in others[:1]]
-    # Counted over different values, since a group repeats and names seldom do.
+def _choose_name_column(roster: Roster, header: Line, body: list[Line]) -> int | None:
+    """The best heading wins. If none is for a real name, the first column of likely names does, or else of words."""
+    numbers = [column.number for column in roster.columns]
+    headed = [number for number in _columns(header, *_NAME_KINDS) if number in numbers]
+    if headed and _kind(header.cell(headed[0])) not in ("nickname", "contact"):
+        if len({_plain(header.cell(number)) for number in headed}) > 1:
+            roster.add_note("rival_columns", taken=header.cell(headed[0]), other=header.cell(headed[1]))
+        return headed[0]
+    # Different values are counted, since a city or a team repeats and a name seldom does.
     sample = body[:200]
-    unknown = (number for number in numbers if not _kind(header.cell(number)))
-    values = {number: {line.cell(number) for line in sample} for number in unknown}
-    real_names = [number for number in values if 2 * sum(map(words.is_chinese_name, values[number])) > len(sample)]
-    merits = {number: sum(map(_likeness, values[number])) for number in values}
-    wordy = [number for number, merit in merits.items() if merit > 0.8 * max(merits.values())]
-    if not (likeliest := real_names + headed + wordy):
-        raise no_names(columns)
-    message = _("No column is headed 姓名 or Name, so column %(number)d was taken. If that is wrong, choose another.")
-    return likeliest[0], [Note("guessed_column", message % {"number": likeliest[0]})] if len(numbers) > 1 else []
+    values = {number: {line.cell(number) for line in sample} for number in numbers if not _kind(header.cell(number))}
+    is_name = words.may_be_name if headed else words.is_likely_name  # beside a nickname, any name is the better choice
+    likely = [number for number in values if 2 * sum(map(is_name, values[number])) > len(sample)]
+    counts = {number: sum(map(_is_word, values[number])) for number in values}
+    wordy = [number for number, count in counts.items() if count > 0.7 * max(counts.values())]
+    choice = next(iter(likely + headed + wordy), None)
+    if choice and len(numbers) > 1:
+        roster.add_note("guessed_column", number=choice)
+    return choice
 
 
-def _likeness(cell: str) -> float:
-    if not regex.search(r"[\p{L}\p{So}]", cell):
-        return 0
-    return 0.2 if regex.search(r"\d", cell) else 1
+def _is_word(cell: str) -> bool:
+    return bool(regex.match(r"[\p{L}\p{So}]", cell)) and not chain.is_detail(cell[:60])
 
 
-def _is_remark(header: Line, body: list[Line], column: int) -> bool:
-    is_serial = not header.cells and column == 1 and all(regex.fullmatch(r"\d{0,4}\.?", line.cell(1)) for line in body)
-    return not is_serial and _kind(header.cell(column)) not in _NO_REMARK
+def _rows(body: list[Line], header: Line, name_column: int, remarks: list[int]) -> list[Row]:
+    halves = _columns(header, "family")[:1] + _columns(header, "given")[:1]
+    name_columns = halves if len(halves) == 2 and name_column in halves else [name_column]
+    numbers, units, nicknames, is_form = (
+        _columns(header, kind) for kind in ("number", "unit", "nickname", "submitted")
+    )
+    starts_with_remark = _kind(header.cell(1)) == "remark"
+    rows = []
+    for line in body:
+        name = _name_in(line, name_columns)
+        ids = words.phone_in(" | ".join(line.cells))
+        if number := "".join(map(line.cell, numbers[:1])).lstrip("0"):
+            ids["number"] = number
+        identity = [*ids.values(), *map(line.cell, units)] if ids else None
+        if is_form:  # a name that comes twice is a second submission, unless something tells the two apart
+            identity = [*ids.values()] or [*map(line.cell, units + nicknames)]
+        others = [*map(line.cell, nicknames)] if header.cells else line.filled
+        row = Row(line.number, name, " ".join(filter(None, map(line.cell, remarks))), ids, None, others, identity)
+        if words.is_not_a_person(name if name and starts_with_remark else line.filled[0]):
+            rows.append(replace(row, name=name if _is_word(name) else line.text, doubt=Doubt.NOT_A_PERSON))
+        elif name:
+            rows.append(row)
+        elif word := next(filter(_is_word, [*others, *line.filled]), ""):
+            rows.append(replace(row, name=word, doubt=Doubt.NO_NAME))
+    return rows
 
 
 def _name_in(line: Line, columns: list[int]) -> str:
-    """A family name comes first in Chinese and last otherwise."""
+    """A family name comes first in Chinese and last in other languages."""
     parts = [line.cell(column) for column in columns]
     name = words.unpadded(("".join(parts) if regex.match(r"\p{Han}", parts[0]) else " ".join(parts[::-1])).strip())
-    return chain.unnumbered(name) if regex.match(r"\d+[.、] ?\p{L}", name) else name
-
-
-def _identifiers(header: Line, line: Line, twins: list[int]) -> dict[str, str]:
-    """What shows that two rows are one person. On a form that asks for no number, it is having the same answers."""
-    if len(twins) > 1:
-        return {}
-    kinds = list(zip(map(_kind, header.cells[:MAX_COLUMNS]), line.cells, strict=False))
-    numbers = [cell.lstrip("0") for kind, cell in kinds if kind == "number" and cell.strip("0")]
-    found = chain.phone_in(" | ".join(line.cells)) | ({"number": numbers[0]} if numbers else {})
-    answers = [cell for kind, cell in kinds if kind not in ("serial", "time") and cell]
-    is_form = any(kind == "time" for kind, _cell in kinds) and len(answers) > 1
-    return found or ({"answers": "|".join(answers)} if is_form else {})
+    return chain.unnumbered(name) if chain.NUMBERED_NAME.match(name) else name

@@ -1,17 +1,18 @@
-"""Turns a roster's rows into members. It creates accounts and never touches one that it did not create."""
+"""Turns a roster's rows into members. It creates accounts, and never changes one that it did not create."""
 
 import secrets
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import product
 
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.utils.translation import gettext as _
 
 from accounts.clubs import selectors
 from accounts.clubs.models import Club, Membership, RosterEntry
-from accounts.clubs.rosters import MAX_ROWS, Row
+from accounts.clubs.rosters import MAX_ROWS, Doubt, Row
 from accounts.clubs.rosters.words import name_key
 from accounts.clubs.services.clubs import locked
 from accounts.common.errors import Conflict
@@ -22,12 +23,10 @@ _MAX_ENTRIES = 4 * MAX_ROWS
 
 class Status(StrEnum):
     NEW = "new"
-    # A member who joined without a roster goes by this name. Skipped, unless the organiser says that they differ.
+    # New, but a member who joined without a roster has this name. Only the organiser knows if they are one person.
     NAMESAKE = "namesake"
-    # The organiser who is importing. Always skipped.
-    YOURSELF = "yourself"
     IMPORTED = "imported"
-    # Removed before they ever logged in: the account is taken back into the club.
+    # Removed before they ever logged in: the account is added to the club again.
     RETURNING = "returning"
     # They had claimed the account, so only they can decide to come back.
     LEFT = "left"
@@ -35,59 +34,90 @@ class Status(StrEnum):
 
 @dataclass
 class Step:
+    """What an import does with one row. `index` is the row's place in the roster, counted from 0."""
+
+    index: int
     row: Row
     status: Status
-    entry: RosterEntry | None = None
+    entry: RosterEntry | None
+    doubt: Doubt | None
+    is_left_out: bool = False
+
+    @property
+    def can_be_added(self) -> bool:
+        return self.status in (Status.NEW, Status.NAMESAKE, Status.RETURNING)
 
 
-def plan(club: Club, by: User, rows: Sequence[Row]) -> list[Step]:
+@dataclass(frozen=True)
+class Choices:
+    """The rows, by index, that the organiser leaves out, and the doubtful rows or namesakes that they put back."""
+
+    skip_rows: Collection[int] = ()
+    restore_rows: Collection[int] = ()
+    skip_namesakes: bool = False
+
+
+_DEFAULTS = Choices()
+
+
+def plan(club: Club, by: User, rows: Sequence[Row], choices: Choices = _DEFAULTS) -> list[Step]:
     """What importing would do with each row. Changes nothing."""
     entries = list(club.roster.select_related("user").order_by("pk"))
     members = dict(club.memberships.values_list("user", "user__display_name"))
     imported = {entry.user_id for entry in entries}
-    joined = members.keys() - imported - {by.pk}
-    others = Counter(name_key(members[user_id]) for user_id in joined)
-    own_names = set() if by.pk in imported else {name_key(by.display_name), name_key(by.username)}
+    joined = Counter(name_key(members[user_id]) for user_id in members.keys() - imported - {by.pk})
     steps = []
-    for row, entry in zip(rows, _recognise(rows, entries), strict=True):
-        if entry is None and name_key(row.name) in own_names:
-            status, own_names = Status.YOURSELF, set()
-        elif entry is None:
-            status = Status.NAMESAKE if others[name_key(row.name)] > 0 else Status.NEW
-            others[name_key(row.name)] -= 1
+    for index, (row, entry) in enumerate(zip(rows, _match_entries(rows, entries), strict=True)):
+        if entry is None:
+            status = Status.NAMESAKE if joined[name_key(row.name)] > 0 else Status.NEW
+            joined[name_key(row.name)] -= not row.doubt
         elif entry.user_id in members:
             status = Status.IMPORTED
         else:
             status = Status.LEFT if entry.was_claimed else Status.RETURNING
-        steps.append(Step(row, status, entry))
+        steps.append(Step(index, row, status, entry, None if status == Status.IMPORTED else row.doubt))
+    if by.pk not in imported and (own := _own_step(by, steps)):
+        own.doubt = Doubt.YOURSELF
+    for step in steps:
+        step.is_left_out = step.index in choices.skip_rows or bool(
+            step.doubt and step.index not in choices.restore_rows
+        )
     return steps
 
 
-def import_rows(
-    club: Club, by: User, rows: Sequence[Row], *, skip_namesakes: bool = True, skip_rows: Collection[int] = ()
-) -> tuple[list[Step], int]:
-    """Returns a step for each row, with its entry unless it was skipped, and how many members were added.
-
-    `skip_rows` are places in `rows`, counted from 0.
-    """
+def import_rows(club: Club, by: User, rows: Sequence[Row], choices: Choices = _DEFAULTS) -> tuple[list[Step], int]:
+    """Returns a step for each row, with its entry unless it was skipped, and how many members were added."""
     with locked(club):
         selectors.require_staff(club, by)
-        steps = plan(club, by, rows)
-        kept = [step for index, step in enumerate(steps) if index not in skip_rows]
-        wanted = (Status.NEW,) if skip_namesakes else (Status.NEW, Status.NAMESAKE)
-        created = _create(club, [step for step in kept if step.status in wanted])
-        returning = [step.entry for step in kept if step.entry and step.status == Status.RETURNING]
+        steps = plan(club, by, rows, choices)
+        wanted = [step for step in steps if step.can_be_added and not step.is_left_out]
+        if choices.skip_namesakes:
+            wanted = [step for step in wanted if step.status != Status.NAMESAKE or step.index in choices.restore_rows]
+        returning = [step.entry for step in wanted if step.entry]
+        created = _create(club, [step for step in wanted if not step.entry])
         added = Membership.objects.bulk_create(
             Membership(club=club, user_id=each.user_id) for each in created + returning
         )
     return steps, len(added)
 
 
+def _own_step(organiser: User, steps: list[Step]) -> Step | None:
+    """The first new row with the organiser's name, or else the only one with it as a nickname.
+
+    An organiser who fills in a form for others is the submitter of several rows, so that does not count.
+    """
+    own_names = {name_key(organiser.display_name), name_key(organiser.username)}
+    new = [step for step in steps if not step.entry and not step.doubt]
+    named = [step for step in new if name_key(step.row.name) in own_names]
+    nicknamed = [step for step in new if not own_names.isdisjoint(map(name_key, step.row.nicknames))]
+    return next(iter(named or (nicknamed if len(nicknamed) == 1 else [])), None)
+
+
 def _create(club: Club, steps: list[Step]) -> list[RosterEntry]:
     if club.roster.count() + len(steps) > _MAX_ENTRIES:
         message = _("A club can import at most %(most)d people in all.") % {"most": _MAX_ENTRIES}
         raise Conflict("roster_full", message)
-    users = User.objects.bulk_create(_account(step.row.name) for step in steps)
+    users = User.objects.bulk_create(_new_guest(step.row.name) for step in steps)
     entries = []
     for step, user in zip(steps, users, strict=True):
         row = step.row
@@ -96,34 +126,38 @@ def _create(club: Club, steps: list[Step]) -> list[RosterEntry]:
     return RosterEntry.objects.bulk_create(entries)
 
 
-def _account(name: str) -> User:
-    """A guest, so that signing up gives it a username, a password and a recovery code. Nobody can type its colon."""
+def _new_guest(name: str) -> User:
+    """A guest, who can sign up later. Nobody else can take its username, because sign-up refuses a colon."""
     username = f"roster:{secrets.token_hex(10)}"
     password = UNUSABLE_PASSWORD_PREFIX + secrets.token_hex(20)
     return User(username=username, username_key=username, display_name=name, password=password, is_guest=True)
 
 
-def _recognise(rows: Sequence[Row], entries: list[RosterEntry]) -> list[RosterEntry | None]:
-    """Pairs rows with entries of the same name, one to one: by number, then by note, then in order."""
+def _match_entries(rows: Sequence[Row], entries: list[RosterEntry]) -> list[RosterEntry | None]:
+    """Pairs rows with entries of the same name, one to one: by number, then by remark, then in order.
+
+    Doubtful rows are paired last, so that a repeat does not take the entry of the row that it repeats.
+    """
     found: list[RosterEntry | None] = [None] * len(rows)
     clues: list[Callable[[Row | RosterEntry], object]] = [
         lambda person: tuple(sorted(person.identifiers.items())) or person.note,
         lambda person: person.note,
         lambda person: None,
     ]
-    for clue in clues:
+    for is_doubtful, clue in product((False, True), clues):
         taken = {entry.pk for entry in found if entry}
         free = defaultdict(list)
         for entry in entries:
             if entry.pk not in taken:
                 free[name_key(entry.name), clue(entry)].append(entry)
         for index, row in enumerate(rows):
-            found[index] = found[index] or _take(free[name_key(row.name), clue(row)], row)
+            if not found[index] and bool(row.doubt) == is_doubtful:
+                found[index] = _take(free[name_key(row.name), clue(row)], row)
     return found
 
 
 def _take(namesakes: list[RosterEntry], row: Row) -> RosterEntry | None:
-    """The first whose numbers do not say that it is someone else."""
+    """Removes and returns the first entry whose numbers do not contradict the row's."""
     for index, entry in enumerate(namesakes[:100]):
         if all(entry.identifiers.get(kind, number) == number for kind, number in row.identifiers.items()):
             return namesakes.pop(index)

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
@@ -5,9 +7,6 @@ from accounts.clubs.selectors import is_member, members_of
 from accounts.clubs.services import add_member
 from accounts.models import User
 from tests.support.forms import form_in
-
-# In GBK, these are also valid UTF-8.
-TWO_FACED = "谢平\r\n叶伟\r\n".encode("gbk")
 
 
 def upload(data):
@@ -32,6 +31,10 @@ def column(result, key):
     return [row[key] for row in result["rows"]]
 
 
+def left_out(result):
+    return [(row["index"], row["name"], row["reason"]) for row in result["left_out"]]
+
+
 def test_a_preview_gives_the_names_and_changes_nothing(send):
     preview = send("preview", "姓名,备注\r\n刘洋,一队\r\n陈静,二队\r\n".encode("gbk")).json()
     assert (column(preview, "name"), preview["encoding"], preview["notes"]) == (["刘洋", "陈静"], "gb18030", [])
@@ -39,26 +42,48 @@ def test_a_preview_gives_the_names_and_changes_nothing(send):
 
 
 def test_a_preview_explains_a_doubtful_encoding_and_takes_another(send):
-    preview = send("preview", TWO_FACED).json()
-    assert "gb18030" in preview["alternatives"]
-    assert "编码" in preview["notes"][0]["message"]
-    assert column(send("preview", TWO_FACED, encoding="GBK").json(), "name") == ["谢平", "叶伟"]
+    data = "小猪\n阳光".encode("gbk")
+    preview = send("preview", data).json()
+    assert ("big5" in preview["alternatives"], preview["notes"][0]["code"]) == (True, "ambiguous_encoding")
+    chosen = send("preview", data, encoding="GBK").json()
+    assert (column(chosen, "name"), chosen["alternatives"], chosen["notes"]) == (["小猪", "阳光"], [], [])
 
 
 def test_the_columns_can_be_chosen_and_rows_left_out(send, bring, roles):
     text = "姓名,昵称,部门\n刘洋,小猪,研发部\n陈静,阿静,销售部"
     guessed = send("preview", text.encode()).json()
-    assert (guessed["name_column"], guessed["remark_columns"]) == (1, [2, 3])
+    assert (guessed["name_column"], guessed["remark_columns"]) == (1, [3])
     assert guessed["columns"][1] == {"number": 2, "heading": "昵称", "example": "小猪"}
     assert column(send("preview", text.encode(), name_column=2, remark_columns=[3]).json(), "note")[0] == "研发部"
-    assert column(bring(text, name_column=2, remark_columns=[], skip_rows=[0]), "note") == ["", ""]
+    imported = bring(text, name_column=2, remark_columns=[], skip_rows=[0])
+    assert (column(imported, "note"), left_out(imported)) == ([""], [(0, "小猪", "skipped")])
     assert set(roles()) == {"会长", "阿静"}
 
 
-def test_the_organiser_never_imports_a_copy_of_themselves(bring):
-    imported = bring("会长\n刘洋", skip_namesakes=False)
-    assert (column(imported, "status"), imported["added"]) == (["yourself", "new"], 1)
-    assert column(bring("会长\n会长"), "status") == ["yourself", "new"]
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("会长\n刘洋", "会长"),
+        ("张伟,会长\n刘洋,小猪", "张伟"),
+        ("姓名,昵称\n张伟,会长\n刘洋,小猪", "张伟"),
+        ("1. 张伟（会长）\n2. 刘洋", "张伟"),
+    ],
+)
+def test_the_organisers_own_row_is_left_out_unless_it_is_put_back(bring, text, name):
+    imported = bring(text)
+    assert (column(imported, "name"), left_out(imported), imported["added"]) == (["刘洋"], [(0, name, "yourself")], 1)
+    assert bring(text, restore_rows=[0])["added"] == 1
+    assert column(bring(text), "status") == ["imported", "imported"]
+
+
+def test_people_whom_the_organiser_signed_up_are_not_the_organiser(bring):
+    assert bring("提交者,姓名\n会长,刘洋\n会长,陈静")["added"] == 2
+
+
+def test_a_doubtful_row_can_be_put_back_and_is_not_created_twice(bring):
+    text = "提交时间,姓名\n9:10,刘洋\n9:20,刘洋"
+    assert left_out(bring(text)) == [(1, "刘洋", "repeated")]
+    assert [bring(text, restore_rows=[1])["added"] for _ in range(2)] == [1, 0]
 
 
 def test_what_cannot_be_read_is_refused_with_a_code(send, post, owner, refusal):
@@ -107,9 +132,9 @@ def test_a_roster_never_takes_over_an_existing_account(bring, club, member):
 
 def test_the_organiser_decides_whether_a_member_of_the_same_name_is_meant(bring, club, member):
     add_member(club, member)
-    skipped = bring("张三\n刘洋")
+    skipped = bring("张三\n刘洋", skip_namesakes=True)
     assert (column(skipped, "status"), skipped["added"]) == (["namesake", "new"], 1)
-    assert bring("张三", skip_namesakes=False)["added"] == 1
+    assert bring("张三")["added"] == 1
 
 
 def test_an_unclaimed_account_that_was_removed_is_taken_back(bring, post, owner):
@@ -134,6 +159,23 @@ def test_the_page_imports_what_the_preview_showed(browser_of, club, owner, roles
     confirmed = form_in(page, field="encoding", action=preview) | {"skip_rows": 2}
     assert "2 members were added" in browser.post(preview, confirmed, follow=True).text
     assert list(club.roster.order_by("pk").values_list("name", "note")) == [("阿文", ""), ("小美", "")]
+
+
+@pytest.mark.parametrize(("ticked", "created"), [(["0", "1", "3"], ["刘洋"]), (["0", "2"], ["会长", "张三"])])
+def test_the_page_ticks_doubtful_rows_and_they_can_be_unticked(browser_of, club, owner, member, ticked, created):
+    add_member(club, member)
+    browser = browser_of(owner)
+    preview = browser.post(f"/clubs/{club.pk}/roster/", {"text": "1. 每人20元\n2. 会长\n3. 刘洋\n4. 张三"}).url
+    page = browser.get(preview)
+    assert re.findall(r'name="skip_rows" value="(\d)" checked', page.text) == ["0", "1", "3"]
+    browser.post(preview, form_in(page, field="suggested") | {"skip_rows": ticked})
+    assert list(club.roster.order_by("pk").values_list("name", flat=True)) == created
+
+
+@pytest.mark.parametrize(("text", "is_open"), [("昵称,姓名\n小猪,刘洋", True), ("部门,姓名\n财务,刘洋", False)])
+def test_the_picker_opens_when_columns_rival(browser_of, club, owner, text, is_open):
+    page = browser_of(owner).post(f"/clubs/{club.pk}/roster/", {"text": text}, follow=True)
+    assert ('<details class="panel" open>' in page.text) == is_open
 
 
 def test_the_page_offers_the_columns_when_none_looks_like_names(browser_of, club, owner):

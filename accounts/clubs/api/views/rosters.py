@@ -15,14 +15,12 @@ from accounts.clubs.api.serializers import (
     IssuedSlips,
     RedeemedSlip,
     RosterImport,
-    RosterNote,
     RosterPreview,
     RosterRow,
     SlipHolder,
 )
 from accounts.clubs.api.views.clubs import ClubRoutes, done
 from accounts.clubs.services import imports, slips
-from accounts.clubs.services.imports import Step
 from accounts.common.api import PageOf, route
 from accounts.common.json import JSONParser
 from accounts.common.limits import count_attempt
@@ -42,18 +40,17 @@ class Roster(ClubRoutes):
     @route("Staff: read a roster, changing nothing", serializers.RosterRequest, RosterPreview)
     @action(["POST"], detail=False)
     def preview(self, request: Request, club_id: str) -> Response:
-        roster = self._read(serializers.RosterRequest.parse(request.data))
-        return Response(_shown(roster, imports.plan(self.club, self.user, roster.rows)))
+        body = serializers.RosterRequest.parse(request.data)
+        roster = self._read(body)
+        return Response(_preview(roster, imports.plan(self.club, self.user, roster.rows, _choices(body))))
 
     @route("Staff: import a roster", serializers.RosterRequest, RosterImport)
     @action(["POST"], detail=False, url_path="import")
     def import_rows(self, request: Request, club_id: str) -> Response:
         body = serializers.RosterRequest.parse(request.data)
         roster = self._read(body)
-        steps, added = imports.import_rows(
-            self.club, self.user, roster.rows, skip_namesakes=body["skip_namesakes"], skip_rows=set(body["skip_rows"])
-        )
-        return Response({**_shown(roster, steps), "added": added})
+        steps, added = imports.import_rows(self.club, self.user, roster.rows, _choices(body))
+        return Response({**_preview(roster, steps), "added": added})
 
     @route("Staff: issue the next log-in slips, or reprint some", serializers.SlipsRequest, IssuedSlips, status=201)
     @action(["POST"], detail=False, url_path="slips")
@@ -100,26 +97,32 @@ class RedeemView(EntranceView):
         return self.admit(entry.user, club=entry.club_id)
 
 
-def _shown(roster: rosters.Roster, steps: list[Step]) -> RosterPreview:
-    rows: list[RosterRow] = [
-        {
-            "line": step.row.line,
-            "name": step.row.name,
-            "note": step.row.note,
-            "status": step.status,
-            "user": str(step.entry.user_id) if step.entry else None,
-        }
-        for step in steps
-    ]
-    notes: list[RosterNote] = [{"code": note.code, "message": note.message} for note in roster.notes]
+def _choices(body: dict[str, Any]) -> imports.Choices:
+    return imports.Choices(set(body["skip_rows"]), set(body["restore_rows"]), body["skip_namesakes"])
+
+
+def _preview(roster: rosters.Roster, steps: list[imports.Step]) -> RosterPreview:
+    other_encodings = [name for name in rosters.ENCODINGS if name != roster.encoding]
     return {
-        "rows": rows,
+        "rows": [_row(step) for step in steps if not step.is_left_out],
+        "left_out": [{**_row(step), "reason": step.doubt or "skipped"} for step in steps if step.is_left_out],
         "columns": [
             {"number": each.number, "heading": each.heading, "example": each.example} for each in roster.columns
         ],
         "name_column": roster.used.name,
         "remark_columns": None if roster.used.remarks is None else list(roster.used.remarks),
         "encoding": roster.encoding,
-        "alternatives": roster.alternatives,
-        "notes": notes,
+        "alternatives": other_encodings if "ambiguous_encoding" in roster.notes else [],
+        "notes": [{"code": code, "message": message} for code, message in roster.notes.items()],
+    }
+
+
+def _row(step: imports.Step) -> RosterRow:
+    return {
+        "index": step.index,
+        "line": step.row.line,
+        "name": step.row.name,
+        "note": step.row.note,
+        "status": step.status,
+        "user": str(step.entry.user_id) if step.entry else None,
     }

@@ -11,7 +11,7 @@ NAMES = ["刘洋", "陈堃", "古丽娜尔·艾力", "刘洋", "林𠀾", "Mary 
 
 
 def names(data, encoding=None):
-    return [row.name for row in read_file(data, encoding).rows]
+    return [row.name for row in read_file(data, encoding).rows if not row.doubt]
 
 
 def code_of(data, encoding=None):
@@ -27,7 +27,7 @@ def code_of(data, encoding=None):
 )
 def test_every_usual_encoding_gives_the_same_names(codec, newline, mark):
     roster = read_file((mark + newline.join(["姓名", *NAMES])).encode(codec))
-    assert ([row.name for row in roster.rows], roster.encoding, roster.alternatives) == (NAMES, codec, [])
+    assert ([row.name for row in roster.rows], roster.encoding, list(roster.notes)) == (NAMES, codec, ["same_name"])
 
 
 @pytest.mark.parametrize(
@@ -40,6 +40,10 @@ def test_every_usual_encoding_gives_the_same_names(codec, newline, mark):
         (["김민수", "さくら"], "utf-8"),
         (["🌸", "小猪🐷"], "utf-8"),
         (["刘洋"], "gbk"),
+        (["小猪", "阳光", "大熊"], "gbk"),
+        (["陳大文", "張美玲", "黃志偉"], "big5"),
+        (["José", "Zoë Müller"], "windows-1252"),
+        (["Anna", "Bob", "Müller"], "windows-1252"),
         (["刘洋"], "utf-16"),
         ([*(f"Player {number}" for number in range(900)), "刘洋"], "gbk"),
     ],
@@ -48,33 +52,36 @@ def test_a_short_list_is_enough_to_tell_the_encoding(people, codec):
     assert names("\n".join(people).encode(codec)) == people
 
 
-@pytest.mark.parametrize(
-    ("people", "codec"),
-    [(["陳大文", "張美玲", "黃志偉"], "big5"), (["José", "Zoë Müller"], "windows-1252"), (NAMES, "utf-16-le")],
-)
-def test_a_rare_encoding_is_asked_for_and_then_read(people, codec):
-    data = "\n".join(people).encode(codec)
+def test_garbled_text_is_refused_until_the_encoding_is_chosen():
+    data = "\n".join(NAMES).encode("utf-16-le")
     with pytest.raises(Undecided) as refusal:
         read_file(data)
     assert "编码" in refusal.value.message
-    assert names(data, codec) == people
+    assert names(data, "utf-16-le") == NAMES
 
 
-def test_gbk_that_is_also_utf8_is_never_misread_in_silence():
+def test_a_file_in_two_encodings_is_refused():
+    assert code_of("姓名\n张伟\n".encode() + "王芳\n".encode("gbk")) == "not_a_roster"
+
+
+def test_gbk_that_is_also_utf8_is_read_as_gbk():
     for name in map("".join, product("谢叶卢郑陆鲁石毛钱魏肖薛王李欧芦", ["伟", "平", "英", "小萍", "强", "志梅"])):
-        roster = read_file(name.encode("gbk"))
-        is_doubted = "gb18030" in roster.alternatives and roster.notes[0].code == "ambiguous_encoding"
-        assert roster.rows[0].name == name or is_doubted
+        assert names(name.encode("gbk")) == [name]
+
+
+@pytest.mark.parametrize(("codec", "notes"), [("utf-8", []), ("gbk", ["ambiguous_encoding"])])
+def test_nicknames_cannot_confirm_a_guess_but_utf8_needs_none(codec, notes):
+    assert list(read_file("小猪\n阳光\n大熊".encode(codec)).notes) == notes
 
 
 def test_a_byte_order_mark_outranks_the_switch():
     roster = read_file(codecs.BOM_UTF8 + "刘洋".encode(), "gbk")
-    assert (roster.rows[0].name, roster.notes[0].code) == ("刘洋", "encoding_marked")
+    assert (roster.rows[0].name, list(roster.notes)) == ("刘洋", ["encoding_marked"])
 
 
-def test_one_damaged_name_is_left_out_and_cited():
-    roster = read_file("刘洋\n陈静\n周杰\n黄\ufffd".encode())
-    assert ([row.name for row in roster.rows], roster.notes[0].code) == (["刘洋", "陈静", "周杰"], "unfit_name")
+def test_a_name_that_was_cut_off_is_left_out_and_cited():
+    roster = read_file("刘洋\n陈静\n周杰\n黄磊".encode()[:-1])
+    assert ([row.name for row in roster.rows], list(roster.notes)) == (["刘洋", "陈静", "周杰"], ["unfit_name"])
 
 
 @pytest.mark.parametrize(("encoding", "code"), [("utf-8", "wrong_encoding"), ("zlib", "unknown_encoding")])

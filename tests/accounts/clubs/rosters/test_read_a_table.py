@@ -6,11 +6,11 @@ NAMES = ["刘洋", "Mary Ho", "古丽娜尔·艾力", "刘洋"]
 
 
 def names(text):
-    return [row.name for row in read_text(text).rows]
+    return [row.name for row in read_text(text).rows if not row.doubt]
 
 
 def notes(text):
-    return [note.code for note in read_text(text).notes]
+    return list(read_text(text).notes)
 
 
 @pytest.mark.parametrize("separator", [",", ";", "\t", "|", "，", "；", " ", ", ", "\u3000", "    "])
@@ -56,6 +56,13 @@ def test_the_name_column_goes_by_many_heads(head):
         "姓名,刘洋,陈静\n手机,13800000001,13800000002",
         "微信昵称,1、请问您的姓名是？\n向阳花,刘洋\nLulu,陈静",
         "微信昵称,您是哪位？\n小猪,刘洋\nLulu,陈静",
+        "序号,参赛人员,,备注\n,姓名,电话,\n1,刘洋,13800000001,\n2,陈静,13800000002,",
+        "提交人姓名,提交时间,参赛选手姓名\n王强,9:10,刘洋\n王强,9:20,陈静",
+        "微信昵称/姓名,提交时间,真实姓名\n小猪,9:10,刘洋\n阳光,9:20,陈静",
+        "序号,联系人姓名,联系电话,职业\n1,刘洋,13800000001,教师\n2,陈静,13800000002,医生",
+        "姓名,刘洋,陈静\n部门,财务,市场\n爱好,打牌,下棋\n籍贯,云南,四川",
+        "江苏,刘洋\n苏州,陈静",
+        "姓名,部门\n第一组,\n刘洋,财务\n第二组,\n陈静,市场",
         "名,姓\n洋,刘\n静,陈",
         "序号,来的,电话\n1,刘洋,13800000001\n2,陈静,13800000002",
         "销售部,刘洋,男\n市场部,陈静,女",
@@ -149,7 +156,7 @@ def test_numbers_and_formulas_are_names_like_any_other():
         ("昵称,姓名\n小猪,刘洋", "rival_columns"),
         ("姓名,备注\n刘洋,\n,晚到", "no_name"),
         ("刘洋\n刘洋", "same_name"),
-        ("周五报名\n刘洋", "lines_left_out"),
+        ("刘洋\n合计：1", "lines_left_out"),
         (f"刘洋\n{'长' * 33}", "unfit_name"),
         ("姓名\n刘洋\n#N/A", "unfit_name"),
         ("刘洋\n陈?", "lost_character"),
@@ -160,11 +167,11 @@ def test_every_guess_and_omission_is_noted(text, code):
 
 
 def test_a_note_cites_the_line_in_the_readers_language():
-    assert "第 4 行“晚到”" in read_text("姓名,备注\n刘洋,\n\n,晚到").notes[0].message
+    assert "第 4 行“晚到”" in read_text("姓名,备注\n刘洋,\n\n,晚到").notes["no_name"]
 
 
 def test_a_remark_keeps_only_the_end_of_a_private_number():
-    assert read_text("姓名,手机,身份证\n刘洋,138 0000 1234,11010119900101567X").rows[0].note == "…1234 …567X"
+    assert read_text("姓名,手机,备注\n刘洋,138 0000 1234,11010119900101567X").rows[0].note == "…1234 …567X"
 
 
 FORM = "序号,提交答卷时间,所用时间,来源,来自IP,1、您的姓名：,2、{}\n"
@@ -175,7 +182,11 @@ def test_what_a_form_records_about_a_person_stays_off_their_slip():
         read_text(FORM.format("部门") + "1,2026/1/2 9:10,31秒,微信,192.0.2.7(云南),刘洋,研发部").rows[0].note
         == "研发部"
     )
-    assert read_text("刘洋,192.0.2.7(云南),研发部").rows[0].note == "研发部"
+
+
+@pytest.mark.parametrize("header", ["", "姓名,答题IP,网络地址\n"])
+def test_an_unknown_column_is_not_a_remark(header):
+    assert read_text(f"{header}刘洋,2001:db8::1,192.0.2.7\n陈静,2001:db8::2,192.0.2.8").rows[0].note == ""
 
 
 @pytest.mark.parametrize(
@@ -184,13 +195,18 @@ def test_what_a_form_records_about_a_person_stays_off_their_slip():
         ("手机", "192.0.2.7,刘洋,13800000001", "192.0.2.8,刘洋,13800000001", 1),
         ("手机", "192.0.2.7,刘洋,13800000001", "192.0.2.7,刘洋,13900000001", 2),
         ("手机", "192.0.2.7,刘洋,13800000001", "192.0.2.7,刘芳,13800000001", 2),
-        ("部门", "192.0.2.7,刘洋,研发部", "192.0.2.7,刘洋,研发部", 1),
+        ("部门", "192.0.2.7,刘洋,研发部", "192.0.2.8,刘洋,研发部", 1),
+        ("是否吃饭", "192.0.2.7,刘洋,是", "192.0.2.7,刘洋,否", 1),
         ("部门", "192.0.2.7,刘洋,研发部", "192.0.2.7,刘洋,销售部", 2),
     ],
 )
 def test_a_second_submission_is_the_same_person_and_a_namesake_is_not(question, first, second, count):
     text = FORM.format(question) + f"1,9:10,31秒,微信,{first}\n2,9:20,12秒,微信,{second}"
     assert (len(names(text)), "repeated" in notes(text)) == (count, count == 1)
+
+
+def test_namesakes_in_two_classes_may_share_a_parents_phone():
+    assert names("姓名,班级,家长电话\n刘洋,一班,13800000001\n刘洋,二班,13800000001") == ["刘洋", "刘洋"]
 
 
 def test_the_organiser_overrules_the_headings():

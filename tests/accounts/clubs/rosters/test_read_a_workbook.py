@@ -39,7 +39,7 @@ def edited(data, pattern, replacement, part=SHEET):
 
 
 def names(data):
-    return [row.name for row in read_file(data).rows]
+    return [row.name for row in read_file(data).rows if not row.doubt]
 
 
 def code_of(data):
@@ -50,7 +50,10 @@ def code_of(data):
 
 def test_titles_blank_rows_and_totals_are_passed_over():
     rows = [[None, "报名表"], [], [None, "序号", "姓名"], [None, 1, "刘洋"], [], [None, 2, "陈静"], [None, "合计", 2]]
-    assert [(row.line, row.name) for row in read_file(workbook(rows)).rows] == [(4, "刘洋"), (6, "陈静")]
+    assert [(row.line, row.name) for row in read_file(workbook(rows)).rows if not row.doubt] == [
+        (4, "刘洋"),
+        (6, "陈静"),
+    ]
 
 
 def test_a_sheet_needs_no_header():
@@ -63,8 +66,8 @@ def test_a_chain_pasted_into_a_sheet_is_a_chain():
 
 def test_the_visible_sheet_with_the_people_is_chosen_and_named():
     roster = read_file(workbook(旧=[["姓名"], ["王强"]], 说明=[["请填第三页"]], 本周=PEOPLE, hidden=["旧"]))
-    assert [row.name for row in roster.rows] == ["刘洋", "陈静"]
-    assert "本周" in roster.notes[0].message
+    assert [row.name for row in roster.rows if not row.doubt] == ["刘洋", "陈静"]
+    assert "本周" in roster.notes["several_sheets"]
 
 
 def test_a_name_that_became_a_number_or_a_formula_is_kept_as_typed():

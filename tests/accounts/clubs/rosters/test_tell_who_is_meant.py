@@ -11,11 +11,11 @@ LAYOUTS = {
 
 
 def names(text):
-    return [row.name for row in read_text(text).rows]
+    return [row.name for row in read_text(text).rows if not row.doubt]
 
 
 def notes(text):
-    return [note.code for note in read_text(text).notes]
+    return list(read_text(text).notes)
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
@@ -53,8 +53,9 @@ def test_a_message_full_of_mentions_is_those_people():
     [("刘洋/王芳", "several_on_a_line"), ("小猪/小美", "maybe_several"), ("刘洋/Liu Yang", "maybe_several")],
 )
 def test_a_line_that_may_hold_two_people_is_cited(entry, code):
-    (note,) = read_text(f"姓名\n陈静\n{entry}").notes
-    assert (note.code, f"第 3 行“{entry}”" in note.message) == (code, True)
+    notes = read_text(f"姓名\n陈静\n{entry}").notes
+    assert list(notes) == [code]
+    assert "第 3 行“" in notes[code]
 
 
 def test_people_called_after_cities_are_people():
@@ -62,11 +63,12 @@ def test_people_called_after_cities_are_people():
 
 
 @pytest.mark.parametrize("line", ["{0},{1}", "{0} {1}"])
-def test_where_cities_pass_for_names_the_organiser_picks_the_column(line):
+def test_a_city_after_a_nickname_is_not_the_name_but_can_be_picked(line):
     people = ["小猪", "阿强", "快乐每一天"]
     text = "\n".join(line.format(*pair) for pair in zip(people, ["沈阳", "武汉", "成都"], strict=True))
     assert notes(text)
-    assert [row.name for row in read_text(text, Columns(name=1)).rows] == people
+    assert names(text) == people
+    assert [row.name for row in read_text(text, Columns(name=2)).rows] == ["沈阳", "武汉", "成都"]
 
 
 @pytest.mark.parametrize(
