@@ -10,7 +10,7 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
-import chardetng_py
+import chardetng_py  # type: ignore[import-untyped]
 import regex
 
 from accounts.clubs.rosters import chain, table, wording, words

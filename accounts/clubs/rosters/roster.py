@@ -114,7 +114,8 @@ def check(roster: Roster) -> Roster:
     """Cleans the names, marks repeats, hides private numbers, and adds the notes that cite rows."""
     if len(roster.rows) > 2 * MAX_ROWS or sum(not row.doubt for row in roster.rows) > MAX_ROWS:
         raise Unreadable("roster_too_long")
-    rows, seen, cited = [], set(), defaultdict(list)
+    rows, seen = [], set()
+    cited: dict[str, list[Row]] = defaultdict(list)  # by the code of a note
     for row in roster.rows:
         name = _display_name(words.masked(row.name)[: names.MAX_LENGTH] if row.doubt else row.name)
         if not name:

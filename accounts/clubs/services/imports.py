@@ -17,6 +17,7 @@ from accounts.clubs.rosters.words import name_key
 from accounts.clubs.services.clubs import locked
 from accounts.common.errors import Conflict
 from accounts.models import User
+from accounts.sanctions.selectors import require_not_muted
 
 _MAX_ENTRIES = 4 * MAX_ROWS
 
@@ -89,6 +90,7 @@ def import_rows(club: Club, by: User, rows: Sequence[Row], choices: Choices = _D
     """Returns a step for each row, with its entry unless it was skipped, and how many members were added."""
     with locked(club):
         selectors.require_staff(club, by)
+        require_not_muted(by)
         steps = plan(club, by, rows, choices)
         wanted = [step for step in steps if step.can_be_added and not step.is_left_out]
         if choices.skip_namesakes:

@@ -6,6 +6,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from accounts.clubs.selectors import is_member, members_of
 from accounts.clubs.services import add_member
 from accounts.models import User
+from accounts.sanctions.services import impose
 from tests.support.forms import form_in
 
 
@@ -84,6 +85,11 @@ def test_a_doubtful_row_can_be_put_back_and_is_not_created_twice(bring):
     text = "提交时间,姓名\n9:10,刘洋\n9:20,刘洋"
     assert left_out(bring(text)) == [(1, "刘洋", "repeated")]
     assert [bring(text, restore_rows=[1])["added"] for _ in range(2)] == [1, 0]
+
+
+def test_a_muted_organiser_cannot_talk_through_names(send, owner, make_user, refusal):
+    impose(make_user(is_moderator=True), owner, "mute", "辱骂")
+    assert refusal(send("import", "笨蛋".encode())) == (403, "muted")
 
 
 def test_what_cannot_be_read_is_refused_with_a_code(send, post, owner, refusal):
