@@ -22,7 +22,7 @@ from django.utils.safestring import SafeString
 FRESH_SECONDS: Final = 1
 _MAX_FRESH_SECONDS: Final = 10
 _FRESH_PER_CPU_SECOND: Final = 10  # so that rebuilding a huge tournament's page takes a tenth of the CPU at most
-_MAX_AGE_SECONDS: Final = 30  # catches changes that `stamp` does not show, such as a new display name
+_REBUILT_AFTER_SECONDS: Final = 30  # catches changes that `stamp` does not show, such as a new display name
 
 T = TypeVar("T")
 View = TypeVar("View", bound=Callable[..., Any])
@@ -105,7 +105,7 @@ def shared(request: HttpRequest, key: Hashable, build: Callable[[], T], stamp: C
 def _refresh(entry: _CacheEntry, build: Callable[[], object], stamp: Callable[[], object]) -> None:
     started, cpu_before = time.monotonic(), time.thread_time()
     latest = stamp()
-    if latest != entry.stamp or started > entry.built_at + _MAX_AGE_SECONDS:
+    if latest != entry.stamp or started > entry.built_at + _REBUILT_AFTER_SECONDS:
         entry.value, entry.stamp, entry.built_at = build(), latest, started
     fresh_for = min(_FRESH_PER_CPU_SECOND * (time.thread_time() - cpu_before), _MAX_FRESH_SECONDS)
     entry.checked_at, entry.fresh_until = started, time.monotonic() + max(fresh_for, FRESH_SECONDS)
