@@ -38,16 +38,14 @@ def game(row: Table | Hand) -> str:
         return ""
 
 
-# The lobby's index is on (status, visibility, created_at). These two filters name both of its first columns, so the
-# database can use it. With Django's own filters it would read most of the table.
 class TableStatusFilter(ConditionFilter):
     title, parameter_name = _("Status"), "status"
-    conditions = {each.value: (each.label, Q(status=each, visibility__in=Table.Visibility)) for each in Table.Status}
-
-
-class VisibilityFilter(ConditionFilter):
-    title, parameter_name = _("Open to"), "visibility"
-    conditions = {each.value: (each.label, Q(visibility=each, status__in=Table.Status)) for each in Table.Visibility}
+    conditions = {
+        "waiting": (Table.Status.WAITING.label, Q(status=Table.Status.WAITING)),
+        "playing": (Table.Status.PLAYING.label, Q(status=Table.Status.PLAYING)),
+        # Nearly every table is finished. With `status=`, SQLite would use the lobby's index and then sort them all.
+        "finished": (Table.Status.FINISHED.label, ~Q(status__in=[Table.Status.WAITING, Table.Status.PLAYING])),
+    }
 
 
 @admin.register(Table)
@@ -58,7 +56,7 @@ class TableAdmin(ReadOnlyAdmin[Table]):
         parent_filter(User, lambda user: Q(seats__user=user)),
         parent_filter(Club, lambda club: Q(club=club)),
         TableStatusFilter,
-        VisibilityFilter,
+        "visibility",
     )
     ordering = ("-created_at",)
     search_help_text = _("Room code or table id")

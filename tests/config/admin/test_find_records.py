@@ -32,6 +32,7 @@ def test_tables_hands_and_entries_are_found(admin, party):
     over.finish()
     assert listed(admin, "tables/table") == [waiting.row, playing.row, over.row]
     assert listed(admin, "tables/table", status="playing") == [playing.row]
+    assert listed(admin, "tables/table", status="finished") == [over.row]
     assert listed(admin, "tables/table", q=waiting.row.code) == [waiting.row]
     assert listed(admin, "tables/table", user=over.users[0].pk) == [over.row]
     assert listed(admin, "tables/hand", state="playing") == [playing.hand]
@@ -102,6 +103,7 @@ def test_no_long_list_is_sorted_without_an_index(admin):
     with CaptureQueriesContext(connection) as queries:
         for name in ("tables/table", "tables/hand", "tables/ledgerentry", "accounts/user", "site/auditentry"):
             listed(admin, name)
+        listed(admin, "tables/table", status="finished")
     with connection.cursor() as cursor:
         for sql in [query["sql"] for query in queries]:
             assert "TEMP B-TREE FOR ORDER BY" not in str(cursor.execute(f"EXPLAIN QUERY PLAN {sql}").fetchall()), sql

@@ -77,7 +77,7 @@ def test_a_url_cannot_probe_a_seed(admin, party, name, field):
         ("clubs/club", "invite_code"),
         ("tables/ledgerentry", "user__password__startswith"),
         ("tables/ledgerentry", "hand__seed__gte"),
-        ("tables/table", "status__regex"),
+        ("tables/table", "visibility__regex"),
     ],
 )
 def test_a_url_holds_only_the_lists_own_filters(admin, name, lookup):
