@@ -27,7 +27,7 @@ def configure():
 
 @pytest.fixture
 def browser_of():
-    """`browser_of(user)` reads pages in English; `browser_of()` is a stranger."""
+    """`browser_of(user)` reads pages in English; `browser_of()` is an anonymous visitor."""
 
     def make(user=None):
         client = Client()

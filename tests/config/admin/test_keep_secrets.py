@@ -20,7 +20,7 @@ LISTS = ["accounts/user", "clubs/club", "tables/table", "tables/hand", "tables/l
 
 
 def walk(client):
-    """Every page that links lead to, from the lists."""
+    """Follows every link, starting from the lists, and returns the pages by URL."""
     pages, ahead = {}, [f"/admin/{name}/" for name in LISTS]
     while ahead:
         if (url := ahead.pop()) not in pages:

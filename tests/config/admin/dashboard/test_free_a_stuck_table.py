@@ -56,7 +56,7 @@ def test_a_table_is_stuck_only_once_the_server_is_late(stall, party, operator):
     stall(11)
     assert (scrape(operator)["oldest_overdue_turn_seconds"], stuck_ids(operator)) == (10, [])
     stall(35)
-    schedule.sweep()  # which tries again, and so puts `due_at` off
+    schedule.sweep()  # queues the work again, which moves `due_at` later
     assert stuck_ids(operator) == [table.id]
     assert "A time-out is 45 s overdue." in operator.get("/admin/").text
     assert scrape(operator)["stuck_tables overdue"] == 1

@@ -1,4 +1,4 @@
-"""Real processes, whose beats and notes must reach whichever of them is asked."""
+"""With real processes: any web process must show the figures that all the others report."""
 
 from math import isfinite
 
