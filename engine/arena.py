@@ -1,4 +1,4 @@
-"""Two bots on the same deals, in any game: the challenger takes each seat in turn and the field fills the others."""
+"""Comparing two bots on the same deals. The challenger takes each seat in turn, and the field bot fills the others."""
 
 from collections.abc import Callable, Iterator, Sequence
 from math import sqrt
@@ -18,14 +18,14 @@ _Z_95: Final = 1.96
 
 
 class Interval(Struct, frozen=True):
-    """A mean, which is within `margin` of the true one 95 times in 100."""
+    """A mean with its 95% confidence interval."""
 
     mean: float
     margin: float
 
 
 class Figures(Struct, frozen=True):
-    """A bot's results for each hand that it played."""
+    """A bot's average results per hand."""
 
     win_rate: Interval
     score: Interval  # in stakes
@@ -39,7 +39,7 @@ class Result(Struct, frozen=True):
 
 
 def rounds(game: AnyGame, rules: Rules, challenger: Bot, field: Bot, *, deals: int, seed: int) -> Iterator[Round]:
-    """Luck cancels out within a round: a bot that challenges itself scores exactly 0."""
+    """Play each deal once for each seat. Luck cancels out, so a bot that plays against itself scores exactly 0."""
     seats = range(game.seats(rules))
     for number in range(deals):
         name = f"{seed}:{number}"
@@ -49,7 +49,7 @@ def rounds(game: AnyGame, rules: Rules, challenger: Bot, field: Bot, *, deals: i
 
 
 def result(played: Sequence[Round], stake: int) -> Result | None:
-    """None with fewer than two deals that counted, since those give no interval."""
+    """Return None if fewer than two deals counted, because a confidence interval needs two."""
     challenger: list[list[float]] = []
     field: list[list[float]] = []
     for outcomes in played:
@@ -76,7 +76,7 @@ def _figures(scores: Sequence[Sequence[float]]) -> Figures:
 
 
 def _interval(deals: Sequence[Sequence[float]]) -> Interval:
-    """The hands of one deal are not independent, so the error is taken over deals."""
+    """The hands of one deal are not independent, so the standard error is computed over deals."""
     hands = sum(map(len, deals))
     mean = sum(map(sum, deals)) / hands
     squares = sum((sum(deal) - mean * len(deal)) ** 2 for deal in deals)

@@ -34,7 +34,7 @@ def pack_of(ranks: str) -> Cards:
 
 
 def without(hand: Cards, cards: Iterable[Card]) -> Cards:
-    """What is left of `hand`, in its order. Refuses cards that it does not hold, or not that often."""
+    """`hand` without `cards`, in the same order. Raises `IllegalAction` if the hand does not hold them all."""
     left = list(hand)
     try:
         for card in cards:

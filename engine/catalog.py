@@ -1,4 +1,4 @@
-"""The games on offer. No other module names one."""
+"""The list of games. Outside the engine, code finds a game only through this module."""
 
 from engine.chuxiong import CHUXIONG
 from engine.classic import CLASSIC

@@ -1,4 +1,4 @@
-"""Compiling with numba, and keeping the result on disk. The web process never imports this."""
+"""Compiling with numba, and caching the result on disk. The web process never imports this."""
 
 from collections.abc import Callable, Iterable
 from hashlib import sha256
@@ -17,10 +17,10 @@ def fingerprint(sources: Iterable[Path]) -> str:
 
 
 def cached(function: Function, version: str, signature: str | None = None, **options: Any) -> Function:
-    """Compiles `function`: at once if there is a `signature`, else on its first call.
+    """Compile `function`: now if there is a `signature`, and otherwise on its first call.
 
-    numba's cache notices a change in a function's own file, but not in the files of those that it calls.
-    So `version`, the `fingerprint` of them all, goes into the name that the cache knows it by.
+    numba's cache notices a change in a function's own file, but not in the files of the functions that it calls.
+    So we add `version`, the `fingerprint` of all those files, to the name under which it is cached.
     """
     function.__qualname__ += f"_{version}"
     try:

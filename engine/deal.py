@@ -10,7 +10,7 @@ from engine.shuffle import shuffled
 
 
 class Deal(Struct, frozen=True, omit_defaults=True):
-    """A game extends this with whatever else chance decides before the first action."""
+    """A game may add fields for anything else that is decided at random before the first action."""
 
     hands: tuple[Cards, ...]
     kitty: Cards
@@ -18,14 +18,14 @@ class Deal(Struct, frozen=True, omit_defaults=True):
 
 
 def dealt(pack: Cards, seed: bytes, *, seats: int, hand_size: int) -> tuple[tuple[Cards, ...], Cards]:
-    """The hands, cut in seat order from the top of the shuffled pack, and the kitty that is left."""
+    """Shuffle, and take each seat's hand from the top in turn. Return the hands, and the rest as the kitty."""
     cards = shuffled(pack, seed)
     hands = tuple(cards[seat * hand_size : (seat + 1) * hand_size] for seat in range(seats))
     return hands, cards[seats * hand_size :]
 
 
 def check_deal(deal: Deal, pack: Cards, *, seats: int, hand_size: int) -> None:
-    """Refuses a deal that is not exactly `pack`, shared out as the rules say."""
+    """Raise `Malformed` unless the deal has exactly the cards of `pack`, with the right number in each hand."""
     if [len(hand) for hand in deal.hands] != [hand_size] * seats or not same_cards(
         chain(deal.kitty, *deal.hands), pack
     ):

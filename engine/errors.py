@@ -1,4 +1,4 @@
-"""How the engine says no: with a stable code and facts. The wording lives with the caller."""
+"""The engine's exceptions. Each has a stable code and facts, which the caller turns into a message."""
 
 
 class IllegalAction(Exception):

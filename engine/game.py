@@ -1,4 +1,4 @@
-"""The one interface that every game fills in. Nothing outside the engine knows more of a game than this."""
+"""The interface that every game implements. Code outside the engine uses a game only through this interface."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -20,7 +20,7 @@ class Rules(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, tag_f
 
 
 class TableOptions(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """The options that belong to a table and leave no trace in a record, such as who bids first."""
+    """The options of a table that are not stored in a hand's record, such as who bids first."""
 
 
 class Action(Struct, frozen=True, tag_field="type"):
@@ -28,7 +28,7 @@ class Action(Struct, frozen=True, tag_field="type"):
 
 
 class View(Struct, frozen=True, kw_only=True):
-    """All that a player, a spectator, a hint or a bot ever gets. Built field by field, never erased from a state."""
+    """All that a player, a spectator or a bot is told. It is built field by field, not by erasing secrets."""
 
     phase: str
     turn: tuple[int, ...]
@@ -46,7 +46,7 @@ class Remark(Struct, frozen=True):
 
 
 class Outcome(Struct, frozen=True, kw_only=True):
-    """How a deal ended. It holds no card, so it may be shown before the hand is released."""
+    """How a deal ended. It contains no card, so it may be shown while the hand's cards are still secret."""
 
     headline: Remark
     items: tuple[Remark, ...]  # how the scores came about, in reading order
@@ -57,21 +57,21 @@ class Outcome(Struct, frozen=True, kw_only=True):
 
 
 class Reveal(Struct, frozen=True):
-    """The cards that were hidden, for when a hand is released."""
+    """The cards that were hidden, to show once the hand is released."""
 
     hands: tuple[Cards, ...]
     piles: Mapping[str, Cards]  # "kitty" and any other cards set aside
 
 
 class Estimate(Struct, frozen=True):
-    """What a seat can expect of the deal after one of its actions, if it then plays as the expert does."""
+    """A seat's expected result after one of its actions, if it then plays like the expert."""
 
     chance: float  # that its side wins, from 0 to 1
     score: float  # in stakes
 
 
 class Appraisal(Struct, frozen=True, kw_only=True):
-    """One decision, judged from the view alone. Where the expert agrees with it, the two estimates are equal."""
+    """The coach's opinion of one decision, from the view alone. If the expert agrees, the two estimates are equal."""
 
     best: Action  # the expert's choice
     after_best: Estimate
@@ -95,6 +95,8 @@ ViewT = TypeVar("ViewT", bound=View)
 
 @dataclass(frozen=True, kw_only=True)
 class Game(Generic[RulesT, OptionsT, DealT, StateT, ActionT, ViewT]):
+    """A game's types and pure functions. Each game's `__init__.py` creates one, and `engine.catalog` lists it."""
+
     name: str
 
     rules_type: type[RulesT]
@@ -107,7 +109,7 @@ class Game(Generic[RulesT, OptionsT, DealT, StateT, ActionT, ViewT]):
     variant_option: str
     """The one rule that players choose first, and by which tables are listed. Its type is a `Literal`."""
     first_option: str | None = None
-    """The table option that says who is first, if there is one. A tournament chooses for itself."""
+    """The name of the table option that decides who bids first, if there is one. Tournaments ignore it."""
     presets: Mapping[str, Preset]
     """The first is the default."""
     tournament_rules: Mapping[str, object]
@@ -115,7 +117,7 @@ class Game(Generic[RulesT, OptionsT, DealT, StateT, ActionT, ViewT]):
 
     seats: Callable[[RulesT], int]
     opening_first: Callable[[RulesT, OptionsT, int, bytes], int]
-    """(rules, options, the host's seat, seed): who bids first when these players meet."""
+    """(rules, options, the host's seat, seed): who bids first in the table's first deal."""
     next_first: Callable[[OptionsT, StateT], int]
     """Who bids first after this finished deal."""
     deal: Callable[[RulesT, bytes, int], DealT]
@@ -126,9 +128,9 @@ class Game(Generic[RulesT, OptionsT, DealT, StateT, ActionT, ViewT]):
     turn: Callable[[StateT], tuple[int, ...]]
     """The seats that may act, ascending; none once the deal is over."""
     apply: Callable[[StateT, int, ActionT], StateT]
-    """The state after a seat's action. Raises `Refusal`."""
+    """The state after a seat's action. Raises `IllegalAction`."""
     remarks: Callable[[StateT, StateT], Sequence[Remark]]
-    """(before, after): what a commentator who sees all cards would add to the action between the two."""
+    """(before, after): a replay's commentary on the action between the two states. It may name any card."""
     outcome: Callable[[StateT], Outcome | None]
     """None until the deal is over."""
     reveal: Callable[[StateT], Reveal]
@@ -138,9 +140,9 @@ class Game(Generic[RulesT, OptionsT, DealT, StateT, ActionT, ViewT]):
     view: Callable[[StateT, int | None], ViewT]
     """What a seat, or with None a spectator, may know, with the whole public history."""
     for_screen: Callable[[ViewT, OptionsT], ViewT]
-    """The view with only the end of its history, and with the aids that keep rules out of a client."""
+    """The view that a client is sent: a shorter history, plus fields such as `playable`, so that it needs no rules."""
     preview: Callable[[ViewT, ActionT], Sequence[Remark]]
-    """Judges an action from the view alone: raises `Refusal`, or returns what the player should confirm first."""
+    """Checks an action from the view alone. Raises `IllegalAction`, or returns what the player should confirm."""
     hints: Callable[[ViewT], Sequence[ActionT]]
     """Legal actions, best first; none when it is not this seat's turn."""
     default_action: Callable[[ViewT], ActionT]
@@ -148,11 +150,11 @@ class Game(Generic[RulesT, OptionsT, DealT, StateT, ActionT, ViewT]):
     bots: Mapping[str, Callable[[ViewT, Random], ActionT]]
     """One for each of `LEVELS`. The same view and the same random numbers give the same action."""
     warm_up: Callable[[], None] = lambda: None
-    """Loads and compiles the expert, which its first move would otherwise wait for."""
+    """Loads and compiles the expert in advance, so that its first move is not slow."""
     appraise: Callable[[ViewT, ActionT, Random], Appraisal] | None = None
-    """(a view, the action then taken, random numbers), in every phase. A game without it has no coach."""
+    """(view, the action taken, random numbers): the coach's opinion, in any phase. A game without it has no coach."""
     is_forced: Callable[[ViewT, ActionT], bool] = lambda _view, _action: False
-    """(a view, the action then taken): whether no other was legal. The coach does not count it as a decision."""
+    """(view, the action taken): whether it was the only legal one. The coach does not count it as a decision."""
     lesson: DealT | None = None
     """Cards chosen to teach the default rules to a newcomer in seat 0. A game without them has no guided hand."""
 

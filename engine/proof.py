@@ -1,4 +1,4 @@
-"""What shows that a deal came from a seed fixed beforehand and from the players' own randomness."""
+"""The proof of a fair deal: it came from a seed that was fixed in advance, mixed with the players' randomness."""
 
 import hashlib
 import hmac
@@ -25,12 +25,12 @@ class Proof(Struct, frozen=True):
 
 
 def commitment_to(seed: str) -> str:
-    """Of the seed as text, so that any tool that hashes text can check it."""
+    """The SHA-256 of the seed as text, so that any tool that hashes text can check it."""
     return hashlib.sha256(seed.encode()).hexdigest()
 
 
 def shuffle_key(seed: str, randomness: Sequence[str | None]) -> bytes:
-    """Unknown to anyone who lacks the seed, and unknown to the seed's owner until the last seat has added its part."""
+    """Mix the players' randomness into the seed. Even the server cannot know the key until the last seat has added."""
     key = bytes.fromhex(seed)
     for seat, added in enumerate(randomness):
         if added is not None:
@@ -43,14 +43,14 @@ def prove(seed: str, randomness: Sequence[str | None]) -> Proof:
 
 
 def check_proof(proof: Proof, game: AnyGame, rules: Rules, deal: Deal) -> None:
-    """Refuses a deal that does not follow from `proof`. Who bids first is the table's choice, and is not proved."""
+    """Raise `Malformed` unless the deal follows from `proof`. Who bids first is not proved: the table chooses that."""
     if len(proof.randomness) != game.seats(rules):
         raise Malformed("bad_proof", field="randomness")
     if commitment_to(proof.seed) != proof.commitment:
         raise Malformed("broken_commitment")
     key = shuffle_key(proof.seed, proof.randomness)
     drawn, given = _piles_sorted(game.deal(rules, key, deal.first)), _piles_sorted(deal)
-    # What these rules do not draw is None, and a record may hold anything there.
+    # A field that these rules do not use is None, and the record may have any value there.
     if any(value is not None and value != given[name] for name, value in drawn.items()):
         raise Malformed("deal_not_proved")
 

@@ -1,4 +1,7 @@
-"""The hand record: one JSON object with the rules, the deal and every action. What does not fit is `Malformed`."""
+"""The hand record: one JSON object with the rules, the deal and every action.
+
+The `decode_` functions turn JSON values into the engine's types. They raise `Malformed`, with the field that is wrong.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -19,7 +22,56 @@ _PATH = re.compile(r" - at `\$\.?([^`]*)`$")
 FORMAT: Final = 1
 
 
-# WAS: From JSON values to the engine's types. Whatever does not fit is `Malformed`, naming the field.
+class RecordRefused(Exception):
+    """`at` is the index of the first refused action, or None when the record, its rules or its deal are wrong."""
+
+    def __init__(self, refusal: IllegalAction, at: int | None = None) -> None:
+        super().__init__(refusal.code)
+        self.refusal = refusal
+        self.at = at
+
+
+@dataclass(frozen=True)
+class Step:
+    seat: int
+    action: Action
+    before: object
+    after: object
+
+
+@dataclass(frozen=True)
+class Replay:
+    game: AnyGame
+    rules: Rules
+    deal: Deal
+    steps: tuple[Step, ...]
+    state: object
+    proved: bool = False  # whether the record has a proof, which has been checked
+
+
+def write_record(rules: Rules, deal: Deal, moves: Sequence[tuple[int, Action]]) -> dict[str, Any]:
+    """Every option is written out, so that a later change of a default cannot change the hand."""
+    actions = [write_action(seat, action) for seat, action in moves]
+    return {"format": FORMAT, "rules": encode(rules), "deal": encode(deal), "actions": actions}
+
+
+def write_action(seat: int, action: Action) -> dict[str, Any]:
+    return {"seat": seat, **encode(action)}
+
+
+def replay(record: object) -> Replay:
+    """Plays a record from its deal to its last action. Raises `RecordRefused`."""
+    try:
+        fields = _envelope(record)
+        game, rules = decode_rules(fields.get("rules"))
+        deal = decode_deal(game, fields.get("deal"))
+        opening = game.start(rules, deal)
+        if proved := fields.get("proof") is not None:
+            check_proof(decode_proof(fields["proof"]), game, rules, deal)
+    except IllegalAction as refusal:
+        raise RecordRefused(refusal) from None
+    steps = tuple(_steps(game, opening, fields["actions"]))
+    return Replay(game, rules, deal, steps, steps[-1].after if steps else opening, proved)
 
 
 def decode_rules(data: object) -> tuple[AnyGame, Rules]:
@@ -59,63 +111,8 @@ def _convert(data: object, target: object, code: str, whole: str) -> Any:
     except msgspec.ValidationError as error:
         steps = [match[1] for pattern in (_PATH, _NAMED_FIELD) if (match := pattern.search(str(error)))]
         raise Malformed(code, field=".".join(steps) or whole) from None
-    except UnicodeError:  # JSON can spell half of a surrogate pair, which is not text
+    except UnicodeError:  # JSON can contain half of a surrogate pair, which is not valid text
         raise Malformed(code, field=whole) from None
-
-
-# WAS: The hand record: one JSON object that holds the rules, the deal and every action.
-
-
-class RecordRefused(Exception):
-    """`at` is the index of the first refused action, or None when the record, its rules or its deal are wrong."""
-
-    def __init__(self, refusal: IllegalAction, at: int | None = None) -> None:
-        super().__init__(refusal.code)
-        self.refusal = refusal
-        self.at = at
-
-
-@dataclass(frozen=True)
-class Step:
-    seat: int
-    action: Action
-    before: object
-    after: object
-
-
-@dataclass(frozen=True)
-class Replay:
-    game: AnyGame
-    rules: Rules
-    deal: Deal
-    steps: tuple[Step, ...]
-    state: object
-    proved: bool = False  # whether the record has a proof, which then holds
-
-
-def write_record(rules: Rules, deal: Deal, moves: Sequence[tuple[int, Action]]) -> dict[str, Any]:
-    """Every option is written out, so that a later change of a default cannot change the hand."""
-    actions = [write_action(seat, action) for seat, action in moves]
-    return {"format": FORMAT, "rules": encode(rules), "deal": encode(deal), "actions": actions}
-
-
-def write_action(seat: int, action: Action) -> dict[str, Any]:
-    return {"seat": seat, **encode(action)}
-
-
-def replay(record: object) -> Replay:
-    """Plays a record from its deal to its last action. Raises `RecordRefused`."""
-    try:
-        fields = _envelope(record)
-        game, rules = decode_rules(fields.get("rules"))
-        deal = decode_deal(game, fields.get("deal"))
-        opening = game.start(rules, deal)
-        if proved := fields.get("proof") is not None:
-            check_proof(decode_proof(fields["proof"]), game, rules, deal)
-    except IllegalAction as refusal:
-        raise RecordRefused(refusal) from None
-    steps = tuple(_steps(game, opening, fields["actions"]))
-    return Replay(game, rules, deal, steps, steps[-1].after if steps else opening, proved)
 
 
 def _envelope(record: object) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""Chance drawn from a seed through HMAC-SHA256, so that a seed gives the same deal on any Python."""
+"""Shuffling and random numbers from a seed. They use HMAC-SHA256, so a seed gives the same deal on any Python."""
 
 import hmac
 import struct
@@ -13,13 +13,13 @@ _WORD_RANGE: Final = 2**32
 
 
 class Dice:
-    """An endless stream of fair numbers. Each `purpose` gives an independent stream from the same seed."""
+    """An endless stream of uniform random numbers. Each `purpose` gives an independent stream from the same seed."""
 
     def __init__(self, seed: bytes, purpose: str) -> None:
         self._words = _words(seed, purpose)
 
     def below(self, limit: int) -> int:
-        # The last, incomplete run of `limit` words would favour low numbers.
+        # Skip the highest few values, which would make low results more likely (modulo bias).
         fair = _WORD_RANGE - _WORD_RANGE % limit
         return next(word for word in self._words if word < fair) % limit
 

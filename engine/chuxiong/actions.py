@@ -1,4 +1,4 @@
-"""What a seat can do, as a record spells it."""
+"""What a seat can do in Chuxiong. Each tag is the action's `type` in a record."""
 
 from typing import Final, Literal
 
@@ -11,7 +11,7 @@ BidValue = int | Literal["spring"]
 
 
 class Pass(Action, frozen=True, tag="pass"):
-    """Leaves the auction for good."""
+    """A seat that passes cannot bid again in this auction."""
 
 
 class Bid(Action, frozen=True, tag="bid"):
@@ -35,7 +35,7 @@ class Play(Action, frozen=True, tag="play"):
 
 
 class PlayOn(Action, frozen=True, tag="spring"):
-    """With the bid made and no trick lost: play on for spring (打春天), or stop."""
+    """The landlord's choice after making the bid without losing a trick: play on for spring (打春天), or stop."""
 
     value: bool
 

@@ -15,16 +15,13 @@ BID_STEP: Final = 10
 HIGHEST_BID: Final = ALL_POINTS
 
 
-# WAS: The auction, which goes round until one bidder is left or nobody can bid higher.
-
-
 def ladder(rules: ChuxiongRules) -> tuple[BidValue, ...]:
     """Every bid at this size of table, from low to high."""
     return (*range(rules.lowest_bid, HIGHEST_BID + 1, BID_STEP), SPRING)
 
 
 def open_bids(rules: ChuxiongRules, calls: tuple[Call, ...]) -> tuple[BidValue, ...]:
-    """What the seat to speak after `calls` may bid, from low to high."""
+    """What the next seat may bid after `calls`, from low to high."""
     standing = max((call.value for call in calls if isinstance(call.value, int)), default=0)
     first_turn = len(calls) < rules.players
     return tuple(value for value in ladder(rules) if (value > standing if isinstance(value, int) else first_turn))
@@ -46,14 +43,15 @@ def check_bid(value: BidValue, rules: ChuxiongRules, calls: tuple[Call, ...]) ->
 def bid(state: State, value: BidValue) -> State:
     calls = (*state.calls, Call(state.actor, value))
     spring = "bid" if value == SPRING else None
-    return _go_round(replace(state, calls=calls, bid=value, bidder=state.actor, spring=spring))
+    return _next_bidder(replace(state, calls=calls, bid=value, bidder=state.actor, spring=spring))
 
 
 def pass_(state: State) -> State:
-    return _go_round(replace(state, calls=(*state.calls, Call(state.actor, "pass"))))
+    return _next_bidder(replace(state, calls=(*state.calls, Call(state.actor, "pass"))))
 
 
-def _go_round(state: State) -> State:
+def _next_bidder(state: State) -> State:
+    """The auction goes round until one bidder is left, or nobody can bid higher."""
     players = state.rules.players
     passed = {call.seat for call in state.calls if call.value == "pass"}
     if len(passed) == players:
@@ -64,9 +62,6 @@ def _go_round(state: State) -> State:
     if state.bid == SPRING or speaker == state.bidder or not open_bids(state.rules, state.calls):
         return replace(state, phase="trump", actor=state.bidder)
     return replace(state, actor=speaker)
-
-
-# WAS: Between the auction and the first lead: the landlord names trump, takes the kitty and buries.
 
 
 def name_trump(state: State, trump: Trump) -> State:

@@ -1,4 +1,4 @@
-"""Dealing, who bids first, and the cards laid open at the end."""
+"""Dealing, who bids first, the cards shown at the end, and the fixed deal of the lesson."""
 
 from typing import Final
 
@@ -10,12 +10,12 @@ from engine.game import Reveal
 from engine.shuffle import Dice
 
 # The learner gets a pair, a tractor in hearts and diamonds to bury and ruff. If they pass, the next seat bids.
-_HANDS: Final = (
+_LESSON_HANDS: Final = (
     "D X 2s 2h As As Js Ah Ah Kh Kh Ac Qc Jc Qd Jd",
     "D X 2c 2c Ks Ks Js Jh Jh Th Th Kc Jc Tc Ad Kd",
     "2s 2h 2d Qs Ts Ts Qh Ac Kc Qc Tc Ad Kd Qd Td Td",
 )
-LESSON: Final = Deal(tuple(tuple(hand.split()) for hand in _HANDS), kitty=("2d", "Qs", "Qh", "Jd"), first=0)
+LESSON: Final = Deal(tuple(tuple(hand.split()) for hand in _LESSON_HANDS), kitty=("2d", "Qs", "Qh", "Jd"), first=0)
 
 
 def opening_first(rules: ChuxiongRules, options: ChuxiongOptions, host: int, seed: bytes) -> int:

@@ -1,4 +1,4 @@
-"""What a hand owes to a lead."""
+"""The rules for following a lead: which cards and shapes a hand must play."""
 
 from contextlib import suppress
 from itertools import chain, combinations
@@ -12,13 +12,13 @@ from engine.errors import IllegalAction
 
 
 class Duty(Struct, frozen=True):
-    """Which of a hand's cards the lead draws, and in what shapes."""
+    """What a lead requires of one hand."""
 
     held: Cards = ()  # the hand's cards of the led suit
-    tractors: tuple[int, ...] = ()  # the lengths owed from them
-    pairs: int = 0  # owed from them, those inside tractors too
-    trump_pairs: int = 0  # owed only by an answer made wholly of trumps
-    dragons: tuple[Cards, ...] = ()  # one of these, and nothing else
+    tractors: tuple[int, ...] = ()  # the lengths of the tractors that it must play from those cards
+    pairs: int = 0  # how many pairs it must play from them, including those in tractors
+    trump_pairs: int = 0  # how many pairs it must play if it answers with trumps only
+    dragons: tuple[Cards, ...] = ()  # it must play one of these, and nothing else
 
 
 def duty_of(hand: Cards, lead: Lead, order: Order) -> Duty:
@@ -44,7 +44,7 @@ def _tractors_owed(cards: Cards, lead: Lead, order: Order) -> tuple[int, ...]:
 
 
 def check_follow(cards: Cards, hand: Cards, lead: Lead, order: Order) -> None:
-    """Refuses `cards` from `hand` by naming the first duty that they neglect."""
+    """Raise `IllegalAction` for the first requirement that `cards` from `hand` do not meet."""
     if len(cards) != lead.size:
         raise IllegalAction("wrong_card_count", count=lead.size)
     cards = order.arranged(cards)
@@ -84,7 +84,7 @@ def playable(hand: Cards, lead: Lead, order: Order) -> Cards:
 
 
 def _usable(cards: Cards, tractors: tuple[int, ...], pairs: int, size: int, order: Order) -> set[str]:
-    """One free place admits any card, and one pair outside the tractors admits any pair."""
+    """If any place is left after the required pairs, any card will do. If a pair is outside the tractors, any pair."""
     if pairs * PAIR < size:
         return set(cards)
     if sum(tractors) < pairs:

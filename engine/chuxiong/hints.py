@@ -1,4 +1,4 @@
-"""Advice for a player, and the move made for one whose time is up. Neither ever risks a throw."""
+"""Hints, and the move made for a player whose time is up. Neither ever risks a throw."""
 
 from typing import Final
 
@@ -18,7 +18,7 @@ def hints(view: ChuxiongView) -> list[ChuxiongAction]:
 
 
 def default_action(view: ChuxiongView) -> ChuxiongAction:
-    """Stakes nothing more on the hand, and prefers a move that a player would not be asked to confirm."""
+    """It never raises the stakes, and it prefers a move that a player would not be asked to confirm."""
     if view.phase in _CAUTIOUS:
         return _CAUTIOUS[view.phase]
     return min(hints(view), key=lambda action: len(preview(view, action)))

@@ -12,7 +12,7 @@ RowKey = Literal["bid_spring", "spring", "made", "down", "far_down", "shut_out"]
 
 
 class Row(Struct, frozen=True):
-    """As the table has it: before the stake, and before `blind`."""
+    """A row of the score table. The payout is not yet multiplied by the stake or by `blind`."""
 
     key: RowKey
     payout: int  # stakes that each farmer pays the landlord; negative when the landlord pays
@@ -25,7 +25,7 @@ class NextRow(Row, frozen=True):
 def row_reached(
     payouts: Payouts, bid: BidValue, points: int, *, spring: DeclaredSpring | None, unbeaten: bool, played_out: bool
 ) -> Row:
-    """The first row that fits, were the hand to end here."""
+    """The row that applies if the hand ends now."""
     sign = 1 if unbeaten else -1
     if not isinstance(bid, int):
         return Row("bid_spring", sign * payouts.bid_spring)
@@ -44,7 +44,7 @@ def next_row(payouts: Payouts, bid: int, points: int) -> NextRow | None:
 
 
 def _rows_by_points(payouts: Payouts, bid: int) -> tuple[tuple[int, Row], ...]:
-    """Each with the least points that earn it. Points come in tens, so half of 90 takes 50."""
+    """Each row with the minimum points that reach it. Points come in tens, so half of 90 needs 50."""
     half = bid // 2 + bid // 2 % CARD_POINTS
     return (
         (bid, Row("made", payouts.made)),

@@ -1,4 +1,4 @@
-"""The tricks, one after another, and when they stop."""
+"""Playing cards to tricks, and deciding when the hand is over."""
 
 from msgspec.structs import replace
 
@@ -12,7 +12,7 @@ from engine.errors import IllegalAction
 
 
 def check_play(cards: Cards, hand: Cards, trick: Trick | None, order: Order) -> None:
-    """A throw is legal whether or not it will stand."""
+    """A throw is legal even if it is going to fail."""
     if not cards:
         raise IllegalAction("no_cards")
     without(hand, cards)

@@ -1,4 +1,4 @@
-"""Judging an action, from the acting seat's view alone so that a refusal can tell no secret, and applying it."""
+"""Checking and applying actions. The check uses only the seat's own view, so an error cannot leak a secret."""
 
 from typing import Final, assert_never
 
@@ -49,7 +49,7 @@ def preview(view: ChuxiongView, action: ChuxiongAction) -> tuple[Remark, ...]:
 
 
 def apply(state: State, seat: int, action: ChuxiongAction) -> State:
-    # Whoever is not to act, at the table or not, has a spectator's rights.
+    # Anyone whose turn it is not, even an unknown seat, is checked against a spectator's view.
     _judge(view_of(state, seat if seat == state.actor else None), action)
     match action:
         case Pass():

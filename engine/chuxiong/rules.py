@@ -19,7 +19,7 @@ Payout = Annotated[int, Meta(ge=1, le=100)]
 
 
 class Payouts(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """The score table, in stakes for each farmer. The sheet has none, so a table may change any number."""
+    """The score table, in stakes for each farmer. The local rule sheet has none, so any number may be changed."""
 
     bid_spring: Payout = 8
     blind: Payout = 2
@@ -48,7 +48,7 @@ class ChuxiongRules(Rules, frozen=True, kw_only=True, tag="chuxiong"):
 
 
 class ChuxiongOptions(TableOptions, frozen=True, kw_only=True):
-    """The sheet leaves a table nothing to choose."""
+    """Chuxiong has no table options."""
 
 
 def points_in(cards: Iterable[Card]) -> int:

@@ -7,8 +7,6 @@ from engine.chuxiong.state import State
 from engine.chuxiong.tricks import Trick, won_all
 from engine.game import Outcome, Remark
 
-# WAS: The end of a hand: who pays whom, and why.
-
 
 def outcome(state: State) -> Outcome | None:
     if state.phase != "over" or state.bid is None:
@@ -74,9 +72,6 @@ def _statistics(state: State, seat: int, *, made_spring: bool) -> dict[str, int]
 
 def summary(state: State) -> dict[str, object]:
     return {"phase": state.phase, "landlord": state.landlord, "points": state.points}
-
-
-# WAS: What a readable replay says beside the actions.
 
 
 def remarks(before: State, after: State) -> tuple[Remark, ...]:

@@ -1,4 +1,4 @@
-"""The aids that let a client show a hand without knowing a rule."""
+"""The view that a client is sent: a shorter history, plus extra fields so that the client needs no rules."""
 
 from msgspec.structs import replace
 

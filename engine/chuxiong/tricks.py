@@ -1,4 +1,4 @@
-"""A trick: what its lead asks of the others, whether a throw (甩牌) stands, and which play wins."""
+"""A trick: reading its lead, whether a throw (甩牌) succeeds, and which play wins."""
 
 from collections.abc import Iterable
 from itertools import chain
@@ -28,30 +28,27 @@ LeadKind = Literal["single", "pair", "tractor", "throw", "dragon"]
 FINE_PER_CARD: Final = 10
 
 
-# WAS: What the first play of a trick is, and so what it asks of the others.
-
-
 class Lead(Struct, frozen=True):
     kind: LeadKind
-    suit: str  # the suit that it draws: trumps for a dragon
+    suit: str  # the suit that the others must follow: trumps for a dragon
     size: int  # cards
     parts: tuple[Cards, ...]  # the biggest first; a dragon is one part
 
     @property
     def pairs(self) -> int:
-        """Those inside tractors too."""
+        """The number of pairs, including those in tractors."""
         return sum(len(part) // PAIR for part in self.parts)
 
     @property
     def tractors(self) -> tuple[int, ...]:
-        """Their lengths in pairs, longest first."""
+        """The tractors' lengths in pairs, longest first."""
         if self.kind == "dragon":
             return ()
         return tuple(len(part) // PAIR for part in self.parts if len(part) > PAIR)
 
 
 def read_lead(cards: Cards, order: Order) -> Lead:
-    """Refuses cards of several suits, unless they are a dragon."""
+    """Raises `IllegalAction` for cards of several suits, unless they are a dragon."""
     cards = order.arranged(cards)
     if is_dragon(cards):
         return Lead("dragon", TRUMPS, len(cards), (cards,))
@@ -62,11 +59,8 @@ def read_lead(cards: Cards, order: Order) -> Lead:
     return Lead("throw" if len(parts) > 1 else kind_of(cards), suit, len(cards), parts)
 
 
-# WAS: Which play takes a trick.
-
-
 class Strength(NamedTuple):
-    """Compares as the plays do."""
+    """A play beats another if its `Strength` is greater."""
 
     ruffs: bool
     height: int
@@ -76,7 +70,7 @@ _NO_STRENGTH: Final = Strength(ruffs=False, height=-1)
 
 
 def strength(cards: Cards, lead: Lead, order: Order) -> Strength:
-    """How high arranged `cards` stand in a trick with this lead; `_NO_STRENGTH` if they do not compete."""
+    """The strength of `cards`, which must be arranged, after this lead. It is `_NO_STRENGTH` if they cannot win."""
     if lead.kind == "dragon":
         return Strength(ruffs=False, height=RANKS.index(rank_of(cards[0]))) if is_dragon(cards) else _NO_STRENGTH
     suit = order.sole_suit(cards)
@@ -90,11 +84,8 @@ def _covers(cards: Cards, lead: Lead, order: Order) -> bool:
     return len(pairs_in(cards)) >= lead.pairs and has_tractors(cards, lead.tractors, order)
 
 
-# WAS: Whether a throw (甩牌) stands, and what it costs when it does not.
-
-
 class FailedThrow(Struct, frozen=True):
-    """All of this is public. Who broke the throw is not, and is never worked out."""
+    """All of this is public. Whose cards beat the throw is secret, and is never computed."""
 
     attempt: Cards
     fine: int
@@ -102,7 +93,7 @@ class FailedThrow(Struct, frozen=True):
 
 
 def throw_failure(lead: Lead, other_hands: Iterable[Cards], order: Order) -> FailedThrow | None:
-    """None if the lead stands, as any lead but a throw does."""
+    """Return None if the throw succeeds, or if the lead is not a throw."""
     if lead.kind != "throw":
         return None
     rivals = [order.of_suit(hand, lead.suit) for hand in other_hands]
@@ -122,9 +113,6 @@ def is_beaten(part: Cards, rival: Cards, order: Order) -> bool:
     """Whether `rival`, cards of the same suit, holds a higher unit of the same size."""
     units = units_in(rival, len(part), order)
     return bool(units) and height(units[0], order) > height(part, order)
-
-
-# WAS: A trick as everyone at the table sees it.
 
 
 class Played(Struct, frozen=True):

@@ -1,4 +1,8 @@
-"""The order of cards once trump is named, and the singles, pairs, tractors and dragons that they make."""
+"""The order of cards once trump is named, and the *units* that they make: singles, pairs, tractors and dragons.
+
+A unit is its cards from high to low, so its length gives its kind, and its first card gives its height. The functions
+that find units, except `dragons_in`, expect cards of one suit in the order of `Order.arranged`.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
@@ -10,7 +14,7 @@ from engine.chuxiong.rules import PACK, RANKS
 Trump = Literal["s", "h", "c", "d", "none"]
 TRUMP_CHOICES: Final[tuple[Trump, ...]] = get_args(Trump)
 
-TRUMPS: Final = "trumps"
+TRUMPS: Final = "trumps"  # the suit of the jokers, the 2s and the cards of the named suit
 SUITS_IN_PLAY: Final = (TRUMPS, *SUITS)
 
 _SIDE_TWO, _TRUMP_TWO, _SMALL_JOKER, _BIG_JOKER = range(RANKS.index("2"), RANKS.index("2") + 4)
@@ -22,14 +26,8 @@ PAIR: Final = 2
 _DRAGON: Final = 8
 
 
-# WAS: Which suit a card belongs to and how high it stands, once trump is named.
-
-
-"""The suit of the jokers, the 2s and the cards of the suit named."""
-
-
 class Order:
-    """Cards of one suit on the same `step` are equal, and pairs on neighbouring steps link."""
+    """Each card's suit and height (`step`) for one trump. Pairs of one suit on consecutive steps make a tractor."""
 
     def __init__(self, trump: Trump) -> None:
         self.suit: Final = {card: _suit(card, trump) for card in PACK}
@@ -41,7 +39,7 @@ class Order:
         self.place: Final = {card: place for place, card in enumerate(shown)}
 
     def arranged(self, cards: Iterable[Card]) -> Cards:
-        """As a hand is shown: trumps, then ♠ ♥ ♣ ♦, each from high to low, and equal 2s in that order of suits."""
+        """Sort as a hand is shown: trumps, then ♠ ♥ ♣ ♦, each from high to low, and equal 2s in that order of suits."""
         return tuple(sorted(cards, key=self.place.__getitem__))
 
     def of_suit(self, cards: Iterable[Card], suit: str) -> Cards:
@@ -73,11 +71,6 @@ _ORDERS: Final = {trump: Order(trump) for trump in TRUMP_CHOICES}
 def order_for(trump: Trump | None) -> Order:
     """Until trump is named, only the jokers and the 2s are known to be trumps."""
     return _ORDERS[trump or "none"]
-
-
-# WAS: Singles, pairs, tractors and dragons, and how to find them among cards.
-# WAS: A unit is its cards from high to low, so its length tells its kind and its first card its height.
-# WAS: Every function but `dragons_in` expects cards of one suit, as `Order.arranged` puts them.
 
 
 def kind_of(unit: Cards) -> UnitKind:
@@ -119,7 +112,7 @@ def has_tractors(cards: Cards, lengths: Sequence[int], order: Order) -> bool:
 
 
 def split(cards: Cards, order: Order) -> tuple[Cards, ...]:
-    """Tractors as long as they go, then pairs, then singles: the biggest part first, then the highest."""
+    """Split into the longest possible tractors, then pairs, then singles. Parts of one size go from high to low."""
     parts: list[Cards] = []
     for pair in pairs_in(cards):
         # Equal 2-pairs arrive in ♠ ♥ ♣ ♦ order, so the first of them is the one that links, up and down.

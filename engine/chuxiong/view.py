@@ -24,7 +24,7 @@ class ChuxiongView(View, frozen=True, kw_only=True):
     first: int
 
     calls: tuple[Call, ...]
-    bid: BidValue | None  # standing, then the landlord's
+    bid: BidValue | None  # the highest so far, and after the auction the landlord's
     bidder: int | None
     spring: DeclaredSpring | None
 
@@ -32,18 +32,18 @@ class ChuxiongView(View, frozen=True, kw_only=True):
     kitty_size: int
     kitty_left: bool
     kitty: Cards  # for the landlord who took it
-    buried: Cards  # likewise
+    buried: Cards  # also only for that landlord
 
-    tricks: tuple[Trick, ...]  # finished; a screen gets only the last
+    tricks: tuple[Trick, ...]  # finished; `for_screen` keeps only the last
     trick: Trick | None  # None until it is led
     points: int
     unbeaten: bool  # no trick has gone to a farmer
 
-    # The aids that `for_screen` adds.
+    # Only `for_screen` fills in the rest.
     ladder: tuple[Rung, ...] = ()  # while the auction lasts
     latest_calls: tuple[Call | None, ...] = ()  # by seat
     trumps: Cards = ()  # those in `hand`
-    row: Row | None = None  # of the score table, were the hand to end now
+    row: Row | None = None  # the row of the score table that applies if the hand ends now
     next_row: NextRow | None = None
     must_select: int | None = None  # cards to bury or to follow with; None when any number may be led
     playable: Cards = ()

@@ -1,4 +1,4 @@
-"""The pack of each mode, and how it is dealt."""
+"""The pack of each mode, how it is dealt, and the fixed deal of the lesson."""
 
 from typing import Any, Final
 
@@ -13,19 +13,9 @@ _SWAP_DIRECTIONS: Final = (1, -1)
 _FULL_PACK: Final = pack_of("3456789TJQKA2")
 _SPEED_PACK: Final = pack_of("6789TJQKA2")
 
-# The learner gets a chain, a trio, a pair, a bomb and the rocket. If they pass, the next seat bids.
-_HANDS: Final = (
-    "D X 2s Ks Kh Kc Kd Js Jh 9c 8s 8h 8d 6d 5c 4h 3s",
-    "2h 2c 2d As Ad Qh Qd Th Tc 8c 7c 6s 6c 5h 4d 3c 3d",
-    "Ac Qs Qc Jc Jd Ts Td 9s 9h 9d 7h 7d 6h 5s 5d 4s 3h",
-)
-
-
-# WAS: The pack of each mode, and how it is shared out.
-
 
 class ClassicDeal(Deal, frozen=True, omit_defaults=True):
-    swap_direction: Any = None  # a record may hold anything here unless its mode is swap
+    swap_direction: Any = None  # 1 or -1 in swap mode; in other modes a record may have any value here
 
 
 def pack_for(rules: ClassicRules) -> Cards:
@@ -49,7 +39,11 @@ def _hand_size(rules: ClassicRules) -> int:
     return (len(pack_for(rules)) - KITTY_SIZE) // SEATS
 
 
-# WAS: The cards of the guided first hand, whose notes are in tables/static/tables/games/classic/lesson.js.
-
-
-LESSON: Final = ClassicDeal(tuple(tuple(hand.split()) for hand in _HANDS), kitty=("Ah", "7s", "4c"), first=0)
+# The deal of the guided first hand. Its notes are in tables/static/tables/games/classic/lesson.js.
+# The learner gets a chain, a trio, a pair, a bomb and the rocket. If they pass, the next seat bids.
+_LESSON_HANDS: Final = (
+    "D X 2s Ks Kh Kc Kd Js Jh 9c 8s 8h 8d 6d 5c 4h 3s",
+    "2h 2c 2d As Ad Qh Qd Th Tc 8c 7c 6s 6c 5h 4d 3c 3d",
+    "Ac Qs Qc Jc Jd Ts Td 9s 9h 9d 7h 7d 6h 5s 5d 4s 3h",
+)
+LESSON: Final = ClassicDeal(tuple(tuple(hand.split()) for hand in _LESSON_HANDS), kitty=("Ah", "7s", "4c"), first=0)

@@ -20,32 +20,6 @@ MOST_LEADS: Final = 20
 _MOST_SWAPS: Final = 3
 
 
-# WAS: How good a hand is before the play: what to bid on it, and whether to double.
-
-
-def _strength(view: ClassicView) -> float:
-    """The high cards and bombs that win the lead, less the plays that need it."""
-    hand = tally_of(view.hand)
-    plays = fewest_plays().plan(hand).plays
-    control = sum(points * hand[rank] for rank, points in _CONTROL.items())
-    bombs = sum(play.is_bomb for play in plays)
-    burdens = sum(play.low < ACE and not play.is_bomb for play in plays)
-    return control + bombs - burdens - _PAR[view.rules.mode]
-
-
-def worth_bidding(view: ClassicView) -> int:
-    """The highest bid that the hand justifies; 0 for none."""
-    held = _strength(view)
-    return sum(held >= needed for needed in _TO_BID)
-
-
-def worth_doubling(view: ClassicView) -> bool:
-    return _strength(view) >= (_TO_REDOUBLE if view.seat == view.landlord else _TO_DOUBLE)
-
-
-# WAS: 提示, best first as a player would want it, and the move made for a seat whose time is up.
-
-
 def hints(view: ClassicView) -> list[ClassicAction]:
     if not view.is_my_turn:
         return []
@@ -65,7 +39,7 @@ def hints(view: ClassicView) -> list[ClassicAction]:
 
 
 def default_action(view: ClassicView) -> ClassicAction:
-    """It risks nothing by choice: no free bid, no double, and a bomb only to go out or for want of another lead."""
+    """It takes no risk: it never bids or doubles by choice, and bombs only to go out or if it has no other lead."""
     match view.phase:
         case "swap":
             return _swaps(view)[0]
@@ -74,7 +48,7 @@ def default_action(view: ClassicView) -> ClassicAction:
         case "double":
             return Double(False)
         case _:
-            combo = way_out(view) if view.can_pass else _plays(view)[0]
+            combo = finishing_play(view) if view.can_pass else _plays(view)[0]
             return Pass() if combo is None or _bombs_partner(view, combo) else Play(pick(view.hand, combo.ranks))
 
 
@@ -92,7 +66,7 @@ def is_forced(view: ClassicView, action: ClassicAction) -> bool:
             return False
 
 
-def way_out(view: ClassicView) -> Combo | None:
+def finishing_play(view: ClassicView) -> Combo | None:
     """The whole hand as one play, if that is legal now."""
     combo, to_beat = read(view.hand), view.combo_to_beat
     if combo is None or (combo.has_rocket_kickers and not view.rules.rocket_kickers):
@@ -100,8 +74,28 @@ def way_out(view: ClassicView) -> Combo | None:
     return combo if to_beat is None or combo.beats(to_beat) else None
 
 
+def worth_bidding(view: ClassicView) -> int:
+    """The highest bid that the hand justifies; 0 for none."""
+    held = _strength(view)
+    return sum(held >= needed for needed in _TO_BID)
+
+
+def worth_doubling(view: ClassicView) -> bool:
+    return _strength(view) >= (_TO_REDOUBLE if view.seat == view.landlord else _TO_DOUBLE)
+
+
+def _strength(view: ClassicView) -> float:
+    """A hand's strength before the play: high cards and bombs win the lead, and each low play uses one up."""
+    hand = tally_of(view.hand)
+    plays = fewest_plays().plan(hand).plays
+    control = sum(points * hand[rank] for rank, points in _CONTROL.items())
+    bombs = sum(play.is_bomb for play in plays)
+    burdens = sum(play.low < ACE and not play.is_bomb for play in plays)
+    return control + bombs - burdens - _PAR[view.rules.mode]
+
+
 def _swaps(view: ClassicView) -> list[Swap]:
-    """Loose low cards go first; a chain, a 2, a joker or a bomb only when nothing else is left."""
+    """Give away low singles first. Give part of a chain, a 2, a joker or a bomb only if nothing else is left."""
     parts = sorted(
         fewest_plays().plan(tally_of(view.hand)).parts,
         key=lambda part: (part.is_bomb, part.low >= TWO, part.length > 1, part.low + 4 * part.shape.width),
@@ -129,7 +123,7 @@ def _plays(view: ClassicView) -> list[Combo]:
             planner.answers(hand, to_beat, view.rules),
             key=lambda combo: (_breaks_bomb(hand, combo), combo.is_bomb, len(planner.after(hand, combo).parts)),
         )
-    last = way_out(view)
+    last = finishing_play(view)
     return list(dict.fromkeys([last, *combos])) if last else combos
 
 

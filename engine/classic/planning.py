@@ -1,4 +1,4 @@
-"""Splitting a hand into the plays that take it out most cheaply."""
+"""Splitting a hand into plays. Each play has a price, and the best plan is the one with the lowest total."""
 
 from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
@@ -27,8 +27,8 @@ from engine.classic.shapes import (
     with_kickers,
 )
 
-_ALIKE: Final = {shape.width: shape for shape in (SINGLE, PAIR, TRIO, BOMB)}
-_WINGED: Final = {
+_SHAPE_BY_COUNT: Final = {shape.width: shape for shape in (SINGLE, PAIR, TRIO, BOMB)}
+_SHAPE_WITH_KICKERS: Final = {
     (TRIO, 1): TRIO_SINGLE,
     (TRIO, 2): TRIO_PAIR,
     (TRIO_CHAIN, 1): AEROPLANE_SINGLES,
@@ -43,7 +43,7 @@ class Plan(Struct, frozen=True):
 
 
 class Planner:
-    """Finds plans under one `price` for a play without kickers. A kicker rides free."""
+    """Finds and caches plans. `price` gives the cost of a play without kickers, and kickers cost nothing."""
 
     def __init__(self, price: Callable[[Combo], float]) -> None:
         self._price = cache(price)
@@ -63,25 +63,25 @@ class Planner:
         return self.plan(less(hand, combo.ranks))
 
     def answers(self, hand: Tally, to_beat: Combo, rules: ClassicRules) -> Iterator[Combo]:
-        """One play for each body that beats `to_beat`, with the kickers that the hand misses least."""
+        """One play for each body that beats `to_beat`, with the kickers that the hand needs least."""
         for body in bodies(hand, to_beat):
             if not body.shape.kickers:
                 yield body
             elif choices := list(with_kickers(hand, body, rocket_kickers=rules.rocket_kickers)):
-                yield _least_missed(choices, self.after(hand, body))
+                yield _cheapest_kickers(choices, self.after(hand, body))
 
     def _without_chains(self, hand: Tally) -> Plan:
         parts = _sets(hand)
         plays = list(parts)
         cost = sum(map(self._price, parts))
         for trios in parts:
-            if trios.shape.width == 3 and (load := self._best_load(trios, plays)):
+            if trios.shape.width == 3 and (load := self._best_kickers(trios, plays)):
                 cost -= sum(map(self._price, load))
-                plays = [_loaded(trios, load) if play is trios else play for play in plays if play not in load]
+                plays = [_with_kickers(trios, load) if play is trios else play for play in plays if play not in load]
         return Plan(cost, tuple(plays), parts)
 
-    def _best_load(self, trios: Combo, plays: list[Combo]) -> list[Combo]:
-        """The lowest singles or pairs that `trios` can carry, if it pays to be rid of them."""
+    def _best_kickers(self, trios: Combo, plays: list[Combo]) -> list[Combo]:
+        """The lowest singles or pairs that `trios` can take as kickers, if that lowers the cost."""
         singles = [play for play in plays if play.shape is SINGLE]
         pairs = [play for play in plays if play.shape is PAIR]
         wanted = trios.length
@@ -100,13 +100,13 @@ def fewest_plays() -> Planner:
 def _plain_price(combo: Combo) -> float:
     if combo.is_bomb:
         return -2
-    # 2s and jokers are worth keeping, not carrying; among the rest, low cards are the greater burden.
+    # 2s and jokers are too good to use as kickers. Among the other cards, lower ones are harder to get rid of.
     return -0.01 if combo.low >= TWO else 1 - combo.low / 100
 
 
 @lru_cache(maxsize=4096)
 def _chains(hand: Tally) -> tuple[tuple[Combo, Tally], ...]:
-    """The chains worth trying, each with what it leaves. One that finishes no rank only scatters the hand."""
+    """The chains worth trying, each with the cards left. A chain is worth trying only if it uses up some rank."""
     return tuple(
         (chain, less(hand, chain.body))
         for shape in (SINGLE_CHAIN, PAIR_CHAIN)
@@ -130,16 +130,16 @@ def _sets(hand: Tally) -> tuple[Combo, ...]:
 
 @cache
 def _alike(count: int, rank: Rank) -> Combo:
-    return Combo(_ALIKE[count], rank)
+    return Combo(_SHAPE_BY_COUNT[count], rank)
 
 
-def _loaded(trios: Combo, load: list[Combo]) -> Combo:
+def _with_kickers(trios: Combo, load: list[Combo]) -> Combo:
     kickers = tuple(sorted((rank for part in load for rank in part.body), reverse=True))
-    return Combo(_WINGED[trios.shape, len(kickers) // trios.length], trios.low, trios.length, kickers)
+    return Combo(_SHAPE_WITH_KICKERS[trios.shape, len(kickers) // trios.length], trios.low, trios.length, kickers)
 
 
-def _least_missed(choices: list[Combo], rest: Plan) -> Combo:
-    """Loose low cards go first, then part of a set, a 2 or a joker, part of a chain, and part of a bomb."""
+def _cheapest_kickers(choices: list[Combo], rest: Plan) -> Combo:
+    """Prefer low singles as kickers, then part of a set, a 2 or a joker, part of a chain, and last part of a bomb."""
 
     @cache
     def missed(rank: Rank, count: int) -> int:
@@ -150,7 +150,7 @@ def _least_missed(choices: list[Combo], rest: Plan) -> Combo:
 
 
 def _harm(part: Combo, taken: int) -> int:
-    """What taking cards out of `part` does to it, in steps of rank."""
+    """The cost of taking cards out of `part`. One unit is worth the same as one rank."""
     if part.is_bomb:
         return 60
     if part.length > 1:

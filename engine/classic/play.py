@@ -1,4 +1,4 @@
-"""出牌: beat the last play or pass, until a hand is empty."""
+"""The play (出牌): each seat beats the last play or passes, until a hand is empty."""
 
 from msgspec.structs import replace
 
@@ -51,7 +51,7 @@ def combo_of(cards: Cards) -> Combo:
     return combo
 
 
-def lay(state: State, seat: int, cards: Cards) -> State:
+def play_cards(state: State, seat: int, cards: Cards) -> State:
     combo = combo_of(cards)
     move = Move(seat, pick(high_to_low(cards), combo.ranks), combo.shape.code)
     left = without(state.hands[seat], cards)

@@ -1,4 +1,4 @@
-"""The course of a hand: each action is judged from its seat's own view, and only then carried out."""
+"""Starting a hand and applying actions. An action is first checked against its seat's own view."""
 
 from engine.classic import bidding, dealing, play, swap
 from engine.classic.actions import Bid, ClassicAction, Double, Pass, Play, Swap
@@ -58,10 +58,10 @@ def apply(state: State, seat: int, action: ClassicAction) -> State:
         case Swap(cards):
             return swap.choose(state, seat, cards)
         case Bid(value):
-            return bidding.speak(state, seat, value)
+            return bidding.bid_or_pass(state, seat, value)
         case Double(value):
             return bidding.answer_doubling(state, seat, value)
         case Play(cards):
-            return play.lay(state, seat, cards)
+            return play.play_cards(state, seat, cards)
         case Pass():
-            return bidding.speak(state, seat, PASSED) if state.phase == "bid" else play.pass_turn(state, seat)
+            return bidding.bid_or_pass(state, seat, PASSED) if state.phase == "bid" else play.pass_turn(state, seat)

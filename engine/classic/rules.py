@@ -1,4 +1,4 @@
-"""The options of classic, and the presets that the rule sheet describes."""
+"""Classic's rules and table options, and their presets."""
 
 from typing import Final, Literal
 

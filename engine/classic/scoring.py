@@ -1,17 +1,15 @@
-"""Who pays whom, item by item, and the commentary of a replay."""
+"""The scores of a finished hand with their breakdown, and the commentary of a replay."""
 
 from collections import Counter
 from collections.abc import Iterator
 
 from engine.classic import bidding, play
-from engine.classic.bidding import PAYMENT
+from engine.classic.bidding import SHOWDOWN_PAYMENT
 from engine.classic.ranks import high_to_low
 from engine.classic.rules import SEATS
 from engine.classic.shapes import BOMB, ROCKET, Shape
 from engine.classic.state import State
 from engine.game import Outcome, Remark, Reveal
-
-# WAS: Who pays whom, item by item.
 
 
 def outcome(state: State) -> Outcome | None:
@@ -21,7 +19,7 @@ def outcome(state: State) -> Outcome | None:
 
 
 def multiplier(state: State) -> int:
-    """What bombs, rockets and a spring have made of the score so far, within the cap."""
+    """The multiplier so far from bombs, rockets and a spring, limited by the cap."""
     uncapped = _uncapped(state)
     return min(uncapped, state.rules.cap or uncapped)
 
@@ -87,10 +85,10 @@ def _statistics(state: State, seat: int, *, won: bool) -> dict[str, int]:
 def _all_passed(state: State) -> Outcome:
     if state.rules.all_pass == "redeal":
         return _without_landlord(state, Remark("redeal"), (), (0,) * SEATS)
-    loser, reason = bidding.find_loser(state.hands)
+    loser, reason = bidding.showdown_loser(state.hands)
     if loser is None:
         return _without_landlord(state, Remark("redeal"), (reason,), (0,) * SEATS)
-    payment = PAYMENT * state.rules.stake
+    payment = SHOWDOWN_PAYMENT * state.rules.stake
     items = (
         reason,
         Remark("stake", {"value": state.rules.stake}),
@@ -109,9 +107,6 @@ def _without_landlord(state: State, headline: Remark, items: tuple[Remark, ...],
         statistics=tuple(_statistics(state, seat, won=False) for seat in range(SEATS)),
         counts=any(scores),
     )
-
-
-# WAS: A hand as told by someone who sees all the cards.
 
 
 def remarks(before: State, after: State) -> tuple[Remark, ...]:

@@ -1,4 +1,4 @@
-"""The view as a screen needs it: the end of the history, and aids that keep the rules out of a client."""
+"""The view that a client is sent: a shorter history, plus extra fields so that the client needs no rules."""
 
 from typing import Final
 
@@ -13,12 +13,12 @@ from engine.classic.shapes import bodies, legal_plays
 from engine.classic.state import Move
 from engine.classic.view import ClassicView
 
-# A joker's rank is also its card's name, and nothing in a counter should read as a card.
+# A joker's rank is also its card's name. We spell the jokers out, so that no key looks like a leaked card.
 _COUNTER_KEYS: Final = (*NAMES[:-2], "small_joker", "big_joker")
 
 
 def for_screen(view: ClassicView, options: ClassicOptions) -> ClassicView:
-    playable, groups = _aids(view)
+    playable, groups = _playable_and_groups(view)
     return replace(
         view,
         moves=(),
@@ -34,7 +34,7 @@ def _last_moves(view: ClassicView) -> tuple[Move | None, ...]:
     return tuple(None if seat in view.turn else latest.get(seat) for seat in range(SEATS))
 
 
-def _aids(view: ClassicView) -> tuple[Cards, tuple[Cards, ...]]:
+def _playable_and_groups(view: ClassicView) -> tuple[Cards, tuple[Cards, ...]]:
     if not view.is_my_turn or view.phase not in ("swap", "play"):
         return (), ()
     if view.phase == "swap":

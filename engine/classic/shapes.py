@@ -10,11 +10,12 @@ from msgspec import Struct
 from engine.cards import Cards
 from engine.classic.ranks import ACE, BIG, SMALL, Rank, Ranks, Tally, ranks_of
 
-# WAS: Judging: which shape some cards make, and whether one play beats another.
-
 
 class Shape(Struct, frozen=True, cache_hash=True):
-    """A body of neighbouring ranks, `width` cards of each, where each rank carries `kickers` singles or pairs."""
+    """A kind of play. Its *body* is consecutive ranks, with `width` cards of each.
+
+    For each rank of the body, it also takes `kickers` singles or pairs (带牌).
+    """
 
     code: str
     width: int
@@ -50,7 +51,7 @@ SHAPES: Final = (
 
 
 class Combo(Struct, frozen=True, cache_hash=True):
-    """A play by rank alone."""
+    """A play, described only by ranks."""
 
     shape: Shape
     low: Rank  # the lowest rank of the body
@@ -113,7 +114,7 @@ def body_lows(shape: Shape, length: int) -> range:
 
 
 def kickers_fit(combo: Combo) -> bool:
-    """The limits on kickers that leave any set of cards one reading at most."""
+    """Whether the kickers are allowed. These limits ensure that a set of cards never makes two different plays."""
     counts = {rank: combo.kickers.count(rank) for rank in combo.kickers}
     if combo.shape.kicker_width == 2:
         return all(count == 2 for count in counts.values())
@@ -126,9 +127,6 @@ def _body(width: int, low: Rank, length: int) -> Ranks:
     return tuple(rank for rank in reversed(range(low, low + length)) for _ in range(width))
 
 
-# WAS: Listing the plays that a hand can make, by rank.
-
-
 def legal_plays(hand: Tally, to_beat: Combo | None, *, rocket_kickers: bool) -> Iterator[Combo]:
     """Every lead, or every answer to `to_beat`, once each."""
     for body in bodies(hand, to_beat):
@@ -136,7 +134,7 @@ def legal_plays(hand: Tally, to_beat: Combo | None, *, rocket_kickers: bool) -> 
 
 
 def bodies(hand: Tally, to_beat: Combo | None) -> Iterator[Combo]:
-    """The bodies that would lead, or beat `to_beat`, still without the kickers that their shape may need."""
+    """The bodies that would lead, or beat `to_beat`, without their kickers."""
     if to_beat is None:
         for shape in SHAPES:
             yield from bodies_of(hand, shape)

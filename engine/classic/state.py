@@ -30,7 +30,7 @@ class State(Struct, frozen=True, kw_only=True):
     turn: tuple[int, ...]
     hands: tuple[Cards, ...]  # each high to low
     swaps: tuple[Cards, ...] = ((),) * SEATS  # what each seat chose to give away
-    bids: tuple[int | None, ...] = (None,) * SEATS  # None for a seat that has not spoken
+    bids: tuple[int | None, ...] = (None,) * SEATS  # None for a seat that has not bid or passed
     doubles: tuple[bool | None, ...] = (None,) * SEATS  # None for a seat that has not answered
     landlord: int | None = None
     moves: tuple[Move, ...] = ()

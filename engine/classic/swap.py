@@ -1,4 +1,4 @@
-"""换三张: all choose three cards in secret, and then the cards move at once."""
+"""The swap (换三张): each seat secretly chooses three cards, and then all are passed on at the same time."""
 
 from typing import Final
 

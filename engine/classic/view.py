@@ -25,7 +25,7 @@ class ClassicView(View, frozen=True, kw_only=True):
     swap: SwapView | None  # None unless the mode is swap
 
     first: int
-    bids: tuple[int | None, ...]  # by seat: None before it speaks, 0 for a pass
+    bids: tuple[int | None, ...]  # by seat: None before its turn, 0 for a pass
     bid: int  # the highest so far; 0 before there is one
     open_bids: tuple[int, ...]  # what this seat may bid now
     can_pass: bool  # whether this seat may pass now, in the bidding or the play
@@ -35,11 +35,11 @@ class ClassicView(View, frozen=True, kw_only=True):
     multiplier: int  # from bombs and a spring, within the cap
 
     kitty: Cards | None  # None until it is shown
-    moves: tuple[Move, ...]  # every play and pass; empty on a screen
+    moves: tuple[Move, ...]  # every play and pass; `for_screen` empties it
     to_beat: Move | None
 
-    # Only a screen gets the rest.
-    last_moves: tuple[Move | None, ...] = ()  # by seat: what lies in front of it
+    # Only `for_screen` fills in the rest.
+    last_moves: tuple[Move | None, ...] = ()  # by seat: its latest move in this round
     playable: Cards = ()  # the cards that are part of some legal play
     groups: tuple[Cards, ...] = ()  # the bodies of the legal plays, without kickers or singles
     counter: dict[str, int] | None = None  # high to low

@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 Array = NDArray[np.float32]
 
 _MOMENTUM: Final = 0.9
-_MEMORY: Final = 0.99
-_DECAY: Final = 0.01
-_STEPS_PER_SURVEY: Final = 4
+_SQUARE_DECAY: Final = 0.99
+_WEIGHT_DECAY: Final = 0.01
+_STEPS_PER_COVARIANCE: Final = 4
 _STEPS_PER_ROTATION: Final = 100
 
 
@@ -32,7 +32,7 @@ class Learner:
         self._optimisers = [_Soap(layer) for layer in layers]
 
     def learn(self, activations: list[Array], errors: Array, rate: float) -> Array:
-        """Takes a step against `errors`, the loss's gradient at the outputs. Returns that at the first layer's sums."""
+        """Take one step. `errors` is the loss's gradient at the outputs. Return its gradient at the first layer."""
         for depth in reversed(range(len(self.layers))):
             inputs = activations[depth]
             gradient = np.vstack([inputs.T @ errors, np.ones(len(errors), np.float32) @ errors])
@@ -44,34 +44,37 @@ class Learner:
 
 
 class _Soap:
-    """Adam along the principal axes of a matrix's gradients (SOAP: Vyas and others, 2024), which suits
-    inputs as correlated as cards are."""
+    """The SOAP optimiser (Vyas and others, 2024): Adam along the principal axes of a matrix's gradients.
+
+    It suits strongly correlated inputs, such as cards.
+    """
 
     def __init__(self, layer: Array) -> None:
         self._layer = layer
         self._steps = 0
         self._mean, self._square = np.zeros_like(layer), np.zeros_like(layer)
-        self._spreads = [np.zeros((side, side), np.float32) for side in layer.shape]
+        self._covariances = [np.zeros((side, side), np.float32) for side in layer.shape]
         self._left, self._right = (np.eye(side, dtype=np.float32) for side in layer.shape)
 
     def step(self, gradient: Array, rate: float) -> None:
-        if self._steps % _STEPS_PER_SURVEY == 0:
-            for spread, matrix in zip(self._spreads, (gradient, gradient.T), strict=True):
-                spread += 0.04 * (matrix @ matrix.T - spread)
+        if self._steps % _STEPS_PER_COVARIANCE == 0:
+            for covariance, matrix in zip(self._covariances, (gradient, gradient.T), strict=True):
+                covariance += 0.04 * (matrix @ matrix.T - covariance)
         if self._steps % _STEPS_PER_ROTATION == 0 or self._steps in (8, 20, 48):
             self._rotate()
         self._steps += 1
         turned = self._left.T @ gradient @ self._right
         self._mean += (1 - _MOMENTUM) * (turned - self._mean)
         # The constant keeps the squares of a dead unit from becoming denormal, which is slow.
-        self._square += (1 - _MEMORY) * (turned * turned + 1e-16 - self._square)
-        rate *= (1 - _MEMORY**self._steps) ** 0.5
-        self._layer *= 1 - rate * _DECAY
+        self._square += (1 - _SQUARE_DECAY) * (turned * turned + 1e-16 - self._square)
+        rate *= (1 - _SQUARE_DECAY**self._steps) ** 0.5
+        self._layer *= 1 - rate * _WEIGHT_DECAY
         self._layer -= self._left @ (rate * self._mean / np.sqrt(self._square)) @ self._right.T
 
     def _rotate(self) -> None:
         left, right = (
-            np.linalg.eigh(spread + 1e-12 * np.eye(len(spread)))[1].astype(np.float32) for spread in self._spreads
+            np.linalg.eigh(covariance + 1e-12 * np.eye(len(covariance)))[1].astype(np.float32)
+            for covariance in self._covariances
         )
         into_left, into_right = left.T @ self._left, self._right.T @ right
         self._mean = into_left @ self._mean @ into_right

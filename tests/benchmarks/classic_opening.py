@@ -14,7 +14,7 @@ import numpy as np
 
 from engine.classic import CLASSIC
 from engine.classic.bidding import doubling_factors
-from engine.classic.bots.expert.playing import GREED, at_a_glance
+from engine.classic.bots.expert.playing import GREED, greedy_moves
 from engine.classic.bots.fast.lockstep import play_out, results
 from engine.classic.bots.fast.packed import pack
 from engine.classic.bots.fast.table import new_table
@@ -52,7 +52,7 @@ def scores(state):
     hands = [pack(ranks_of(state.hands[seat_after(state.landlord, step)])) for step in range(SEATS)]
     options = {"speed": state.rules.mode == "speed", "rocket_kickers": state.rules.rocket_kickers}
     tables = new_table(hands, pack(ranks_of(state.deal.kitty)), bid=state.bid, **options)[None]
-    play_out(tables, partial(at_a_glance, greed=GREED), forced_too=False)
+    play_out(tables, partial(greedy_moves, greed=GREED), forced_too=False)
     shares = -np.array(doubling_factors(state))
     shares[state.landlord] -= shares.sum()
     return (state.bid * results(tables)[0] * shares).tolist()

@@ -22,7 +22,7 @@ def appraise(view: ChuxiongView, action: ChuxiongAction, rng: Random) -> Apprais
 
 
 def warm_up() -> None:
-    """Thinks through the start of a hand, which uses everything that is compiled."""
+    """Play the start of a hand, which calls every compiled function."""
     rules = ChuxiongRules()
     state = dealing.start(rules, dealing.deal(rules, b"warm-up", 0))
     while not state.trick:

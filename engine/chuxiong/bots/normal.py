@@ -8,30 +8,30 @@ from engine.chuxiong.bots import bidding, playing, springs
 from engine.chuxiong.bots.odds import Odds
 from engine.chuxiong.view import ChuxiongView
 
-NERVE: Final = 5
-"""How many points bolder or shyer a bid may be, so that the bidding does not spell out the hand."""
+BID_NOISE: Final = 5
+"""Up to this many points are added to or taken from its estimate at random, so that bids don't reveal the hand."""
 
 
 def choose(view: ChuxiongView, rng: Random) -> ChuxiongAction:
     if view.phase == "bid":
-        return bidding.calls(view, nerve=rng.uniform(-NERVE, NERVE))[0]
+        return bidding.calls(view, noise=rng.uniform(-BID_NOISE, BID_NOISE))[0]
     return ranked(view)[0]
 
 
 def ranked(view: ChuxiongView) -> list[ChuxiongAction]:
-    """The actions worth a thought for the seat to act, best first."""
+    """The reasonable actions of the seat to act, best first."""
     match view.phase:
         case "bid":
-            return bidding.calls(view, nerve=0)
+            return bidding.calls(view, noise=0)
         case "trump":
             return [NameTrump(trump) for trump in bidding.trumps(view)]
         case "kitty":
-            blind = springs.dares_blind(view)
+            blind = springs.should_play_blind(view)
             return [TakeKitty(not blind), TakeKitty(blind)]
         case "bury":
             return [Bury(cards) for cards in bidding.burials(view)]
         case "spring":
-            dares = springs.dares_play_on(view)
+            dares = springs.should_play_on(view)
             return [PlayOn(dares), PlayOn(not dares)]
     odds = Odds(view, view.order)
     plays = playing.answers(view, view.trick, odds) if view.trick else playing.leads(view, odds)

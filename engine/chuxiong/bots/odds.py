@@ -15,25 +15,29 @@ from engine.chuxiong.view import ChuxiongView
 _KINDS = tuple(dict.fromkeys(PACK))
 
 _COVERS_ANOTHER_PART: Final = 0.7
+"""If a seat's trumps can ruff the biggest part of a throw, the chance that they can ruff one more part."""
 
+# What a card is worth while it stays in the hand, in points. The index is its step, from the ten up.
 _SIDE_WORTH: Final = (0.0, 0.5, 1.0, 2.0, 6.0)
 _TRUMP_WORTH: Final = (9.0, 9.5, 10.0, 10.5, 11.0, 13.0, 15.0, 18.0, 22.0)
 PAIR_WORTH: Final = 4.0
 A_SPRING: Final = 500.0
+"""The extra value of a trick when a declared spring depends on it."""
 _POINTS_TAKEN_LATER: Final = 0.5
-
-
-# WAS: What the tricks so far prove about the cards that each seat still holds.
+"""The share of the points still in any hand that the landlord will capture later."""
 
 
 class Evidence:
-    """All by seat. What a seat's tractors prove, and that somebody broke a failed throw, is left out."""
+    """What the tricks so far prove about each seat's cards. Every attribute is a list by seat.
+
+    It does not use what a seat's tractors prove, nor the fact that somebody could beat a failed throw.
+    """
 
     def __init__(self, view: ChuxiongView) -> None:
         self._order = view.order
         self.played: list[Cards] = [() for _ in view.counts]
         self.shown: list[Counter[Card]] = [Counter() for _ in view.counts]  # in a failed throw, and still held
-        self.most: list[dict[Card, int]] = [{} for _ in view.counts]  # copies, where both are ruled out
+        self.most: list[dict[Card, int]] = [{} for _ in view.counts]  # the most copies that it can hold, if under two
         for trick in (*view.tricks, view.trick) if view.trick else view.tricks:
             if trick.failed_throw:
                 self.shown[trick.leader] |= Counter(trick.failed_throw.attempt)
@@ -45,7 +49,7 @@ class Evidence:
                 self._lay_down(played)
 
     def _note_throw(self, lead: Lead, leader: int) -> None:
-        """It stood, so nobody else holds a single or a pair above one of its own."""
+        """The throw succeeded, so nobody else holds a higher single or pair than any in it."""
         for part in lead.parts:
             if len(part) <= PAIR:
                 higher = [card for card in self._suit(lead.suit) if self._order.step[card] > height(part, self._order)]
@@ -77,14 +81,8 @@ class Evidence:
         return self._order.of_suit(_KINDS, suit)
 
 
-# WAS: Where the unseen cards may be, and how likely they are to beat a play.
-
-
-"""How often trumps that can answer the biggest part of a throw can answer one more."""
-
-
 class Odds:
-    """Treats each unseen card as falling by itself into a hand that has not shown out of its suit, or the kitty."""
+    """Assumes that each unseen card is, independently, in the kitty or in any hand that may still have its suit."""
 
     def __init__(self, view: ChuxiongView, order: Order) -> None:
         self.order = order
@@ -122,7 +120,7 @@ class Odds:
         if lead.kind == "dragon":
             return 0.0
         size = len(lead.parts[0])
-        # A throw on the table has stood, so nobody is higher in its suit.
+        # A throw on the table has succeeded, so nobody has higher cards in its suit.
         in_suit = 0.0 if best.ruffs or lead.kind == "throw" else self.has_higher(seat, lead.suit, size, best.height)
         if lead.suit == TRUMPS:
             return in_suit
@@ -140,14 +138,6 @@ class Odds:
         return 1 - (1 - self.share(seat, suit) ** size) ** higher
 
 
-# WAS: What cards are worth while they stay in the hand, measured in points.
-
-
-"""Both by step, from the ten up."""
-"""What a trick is worth besides its points when a declared spring hangs on it."""
-"""The part of the points kept in any hand that the landlord goes on to capture."""
-
-
 def card_worth(card: Card, order: Order) -> float:
     return (_TRUMP_WORTH if order.suit[card] == TRUMPS else _SIDE_WORTH)[order.step[card]]
 
@@ -159,5 +149,5 @@ def worth(cards: Cards, hand: Cards, order: Order) -> float:
 
 
 def landlords_gain(cards: Cards, takes: float) -> float:
-    """What the landlord gains by these cards' points falling now, into a trick that they take with chance `takes`."""
+    """The landlord's gain if these cards' points go into this trick, which the landlord wins with chance `takes`."""
     return points_in(cards) * (takes - _POINTS_TAKEN_LATER)

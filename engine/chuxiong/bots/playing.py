@@ -1,4 +1,4 @@
-"""Choosing a lead, or an answer to one: a few legal plays are built, and the likely points of each are weighed."""
+"""Choosing a lead or an answer. The bot builds a few legal plays, and estimates the points that each one gains."""
 
 from collections.abc import Callable, Iterator
 from itertools import chain
@@ -22,27 +22,22 @@ from engine.chuxiong.units import (
 )
 from engine.chuxiong.view import ChuxiongView
 
-_POINTS_DRAWN: Final = 4.0
-_WORTH_OF_A_WINNER: Final = 0.2
-_DRAWING_TRUMPS: Final = 8.0
-_PARTNER_HELPS: Final = 0.7
+# For choosing a lead.
+_POINTS_DRAWN: Final = 4.0  # from each other hand, for each card led
+_WORTH_OF_A_WINNER: Final = 0.2  # the share of its worth that a card wastes by winning now instead of later
+_DRAWING_TRUMPS: Final = 8.0  # the landlord's gain for each trump led while the farmers may hold some
+_PARTNER_HELPS: Final = 0.7  # the chance that a farmer who can win a partner's lead from the landlord does so
 
-_POINTS_TO_COME: Final = 2.5
-_THE_LEAD: Final = 15.0
-_PARTNER_RESCUES: Final = 0.9
+# For choosing an answer.
+_POINTS_TO_COME: Final = 2.5  # in each card that is still to be played to the trick
+_THE_LEAD: Final = 15.0  # the value of leading the next trick
+_PARTNER_RESCUES: Final = 0.9  # the chance that a farmer who can win a trick from the landlord does so
 
-
-# WAS: Choosing a lead.
-
-
-"""By each card led, from each other hand."""
-"""The part of its worth that a card wastes by winning now, when it could have won later."""
-"""To the landlord, for each trump led while the farmers may hold some."""
-"""How often a farmer who could take a partner's lead from the landlord does."""
+_Cost = Callable[[Cards], float]
 
 
 def leads(view: ChuxiongView, odds: Odds) -> list[Cards]:
-    """Best first. The only throws among them are those that no unseen card could break."""
+    """Leads, best first. A throw is included only if no unseen card can make it fail."""
     return sorted(dict.fromkeys(_lead_candidates(view.hand, odds)), key=lambda cards: -_lead_value(cards, view, odds))
 
 
@@ -73,15 +68,6 @@ def _lead_value(cards: Cards, view: ChuxiongView, odds: Odds) -> float:
         takes = (1 - holds) * (1 - _PARTNER_HELPS * (1 - odds.holds(lead, best, partners)))
         gain = (1 - 2 * takes) * drawn - landlords_gain(cards, takes)
     return gain - worth(cards, view.hand, odds.order) * (1 - holds * (1 - _WORTH_OF_A_WINNER))
-
-
-# WAS: Choosing an answer to a lead: a few legal ones are built, and the likely points of each are weighed.
-
-
-"""In each card that is still to be played to the trick."""
-"""How often a farmer who could take a trick from the landlord does."""
-
-_Cost = Callable[[Cards], float]
 
 
 def answers(view: ChuxiongView, trick: Trick, odds: Odds) -> list[Cards]:
@@ -118,7 +104,7 @@ def _cheapest_answer(hand: Cards, duty: Duty, lead: Lead, order: Order, cost: _C
 
 
 def _contenders(cards: Cards, lead: Lead, order: Order, cost: _Cost) -> Iterator[Cards]:
-    """For each unit that could meet the lead's biggest part, the cheapest cover of the lead around it."""
+    """For each unit that matches the lead's biggest part, the cheapest play with it that matches the whole lead."""
     if len(cards) < lead.size or len(pairs_in(cards)) < lead.pairs:
         return
     for unit in units_in(cards, len(lead.parts[0]), order):
@@ -127,7 +113,7 @@ def _contenders(cards: Cards, lead: Lead, order: Order, cost: _Cost) -> Iterator
 
 
 def _filled(chosen: Cards, cards: Cards, pairs: int, size: int, cost: _Cost) -> Cards:
-    """`chosen` from `cards`, made up with the cheapest of the rest to that many pairs, and then to `size`."""
+    """Add the cheapest other `cards` to `chosen`, until it has `pairs` pairs and then `size` cards."""
     spare = sorted(pairs_in(without(cards, chosen)), key=cost)
     chosen += tuple(chain(*spare[: max(0, pairs - len(chosen) // PAIR)]))
     singles = sorted(without(cards, chosen), key=lambda card: cost((card,)))

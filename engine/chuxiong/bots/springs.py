@@ -1,4 +1,4 @@
-"""Whether a hand can take every trick."""
+"""Whether to play for a spring (春天), from the chance that a hand wins every trick."""
 
 from math import comb, prod
 from typing import Final
@@ -11,25 +11,25 @@ from engine.chuxiong.view import ChuxiongView
 _SURE: Final = 0.9
 
 
-def dares_spring(view: ChuxiongView, trump: Trump) -> bool:
+def should_bid_spring(view: ChuxiongView, trump: Trump) -> bool:
     payouts = view.rules.payouts
-    return _is_worth_it(_sweep_chance(view, trump), risked=payouts.bid_spring, instead_of=payouts.spring)
+    return _is_worth_it(_all_tricks_chance(view, trump), risked=payouts.bid_spring, instead_of=payouts.spring)
 
 
-def dares_blind(view: ChuxiongView) -> bool:
-    return _sweep_chance(view, view.trump) > _SURE
+def should_play_blind(view: ChuxiongView) -> bool:
+    return _all_tricks_chance(view, view.trump) > _SURE
 
 
-def dares_play_on(view: ChuxiongView) -> bool:
+def should_play_on(view: ChuxiongView) -> bool:
     payouts = view.rules.payouts
-    return _is_worth_it(_sweep_chance(view, view.trump), risked=payouts.spring, instead_of=payouts.made)
+    return _is_worth_it(_all_tricks_chance(view, view.trump), risked=payouts.spring, instead_of=payouts.made)
 
 
 def _is_worth_it(chance: float, *, risked: int, instead_of: int) -> bool:
     return (2 * chance - 1) * risked > instead_of
 
 
-def _sweep_chance(view: ChuxiongView, trump: Trump | None) -> float:
+def _all_tricks_chance(view: ChuxiongView, trump: Trump | None) -> float:
     """The chance of winning every trick by leading the hand from the top, trumps first."""
     order = order_for(trump)
     odds = Odds(view, order)
@@ -42,7 +42,7 @@ def _sweep_chance(view: ChuxiongView, trump: Trump | None) -> float:
 
 
 def _suit_runs(cards: Cards, suit: str, odds: Odds) -> float:
-    """A part falls to a seat that holds a higher one and has enough of the suit to keep it until then."""
+    """The chance that no part is beaten. To beat one, a seat needs a higher part, and enough cards to keep it."""
     chance, drawn = 1.0, 0
     for part in sorted(split(cards, odds.order), key=lambda part: -height(part, odds.order)):
         for seat in odds.others:

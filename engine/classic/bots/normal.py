@@ -6,19 +6,20 @@ from typing import Final
 
 from engine.classic.actions import ClassicAction, Pass, Play
 from engine.classic.bots.position import REAL_DANGER, WORTH_A_TRY, Position
-from engine.classic.hints import hints, way_out
+from engine.classic.hints import finishing_play, hints
 from engine.classic.play import combo_of
 from engine.classic.ranks import JACK, TWO, pick
 from engine.classic.shapes import PAIR, SINGLE, Combo
 from engine.classic.view import ClassicView
 
-# In steps of rank.
+# These weights were tuned on games between bots.
+# For choosing a lead. One unit is worth the same as one rank.
 _WINNING_IT_BACK: Final = 4
 _KEEPING_A_WINNER: Final = 5
 _LOSING_AT_ONCE: Final = 20
 _PER_CARD: Final = 0.2
 
-# In leads, like a plan's cost.
+# For choosing an answer. The unit is one lead, as in a plan's cost.
 _STOPPING_A_FARMER: Final = 0.9
 _STOPPING_THE_LANDLORD: Final = 1.6
 _STOPPING_THE_LAST_CARD: Final = 5  # divided by the cards that the opponent has left
@@ -30,15 +31,21 @@ _OVERTAKING_A_WINNER: Final = 1.3
 _NEARLY_OUT: Final = 2
 
 
-# WAS: Choosing a lead.
+def choose(view: ClassicView, random: Random) -> ClassicAction:
+    """It uses no random numbers. Before the play, it follows the first hint."""
+    if view.phase != "play":
+        return hints(view)[0]
+    position, to_beat = Position(view), view.to_beat
+    combo = lead(position) if to_beat is None else follow(position, combo_of(to_beat.cards), to_beat.seat)
+    return Pass() if combo is None else Play(pick(view.hand, combo.ranks))
 
 
 def lead(position: Position) -> Combo:
-    return way_out(position.view) or _running_out(position) or _feeding_partner(position) or _shedding(position)
+    return finishing_play(position.view) or _running_out(position) or _feeding_partner(position) or _shedding(position)
 
 
 def _running_out(position: Position) -> Combo | None:
-    """With at most one play that is likely to be beaten, cash the others first."""
+    """If at most one play is likely to be beaten, play the others first."""
     if position.runs_out(position.plan) < WORTH_A_TRY:
         return None
     _, *winners = sorted(position.plan.plays, key=position.stands)
@@ -46,7 +53,7 @@ def _running_out(position: Position) -> Combo | None:
 
 
 def _feeding_partner(position: Position) -> Combo | None:
-    """The lowest single for a partner on one card, or a low pair for one on two, unless the landlord goes out first."""
+    """Lead a low single or pair if the partner has one or two cards left, unless the landlord may go out on it."""
     if position.partner is None:
         return None
     parts = position.plan.parts
@@ -61,7 +68,7 @@ def _feeding_partner(position: Position) -> Combo | None:
 
 
 def _shedding(position: Position) -> Combo:
-    """A low play of the plan, best of a shape in which the seat can win the lead back."""
+    """Lead a low play from the plan, preferably of a shape in which this seat can win the lead back."""
     plays = [play for play in position.plan.plays if not play.is_bomb] or list(position.plan.plays)
     if all(play.shape is SINGLE for play in plays) and any(map(position.loses_at_once, plays)):
         return max(plays, key=lambda play: play.low)
@@ -81,18 +88,15 @@ def _appeal(position: Position, combo: Combo) -> float:
     )
 
 
-# WAS: Choosing an answer to a play, or a pass.
-
-
 def follow(position: Position, to_beat: Combo, owner: int) -> Combo | None:
-    """None is a pass."""
+    """The answer to `owner`'s play, or None to pass."""
     on_partner = owner == position.partner
     answers = [
         answer
         for answer in position.planner.answers(position.hand, to_beat, position.view.rules)
         if not (on_partner and answer.is_bomb)
     ]
-    if (last := way_out(position.view)) in answers:
+    if (last := finishing_play(position.view)) in answers:
         return last
     if winner := _best(answers, lambda answer: _wins_with(position, answer) - WORTH_A_TRY):
         return winner
@@ -106,9 +110,9 @@ def _wins_with(position: Position, answer: Combo) -> float:
 
 
 def _over_partner(position: Position, to_beat: Combo, partner: int, answers: list[Combo]) -> Combo | None:
-    """Only to keep the landlord from going out, or to shed a play that the hand is better without."""
+    """Beat the partner's play only to stop the landlord going out, or to get rid of a bad play."""
     reluctance = _OVERTAKING
-    if position.partner_is_next:  # the landlord has passed, so the lead is the partner's to keep
+    if position.partner_is_next:  # the landlord has passed, so the partner keeps the lead if we pass
         if position.view.counts[partner] <= _NEARLY_OUT:
             return None
     elif (danger := position.loses_at_once(to_beat)) > REAL_DANGER:
@@ -138,12 +142,3 @@ def _best(answers: list[Combo], gain: Callable[[Combo], float]) -> Combo | None:
     """The answer that gains most, if any gains at all."""
     best = max(answers, key=gain, default=None)
     return best if best and gain(best) > 0 else None
-
-
-def choose(view: ClassicView, random: Random) -> ClassicAction:
-    """It leaves nothing to chance. Before the play it does what the first hint says."""
-    if view.phase != "play":
-        return hints(view)[0]
-    position, to_beat = Position(view), view.to_beat
-    combo = lead(position) if to_beat is None else follow(position, combo_of(to_beat.cards), to_beat.seat)
-    return Pass() if combo is None else Play(pick(view.hand, combo.ranks))

@@ -1,4 +1,4 @@
-"""A seat's reading of the table: what the others are likely to hold, and what each of its plays is worth."""
+"""The normal bot's estimates: what the other seats probably hold, and what each of its own plays is worth."""
 
 from functools import cache
 from math import comb, exp, prod
@@ -12,17 +12,15 @@ from engine.classic.rules import SEATS, seat_after
 from engine.classic.shapes import BOMB, PAIR, ROCKET, SINGLE, TRIO, Combo, body_lows, read
 from engine.classic.view import ClassicView
 
-_AFTER_A_PASS: Final = 0.5  # a seat that let a play go is less likely to hold an answer to it
-_KEPT_FOR_LAST: Final = 3  # a player's last cards make one play more often than chance would have it
+# These weights were tuned on games between bots.
+_AFTER_A_PASS: Final = 0.5  # a seat that passed on a play is less likely to hold an answer to it
+_KEPT_FOR_LAST: Final = 3  # a player's last cards make one play more often than random cards would
 
-WORTH_A_TRY: Final = 0.5
-REAL_DANGER: Final = 0.2
+WORTH_A_TRY: Final = 0.5  # with this chance of winning at once, a seat drops all other plans
+REAL_DANGER: Final = 0.2  # it does the same with this chance of losing at once
 _BOMB_WORTH: Final = {BOMB: 1.9, ROCKET: 2.3}
 _WORTH_PER_RANK: Final = 0.015
-_LANDLORD_WEIGHT: Final = 2.3  # a farmer has one opponent to reckon with, but the stronger one
-
-
-# WAS: What the other seats are likely to hold, from the cards that a seat has seen and the plays that they let go.
+_LANDLORD_WEIGHT: Final = 2.3  # a farmer has only one opponent, but a stronger one
 
 
 class Holding:
@@ -87,21 +85,13 @@ def _declined(view: ClassicView, seat: int) -> list[Combo]:
 
 @cache
 def _chance_of(wanted: int, copies: int, drawn: int, total: int) -> float:
-    """That `drawn` cards out of `total` include at least `wanted` of some `copies`."""
+    """The chance that `drawn` cards out of `total` include at least `wanted` of some `copies`."""
     hits = range(max(wanted, 0), min(copies, drawn) + 1)
     return sum(comb(copies, hit) * comb(total - copies, drawn - hit) for hit in hits) / comb(total, drawn)
 
 
-# WAS: A seat's reading of the table: who is on its side, and what each of its plays is worth.
-# WAS: The weights here and in `leading` and `following` were tuned on games between bots.
-
-
-"""The chance of winning at once for which a seat drops all other plans."""
-"""The chance of losing at once for which it does."""
-
-
 class _Control(NamedTuple):
-    """The `worth` of a play that nobody can answer, which fades by 1/e with each `fade` answers to be expected."""
+    """A play that nobody can beat is worth `worth`. That is divided by e for every `fade` expected answers."""
 
     worth: float
     fade: float
@@ -112,7 +102,7 @@ _CHAIN_CONTROL: Final = _Control(0.9, 0.65)
 
 
 class Position:
-    """Costs are counted in leads: a low single needs one to be played, and a bomb wins about two."""
+    """One seat's situation. Costs are counted in leads: a low single uses up one lead, and a bomb wins about two."""
 
     def __init__(self, view: ClassicView) -> None:
         assert view.seat is not None
@@ -150,7 +140,7 @@ class Position:
         return prod(sorted(map(self.stands, plan.plays))[1:])
 
     def wins_from_lead(self, plan: Plan) -> float:
-        """The chance of ending the hand once in the lead, by running out or through a partner on one card."""
+        """The chance of winning once this seat leads: it goes out itself, or leads to a partner with one card."""
         lowest = min(part.low for part in plan.parts)
         return max(self.runs_out(plan), self.wins_at_once(Combo(SINGLE, lowest)))
 

@@ -1,3 +1,5 @@
+"""Trains Chuxiong's expert, or fits the weights of its bidding."""
+
 import sys
 from argparse import ArgumentParser
 from pathlib import Path

@@ -16,7 +16,7 @@ _OUT_OF_REACH: Final = 10 * ALL_POINTS
 
 
 def fitted(rules: ChuxiongRules, hands: int, seed: int) -> tuple[bidding.Weights, float]:
-    """The weights, and by how many points they miss one hand. Trump is named by the weights in use."""
+    """The weights, and their typical error in points. Trump is named by the weights in use."""
     rng = Random(seed)
     rows, points = [], []
     for number in trange(hands, desc=f"{rules.players} players", unit="hand"):

@@ -14,7 +14,7 @@ from engine.chuxiong.bots.fast.policy import (
     FARMERS_NETWORKS,
     HIDDEN,
     NETWORKS,
-    Thought,
+    RatedMoves,
     best_trump,
     networks_from,
     opening_move,
@@ -28,27 +28,19 @@ from engine.training.descent import Learner, new_layers
 
 FEATURES: Final = POSITION_FEATURES + MOVE_FEATURES
 _DEALS: Final = 64
-_REPEATS: Final = 8
+_REPEATS: Final = 8  # plays of each deal; a hand's reward is compared with the others of its deal
 HANDS: Final = _DEALS * _REPEATS
 
 _MOST_ROWS: Final = HANDS * 200
-_A_POINT: Final = 0.004
+_A_POINT: Final = 0.004  # the reward for a point, in stakes, so that getting nearer to the next row counts
 _OVERBIDS: Final = (0, 0, 0, 0, 1, 1, 2)
-_SPRING_STRENGTH: Final = 50
-# A spring pays less than at a table, or its few hands would drown the rest.
+_SPRING_STRENGTH: Final = 50  # with this many points above the lowest bid, one hand in three bids spring
+# A spring pays less than at a table, or those few hands would dominate the gradient.
 _OPENINGS: Final = [opening(ChuxiongRules(players=players, payouts=Payouts(bid_spring=3)), 0) for players in (3, 4, 5)]
 _PACK: Final = np.array([packed([card]) for card in PACK])
 
 _RATE: Final = 0.008
-_CURIOSITY: Final = 0.03
-
-
-# WAS: Hands that the policy plays against itself, choosing by chance, with every decision written down.
-
-
-"""How often a deal is played. A hand is judged against the others of its deal."""
-"""In stakes: among hands that pay the same, more points are a step towards the next row."""
-"""Points above the lowest bid, from which one hand in three is played as a spring."""
+_ENTROPY_BONUS: Final = 0.03  # stakes for each nat of entropy, so that the policy keeps trying other moves
 
 
 class Log:
@@ -63,6 +55,8 @@ class Log:
 
 
 class SelfPlay:
+    """The policy plays hands against itself, sampling its moves, and every decision is logged."""
+
     def __init__(self, random: np.random.Generator) -> None:
         self._random = random
         self._logs = np.zeros(NETWORKS, layout(Log))
@@ -74,11 +68,11 @@ class SelfPlay:
         rewards = np.zeros(HANDS, np.float32)
         self._logs["length"] = 0
         dice = self._random.random((HANDS, len(PACK) + ASIDE), np.float32)
-        _play(hands, networks, dice, self._logs, rewards, blank(Thought))
+        _play(hands, networks, dice, self._logs, rewards, blank(RatedMoves))
         return rewards.reshape(_DEALS, _REPEATS)
 
     def _dealt(self) -> Position:
-        """Up to the burial, with some bids bolder than the normal bot's."""
+        """A new deal, played up to the burial, with some bids bolder than the normal bot's."""
         position: Position = np.array([_OPENINGS[self._random.integers(len(_OPENINGS))]], layout(Position))[0]
         hands, kitty = np.split(self._random.permutation(_PACK), [position.players * position.hand_size])
         position.piles[: position.players] = hands.reshape(position.players, -1).sum(axis=1)
@@ -99,51 +93,45 @@ def _hold_auction(position: Position, overbid: int, dares: bool) -> None:
 
 
 @entry
-def _play(hands: Records, networks: Records, dice: Floats, logs: Records, rewards: Floats, thought: Thought) -> None:
+def _play(hands: Records, networks: Records, dice: Floats, logs: Records, rewards: Floats, rated: RatedMoves) -> None:
     for number in range(len(hands)):
         position: Position = hands[number]
         turn = 0
         while position.phase != OVER:
-            move = think(position, networks, thought)
-            if thought.length > 1:
-                move = _drawn(thought, dice[number, turn], logs[thought.network], number)
+            move = think(position, networks, rated)
+            if rated.length > 1:
+                move = _drawn(rated, dice[number, turn], logs[rated.network], number)
             apply(position, move)
             turn += 1
         rewards[number] = payout(position) + _A_POINT * position.points * (not position.spring)
 
 
 @kernel
-def _drawn(thought: Thought, die: float, log: Log, hand: int) -> int:
-    top = max(thought.ratings[: thought.length])
+def _drawn(rated: RatedMoves, die: float, log: Log, hand: int) -> int:
+    top = max(rated.ratings[: rated.length])
     total = mean = 0.0
-    for index in range(thought.length):
-        weight = exp(thought.ratings[index] - top)
+    for index in range(rated.length):
+        weight = exp(rated.ratings[index] - top)
         total += weight
-        mean += weight * thought.ratings[index]
+        mean += weight * rated.ratings[index]
     move = -1
-    for index in range(thought.length):
+    for index in range(rated.length):
         row = log.length + index
         for feature in range(POSITION_FEATURES):
-            log.rows[row, feature] = thought.position_row[feature]
+            log.rows[row, feature] = rated.position_row[feature]
         for feature in range(MOVE_FEATURES):
-            log.rows[row, POSITION_FEATURES + feature] = thought.move_rows[index, feature]
-        log.chances[row] = exp(thought.ratings[index] - top) / total
+            log.rows[row, POSITION_FEATURES + feature] = rated.move_rows[index, feature]
+        log.chances[row] = exp(rated.ratings[index] - top) / total
         die -= log.chances[row]
-        log.chosen[row] = move < 0 and (die < 0 or index == thought.length - 1)
-        log.surprises[row], log.hands[row] = mean / total - thought.ratings[index], hand
+        log.chosen[row] = move < 0 and (die < 0 or index == rated.length - 1)
+        log.surprises[row], log.hands[row] = mean / total - rated.ratings[index], hand
         if log.chosen[row]:
-            move = thought.moves[index]
-    log.length += thought.length
+            move = rated.moves[index]
+    log.length += rated.length
     return move
 
 
-# WAS: Training the expert's six networks from nothing, by policy gradient, on all three table sizes at once.
-
-
-"""Stakes for each nat of a decision's entropy, so that the policy keeps trying other moves."""
-
-
-class _Student:
+class _NetworkTrainer:
     """A network that learns on standardised features, and is played with the standardising folded in."""
 
     def __init__(self, random: np.random.Generator, sample: Floats) -> None:
@@ -160,7 +148,7 @@ class _Student:
         rows, first = (log.rows[used] - self._mean) * self._scale, self._learner.layers[0]
         hidden = np.maximum(rows @ first[:-1] + first[-1], 0)
         gains = advantages[log.hands[used].astype(int)] * (log.chosen[used] - log.chances[used])
-        gains += _CURIOSITY * (0.3 + remaining) * log.chances[used] * log.surprises[used]
+        gains += _ENTROPY_BONUS * (0.3 + remaining) * log.chances[used] * log.surprises[used]
         self._learner.learn([rows, hidden], -gains[:, None] / HANDS, _RATE * remaining)
 
 
@@ -168,10 +156,10 @@ def trained(steps: int, seed: int) -> Floats:
     random = np.random.default_rng(seed)
     table = SelfPlay(random)
     table.play(networks_from(np.zeros((NETWORKS, FEATURES + 2, HIDDEN), np.float32)))
-    students = [_Student(random, log.rows[: log.length]) for log in table.logs]
+    trainers = [_NetworkTrainer(random, log.rows[: log.length]) for log in table.logs]
     for step in trange(steps, desc="self-play", unit="hand", unit_scale=HANDS):
-        rewards = table.play(networks_from(np.stack([student.weights() for student in students])))
+        rewards = table.play(networks_from(np.stack([trainer.weights() for trainer in trainers])))
         advantages = (rewards - rewards.mean(axis=1, keepdims=True)).ravel()
-        for network, (student, log) in enumerate(zip(students, table.logs, strict=True)):
-            student.learn(log, -advantages if network < FARMERS_NETWORKS else advantages, 1 - step / steps)
-    return np.stack([student.weights() for student in students])
+        for network, (trainer, log) in enumerate(zip(trainers, table.logs, strict=True)):
+            trainer.learn(log, -advantages if network < FARMERS_NETWORKS else advantages, 1 - step / steps)
+    return np.stack([trainer.weights() for trainer in trainers])

@@ -34,7 +34,7 @@ def main() -> None:
     if not os.access(arguments.out.parent, os.W_OK):
         parser.error(f"cannot write to {arguments.out.parent}")
 
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # for the pupils, which have a process each
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # each trainer has its own process
     random = np.random.default_rng(arguments.seed)
     paces = (pace(done, rounds) for done in range(rounds))
     playing = _last("Play", rounds, learn_to_play(paces, arguments.seed))

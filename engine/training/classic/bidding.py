@@ -1,5 +1,8 @@
-"""Learning to bid and double. The critic, which self-play has taught, says how a deal would go for each landlord;
-the auction is small enough to work back from there through all of its courses."""
+"""Learning to bid and double.
+
+The critic, trained by self-play, estimates how a deal would go with each seat as landlord. The auction is small
+enough that we can work back from those estimates through every possible sequence of bids.
+"""
 
 from collections.abc import Iterator
 from functools import cache
@@ -12,11 +15,11 @@ from numpy.typing import NDArray
 
 from engine.classic import bidding
 from engine.classic.actions import Bid
-from engine.classic.bidding import PAYMENT
+from engine.classic.bidding import SHOWDOWN_PAYMENT
 from engine.classic.bots.expert import auction
-from engine.classic.bots.expert.auction import CHANCE, SCORE, SCORE_UNIT, SLOTS, Talk
+from engine.classic.bots.expert.auction import CHANCE, SCORE, SCORE_UNIT, SLOTS, AuctionHistory
 from engine.classic.bots.expert.network import Array, Layers, activations, expectations
-from engine.classic.bots.fast.features import describe_openly
+from engine.classic.bots.fast.features import describe_all_hands
 from engine.classic.bots.fast.packed import BOTH_JOKERS, IntRows, Ints, span, unpack
 from engine.classic.dealing import pack_for
 from engine.classic.ranks import ACE, pick
@@ -28,13 +31,13 @@ from engine.training.descent import Learner, new_layers
 _DEALS_PER_MODE: Final = 160
 _RATE: Final = 4e-3
 _TEMPERATURE: Final = 0.3  # in stakes
-_AT_RANDOM: Final = 0.01
-# Among themselves, experts bluff and nearly always end at 3. At a table, most others just bid what a hand is worth.
+_EXPLORATION_RATE: Final = 0.01
+# Experts bluff each other and nearly always reach 3. Most real opponents are *plain*: they bid what a hand is worth.
 _PLAIN_SHARE: Final = 0.7
-_PLAIN_BIDS: Final = (0.6, 0.75, 0.88)  # the share of hands that are worse than the worst to bid 1, 2 and 3
+_PLAIN_BIDS: Final = (0.6, 0.75, 0.88)  # the quantiles of hand strength from which a plain bidder bids 1, 2 and 3
 _PLAIN_DOUBLE: Final = 0.93
-_MISJUDGEMENT: Final = 0.1  # of a plain bidder's chance as landlord
-_OPENING_THREE: Final = SLOTS[Talk((None,) * SEATS, (None,) * SEATS), Bid(3)]
+_MISJUDGEMENT: Final = 0.1  # the noise in a plain bidder's estimate of their chance as landlord
+_OPENING_THREE: Final = SLOTS[AuctionHistory((None,) * SEATS, (None,) * SEATS), Bid(3)]
 _ACES_AND_UP: Final = 15 * span(ACE, 4)
 _OPTIONS: Final = [
     {"all_pass": all_pass, "doubling": doubles, "jokers_must_bid": forced}
@@ -53,7 +56,7 @@ def learn_to_bid(critic: Layers, steps: int, random: np.random.Generator) -> Ite
         judged = activations(
             learner.layers, np.vstack([auction.inputs(each.hands.ravel(), each.rules) for each in batch])
         )
-        values = auction.prospects(judged[-1]).reshape(len(batch), _DEALS_PER_MODE, SEATS, len(SLOTS), 2)
+        values = auction.to_estimates(judged[-1]).reshape(len(batch), _DEALS_PER_MODE, SEATS, len(SLOTS), 2)
         errors = np.array([each.errors(believed) for each, believed in zip(batch, values, strict=True)])
         errors[..., SCORE] /= SCORE_UNIT
         learner.learn(judged, errors.reshape(judged[-1].shape) / len(judged[-1]), _RATE * (1 - done / steps))
@@ -69,25 +72,27 @@ class _Deals:
         self._is_plain = random.random(self.hands.shape) < _PLAIN_SHARE
         self._misjudgements = random.normal(0, _MISJUDGEMENT, self.hands.shape)
         self._as_landlord = [
-            self._foreseen(critic, np.roll(self.hands, -seat, axis=1), kitties) for seat in range(SEATS)
+            self._critic_estimate(critic, np.roll(self.hands, -seat, axis=1), kitties) for seat in range(SEATS)
         ]
 
     def errors(self, values: Array) -> Array:
-        """By deal, seat and slot: how far `values` are off, weighted by how likely the deal is to come to that."""
+        """By deal, seat and slot: the error in `values`, weighted by the chance of reaching that choice."""
         errors = np.zeros_like(values)
         looks = values[:, :, _OPENING_THREE, CHANCE] + self._misjudgements
         standings = looks.argsort(axis=0).argsort(axis=0) / len(looks)
 
         def outcome(state: State, reach: Array) -> Array:
             """By deal and seat: the chance of winning, and the score."""
-            choices = _sequels(state)
+            choices = _next_states(state)
             if not choices:
                 return self._settled(state)
             if state.phase == "double" and not self.rules.doubling:
                 return outcome(choices[0][1], reach)
             seat, slots = state.turn[0], [slot for slot, _ in choices]
             odds = self._policy(state, values[:, seat, slots, SCORE], standings[:, seat])
-            after = np.stack([outcome(sequel, reach * odds[:, index]) for index, (_, sequel) in enumerate(choices)], 1)
+            after = np.stack(
+                [outcome(next_state, reach * odds[:, index]) for index, (_, next_state) in enumerate(choices)], 1
+            )
             weights = reach / (reach.mean() + 0.01) ** 0.5
             errors[:, seat, slots] = weights[:, None, None] * (values[:, seat, slots] - after[:, :, seat])
             expected: Array = (odds[:, :, None, None] * after).sum(axis=1)
@@ -96,10 +101,10 @@ class _Deals:
         outcome(auction.opening(), np.ones(len(values), np.float32))
         return errors
 
-    def _foreseen(self, critic: Layers, hands: IntRows, kitties: Ints) -> tuple[Array, Array]:
+    def _critic_estimate(self, critic: Layers, hands: IntRows, kitties: Ints) -> tuple[Array, Array]:
         """The first hand's chance as landlord, and what each farmer would pay it for a bid of 1."""
         tables = tables_for(hands, kitties, np.full_like(kitties, 3), speed=self.rules.mode == "speed")
-        chance, bonus = expectations(activations(critic, describe_openly(tables))[-1]).T
+        chance, bonus = expectations(activations(critic, describe_all_hands(tables))[-1]).T
         return chance, 2 * chance - 1 + bonus
 
     def _policy(self, state: State, scores: Array, standings: NDArray[np.float64]) -> Array:
@@ -108,7 +113,7 @@ class _Deals:
         thresholds = _PLAIN_BIDS[state.bid :] if state.phase == "bid" else (_PLAIN_DOUBLE,)
         plain = self._is_plain[:, state.turn[0]]
         odds[plain] = np.eye(len(thresholds) + 1)[np.searchsorted(thresholds, standings[plain])]
-        odds += _AT_RANDOM
+        odds += _EXPLORATION_RATE
         if state.phase == "bid" and self.rules.jokers_must_bid:
             odds[self.hands[:, state.turn[0]] & BOTH_JOKERS == BOTH_JOKERS, :-1] = 0
         policy: Array = odds / odds.sum(axis=1, keepdims=True)
@@ -129,12 +134,12 @@ class _Deals:
         return settled
 
 
-def _sequels(state: State) -> list[tuple[int, State]]:
-    talk = Talk(state.bids, state.doubles)
-    return [(SLOTS[talk, action], sequel) for action, sequel in auction.sequels(state).items()]
+def _next_states(state: State) -> list[tuple[int, State]]:
+    history = AuctionHistory(state.bids, state.doubles)
+    return [(SLOTS[history, action], next_state) for action, next_state in auction.next_states(state).items()]
 
 
 @cache
 def _showdown(*hands: int) -> tuple[int, ...]:
-    loser, _ = bidding.find_loser([pick(pack_for(ClassicRules()), unpack(hand)) for hand in hands])
-    return tuple(0 if loser is None else PAYMENT * (1 - SEATS * (seat == loser)) for seat in range(SEATS))
+    loser, _ = bidding.showdown_loser([pick(pack_for(ClassicRules()), unpack(hand)) for hand in hands])
+    return tuple(0 if loser is None else SHOWDOWN_PAYMENT * (1 - SEATS * (seat == loser)) for seat in range(SEATS))

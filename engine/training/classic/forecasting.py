@@ -1,6 +1,6 @@
 """Learning the coach's estimate of a position.
 
-The player's own will not do: it never meets a forced move, and many of its landlords never bid.
+The playing network's own estimate is not good enough: it is trained without forced moves or real auctions.
 """
 
 from collections.abc import Iterator
@@ -9,7 +9,7 @@ from typing import Final
 import numpy as np
 
 from engine.classic.bots.expert import auction
-from engine.classic.bots.expert.auction import SCORE, SLOTS, Talk
+from engine.classic.bots.expert.auction import SCORE, SLOTS, AuctionHistory
 from engine.classic.bots.expert.network import Array, Layers, Weights, activations
 from engine.classic.bots.fast.packed import IntRows
 from engine.classic.rules import SEATS, ClassicRules
@@ -28,10 +28,10 @@ def learn_to_forecast(weights: Weights, rounds: int, random: np.random.Generator
     *hidden, last = weights["position"]
     learner = Learner([layer.copy() for layer in (*hidden, last[:, :2])])
     for done in range(rounds):
-        lessons = self_play(weights, _bid_tables(weights["auction"], random), _TEMPERATURE, random, forced_too=True)
-        for batch in batches(lessons, random):
-            judged = activations(learner.layers, lessons.positions[batch])
-            errors = output_errors(judged[-1], lessons.position_targets[batch])
+        samples = self_play(weights, _bid_tables(weights["auction"], random), _TEMPERATURE, random, forced_too=True)
+        for batch in batches(samples, random):
+            judged = activations(learner.layers, samples.positions[batch])
+            errors = output_errors(judged[-1], samples.position_targets[batch])
             learner.learn(judged, errors, _RATE * (1 - done / rounds))
         yield learner.layers
 
@@ -41,7 +41,7 @@ def _bid_tables(bidder: Layers, random: np.random.Generator) -> IntRows:
     tables, opening = [], auction.opening()
     for rules, deals in _DEALS.items():
         hands, kitties = ready_to_bid(random, deals, rules)
-        scores = auction.valued(bidder, hands.ravel(), rules)[..., SCORE].reshape(deals, SEATS, -1)
+        scores = auction.evaluate(bidder, hands.ravel(), rules)[..., SCORE].reshape(deals, SEATS, -1)
         ends = [_after_bidding(opening, by_seat) for by_seat in scores]
         hands = np.array([np.roll(dealt, -(end.landlord or 0)) for dealt, end in zip(hands, ends, strict=True)])
         bids = np.array([end.bid for end in ends])
@@ -51,7 +51,7 @@ def _bid_tables(bidder: Layers, random: np.random.Generator) -> IntRows:
 
 def _after_bidding(state: State, scores: Array) -> State:
     while state.phase == "bid":
-        sequels, talk = auction.sequels(state), Talk(state.bids, state.doubles)
-        best = scores[state.turn[0], [SLOTS[talk, action] for action in sequels]].argmax()
-        state = [*sequels.values()][best]
+        next_states, history = auction.next_states(state), AuctionHistory(state.bids, state.doubles)
+        best = scores[state.turn[0], [SLOTS[history, action] for action in next_states]].argmax()
+        state = [*next_states.values()][best]
     return state

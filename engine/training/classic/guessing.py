@@ -1,4 +1,4 @@
-"""Learning to guess the unseen cards: the leanings that make their true layouts in self-play likeliest."""
+"""Learning to guess the unseen cards: the logits that make their true layouts in self-play likeliest."""
 
 from collections.abc import Iterator
 from typing import Final
@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.classic.bots.expert.network import Layers, Weights, activations
 from engine.classic.bots.fast.features import POSITION_FEATURES
-from engine.classic.bots.fast.guesses import LEANINGS, leaning_slots, weigh_layouts
+from engine.classic.bots.fast.guesses import GUESS_LOGITS, logit_indexes, weigh_layouts
 from engine.classic.bots.fast.packed import RANKS, FloatRows, IntRows, compiled, count
 from engine.classic.bots.fast.table import COUNT, HAND, TURN
 from engine.classic.rules import SEATS
@@ -17,30 +17,30 @@ from engine.training.descent import Learner, new_layers
 
 _HANDS_PER_ROUND: Final = 512
 _RATE: Final = 5e-3
-_TEMPERATURE: Final = 0.25  # careless, so that a player unlike the expert does not mislead it much
+_TEMPERATURE: Final = 0.25  # high, so that the guesses also work against players who are unlike the expert
 
 
 def learn_to_guess(weights: Weights, rounds: int, random: np.random.Generator) -> Iterator[Layers]:
     """Yields the network after each round."""
-    learner = Learner(new_layers(random, POSITION_FEATURES, 160, 128, LEANINGS))
+    learner = Learner(new_layers(random, POSITION_FEATURES, 160, 128, GUESS_LOGITS))
     for done in range(rounds):
-        lessons = self_play(weights, practice_tables(random, _HANDS_PER_ROUND), _TEMPERATURE, random)
-        for batch in batches(lessons, random):
-            guess = activations(learner.layers, lessons.positions[batch])
-            errors = leaning_errors(lessons.tables[batch], guess[-1]) / np.float32(len(batch))
+        samples = self_play(weights, practice_tables(random, _HANDS_PER_ROUND), _TEMPERATURE, random)
+        for batch in batches(samples, random):
+            guess = activations(learner.layers, samples.positions[batch])
+            errors = logit_errors(samples.tables[batch], guess[-1]) / np.float32(len(batch))
             learner.learn(guess, errors, _RATE * (1 - done / rounds))
         yield learner.layers
 
 
 @compiled
-def leaning_errors(tables: IntRows, leanings: FloatRows) -> FloatRows:
+def logit_errors(tables: IntRows, logits: FloatRows) -> FloatRows:
     """The gradient of cross-entropy: the chance of each number of cards, less 1 for the true one."""
-    errors = np.zeros_like(leanings)
+    errors = np.zeros_like(logits)
     for index in range(len(tables)):
         table = tables[index]
         after, before = (table[TURN] + 1) % SEATS, (table[TURN] + 2) % SEATS
         unseen, cards = table[HAND + after] + table[HAND + before], table[COUNT + after]
-        odds, below = weigh_layouts(table, leanings[index])
+        odds, below = weigh_layouts(table, logits[index])
         reach = np.zeros_like(below)  # as `below`, but chances, given the size of the whole hand
         reach[RANKS, cards] = 1
         for rank in range(RANKS - 1, -1, -1):
@@ -51,6 +51,6 @@ def leaning_errors(tables: IntRows, leanings: FloatRows) -> FloatRows:
                         share = odds[rank, held] * below[rank, left - held] / below[rank + 1, left]
                         reach[rank, left - held] += reach[rank + 1, left] * share
                         error += reach[rank + 1, left] * share
-                own, other = leaning_slots(unseen, rank, held)
+                own, other = logit_indexes(unseen, rank, held)
                 errors[index, own] = errors[index, other] = error
     return errors

@@ -1,4 +1,7 @@
-"""Learning the play. A move's edge is fitted to how much better it turned out than the critic expected."""
+"""Learning the play. A move's *advantage* is fitted to how much better it turned out than the critic expected.
+
+In each round, several trainers play in their own processes, and then their weights are averaged.
+"""
 
 import multiprocessing
 from collections.abc import Iterable, Iterator
@@ -12,16 +15,16 @@ import numpy as np
 from engine.classic.bots.expert.network import Array, Weights, activations, expectations
 from engine.classic.bots.fast.features import CRITIC_FEATURES, MOVE_FEATURES, POSITION_FEATURES
 from engine.classic.bots.fast.packed import FloatRows, Ints, compiled
-from engine.training.classic.selfplay import Lessons, practice_tables, self_play
+from engine.training.classic.selfplay import Samples, practice_tables, self_play
 from engine.training.descent import Learner, new_layers
 
 _HANDS_PER_ROUND: Final = 512
 _BATCH: Final = 1280
 _CONTEXT: Final = 160
 _OUTPUT_WEIGHTS: Final = np.array([1, 0.15], np.float32)
-_VALUE_WEIGHT: Final = 0.1  # a seat's own estimate is noisy, and must not drown what the moves teach
+_VALUE_WEIGHT: Final = 0.1  # a seat's own estimate is noisy, and must not dominate the gradient from the moves
 
-_PUPILS: Final = 4  # not the number of cores, so that a seed means the same everywhere
+_TRAINERS: Final = 4  # not the number of cores, so that a seed means the same everywhere
 _RATE: Final = 5e-3
 _WARM_UP_ROUNDS: Final = 3
 _COLDEST, _HOTTEST = 0.1, 0.2  # in log-odds
@@ -35,8 +38,8 @@ def new_weights(random: np.random.Generator) -> Weights:
     }
 
 
-class Pupil:
-    """Improves any weights that it is given, with random numbers and an optimiser's memory of its own."""
+class Trainer:
+    """Improves any weights that it is given, with its own random numbers and optimiser state."""
 
     def __init__(self, seed: int, number: int) -> None:
         self._random = np.random.default_rng([seed, number])
@@ -48,37 +51,37 @@ class Pupil:
         for name, layers in self._weights.items():
             for own, given in zip(layers, weights[name], strict=True):
                 own[:] = given
-        lessons = self_play(weights, practice_tables(self._random, _HANDS_PER_ROUND), temperature, self._random)
+        samples = self_play(weights, practice_tables(self._random, _HANDS_PER_ROUND), temperature, self._random)
         critic = self._learners["critic"]
-        for batch in batches(lessons, self._random):
-            judged = activations(critic.layers, lessons.open_positions[batch])
-            critic.learn(judged, output_errors(judged[-1], lessons.position_targets[batch]), rate)
-            _teach_player(self._learners["position"], self._learners["move"], lessons, batch, rate)
+        for batch in batches(samples, self._random):
+            judged = activations(critic.layers, samples.open_positions[batch])
+            critic.learn(judged, output_errors(judged[-1], samples.position_targets[batch]), rate)
+            _train_player(self._learners["position"], self._learners["move"], samples, batch, rate)
         return self._weights
 
 
-def batches(lessons: Lessons, random: np.random.Generator) -> list[Ints]:
-    decisions = len(lessons.positions)
+def batches(samples: Samples, random: np.random.Generator) -> list[Ints]:
+    decisions = len(samples.positions)
     return np.array_split(random.permutation(decisions), max(1, round(decisions / _BATCH)))
 
 
-def _teach_player(position: Learner, move: Learner, lessons: Lessons, batch: Ints, rate: float) -> None:
-    widths = lessons.widths[batch]
+def _train_player(position: Learner, move: Learner, samples: Samples, batch: Ints, rate: float) -> None:
+    widths = samples.widths[batch]
     owners, firsts = np.repeat(np.arange(len(batch)), widths), widths.cumsum() - widths
-    rows = ((lessons.widths.cumsum() - lessons.widths)[batch] - firsts)[owners] + np.arange(len(owners))
-    contrasts = lessons.contrasts[rows, None]
+    rows = ((samples.widths.cumsum() - samples.widths)[batch] - firsts)[owners] + np.arange(len(owners))
+    contrasts = samples.contrasts[rows, None]
 
-    read = activations(position.layers, lessons.positions[batch])
-    judged = activations(move.layers, lessons.moves[rows], read[-1][owners, 2:])
-    edges = np.add.reduceat(contrasts * judged[-1], firsts)
-    errors = output_errors(lessons.baselines[batch] + edges, lessons.move_targets[batch])
+    read = activations(position.layers, samples.positions[batch])
+    judged = activations(move.layers, samples.moves[rows], read[-1][owners, 2:])
+    advantages = np.add.reduceat(contrasts * judged[-1], firsts)
+    errors = output_errors(samples.baselines[batch] + advantages, samples.move_targets[batch])
     context_errors = move.learn(judged, contrasts * errors[owners], rate)
-    value_errors = _VALUE_WEIGHT * output_errors(read[-1], lessons.position_targets[batch])
+    value_errors = _VALUE_WEIGHT * output_errors(read[-1], samples.position_targets[batch])
     position.learn(read, np.hstack([value_errors, _sums(context_errors, owners, len(batch))]), rate)
 
 
 def output_errors(outputs: Array, targets: Array) -> Array:
-    """The gradient of cross-entropy for the win, and of a squared error, cut off where it is huge, for the bonus."""
+    """The gradient of cross-entropy for the win, and of a squared error, clipped, for the bonus."""
     errors: Array = np.clip(expectations(outputs) - targets, -6, 6) * _OUTPUT_WEIGHTS / len(targets)
     return errors
 
@@ -93,16 +96,13 @@ def _sums(rows: FloatRows, owners: Ints, positions: int) -> FloatRows:
     return sums
 
 
-# WAS: Training on several cores: pupils in processes of their own practise a round, and their weights are averaged.
-
-
 class Pace(NamedTuple):
     rate: float
     temperature: float
 
 
 def pace(done: int, rounds: int) -> Pace:
-    """Steady for the first half, then ever more careful."""
+    """The learning rate and the temperature are constant for the first half, and then decrease."""
     left = min(1, 2 * (1 - done / rounds))
     return Pace(_RATE * min(left, (done + 1) / _WARM_UP_ROUNDS), _COLDEST + left * (_HOTTEST - _COLDEST))
 
@@ -112,19 +112,19 @@ def learn_to_play(paces: Iterable[Pace], seed: int) -> Iterator[Weights]:
     weights = new_weights(np.random.default_rng(seed))
     with ExitStack() as stack:
         context = multiprocessing.get_context("spawn")
-        desks = [stack.enter_context(ProcessPoolExecutor(1, context)) for _ in range(_PUPILS)]
+        workers = [stack.enter_context(ProcessPoolExecutor(1, context)) for _ in range(_TRAINERS)]
         for step in paces:
-            rounds = [desk.submit(_practise, seed, number, weights, step) for number, desk in enumerate(desks, 1)]
+            rounds = [worker.submit(_practise, seed, number, weights, step) for number, worker in enumerate(workers, 1)]
             learnt = [future.result() for future in rounds]
             weights = {name: [*map(_mean, zip(*(each[name] for each in learnt), strict=True))] for name in weights}
             yield weights
 
 
-_pupil: Final = cache(Pupil)
+_trainer: Final = cache(Trainer)
 
 
 def _practise(seed: int, number: int, weights: Weights, step: Pace) -> Weights:
-    return _pupil(seed, number).practise(weights, *step)
+    return _trainer(seed, number).practise(weights, *step)
 
 
 def _mean(layers: tuple[Array, ...]) -> Array:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.classic.bots.expert.network import Array, Weights, activations, expectations, judge, merits
-from engine.classic.bots.fast.features import cast_off, describe_openly
+from engine.classic.bots.fast.features import describe_all_hands, plausible_swap
 from engine.classic.bots.fast.lockstep import Decisions, greatest, play_out, results
 from engine.classic.bots.fast.packed import IntRows, Ints
 from engine.classic.bots.fast.plans import plan
@@ -18,31 +18,27 @@ from engine.classic.rules import SEATS, ClassicRules
 
 _SPEED_SHARE: Final = 0.2
 _BID_SHARE: Final = 0.4
-_MISJUDGEMENT: Final = 80  # of a hand's cost, by a bidder
+_MISJUDGEMENT: Final = 80  # the noise in a bidder's estimate of a hand's cost
 
 _GREED: Final = 0.4
-_AT_RANDOM: Final = 0.02  # keeps the estimates of bad moves honest, which the coach needs
+_EXPLORATION_RATE: Final = 0.02  # the share of random moves; the coach needs good estimates of bad moves too
 _NEGLIGIBLE: Final = 0.03
 _LAMBDA: Final = 0.8
-
-
-# WAS: Random deals, as packed hands.
 
 
 def shuffled(random: np.random.Generator, deals: int, *, speed: bool) -> tuple[IntRows, Ints]:
     """The hands by deal and seat, and the kitties."""
     pack = 1 << 4 * np.array(ranks_of(pack_for(ClassicRules(mode="speed" if speed else "full"))), np.int64)
     cards = random.permuted(np.tile(pack, (deals, 1)), axis=1)
-    return cards[:, KITTY_SIZE:].reshape(deals, SEATS, len(pack) // SEATS - 1).sum(axis=2), cards[:, :KITTY_SIZE].sum(
-        axis=1
-    )
+    hands = cards[:, KITTY_SIZE:].reshape(deals, SEATS, len(pack) // SEATS - 1)
+    return hands.sum(axis=2), cards[:, :KITTY_SIZE].sum(axis=1)
 
 
 def ready_to_bid(random: np.random.Generator, deals: int, rules: ClassicRules) -> tuple[IntRows, Ints]:
     """As `shuffled`, after the swap if the mode has one."""
     hands, kitties = shuffled(random, deals, speed=rules.mode == "speed")
     if rules.mode == "swap":
-        gifts = np.vectorize(cast_off)(hands)
+        gifts = np.vectorize(plausible_swap)(hands)
         hands = random.permuted(hands - gifts + np.roll(gifts, 1, axis=1), axis=1)
     return hands, kitties
 
@@ -59,7 +55,7 @@ def tables_for(hands: IntRows, kitties: Ints, bids: Ints, *, speed: bool) -> Int
 
 
 def practice_tables(random: np.random.Generator, deals: int) -> IntRows:
-    """Of both packs. At some the best-looking hand has bid 3; at the others any hand is landlord for 1."""
+    """Tables with both packs. At some, the best-looking hand has bid 3. At the rest, a random hand has bid 1."""
     short = ceil(deals * _SPEED_SHARE)
     tables = []
     for speed, wanted in ((True, short), (False, deals - short)):
@@ -72,9 +68,6 @@ def practice_tables(random: np.random.Generator, deals: int) -> IntRows:
     return np.vstack(tables)
 
 
-# WAS: A round of self-play, and what each of its decisions turned out to be worth.
-
-
 class Turn(NamedTuple):
     """One decision at each of some tables."""
 
@@ -82,13 +75,13 @@ class Turn(NamedTuple):
     tables: IntRows
     positions: Array
     is_forced: NDArray[np.bool_]
-    edges: Array  # of the move made, over the policy's average
+    advantages: Array  # of the move made, over the policy's average
     widths: Ints  # how many of the following rows each decision has
     moves: Array  # the move made, and the others that were likely
     contrasts: Array  # by move: 1 if it was made, less its probability
 
 
-class Lessons(NamedTuple):
+class Samples(NamedTuple):
     """By decision, for the side that made it; `moves` and `contrasts` are by move, as in a `Turn`."""
 
     tables: IntRows
@@ -104,40 +97,49 @@ class Lessons(NamedTuple):
 
 def self_play(
     weights: Weights, tables: IntRows, temperature: float, random: np.random.Generator, *, forced_too: bool = False
-) -> Lessons:
+) -> Samples:
     turns: list[Turn] = []
 
     def explore(decisions: Decisions) -> Ints:
         games, positions, moves, owners, firsts = decisions
         judgement = judge(weights, positions, moves, owners)
         logits = merits(judgement, owners, _GREED) / temperature
-        careful = (random.random(len(games)) > _AT_RANDOM)[owners]
+        careful = (random.random(len(games)) > _EXPLORATION_RATE)[owners]
         chosen = greatest((logits * careful + random.gumbel(size=len(owners))).astype(np.float32), owners, firsts)
         made = np.zeros(len(owners), np.float32)
         made[chosen] = 1
         odds = np.exp(logits - np.maximum.reduceat(logits, firsts)[owners])
         kept = (odds > _NEGLIGIBLE) | (made > 0)
         contrasts = made - odds * kept / np.add.reduceat(odds * kept, firsts)[owners]
-        edges = np.add.reduceat(contrasts[:, None] * judgement.edges, firsts)
+        advantages = np.add.reduceat(contrasts[:, None] * judgement.advantages, firsts)
         widths = np.add.reduceat(kept, firsts)
         is_forced = np.bincount(owners) == 1
         turns.append(
-            Turn(games.copy(), tables[games], positions.copy(), is_forced, edges, widths, moves[kept], contrasts[kept])
+            Turn(
+                games.copy(),
+                tables[games],
+                positions.copy(),
+                is_forced,
+                advantages,
+                widths,
+                moves[kept],
+                contrasts[kept],
+            )
         )
         return chosen
 
     play_out(tables, explore, forced_too=forced_too)
     whole = Turn(*map(np.concatenate, zip(*turns, strict=True)))
-    open_positions = describe_openly(whole.tables)
+    open_positions = describe_all_hands(whole.tables)
     baselines = activations(weights["critic"], open_positions)[-1]
     targets = _targets(turns, baselines, results(tables))
-    return Lessons(
+    return Samples(
         whole.tables, whole.positions, open_positions, whole.widths, whole.moves, whole.contrasts, baselines, *targets
     )
 
 
 def _targets(turns: list[Turn], baselines: Array, final: Array) -> tuple[Array, Array]:
-    """λ-returns, from the last decision back. Only the surprise of a move is passed on, so exploring costs nothing."""
+    """λ-returns, from the last decision back. Only the TD error is passed back, so exploration adds no bias."""
     ahead = np.column_stack([np.sign(final), final])  # by game, the landlord's: result as ±1, and score
     for_positions, for_moves = np.empty_like(baselines), np.empty_like(baselines)
     end = len(baselines)
@@ -148,7 +150,7 @@ def _targets(turns: list[Turn], baselines: Array, final: Array) -> tuple[Array, 
         result, score = side * ahead[turn.games, 0], side * ahead[turn.games, 1] / multiplier
         for_moves[rows] = np.column_stack([(result + 1) / 2, score - result])
         before = expectations(baselines[rows])
-        surprise = for_moves[rows] - expectations(baselines[rows] + turn.edges)
+        surprise = for_moves[rows] - expectations(baselines[rows] + turn.advantages)
         for_positions[rows] = before + surprise
         passed_on = np.where(turn.is_forced, 1, _LAMBDA)  # the critic has never been shown a forced move
         chance, bonus = (before + passed_on[:, None] * surprise).T

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from engine.chuxiong import CHUXIONG
 from engine.chuxiong.bots.fast.cards import packed
 from engine.chuxiong.bots.fast.compiling import blank
-from engine.chuxiong.bots.fast.policy import Thought, think, trained_networks
+from engine.chuxiong.bots.fast.policy import RatedMoves, think, trained_networks
 from engine.chuxiong.bots.fast.position import ASIDE
 from engine.chuxiong.bots.fast.reading import PHASES, action_of, move_of, opening, position_of
 from engine.chuxiong.bots.fast.referee import apply, payout
@@ -29,9 +29,9 @@ def dealt_position(state):
 
 
 def rated_moves(position):
-    thought = blank(Thought)
-    think(position, trained_networks(), thought)
-    return dict(zip(thought.moves[: thought.length].tolist(), thought.ratings.tolist(), strict=False))
+    rated = blank(RatedMoves)
+    think(position, trained_networks(), rated)
+    return dict(zip(rated.moves[: rated.length].tolist(), rated.ratings.tolist(), strict=False))
 
 
 def check_hand(start, seed):

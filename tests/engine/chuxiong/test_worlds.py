@@ -11,7 +11,7 @@ from engine.chuxiong.bots.bidding import expected_points
 from engine.chuxiong.bots.fast.cards import unpacked
 from engine.chuxiong.bots.fast.position import ASIDE
 from engine.chuxiong.bots.fast.reading import position_of, world_of
-from engine.chuxiong.bots.fast.worlds import reshuffle, wander
+from engine.chuxiong.bots.fast.worlds import next_world, reshuffle
 from engine.chuxiong.bots.odds import Evidence
 from engine.chuxiong.rules import PACK
 from engine.chuxiong.units import TRUMP_CHOICES, TRUMPS
@@ -25,7 +25,7 @@ def guesses(state, count):
     world, position = world_of(view, seed=1), position_of(view)
     reshuffle(world, position)
     for _ in range(count):
-        wander(world, position)
+        next_world(world, position)
         yield [unpacked(pile) for pile in world.piles[: len(state.hands)]], unpacked(world.piles[ASIDE])
 
 

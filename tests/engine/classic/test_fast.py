@@ -12,7 +12,7 @@ from engine.classic.actions import Pass, Play
 from engine.classic.bots.expert.playing import table_of
 from engine.classic.bots.fast import features, packed
 from engine.classic.bots.fast.moves import CARDS, MOST_MOVES, legal_moves, move_of
-from engine.classic.bots.fast.plans import MOST_CANDIDATES, candidates, plan, uncarried
+from engine.classic.bots.fast.plans import MOST_CANDIDATES, candidates, plan, without_kickers
 from engine.classic.bots.fast.table import BOMBS, HAND, TO_BEAT, TURN, is_over, make_move, may_spring, new_table
 from engine.classic.dealing import pack_for
 from engine.classic.ranks import pick, ranks_of, tally_of
@@ -113,14 +113,14 @@ def test_a_plan_counts_the_fewest_plays(hand, plays):
 
 @pytest.mark.parametrize(("hand", "left"), [("333TK", "K333"), ("666TK", "K666"), ("44466688J2", "2666444")])
 def test_each_trio_carries_one_kicker(hand, left):
-    assert packed.unpack(uncarried(packed.pack(ranks(hand)))) == ranks(left)
+    assert packed.unpack(without_kickers(packed.pack(ranks(hand)))) == ranks(left)
 
 
 @settings(deadline=None)
 @given(HANDS)
 @example(cards("666TK"))
 def test_a_loop_over_a_size_runs_as_its_source_says(hand):
-    assert uncarried(pack(hand)) == uncarried.py_func(pack(hand))
+    assert without_kickers(pack(hand)) == without_kickers.py_func(pack(hand))
 
 
 @settings(deadline=None)

@@ -6,19 +6,19 @@ import numpy as np
 import pytest
 
 from engine.classic.bots.expert.network import WIN, activations, load
-from engine.classic.bots.expert.playing import foreseen, table_of
+from engine.classic.bots.expert.playing import look_ahead, table_of
 from engine.classic.bots.fast import features
-from engine.classic.bots.fast.guesses import LEANINGS, guessed, leaning_slots
+from engine.classic.bots.fast.guesses import GUESS_LOGITS, guessed, logit_indexes
 from engine.classic.bots.fast.moves import move_of
 from engine.classic.bots.fast.packed import RANKS, count, less, size
 from engine.classic.bots.fast.table import BOMBS, COUNT, HAND, KNOWN, PLAYS, TURN, new_table
 from engine.classic.ranks import ACE, TWO
 from engine.classic.shapes import read
-from engine.training.classic.guessing import leaning_errors
+from engine.training.classic.guessing import logit_errors
 from tests.engine.classic.positions import cards, dealt, played, said, to_act
 from tests.engine.classic.test_fast import pack, random_game
 
-BY_CHANCE = np.zeros(LEANINGS, np.float32)
+BY_CHANCE = np.zeros(GUESS_LOGITS, np.float32)
 
 
 def ending(*hands, turn=0, shown=False):
@@ -41,16 +41,16 @@ def position_of(table):
 
 def outcomes(table, *leads):
     moves = np.array([move_of(read(cards(lead))) for lead in leads])
-    return foreseen(table, position_of(table), moves, 0, Random(0))
+    return look_ahead(table, position_of(table), moves, 0, Random(0))
 
 
 @pytest.mark.parametrize("mode", ["full", "speed"])
 def test_a_guess_moves_only_unseen_cards_and_fits_all_that_is_known(mode):
-    leanings = np.random.default_rng(0).normal(0, 3, LEANINGS).astype(np.float32)
+    logits = np.random.default_rng(0).normal(0, 3, GUESS_LOGITS).astype(np.float32)
     extremes = np.array([[0] * RANKS, [1] * RANKS], np.float32)
     for _, table in list(random_game(1, mode))[:-1]:
         own = HAND + table[TURN]
-        for guess in guessed(table, leanings, np.vstack([luck(4), extremes])):
+        for guess in guessed(table, logits, np.vstack([luck(4), extremes])):
             hands = guess[HAND : HAND + 3]
             assert (guess[own], hands.sum()) == (table[own], table[HAND : HAND + 3].sum())
             assert [*map(size, hands)] == [*table[COUNT : COUNT + 3]]
@@ -61,24 +61,24 @@ def test_a_guess_moves_only_unseen_cards_and_fits_all_that_is_known(mode):
 @pytest.mark.parametrize(("odds", "share"), [(1, 1 / 3), (4, 2 / 3)])
 def test_a_leaning_multiplies_the_odds_of_a_fair_deal(odds, share):
     """By chance, both aces are in the hand of two cards one time in three."""
-    table, leanings = ending("3399", "AA", "4"), BY_CHANCE.copy()
-    leanings[leaning_slots(pack(cards("AA4")), ACE, 2)[0]] = np.log(odds)
-    hands = guessed(table, leanings, luck(3000))[:, HAND + 1]
+    table, logits = ending("3399", "AA", "4"), BY_CHANCE.copy()
+    logits[logit_indexes(pack(cards("AA4")), ACE, 2)[0]] = np.log(odds)
+    hands = guessed(table, logits, luck(3000))[:, HAND + 1]
     assert np.mean(hands == pack(cards("AA"))) == pytest.approx(share, abs=0.03)
 
 
 def test_training_pulls_the_guesses_towards_the_true_cards():
     table = ending("3399", "AA", "4")
-    (errors,) = leaning_errors(table[None], BY_CHANCE[None])
-    slots = [leaning_slots(pack(cards("AA4")), ACE, aces) for aces in range(3)]
+    (errors,) = logit_errors(table[None], BY_CHANCE[None])
+    slots = [logit_indexes(pack(cards("AA4")), ACE, aces) for aces in range(3)]
     assert errors[slots] == pytest.approx(np.array([[0, 0], [2 / 3, 2 / 3], [1 / 3 - 1, 1 / 3 - 1]]), abs=1e-6)
 
 
 def test_a_landlord_who_lets_a_farmers_ace_go_is_guessed_to_hold_fewer_twos():
     state = played(said(dealt("34", "A5", "56"), "3"), "3 A pass pass 5")
     table = table_of(to_act(state))
-    (leanings,) = activations(load()["guess"], position_of(table))[-1]
-    informed, blind = (guessed(table, each, luck(500))[:, HAND] for each in (leanings, BY_CHANCE))
+    (logits,) = activations(load()["guess"], position_of(table))[-1]
+    informed, blind = (guessed(table, each, luck(500))[:, HAND] for each in (logits, BY_CHANCE))
     assert sum(count(hand, TWO) for hand in informed) < sum(count(hand, TWO) for hand in blind)
 
 

@@ -29,27 +29,27 @@ def train(*arguments):
 
 
 def test_self_play_finishes_every_hand_and_repeats_from_a_seed():
-    (lessons, tables), (again, _) = lessons_and_tables(10), lessons_and_tables(10)
+    (samples, tables), (again, _) = lessons_and_tables(10), lessons_and_tables(10)
     assert all(map(is_over, tables))
-    assert all(map(np.array_equal, lessons, again))
+    assert all(map(np.array_equal, samples, again))
 
 
 def test_a_move_is_contrasted_with_the_others_of_its_decision():
-    lessons, _ = lessons_and_tables(10)
-    assert lessons.widths.sum() == len(lessons.moves)
-    assert np.allclose(np.add.reduceat(lessons.contrasts, lessons.widths.cumsum() - lessons.widths), 0, atol=1e-6)
+    samples, _ = lessons_and_tables(10)
+    assert samples.widths.sum() == len(samples.moves)
+    assert np.allclose(np.add.reduceat(samples.contrasts, samples.widths.cumsum() - samples.widths), 0, atol=1e-6)
 
 
 @pytest.mark.parametrize("seed", range(6))
 def test_the_last_decision_is_taught_the_result_for_its_own_side(seed):
-    lessons, tables = lessons_and_tables(1, seed)
-    by_landlord = lessons.positions[-1, KINDS + RANKS + 1 + LANDLORD] == 1  # the seat follows the play to beat
-    assert lessons.move_targets[-1, WIN] == ((results(tables)[0] > 0) == by_landlord)
+    samples, tables = lessons_and_tables(1, seed)
+    by_landlord = samples.positions[-1, KINDS + RANKS + 1 + LANDLORD] == 1  # the seat follows the play to beat
+    assert samples.move_targets[-1, WIN] == ((results(tables)[0] > 0) == by_landlord)
 
 
 def test_with_forced_moves_every_hand_ends_in_a_lesson_of_certain_victory():
-    lessons, _ = lessons_and_tables(1, forced_too=True)
-    assert lessons.position_targets[-1, WIN] == pytest.approx(1, abs=0.05)
+    samples, _ = lessons_and_tables(1, forced_too=True)
+    assert samples.position_targets[-1, WIN] == pytest.approx(1, abs=0.05)
 
 
 def test_a_practice_table_holds_a_whole_pack():

@@ -1,4 +1,4 @@
-"""The few moves that the expert tries out, each with the log of how likely it seems beforehand to be the best."""
+"""The few moves that the expert simulates. Each has a *prior*: the log of its chance of being the best."""
 
 from collections.abc import Iterator
 from typing import Final
@@ -11,7 +11,7 @@ from engine.chuxiong.auction import open_bids
 from engine.chuxiong.bots import bidding, normal
 from engine.chuxiong.bots.fast.cards import packed
 from engine.chuxiong.bots.fast.compiling import blank, copied
-from engine.chuxiong.bots.fast.policy import Thought, think, trained_networks
+from engine.chuxiong.bots.fast.policy import RatedMoves, think, trained_networks
 from engine.chuxiong.bots.fast.position import Position
 from engine.chuxiong.bots.fast.reading import move_of
 from engine.chuxiong.bots.fast.referee import apply
@@ -24,7 +24,7 @@ _MOST_PLAYS: Final = 5
 _MOST_BURIALS: Final = 8
 _MOST_TRUMPS: Final = 3
 _UNLIKELY: Final = -5.0
-"""A play that the policy rates this far below its best is not tried. A rank outsider starts from here."""
+"""A play that the policy rates this far below its best is not tried. It is also the prior of a risky throw."""
 _SECOND_CHOICE: Final = -1.0
 _SPRING_STRENGTH: Final = 40
 """Points above the lowest bid that a hand must expect, before a bid of spring is worth trying out."""
@@ -36,12 +36,12 @@ def candidates(view: ChuxiongView, position: Position) -> Priors:
     ranked = [move_of(action) for action in normal.ranked(view)]
     if view.phase == "bury":
         return dict.fromkeys(ranked[:2], 2 * _SECOND_CHOICE) | _burials(position, view.kitty_size)
-    if view.phase == "bid" and _may_sweep(view):
+    if view.phase == "bid" and _may_bid_spring(view):
         ranked.append(move_of(Bid(SPRING)))
     return dict.fromkeys(ranked[:_MOST_TRUMPS], _SECOND_CHOICE) | {ranked[0]: 0.0}
 
 
-def _may_sweep(view: ChuxiongView) -> bool:
+def _may_bid_spring(view: ChuxiongView) -> bool:
     if SPRING not in open_bids(view.rules, view.calls):
         return False
     points = bidding.expected_points(view.hand, bidding.trumps(view)[0], view.rules.players)
@@ -56,7 +56,7 @@ def _plays(view: ChuxiongView, position: Position) -> Priors:
 
 
 def _risky_throws(view: ChuxiongView, leads: Priors) -> Iterator[Cards]:
-    """The policy only throws what cannot fail. This is the whole of each suit that it would lead from."""
+    """The policy only makes throws that cannot fail. These are all the cards of each suit that it would lead."""
     for suit in SUITS_IN_PLAY:
         cards = view.order.of_suit(view.hand, suit)
         if any(lead & 3 * packed(set(cards)) for lead, prior in leads.items() if prior > 2 * _SECOND_CHOICE):
@@ -64,7 +64,7 @@ def _risky_throws(view: ChuxiongView, leads: Priors) -> Iterator[Cards]:
 
 
 def _burials(position: Position, size: int) -> Priors:
-    """The policy buries a card at a time, and this follows its likeliest beginnings."""
+    """The policy buries one card at a time, so this is a beam search for its likeliest burials."""
     burials = {0: 0.0}
     for _ in range(size):
         longer: Priors = {}
@@ -78,10 +78,10 @@ def _burials(position: Position, size: int) -> Priors:
 
 
 def _rated(position: Position) -> Priors:
-    thought = blank(Thought)
-    think(position, trained_networks(), thought)
-    ratings = thought.ratings[: thought.length]
-    return dict(zip(thought.moves.tolist(), (ratings - np.logaddexp.reduce(ratings)).tolist(), strict=False))
+    rated = blank(RatedMoves)
+    think(position, trained_networks(), rated)
+    ratings = rated.ratings[: rated.length]
+    return dict(zip(rated.moves.tolist(), (ratings - np.logaddexp.reduce(ratings)).tolist(), strict=False))
 
 
 def _likeliest(priors: Priors, most: int) -> Priors:

@@ -1,7 +1,7 @@
 """Cards as one integer, with two bits to count each of the 26 kinds, so that hands add and subtract.
 
-A kind is a number, and a trump or a suit its place in `TRUMP_CHOICES` or `SUITS_IN_PLAY`. A mask has both bits of its
-kinds set. The tables are indexed by trump first, and all come from the engine's own `Order`.
+A kind is an index in `KINDS`, a trump in `TRUMP_CHOICES`, and a suit in `SUITS_IN_PLAY`. A *mask* has both bits set
+for each of its kinds. The tables are indexed by trump first, and are all built from the engine's own `Order`.
 """
 
 from collections.abc import Callable, Iterable
@@ -18,7 +18,7 @@ from engine.chuxiong.bots.odds import card_worth
 from engine.chuxiong.rules import PACK, POINT_RANKS, RANKS
 from engine.chuxiong.units import SUITS_IN_PLAY, TRUMP_CHOICES, Order, order_for
 
-# Within any suit a later kind is shown before an earlier one, but for the 2 of trumps.
+# Within any suit a later kind is shown before an earlier one, except for the 2 of trumps.
 KINDS: Final = (
     *(rank + suit for suit in reversed(SUITS) for rank in RANKS[:-1]),
     *("2" + suit for suit in reversed(SUITS)),

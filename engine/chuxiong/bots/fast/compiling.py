@@ -1,4 +1,4 @@
-"""How functions are compiled, and the records that they work on."""
+"""Decorators that compile functions with numba, and the numpy records that those functions work on."""
 
 from functools import cache
 from pathlib import Path
@@ -16,13 +16,13 @@ Records = NDArray[np.void]
 
 _RecordT = TypeVar("_RecordT")
 
-# Nothing here allocates, and counting references to arrays would cost more than the work itself.
+# Turn off numba's runtime. Nothing here allocates, and reference counting would cost more than the work itself.
 _OPTIONS: Final[dict[str, Any]] = OPTIONS | {"_nrt": False}
 _VERSION: Final = fingerprint(Path(__file__).parents[2].rglob("*.py"))
 
 
 def kernel(function: Function) -> Function:
-    """For a function that only compiled code calls. Numba cannot type every `:=`, so none of them has one."""
+    """For a function that only compiled code calls. Numba cannot type every `:=`, so don't use it there."""
     return register_jitable(**_OPTIONS)(function)
 
 

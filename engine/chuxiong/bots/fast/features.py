@@ -1,4 +1,4 @@
-"""What the policy knows of a position and of a move: only what the seat to act can see. Points are in tens."""
+"""The policy networks' input features. They use only what the seat to act can see. Points are counted in tens."""
 
 from typing import Final
 
@@ -32,7 +32,7 @@ _PACK_SIZE: Final = len(PACK)
 
 @kernel
 def masters_of(hand: int, unseen: int, trump: int) -> int:
-    """The mask of the singles and pairs in `hand` that no unseen card or pair is above."""
+    """The mask of the singles and pairs in `hand` that no unseen single or pair can beat in their suit."""
     masters = 0
     for suit in range(SUIT_COUNT):
         rivals = unseen & SUIT_CARDS[trump, suit]
@@ -48,7 +48,7 @@ def masters_of(hand: int, unseen: int, trump: int) -> int:
 @kernel
 def describe_position(position: Position, unseen: int, masters: int, row: Floats) -> None:
     hand, trumps = position.piles[position.actor], SUIT_CARDS[position.trump, TRUMPS]
-    foes, friends = _still_to_play(position)
+    opponents, partners = _still_to_play(position)
     needed = (position.bid - position.points) // CARD_POINTS
     at_stake = position.trick_points // CARD_POINTS
     facts = (
@@ -63,9 +63,9 @@ def describe_position(position: Position, unseen: int, masters: int, row: Floats
         at_stake,
         int(at_stake >= needed),
         int(_is_winning(position)),
-        bit_count(foes),
-        bit_count(friends),
-        bit_count(foes & ~position.shown_out[TRUMPS]),
+        bit_count(opponents),
+        bit_count(partners),
+        bit_count(opponents & ~position.shown_out[TRUMPS]),
         count(unseen & trumps),
         count(paired(unseen & trumps)),
         count(hand),
@@ -96,9 +96,9 @@ def describe_move(position: Position, unseen: int, masters: int, move: int, row:
         part = next_part(move & in_suit, trump)
         led, length, is_throw = suit, count(part) // 2, part != move
         wins, best = True, STEP[trump, highest(part, trump)]
-    foes, friends = _still_to_play(position)
-    falls = _chance_to_beat(position, unseen, foes, led, length, count(move), best, is_throw)
-    helped = _chance_to_beat(position, unseen, friends, led, length, count(move), best, is_throw)
+    opponents, partners = _still_to_play(position)
+    falls = _chance_to_beat(position, unseen, opponents, led, length, count(move), best, is_throw)
+    helped = _chance_to_beat(position, unseen, partners, led, length, count(move), best, is_throw)
     takes = 1 - falls * (1 - helped / 2) if wins or _is_winning(position) else helped * (1 - falls / 2)
     counts = (
         count(move),
@@ -118,8 +118,8 @@ def describe_move(position: Position, unseen: int, masters: int, move: int, row:
         count(left & in_suit & masters),
         count(left & in_suit & POINT_CARDS),
         int(not left & in_suit),
-        bit_count(foes & position.shown_out[suit]),
-        bit_count(friends & position.shown_out[suit]),
+        bit_count(opponents & position.shown_out[suit]),
+        bit_count(partners & position.shown_out[suit]),
     )
     at_stake = points + position.trick_points // CARD_POINTS
     chances = (falls, helped, takes, wins * (1 - falls), (2 * takes - 1) * at_stake)
@@ -131,10 +131,10 @@ def describe_move(position: Position, unseen: int, masters: int, move: int, row:
 
 @kernel
 def _still_to_play(position: Position) -> tuple[int, int]:
-    """The actor's foes and friends who come after it in this trick."""
+    """The actor's opponents and partners who come after it in this trick."""
     seats = (position.waiting or (1 << position.players) - 1) & ~(1 << position.actor)
-    foes = seats if position.actor == position.landlord else seats & 1 << position.landlord
-    return foes, seats - foes
+    opponents = seats if position.actor == position.landlord else seats & 1 << position.landlord
+    return opponents, seats - opponents
 
 
 @kernel
@@ -146,7 +146,7 @@ def _is_winning(position: Position) -> bool:
 def _chance_to_beat(
     position: Position, unseen: int, seats: int, suit: int, length: int, size: int, best: int, is_throw: bool
 ) -> float:
-    """Roughly, that one of `seats` can beat strength `best`. Each unseen card falls by itself to any who follow."""
+    """The rough chance that one of `seats` can beat strength `best`. Unseen cards are treated as independent."""
     if not seats:
         return 0.0
     trump, safe = position.trump, 1.0

@@ -1,4 +1,4 @@
-"""The legal moves that are worth a thought, from the first card buried to the last one played."""
+"""Listing the reasonable legal moves, from the first card buried to the last one played."""
 
 from typing import Annotated, Final
 
@@ -34,11 +34,11 @@ from engine.chuxiong.bots.fast.units import (
 from engine.chuxiong.bots.odds import PAIR_WORTH
 
 MOST_MOVES: Final = 64
-_FAVOUR: Final = 7.0
-"""How much cheaper the cards count that an answer is trying to be rid of."""
+_DISCOUNT: Final = 7.0
+"""The discount on the cost of the cards that an answer is trying to get rid of."""
 
 
-class Menu:
+class MoveList:
     length: int
     moves: Annotated[Ints, MOST_MOVES]
 
@@ -55,50 +55,50 @@ def unseen_by_actor(position: Position) -> int:
 
 
 @kernel
-def list_moves(position: Position, menu: Menu) -> None:
+def list_moves(position: Position, move_list: MoveList) -> None:
     hand = position.piles[position.actor]
-    menu.length = 0
+    move_list.length = 0
     if position.phase == PLAYING_ON:
-        menu.length, menu.moves[0], menu.moves[1] = 2, 0, 1
+        move_list.length, move_list.moves[0], move_list.moves[1] = 2, 0, 1
     elif position.phase == BURYING:
-        _add_each(menu, distinct(hand))
+        _add_each(move_list, distinct(hand))
     elif not position.waiting:
-        _add_dragons(menu, hand)
-        _add_leads(menu, hand, unseen_by_actor(position), position.trump)
+        _add_dragons(move_list, hand)
+        _add_leads(move_list, hand, unseen_by_actor(position), position.trump)
     elif count(position.lead) == 1:
-        _add_each(menu, distinct(hand & SUIT_CARDS[position.trump, position.lead_suit] or hand))
+        _add_each(move_list, distinct(hand & SUIT_CARDS[position.trump, position.lead_suit] or hand))
     else:
         if not position.lead_parts:
-            _add_dragons(menu, hand)
-        if not menu.length:
-            _add_answers(menu, hand, position)
+            _add_dragons(move_list, hand)
+        if not move_list.length:
+            _add_answers(move_list, hand, position)
 
 
 @kernel
-def _add(menu: Menu, move: int) -> None:
-    for index in range(menu.length):
-        if menu.moves[index] == move:
+def _add(move_list: MoveList, move: int) -> None:
+    for index in range(move_list.length):
+        if move_list.moves[index] == move:
             return
-    menu.moves[menu.length] = move
-    menu.length += 1
+    move_list.moves[move_list.length] = move
+    move_list.length += 1
 
 
 @kernel
-def _add_each(menu: Menu, cards: int) -> None:
+def _add_each(move_list: MoveList, cards: int) -> None:
     while cards:
-        _add(menu, cards & -cards)
+        _add(move_list, cards & -cards)
         cards &= cards - 1
 
 
 @kernel
-def _add_dragons(menu: Menu, hand: int) -> None:
+def _add_dragons(move_list: MoveList, hand: int) -> None:
     for rank in range(len(RANK_CARDS)):
         if hand & RANK_CARDS[rank] == WHOLE_PACK & RANK_CARDS[rank]:
-            _add(menu, hand & RANK_CARDS[rank])
+            _add(move_list, hand & RANK_CARDS[rank])
 
 
 @kernel
-def _add_leads(menu: Menu, hand: int, unseen: int, trump: int) -> None:
+def _add_leads(move_list: MoveList, hand: int, unseen: int, trump: int) -> None:
     """In each suit: every part, a card from either end, and the throw of all the parts that nothing can beat."""
     for suit in range(SUIT_COUNT):
         held = hand & SUIT_CARDS[trump, suit]
@@ -108,17 +108,17 @@ def _add_leads(menu: Menu, hand: int, unseen: int, trump: int) -> None:
         while left:
             part = next_part(left, trump)
             left -= part
-            _add(menu, part)
+            _add(move_list, part)
             if not is_beaten(part, unseen & SUIT_CARDS[trump, suit], trump):
                 masters += part
         if masters:
-            _add(menu, masters)
-        _add_each(menu, one(highest(held, trump)) | one(lowest(held, trump)))
+            _add(move_list, masters)
+        _add_each(move_list, one(highest(held, trump)) | one(lowest(held, trump)))
 
 
 @kernel
-def _add_answers(menu: Menu, hand: int, position: Position) -> None:
-    """The cheapest answers that keep points, shed them or empty a suit, and the cheapest around each contender."""
+def _add_answers(move_list: MoveList, hand: int, position: Position) -> None:
+    """The cheapest answers that keep points, shed them, empty a suit, or use each unit that may win."""
     trump, size, pairs = position.trump, count(position.lead), count(paired(position.lead))
     held = hand & SUIT_CARDS[trump, position.lead_suit]
     follows = count(held) >= size
@@ -129,7 +129,7 @@ def _add_answers(menu: Menu, hand: int, position: Position) -> None:
         answer = _filled(owed, held if follows else hand, pairs if follows else 0, size, favoured, trump)
         if not held and position.lead_parts > 1 and not answer & ~SUIT_CARDS[trump, TRUMPS]:
             answer = _filled(0, rivals, pairs, size, favoured, trump)
-        _add(menu, answer)
+        _add(move_list, answer)
         if choice < 2 and position.lead_parts and count(rivals) >= size and count(paired(rivals)) >= pairs:
             tops = heads(rivals, position.lead_length, trump)
             while tops:
@@ -137,7 +137,7 @@ def _add_answers(menu: Menu, hand: int, position: Position) -> None:
                 tops &= tops - 1
                 others = tractors(rivals - unit, position.lead_tractors >> LENGTH_BITS, trump)
                 if others != IMPOSSIBLE:
-                    _add(menu, _filled(unit + others, rivals, pairs, size, favoured, trump))
+                    _add(move_list, _filled(unit + others, rivals, pairs, size, favoured, trump))
 
 
 @kernel
@@ -154,7 +154,7 @@ def _tractors_owed(held: int, lengths: int, trump: int) -> int:
 
 @kernel
 def _filled(chosen: int, cards: int, pairs: int, size: int, favoured: int, trump: int) -> int:
-    """`chosen` from `cards`, made up with the cheapest of the rest to that many pairs if it can, then to `size`."""
+    """Add the cheapest other `cards` to `chosen`, until it has `pairs` pairs (if possible) and then `size` cards."""
     while count(chosen) < size:
         spare_pairs = paired(cards - chosen)
         as_pair = spare_pairs != 0 and count(paired(chosen)) < pairs
@@ -163,7 +163,7 @@ def _filled(chosen: int, cards: int, pairs: int, size: int, favoured: int, trump
             card = left & -left
             left -= card
             cost = WORTH[trump, any_kind(card)] + PAIR_WORTH * bool(card & spare_pairs)
-            cost -= _FAVOUR * bool(card & favoured)
+            cost -= _DISCOUNT * bool(card & favoured)
             if cost < least:
                 cheapest, least = card, cost
         chosen += 2 * cheapest if as_pair else cheapest

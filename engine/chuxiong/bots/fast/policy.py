@@ -17,12 +17,12 @@ from engine.chuxiong.bots.fast.features import (
     describe_position,
     masters_of,
 )
-from engine.chuxiong.bots.fast.moves import MOST_MOVES, Menu, list_moves, unseen_by_actor
+from engine.chuxiong.bots.fast.moves import MOST_MOVES, MoveList, list_moves, unseen_by_actor
 from engine.chuxiong.bots.fast.position import BIDDING, BURYING, NAMING, PASS, PLAYING, Position
 
 HIDDEN: Final = 32
 NETWORKS: Final = 6
-"""A farmer's leads and answers, the landlord's, burying, and playing on."""
+"""They are for a farmer's leads and answers, the landlord's leads and answers, burying, and playing on."""
 FARMERS_NETWORKS: Final = 2
 WEIGHTS_FILE: Final = Path(__file__).with_name("policy.npy")
 
@@ -32,7 +32,7 @@ _WEIGHTS: Final = np.array([WEIGHTS[players] for players in sorted(WEIGHTS)])
 
 
 class Network:
-    """One hidden layer of rectifiers. The ratings are the logits of the chances with which it would choose."""
+    """A network with one hidden ReLU layer. It gives each move a rating, which is the logit of choosing it."""
 
     of_position: Annotated[Floats, POSITION_FEATURES, HIDDEN]
     of_move: Annotated[Floats, MOVE_FEATURES, HIDDEN]
@@ -40,7 +40,7 @@ class Network:
     output: Annotated[Floats, HIDDEN]
 
 
-class Thought(Menu):
+class RatedMoves(MoveList):
     """The moves of one decision, and how they were rated."""
 
     network: int
@@ -62,7 +62,7 @@ def trained_networks() -> Records:
 
 @kernel
 def expected_points(hand: int, trump: int, players: int) -> int:
-    """As `bidding.expected_points` has it."""
+    """The compiled form of `bidding.expected_points`."""
     weights, trumps = _WEIGHTS[players - _FEWEST_PLAYERS], SUIT_CARDS[trump, TRUMPS]
     return int(
         weights[0]
@@ -88,7 +88,7 @@ def best_trump(hand: int, players: int) -> tuple[int, int]:
 
 @kernel
 def opening_move(position: Position) -> int:
-    """Up to the burial. It never bids spring, and always takes the kitty."""
+    """The move in any phase before the burial. It never bids spring, and always takes the kitty."""
     trump, good_for = best_trump(position.piles[position.actor], position.players)
     if position.phase == BIDDING:
         least = max(position.lowest_bid, position.bid + BID_STEP)
@@ -97,41 +97,41 @@ def opening_move(position: Position) -> int:
 
 
 @entry
-def think(position: Position, networks: Records, thought: Thought) -> int:
-    """From the burial on: fills `thought`, and returns the move that it rates highest."""
-    list_moves(position, thought)
-    if thought.length == 1:
-        return int(thought.moves[0])
+def think(position: Position, networks: Records, rated: RatedMoves) -> int:
+    """For the burial and later phases: fill `rated`, and return the move with the highest rating."""
+    list_moves(position, rated)
+    if rated.length == 1:
+        return int(rated.moves[0])
     if position.phase == PLAYING:
-        thought.network = FARMERS_NETWORKS * (position.actor == position.landlord) + (position.waiting != 0)
+        rated.network = FARMERS_NETWORKS * (position.actor == position.landlord) + (position.waiting != 0)
     else:
-        thought.network = 4 + (position.phase != BURYING)
-    network: Network = networks[thought.network]
+        rated.network = 4 + (position.phase != BURYING)
+    network: Network = networks[rated.network]
     unseen = unseen_by_actor(position)
     masters = masters_of(position.piles[position.actor], unseen, position.trump)
-    describe_position(position, unseen, masters, thought.position_row)
+    describe_position(position, unseen, masters, rated.position_row)
     for unit in range(HIDDEN):
         total = network.bias[unit]
         for feature in range(POSITION_FEATURES):
-            total += thought.position_row[feature] * network.of_position[feature, unit]
-        thought.hidden[unit] = total
+            total += rated.position_row[feature] * network.of_position[feature, unit]
+        rated.hidden[unit] = total
     best = 0
-    for index in range(thought.length):
-        row = thought.move_rows[index]
+    for index in range(rated.length):
+        row = rated.move_rows[index]
         if position.phase <= PLAYING:
-            describe_move(position, unseen, masters, thought.moves[index], row)
+            describe_move(position, unseen, masters, rated.moves[index], row)
         else:
             for feature in range(MOVE_FEATURES):
-                row[feature] = thought.moves[index]
-        thought.ratings[index] = _rating(network, thought.hidden, row)
-        if thought.ratings[index] > thought.ratings[best]:
+                row[feature] = rated.moves[index]
+        rated.ratings[index] = _rating(network, rated.hidden, row)
+        if rated.ratings[index] > rated.ratings[best]:
             best = index
-    return int(thought.moves[best])
+    return int(rated.moves[best])
 
 
 @kernel
 def _rating(network: Network, hidden: Floats, row: Floats) -> float:
-    # Whole numbers add up the same in any order, so this is vectorised and yet the same on every machine.
+    # Integers give the same sum in any order, so this can be vectorised and still be the same on every machine.
     rating = 0
     for unit in range(HIDDEN):
         total = hidden[unit]

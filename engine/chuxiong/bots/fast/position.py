@@ -20,7 +20,7 @@ ASIDE: Final = _MOST_SEATS
 
 
 class Position:
-    """A set of seats has one bit for each."""
+    """A field that is a set of seats has one bit for each seat."""
 
     players: int
     hand_size: int
@@ -47,7 +47,7 @@ class Position:
     spring: bool
 
     gone: int  # the cards played
-    shown_out: Annotated[Ints, SUIT_COUNT]  # seats, by suit
+    shown_out: Annotated[Ints, SUIT_COUNT]  # by suit, the seats known to have none of it
     points: int
     unbeaten: bool
 

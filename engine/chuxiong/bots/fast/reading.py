@@ -1,4 +1,4 @@
-"""From a seat's view and the engine's actions to their compiled forms, and back."""
+"""Converting the engine's views and actions to their compiled forms, and back."""
 
 from typing import Final, get_args
 
@@ -61,7 +61,7 @@ def opening(rules: ChuxiongRules, first: int) -> Position:
 
 
 def position_of(view: ChuxiongView) -> Position:
-    """For the seat to act. The piles that it cannot see are empty."""
+    """The position as the seat to act knows it. The piles that it cannot see are empty."""
     position = opening(view.rules, view.first)
     position.calls = len(view.calls)
     position.passed = sum(1 << call.seat for call in view.calls if call.value == "pass")
@@ -84,7 +84,7 @@ def position_of(view: ChuxiongView) -> Position:
 
 
 def world_of(view: ChuxiongView, seed: int) -> World:
-    """For the seat to act, with the unseen cards anywhere as yet."""
+    """A world for the seat to act. The unseen cards are in arbitrary places until `reshuffle` is called."""
     world, evidence, me = blank(World), Evidence(view), view.turn[0]
     world.random = seed
     # Whoever took the kitty owns the pile that is set aside.

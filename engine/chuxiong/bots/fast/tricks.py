@@ -1,4 +1,4 @@
-"""Playing to a trick: what a lead asks, whether a throw stands, and who wins."""
+"""Playing to a trick: reading a lead, whether a throw succeeds, and who wins."""
 
 from typing import Final
 
@@ -46,7 +46,7 @@ def play(position: Position, cards: int) -> None:
 
 @kernel
 def strength(position: Position, cards: int) -> int:
-    """Of an answer to the trick's lead."""
+    """The strength of an answer to the trick's lead."""
     if not position.lead_parts:
         return dragon_rank(cards)
     trump = position.trump
@@ -86,7 +86,7 @@ def _open(position: Position, cards: int) -> int:
 
 @kernel
 def _after_throw(position: Position, cards: int) -> int:
-    """The throw if it stands. Otherwise the fine is paid, and this is the part that must be led."""
+    """Return the throw if it succeeds. Otherwise apply the fine, and return the part that must be led."""
     trump, suit = position.trump, SUIT_CARDS[position.trump, position.lead_suit]
     forced, fined_kind, fined, left = cards, -1, 0, cards
     while left:  # parts of one kind come from high to low

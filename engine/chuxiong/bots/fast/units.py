@@ -68,7 +68,7 @@ def is_beaten(part: int, rival: int, trump: int) -> bool:
 
 @kernel
 def tractors(cards: int, lengths: int, trump: int) -> int:
-    """The cards of separate tractors of these lengths, low ones for choice, or `IMPOSSIBLE`."""
+    """The cards of separate tractors of these lengths, preferably low ones, or `IMPOSSIBLE`."""
     pairs, ways, wanted = count(paired(cards)), 1, lengths
     while wanted:
         ways, wanted = ways * pairs, wanted >> LENGTH_BITS
@@ -90,7 +90,7 @@ def tractors(cards: int, lengths: int, trump: int) -> int:
 
 @kernel
 def with_length(lengths: int, length: int) -> int:
-    """`lengths` with one more in its place."""
+    """`lengths` with `length` inserted in order."""
     shift = 0
     while lengths >> shift & LENGTH_MASK > length:
         shift += LENGTH_BITS

@@ -1,6 +1,6 @@
 """Guessing where the unseen cards are: a Metropolis chain that swaps two cards at a time.
 
-A world's doubt is minus the log of how well it explains the auction, the trump named and the burial.
+A *world* is one guess. Its *penalty* is the negative log-likelihood of the auction, the trump named and the burial.
 """
 
 from math import exp
@@ -19,12 +19,12 @@ PLAYED: Final = ASIDE + 1
 """The pile after all those of a position."""
 
 _SWAPS: Final = 60
-"""Between one world and the next."""
+"""The number of swaps between one world and the next."""
 _MOST_SWAPS: Final = 20_000
 _BARRED_CARD: Final = 100.0
-_POINTS_OF_DOUBT: Final = 6.0
-"""A call or a trump that is this many points unlike the normal bot's is e times less likely."""
-_WORTH_OF_DOUBT: Final = 2.0
+_POINTS_PER_PENALTY: Final = 6.0
+"""A bid or a trump that differs from the normal bot's by this many points is e times less likely."""
+_WORTH_PER_PENALTY: Final = 2.0
 """The same for the worth of a buried card."""
 _MOST_WORTH: Final = 10.0
 _A_SUIT_KEPT: Final = 1.5
@@ -33,20 +33,20 @@ _INCREMENT: Final = np.uint64(1442695040888963407)
 
 
 class World:
-    """Each card of the pack lies in a slot, which is part of a pile now and was part of one as dealt."""
+    """Each card of the pack is in a slot. A slot belongs to one pile now, and belonged to one pile at the deal."""
 
     random: int
     cards: Annotated[Ints, len(PACK)]  # packed; the unseen come first
     pile_of: Annotated[Ints, len(PACK)]
     dealt_to: Annotated[Ints, len(PACK)]
-    owner_of: Annotated[Ints, len(PACK)]  # the seat whose doubt it bears on
+    owner_of: Annotated[Ints, len(PACK)]  # the seat whose penalty it affects
     unseen: int
     mixed: Annotated[Ints, len(PACK)]  # the landlord's slots, if which of them were the kitty is a secret
     mixed_size: int
 
     piles: Annotated[Ints, PLAYED + 1]
     dealt: Annotated[Ints, ASIDE + 1]
-    doubts: Annotated[Floats, ASIDE + 1]
+    penalties: Annotated[Floats, ASIDE + 1]
 
     barred: Annotated[Ints, ASIDE + 1]  # by pile: both bits of a kind that it lacks, the upper if it lacks the pair
     bid: Annotated[Ints, ASIDE + 1]  # by seat: its highest
@@ -63,18 +63,18 @@ def _below(world: World, limit: int) -> int:
 
 @entry
 def reshuffle(world: World, position: Position) -> None:
-    """Starts a new chain. It takes a few calls of `wander` to forget this start."""
+    """Start a new chain. The first few worlds after this still depend on the start, so skip them."""
     for slot in range(1, world.unseen):
         _swap_cards(world, slot, _below(world, slot + 1))
     for seat in range(position.players):
-        world.doubts[seat] = _doubt(world, position, seat)
+        world.penalties[seat] = _penalty(world, position, seat)
 
 
 @entry
-def wander(world: World, position: Position) -> None:
+def next_world(world: World, position: Position) -> None:
     """Moves on to another world in which nobody holds a card that play has ruled out."""
     for swaps in range(_MOST_SWAPS):
-        if swaps >= _SWAPS and max(world.doubts) < _BARRED_CARD:
+        if swaps >= _SWAPS and max(world.penalties) < _BARRED_CARD:
             return
         of_kitty = world.mixed_size > 0 and swaps % 4 == 0
         if of_kitty:
@@ -85,10 +85,10 @@ def wander(world: World, position: Position) -> None:
             continue
         _swap(world, slot, other, of_kitty)
         seat, other_seat = world.owner_of[slot], world.owner_of[other]
-        doubt, other_doubt = _doubt(world, position, seat), _doubt(world, position, other_seat)
-        rise = doubt - world.doubts[seat] + (other_doubt - world.doubts[other_seat]) * (seat != other_seat)
+        penalty, other_penalty = _penalty(world, position, seat), _penalty(world, position, other_seat)
+        rise = penalty - world.penalties[seat] + (other_penalty - world.penalties[other_seat]) * (seat != other_seat)
         if rise <= 0 or _below(world, 1 << 20) < exp(-rise) * (1 << 20):
-            world.doubts[seat], world.doubts[other_seat] = doubt, other_doubt
+            world.penalties[seat], world.penalties[other_seat] = penalty, other_penalty
         else:
             _swap(world, slot, other, of_kitty)
 
@@ -115,27 +115,27 @@ def _swap_cards(world: World, slot: int, other: int) -> None:
 
 
 @kernel
-def _doubt(world: World, position: Position, seat: int) -> float:
+def _penalty(world: World, position: Position, seat: int) -> float:
     if seat == ASIDE:
         return 0.0
     hand = world.dealt[seat]
     _, good_for = best_trump(hand, position.players)
     points = max(0, world.bid[seat] - good_for) + max(0, good_for - world.declined[seat])
-    doubt = _BARRED_CARD * count(world.piles[seat] & world.barred[seat])
+    penalty = _BARRED_CARD * count(world.piles[seat] & world.barred[seat])
     if seat == position.landlord and position.phase > NAMING:
         points += good_for - BOLDNESS - expected_points(hand, position.trump, position.players)
         if world.mixed_size:
-            doubt += _doubt_of_burial(world.piles[ASIDE], hand + world.dealt[ASIDE], position.trump)
-    return doubt + min(points / _POINTS_OF_DOUBT, _BARRED_CARD / 2)
+            penalty += _burial_penalty(world.piles[ASIDE], hand + world.dealt[ASIDE], position.trump)
+    return penalty + min(points / _POINTS_PER_PENALTY, _BARRED_CARD / 2)
 
 
 @kernel
-def _doubt_of_burial(buried: int, held: int, trump: int) -> float:
-    doubt = 0.0
+def _burial_penalty(buried: int, held: int, trump: int) -> float:
+    penalty = 0.0
     for suit in range(TRUMPS + 1, SUIT_COUNT):
-        doubt += _A_SUIT_KEPT * bool((held - buried) & SUIT_CARDS[trump, suit])
+        penalty += _A_SUIT_KEPT * bool((held - buried) & SUIT_CARDS[trump, suit])
     while buried:
         kind = any_kind(buried)
         buried -= one(kind)
-        doubt += min(WORTH[trump, kind], _MOST_WORTH) / _WORTH_OF_DOUBT
-    return doubt
+        penalty += min(WORTH[trump, kind], _MOST_WORTH) / _WORTH_PER_PENALTY
+    return penalty

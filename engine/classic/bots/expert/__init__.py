@@ -1,4 +1,4 @@
-"""The expert bot. The web process imports this file, so numpy, numba and the weights wait for the first call."""
+"""The expert bot. The web process imports this file, so numpy, numba and the weights load only on the first call."""
 
 from random import Random
 
@@ -22,4 +22,4 @@ def appraise(view: ClassicView, played: ClassicAction, random: Random) -> Apprai
 def warm_up() -> None:
     from engine.classic.bots.expert import decisions  # noqa: PLC0415
 
-    decisions.load()
+    decisions.warm_up()

@@ -1,4 +1,4 @@
-"""The expert's bidding and doubling. From the hand alone, one network values every choice in every course of talk."""
+"""The expert's bidding and doubling. From the hand alone, one network values each choice in each possible auction."""
 
 from collections.abc import Iterator
 from typing import Final, NamedTuple
@@ -19,40 +19,40 @@ from engine.game import Estimate
 AUCTION_FEATURES: Final = HAND_FEATURES + 5
 CHANCE, SCORE = range(2)
 SCORE_UNIT: Final = 4
-"""In stakes; it keeps the network's outputs near 1."""
+"""The network's scores are in units of this many stakes, which keeps its outputs near 1."""
 
 _CAUTIOUS: Final = (Pass(), Double(False))
-_PRUDENCE: Final = 0.2  # in stakes: a smaller gain may be the network's error, and is not worth a bluff
+_MIN_GAIN: Final = 0.2  # in stakes: a smaller gain may be the network's error, and is not worth a bluff
 
 
-class Talk(NamedTuple):
-    """What has been said, by seat counted from the first bidder."""
+class AuctionHistory(NamedTuple):
+    """The bids and doubles so far. Seats are counted from the first bidder."""
 
     bids: tuple[int | None, ...]
     doubles: tuple[bool | None, ...]
 
 
 def opening() -> State:
-    """The start of an auction with every say that any rules allow. Its cards mean nothing."""
+    """The start of an auction in which every kind of bid and double is allowed. Its cards are not used."""
     rules = ClassicRules(doubling=True)
     deal = dealing.deal(rules, b"", 0)
     return State(rules=rules, deal=deal, phase="bid", turn=(0,), hands=deal.hands)
 
 
-def sequels(state: State) -> dict[ClassicAction, State]:
-    """Where each choice leads. The cautious one comes first; there are none once the talk is over."""
+def next_states(state: State) -> dict[ClassicAction, State]:
+    """The state after each choice, with the cautious choice first. It is empty when the auction is over."""
     if state.phase == "double":
         return {Double(value): bidding.answer_doubling(state, state.turn[0], value) for value in (False, True)}
     if state.phase == "bid":
         values = (PASSED, *bidding.open_bids(state.rules, (), state.bid))
-        return {Bid(value) if value else Pass(): bidding.speak(state, state.turn[0], value) for value in values}
+        return {Bid(value) if value else Pass(): bidding.bid_or_pass(state, state.turn[0], value) for value in values}
     return {}
 
 
-def _choices(state: State) -> Iterator[tuple[Talk, ClassicAction]]:
-    for action, sequel in sequels(state).items():
-        yield Talk(state.bids, state.doubles), action
-        yield from _choices(sequel)
+def _choices(state: State) -> Iterator[tuple[AuctionHistory, ClassicAction]]:
+    for action, next_state in next_states(state).items():
+        yield AuctionHistory(state.bids, state.doubles), action
+        yield from _choices(next_state)
 
 
 SLOTS: Final = {choice: slot for slot, choice in enumerate(_choices(opening()))}
@@ -71,7 +71,7 @@ def inputs(hands: Ints, rules: ClassicRules) -> Array:
     return np.hstack([described, np.tile(np.array(flags, np.float32), (len(hands), 1))])
 
 
-def prospects(outputs: Array) -> Array:
+def to_estimates(outputs: Array) -> Array:
     """By hand and slot: the chance of winning, and the score in stakes. A redeal counts as half a win."""
     found = outputs.reshape(len(outputs), len(SLOTS), 2).copy()
     found[..., CHANCE] = sigmoid(found[..., CHANCE])
@@ -79,13 +79,13 @@ def prospects(outputs: Array) -> Array:
     return found
 
 
-def valued(layers: Layers, hands: Ints, rules: ClassicRules) -> Array:
-    return prospects(activations(layers, inputs(hands, rules))[-1])
+def evaluate(layers: Layers, hands: Ints, rules: ClassicRules) -> Array:
+    return to_estimates(activations(layers, inputs(hands, rules))[-1])
 
 
 def weigh(view: ClassicView, played: ClassicAction | None) -> Verdict:
-    (values,) = valued(load()["auction"], np.array([pack(ranks_of(view.hand))]), view.rules)
-    talk = Talk(
+    (values,) = evaluate(load()["auction"], np.array([pack(ranks_of(view.hand))]), view.rules)
+    history = AuctionHistory(
         view.bids[view.first :] + view.bids[: view.first], view.doubles[view.first :] + view.doubles[: view.first]
     )
     actions: list[ClassicAction] = (
@@ -93,6 +93,6 @@ def weigh(view: ClassicView, played: ClassicAction | None) -> Verdict:
     )
     if view.can_pass:
         actions.append(Pass())
-    estimates = {action: Estimate(*values[SLOTS[talk, action]].tolist()) for action in actions}
-    best = max(estimates, key=lambda action: estimates[action].score + _PRUDENCE * (action in _CAUTIOUS))
+    estimates = {action: Estimate(*values[SLOTS[history, action]].tolist()) for action in actions}
+    best = max(estimates, key=lambda action: estimates[action].score + _MIN_GAIN * (action in _CAUTIOUS))
     return Verdict(Option(best, estimates[best]), estimates[played or best])

@@ -1,4 +1,4 @@
-"""The expert's answer in any phase, and its choice of three cards to swap."""
+"""The expert's decision in any phase, and its choice of three cards to swap."""
 
 from itertools import combinations
 from random import Random
@@ -10,9 +10,9 @@ from engine.cards import without
 from engine.classic import swap
 from engine.classic.actions import ClassicAction, Play, Swap
 from engine.classic.bots.expert import auction, playing
-from engine.classic.bots.expert.auction import SCORE, SLOTS, valued
+from engine.classic.bots.expert.auction import SCORE, SLOTS, evaluate
 from engine.classic.bots.expert.network import Array, Option, Verdict, load
-from engine.classic.bots.fast.features import cast_off
+from engine.classic.bots.fast.features import plausible_swap
 from engine.classic.bots.fast.packed import IntRows, pack, unpack
 from engine.classic.bots.fast.plans import plan
 from engine.classic.dealing import pack_for
@@ -23,41 +23,7 @@ from engine.game import Appraisal, Estimate
 
 _CANDIDATES: Final = 11
 _SAMPLES: Final = 48
-_FIRST_WORDS: Final = [slot for (talk, _), slot in SLOTS.items() if talk.bids[0] is None]
-
-
-# WAS: The expert's swap: try the likeliest few against cards that might come back, and keep the hand that stands best.
-
-
-def _weigh_swaps(view: ClassicView, played: ClassicAction | None, random: Random) -> Verdict:
-    ranks = ranks_of(view.hand)
-    hand = pack(ranks)
-    spare = [pack([rank]) for rank in ranks if rank < TWO]
-    every_gift = sorted(set(map(sum, combinations(spare, swap.SIZE))))
-    gifts = sorted(every_gift, key=lambda gift: plan(hand - gift)[0])[:_CANDIDATES]
-    unseen = ranks_of(without(pack_for(view.rules), view.hand))
-    others = np.array([pack(random.sample(unseen, len(ranks))) for _ in range(_SAMPLES)])
-    returns = np.array([cast_off(other) for other in others])
-
-    asked = np.array([*gifts, pack(ranks_of(played.cards)) if isinstance(played, Swap) else gifts[0]])
-    found = _prospects(np.add.outer(hand - asked, returns), view.rules)
-    # What a gift is worth to the seat that gets it, the other two pay in equal shares.
-    favours = _prospects(np.add.outer(asked, others - returns), view.rules)[:, SCORE]
-    found[:, SCORE] -= (favours - favours[0]) / 2
-    best = int(found[:-1, SCORE].argmax())
-    option = Option(Swap(pick(view.hand, unpack(gifts[best]))), Estimate(*found[best].tolist()))
-    return Verdict(option, Estimate(*found[-1 if played else best].tolist()))
-
-
-def _prospects(hands: IntRows, rules: ClassicRules) -> Array:
-    """The mean over each row of hands, each valued as the first bidder's."""
-    words = valued(load()["auction"], hands.ravel(), rules)[:, _FIRST_WORDS]
-    spoken = words[np.arange(len(words)), words[..., SCORE].argmax(axis=1)]
-    means: Array = spoken.reshape(*hands.shape, 2).mean(axis=1)
-    return means
-
-
-# WAS: The expert's answer in any phase.
+_OPENING_SLOTS: Final = [slot for (history, _), slot in SLOTS.items() if history.bids[0] is None]
 
 
 def choose(view: ClassicView, random: Random) -> ClassicAction:
@@ -74,6 +40,11 @@ def appraise(view: ClassicView, played: ClassicAction, random: Random) -> Apprai
     return Appraisal(best=best, after_best=after_best, after_played=after_played)
 
 
+def warm_up() -> None:
+    """Load the weights. Importing this module has already compiled the rest."""
+    load()
+
+
 def _before_the_play(view: ClassicView, played: ClassicAction | None, random: Random) -> Verdict:
     return _weigh_swaps(view, played, random) if view.phase == "swap" else auction.weigh(view, played)
 
@@ -82,3 +53,32 @@ def _differ_only_in_suits(action: ClassicAction, other: ClassicAction) -> bool:
     if isinstance(action, Play | Swap) and isinstance(other, Play | Swap):
         return tally_of(action.cards) == tally_of(other.cards)
     return action == other
+
+
+def _weigh_swaps(view: ClassicView, played: ClassicAction | None, random: Random) -> Verdict:
+    """Try the most promising swaps against samples of the cards that may come back, and choose the best hand."""
+    ranks = ranks_of(view.hand)
+    hand = pack(ranks)
+    spare = [pack([rank]) for rank in ranks if rank < TWO]
+    every_gift = sorted(set(map(sum, combinations(spare, swap.SIZE))))
+    gifts = sorted(every_gift, key=lambda gift: plan(hand - gift)[0])[:_CANDIDATES]
+    unseen = ranks_of(without(pack_for(view.rules), view.hand))
+    others = np.array([pack(random.sample(unseen, len(ranks))) for _ in range(_SAMPLES)])
+    returns = np.array([plausible_swap(other) for other in others])
+
+    asked = np.array([*gifts, pack(ranks_of(played.cards)) if isinstance(played, Swap) else gifts[0]])
+    found = _mean_estimates(np.add.outer(hand - asked, returns), view.rules)
+    # The seat that receives the cards gains from them, and the other two seats each pay half of that gain.
+    favours = _mean_estimates(np.add.outer(asked, others - returns), view.rules)[:, SCORE]
+    found[:, SCORE] -= (favours - favours[0]) / 2
+    best = int(found[:-1, SCORE].argmax())
+    option = Option(Swap(pick(view.hand, unpack(gifts[best]))), Estimate(*found[best].tolist()))
+    return Verdict(option, Estimate(*found[-1 if played else best].tolist()))
+
+
+def _mean_estimates(hands: IntRows, rules: ClassicRules) -> Array:
+    """The mean over each row of hands, each valued as the first bidder's."""
+    openings = evaluate(load()["auction"], hands.ravel(), rules)[:, _OPENING_SLOTS]
+    best = openings[np.arange(len(openings)), openings[..., SCORE].argmax(axis=1)]
+    means: Array = best.reshape(*hands.shape, 2).mean(axis=1)
+    return means

@@ -13,24 +13,33 @@ from engine.game import Estimate
 
 Array = NDArray[np.float32]
 Layers = list[Array]
+"""Dense layers with ReLU between them. The last row of each matrix is its bias."""
+Weights = Mapping[str, Layers]
 
 WEIGHTS_FILE: Final = Path(__file__).with_name("weights.npz")
 
 WIN, BONUS = range(2)
+"""The outputs. `WIN` is in log-odds. `BONUS` is what future bombs and a spring add to a result of ±1."""
 
 SHRINKAGE: Final = 0.7
-_LEAST_DOUBT: Final = 0.05
-
-
-"""Dense layers with ReLU between them. The last row of each matrix is its bias."""
-Weights = Mapping[str, Layers]
-"""The outputs. `WIN` is in log-odds. `BONUS` is what bombs and a spring still to come add to a result of ±1."""
-"""An edge is learnt in the log-odds of one who sees all cards. A seat's own log-odds move by this share of it."""
+"""Advantages are in the log-odds of the critic, which sees all cards. This converts them to a seat's own log-odds."""
+_MIN_VARIANCE: Final = 0.05
 
 
 class Judgement(NamedTuple):
     values: Array  # by position, for the side whose turn it is
-    edges: Array  # by move; only the differences within one position mean anything
+    advantages: Array  # by move; only the differences within one position mean anything
+
+
+class Option(NamedTuple):
+    action: ClassicAction
+    estimate: Estimate
+
+
+class Verdict(NamedTuple):
+    best: Option
+    played: Estimate
+    """The estimate after the action that the coach asked about. If it asked about none, after the best action."""
 
 
 def activations(layers: Layers, inputs: Array, context: Array | None = None) -> list[Array]:
@@ -53,14 +62,16 @@ def judge(weights: Weights, positions: Array, moves: Array, owners: NDArray[np.i
 
 def merits(judgement: Judgement, owners: NDArray[np.int64], greed: float) -> Array:
     """By move, in log-odds. A `greed` of 0 seeks the win alone, and one of 1 the expected score."""
-    found: Array = judgement.edges[:, WIN] + greed * judgement.edges[:, BONUS] / score_per_edge(judgement)[owners]
+    found: Array = (
+        judgement.advantages[:, WIN] + greed * judgement.advantages[:, BONUS] / score_per_advantage(judgement)[owners]
+    )
     return found
 
 
-def score_per_edge(judgement: Judgement) -> Array:
-    """By position, what an edge of 1 in log-odds adds to a result of ±1."""
+def score_per_advantage(judgement: Judgement) -> Array:
+    """By position, what an advantage of 1 in log-odds adds to a result of ±1."""
     chance = sigmoid(judgement.values[:, WIN])
-    return np.asarray(2 * SHRINKAGE * (chance * (1 - chance) + _LEAST_DOUBT), np.float32)
+    return np.asarray(2 * SHRINKAGE * (chance * (1 - chance) + _MIN_VARIANCE), np.float32)
 
 
 def expectations(outputs: Array) -> Array:
@@ -90,17 +101,3 @@ def load(path: Path = WEIGHTS_FILE) -> Weights:
         for key in file.files:
             weights.setdefault(key.partition(".")[0], []).append(file[key].astype(np.float32))
     return weights
-
-
-# WAS: What each phase of the expert answers with.
-
-
-class Option(NamedTuple):
-    action: ClassicAction
-    estimate: Estimate
-
-
-class Verdict(NamedTuple):
-    best: Option
-    played: Estimate
-    """After the action that was asked about; without one, after the best."""

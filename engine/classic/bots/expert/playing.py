@@ -1,4 +1,8 @@
-"""The expert in the play: the network scores a few candidate moves, and looking ahead checks the best."""
+"""The expert in the play: the network scores a few candidate moves, and a look-ahead checks the best of them.
+
+The look-ahead plays each move a few turns further, in many guesses at the unseen cards. In a guess each seat sees
+only its own cards, as at a real table. Where the play stops, the critic network estimates the result.
+"""
 
 from collections.abc import Sequence
 from functools import lru_cache, partial
@@ -21,10 +25,10 @@ from engine.classic.bots.expert.network import (
     judge,
     load,
     merits,
-    score_per_edge,
+    score_per_advantage,
     sigmoid,
 )
-from engine.classic.bots.fast.features import MOVE_FEATURES, POSITION_FEATURES, describe, describe_openly
+from engine.classic.bots.fast.features import MOVE_FEATURES, POSITION_FEATURES, describe, describe_all_hands
 from engine.classic.bots.fast.guesses import guessed
 from engine.classic.bots.fast.lockstep import Decisions, greatest, make_moves, play_on, results
 from engine.classic.bots.fast.moves import CARDS, CODE, MOST_MOVES, is_bomb, move_of
@@ -51,56 +55,18 @@ from engine.game import Estimate
 
 _PLAYOUTS: Final = 72  # shared among the moves
 _DECISIONS: Final = 7  # by any seat, in each playout
-_WIDEST: Final = 8  # the best move is among so many candidates 39 times in 40
+_WIDEST: Final = 8  # candidates in a playout; the best move is among this many 39 times in 40
 
-GREED: Final = 0.7
+GREED: Final = 0.7  # from 0 (play only to win) to 1 (play for the expected score)
 
 _CONTENDERS: Final = 3
-_MARGIN: Final = 1  # in log-odds: a move further behind the best is no contender
-_TRUST: Final = 0.8  # in looking ahead, against the network's first impression
+_MARGIN: Final = 1  # in log-odds: a move further behind the best is not checked
+_LOOK_AHEAD_WEIGHT: Final = 0.8  # the weight of the look-ahead; the rest goes to the network's own estimate
 
-# The forecast is learnt from play with no slips and no looking ahead, which helps two farmers more than one landlord.
+# The forecast is learnt from play without mistakes or look-ahead. Look-ahead helps two farmers more than a landlord.
 # These correct its log-odds. They are a logistic fit to games like those of the calibration benchmark, on other deals.
 _CONFIDENCE: Final = 0.89
 _FARMERS_GAIN: Final = 0.18
-
-
-# WAS: Checking the network's best few moves: each is played a little way on in many guesses at the unseen cards.
-# WAS: In a guess every seat sees only its own cards, as at a real table, and where the play stops the critic judges it.
-
-
-def foreseen(table: Ints, position: Array, moves: IntRows, greed: float, random: Random) -> Array:
-    """By move, for the side that makes it: the expected result as ±1, and the bonus."""
-    (leanings,) = activations(load()["guess"], position)[-1]
-    luck = np.random.default_rng(random.getrandbits(64)).random((_PLAYOUTS // len(moves), RANKS), np.float32)
-    tables = np.repeat(guessed(table, leanings, luck), len(moves), axis=0)
-    make_moves(tables, np.arange(len(tables)), np.tile(moves, (len(luck), 1)))
-
-    unfinished = play_on(tables, partial(at_a_glance, greed=greed), decisions=_DECISIONS, widest=_WIDEST)
-    result, score = _for_the_landlord(tables, unfinished)
-    outcomes = np.column_stack([result, score / 2 ** table[BOMBS] - result]) * (1 if table[TURN] == LANDLORD else -1)
-    means: Array = outcomes.reshape(len(luck), len(moves), 2).mean(axis=0, dtype=np.float32)
-    return means
-
-
-def at_a_glance(decisions: Decisions, greed: float) -> Ints:
-    """The network's own choices."""
-    _, positions, moves, owners, firsts = decisions
-    return greatest(merits(judge(load(), positions, moves, owners), owners, greed), owners, firsts)
-
-
-def _for_the_landlord(tables: IntRows, unfinished: Ints) -> tuple[Array, Array]:
-    """By table: the result as ±1, and that doubled for each bomb and a spring."""
-    score = results(tables)
-    result, waiting = np.sign(score), tables[unfinished]
-    expected = expectations(activations(load()["critic"], describe_openly(waiting))[-1])
-    side = np.where(waiting[:, TURN] == LANDLORD, 1, -1)
-    result[unfinished] = side * (2 * expected[:, WIN] - 1)
-    score[unfinished] = (result[unfinished] + side * expected[:, BONUS]) * np.exp2(waiting[:, BOMBS])
-    return result, score
-
-
-"""How far the expert seeks the score (1) and not just the win (0)."""
 
 
 def choose(view: ClassicView, random: Random) -> ClassicAction:
@@ -115,13 +81,13 @@ def choose(view: ClassicView, random: Random) -> ClassicAction:
 def weigh(view: ClassicView, played: ClassicAction, random: Random) -> Verdict:
     table = table_of(view)
     moves = _candidates(table)
-    best, edges = _decide(view, table, moves, random)
+    best, advantages = _decide(view, table, moves, random)
     asked = _move(played.cards if isinstance(played, Play) else ())
-    offered = edges[moves[:, CARDS] == asked[CARDS]]
-    edge = offered[0] if len(offered) else _edge(table, asked)
-    # The value of a position is that of its best move. Of one outside the candidates the network knows too little
-    # to rate it higher.
-    loss = edge - edges[best] if len(offered) else np.minimum(edge - edges[best], 0)
+    offered = advantages[moves[:, CARDS] == asked[CARDS]]
+    advantage = offered[0] if len(offered) else _advantage(table, asked)
+    # The value of a position is that of its best move. The network knows too little about a move that is not a
+    # candidate, so such a move is never rated above the best.
+    loss = advantage - advantages[best] if len(offered) else np.minimum(advantage - advantages[best], 0)
     position, _ = _described(table, moves[:0])
     (value,) = activations(load()["forecast"], position)[-1]
     after_best = _estimate(view, table, moves[best].tolist(), value)
@@ -130,7 +96,7 @@ def weigh(view: ClassicView, played: ClassicAction, random: Random) -> Verdict:
 
 
 def table_of(view: ClassicView) -> Ints:
-    """The table as the seat knows it. The next seat stands in for both others, and holds all the unseen cards."""
+    """The table as the seat knows it. All the unseen cards are stored in the next seat's hand."""
     assert view.seat is not None
     assert view.landlord is not None
     rules = view.rules
@@ -164,13 +130,13 @@ def _described(table: Ints, moves: IntRows) -> tuple[Array, Array]:
     return position, rows
 
 
-def _edge(table: Ints, move: Sequence[int]) -> Array:
-    edge: Array = judge(load(), *_described(table, np.array([move])), np.zeros(1, np.int64)).edges[0]
-    return edge
+def _advantage(table: Ints, move: Sequence[int]) -> Array:
+    advantage: Array = judge(load(), *_described(table, np.array([move])), np.zeros(1, np.int64)).advantages[0]
+    return advantage
 
 
 def _decide(view: ClassicView, table: Ints, moves: IntRows, random: Random) -> tuple[int, Array]:
-    """The best move, and the edges as looking ahead has corrected them."""
+    """The best move, and the advantages as corrected by the look-ahead."""
     greed = 0 if view.multiplier == view.rules.cap else GREED
     owners, (position, rows) = np.zeros(len(moves), np.int64), _described(table, moves)
     judgement = judge(load(), position, rows, owners)
@@ -178,11 +144,42 @@ def _decide(view: ClassicView, table: Ints, moves: IntRows, random: Random) -> t
     contenders = np.argsort(-worth, kind="stable")[:_CONTENDERS]
     contenders = contenders[worth[contenders] > worth.max() - _MARGIN]
     if len(contenders) > 1:
-        seen = foreseen(table, position, moves[contenders], greed, random)
-        seen[:, WIN] /= score_per_edge(judgement)
-        surprises = seen - judgement.edges[contenders]
-        judgement.edges[contenders] += _TRUST * (surprises - surprises.mean(axis=0))
-    return int(merits(judgement, owners, greed).argmax()), judgement.edges
+        seen = look_ahead(table, position, moves[contenders], greed, random)
+        seen[:, WIN] /= score_per_advantage(judgement)
+        surprises = seen - judgement.advantages[contenders]
+        judgement.advantages[contenders] += _LOOK_AHEAD_WEIGHT * (surprises - surprises.mean(axis=0))
+    return int(merits(judgement, owners, greed).argmax()), judgement.advantages
+
+
+def look_ahead(table: Ints, position: Array, moves: IntRows, greed: float, random: Random) -> Array:
+    """By move, for the side that makes it: the expected result as ±1, and the bonus."""
+    (logits,) = activations(load()["guess"], position)[-1]
+    luck = np.random.default_rng(random.getrandbits(64)).random((_PLAYOUTS // len(moves), RANKS), np.float32)
+    tables = np.repeat(guessed(table, logits, luck), len(moves), axis=0)
+    make_moves(tables, np.arange(len(tables)), np.tile(moves, (len(luck), 1)))
+
+    unfinished = play_on(tables, partial(greedy_moves, greed=greed), decisions=_DECISIONS, widest=_WIDEST)
+    result, score = _for_the_landlord(tables, unfinished)
+    outcomes = np.column_stack([result, score / 2 ** table[BOMBS] - result]) * (1 if table[TURN] == LANDLORD else -1)
+    means: Array = outcomes.reshape(len(luck), len(moves), 2).mean(axis=0, dtype=np.float32)
+    return means
+
+
+def greedy_moves(decisions: Decisions, greed: float) -> Ints:
+    """The network's best move in each position, with no look-ahead."""
+    _, positions, moves, owners, firsts = decisions
+    return greatest(merits(judge(load(), positions, moves, owners), owners, greed), owners, firsts)
+
+
+def _for_the_landlord(tables: IntRows, unfinished: Ints) -> tuple[Array, Array]:
+    """By table: the result as ±1, and that doubled for each bomb and a spring."""
+    score = results(tables)
+    result, waiting = np.sign(score), tables[unfinished]
+    expected = expectations(activations(load()["critic"], describe_all_hands(waiting))[-1])
+    side = np.where(waiting[:, TURN] == LANDLORD, 1, -1)
+    result[unfinished] = side * (2 * expected[:, WIN] - 1)
+    score[unfinished] = (result[unfinished] + side * expected[:, BONUS]) * np.exp2(waiting[:, BOMBS])
+    return result, score
 
 
 def _estimate(view: ClassicView, table: Ints, move: Sequence[int], outputs: Array) -> Estimate:

@@ -1,13 +1,21 @@
-"""What the network is told of a position, and of each move in it. Nothing here depends on where unseen cards lie.
+"""The networks' input features. A change here needs new weights.
 
-Each private helper writes into zeros from `at` on, and returns where the next starts. A change here needs new weights.
+Only the critic's features depend on where the unseen cards are. Each private helper writes into a row of zeros,
+starting at index `at`, and returns the index at which the next one starts.
 """
 
 from typing import Final
 
 import numpy as np
 
-from engine.classic.bots.fast.guesses import THREAT_ROWS, bombless, stands, threats_to, unanswered, weigh_seat
+from engine.classic.bots.fast.guesses import (
+    THREAT_ROWS,
+    no_answer_chance,
+    no_bomb_chance,
+    stands,
+    threats_to,
+    weigh_seat,
+)
 from engine.classic.bots.fast.moves import CARDS, CODE, KINDS, PAIR, PASS, SINGLE, TRIO, code_of, is_bomb, parts_of
 from engine.classic.bots.fast.packed import (
     BOTH_JOKERS,
@@ -22,7 +30,7 @@ from engine.classic.bots.fast.packed import (
     lowest,
     size,
 )
-from engine.classic.bots.fast.plans import CODE_BITS, plan, price, uncarried
+from engine.classic.bots.fast.plans import CODE_BITS, plan, price, without_kickers
 from engine.classic.bots.fast.table import (
     BID,
     COUNT,
@@ -57,11 +65,6 @@ MOVE_FEATURES: Final = HAND_FEATURES + _CODE_FEATURES + 11
 CRITIC_FEATURES: Final = TABLE_FEATURES + SEATS * (HAND_FEATURES + 1)
 
 
-# WAS: What the network is told of a position, and of each move in it. Nothing here depends on where unseen cards lie.
-# WAS: Each private helper writes into zeros from `at` on, and returns where the next starts. A change here needs new
-# WAS: weights.
-
-
 @compiled
 def _cards(cards: int, out: Floats, at: int) -> int:
     for rank in range(SMALL):
@@ -94,7 +97,7 @@ def describe_hand(table: Ints, threats: FloatRows, seat: int, hand: int, out: Fl
     """The cards, how many plays they need, and how safe those plays are. Returns the cost of their plan."""
     at = _cards(hand, out, at)
     cost, fewest, chains, sets = plan(hand)
-    left = uncarried(sets)
+    left = without_kickers(sets)
     rocket = left & BOTH_JOKERS == BOTH_JOKERS
     ranks = at_least(left - rocket * BOTH_JOKERS, 1) - at_least(left, 4)
     losers, weakest, others = 0.0, 1.0, 1.0
@@ -113,7 +116,7 @@ def describe_hand(table: Ints, threats: FloatRows, seat: int, hand: int, out: Fl
         losers += 1 - safety
         others *= max(safety, weakest)
         weakest = min(safety, weakest)
-    # `others` is now the chance of running out, if the weakest play is kept for last.
+    # `others` is now the chance of playing the whole hand unbeaten, if the weakest play is kept for last.
     singles = at_least(left, 1) - at_least(left, 2)
     out[at + 17], out[at + 18], out[at + 19] = losers / 3, others, others * weakest
     out[at + 20], out[at + 21], out[at + 22] = size(at_least(hand, 4)), rocket, size(sets - left) / 3
@@ -145,7 +148,7 @@ def describe_table(table: Ints, out: Floats) -> None:
 
 @compiled
 def _history(table: Ints, threats: FloatRows, seat: int, out: Floats, at: int) -> int:
-    """What another seat has played, let go and led."""
+    """What another seat has played, passed on and led."""
     at = _counts(table[PLAYED + seat], out, at)
     for index in range(TRIO - SINGLE + 1):
         declined = table[DECLINED + SEATS * index + seat]
@@ -154,7 +157,10 @@ def _history(table: Ints, threats: FloatRows, seat: int, out: Floats, at: int) -
     kind, _, low = parts_of(table[LEAD + seat])
     out[at + 6], out[at + 7], out[at + 8], out[at + 9] = kind == SINGLE, kind == PAIR, kind > PAIR, low / RANKS
     out[at + 10], out[at + 11] = table[LAST + seat] == PASS, parts_of(table[LAST + seat])[2] / RANKS
-    out[at + 12], out[at + 13] = bombless(table, threats, seat), unanswered(table, threats, seat, table[TO_BEAT])
+    out[at + 12], out[at + 13] = (
+        no_bomb_chance(table, threats, seat),
+        no_answer_chance(table, threats, seat, table[TO_BEAT]),
+    )
     return at + 14
 
 
@@ -181,17 +187,15 @@ def describe(table: Ints, moves: IntRows, position: Floats, rows: FloatRows) -> 
             out[at + 2], out[at + 3], out[at + 4], out[at + 5] = size(cards) / 5, is_bomb(code), safety, safety > 0.999
             for step in range(1, SEATS):
                 other = (seat + step) % SEATS
-                answered = 1 - unanswered(table, threats, other, code)
+                answered = 1 - no_answer_chance(table, threats, other, code)
                 out[at + 4 + 2 * step] = answered
                 out[at + 5 + 2 * step] = answered > 0 and size(cards) == table[COUNT + other]
             out[at + 10] = safety * out[_CARD_FEATURES + 18]  # the chance of running out from here
 
 
-# WAS: What the critic is told: all three hands. It takes the luck out of training, and at a table sees only guesses.
-
-
 @compiled
-def describe_openly(tables: IntRows) -> FloatRows:
+def describe_all_hands(tables: IntRows) -> FloatRows:
+    """The critic's features, from all three hands. In a real game the critic is only shown guessed hands."""
     rows = np.zeros((len(tables), CRITIC_FEATURES), np.float32)
     threats = np.empty((THREAT_ROWS, RANKS), np.float32)
     for index in range(len(tables)):
@@ -202,16 +206,13 @@ def describe_openly(tables: IntRows) -> FloatRows:
         for step in range(SEATS):
             seat, at = (table[TURN] + step) % SEATS, TABLE_FEATURES + step * (HAND_FEATURES + 1)
             describe_hand(table, threats, seat, table[HAND + seat], out, at)
-            out[at + HAND_FEATURES] = unanswered(table, threats, seat, table[TO_BEAT])
+            out[at + HAND_FEATURES] = no_answer_chance(table, threats, seat, table[TO_BEAT])
     return rows
-
-
-# WAS: Hands as they are before the play: what the network is told of one, and which cards it can spare in a swap.
 
 
 @compiled
 def describe_dealt(hands: Ints, pack: int) -> FloatRows:
-    """Each hand as if it were the landlord's, without the kitty."""
+    """The features of hands before the play, each as if it were the landlord's, without the kitty."""
     rows = np.zeros((len(hands), HAND_FEATURES), np.float32)
     table = np.zeros(FIELDS, np.int64)
     for index in range(len(hands)):
@@ -222,8 +223,8 @@ def describe_dealt(hands: Ints, pack: int) -> FloatRows:
 
 
 @compiled
-def cast_off(hand: int) -> int:
-    """A plausible swap: card by card, the one that the hand misses least."""
+def plausible_swap(hand: int) -> int:
+    """A plausible swap: three times, give away the card that the hand needs least."""
     kept = hand
     for _ in range(SIZE):
         ranks, best, least = at_least(kept, 1), 0, 0

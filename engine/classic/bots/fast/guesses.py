@@ -1,4 +1,9 @@
-"""The unseen cards: how likely they are to answer a play, and guesses at how they lie."""
+"""The unseen cards: how likely they are to beat a play, and guesses at who holds them.
+
+The *threats* assume that the unseen cards are dealt at random. The guesses use a network, which gives a *logit* for
+each rank, other seat and number of cards: the log of how much more likely than random it is that the seat holds
+that many. A layout's odds are the product over its ranks.
+"""
 
 from math import comb
 from typing import Final
@@ -11,6 +16,7 @@ from engine.classic.bots.fast.table import COUNT, FIELDS, HAND, KNOWN, TURN, are
 from engine.classic.ranks import ACE, BIG, SMALL
 from engine.classic.rules import SEATS
 
+# A seat's rows of threats, by rank: the chance of holding at least 1, 2, 3 or 4 cards, then of no higher such set.
 _ROWS_PER_SEAT: Final = 8
 _NO_HIGHER: Final = 4
 THREAT_ROWS: Final = SEATS * _ROWS_PER_SEAT
@@ -18,19 +24,13 @@ THREAT_ROWS: Final = SEATS * _ROWS_PER_SEAT
 _CHOOSE: Final = np.array([[comb(total, drawn) for drawn in range(21)] for total in range(41)], np.float64)
 
 _COUNTS: Final = 5  # none to four
-_COMBINATIONS: Final = np.array([[comb(total, drawn) for drawn in range(_COUNTS)] for total in range(_COUNTS)])
-LEANINGS: Final = RANKS * 2 * _COUNTS
-
-
-# WAS: How likely the other seats are to hold an answer to a play, if the unseen cards lie at random.
-
-
-"""Each seat has a row, by rank, for the chance of holding one to four cards; then for that of no such higher set."""
+_CHOOSE_COPIES: Final = np.array([[comb(total, drawn) for drawn in range(_COUNTS)] for total in range(_COUNTS)])
+GUESS_LOGITS: Final = RANKS * 2 * _COUNTS
 
 
 @compiled
 def weigh_seat(table: Ints, seat: int, known: int, pool: int, threats: FloatRows) -> None:
-    """For a seat that holds the `known` cards and draws the rest from `pool`."""
+    """Fill in the threats of a seat that holds the `known` cards, and draws the rest from `pool`."""
     row, total, drawn = seat * _ROWS_PER_SEAT, size(pool), table[COUNT + seat] - size(known)
     each_draw = 1 / _CHOOSE[total, drawn]
     for rank in range(BIG, -1, -1):
@@ -48,7 +48,7 @@ def weigh_seat(table: Ints, seat: int, known: int, pool: int, threats: FloatRows
 
 @compiled
 def threats_to(table: Ints, seat: int) -> FloatRows:
-    """It reads the other two hands only as their sum, which the seat knows."""
+    """This uses only the sum of the other two hands, which the seat knows."""
     threats = np.empty((THREAT_ROWS, RANKS), np.float32)
     after, before = (seat + 1) % SEATS, (seat + 2) % SEATS
     pool = table[HAND + after] + table[HAND + before] - table[KNOWN + after] - table[KNOWN + before]
@@ -58,7 +58,7 @@ def threats_to(table: Ints, seat: int) -> FloatRows:
 
 
 @compiled
-def unanswered(table: Ints, threats: FloatRows, seat: int, code: int) -> float:
+def no_answer_chance(table: Ints, threats: FloatRows, seat: int, code: int) -> float:
     """The chance that `seat` has nothing higher of the same shape."""
     kind, length, low = parts_of(code)
     if code == PASS or kind == ROCKET or CARDS_PER_RANK[kind] * length > table[COUNT + seat]:
@@ -76,7 +76,7 @@ def unanswered(table: Ints, threats: FloatRows, seat: int, code: int) -> float:
 
 
 @compiled
-def bombless(table: Ints, threats: FloatRows, seat: int) -> float:
+def no_bomb_chance(table: Ints, threats: FloatRows, seat: int) -> float:
     """The chance that `seat` has neither a bomb nor the rocket."""
     row = seat * _ROWS_PER_SEAT
     rocket = threats[row, SMALL] * threats[row, BIG] if table[COUNT + seat] > 1 else 0.0
@@ -89,25 +89,20 @@ def stands(table: Ints, threats: FloatRows, seat: int, code: int) -> float:
     chance = 1.0
     for other in range(SEATS):
         if are_opponents(seat, other):
-            chance *= unanswered(table, threats, other, code)
+            chance *= no_answer_chance(table, threats, other, code)
     return chance
 
 
-# WAS: Guessing how the unseen cards lie.
-# WAS: A network gives a *leaning* for each rank, other seat and number of cards: how much likelier than by chance, as a
-# WAS: logarithm, that seat is to hold so many. A layout's odds are the product over its ranks.
-
-
 @compiled
-def leaning_slots(unseen: int, rank: int, held: int) -> tuple[int, int]:
-    """Where the leanings are for the next seat holding so many of a rank, and for the other seat holding the rest."""
+def logit_indexes(unseen: int, rank: int, held: int) -> tuple[int, int]:
+    """The indexes of two logits: the next seat holds `held` cards of the rank, and the other seat holds the rest."""
     first = rank * 2 * _COUNTS
     return first + held, first + _COUNTS + count(unseen, rank) - held
 
 
 @compiled
-def weigh_layouts(table: Ints, leanings: Floats) -> tuple[FloatRows, FloatRows]:
-    """The odds that the next seat holds so many cards: of each rank, and of all ranks below each."""
+def weigh_layouts(table: Ints, logits: Floats) -> tuple[FloatRows, FloatRows]:
+    """The odds of each number of cards in the next seat's hand: for each rank, and for all the ranks below it."""
     after, before = (table[TURN] + 1) % SEATS, (table[TURN] + 2) % SEATS
     unseen, cards = table[HAND + after] + table[HAND + before], table[COUNT + after]
     odds, below = np.zeros((RANKS, _COUNTS), np.float32), np.zeros((RANKS + 1, cards + 1), np.float32)
@@ -116,8 +111,8 @@ def weigh_layouts(table: Ints, leanings: Floats) -> tuple[FloatRows, FloatRows]:
         known = count(table[KNOWN + after], rank)
         free = count(unseen, rank) - known - count(table[KNOWN + before], rank)
         for drawn in range(free + 1):
-            own, other = leaning_slots(unseen, rank, known + drawn)
-            odds[rank, known + drawn] = _COMBINATIONS[free, drawn] * np.exp(leanings[own] + leanings[other])
+            own, other = logit_indexes(unseen, rank, known + drawn)
+            odds[rank, known + drawn] = _CHOOSE_COPIES[free, drawn] * np.exp(logits[own] + logits[other])
         odds[rank] /= odds[rank].sum()  # or the products could overflow
         for total in range(cards + 1):
             for held in range(min(total + 1, _COUNTS)):
@@ -126,10 +121,10 @@ def weigh_layouts(table: Ints, leanings: Floats) -> tuple[FloatRows, FloatRows]:
 
 
 @compiled
-def guessed(table: Ints, leanings: Floats, luck: FloatRows) -> IntRows:
-    """A copy of the table for each row of `luck`, which has a number from 0 to 1 for each rank."""
+def guessed(table: Ints, logits: Floats, luck: FloatRows) -> IntRows:
+    """A copy of the table with guessed hands for each row of `luck`, which has a random number for each rank."""
     after, before = (table[TURN] + 1) % SEATS, (table[TURN] + 2) % SEATS
-    odds, below = weigh_layouts(table, leanings)
+    odds, below = weigh_layouts(table, logits)
     guesses = np.empty((len(luck), FIELDS), np.int64)
     for index in range(len(luck)):
         hand, left = 0, table[COUNT + after]

@@ -14,7 +14,7 @@ from engine.classic.bots.fast.table import BOMBS, LANDLORD, OWNER, is_over, make
 
 
 class Decisions(NamedTuple):
-    """The choice that waits at each unfinished table."""
+    """The next decision at each unfinished table."""
 
     games: Ints  # which tables
     positions: FloatRows
@@ -34,9 +34,9 @@ def play_out(tables: IntRows, choose: Chooser, *, forced_too: bool) -> None:
 
 
 def play_on(tables: IntRows, choose: Chooser, *, decisions: int, widest: int) -> Ints:
-    """Makes so many decisions at each table, among the `widest` first candidates, and the forced moves after them.
+    """At each table, make `decisions` decisions among the first `widest` candidates, and then any forced moves.
 
-    Returns which tables are unfinished.
+    Return the indexes of the unfinished tables.
     """
     for _ in islice(_steps(tables, choose, widest, forced_too=False), decisions):
         pass
@@ -62,7 +62,7 @@ def _steps(tables: IntRows, choose: Chooser, widest: int, forced_too: bool) -> I
 
 @compiled
 def results(tables: IntRows) -> Floats:
-    """By finished table, the landlord's: 1 or -1, doubled for each bomb and for a spring."""
+    """The landlord's result at each finished table: 1 or -1, doubled for each bomb and for a spring."""
     found = np.empty(len(tables), np.float32)
     for index in range(len(tables)):
         table = tables[index]
@@ -117,7 +117,7 @@ def _advance(
     positions: FloatRows,
     rows: FloatRows,
 ) -> tuple[int, int]:
-    """Plays on to each table's next decision and describes it, or drops it from `games`. Counts decisions and moves."""
+    """Play to each table's next decision and describe it, or drop it from `games`. Return (decisions, moves)."""
     waiting = found = 0
     for game in games:
         end = found + min(_to_decision(tables[game], forced_too, moves[found:]), widest)

@@ -21,9 +21,9 @@ from engine.classic.shapes import SHAPES, Combo
 
 CARDS, CODE = range(2)
 PASS: Final = 0
-"""The code of a pass, and what a leader has to beat."""
+"""The code of a pass. It is also `to_beat` when a seat leads."""
 MOST_MOVES: Final = 1024
-"""Room for the leads of any hand."""
+"""No hand has more legal leads than this."""
 
 # A kind is a shape's place in `SHAPES`, counted from 1.
 KINDS: Final = len(SHAPES) + 1
@@ -74,7 +74,7 @@ def starts(hand: int, width: int, length: int) -> int:
 
 @compiled
 def _lowest_units(stock: int, wanted: int) -> int:
-    """The `wanted` lowest of `stock`; -1 if it has too few."""
+    """The lowest `wanted` cards of `stock`, or -1 if it has too few."""
     chosen = 0
     for _ in range(wanted):
         if chosen == stock:
@@ -85,7 +85,7 @@ def _lowest_units(stock: int, wanted: int) -> int:
 
 @compiled
 def _next_units(stock: int, chosen: int) -> int:
-    """The next greater choice of as many from `stock`; -1 after the last."""
+    """The next higher choice of the same number of cards from `stock`, or -1 after the last."""
     below = 0
     for rank in range(RANKS):
         if below and count(chosen, rank) < count(stock, rank):

@@ -1,4 +1,8 @@
-"""Cards as one integer, with four bits for the count of each rank, and compiling the functions that work on them."""
+"""Cards packed into one integer, and the decorator that compiles functions on them.
+
+Each rank's count takes four bits, so adding and removing cards is arithmetic. A *mask* is such an integer with counts
+of 0 or 1, which stands for a set of ranks.
+"""
 
 from collections.abc import Iterable
 from inspect import signature
@@ -29,18 +33,11 @@ _LOW_HALVES: Final = 0x0F0F0F0F0F0F0F0F
 _EVERY_BYTE: Final = 0x0101010101010101
 
 
-# WAS: Compiling a function for the types that its annotations name.
-
-
 def compiled(function: Function) -> Function:
-    """Compiles once, at import. Left to itself, numba would compile a copy for every constant argument."""
+    """Compile at import, for the annotated types. Otherwise numba would compile a copy for each constant argument."""
     annotations = [parameter.annotation for parameter in signature(function).parameters.values()]
     types = "".join(f"{_SCALARS.get(annotation) or get_args(annotation)[1]}, " for annotation in annotations)
     return cached(function, _VERSION, f"({types})", **OPTIONS)
-
-
-# WAS: Cards as one integer, with four bits for the count of each rank, so that adding and removing cards is arithmetic.
-# WAS: A *mask* is such an integer with counts of 0 or 1: a set of ranks.
 
 
 def pack(ranks: Iterable[Rank]) -> int:
@@ -59,7 +56,7 @@ def count(cards: int, rank: int) -> int:
 
 @compiled
 def wrapped_product(factor: int, other: int) -> int:
-    """Its low 64 bits. With a plain `*`, numba lets the compiler assume that there are no others."""
+    """The low 64 bits of the product. With a plain `*`, numba lets the compiler assume that it never overflows."""
     return int(np.int64(np.uint64(factor) * np.uint64(other)))
 
 
@@ -70,7 +67,7 @@ def size(cards: int) -> int:
 
 @compiled
 def at_least(cards: int, copies: int) -> int:
-    """The mask of the ranks that are held so often."""
+    """The mask of the ranks that have at least `copies` cards."""
     return (cards + (8 - copies) * EVERY_RANK) >> 3 & EVERY_RANK
 
 
@@ -87,6 +84,6 @@ def span(low: int, length: int) -> int:
 
 @compiled
 def less(cards: int, gone: int) -> int:
-    """What is left of `cards`, where `gone` may hold others too."""
+    """`cards` minus `gone`. Cards in `gone` that are not in `cards` are ignored."""
     difference = (cards | 8 * EVERY_RANK) - gone
     return difference & 7 * (difference >> 3 & EVERY_RANK)

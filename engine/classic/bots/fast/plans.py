@@ -1,4 +1,7 @@
-"""Splitting a hand into chains and sets, and choosing the few legal moves that are worth the network's time."""
+"""Splitting a hand into chains and sets, and choosing the few legal moves that the network will score.
+
+This is a faster and simpler form of `engine.classic.planning`, with fixed prices.
+"""
 
 from typing import Final
 
@@ -52,12 +55,9 @@ _MOST_PER_BODY: Final = 4
 _NEVER: Final = 1 << 30
 
 
-# WAS: Splitting a hand into chains and sets. It is `classic.planning` with fixed prices, cut down for speed.
-
-
 @compiled
 def price(code: int) -> int:
-    """What a play costs in a plan. Its kickers ride free."""
+    """What a play costs in a plan. Its kickers cost nothing."""
     kind, length, low = parts_of(code)
     if code == PASS:
         return 0
@@ -67,7 +67,7 @@ def price(code: int) -> int:
 
 
 @compiled
-def uncarried(sets: int) -> int:
+def without_kickers(sets: int) -> int:
     """What is left when each trio has taken the lowest single or pair as its kicker."""
     loose = (at_least(sets, 1) - at_least(sets, 3)) & UP_TO_ACE
     trios = at_least(sets, 3) - at_least(sets, 4)
@@ -80,7 +80,7 @@ def uncarried(sets: int) -> int:
 @compiled
 def _without_chains(sets: int) -> tuple[int, int]:
     """(cost, plays)"""
-    sets = uncarried(sets)
+    sets = without_kickers(sets)
     trios = (at_least(sets, 3) - at_least(sets, 4)) & UP_TO_ACE
     joined, rocket = size(trios & trios >> 4), int(sets & BOTH_JOKERS == BOTH_JOKERS)
     ranks = at_least(sets, 1)
@@ -115,7 +115,7 @@ def plan(hand: int) -> tuple[int, int, int, int]:
             lows = starts(sets, width, length) & -1 << 4 * (chains & 15)  # low to high, so that no split comes twice
             while lows and depth < _MOST_BRANCHES:
                 code, body = code_of(kind, length, lowest(lows)), span(lowest(lows), length)
-                if body & ~at_least(sets, width + 1):  # a chain that finishes no rank only scatters the hand
+                if body & ~at_least(sets, width + 1):  # a chain is worth trying only if it uses up some rank
                     stack[depth, 0], stack[depth, 1] = sets - width * body, chains << CODE_BITS | code
                     stack[depth, 2], stack[depth, 3] = spent + price(code), taken + 1
                     depth += 1
@@ -126,17 +126,14 @@ def plan(hand: int) -> tuple[int, int, int, int]:
     return best, fewest, best_chains, best_sets
 
 
-# WAS: The few legal moves that are worth the network's time.
-
-
 @compiled
 def candidates(table: Ints, moves: IntRows) -> int:
-    """Fills `moves` with those that spoil the hand least, the likeliest first if many. Returns how many."""
+    """Fill `moves` with the moves that harm the hand least, best first if there are many. Return their number."""
     hand = table[HAND + table[TURN]]
     legal = legal_moves(hand, table[TO_BEAT], table[ROCKET_KICKERS] != 0, moves)
     has_bomb = at_least(hand, 4) != 0 or hand & BOTH_JOKERS == BOTH_JOKERS
     for index in range(legal):
-        # With a bomb inside the last play, there may be a better-paid way out.
+        # Go out at once, unless the cards include a bomb: playing it separately may score more.
         if moves[index, CARDS] == hand and (is_bomb(moves[index, CODE]) or not has_bomb):
             moves[0, CARDS], moves[0, CODE] = hand, moves[index, CODE]
             return 1

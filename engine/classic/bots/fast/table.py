@@ -19,8 +19,8 @@ PLAYED: Final = 9
 PLAYS: Final = 12  # how many, without passes
 LAST: Final = 15  # the code of its latest move
 LEAD: Final = 18  # the code of its latest lead
-DECLINED: Final = 21  # for singles, pairs and trios: the code of the other side's lowest that it let go
-# These have one.
+DECLINED: Final = 21  # for singles, pairs and trios: the code of the lowest opposing play that it passed on
+# These fields have one entry. OWNER is the seat that made the play TO_BEAT, and FIELDS is the row's length.
 TURN, TO_BEAT, OWNER, BOMBS, BID, SPEED, ROCKET_KICKERS, FIELDS = range(30, 38)
 
 
