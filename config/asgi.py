@@ -1,9 +1,12 @@
+"""The ASGI application, for tests and for other servers. `dizhu serve` creates its own."""
+
 import os
 
 import django
-from django.utils.module_loading import import_string
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 django.setup(set_prefix=False)
-# Consumers import models, so they can be imported only after `django.setup`.
-application = import_string("config.server.routing.route")()
+
+from config.server.routing import create_application  # noqa: E402 - it imports models, so Django must be set up
+
+application = create_application()

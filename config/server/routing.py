@@ -59,7 +59,7 @@ SOCKETS: Final[dict[str, Any]] = {
 }
 
 
-def route() -> ForwardedMiddleware:
+def create_application() -> ForwardedMiddleware:
     sockets: list[Any] = [re_path(pattern, consumer.as_asgi()) for pattern, consumer in SOCKETS.items()]
     pages = PollMiddleware(LongPollMiddleware(PageHandler()))
     protocols = {"http": pages, "websocket": SocketAuthMiddleware(URLRouter(sockets))}

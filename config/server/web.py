@@ -10,10 +10,10 @@ from daphne.endpoints import build_endpoint_description_strings
 from daphne.server import Server
 
 from accounts.common import bounds
-from config.asgi import application
 from config.server import tuning
 from config.server.address import cannot_listen
 from config.server.limits import BoundedChannel, BoundedRequest, BoundedSocket
+from config.server.routing import create_application
 
 _PING_SECONDS: Final = 10  # between pings, and to wait for a pong; until then a dead connection counts as present
 _CHECK_SECONDS: Final = 2
@@ -51,7 +51,7 @@ def run(reserved: socket.socket, *, when_ready: Callable[[], None]) -> None:
         when_ready()
 
     server = _Server(
-        application,
+        create_application(),
         endpoints=[f"{endpoint}:backlog=1024" for endpoint in build_endpoint_description_strings(host, port)],
         signal_handlers=threading.current_thread() is threading.main_thread(),
         websocket_max_message_size=bounds.MESSAGE_BYTES,

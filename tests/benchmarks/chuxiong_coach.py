@@ -1,4 +1,4 @@
-"""Whether the coach's chances come true: `python -m tests.benchmarks.chuxiong_coach [HANDS]`.
+"""How accurate the coach's winning chances are: `python -m tests.benchmarks.chuxiong_coach [HANDS]`.
 
 An expert in seat 0 plays among normal bots, at each size of table in turn, and some of its decisions are appraised.
 """

@@ -1,4 +1,4 @@
-"""Whether the coach's chances come true in classic: `python -m tests.benchmarks.classic_calibration [DEALS]`.
+"""How accurate the coach's chances are in classic: `python -m tests.benchmarks.classic_calibration [DEALS]`.
 
 Experts play whole games in all three modes, and take a random hint at one decision in twenty. Each action is
 appraised, and its chance compared with how the deal ended. Exits 1 if the mean gap is over 0.03.
@@ -19,7 +19,7 @@ RULES = [ClassicRules(mode=mode, **preset.rules) for mode in CLASSIC.variants fo
 
 
 def forecasts(_, number):
-    """For each action: its chance, the result, its expected score, the score, and whether it was a slip."""
+    """For each action: its chance, the result, its expected score, the score, and whether it was a mistake."""
     made = []
 
     def choose(view, random):

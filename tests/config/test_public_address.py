@@ -5,7 +5,7 @@ import pytest
 
 from config.server.proxies import ForwardedMiddleware
 from config.settings import environment
-from config.settings import proxies as settings_proxies
+from config.settings.proxies import address
 from tests.support.commands import succeeds
 from tests.support.loops import run_apart
 from tests.support.servers import Server
@@ -39,7 +39,7 @@ def seen(peer, *headers, kind="http", proxies=("10.0.0.0/24",)):
 )
 def test_the_address_is_spelled_as_a_browser_sends_it(monkeypatch, url, origin):
     monkeypatch.setenv("DIZHU_URL", url)
-    assert settings_proxies.address().origin == origin
+    assert address().origin == origin
 
 
 @pytest.mark.parametrize(

@@ -1,24 +1,27 @@
-/** What every form does in the browser. It is a blocking script, so that it is ready for the first tap. */
+/**
+ * Gives every form an idempotency key, and opens folded sections that have errors.
+ * It is a blocking script, so that it is ready for the first tap.
+ */
 
 {
-  const STORED = "dizhu.form-key";
+  const STORAGE_KEY = "dizhu.form-key";
   const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
-  /** The server carries out a form once for each key, and repeats its answer after that. */
+  /** The server handles a form once for each key. If it is sent again, the server repeats its response. */
   let key = newKey();
 
   /**
-   * Each showing of a page has a new key, with one exception: Back to the page that was shown last. Then the form's
-   * answer never arrived, and sending it again must not do it twice.
+   * A page gets a new key each time it is shown, except when the user goes Back to the last page that was shown.
+   * In that case the form's response never arrived, and sending the form again must not repeat its effect.
    * @param {PageTransitionEvent} event
    */
   const chooseKey = (event) => {
     const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
     if (event.persisted) key = newKey();
     try {
-      const last = JSON.parse(sessionStorage.getItem(STORED) ?? "{}");
+      const last = JSON.parse(sessionStorage.getItem(STORAGE_KEY) ?? "{}");
       if ((event.persisted || navigation?.type === "back_forward") && last.page === location.href) key = last.key;
-      sessionStorage.setItem(STORED, JSON.stringify({ page: location.href, key }));
+      sessionStorage.setItem(STORAGE_KEY, JSON.stringify({ page: location.href, key }));
     } catch {
       // Some in-app browsers forbid storage. A second tap is still safe there.
     }
@@ -30,7 +33,7 @@
     form.append(Object.assign(document.createElement("input"), { type: "hidden", name, value }));
   };
 
-  /** A browser cannot point at a bad value that is folded away, so the button would seem to do nothing.
+  /** A browser cannot show an error inside a closed <details>, so the submit button would seem to do nothing.
    * @param {Element} element */
   const unfold = (element) => {
     for (const part of document.querySelectorAll("details")) if (part.contains(element)) part.open = true;

@@ -1,4 +1,4 @@
-/** The game tabs above a form. A tab swaps only that game's own fields, so all that was typed under any tab is kept. */
+/** The game tabs above a form. A tab swaps only that game's own fields, so nothing that was typed is lost. */
 
 const tabs = [...document.querySelectorAll("#game-tabs a")].filter((tab) => tab instanceof HTMLAnchorElement);
 
@@ -13,7 +13,7 @@ async function load(tab) {
   const response = await fetch(tab.href);
   const fields = fieldsIn(new DOMParser().parseFromString(await response.text(), "text/html"));
   if (fields.length === 0)
-    location.assign(tab.href); // it is another page, which says why
+    location.assign(tab.href); // the server sent some other page, such as an error, so show it
   // A second tap may have loaded them already, and they may have been typed in since.
   else if (!fieldsOf.has(tab)) fieldsOf.set(tab, fields);
 }

@@ -1,13 +1,13 @@
-/** Paces the polls of a page's live part, and says when they fail. */
+/** Gives the polls of a page's live part a timeout and a backoff, and shows a notice when they fail. */
 
-const PATIENCE_MS = 8000;
-const FIRST_REST_MS = 2000;
-const LONGEST_REST_MS = 10000;
+const TIMEOUT_MS = 8000;
+const FIRST_BACKOFF_MS = 2000;
+const MAX_BACKOFF_MS = 10000;
 
 const notice = /** @type {HTMLElement} */ (document.getElementById("offline"));
-let heardAt = new Date();
+let lastSuccessAt = new Date();
 let failures = 0;
-let restUntil = 0;
+let retryAt = 0;
 
 /**
  * @param {string} name
@@ -20,28 +20,28 @@ function onPoll(name, listener) {
 }
 
 function showOffline() {
-  /** @type {HTMLElement} */ (notice.querySelector("time")).textContent = heardAt.toTimeString().slice(0, 8);
+  /** @type {HTMLElement} */ (notice.querySelector("time")).textContent = lastSuccessAt.toTimeString().slice(0, 8);
   notice.hidden = false;
 }
 
 function pollNow() {
-  restUntil = 0;
+  retryAt = 0;
   document.getElementById("live")?.dispatchEvent(new Event("wake"));
 }
 
 onPoll("htmx:configRequest", (event) => {
-  event.detail.timeout = PATIENCE_MS * (failures ? 2 : 1); // a very slow link must get through in the end
-  if (document.hidden || Date.now() < restUntil) event.preventDefault();
+  event.detail.timeout = TIMEOUT_MS * (failures ? 2 : 1); // a very slow link must get through in the end
+  if (document.hidden || Date.now() < retryAt) event.preventDefault();
 });
 
 onPoll("htmx:afterRequest", ({ detail: { xhr } }) => {
   if (xhr.status >= 200 && xhr.status < 300) {
-    heardAt = new Date();
+    lastSuccessAt = new Date();
     failures = 0;
     notice.hidden = true;
   } else {
-    // By chance, so that a hall's pages do not all come back together.
-    restUntil = Date.now() + Math.random() * Math.min(FIRST_REST_MS * 2 ** failures++, LONGEST_REST_MS);
+    // The wait is random, so that the phones in a hall do not all retry at the same moment.
+    retryAt = Date.now() + Math.random() * Math.min(FIRST_BACKOFF_MS * 2 ** failures++, MAX_BACKOFF_MS);
     showOffline();
   }
 });

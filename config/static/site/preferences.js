@@ -1,5 +1,5 @@
 /**
- * This device's settings. Each that is on is an attribute of <html>, such as data-large-text, for the style sheets.
+ * This device's settings. Each one that is on sets an attribute of <html> for the CSS, such as data-large-text.
  * It is a blocking script rather than a module, so that no page is first painted without them.
  */
 
@@ -18,7 +18,8 @@
     "reduced-motion": systemReducesMotion.matches,
   });
 
-  // Some in-app browsers forbid local storage. Cookies work wherever one can log in, but Safari keeps a script's a week.
+  // Some in-app browsers forbid local storage, so we fall back on a cookie.
+  // It is not the first choice, because Safari deletes a cookie set by a script after a week.
   const load = () => {
     const cookie = document.cookie.split("; ").find((one) => one.startsWith(`${KEY}=`));
     try {

@@ -20,7 +20,7 @@ PATIENCE = 20
 
 
 class Message(msgspec.Struct):
-    """No more of a message than is needed, since the clients share the machine with the servers."""
+    """Only the fields of a message that we need, because the clients share the machine with the servers."""
 
     type: str
     version: int = 0
@@ -110,7 +110,7 @@ async def seated(ports, seating, kind=Table):
 
 
 async def play(tables, seconds, period=PERIOD):
-    """Returns the latency of every move. A table keeps to its own beat, however slow the last answer was."""
+    """Returns the latency of every move. A table moves at a fixed rate, however slow the last answer was."""
     latencies, start, chance = [], perf_counter(), Random(0)
 
     async def keep_playing(table, due):

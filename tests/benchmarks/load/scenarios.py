@@ -59,7 +59,7 @@ async def latency(stage, tables=1000, seconds=20, period=5):
     baseline = await _baseline(stage, tables, seconds, period)
     seating = await _in_database("seat_tables", tables)
     with stage.site() as site:
-        async with seated(site.ports, seating[:10]):  # so that what is loaded once is not put down to sockets
+        async with seated(site.ports, seating[:10]):  # so that what is loaded once is not counted against sockets
             await asyncio.sleep(1)
         empty = site.web_megabytes()
         async with seated(site.ports, seating) as crowd:

@@ -19,12 +19,11 @@ from knox.settings import CONSTANTS
 from accounts.clubs.models import Membership
 from accounts.clubs.services import create_club
 from accounts.models import User
+from config.schedule import job
 from engine.record import decode_options, decode_rules, encode
-from tables.live import schedule
 from tables.models import Hand, LedgerEntry, Move, Seat, Table
 from tables.ratings.models import CountedHand, Result, Standing
 from tables.ratings.skill import NEWCOMER
-from tables.signals import swept
 from tournaments.services import director, entries, planning
 from tournaments.services.schedule import locked
 
@@ -46,7 +45,7 @@ def _played_hand(number):
 
 @transaction.atomic
 def seat_tables(count, *, people=SEATS):
-    """Replaces the tables in play, but a tournament's. Returns each new table's id, and its people's bearer tokens."""
+    """Replace the tables in play, except a tournament's. Return each new table's id and its players' tokens."""
     now, chance = timezone.now(), Random(count)
     in_play = Table.objects.filter(status="playing", round_table=None)
     in_play.update(status="finished", due_at=None)
@@ -82,7 +81,7 @@ _FIRST_HAND = {"deal_number": 1, "number": 1, "format": 1, "seed": "00", "shuffl
 
 
 def store_history(hands, *, hands_a_table=10, moves_a_hand=5):
-    """Copies one finished table in SQL until `hands` are stored. Returns the id and token of someone who sat at all."""
+    """Copies one finished table in SQL until `hands` are stored. Returns the id and token of one of its players."""
     [(table_id, tokens)] = seat_tables(1)
     hand = Hand.objects.get(table=table_id)
     Table.objects.filter(id=table_id).update(status="finished", due_at=None, visibility="public")
@@ -178,4 +177,5 @@ def count_bot_moves():
 
 
 def time_sweep():
-    return 1000 * median(repeat(lambda: (schedule.sweep(), swept.send(None)), number=1, repeat=200))
+    jobs = [job(name) for name in ("tables", "quick_match", "ratings", "reviews", "sanctions", "collusion")]
+    return 1000 * median(repeat(lambda: [each.tick() for each in jobs], number=1, repeat=200))

@@ -66,7 +66,7 @@ class Running:
         self._services = [psutil.Process(each.process.pid) for each in services]
 
     def cpu_seconds(self):
-        """Of every server-side process but the children in which bots think."""
+        """The total for all server-side processes, except those in which bots think."""
         total = sum(sum(process.cpu_times()[:2]) for process in self._ours)
         for service in self._services:
             for process in (service, *service.children()):

@@ -187,7 +187,7 @@ def test_from_postgresql_to_postgresql(tmp_path):
 
 
 def next_group_id(home, **urls):
-    """Of a row that is deleted again at once."""
+    """The id of a new row, which is deleted again at once."""
     script = """from django.contrib.auth.models import Group
 print(Group.objects.create().pk)
 Group.objects.all()._raw_delete("default")"""
@@ -231,7 +231,7 @@ def test_a_database_with_the_tables_of_allauth_is_backed_up_and_then_loses_them(
 
 
 def flip_a_bit(data):
-    """The first from the middle on that matters: now and then a flipped stream still unpacks to the same bytes."""
+    """Change the first byte, from the middle on, that makes a difference. Some changes unpack to the same data."""
     for place in range(len(data) // 2, len(data)):
         flipped = data[:place] + bytes([data[place] ^ 1]) + data[place + 1 :]
         try:

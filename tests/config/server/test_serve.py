@@ -21,7 +21,7 @@ def server(tmp_path_factory):
 
 
 def complaint(home, *arguments):
-    """The one line with which `serve` gives up."""
+    """The one-line error with which `serve` exits."""
     done = subprocess.run(
         [*DIZHU, "serve", *arguments], env=environment(home), capture_output=True, text=True, timeout=PATIENCE
     )

@@ -8,7 +8,7 @@ import httpx
 import pytest
 from websockets.exceptions import InvalidStatus
 
-from config.server import proxies as server_proxies
+from config.server import proxies
 from config.server.proxies import ForwardedMiddleware, PlainHttpMiddleware, _own_ipv6_subnets
 from tests.support.commands import dizhu
 from tests.support.loops import run_apart
@@ -65,7 +65,7 @@ def test_a_public_address_is_refused_whatever_it_claims(peer):
 
 def test_an_ipv6_neighbour_on_the_same_wifi_is_served(monkeypatch):
     assert IPv6Network("2400:cb00:0:1::/64") not in _own_ipv6_subnets()
-    monkeypatch.setattr(server_proxies, "_own_ipv6_subnets", lambda: [IPv6Network("2400:cb00:0:1::/64")])
+    monkeypatch.setattr(proxies, "_own_ipv6_subnets", lambda: [IPv6Network("2400:cb00:0:1::/64")])
     assert not answer("2400:cb00:0:1::77")
     assert answer("2400:cb00:0:2::77")
 

@@ -40,7 +40,7 @@ for use in (
 
 
 class TlsRedis(services.Redis):
-    """Its certificate is its own, for the name localhost."""
+    """It has a self-signed certificate for localhost."""
 
     def prepare(self):
         command = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 2 -keyout key.pem"
