@@ -82,8 +82,8 @@ def test_an_appraisal_counts_the_fine_of_a_throw_that_must_fail():
 
 def test_the_catalog_and_the_lower_levels_never_load_numba():
     code = (
-        "import sys; from engine import arena, catalog, decoding;"
-        "game, rules = decoding.decode_rules({'game': 'chuxiong'});"
+        "import sys; from engine import arena, catalog, record;"
+        "game, rules = record.decode_rules({'game': 'chuxiong'});"
         "list(arena.rounds(game, rules, game.bots['easy'], game.bots['normal'], deals=1, seed=0));"
         "print('numba' in sys.modules)"
     )
