@@ -20,6 +20,5 @@ urlpatterns = [
     path("", include("tables.ratings.api.urls")),
     path("", include("tables.replays.api.urls")),
     path("", include("tournaments.api.urls")),
-    path("", include("tournaments.api.files")),
     path("clubs/<slug:club_id>/", include("tournaments.seasons.api.urls")),
 ]
