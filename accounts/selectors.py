@@ -12,14 +12,14 @@ from accounts.models import User
 FORGOTTEN: Final = Q(erased_at__isnull=False, username_key=F("username"))
 
 
-def visitor_of(request: HttpRequest) -> User | None:
+def user_or_none(request: HttpRequest) -> User | None:
     """The member or guest who is logged in, or None for an anonymous visitor."""
     return request.user if isinstance(request.user, User) else None
 
 
 def user_of(request: HttpRequest) -> User:
     """The member or guest who is logged in. Use it in views that require a log-in."""
-    user = visitor_of(request)
+    user = user_or_none(request)
     if user is None:
         raise PermissionDenied
     return user

@@ -18,7 +18,7 @@ from accounts.common import codes
 from accounts.common.errors import Missing
 from accounts.common.views import FormPage, ShownSecret, SitePage
 from accounts.sanctions.selectors import Barred, sanction_barring_session
-from accounts.selectors import user_of, visitor_of
+from accounts.selectors import user_of, user_or_none
 from accounts.services import browsers, deletion, guests, logins, members, passwords, recovery, tokens
 from accounts.signals import bot_page_opened, collect, delete_page_opened
 
@@ -31,9 +31,9 @@ class _NonMemberPage(FormPage):
     """A page for anonymous visitors and guests. It redirects a member to `?next=`."""
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
-        user = visitor_of(request)
+        user = user_or_none(request)
         if user and not user.is_guest:
-            return self.go_on()
+            return self.redirect_to_next()
         return super().dispatch(request, *args, **kwargs)
 
 
@@ -41,9 +41,9 @@ class _MemberPage(LoginRequiredMixin, FormPage):
     """A page that asks for the password. A guest has none, and is redirected to sign up."""
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
-        user = visitor_of(request)
+        user = user_or_none(request)
         if user and user.is_guest:
-            return self.go_by_way_of("accounts:signup")
+            return self.redirect_keeping_next("accounts:signup")
         return super().dispatch(request, *args, **kwargs)
 
 
@@ -52,7 +52,7 @@ class _MergingPage(FormPage):
 
     def get_form(self, form_class: type[Form] | None = None) -> Form:
         form = super().get_form(form_class)
-        user = visitor_of(self.request)
+        user = user_or_none(self.request)
         if user and user.is_roster_guest:
             form.fields["merge_slip_account"] = forms.MergeSlipAccountField(user.display_name)
         return form
@@ -63,10 +63,10 @@ class SignUpPage(_NonMemberPage):
     form_class = forms.SignUpForm
 
     def get_context_data(self, **context: Any) -> dict[str, Any]:
-        return super().get_context_data(is_open=members.may_sign_up(visitor_of(self.request)), **context)
+        return super().get_context_data(is_open=members.may_sign_up(user_or_none(self.request)), **context)
 
     def get_initial(self) -> dict[str, Any]:
-        guest = visitor_of(self.request)
+        guest = user_or_none(self.request)
         return {"display_name": guests.chosen_name(guest)} if guest else {}
 
     def submit(self, fields: dict[str, str]) -> HttpResponse:
@@ -86,7 +86,7 @@ class LoginPage(_NonMemberPage, _MergingPage):
             self.extra_context = {"is_barred": True}
             raise
         logins.log_in(self.request, user, merge_slip_account=fields.get("merge_slip_account", False))
-        return self.go_on()
+        return self.redirect_to_next()
 
 
 class RecoverPage(_MergingPage):
@@ -102,7 +102,7 @@ class RecoverPage(_MergingPage):
 def show_recovery_code(page: SitePage, code: str) -> HttpResponse:
     """Redirects to the page that shows a new code, so that reloading does not send the form again."""
     ShownSecret(page.request, _RECOVERY_CODE).keep(code)
-    return page.go_by_way_of("accounts:recovery_code")
+    return page.redirect_keeping_next("accounts:recovery_code")
 
 
 class RecoveryCodePage(LoginRequiredMixin, SitePage):
@@ -132,7 +132,7 @@ class ProfilePage(LoginRequiredMixin, FormPage):
     def submit(self, fields: dict[str, str]) -> HttpResponse:
         members.rename(user_of(self.request), **fields)
         messages.success(self.request, _("Your display name is saved."))
-        return self.go_on()
+        return self.redirect_to_next()
 
 
 class ChangePasswordPage(_MemberPage):
@@ -144,7 +144,7 @@ class ChangePasswordPage(_MemberPage):
         passwords.change(self.request, user, **fields)
         browsers.stay_logged_in(self.request, user)
         messages.success(self.request, _("Your password is changed, and your other devices are logged out."))
-        return self.go_by_way_of("accounts:profile")
+        return self.redirect_keeping_next("accounts:profile")
 
 
 class DevicesPage(LoginRequiredMixin, SitePage):
@@ -168,7 +168,7 @@ class DevicesPage(LoginRequiredMixin, SitePage):
         with suppress(Missing):  # the form named a browser, or the token is already revoked
             tokens.revoke(user, request.POST.get("token", ""))
         messages.success(request, _("That device is logged out."))
-        return self.go_by_way_of("accounts:devices")
+        return self.redirect_keeping_next("accounts:devices")
 
 
 class BotPage(_MemberPage):
@@ -181,7 +181,7 @@ class BotPage(_MemberPage):
     def submit(self, fields: dict[str, str]) -> HttpResponse:
         members.become_bot(self.request, user_of(self.request), **fields)
         messages.success(self.request, _("This account is marked as a bot."))
-        return self.go_by_way_of("accounts:profile")
+        return self.redirect_keeping_next("accounts:profile")
 
 
 class ExportDownload(View):
@@ -189,7 +189,7 @@ class ExportDownload(View):
 
     def get(self, request: HttpRequest) -> HttpResponse:
         sanction = sanction_barring_session(request)
-        user = sanction.user if sanction else visitor_of(request)
+        user = sanction.user if sanction else user_or_none(request)
         return members.export_data(request, user) if user else redirect_to_login(request.get_full_path())
 
 

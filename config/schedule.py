@@ -20,16 +20,18 @@ from django.core.cache import cache
 from django.db import close_old_connections
 
 from accounts.common.errors import name_of_error
-from accounts.sanctions.selectors import end_served
+from accounts.sanctions.services import end_expired_suspensions
+from accounts.services import deletion
 from config.celery import QUEUES
-from config.me import deletion
 from config.ops import cleanup, database, health
 from config.ops.metrics import figures, processes
 from tables.coach.services import reviews
 from tables.live import clock
 from tables.live.schedule import sweep as sweep_tables
+from tables.matching.selectors import is_anyone_waiting
 from tables.matching.services import matchmaker
-from tables.moderation.services import findings
+from tables.moderation.selectors import has_enough_hands
+from tables.moderation.services import scan_for_collusion
 from tables.ratings.services import ratings
 from tournaments.services.schedule import sweep as sweep_tournaments
 
@@ -105,14 +107,16 @@ JOBS: Final = [
         matchmaker.match_all,
         every=0.5,
         queue="tables",
-        only_when=matchmaker.is_anyone_waiting,
+        only_when=is_anyone_waiting,
         lost_after=3,
     ),
-    Job("ratings", partial(ratings.catch_up, seconds=2), every=0.5, queue="tables", only_when=ratings.is_owed),
-    Job("reviews", reviews.work_a_spell, every=0.5, queue="coach", only_when=reviews.is_any_due),
+    Job(
+        "ratings", partial(ratings.catch_up, seconds=2), every=0.5, queue="tables", only_when=ratings.has_pending_hands
+    ),
+    Job("reviews", reviews.review_next, every=0.5, queue="coach", only_when=reviews.is_any_due),
     # Moderation and accounts
-    Job("sanctions", end_served, every=0.5),
-    Job("collusion", findings.scan, every=_HOUR, queue="coach", only_when=findings.has_enough_hands),
+    Job("sanctions", end_expired_suspensions, every=0.5),
+    Job("collusion", scan_for_collusion, every=_HOUR, queue="coach", only_when=has_enough_hands),
     Job("account_deletions", deletion.finish_pending, every=_HOUR, queue="tables"),
     Job("clean_up", cleanup.clean_up, every=_HOUR, queue="tables"),
     # The dashboard and the doctor

@@ -17,6 +17,7 @@ from accounts.common.errors import Conflict
 from accounts.models import User
 from accounts.services.sockets import close_sockets
 from accounts.signals import DeletionStep, GuestMerge, MergeStep
+from tables import selectors
 from tables.live import presence
 from tables.live.change import change, mark_changed
 from tables.live.table import Damaged, LiveTable
@@ -65,10 +66,10 @@ def _withhold_deals(user: User, **_: Any) -> None:
 @receiver(signals.me_requested)
 def _list_own_tables(user: User, **_: Any) -> dict[str, Any]:
     """The request also counts as being present on the site and at these tables."""
-    presence.note_on_site([user.pk])
+    presence.mark_on_site([user.pk])
     table_ids = _unfinished_table_ids(user)
     for table_id in table_ids:
-        presence.note(table_id, user.pk)
+        presence.mark_seen(table_id, user.pk)
     return {"tables": table_ids}
 
 
@@ -81,7 +82,7 @@ def _say_whether_played(user: User, **_: Any) -> dict[str, Any]:
 def _require_never_played(user: User, **_: Any) -> None:
     if _has_played(user):
         raise Conflict("already_played", gettext("This account has played. Register a new one for your bot."))
-    if seating.tables_of(user).exists():  # the others at that table expect to play with a person
+    if selectors.tables_of(user).exists():  # the others at that table expect to play with a person
         raise Conflict("still_seated", gettext("Leave your table first."))
 
 
@@ -123,12 +124,12 @@ def _move_seats(merge: GuestMerge, **_: Any) -> None:
             if table_id in kept:
                 seating.leave(table_id, guest)
             else:
-                presence.note(table_id, account.pk)
+                presence.mark_seen(table_id, account.pk)
                 change(table_id, mark_changed)  # shows the new name to the others
 
 
 def _unfinished_table_ids(user: User) -> list[str]:
-    return list(seating.tables_of(user).values_list("id", flat=True))
+    return list(selectors.tables_of(user).values_list("id", flat=True))
 
 
 def _has_played(user: User) -> bool:

@@ -5,41 +5,22 @@ from collections.abc import Sequence
 from datetime import timedelta
 from typing import Any, Final
 
+from django.db.models import Exists, OuterRef, QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.clubs.selectors import is_member
 from accounts.common.errors import Conflict, Forbidden, InvalidField
-from accounts.common.limits import guessing
-from accounts.common.transactions import writing
+from accounts.common.limits import limit_guesses
 from accounts.models import User
 from tables.live import presence
-from tables.live.table import LiveTable, current
-from tables.models import Hand, Seat, Table, Visitor
+from tables.live.table import LiveTable
+from tables.models import Hand, Seat, Table
 from tables.wording import bot_name, seat_name
 
 _LOBBY_SIZE: Final = 30
 _AWAY_AFTER: Final = timedelta(minutes=10)
-
-
-def visit_table(table_id: str, user: User) -> LiveTable:
-    """Returns the table if the user may see it. Every request about a table calls this, and counts as presence."""
-    live = current(table_id)
-    if live.seat_of(user.pk):
-        presence.note(table_id, user.pk)
-        require_own_cards(live, user)
-    else:
-        require_admission(live, user)
-    return live
-
-
-def watch(table_id: str, user: User) -> LiveTable:
-    """Like `visit_table`, and makes a private room's spectator a visitor. For its page, snapshot, socket and chat."""
-    live = visit_table(table_id, user)
-    if live.table.is_private and live.seat_of(user.pk) is None and link_is_an_invitation(live):
-        add_visitor(live.table, user)
-    return live
 
 
 def link_is_an_invitation(live: LiveTable) -> bool:
@@ -51,18 +32,12 @@ def link_is_an_invitation(live: LiveTable) -> bool:
     return live.hand is None or (live.hand.deal_number == 1 and not live.hand.released)
 
 
-def add_visitor(table: Table, user: User) -> None:
-    if not was_there(table, user):
-        with writing():
-            Visitor.objects.get_or_create(table=table, user=user)
-
-
 def was_there(table: Table, user: User) -> bool:
     """Whether the user has a seat at the table or is its visitor. Always true unless the table is a private room."""
-    return not strangers_among([user.pk], table)
+    return not outsiders_among([user.pk], table)
 
 
-def strangers_among(user_ids: list[int], table: Table) -> set[int]:
+def outsiders_among(user_ids: list[int], table: Table) -> set[int]:
     """Those of the users who have no seat in a private room and are not its visitors. Empty for any other table."""
     if not table.is_private:
         return set()
@@ -102,10 +77,10 @@ def open_tables() -> list[Table]:
     return [table for table in newest[: 4 * _LOBBY_SIZE] if _is_worth_listing(list(table.seats.all()))][:_LOBBY_SIZE]
 
 
-def look_up(request: HttpRequest, typed: str) -> Table:
+def table_with_code(request: HttpRequest, typed: str) -> Table:
     """Returns the table with this room code. Wrong codes are rate-limited, so that codes cannot be guessed."""
-    with guessing(request, "room_code"):
-        return _table_with_code(typed)
+    with limit_guesses(request, "room_code"):
+        return _find_by_code(typed)
 
 
 class HandWithheld(Conflict):
@@ -135,7 +110,7 @@ def require_own_cards(live: LiveTable, user: User) -> None:
         )
 
 
-def _table_with_code(typed: str) -> Table:
+def _find_by_code(typed: str) -> Table:
     code = "".join(unicodedata.normalize("NFKC", typed).split())
     table = Table.objects.filter(code=code).first() if code.isdecimal() else None
     if table is None:
@@ -147,3 +122,11 @@ def _is_worth_listing(seats: list[Seat]) -> bool:
     recently = timezone.now() - _AWAY_AFTER
     attended = any(seat.user_id and presence.last_seen(seat) > recently for seat in seats)
     return attended and any(seat.is_free for seat in seats)
+
+
+def tables_of(user: User) -> QuerySet[Table]:
+    """The unfinished tables that the user sits at, oldest first."""
+    unfinished = [Table.Status.WAITING, Table.Status.PLAYING]
+    # A join would start from every seat that the user has ever had, which is slow.
+    seated = Exists(Seat.objects.filter(table=OuterRef("pk"), user=user))
+    return Table.objects.filter(seated, status__in=unfinished).order_by("created_at")

@@ -1,24 +1,22 @@
 """The snapshot: all that one person may know of a table. Pages, the API and sockets send nothing else about it."""
 
 from collections.abc import Sequence
-from enum import StrEnum
-from typing import Annotated, Any, Final, TypedDict
+from typing import Annotated, Any, TypedDict
 
 import msgspec
 from django.utils import timezone
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
-from msgspec import Struct
 from msgspec.structs import replace
 
 from accounts.clubs.selectors import tell_apart
-from accounts.common.api import meaning
+from accounts.common.api import with_description
 from accounts.site.selectors import current_settings
 from engine.game import AnyGame, Remark
 from tables import selectors
 from tables.live import play, schedule, seeds
 from tables.live.table import LiveTable
 from tables.models import Hand, Seat, Table
+from tables.models.ruling import Ruling
 from tables.models.table import EventPlan
 from tables.wording import bot_name, remark_text
 
@@ -26,58 +24,13 @@ _NO_HAND = {"view": None, "outcome": None, "reveal": None}
 
 
 class Occupant(TypedDict):
-    user: Annotated[str | None, meaning("An account's id; null for one of the site's bots.")]
-    bot: Annotated[str | None, meaning("The level of one of the site's bots.")]
+    user: Annotated[str | None, with_description("An account's id; null for one of the site's bots.")]
+    bot: Annotated[str | None, with_description("The level of one of the site's bots.")]
 
 
 class NamedOccupant(Occupant):
     name: str
-    is_bot: Annotated[bool, meaning("The account is marked as somebody's program.")]
-
-
-class Kind(StrEnum):
-    """What a `Ruling` decided."""
-
-    PAUSED = "paused"
-    RESUMED = "resumed"
-    TIME_ADDED = "time_added"
-    SUBSTITUTED = "substituted"
-    HAND_VOIDED = "hand_voided"
-    SCORE_CORRECTED = "score_corrected"
-    WITHDRAWN = "withdrawn"
-    CLOSED = "closed"
-    FIELD_SILENT = "field_silent"
-    FIELD_BACK = "field_back"
-
-
-_SENTENCES: Final = {
-    Kind.PAUSED: gettext_lazy("Play was paused."),
-    Kind.RESUMED: gettext_lazy("Play was resumed."),
-    Kind.TIME_ADDED: gettext_lazy("The organiser added %(number)d s."),
-    Kind.SUBSTITUTED: gettext_lazy("The organiser put %(name)s in another player’s seat."),
-    Kind.HAND_VOIDED: gettext_lazy("Hand %(number)d was voided."),
-    Kind.SCORE_CORRECTED: gettext_lazy("The organiser corrected the score of %(name)s by %(number)+d."),
-    Kind.WITHDRAWN: gettext_lazy("The organiser withdrew %(name)s from the event."),
-    Kind.CLOSED: gettext_lazy("The table was closed early."),
-    Kind.FIELD_SILENT: gettext_lazy("Most players lost their connection, so play has paused until they are back."),
-    Kind.FIELD_BACK: gettext_lazy("Most players are back, so play goes on."),
-}
-
-
-class Ruling(Struct, frozen=True):
-    """What an organiser or an admin decided about a table.
-
-    It stores no name and no text, so that each reader sees their own language and the players' current names.
-    """
-
-    kind: Kind
-    reason: str = ""
-    number: int = 0  # seconds, points or a hand's number, by kind
-    seat: int = 0  # for a kind that names a player
-    id: int = 0  # set by `directing.announce`; a later ruling at the same table has a higher id
-
-    def sentence(self, names: Sequence[str]) -> str:
-        return _SENTENCES[self.kind] % {"number": self.number, "name": names[self.seat]}
+    is_bot: Annotated[bool, with_description("The account is marked as somebody's program.")]
 
 
 def snapshot(live: LiveTable, user_id: int) -> dict[str, Any]:
@@ -132,7 +85,7 @@ def snapshot(live: LiveTable, user_id: int) -> dict[str, Any]:
     }
 
 
-def result(game: AnyGame, state: object, hand: Hand, names: Sequence[str]) -> dict[str, Any]:
+def hand_result(game: AnyGame, state: object, hand: Hand, names: Sequence[str]) -> dict[str, Any]:
     """How a hand ended, in words, for a table or a replay. `state` is the final state, and `names` are by seat."""
     outcome = None if hand.voided else game.outcome(state)
     if outcome is None:
@@ -140,20 +93,20 @@ def result(game: AnyGame, state: object, hand: Hand, names: Sequence[str]) -> di
     if hand.counts and not outcome.counts:
         return _result_without_scores(len(names), "passed_out", _("Nobody bid, so this hand scores nothing"))
     return {
-        "headline": worded(outcome.headline, names),
-        "items": [worded(item, names) for item in outcome.items],
+        "headline": remark_as_json(outcome.headline, names),
+        "items": [remark_as_json(item, names) for item in outcome.items],
         "scores": outcome.scores,
         "roles": outcome.roles,
         "counts": outcome.counts,
     }
 
 
-def worded(remark: Remark, names: Sequence[str]) -> dict[str, Any]:
+def remark_as_json(remark: Remark, names: Sequence[str]) -> dict[str, Any]:
     return {"code": remark.code, "facts": remark.facts, "text": remark_text(remark, names)}
 
 
 def worded_at(live: LiveTable, remark: Remark) -> dict[str, Any]:
-    return worded(remark, names_at(live))
+    return remark_as_json(remark, names_at(live))
 
 
 def names_at(live: LiveTable) -> list[str]:
@@ -209,7 +162,7 @@ def _hand(live: LiveTable, hand: Hand, own: Seat | None) -> dict[str, Any]:
 
 
 def _outcome(live: LiveTable, hand: Hand) -> dict[str, Any]:
-    return result(live.game, live.state, hand, names_at(live))
+    return hand_result(live.game, live.state, hand, names_at(live))
 
 
 def _result_without_scores(seats: int, code: str, text: str) -> dict[str, Any]:

@@ -47,7 +47,7 @@ def _rest(work: Work, table_id: str, error: Exception) -> None:
     """A table that keeps crashing is tried ever more rarely. The error's text is not logged: it could hold cards."""
     with _rests_lock:
         rest = _rests[table_id] = min(2 * _rests.get(table_id, schedule.RETRY), _LONGEST_REST)
-    schedule.put_off(table_id, rest)
+    schedule.postpone(table_id, rest)
     where = "".join(traceback.format_tb(error.__traceback__)).rstrip()
     _logger.error("%s at table %s raised %s. Next try in %s.\n%s", work, table_id, type(error).__name__, rest, where)
 

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from tables.views import home, tables
+from tables.views import calls, home, tables
 
 app_name = "tables"
 urlpatterns = [
@@ -14,4 +14,5 @@ urlpatterns = [
     path("rules/<slug:game_name>/", home.rules, name="rules"),
     path("t/<slug:table_id>/", tables.table, name="table"),
     path("t/<slug:table_id>/enter/", tables.enter, name="enter"),
+    path("tournaments/call/", calls.call, name="call"),  # for any table; pages that are open use this address
 ]

@@ -30,7 +30,7 @@ _ENTRY_PROGRESS: Final = (Entry.Status.WAITING, Entry.Status.REGISTERED, Entry.S
 @receiver([hand_settled, table_finished])
 def _queue_advance(live: LiveTable, **_: Any) -> None:
     """This only saves time. Without it, the next sweep would advance the tournament."""
-    if live.script:
+    if live.event_plan:
         for tournament_id in RoundTable.objects.filter(table=live.table).values_list("round__tournament", flat=True):
             schedule.queue(tournament_id)
 

@@ -1,7 +1,7 @@
 from django.urls import include, path, re_path
 
 from tournaments.seasons.views import CalendarFile, HouseRulesPage, NewTablePage, SeasonPage
-from tournaments.views import calls, organising, tournament
+from tournaments.views import organising, tournament
 from tournaments.views.organising import DeskPage, RulingPage
 from tournaments.views.tournament import PlayerPage, StandingsPage
 
@@ -31,7 +31,6 @@ app_name = "tournaments"
 urlpatterns = [
     path("tournaments/", tournament.directory, name="directory"),
     path("tournaments/new/", organising.new_tournament, name="new"),
-    path("tournaments/call/", calls.call, name="call"),
     path("tournaments/<slug:tournament_id>/", include(_of_a_tournament)),
     path("clubs/<slug:club_id>/", include(_of_a_club)),
 ]

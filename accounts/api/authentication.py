@@ -11,8 +11,9 @@ from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.request import Request
 
 from accounts.models import User
-from accounts.sanctions.selectors import Barred, require_admission
-from accounts.selectors import visitor_of
+from accounts.sanctions.selectors import Barred
+from accounts.sanctions.services import require_not_barred
+from accounts.selectors import user_or_none
 
 
 class BearerAuthentication(TokenAuthentication):  # type: ignore[misc]
@@ -30,7 +31,7 @@ class BearerAuthentication(TokenAuthentication):  # type: ignore[misc]
 
     def validate_user(self, auth_token: AuthToken) -> tuple[User, AuthToken]:
         try:
-            require_admission(auth_token.user)
+            require_not_barred(auth_token.user)
         except Barred:
             if self._allow_barred:
                 return auth_token.user, auth_token
@@ -52,7 +53,7 @@ class OptionalAuthentication(BaseAuthentication):
 
     def authenticate(self, request: Request) -> tuple[User, None] | None:
         token = token_of(request)
-        user = token.user if token else visitor_of(request._request)
+        user = token.user if token else user_or_none(request._request)
         return (user, None) if user else None
 
 

@@ -1,6 +1,6 @@
 from rest_framework import serializers
 
-from accounts.common.api import Body
+from accounts.common.api import RequestBody
 from accounts.common.errors import MAX_TYPED_LENGTH
 from accounts.models import MAX_DEVICE_NAME, User
 
@@ -34,7 +34,7 @@ class PersonSerializer(serializers.ModelSerializer[User]):
         read_only_fields = ["display_name", "is_guest", "is_bot"]
 
 
-class DeviceRequest(Body):
+class DeviceRequest(RequestBody):
     device_name = serializers.CharField(
         max_length=MAX_DEVICE_NAME, allow_blank=True, default="", help_text="By default, the User-Agent."
     )
@@ -65,13 +65,13 @@ class RecoverRequest(LoginRequest):
     recovery_code = serializers.CharField(max_length=MAX_TYPED_LENGTH)
 
 
-class ProfileChangeRequest(Body):
+class ProfileChangeRequest(RequestBody):
     display_name = serializers.CharField(
         max_length=MAX_TYPED_LENGTH, allow_blank=True, help_text="An empty name restores the default."
     )
 
 
-class ConfirmationRequest(Body):
+class ConfirmationRequest(RequestBody):
     current_password = serializers.CharField(max_length=MAX_TYPED_LENGTH, trim_whitespace=False)
 
 
@@ -79,7 +79,7 @@ class PasswordChangeRequest(ConfirmationRequest):
     password = serializers.CharField(max_length=MAX_TYPED_LENGTH, trim_whitespace=False)
 
 
-class AccountDeletionRequest(Body):
+class AccountDeletionRequest(RequestBody):
     current_password = serializers.CharField(
         max_length=MAX_TYPED_LENGTH, trim_whitespace=False, allow_blank=True, default="", help_text="A guest has none."
     )

@@ -13,7 +13,7 @@ from rest_framework.views import APIView
 
 from accounts.api import serializers
 from accounts.api.authentication import BearerAuthentication, OptionalAuthentication
-from accounts.common.api import Body, PageOf, paged
+from accounts.common.api import PageOf, RequestBody, paged
 from accounts.models import User
 from accounts.sanctions.selectors import Barred, sanction_barring_session
 from accounts.selectors import user_of
@@ -21,12 +21,12 @@ from accounts.services import browsers, deletion, guests, logins, members, passw
 from accounts.signals import collect, me_requested
 
 
-class EntranceView(APIView):
+class PublicView(APIView):
     """A route that is open to everyone. It ignores an invalid token or cookie."""
 
     authentication_classes = [OptionalAuthentication]
     permission_classes = [AllowAny]
-    serializer_class: type[Body]
+    serializer_class: type[RequestBody]
     _device_name = ""
     _merge_slip_account = False
 
@@ -60,7 +60,7 @@ class _OpenToBarredView(APIView):
             request.user, request.auth = BearerAuthentication(allow_barred=True).authenticate(request)
 
 
-class RegisterView(EntranceView):
+class RegisterView(PublicView):
     serializer_class = serializers.RegisterRequest
 
     @extend_schema(request=serializer_class, responses={201: serializers.AdmissionWithCodeSerializer})
@@ -72,7 +72,7 @@ class RegisterView(EntranceView):
         return self.admit(user, HTTPStatus.CREATED, recovery_code=code)
 
 
-class LoginView(EntranceView):
+class LoginView(PublicView):
     serializer_class = serializers.LoginRequest
 
     @extend_schema(request=serializer_class, responses=serializers.AdmissionSerializer)
@@ -81,7 +81,7 @@ class LoginView(EntranceView):
         return self.admit(passwords.authenticate(request, **self.read()))
 
 
-class GuestView(EntranceView):
+class GuestView(PublicView):
     serializer_class = serializers.GuestRequest
 
     @extend_schema(request=serializer_class, responses={201: serializers.AdmissionSerializer})
@@ -90,7 +90,7 @@ class GuestView(EntranceView):
         return self.admit(guests.create_guest(request, **self.read()), HTTPStatus.CREATED)
 
 
-class RecoverView(EntranceView):
+class RecoverView(PublicView):
     serializer_class = serializers.RecoverRequest
 
     @extend_schema(request=serializer_class, responses=serializers.AdmissionWithCodeSerializer)

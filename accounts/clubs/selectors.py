@@ -18,30 +18,30 @@ from accounts.clubs.models import STAFF_ROLES, Admission, Announcement, Applicat
 from accounts.common.errors import Conflict, Forbidden, Missing
 from accounts.models import User
 
-Visitor = User | AnonymousUser | None  # anyone, logged in or not
+AnyUser = User | AnonymousUser | None  # anyone, logged in or not
 
 
-def membership_of(club_id: str, user: Visitor) -> Membership | None:
+def membership_of(club_id: str, user: AnyUser) -> Membership | None:
     return _memberships(club_id, user).select_related("club").first()
 
 
-def is_member(club_id: str, user: Visitor) -> bool:
+def is_member(club_id: str, user: AnyUser) -> bool:
     return _memberships(club_id, user).exists()
 
 
-def is_staff(club_id: str, user: Visitor) -> bool:
+def is_staff(club_id: str, user: AnyUser) -> bool:
     """Whether the user is the club's owner or an organiser. A closed club has no staff."""
     return _memberships(club_id, user).filter(role__in=STAFF_ROLES, club__closed_at=None).exists()
 
 
-def require_member(club: Club, user: Visitor) -> Membership:
+def require_member(club: Club, user: AnyUser) -> Membership:
     membership = membership_of(club.pk, user)
     if membership is None:
         raise Forbidden("not_a_member", _("Only members of this club can do that."))
     return membership
 
 
-def require_staff(club: Club, user: Visitor) -> Membership:
+def require_staff(club: Club, user: AnyUser) -> Membership:
     membership = membership_of(club.pk, user)
     if membership is None or not membership.is_staff:
         raise Forbidden("not_club_staff", _("Only the club’s owner and organisers can do that."))
@@ -49,7 +49,7 @@ def require_staff(club: Club, user: Visitor) -> Membership:
     return membership
 
 
-def require_owner(club: Club, user: Visitor, *, even_if_closed: bool = False) -> Membership:
+def require_owner(club: Club, user: AnyUser, *, even_if_closed: bool = False) -> Membership:
     membership = membership_of(club.pk, user)
     if membership is None or not membership.is_owner:
         raise Forbidden("not_club_owner", _("Only the club’s owner can do that."))
@@ -63,7 +63,7 @@ def require_not_closed(club: Club) -> None:
         raise Conflict("club_closed", _("This club has closed."))
 
 
-def club_or_missing(club_id: str, *, lock: bool = False) -> Club:
+def get_club(club_id: str, *, lock: bool = False) -> Club:
     """Raises `Missing` if there is no such club."""
     clubs = Club.objects.select_for_update(no_key=True) if lock else Club.objects.all()
     # PostgreSQL would raise on a NUL.
@@ -73,7 +73,7 @@ def club_or_missing(club_id: str, *, lock: bool = False) -> Club:
     return club
 
 
-def clubs_of(user: Visitor) -> QuerySet[Club]:
+def clubs_of(user: AnyUser) -> QuerySet[Club]:
     if user is None or user.pk is None:
         return Club.objects.none()
     return Club.objects.filter(pk__in=Membership.objects.filter(user=user.pk).values("club")).order_by("created_at")
@@ -136,7 +136,7 @@ def slip_url(request: HttpRequest, code: str) -> str:
     return request.build_absolute_uri(reverse("clubs:slip", args=[code]))
 
 
-def is_local(request: HttpRequest) -> bool:
+def is_localhost(request: HttpRequest) -> bool:
     """Whether the site was opened as localhost. Invitation and slip links would then not work on other phones."""
     domain, _port = split_domain_port(request.get_host())
     return domain in ("localhost", "[::1]", "0.0.0.0") or domain.startswith("127.")
@@ -170,7 +170,7 @@ def tell_apart(users: Iterable[User], club: Club | None, *, for_staff: bool) -> 
     return {pk: label(pk, name) for pk, name in wanted.items()}
 
 
-def _memberships(club_id: str, user: Visitor) -> QuerySet[Membership]:
+def _memberships(club_id: str, user: AnyUser) -> QuerySet[Membership]:
     if user is None or user.pk is None:
         return Membership.objects.none()
     return Membership.objects.filter(club=club_id, user=user.pk)

@@ -23,7 +23,7 @@ from rest_framework.views import APIView
 _View = TypeVar("_View", bound=Callable[..., Any])
 
 
-class Body(serializers.Serializer[Any]):
+class RequestBody(serializers.Serializer[Any]):
     # The base class of request bodies. It has no docstring, because every subclass would inherit it in the schema.
 
     @classmethod
@@ -33,7 +33,7 @@ class Body(serializers.Serializer[Any]):
 
     @classmethod
     @cache
-    def _validator(cls) -> "Body":
+    def _validator(cls) -> "RequestBody":
         """One instance is reused, because creating one copies every field, and `run_validation` stores no state."""
         return cls()
 
@@ -45,7 +45,7 @@ class IdField(serializers.RegexField):
         super().__init__(r"^[0-9]{1,18}$", **options)
 
 
-class Pages(CursorPagination):
+class Pagination(CursorPagination):
     """Answers `{"results", "next"}`, oldest first. With a cursor, the last page is as fast as the first."""
 
     page_size = 100
@@ -76,18 +76,18 @@ class PageOf:
 
 def paged(request: Request, rows: QuerySet[Any], show: Callable[[list[Any]], object], *by: str) -> Response:
     """Answers with the requested page of `rows`, ordered by the fields `by`. `show` serializes the page's rows."""
-    pages = Pages()
+    pages = Pagination()
     pages.ordering = by or "pk"
     return pages.get_paginated_response(show(pages.paginate_queryset(rows, request) or []))
 
 
-def reference(component: str) -> dict[str, Any]:
+def schema_ref(component: str) -> dict[str, Any]:
     return {"$ref": f"#/components/schemas/{component}"}
 
 
-def described_as(component: str) -> Meta:
+def with_schema(component: str) -> Meta:
     """Annotates a `TypedDict` field whose schema is a named component, built from a serializer or from the games."""
-    return Meta(extra_json_schema=reference(component))
+    return Meta(extra_json_schema=schema_ref(component))
 
 
 def one_of(values: Iterable[str]) -> Meta:
@@ -95,13 +95,13 @@ def one_of(values: Iterable[str]) -> Meta:
     return Meta(extra_json_schema={"enum": list(values)})
 
 
-def meaning(text: str) -> Meta:
+def with_description(text: str) -> Meta:
     """Annotates a `TypedDict` field with its description."""
     return Meta(description=text)
 
 
 Time: TypeAlias = Annotated[datetime, Meta(tz=True)]
-ShownUser: TypeAlias = Annotated[dict[str, Any], described_as("User")]
+UserJSON: TypeAlias = Annotated[dict[str, Any], with_schema("User")]
 
 
 def route(summary: str, request: Any, response: Any, *, status: int = 200, **more: Any) -> Callable[[_View], _View]:

@@ -23,7 +23,7 @@ if TYPE_CHECKING:  # DRF's views import this module through the settings
 # Each caller rotates through this many keys, because an in-memory cache keeps expired keys until it is full.
 _COUNTERS: Final = 10
 
-_FAILURES_DURING_ALARM: Final = 10  # see `guessing`
+_FAILURES_DURING_ALARM: Final = 10  # see `limit_guesses`
 _TRUST_SECONDS: Final = 90 * 24 * 3600
 
 
@@ -37,7 +37,7 @@ class TooManyAttempts(Throttled):
 def count_attempt(request: HttpRequest, action: str, key: str | None = None) -> None:
     """Counts one attempt at `action` for `key`, or else for the client's address.
 
-    Raises `TooManyAttempts` above the action's limit in `DIZHU_ATTEMPT_LIMITS`. For a secret, use `guessing`.
+    Raises `TooManyAttempts` above the action's limit in `DIZHU_ATTEMPT_LIMITS`. For a secret, use `limit_guesses`.
     """
     count = increase_counter(f"attempts:{action}:{key or address_of(request)}", settings.DIZHU_ATTEMPT_WINDOW)
     if count > settings.DIZHU_ATTEMPT_LIMITS[action]:
@@ -57,7 +57,7 @@ class RequestsPerSecond(BaseThrottle):
 
 
 @contextmanager
-def guessing(request: HttpRequest, kind: str, name: str = "") -> Iterator[None]:
+def limit_guesses(request: HttpRequest, kind: str, name: str = "") -> Iterator[None]:
     """Wrap the check of a password or a code in this. A `Refused` from the check counts as a wrong guess.
 
     Right guesses are not counted, so a whole club can log in from one Wi-Fi address. `TooManyAttempts` is raised above

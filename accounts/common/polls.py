@@ -22,17 +22,17 @@ from django.utils.safestring import SafeString
 FRESH_SECONDS: Final = 1
 _MAX_FRESH_SECONDS: Final = 10
 _FRESH_PER_CPU_SECOND: Final = 10  # so that rebuilding a huge tournament's page takes a tenth of the CPU at most
-_REBUILT_AFTER_SECONDS: Final = 30  # catches changes that `stamp` does not show, such as a new display name
+_MAX_AGE_SECONDS: Final = 30  # catches changes that `stamp` does not show, such as a new display name
 
 T = TypeVar("T")
 View = TypeVar("View", bound=Callable[..., Any])
 
 
-class PollRequest(ASGIRequest):
+class FastPollRequest(ASGIRequest):
     """A fast poll. It may be answered from cached data that is a few seconds old."""
 
 
-def cheap(view: View) -> View:
+def allow_fast_polls(view: View) -> View:
     """Allows fast polls of this view. They have a user and a language, but no session, messages or CSRF token."""
     view.takes_cheap_polls = True  # type: ignore[attr-defined]
     return view
@@ -76,11 +76,13 @@ class _CacheEntry:
     fresh_until: float = float("-inf")
 
 
-_copies: TTLCache[Hashable, _CacheEntry] = TTLCache(maxsize=512, ttl=60)
-_copies_lock = threading.Lock()
+_cache: TTLCache[Hashable, _CacheEntry] = TTLCache(maxsize=512, ttl=60)
+_cache_lock = threading.Lock()
 
 
-def shared(request: HttpRequest, key: Hashable, build: Callable[[], T], stamp: Callable[[], object] = object) -> T:
+def cached_in_process(
+    request: HttpRequest, key: Hashable, build: Callable[[], T], stamp: Callable[[], object] = object
+) -> T:
     """Caches the result of `build` in this process. Never modify it. If it is translated, put the language in `key`.
 
     A fast poll accepts a recent result without checking it. Any other request gets an up-to-date one. `stamp` is a
@@ -88,11 +90,11 @@ def shared(request: HttpRequest, key: Hashable, build: Callable[[], T], stamp: C
     one build.
     """
     asked_at = time.monotonic()
-    with _copies_lock:
-        entry = _copies[key] = _copies.get(key) or _CacheEntry()
+    with _cache_lock:
+        entry = _cache[key] = _cache.get(key) or _CacheEntry()
 
     def is_fresh() -> bool:
-        return asked_at < (entry.fresh_until if isinstance(request, PollRequest) else entry.checked_at)
+        return asked_at < (entry.fresh_until if isinstance(request, FastPollRequest) else entry.checked_at)
 
     if not is_fresh():
         connection.ensure_connection()  # connect before locking, or waiting threads could hold the whole pool
@@ -105,7 +107,7 @@ def shared(request: HttpRequest, key: Hashable, build: Callable[[], T], stamp: C
 def _refresh(entry: _CacheEntry, build: Callable[[], object], stamp: Callable[[], object]) -> None:
     started, cpu_before = time.monotonic(), time.thread_time()
     latest = stamp()
-    if latest != entry.stamp or started > entry.built_at + _REBUILT_AFTER_SECONDS:
+    if latest != entry.stamp or started > entry.built_at + _MAX_AGE_SECONDS:
         entry.value, entry.stamp, entry.built_at = build(), latest, started
     fresh_for = min(_FRESH_PER_CPU_SECOND * (time.thread_time() - cpu_before), _MAX_FRESH_SECONDS)
     entry.checked_at, entry.fresh_until = started, time.monotonic() + max(fresh_for, FRESH_SECONDS)

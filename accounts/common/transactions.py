@@ -10,7 +10,7 @@ _sqlite_writer = threading.RLock()  # reentrant, because an on-commit hook runs 
 
 
 @contextmanager
-def writing() -> Iterator[None]:
+def write_transaction() -> Iterator[None]:
     """`transaction.atomic`, which on SQLite also queues this process's writers behind a lock.
 
     SQLite makes a second writer sleep and retry, but a lock wakes it at once. Inside a transaction we are already the

@@ -34,11 +34,11 @@ class SitePage(RedirectURLMixin, TemplateView):
     def get_context_data(self, **context: Any) -> dict[str, Any]:
         return super().get_context_data(destination=self.get_success_url(), **context)
 
-    def go_on(self) -> HttpResponse:
+    def redirect_to_next(self) -> HttpResponse:
         """Redirects to `?next=`, or else to `next_page`."""
         return HttpResponseRedirect(self.get_success_url())
 
-    def go_by_way_of(self, route: str) -> HttpResponse:
+    def redirect_keeping_next(self, route: str) -> HttpResponse:
         """Redirects to the named route, and passes `?next=` on to it."""
         return HttpResponseRedirect(f"{reverse(route)}?{urlencode({'next': self.get_success_url()})}")
 

@@ -4,16 +4,12 @@ A moderator is not staff, and so cannot open the admin or run the site's own tou
 """
 
 from django.contrib.auth import HASH_SESSION_KEY, SESSION_KEY
-from django.db import transaction
-from django.db.models import QuerySet
 from django.http import HttpRequest
-from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 from django.utils.translation import gettext as _
 
-from accounts.common.errors import Conflict, Forbidden, InvalidField
+from accounts.common.errors import Forbidden, InvalidField
 from accounts.models import Sanction, User
-from accounts.selectors import lock_account
 
 
 class Barred(Forbidden):
@@ -35,40 +31,13 @@ def sanction_barring_session(request: HttpRequest) -> Sanction | None:
     return sanction if sanction and constant_time_compare(session_hash, sanction.user.get_session_auth_hash()) else None
 
 
-def require_admission(user: User) -> None:
-    """Raises `Barred` if the user is barred, and reactivates them if their suspension has expired.
-
-    The error gives the moderator's reason, so call this only after the user has proved who they are.
-    """
-    if user.is_active:
-        return
-    if sanction := user.sanctions.barring().in_force().first():
-        raise Barred(sanction)
-    _end_expired_of(user.pk)
-    user.refresh_from_db(fields=["is_active"])
-
-
-def lock_active(user: User) -> User:
-    """Locks the account and returns its current row, or refuses if it has just been barred or deleted.
-
-    Call it in the transaction that gives a user a seat, an entry, a token or a name. If a concurrent ban or deletion
-    gets the lock first, the request is refused. If it gets the lock second, it sees what the request has stored.
-    """
-    current = lock_account(user.pk)
-    if not current.erased_at:
-        require_admission(current)
-    if not current.is_active:  # deleted, or a guest who has been merged into another account
-        raise Conflict("account_deleted", _("This account has been deleted."))
-    return current
-
-
 def require_not_muted(user: User) -> None:
     """Call it before storing any text that the user has typed and other people will read."""
-    if refusal := ban_on_speaking(user):
+    if refusal := refusal_to_speak(user):
         raise refusal
 
 
-def ban_on_speaking(user: User) -> Forbidden | None:
+def refusal_to_speak(user: User) -> Forbidden | None:
     """Why the user may not write to other people, or None if they may."""
     sanction = user.sanctions.in_force().exclude(kind=Sanction.Kind.RENAME).first()
     return Forbidden("muted", sanction.explanation) if sanction else None
@@ -81,35 +50,12 @@ def require_given_name(user: User) -> None:
         raise InvalidField("display_name", "name_locked", rename.explanation)
 
 
-def end_served() -> None:
-    """Ends the suspensions that have expired, and reactivates their users."""
-    for user_id in set(_expired().values_list("user", flat=True)):
-        _end_expired_of(user_id)
-
-
-def reactivate_unless_barred(user: User) -> None:
-    """Reactivates the user, unless they are deleted or under another suspension or ban. Their row must be locked."""
-    if user.erased_at is None and not user.sanctions.barring().in_force().exists():
-        User.objects.filter(pk=user.pk).update(is_active=True)
-
-
-def _expired() -> QuerySet[Sanction]:
-    return Sanction.objects.barring().filter(ended_at=None, until__lte=timezone.now())
-
-
-@transaction.atomic
-def _end_expired_of(user_id: int) -> None:
-    user = lock_account(user_id)
-    if _expired().filter(user=user).update(ended_at=timezone.now()):
-        reactivate_unless_barred(user)
-
-
 def require_moderator(user: User) -> None:
     if not (user.is_active and (user.is_moderator or _is_staff(user))):
         raise Forbidden("not_a_moderator", _("Only moderators can do that."))
 
 
-def ban_on_judging(moderator: User, person: User) -> Forbidden | None:
+def refusal_to_moderate(moderator: User, person: User) -> Forbidden | None:
     """Why this moderator may not sanction this person, or None if they may."""
     if person.pk == moderator.pk:
         return Forbidden("beyond_your_role", _("You cannot moderate yourself."))
@@ -120,9 +66,9 @@ def ban_on_judging(moderator: User, person: User) -> Forbidden | None:
     return None
 
 
-def require_power_over(moderator: User, person: User) -> None:
+def require_may_moderate(moderator: User, person: User) -> None:
     require_moderator(moderator)
-    if refusal := ban_on_judging(moderator, person):
+    if refusal := refusal_to_moderate(moderator, person):
         raise refusal
 
 

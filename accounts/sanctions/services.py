@@ -9,6 +9,7 @@ from datetime import timedelta
 
 from django.conf import settings
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -18,11 +19,17 @@ from accounts.common import text
 from accounts.common.errors import Conflict, Forbidden, InvalidField
 from accounts.models import MAX_REASON, Sanction, User
 from accounts.sanctions import selectors
+from accounts.sanctions.selectors import Barred
 from accounts.selectors import is_forgotten, lock_account
 from accounts.signals import account_barred
-from accounts.site.services import NAMES, write_audit_log
+from accounts.site.services import ACTION_LABELS, write_audit_log
 
-NAMES.update(
+# WAS: Imposing, lifting and enforcing sanctions, and appointing moderators.
+# WAS: A suspension or a ban clears `User.is_active`. Sessions, tokens and sockets already check that, so it costs no
+# WAS: extra query.
+
+
+ACTION_LABELS.update(
     {
         "impose_mute": gettext_lazy("Muted a player"),
         "impose_rename": gettext_lazy("Renamed a player"),
@@ -43,7 +50,7 @@ def impose(
     person = lock_account(person.pk)
     if person.merged_into_id:  # a merged guest: sanction the account that they logged in to
         person = lock_account(person.merged_into_id)
-    selectors.require_power_over(moderator, person)
+    selectors.require_may_moderate(moderator, person)
     if is_forgotten(person) or (person.erased_at and kind == Sanction.Kind.RENAME):
         raise Conflict("account_deleted", _("This account has been deleted."))
     sanction = Sanction(user=person, kind=kind, reason=_clean_reason(reason), imposed_by=moderator)
@@ -65,11 +72,11 @@ def impose(
 def lift(moderator: User, sanction: Sanction) -> None:
     """Lifting twice changes nothing. A renamed user keeps the given name, but may now change it."""
     person = lock_account(sanction.user_id)
-    selectors.require_power_over(moderator, person)
+    selectors.require_may_moderate(moderator, person)
     if person.sanctions.in_force().filter(pk=sanction.pk).update(ended_at=timezone.now()):
         write_audit_log(moderator, "lift_sanction", person, kind=sanction.kind, reason=sanction.reason)
         if sanction.kind in Sanction.BARRING:
-            selectors.reactivate_unless_barred(person)
+            reactivate_unless_barred(person)
 
 
 def set_moderator(admin: User, person: User, *, on: bool) -> None:
@@ -107,3 +114,53 @@ def _clean_reason(typed: str) -> str:
 def _neutral_name() -> str:
     with translation.override(settings.LANGUAGE_CODE):
         return _("Player %(number)s") % {"number": 1000 + secrets.randbelow(9000)}
+
+
+def require_not_barred(user: User) -> None:
+    """Raises `Barred` if the user is barred, and reactivates them if their suspension has expired.
+
+    The error gives the moderator's reason, so call this only after the user has proved who they are.
+    """
+    if user.is_active:
+        return
+    if sanction := user.sanctions.barring().in_force().first():
+        raise Barred(sanction)
+    _end_expired_of(user.pk)
+    user.refresh_from_db(fields=["is_active"])
+
+
+def lock_active(user: User) -> User:
+    """Locks the account and returns its current row, or refuses if it has just been barred or deleted.
+
+    Call it in the transaction that gives a user a seat, an entry, a token or a name. If a concurrent ban or deletion
+    gets the lock first, the request is refused. If it gets the lock second, it sees what the request has stored.
+    """
+    current = lock_account(user.pk)
+    if not current.erased_at:
+        require_not_barred(current)
+    if not current.is_active:  # deleted, or a guest who has been merged into another account
+        raise Conflict("account_deleted", _("This account has been deleted."))
+    return current
+
+
+def end_expired_suspensions() -> None:
+    """Ends the suspensions that have expired, and reactivates their users."""
+    for user_id in set(_expired().values_list("user", flat=True)):
+        _end_expired_of(user_id)
+
+
+def reactivate_unless_barred(user: User) -> None:
+    """Reactivates the user, unless they are deleted or under another suspension or ban. Their row must be locked."""
+    if user.erased_at is None and not user.sanctions.barring().in_force().exists():
+        User.objects.filter(pk=user.pk).update(is_active=True)
+
+
+def _expired() -> QuerySet[Sanction]:
+    return Sanction.objects.barring().filter(ended_at=None, until__lte=timezone.now())
+
+
+@transaction.atomic
+def _end_expired_of(user_id: int) -> None:
+    user = lock_account(user_id)
+    if _expired().filter(user=user).update(ended_at=timezone.now()):
+        reactivate_unless_barred(user)

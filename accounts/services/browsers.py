@@ -13,7 +13,7 @@ from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
 from accounts.common import text
-from accounts.common.transactions import writing
+from accounts.common.transactions import write_transaction
 from accounts.models import MAX_USER_AGENT, Browser, User
 
 _RENEWED_AT: Final = "renewed_at"  # a key in the session
@@ -55,7 +55,7 @@ def record_use(request: HttpRequest) -> None:
     session, now = request.session, timezone.now()
     user_agent = text.printable_line(request.headers.get("User-Agent", ""))[:MAX_USER_AGENT]
     fields = {"user_id": session[SESSION_KEY], "user_agent": user_agent, "last_used_at": now}
-    with writing():
+    with write_transaction():
         if session.session_key is None:  # `login` has just flushed the previous user's session
             session.create()
         if Session.objects.filter(pk=session.session_key).exists():  # it may have been logged out during this request

@@ -19,7 +19,7 @@ from django.http import HttpRequest
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
-from accounts.common.transactions import writing
+from accounts.common.transactions import write_transaction
 from accounts.models import User
 from accounts.selectors import FORGOTTEN, lock_account
 from accounts.services import passwords
@@ -35,6 +35,14 @@ from accounts.signals import (
 _ERASED_PREFIX: Final = "deleted:"  # no member's username may contain a colon
 
 
+# WAS: Deleting an account.
+# WAS: The user's row is never removed, so that other people's hands and standings stay complete. A deletion has three
+# WAS: stages, each in its own transaction:
+# WAS: 1. Close: the account can no longer log in or start anything.
+# WAS: 2. Erase: it leaves its clubs, tournaments and tables, and its personal data is deleted.
+# WAS: 3. Forget: its username is freed. This waits while the account is under a sanction or a report.
+
+
 def delete_own(request: HttpRequest, user: User, current_password: str = "") -> None:
     """Checks a member's password first. A guest has no password."""
     if not user.is_guest:
@@ -44,7 +52,7 @@ def delete_own(request: HttpRequest, user: User, current_password: str = "") -> 
 
 def delete(user: User) -> None:
     """Runs all three stages. Closing commits first, so that no request can add a seat or a club during the rest."""
-    with writing():
+    with write_transaction():
         user = lock_account(user.pk)
         if user.erased_at:
             return
@@ -92,7 +100,7 @@ def erase(user: User) -> None:
 
 def _leave_and_erase(user: User) -> None:
     """Locks the user's row last, after the tables. Settling a hand takes its locks in the same order."""
-    with writing():
+    with write_transaction():
         for step in DeletionStep:
             account_leaving.send(step, user=user)
         erase(user)
@@ -100,7 +108,7 @@ def _leave_and_erase(user: User) -> None:
 
 def _try_to_forget(user: User) -> None:
     """Frees the username, unless an app still needs it. `finish_pending` then tries again later."""
-    with suppress(AccountStillNeeded), writing():
+    with suppress(AccountStillNeeded), write_transaction():
         lock_account(user.pk)
         account_forgetting.send(User, user=user)
         User.objects.filter(pk=user.pk).update(username_key=F("username"))

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from accounts import names
 from accounts.common.limits import count_attempt
 from accounts.models import User
-from accounts.selectors import visitor_of
+from accounts.selectors import user_or_none
 from accounts.site.selectors import require_guests_allowed
 
 
@@ -25,7 +25,7 @@ def create_guest(request: HttpRequest, display_name: str = "") -> User:
 
 def ensure_user(request: HttpRequest, display_name: str = "") -> User:
     """Returns the logged-in user. An anonymous visitor is logged in as a new guest, so call it only on a POST."""
-    user = visitor_of(request)
+    user = user_or_none(request)
     if user is None:
         user = create_guest(request, display_name)
         login(request, user)

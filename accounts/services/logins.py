@@ -4,7 +4,7 @@ from django.contrib.auth import SESSION_KEY, login
 from django.http import HttpRequest
 
 from accounts.models import User
-from accounts.selectors import visitor_of
+from accounts.selectors import user_or_none
 from accounts.services import passwords
 from accounts.services.merging import merge_guest
 from accounts.signals import account_handed_over
@@ -40,5 +40,5 @@ def hand_over(user: User, *, issuer_id: int | None, hide_cards: bool = True) -> 
 
 def _other_guest(request: HttpRequest, account: User) -> User | None:
     """The guest who sent the request, unless they are `account` itself."""
-    user = visitor_of(request)
+    user = user_or_none(request)
     return user if user and user.is_guest and user != account else None

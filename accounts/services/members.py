@@ -13,10 +13,10 @@ from accounts import names
 from accounts.common import codes, json
 from accounts.common.errors import Conflict, Forbidden, InvalidField
 from accounts.common.limits import count_attempt, trust_address
-from accounts.common.transactions import writing
+from accounts.common.transactions import write_transaction
 from accounts.models import Sanction, User
-from accounts.sanctions.selectors import lock_active
-from accounts.selectors import FORGOTTEN, is_forgotten, visitor_of
+from accounts.sanctions.services import lock_active
+from accounts.selectors import FORGOTTEN, is_forgotten, user_or_none
 from accounts.services import guests, passwords
 from accounts.services.deletion import close, erase
 from accounts.signals import account_becoming_bot, account_exporting, collect
@@ -34,19 +34,19 @@ def sign_up(
     request: HttpRequest, username: str, password: str, display_name: str = "", *, is_bot: bool = False
 ) -> tuple[User, str]:
     """Returns the member and their recovery code. If a guest sent the request, that guest becomes the member."""
-    if not may_sign_up(visitor_of(request)):
+    if not may_sign_up(user_or_none(request)):
         raise Forbidden("sign_up_closed", _("This site is not taking new members at the moment."))
-    return enrol(request, username, password, display_name, is_bot=is_bot)
+    return create_member(request, username, password, display_name, is_bot=is_bot)
 
 
-def enrol(
+def create_member(
     request: HttpRequest, username: str, password: str, display_name: str = "", *, is_bot: bool = False
 ) -> tuple[User, str]:
     """Like `sign_up`, but it also works when the site takes no new members."""
     username = names.clean_username(username)
     passwords.check_strength(password)
     display_name = names.clean_display_name(display_name)
-    sender = visitor_of(request)
+    sender = user_or_none(request)
     guest = sender if sender and sender.is_guest else None
     if is_bot and guest:  # a person's hands must not be recorded as a bot's
         raise Conflict("guest_cannot_be_bot", _("A guest cannot become a bot. Log out, then register the bot."))
@@ -81,7 +81,7 @@ def rename(user: User, display_name: str) -> None:
 def become_bot(request: HttpRequest, user: User, current_password: str) -> None:
     """Marks the account as a bot. This cannot be undone, so that no history mixes a person's and a program's hands."""
     passwords.confirm(request, user, current_password)
-    with writing():
+    with write_transaction():
         if lock_active(user).is_bot:
             return
         account_becoming_bot.send(User, user=user)

@@ -9,9 +9,9 @@ from typing import Any
 from django.db import IntegrityError, transaction
 from django.db.models import ManyToOneRel, Q, QuerySet
 
-from accounts.common.transactions import writing
+from accounts.common.transactions import write_transaction
 from accounts.models import Sanction, User
-from accounts.sanctions.selectors import lock_active
+from accounts.sanctions.services import lock_active
 from accounts.selectors import lock_account
 from accounts.services import passwords
 from accounts.signals import GuestMerge, MergeStep, guest_merging
@@ -23,7 +23,7 @@ def merge_guest(guest: User, account: User, *, merge_slip_account: bool = False)
     A guest from a club's roster is a known person, and somebody else may be logging in on their phone. So that guest is
     merged only if the person asks for it with `merge_slip_account`.
     """
-    with writing():
+    with write_transaction():
         guest = lock_account(guest.pk)
         lock_active(account)
         if not _may_merge(guest, account, merge_slip_account):

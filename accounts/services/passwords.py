@@ -11,9 +11,9 @@ from knox.models import AuthToken
 
 from accounts import names
 from accounts.common.errors import Forbidden, InvalidField, Refused
-from accounts.common.limits import guessing
+from accounts.common.limits import limit_guesses
 from accounts.models import User
-from accounts.sanctions.selectors import lock_active, require_admission
+from accounts.sanctions.services import lock_active, require_not_barred
 from accounts.services import browsers, tokens
 
 
@@ -30,12 +30,12 @@ def check_strength(password: str) -> None:
 
 def authenticate(request: HttpRequest, username: str, password: str) -> User:
     """Returns the user whose username and password these are, or refuses."""
-    with guessing(request, "password", names.key_of(username)):
+    with limit_guesses(request, "password", names.key_of(username)):
         # This backend also finds barred users. Only someone who knows the password is told about the sanction.
         user = AllowAllUsersModelBackend().authenticate(request, username=username, password=password)
         if not isinstance(user, User):
             raise _wrong_credentials()
-    require_admission(user)
+    require_not_barred(user)
     if not user.is_active:
         raise _wrong_credentials()
     return user
@@ -46,7 +46,7 @@ def confirm(request: HttpRequest, user: User, current_password: str) -> None:
     if user.is_guest:
         raise Forbidden("sign_up_required", _("A guest has no password. Please sign up first."))
     # Counted separately from log-ins, so that other people's guesses cannot stop the owner from changing the password.
-    with guessing(request, "current_password", str(user.pk)):
+    with limit_guesses(request, "current_password", str(user.pk)):
         if not user.check_password(current_password):
             raise InvalidField("current_password", "wrong_password", _("That is not your current password."))
 

@@ -7,9 +7,9 @@ from django.utils.translation import gettext as _
 from accounts import names
 from accounts.common import codes
 from accounts.common.errors import Refused
-from accounts.common.limits import guessing, trust_address
+from accounts.common.limits import limit_guesses, trust_address
 from accounts.models import User
-from accounts.sanctions.selectors import lock_active, require_admission
+from accounts.sanctions.services import lock_active, require_not_barred
 from accounts.services import logins, passwords
 
 
@@ -43,9 +43,9 @@ def recover(request: HttpRequest, username: str, recovery_code: str, password: s
     key = names.key_of(username)
     next_code = codes.generate()
     matching_user = User.objects.filter(username_key=key, recovery_digest=codes.digest(recovery_code))
-    with guessing(request, "recovery_code", key), transaction.atomic():
+    with limit_guesses(request, "recovery_code", key), transaction.atomic():
         if barred := matching_user.filter(is_active=False).first():
-            require_admission(barred)
+            require_not_barred(barred)
         # One UPDATE both checks and replaces the code, so that two requests cannot both use it.
         if not matching_user.filter(is_active=True).update(recovery_digest=codes.digest(next_code)):
             raise Refused("invalid_recovery_code", _("The username or the recovery code is wrong."))

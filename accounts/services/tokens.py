@@ -14,7 +14,7 @@ from knox.settings import knox_settings
 from accounts.common import text
 from accounts.common.errors import Missing
 from accounts.models import MAX_DEVICE_NAME, Device, User
-from accounts.sanctions.selectors import lock_active
+from accounts.sanctions.services import lock_active
 
 _ID_LENGTH: Final = 16
 

@@ -27,7 +27,7 @@ from accounts.common.admin import ReadOnlyAdmin, admin_link, parent_filter
 from accounts.common.forms import ChangesOnly
 from accounts.site.models import AuditEntry, SiteSettings
 from accounts.site.selectors import stored_settings
-from accounts.site.services import NAMES, change_settings
+from accounts.site.services import ACTION_LABELS, change_settings
 
 User = get_user_model()
 
@@ -41,14 +41,14 @@ _DETAIL_NAMES: Final = {
     **{field.name: field.verbose_name for field in SiteSettings._meta.fields},
 }
 
-NAMES.update(change_settings=_("Change the settings"))
+ACTION_LABELS.update(change_settings=_("Change the settings"))
 
 
 class ActionFilter(admin.SimpleListFilter):
     title, parameter_name = _("action"), "action"
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, StrOrPromise]]:
-        return list(NAMES.items())
+        return list(ACTION_LABELS.items())
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[AuditEntry]) -> QuerySet[AuditEntry]:
         return queryset.filter(action=self.value()) if self.value() else queryset
@@ -83,7 +83,7 @@ class AuditEntryAdmin(ReadOnlyAdmin[AuditEntry]):
 
     @admin.display(description=_("action"))
     def action_name(self, entry: AuditEntry) -> str:
-        return str(NAMES.get(entry.action, entry.action))
+        return str(ACTION_LABELS.get(entry.action, entry.action))
 
     @admin.display(description=_("Done to"))
     def target(self, entry: AuditEntry) -> str:

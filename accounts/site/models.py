@@ -77,7 +77,7 @@ class SetupLink(models.Model):
 
 
 class StoredAnswer(models.Model):
-    """The encrypted response to a request, in case it is sent again. See `accounts.site.idempotency`."""
+    """The encrypted response to a request, in case it is sent again. See `accounts.idempotency`."""
 
     LIFETIME: Final = timedelta(days=1)
 

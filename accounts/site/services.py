@@ -8,12 +8,12 @@ from django.db.models import Model
 from django_stubs_ext import StrOrPromise
 
 from accounts.common import json
-from accounts.common.transactions import writing
+from accounts.common.transactions import write_transaction
 from accounts.site import selectors
 from accounts.site.models import AuditEntry, SiteSettings
 
 # The translated label of each action in the audit log. A module that logs an action adds its label here.
-NAMES: Final[dict[str, StrOrPromise]] = {}
+ACTION_LABELS: Final[dict[str, StrOrPromise]] = {}
 
 
 def write_audit_log(
@@ -34,7 +34,7 @@ def write_audit_log(
 
 def change_settings(by: AbstractBaseUser | None, **values: Any) -> None:
     """This process sees the change at once. Other processes see it within `DIZHU_SETTINGS_MAX_AGE` seconds."""
-    with writing():
+    with write_transaction():
         row, _new = SiteSettings.objects.select_for_update().update_or_create(pk=1, defaults=values)
         write_audit_log(by, "change_settings", row, **values)
         transaction.on_commit(lambda: selectors.cache_settings(row))

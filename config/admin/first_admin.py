@@ -16,11 +16,11 @@ from accounts.common.errors import Missing
 from accounts.models import User
 from accounts.services import members
 from accounts.site.models import SetupLink
-from accounts.site.services import NAMES, write_audit_log
+from accounts.site.services import ACTION_LABELS, write_audit_log
 
 LIFETIME: Final = timedelta(hours=24)
 
-NAMES.update(create_first_admin=gettext_lazy("Create the first admin"))
+ACTION_LABELS.update(create_first_admin=gettext_lazy("Create the first admin"))
 
 
 def is_needed() -> bool:
@@ -45,7 +45,7 @@ def redeem(request: HttpRequest, secret: str, username: str, password: str, disp
     """Creates the admin and deletes every link. Returns the admin and their recovery code."""
     list(SetupLink.objects.select_for_update().order_by("pk"))  # a second request waits here, then finds no link
     require_valid(secret)
-    user, code = members.enrol(request, username, password, display_name)
+    user, code = members.create_member(request, username, password, display_name)
     user.is_staff = user.is_superuser = True
     user.save(update_fields=["is_staff", "is_superuser"])
     SetupLink.objects.all().delete()

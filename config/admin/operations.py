@@ -12,8 +12,8 @@ from accounts.common.admin import Operation
 from accounts.models import User
 from tables.live import settle
 from tables.models import Hand, Table
+from tables.models.ruling import Ruling, RulingKind
 from tables.services import directing
-from tables.snapshot import Kind, Ruling
 from tournaments.models import Notice, RoundTable, Tournament
 from tournaments.services import rulings
 from tournaments.services.schedule import locked
@@ -40,7 +40,7 @@ def end_table(table_id: str, by: User, end: Callable[[str], object]) -> None:
 
 def _close_table(table: Table, by: User, reason: str) -> None:
     end_table(table.id, by, settle.close_table)
-    directing.announce([table.id], Ruling(Kind.CLOSED, reason))
+    directing.announce([table.id], Ruling(RulingKind.CLOSED, reason))
 
 
 def _void_hand(hand: Hand, by: User, reason: str) -> None:
@@ -50,7 +50,7 @@ def _void_hand(hand: Hand, by: User, reason: str) -> None:
         )
     else:
         settle.void_hand(hand.table_id, hand.number)
-        directing.announce([hand.table_id], Ruling(Kind.HAND_VOIDED, reason, number=hand.number))
+        directing.announce([hand.table_id], Ruling(RulingKind.HAND_VOIDED, reason, number=hand.number))
 
 
 CLOSE_TABLE: Final = Operation(

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from accounts import forms
 from accounts.common.admin import Operation, ReadOnlyAdmin, admin_url
 from accounts.common.errors import Conflict, Forbidden, Refused
-from accounts.common.transactions import writing
+from accounts.common.transactions import write_transaction
 from accounts.common.views import FormPage, ShownSecret
 from accounts.selectors import user_of
 from accounts.services import logins, passwords
@@ -27,14 +27,14 @@ class LoginPage(FormPage):
     next_page = "admin:index"
 
     def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        return self.go_on() if request.user.is_staff else super().get(request, *args, **kwargs)
+        return self.redirect_to_next() if request.user.is_staff else super().get(request, *args, **kwargs)
 
     def submit(self, fields: dict[str, str]) -> HttpResponse:
         user = passwords.authenticate(self.request, **fields)
         if not user.is_staff:
             raise Forbidden("not_site_staff", _("That account is not one of the site’s staff."))
         logins.log_in(self.request, user)
-        return self.go_on()
+        return self.redirect_to_next()
 
 
 class SetupPage(FormPage):
@@ -78,7 +78,7 @@ def run_operation(request: HttpRequest, app_label: str, model_name: str, object_
     form = operation.form(request.POST if request.method == "POST" else None)
     if form.is_valid():
         try:
-            with writing():
+            with write_transaction():
                 secret = operation.service(row, by, **form.cleaned_data)
                 write_audit_log(by, operation.action, row, **form.cleaned_data)
         except Refused as refusal:

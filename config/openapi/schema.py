@@ -11,14 +11,14 @@ from drf_spectacular.openapi import AutoSchema
 from drf_spectacular.plumbing import ComponentIdentity, ResolvedComponent, is_list_serializer
 from drf_spectacular.utils import Direction, OpenApiParameter
 
-from accounts.common.api import PageOf, Pages, reference
-from accounts.site import idempotency
+from accounts import idempotency
+from accounts.common.api import PageOf, Pagination, schema_ref
 from engine.catalog import GAMES
 from engine.game import AnyGame
 
 _IDEMPOTENCY_KEY: Final = OpenApiParameter(
     idempotency.HEADER,
-    {"type": "string", "minLength": idempotency.MIN_STRANGERS_KEY, "maxLength": idempotency.MAX_KEY},
+    {"type": "string", "minLength": idempotency.MIN_ANONYMOUS_KEY, "maxLength": idempotency.MAX_KEY},
     OpenApiParameter.HEADER,
     description="A new random UUID. The same request with the same key gets the first answer, and does nothing more.",
 )
@@ -114,7 +114,9 @@ class OperationSchema(AutoSchema):
         self, serializer: Any, status_code: str, media_types: Any = None, direction: Direction = "response"
     ) -> Any:
         if isinstance(serializer, PageOf):
-            serializer = Pages().get_paginated_response_schema({"type": "array", "items": self._ref(serializer.item)})
+            serializer = Pagination().get_paginated_response_schema(
+                {"type": "array", "items": self._ref(serializer.item)}
+            )
         elif _is_typed(serializer):
             serializer = self._ref(serializer)
         return super()._get_response_for_code(serializer, status_code, media_types, direction)  # type: ignore[no-untyped-call]
@@ -122,7 +124,7 @@ class OperationSchema(AutoSchema):
     def _ref(self, shape: Any) -> dict[str, Any]:
         if not _is_typed(shape):
             return self.resolve_serializer(shape, "response").ref
-        (root,), named = msgspec.json.schema_components([shape], ref_template=reference("{name}")["$ref"])
+        (root,), named = msgspec.json.schema_components([shape], ref_template=schema_ref("{name}")["$ref"])
         for name, schema in named.items():
             # With the schema as its identity, two different types of one name cause a warning.
             identity = ComponentIdentity(schema)  # type: ignore[no-untyped-call]
@@ -136,7 +138,7 @@ def _is_typed(shape: object) -> bool:
 
 def add_errors(result: dict[str, Any], **_: Any) -> dict[str, Any]:
     """Add the error responses to every route. They all have the same form."""
-    content = {"application/json": {"schema": reference("Error")}}
+    content = {"application/json": {"schema": schema_ref("Error")}}
     responses: dict[str, Any] = {
         status: {"description": text, "content": content} for status, text in _ERROR_STATUSES.items()
     }
@@ -157,10 +159,10 @@ def add_games(result: dict[str, Any], **_: Any) -> dict[str, Any]:
     for game in GAMES.values():
         schemas.update(_schemas_of(game))
     for part, description in _GAME_TYPES.items():
-        members = [reference(_prefix(game) + part) for game in GAMES.values()]
+        members = [schema_ref(_prefix(game) + part) for game in GAMES.values()]
         schemas[part] = {"description": description, "anyOf": members}
     seat = {"type": "object", "properties": {"seat": {"type": "integer"}}, "required": ["seat"]}
-    schemas["RecordedAction"] = {"allOf": [reference("Action"), seat]}
+    schemas["RecordedAction"] = {"allOf": [schema_ref("Action"), seat]}
     house_rules = {name: _house_rules_of(game) for name, game in GAMES.items()}
     schemas["HouseRules"] = {"type": "object", "description": "By game.", "properties": house_rules}
     result["components"]["schemas"] = dict(sorted(schemas.items()))
@@ -172,7 +174,7 @@ def _prefix(game: AnyGame) -> str:
 
 
 def _house_rules_of(game: AnyGame) -> dict[str, Any]:
-    parts = {"rules": reference(_prefix(game) + "Rules"), "options": reference(_prefix(game) + "Options")}
+    parts = {"rules": schema_ref(_prefix(game) + "Rules"), "options": schema_ref(_prefix(game) + "Options")}
     return {"type": "object", "properties": parts, "required": list(parts)}
 
 
@@ -180,7 +182,7 @@ def _schemas_of(game: AnyGame) -> dict[str, Any]:
     """Each name starts with the game's name, exactly once, because two games may each have a type such as `Bid`."""
     prefix = _prefix(game)
     types = [game.rules_type, game.options_type, game.deal_type, game.view_type, game.action_type]
-    roots, named = msgspec.json.schema_components(types, ref_template=reference(prefix + "{name}")["$ref"])
+    roots, named = msgspec.json.schema_components(types, ref_template=schema_ref(prefix + "{name}")["$ref"])
     schemas = {prefix + part: root for part, root in zip(_GAME_TYPES, roots, strict=True)}
     for name, schema in named.items():
         full_name = prefix + name.removeprefix(prefix)

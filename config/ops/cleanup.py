@@ -9,7 +9,7 @@ from django.utils import timezone
 from knox.models import AuthToken
 from knox.settings import knox_settings
 
-from accounts.common.transactions import writing
+from accounts.common.transactions import write_transaction
 from accounts.models import Browser, User
 from accounts.site.models import StoredAnswer
 from tables.chat.models import Block, Line, Mute
@@ -57,5 +57,5 @@ def _delete(rows: QuerySet[Any]) -> None:
     """Find the rows without a lock. Each batch applies the filter again, in case a row has changed since."""
     keys = list(rows.values_list("pk", flat=True))
     for start in range(0, len(keys), _BATCH):
-        with writing():
+        with write_transaction():
             rows.filter(pk__in=keys[start : start + _BATCH]).delete()

@@ -13,7 +13,7 @@ from django.db import DEFAULT_DB_ALIAS, connection, connections
 from django.db.migrations.loader import MigrationLoader
 
 from accounts.common import errors
-from accounts.common.transactions import writing
+from accounts.common.transactions import write_transaction
 
 MigrationKey = tuple[str, str]
 
@@ -71,7 +71,11 @@ def checkpoint() -> None:
     WAL-reset bug). So one connection holds the write lock while a second one copies. A FULL checkpoint also takes
     that lock, but it would keep the lock while it waits for a slow reader, such as a backup.
     """
-    with closing(connections.create_connection(DEFAULT_DB_ALIAS)) as copier, copier.cursor() as cursor, writing():
+    with (
+        closing(connections.create_connection(DEFAULT_DB_ALIAS)) as copier,
+        copier.cursor() as cursor,
+        write_transaction(),
+    ):
         cursor.execute("PRAGMA wal_checkpoint(PASSIVE)")
 
 

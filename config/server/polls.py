@@ -73,7 +73,7 @@ class PollMiddleware:
             self._waiting -= 1
 
     def answer(self, scope: Scope, route: ResolverMatch) -> Any:
-        request = polls.PollRequest(scope, BytesIO())
+        request = polls.FastPollRequest(scope, BytesIO())
         request.resolver_match = route
         try:
             return self._handler(request)
@@ -105,7 +105,7 @@ def _user_of(request: HttpRequest) -> User | AnonymousUser:
     key = request.COOKIES.get(settings.SESSION_COOKIE_NAME, "")
     if not key.isalnum():
         return AnonymousUser()
-    polls.shared(request, "logins", _forget_ended_logins)
+    polls.cached_in_process(request, "logins", _forget_ended_logins)
     with _logins_lock:
         login = _logins.get(key)
     if login:

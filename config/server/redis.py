@@ -18,7 +18,7 @@ from django.http import HttpRequest
 from django.utils.decorators import sync_and_async_middleware
 from redis import Redis, RedisError
 
-from tables.sockets.heartbeat import heart
+from tables.sockets.heartbeat import heartbeats
 
 _RETRY_SECONDS: Final = 1
 _INCREASE_IF_EXISTS: Final = "return redis.call('exists', KEYS[1]) == 1 and redis.call('incrby', KEYS[1], ARGV[1])"
@@ -115,7 +115,7 @@ class SharedChannelLayer(RedisPubSubChannelLayer):  # type: ignore[misc]
 
     def _reconnected(self, _connection: object) -> None:
         """Messages sent while we were disconnected are lost, so have the sockets check their tables now."""
-        heart.hurry()
+        heartbeats.hurry()
 
     def group_send_now(self, group: str, message: dict[str, Any]) -> None:
         self._publisher.publish(f"dizhu__group__{group}", self.serialize(message))

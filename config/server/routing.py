@@ -16,7 +16,7 @@ from django.urls import re_path
 from accounts.sockets import SocketAuthMiddleware
 from config.server.polls import PollMiddleware
 from config.server.proxies import ForwardedMiddleware, PlainHttpMiddleware
-from tables.chat.consumers import ChatTableConsumer
+from tables.chat.sockets import ChatTableConsumer
 from tables.sockets.calls import CallConsumer
 from tables.sockets.polling import LongPollMiddleware
 

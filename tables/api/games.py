@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, TypeAlias, TypedDict
 from django import forms
 from django.urls import reverse
 
-from accounts.common.api import meaning
+from accounts.common.api import with_description
 from engine.catalog import GAMES
 from engine.game import AnyGame
 from tables import wording
@@ -30,10 +30,10 @@ class SettingChoice(TypedDict):
 
 class GameSetting(TypedDict):
     part: Literal["rules", "options"]
-    path: Annotated[str, meaning("Within that part, such as `payouts.made`.")]
+    path: Annotated[str, with_description("Within that part, such as `payouts.made`.")]
     label: str
     help: str
-    choices: Annotated[list[SettingChoice] | None, meaning("Null for a number from `lowest` to `highest`.")]
+    choices: Annotated[list[SettingChoice] | None, with_description("Null for a number from `lowest` to `highest`.")]
     lowest: int | None
     highest: int | None
 
@@ -41,9 +41,9 @@ class GameSetting(TypedDict):
 class Game(TypedDict):
     name: str
     title: str
-    rules_url: Annotated[str, meaning("The page that teaches the game.")]
-    variant: Annotated[str, meaning("The path of the rule that players choose first.")]
-    presets: Annotated[list[GamePreset], meaning("The first is the default.")]
+    rules_url: Annotated[str, with_description("The page that teaches the game.")]
+    variant: Annotated[str, with_description("The path of the rule that players choose first.")]
+    presets: Annotated[list[GamePreset], with_description("The first is the default.")]
     settings: list[GameSetting]
 
 

@@ -9,21 +9,22 @@ from django.utils.translation import gettext_lazy as _
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from accounts.common.api import Body, Time, described_as, meaning, one_of, reference
+from accounts.common.api import RequestBody, Time, one_of, schema_ref, with_description, with_schema
 from accounts.common.errors import MAX_TYPED_LENGTH
 from engine.cards import Cards
 from engine.game import LEVELS, Reveal
 from engine.proof import Hex, Proof
 from tables.models import Closure, Table
 from tables.models.hand import MAX_REQUEST_ID
+from tables.models.ruling import RulingKind
 from tables.models.table import DEFAULT_BOT_LEVEL, DEFAULT_CLOCK, DEFAULT_HANDS, MAX_CLOCK, MAX_HANDS
-from tables.snapshot import Kind, NamedOccupant, Occupant
+from tables.snapshot import NamedOccupant, Occupant
 
 _DEFAULT_WAIT: Final = 25
 MAX_WAIT: Final = 50  # nginx and WeChat both give up on a request after 60 s
 
-Rules: TypeAlias = Annotated[Any, described_as("Rules")]
-Options: TypeAlias = Annotated[Any, described_as("Options")]
+Rules: TypeAlias = Annotated[Any, with_schema("Rules")]
+Options: TypeAlias = Annotated[Any, with_schema("Options")]
 TableStatus: TypeAlias = Annotated[str, one_of(Table.Status.values)]
 
 
@@ -34,27 +35,27 @@ def hex_field(help_text: str, **options: Any) -> serializers.RegexField:
     )
 
 
-class OpeningRequest(Body):
+class OpeningRequest(RequestBody):
     ticket = hex_field("From an opening offer.")
     randomness = hex_field("32 random bytes, drawn after the offer came.")
 
 
-@extend_schema_field(reference("Rules"))
+@extend_schema_field(schema_ref("Rules"))
 class RulesField(serializers.DictField):
     pass
 
 
-@extend_schema_field(reference("Options"))
+@extend_schema_field(schema_ref("Options"))
 class OptionsField(serializers.DictField):
     pass
 
 
-@extend_schema_field(reference("Action"))
+@extend_schema_field(schema_ref("Action"))
 class ActionField(serializers.JSONField):
     pass
 
 
-class _Terms(Body):
+class _Terms(RequestBody):
     """`rules` and `options` override the preset's."""
 
     rules = RulesField()
@@ -75,11 +76,11 @@ class TableRequest(_Terms):
     bots = serializers.IntegerField(min_value=0, default=0)
 
 
-class RoomCodeRequest(Body):
+class RoomCodeRequest(RequestBody):
     code = serializers.CharField(max_length=MAX_TYPED_LENGTH)
 
 
-class PollQuery(Body):
+class PollQuery(RequestBody):
     after = serializers.IntegerField(required=False, help_text="Wait for a version above this one.")
     wait = serializers.FloatField(
         min_value=0,
@@ -88,7 +89,7 @@ class PollQuery(Body):
     )
 
 
-class ActionRequest(Body):
+class ActionRequest(RequestBody):
     """`id` is any text that is new for this player and table. Send the same one again to retry."""
 
     id = serializers.CharField(source="request_id", max_length=MAX_REQUEST_ID, trim_whitespace=False)
@@ -96,24 +97,24 @@ class ActionRequest(Body):
     action = ActionField(default=None, allow_null=True)  # validated last, after `id` and `turn_id`
 
 
-class CheckRequest(Body):
+class CheckRequest(RequestBody):
     action = ActionField()
 
 
-class ReadyRequest(Body):
+class ReadyRequest(RequestBody):
     ready = serializers.BooleanField(default=True)
 
 
-class AutoPlayRequest(Body):
+class AutoPlayRequest(RequestBody):
     on = serializers.BooleanField(default=True)
 
 
-class BotsRequest(Body):
+class BotsRequest(RequestBody):
     seat = serializers.IntegerField(source="number", default=None, allow_null=True)
     level = serializers.ChoiceField(LEVELS, default=DEFAULT_BOT_LEVEL)
 
 
-class VacateRequest(Body):
+class VacateRequest(RequestBody):
     seat = serializers.IntegerField(source="number")
 
 
@@ -131,79 +132,89 @@ class WordedRemark(TypedDict):
 
 class HandOutcome(TypedDict):
     headline: WordedRemark
-    items: Annotated[list[WordedRemark], meaning("How the scores came about, in reading order.")]
+    items: Annotated[list[WordedRemark], with_description("How the scores came about, in reading order.")]
     scores: list[int]
     roles: list[Annotated[str, one_of(["landlord", "farmer"])] | None]
-    counts: Annotated[bool, meaning("False for a redeal.")]
+    counts: Annotated[bool, with_description("False for a redeal.")]
 
 
 class TableEvent(TypedDict):
     name: str
     url: str
-    round: Annotated[int | None, meaning("From 1.")]
-    rounds: Annotated[int | None, meaning("Null if their number is not known.")]
+    round: Annotated[int | None, with_description("From 1.")]
+    rounds: Annotated[int | None, with_description("Null if their number is not known.")]
 
 
 class TableRuling(TypedDict):
-    id: Annotated[int, meaning("A later ruling at the same table has a higher one.")]
-    kind: Annotated[str, one_of([kind.value for kind in Kind])]
+    id: Annotated[int, with_description("A later ruling at the same table has a higher one.")]
+    kind: Annotated[str, one_of([kind.value for kind in RulingKind])]
     text: str
-    reason: Annotated[str, meaning("As the organiser typed it; it may be empty.")]
+    reason: Annotated[str, with_description("As the organiser typed it; it may be empty.")]
 
 
 class NextDeal(TypedDict):
     deal_number: int
     commitment: Hex
-    takes_randomness: Annotated[bool, meaning("False for a duplicate deal.")]
-    randomness: Annotated[Hex | None, meaning("What the caller has added.")]
+    takes_randomness: Annotated[bool, with_description("False for a duplicate deal.")]
+    randomness: Annotated[Hex | None, with_description("What the caller has added.")]
 
 
 class Fairness(TypedDict):
-    commitment: Annotated[Hex | None, meaning("The hash of the present deal's seed.")]
-    next: Annotated[NextDeal | None, meaning("Null where no deal can follow.")]
+    commitment: Annotated[Hex | None, with_description("The hash of the present deal's seed.")]
+    next: Annotated[NextDeal | None, with_description("Null where no deal can follow.")]
 
 
 class Snapshot(TypedDict):
     """All that the caller may know of a table. Lists run by seat."""
 
     id: str
-    code: Annotated[str | None, meaning("The room code; null at an event's table, and once it has finished.")]
+    code: Annotated[str | None, with_description("The room code; null at an event's table, and once it has finished.")]
     status: TableStatus
-    paused: Annotated[bool, meaning("An organiser has stopped play, or maintenance has.")]
-    maintenance: Annotated[bool, meaning("The next deal waits for the end of the site's maintenance.")]
-    abandoned: Annotated[bool, meaning("It closed early.")]
-    closure: Annotated[Annotated[str, one_of(Closure.values)] | None, meaning("Why it closed early.")]
-    rulings: Annotated[list[TableRuling], meaning("The latest few, oldest first. A room's spectators get none.")]
-    withheld: Annotated[bool, meaning("The caller watches a duplicate deal that is not released: no view, no totals.")]
-    seat: Annotated[int | None, meaning("The caller's; null for a spectator.")]
-    time_outs: Annotated[int, meaning("How often in a row the caller's time has run out.")]
-    host: Annotated[int | None, meaning("The host's seat.")]
-    version: Annotated[int, meaning("Only rises: ignore a snapshot with a lower one.")]
-    turn_id: Annotated[str, meaning("Send it with an action. It stays the same while several seats answer at once.")]
+    paused: Annotated[bool, with_description("An organiser has stopped play, or maintenance has.")]
+    maintenance: Annotated[bool, with_description("The next deal waits for the end of the site's maintenance.")]
+    abandoned: Annotated[bool, with_description("It closed early.")]
+    closure: Annotated[Annotated[str, one_of(Closure.values)] | None, with_description("Why it closed early.")]
+    rulings: Annotated[
+        list[TableRuling], with_description("The latest few, oldest first. A room's spectators get none.")
+    ]
+    withheld: Annotated[
+        bool, with_description("The caller watches a duplicate deal that is not released: no view, no totals.")
+    ]
+    seat: Annotated[int | None, with_description("The caller's; null for a spectator.")]
+    time_outs: Annotated[int, with_description("How often in a row the caller's time has run out.")]
+    host: Annotated[int | None, with_description("The host's seat.")]
+    version: Annotated[int, with_description("Only rises: ignore a snapshot with a lower one.")]
+    turn_id: Annotated[
+        str, with_description("Send it with an action. It stays the same while several seats answer at once.")
+    ]
     deadline: Time | None
     server_time: Time
-    clock: Annotated[int, meaning("Seconds for a turn.")]
+    clock: Annotated[int, with_description("Seconds for a turn.")]
     rules: Rules
     options: Options
     visibility: Annotated[str, one_of(Table.Visibility.values)]
-    event: Annotated[TableEvent | None, meaning("The tournament that runs the table.")]
+    event: Annotated[TableEvent | None, with_description("The tournament that runs the table.")]
     hands: int
-    hand_number: Annotated[int, meaning("From 1; 0 before the first deal.")]
-    deal_number: Annotated[int, meaning("Likewise, but it counts redeals.")]
+    hand_number: Annotated[int, with_description("From 1; 0 before the first deal.")]
+    deal_number: Annotated[int, with_description("Likewise, but it counts redeals.")]
     seats: list[TakenSeat | None]
-    kept_for: Annotated[list[str | None], meaning("The name of the player for whom a rematch keeps each empty seat.")]
-    removed_until: Annotated[Time | None, meaning("The host removed the caller, who may sit down again then.")]
-    totals: Annotated[list[int], meaning("They include a hand once it is settled, a moment after it ends.")]
-    view: Annotated[dict[str, Any], described_as("View")] | None
-    outcome: Annotated[HandOutcome | None, meaning("Once the hand is over.")]
-    reveal: Annotated[Reveal | None, meaning("Once the hand is released.")]
+    kept_for: Annotated[
+        list[str | None], with_description("The name of the player for whom a rematch keeps each empty seat.")
+    ]
+    removed_until: Annotated[Time | None, with_description("The host removed the caller, who may sit down again then.")]
+    totals: Annotated[list[int], with_description("They include a hand once it is settled, a moment after it ends.")]
+    view: Annotated[dict[str, Any], with_schema("View")] | None
+    outcome: Annotated[HandOutcome | None, with_description("Once the hand is over.")]
+    reveal: Annotated[Reveal | None, with_description("Once the hand is released.")]
     next_deal_at: Time | None
-    rematch: Annotated[str | None, meaning("The id of the follow-up table; null for a stranger to a private room.")]
-    rematch_waiting: Annotated[bool, meaning("Someone else is ready at that table, and it has not started.")]
+    rematch: Annotated[
+        str | None, with_description("The id of the follow-up table; null for a stranger to a private room.")
+    ]
+    rematch_waiting: Annotated[bool, with_description("Someone else is ready at that table, and it has not started.")]
     rated: bool
-    practice: Annotated[bool, meaning("One person against bots, who may ask for `expert-hint/`.")]
+    practice: Annotated[bool, with_description("One person against bots, who may ask for `expert-hint/`.")]
     fairness: Fairness
-    replay: Annotated[str | None, meaning("The page of the latest released hand.")]
+    replay: Annotated[str | None, with_description("The page of the latest released hand.")]
 
 
 class Record(TypedDict):
@@ -211,10 +222,10 @@ class Record(TypedDict):
 
     format: int
     rules: Rules
-    deal: Annotated[Any, described_as("Deal")]
-    actions: list[Annotated[Any, described_as("RecordedAction")]]
+    deal: Annotated[Any, with_schema("Deal")]
+    actions: list[Annotated[Any, with_schema("RecordedAction")]]
     scores: list[int]
-    counts: Annotated[bool, meaning("False for a redeal.")]
+    counts: Annotated[bool, with_description("False for a redeal.")]
     voided: bool
     number: int
     players: list[Occupant]
@@ -224,14 +235,14 @@ class Record(TypedDict):
 
 
 class Hints(TypedDict):
-    actions: Annotated[list[Annotated[Any, described_as("Action")]], meaning("Best first; none out of turn.")]
+    actions: Annotated[list[Annotated[Any, with_schema("Action")]], with_description("Best first; none out of turn.")]
 
 
 class Verdict(TypedDict):
     legal: bool
-    code: Annotated[str | None, meaning("The error that the action would get.")]
+    code: Annotated[str | None, with_description("The error that the action would get.")]
     message: str | None
-    confirm: Annotated[list[WordedRemark], meaning("To show before sending it, as for a throw.")]
+    confirm: Annotated[list[WordedRemark], with_description("To show before sending it, as for a throw.")]
 
 
 class ListedTable(TypedDict):

@@ -24,7 +24,7 @@ from tables.api.serializers import Hints, ListedTable, Record, Snapshot, TableLi
 from tables.live import clock, play, presence
 from tables.live.table import LiveTable
 from tables.models import Hand, Table
-from tables.services import rooms, seating
+from tables.services import access, rooms, seating
 from tables.snapshot import occupant_of, snapshot, worded_at
 from tables.wording import table_title
 
@@ -55,16 +55,16 @@ class TableViewSet(ViewSet):
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
         if "pk" in kwargs:
-            look = selectors.watch if self.action == "retrieve" else selectors.visit_table
+            look = access.watch if self.action == "retrieve" else access.visit_table
             self.live = look(kwargs["pk"], self.user)
 
     @route("The unfinished tables that you sit at", None, TableList)
     def list(self, request: Request) -> Response:
         """Asking counts as being present in the rooms that have not started."""
-        own = seating.tables_of(self.user)
+        own = selectors.tables_of(self.user)
         for table in own:
             if table.status == Table.Status.WAITING:
-                presence.note(table.id, self.user.pk)
+                presence.mark_seen(table.id, self.user.pk)
         return Response(_as_one_page(own), headers={"Cache-Control": "no-store"})
 
     @route("Open a table, and sit down as its host", serializers.TableRequest, Snapshot, status=201)
@@ -85,11 +85,11 @@ class TableViewSet(ViewSet):
     def join_by_code(self, request: Request) -> Response:
         """With no seat left, the caller watches: `seat` is null."""
         typed = serializers.RoomCodeRequest.parse(request.data)["code"]
-        table = selectors.look_up(request, typed)
-        selectors.add_visitor(table, self.user)
+        table = selectors.table_with_code(request, typed)
+        access.add_visitor(table, self.user)
         with suppress(Conflict):
             seating.join(table.id, self.user)
-        return self._show(selectors.visit_table(table.id, self.user))
+        return self._show(access.visit_table(table.id, self.user))
 
     @route("Look at a table, or wait for it to change", None, Snapshot, parameters=[serializers.PollQuery])
     def retrieve(self, request: Request, pk: str) -> Response:
@@ -171,7 +171,7 @@ class TableViewSet(ViewSet):
         return Response(snapshot(live, self.user.pk), status=status, headers={"Cache-Control": "no-store"})
 
 
-def listed(tables: Iterable[Table]) -> list[ListedTable]:
+def describe_tables(tables: Iterable[Table]) -> list[ListedTable]:
     """Describes tables for a list, without their cards."""
     rows = list(tables)
     prefetch_related_objects(rows, "seats__user")
@@ -191,4 +191,4 @@ def listed(tables: Iterable[Table]) -> list[ListedTable]:
 
 
 def _as_one_page(tables: Iterable[Table]) -> TableList:
-    return {"results": listed(tables), "next": None}
+    return {"results": describe_tables(tables), "next": None}

@@ -47,7 +47,7 @@ class WarmingUp(NoAnswer):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Habits:
+class ProcessOptions:
     niceness: int
     seconds_to_think: float
     imports: tuple[str, ...] = ()  # imported at startup, so that they do not count as thinking time
@@ -61,7 +61,7 @@ class BotProcess:
     The process starts with the first call. Arguments and results must be picklable.
     """
 
-    def __init__(self, options: Habits) -> None:
+    def __init__(self, options: ProcessOptions) -> None:
         self._options = options
         self._process: _Process | None = None
         self._lock = threading.Lock()
@@ -92,7 +92,7 @@ def appraise(game_name: str, view: View, action: Action, seed: str) -> Appraisal
 
 
 class _Process:
-    def __init__(self, options: Habits) -> None:
+    def __init__(self, options: ProcessOptions) -> None:
         context = multiprocessing.get_context("spawn")
         self._pipe, child_end = context.Pipe()
         self._child = context.Process(target=_answer_questions, args=[child_end, options], daemon=True)
@@ -127,7 +127,7 @@ class _Process:
         return self._pipe.recv()
 
 
-def _answer_questions(pipe: Connection, options: Habits) -> None:
+def _answer_questions(pipe: Connection, options: ProcessOptions) -> None:
     """The main loop of the child process."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the server handles Ctrl-C, and then ends this process
     if hasattr(os, "nice"):
@@ -174,15 +174,17 @@ def _appraise(game_name: str, view: View, action: Action, seed: str) -> Appraisa
     return judge(view, action, Random(seed))
 
 
-_heuristics: Final = BotProcess(Habits(niceness=5, seconds_to_think=3, imports=(__name__,)))
+_heuristics: Final = BotProcess(ProcessOptions(niceness=5, seconds_to_think=3, imports=(__name__,)))
 
 
 _experts: Final = {
-    name: BotProcess(Habits(niceness=5, seconds_to_think=3, warm_up=partial(_warm_up, name))) for name in GAMES
+    name: BotProcess(ProcessOptions(niceness=5, seconds_to_think=3, warm_up=partial(_warm_up, name))) for name in GAMES
 }
 
 
 _coaches: Final = {
-    name: BotProcess(Habits(niceness=10, seconds_to_think=20, warm_up=partial(_warm_up, name), seconds_idle=600))
+    name: BotProcess(
+        ProcessOptions(niceness=10, seconds_to_think=20, warm_up=partial(_warm_up, name), seconds_idle=600)
+    )
     for name in GAMES
 }

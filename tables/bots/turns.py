@@ -25,7 +25,7 @@ _SECONDS_TO_WAIT_FOR_A_WARM_UP: Final = 8  # enough to load cached machine code,
 # duplicates would take up every thread of the worker.
 _in_progress: dict[tuple[str, str, int], object] = {}
 
-_turns: Final = deque[tuple[float, float]](maxlen=20_000)  # when each turn ended, and how many seconds it took
+_thinking_times: Final = deque[tuple[float, float]](maxlen=20_000)  # when each turn ended, and how many seconds it took
 
 _logger = logging.getLogger(__name__)
 
@@ -48,13 +48,13 @@ def play_for_bot(table_id: str) -> None:
 
 
 def note_thinking_time(seconds: float) -> None:
-    _turns.append((time.monotonic(), seconds))
+    _thinking_times.append((time.monotonic(), seconds))
 
 
 def recent_thinking_times() -> list[float]:
     """The seconds that this process's bots took for each recent move, including the wait for a busy bot process."""
     since = time.monotonic() - _RECENT_SECONDS
-    return [seconds for ended, seconds in _turns.copy() if ended > since]
+    return [seconds for ended, seconds in _thinking_times.copy() if ended > since]
 
 
 def _move(seen: LiveTable, seat: Seat, action: Action) -> None:

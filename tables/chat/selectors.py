@@ -6,18 +6,17 @@ A *contest* is a rated table or a tournament's table. Its chat is restricted, so
 from dataclasses import dataclass
 
 from django.db.models import Q, QuerySet
-from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
-from accounts.clubs.selectors import club_or_missing, require_member
-from accounts.common.errors import Forbidden, InvalidField
+from accounts.clubs.selectors import get_club, require_member
+from accounts.common.errors import Forbidden
 from accounts.models import User
-from accounts.sanctions.selectors import ban_on_speaking
-from tables import selectors as tables_selectors
+from accounts.sanctions.selectors import refusal_to_speak
 from tables.chat.models import Block, Line, Mute
 from tables.live.table import LiveTable
 from tables.models import Seat, Table
-from tables.selectors import add_visitor, look_up, strangers_among, was_there
+from tables.selectors import outsiders_among, was_there
+from tables.services import access
 
 
 @dataclass(frozen=True)
@@ -39,7 +38,7 @@ class Place:
 
     def ban_on_speaking(self) -> Forbidden | None:
         """Returns the error that explains why the user may not send anything here, or None if they may."""
-        if sanction := ban_on_speaking(self.user):
+        if sanction := refusal_to_speak(self.user):
             return sanction
         if self.is_uninvited:
             return Forbidden("not_invited", _("This chat is for those who were invited to the room."))
@@ -57,7 +56,7 @@ class Place:
 
 
 def at_table(table_id: str, user: User) -> Place:
-    live = tables_selectors.watch(table_id, user)
+    live = access.watch(table_id, user)
     seat = live.seat_of(user.pk)
     is_uninvited = seat is None and not was_there(live.table, user)
     return Place(
@@ -71,16 +70,8 @@ def at_table(table_id: str, user: User) -> Place:
     )
 
 
-def enter_by_code(request: HttpRequest, place: Place, code: str) -> None:
-    """Admits a friend who opened the room's link too late for it to count as an invitation."""
-    table = look_up(request, code)
-    if table.id != place.table_id:
-        raise InvalidField("code", "invalid_room_code", _("That is the code of another room."))
-    add_visitor(table, place.user)
-
-
 def in_lobby(club_id: str, user: User) -> Place:
-    require_member(club_or_missing(club_id), user)
+    require_member(get_club(club_id), user)
     return Place(user, club_id=club_id)
 
 
@@ -95,7 +86,7 @@ def history(place: Place) -> QuerySet[Line]:
 def audience(line: Line, present: list[int]) -> set[int]:
     """Returns which of the users at a table receive a new line. The number of queries is constant."""
     blockers = Block.objects.filter(blocked=line.author_id, user__in=present).values_list("user", flat=True)
-    uninvited = strangers_among(present, line.table) if line.table else set()
+    uninvited = outsiders_among(present, line.table) if line.table else set()
     return {*present} - {*blockers} - uninvited - _not_receiving(present, line.table_id) | {line.author_id}
 
 
@@ -122,7 +113,7 @@ def _in_another_contest(user_ids: list[int], table_id: str | None) -> set[int]:
 
 
 def _is_contest(live: LiveTable) -> bool:
-    return live.table.rated or live.script is not None
+    return live.table.rated or live.event_plan is not None
 
 
 def _is_friends_room(live: LiveTable) -> bool:

@@ -8,20 +8,23 @@ from typing import Final
 import regex
 from django.db import transaction
 from django.dispatch import Signal
+from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.clubs.models import Club
 from accounts.common.errors import InvalidField, Missing, Refused, Throttled
 from accounts.common.text import is_visible, length
-from accounts.common.transactions import writing
+from accounts.common.transactions import write_transaction
 from accounts.models import User
-from accounts.sanctions.selectors import lock_active
+from accounts.sanctions.services import lock_active
 from accounts.site import word_filter
 from tables.chat.models import Block, Line, Mute
 from tables.chat.selectors import Place
 from tables.chat.wording import PRESETS
 from tables.models import Seat
+from tables.selectors import table_with_code
+from tables.services.access import add_visitor
 
 MAX_LENGTH: Final = 120
 _MAX_CODE_POINTS: Final = 5 * MAX_LENGTH
@@ -36,6 +39,14 @@ _RATE_LIMITS: Final = {timedelta(seconds=10): 5, timedelta(minutes=1): 20}
 line_said = Signal()  # sent after the commit, with the argument `line`
 
 
+def enter_by_code(request: HttpRequest, place: Place, code: str) -> None:
+    """Admits a friend who opened the room's link too late for it to count as an invitation."""
+    table = table_with_code(request, code)
+    if table.id != place.table_id:
+        raise InvalidField("code", "invalid_room_code", _("That is the code of another room."))
+    add_visitor(table, place.user)
+
+
 def say(place: Place, *, preset: str | None = None, text: str | None = None, request_id: str = "") -> Line:
     """Stores a message from the API or a socket.
 
@@ -44,7 +55,7 @@ def say(place: Place, *, preset: str | None = None, text: str | None = None, req
     if ban := place.ban_on_speaking():
         raise ban
     content = _validated_content(place, preset, text)
-    with writing():
+    with write_transaction():
         lock_active(place.user)  # this lock also makes the rate limit count concurrent requests
         if request_id and (earlier := place.lines.filter(author=place.user, request_id=request_id, **content).first()):
             return earlier
@@ -64,7 +75,7 @@ def say(place: Place, *, preset: str | None = None, text: str | None = None, req
 
 def set_mute(user: User, table_id: str | None, *, on: bool) -> None:
     """Mutes or unmutes one table for the user, or all chat if `table_id` is None."""
-    with writing():
+    with write_transaction():
         lock_active(user)
         if on:
             Mute.objects.get_or_create(user=user, table_id=table_id)
@@ -77,13 +88,13 @@ def block(user: User, other_id: int) -> Block:
         raise Refused("cannot_block_yourself", _("You cannot block yourself."))
     if not User.objects.filter(pk=other_id).exists():
         raise Missing("no_such_user", _("There is no such person."))
-    with writing():
+    with write_transaction():
         lock_active(user)
         return Block.objects.get_or_create(user=user, blocked_id=other_id)[0]
 
 
 def unblock(user: User, other_id: int) -> None:
-    with writing():
+    with write_transaction():
         Block.objects.filter(user=user, blocked=other_id).delete()
 
 

@@ -20,13 +20,13 @@ class LobbyPage(MemberPage):
     template_name = "chat/lobby.html"
 
 
-@polls.cheap
+@polls.allow_fast_polls
 @never_cache
 def lobby(request: HttpRequest, club_id: str) -> HttpResponseBase:
     """Shows the lobby. A poll gets only the latest line's id, and the page fetches lines when that id changes."""
     if not polls.is_poll(request):
         return LobbyPage.as_view()(request, club_id=club_id)
-    members, latest = polls.shared(request, ("chat", club_id), lambda: _members_and_latest_line(club_id))
+    members, latest = polls.cached_in_process(request, ("chat", club_id), lambda: _members_and_latest_line(club_id))
     return HttpResponse(str(latest), "text/plain") if request.user.pk in members else HttpResponseForbidden()
 
 

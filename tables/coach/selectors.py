@@ -2,15 +2,26 @@
 
 from typing import Any, Final
 
+from django.utils.translation import gettext as _
+
+from accounts.common.errors import Forbidden
+from accounts.models import User
 from engine.record import Replay, encode
 from tables.coach.models import Review
 from tables.models import Hand, Move
-from tables.replays.selectors import played_back
+from tables.replays.selectors import played_back, seat_in
 from tables.wording import action_text
 
 _NOT_ASKED: Final = "none"
 _MAX_COSTLY_DECISIONS: Final = 3
 _MIN_COST: Final = 0.25  # in stakes; a smaller difference is not worth a player's attention
+
+
+def own_seat(hand: Hand, user: User) -> int:
+    seat = seat_in(hand, user)
+    if seat is None:
+        raise Forbidden("not_your_hand", _("Only those who played a hand can have it reviewed."))
+    return seat
 
 
 def review_report(hand: Hand, seat: int) -> dict[str, Any]:

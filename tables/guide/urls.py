@@ -3,4 +3,4 @@ from django.urls import path
 from tables.guide import views
 
 app_name = "guide"
-urlpatterns = [path("guide/<slug:game_name>/", views.begin, name="start")]
+urlpatterns = [path("guide/<slug:game_name>/", views.start, name="start")]

@@ -8,7 +8,7 @@ from tables.guide import services
 
 
 @require_POST
-def begin(request: HttpRequest, game_name: str) -> HttpResponse:
+def start(request: HttpRequest, game_name: str) -> HttpResponse:
     game = game_or_404(game_name)
     if game.lesson is None:
         raise Http404

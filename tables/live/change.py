@@ -9,11 +9,11 @@ from django.db import DEFAULT_DB_ALIAS, IntegrityError, connections, models, tra
 from django.utils import timezone
 
 from accounts.common.errors import Refused
-from accounts.common.transactions import writing
+from accounts.common.transactions import write_transaction
 from engine.errors import IllegalAction
 from tables import signals
 from tables.live import schedule
-from tables.live.table import LiveTable, Step, cached, current, remember
+from tables.live.table import LiveTable, Step, cached_table, current, remember
 from tables.models import Table
 from tables.wording import refusal_text
 
@@ -35,11 +35,11 @@ def change(table_id: str, edit: Callable[[LiveTable], object]) -> LiveTable:
     The first attempt uses the cached table, which saves the queries of loading it. If the edit fails and the cached
     table was stale, the table is reloaded and `edit` runs again. So `edit` must be safe to run more than once.
     """
-    before = cached(table_id) or current(table_id)
+    before = cached_table(table_id) or current(table_id)
     while True:
         after = before.draft()
         try:
-            with writing():
+            with write_transaction():
                 edit(after)
                 _store(before, after)
         except (_NotStored, Refused, IntegrityError) as failure:
@@ -63,7 +63,7 @@ def mark_changed(live: LiveTable) -> None:
 
 
 @contextmanager
-def in_words() -> Iterator[None]:
+def refusing_illegal_actions() -> Iterator[None]:
     """Turns the engine's `IllegalAction` into `Refused`, with a message in the active language."""
     try:
         yield

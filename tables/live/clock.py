@@ -13,7 +13,7 @@ from django.core.cache import cache
 from django.db import DatabaseError, InterfaceError
 from django.utils import timezone
 
-from accounts.common.transactions import writing
+from accounts.common.transactions import write_transaction
 from accounts.models import User
 from tables.live import deal, play, schedule
 from tables.live.change import change
@@ -64,7 +64,7 @@ def record_pulse() -> None:
     if last and now - last > _LONGEST_GAP:
         give_time_back()
         now = timezone.now()
-    with writing():
+    with write_transaction():
         if not Pulse.objects.update(at=now):
             Pulse.objects.get_or_create(pk=1, defaults={"at": now})
 

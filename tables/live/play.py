@@ -7,11 +7,11 @@ from django.utils.translation import gettext as _
 
 from accounts.common.errors import Conflict, Forbidden, Refused
 from accounts.models import User
-from accounts.sanctions.selectors import lock_active
+from accounts.sanctions.services import lock_active
 from engine.game import Action, Remark
 from engine.record import decode_action, encode
 from tables.live import deal
-from tables.live.change import change, in_words, insert_row
+from tables.live.change import change, insert_row, refusing_illegal_actions
 from tables.live.table import LiveTable, current
 from tables.models import Hand, Move, Seat
 
@@ -28,7 +28,7 @@ def act(table_id: str, user: User, *, request_id: str, turn_id: str, action: obj
         if turn_id != live.turn_id:
             raise Conflict("stale_turn", _("That turn is over. Look at the table again."))
         take_back(seat)
-        with in_words():
+        with refusing_illegal_actions():
             make_move(live, seat, decode_action(live.game, action), Move.Source.PLAYER, request_key)
 
     try:
@@ -82,7 +82,7 @@ def preview(live: LiveTable, user: User, action: object) -> Sequence[Remark]:
     """Checks an action against the player's own view, without making it. Returns what they should confirm first."""
     seat = live.own_seat(user)
     _hand_in_play(live)
-    with in_words():
+    with refusing_illegal_actions():
         return live.game.preview(live.view_from(seat), decode_action(live.game, action))
 
 

@@ -18,11 +18,11 @@ _POLL_GAP: Final = timedelta(seconds=60)  # the longest that a client with no so
 _ONLINE_SECONDS: Final = 60
 
 # The users who are online. It is in memory, so that a move needs no round trip to the cache for it.
-_heard: TTLCache[int, None] = TTLCache(maxsize=30_000, ttl=_ONLINE_SECONDS)
+_online: TTLCache[int, None] = TTLCache(maxsize=30_000, ttl=_ONLINE_SECONDS)
 _online_lock = threading.Lock()
 
 
-class Link(NamedTuple):
+class Connection(NamedTuple):
     """One open socket or long-poll. `name` is its channel name."""
 
     table_id: str
@@ -30,52 +30,52 @@ class Link(NamedTuple):
     name: str
 
 
-def hear(user_id: int) -> None:
+def mark_online(user_id: int) -> None:
     """Counts the user as online for the next minute."""
     with _online_lock:
-        _heard[user_id] = None
+        _online[user_id] = None
 
 
-def heard_lately() -> set[int]:
+def online_user_ids() -> set[int]:
     """The users who had a socket open to this process, or sent it a request, in the last minute."""
     with _online_lock:
-        return set(_heard)
+        return set(_online)
 
 
-def note(table_id: str, user_id: int) -> None:
+def mark_seen(table_id: str, user_id: int) -> None:
     """Records that the user is at this table now."""
-    hear(user_id)
+    mark_online(user_id)
     cache.set(f"seen:{table_id}:{user_id}", timezone.now(), _CACHE_SECONDS)
 
 
-def note_on_site(user_ids: Collection[int], *, ago: timedelta = timedelta()) -> None:
+def mark_on_site(user_ids: Collection[int], *, ago: timedelta = timedelta()) -> None:
     """Records that these users have their own socket open, as every page does, or that they had some time `ago`."""
     for user_id in user_ids:
-        hear(user_id)
+        mark_online(user_id)
     cache.set_many({f"heard:{user_id}": timezone.now() - ago for user_id in user_ids}, _CACHE_SECONDS)
 
 
-def last_heard(user_id: int) -> datetime | None:
+def last_on_site(user_id: int) -> datetime | None:
     """When the user last had their own socket open, if that is known."""
     heard: datetime | None = cache.get(f"heard:{user_id}")
     return heard
 
 
-def note_listening(user_ids: Collection[int], duration: timedelta) -> None:
+def mark_listening(user_ids: Collection[int], duration: timedelta) -> None:
     """Records API clients that wait on their own socket for a table to start. They are present in all their rooms."""
     cache.set_many({f"listening:{user_id}": True for user_id in user_ids}, duration.total_seconds())
 
 
-def vouch(links: Collection[Link], duration: timedelta) -> None:
+def mark_connected(links: Collection[Connection], duration: timedelta) -> None:
     """Records open connections. Their users count as present for `duration`, which must outlast the next heartbeat."""
     for link in links:
-        hear(link.user_id)
+        mark_online(link.user_id)
     cache.set_many({f"socket:{link.table_id}:{link.user_id}": link.name for link in links}, duration.total_seconds())
 
 
-def stop_vouching(link: Link, *, silent_for: timedelta = timedelta()) -> None:
+def mark_disconnected(link: Connection, *, silent_for: timedelta = timedelta()) -> None:
     """Records a closed socket. If it was dropped because it went silent, its user was last seen before that."""
-    hear(link.user_id)
+    mark_online(link.user_id)
     now, who = timezone.now(), f"{link.table_id}:{link.user_id}"
     seen = now - silent_for
     cache.set(f"seen:{who}", max(seen, cache.get(f"seen:{who}", seen)), _CACHE_SECONDS)
@@ -108,14 +108,14 @@ def is_in_room(seat: Seat, *, grace: timedelta = timedelta()) -> bool:
     return timezone.now() - last_seen(seat) < max(grace, _POLL_GAP)
 
 
-def patience(table: Table) -> timedelta:
+def silence_limit(table: Table) -> timedelta:
     """How long someone on auto-play may be silent before they count as gone: two turns, and at most a minute."""
     return min(timedelta(seconds=2 * table.clock), _LONGEST_SILENCE)
 
 
 def is_deserted(live: LiveTable) -> bool:
     """Whether every person has either left, or is on auto-play and has been silent for too long."""
-    silent_since = timezone.now() - patience(live.table)
+    silent_since = timezone.now() - silence_limit(live.table)
     return all(seat.left or (seat.auto_play and last_seen(seat) < silent_since) for seat in live.people)
 
 

@@ -70,7 +70,7 @@ def sweep() -> None:
             _queue(work, table_id)
 
 
-def put_off(table_id: str, delay: timedelta, **only_if: object) -> None:
+def postpone(table_id: str, delay: timedelta, **only_if: object) -> None:
     """Makes the sweeper skip a table for `delay`, or until the table changes."""
     Table.objects.filter(id=table_id, due_at__isnull=False, **only_if).update(due_at=timezone.now() + delay)
 

@@ -81,8 +81,6 @@ class LiveTable:
     def event_plan(self) -> EventPlan | None:
         return self.table.event_plan
 
-    script = event_plan  # TEMPORARY
-
     @property
     def turn_id(self) -> str:
         return str(self.table.turn)
@@ -131,7 +129,7 @@ _cache: TTLCache[str, LiveTable] = TTLCache(maxsize=10_000, ttl=900)
 _cache_lock = threading.Lock()
 
 
-def cached(table_id: str) -> LiveTable | None:
+def cached_table(table_id: str) -> LiveTable | None:
     """Returns the cached table, which may be stale. It makes no query."""
     with _cache_lock:
         return _cache.get(table_id)
@@ -139,7 +137,7 @@ def cached(table_id: str) -> LiveTable | None:
 
 def current(table_id: str) -> LiveTable:
     """Returns the table as it is in the database now. If the cache is up to date, this takes one query."""
-    live = cached(table_id)
+    live = cached_table(table_id)
     # A load takes several queries, so check afterwards that the version did not change meanwhile.
     while live is None or live.table.version != _stored_version(table_id):
         live = _load(table_id, live)
@@ -154,7 +152,7 @@ def remember(live: LiveTable) -> None:
 
 def follow(table_id: str, version: int, encoded_step: bytes | None) -> LiveTable | None:
     """Returns the table at `version` or later from the cache and a `Step`, or None if that needs the database."""
-    known = cached(table_id)
+    known = cached_table(table_id)
     if known is None or known.table.version >= version:
         return known
     if encoded_step is None or known.table.version != version - 1:

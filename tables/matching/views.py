@@ -12,15 +12,16 @@ from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import HttpResponseClientRedirect
 
 from accounts.common.errors import Conflict
-from accounts.selectors import user_of, visitor_of
+from accounts.selectors import user_of, user_or_none
 from accounts.services.guests import ensure_user
+from tables.matching import selectors
 from tables.matching.services import tickets
 from tables.matching.services.tickets import Search, Status
 
 
 @require_POST
 def join(request: HttpRequest, game_name: str) -> HttpResponse:
-    mode = tickets.mode_named(game_name, request.POST.get("variant"))
+    mode = selectors.mode_named(game_name, request.POST.get("variant"))
     try:
         return redirect(_next_url(tickets.join(ensure_user(request), mode, presence=tickets.PAGE_PRESENCE)))
     except Conflict as refusal:  # the front page lists their tables
@@ -54,7 +55,7 @@ def progress(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def step_away(request: HttpRequest) -> HttpResponse:
-    if user := visitor_of(request):
+    if user := user_or_none(request):
         tickets.step_away(user)
     return HttpResponse(status=HTTPStatus.NO_CONTENT)
 
@@ -70,8 +71,8 @@ def accept_bots(request: HttpRequest) -> HttpResponse:
 
 
 def _look(request: HttpRequest) -> Search:
-    user = visitor_of(request)
-    return tickets.look(user, presence=tickets.PAGE_PRESENCE) if user else Search(Status.IDLE)
+    user = user_or_none(request)
+    return tickets.poll(user, presence=tickets.PAGE_PRESENCE) if user else Search(Status.IDLE)
 
 
 def _context(search: Search) -> dict[str, object]:

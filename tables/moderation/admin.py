@@ -12,8 +12,8 @@ from accounts import names
 from accounts.common.admin import ReadOnlyAdmin
 from accounts.selectors import user_of
 from accounts.site.admin import AUDIT_VALUE_NAMES
+from tables.moderation import selectors
 from tables.moderation.models import Finding, Report
-from tables.moderation.services import reports
 
 AUDIT_VALUE_NAMES["kind"].update(Finding.Kind.choices)
 
@@ -25,7 +25,7 @@ class ReportAdmin(ReadOnlyAdmin[Report]):
     search_help_text = _("Name or username")
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Report]:
-        return reports.shown_to(user_of(request))
+        return selectors.reports_for(user_of(request))
 
     def search_condition(self, text: str) -> Q:
         key = names.key_of(text)

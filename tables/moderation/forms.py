@@ -7,8 +7,8 @@ from django.utils.translation import gettext_lazy as _
 from accounts.clubs.selectors import tell_apart
 from accounts.models import MAX_REASON, Sanction, User
 from tables.models import Table
+from tables.moderation import selectors
 from tables.moderation.models import MAX_COMMENT, Report
-from tables.moderation.services import reports
 
 _DURATIONS_IN_HOURS: Final = {
     "1": _("1 hour"),
@@ -29,7 +29,7 @@ class ReportForm(forms.Form):
 
     def __init__(self, *args: Any, table: Table, reporter: User, **options: Any) -> None:
         super().__init__(*args, **options)
-        self.people = list(tell_apart(reports.people_at(table, reporter), table.club, for_staff=False).items())
+        self.people = list(tell_apart(selectors.people_at(table, reporter), table.club, for_staff=False).items())
         self._set_choices("user", self.people)
         deals = table.hands.order_by("-deal_number").values_list("deal_number", "number", "counts")
         if hands := [(deal, _hand_name(number, counts=counts)) for deal, number, counts in deals]:

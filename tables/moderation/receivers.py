@@ -12,8 +12,9 @@ from accounts.models import User
 from accounts.sanctions.selectors import require_given_name
 from accounts.signals import AccountStillNeeded, account_barred, account_erasing, account_exporting, account_forgetting
 from tables.matching.services import tickets
+from tables.moderation import selectors, services
 from tables.moderation.models import Finding, QuotedLine, Report
-from tables.moderation.services import reports
+from tables.selectors import tables_of
 from tables.services import seating
 
 
@@ -21,7 +22,7 @@ from tables.services import seating
 def _take_out_of_play(user: User, **_: Any) -> None:
     """Cancels the quick match ticket first, because it may be turning into a seat right now."""
     tickets.cancel(user)
-    for table_id in list(seating.tables_of(user).values_list("id", flat=True)):
+    for table_id in list(tables_of(user).values_list("id", flat=True)):
         with suppress(Refused):  # if one table is damaged, they must still leave the others
             seating.leave(table_id, user)
 
@@ -55,6 +56,6 @@ def _erase_moderation(user: User, **_: Any) -> None:
 @receiver(account_forgetting)
 def _forget_unless_accused(user: User, **_: Any) -> None:
     """Deleting an account and signing up again with its username must not end a sanction or a report."""
-    if reports.has_open_case(user):
+    if selectors.has_open_case(user):
         raise AccountStillNeeded
-    reports.forget(user)
+    services.delete_case_history(user)

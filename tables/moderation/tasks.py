@@ -3,14 +3,14 @@ from typing import Final
 from celery import shared_task
 from django.core.cache import cache
 
-from tables.moderation.services import findings
+from tables.moderation import services
 from tables.ratings.models import CountedHand
 
 _SCANNED: Final = "moderation:scanned"
 _SECONDS_BETWEEN_SCANS: Final = 3600
 _FEWEST_HANDS: Final = 10  # fewer can show no sign
 
-_scan = shared_task(name="moderation.scan")(findings.scan)
+_scan = shared_task(name="moderation.scan")(services.scan_for_collusion)
 
 
 def queue_scan_if_due() -> None:

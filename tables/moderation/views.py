@@ -20,15 +20,14 @@ from accounts.common import json
 from accounts.common.errors import Missing
 from accounts.common.views import FormPage, SitePage
 from accounts.models import Sanction, User
-from accounts.sanctions.selectors import ban_on_judging, require_moderator
+from accounts.sanctions.selectors import refusal_to_moderate, require_moderator
 from accounts.sanctions.services import impose, lift
-from accounts.selectors import user_of, visitor_of
-from accounts.services import members
-from accounts.services.members import FORGOTTEN
+from accounts.selectors import FORGOTTEN, is_forgotten, user_of, user_or_none
 from tables.models import Table
+from tables.moderation import selectors, services
 from tables.moderation.forms import ReportForm, SanctionForm, VerdictForm
 from tables.moderation.models import Finding, Report
-from tables.moderation.services import findings, reports
+from tables.moderation.selectors import SCAN_WINDOW
 from tables.replays.selectors import chosen_seat, replay_of, table_for
 from tables.selectors import players_of
 from tables.wording import describe, table_title
@@ -57,7 +56,7 @@ class ReportingPage(LoginRequiredMixin, FormPage):
         return {**super().get_form_kwargs(), "table": self.table, "reporter": user_of(self.request)}
 
     def submit(self, fields: dict[str, Any]) -> HttpResponse:
-        reports.file(self.request, user_of(self.request), self.table, **fields)
+        services.file_report(self.request, user_of(self.request), self.table, **fields)
         query = self.request.GET.copy()
         query["sent"] = "1"
         return redirect(f"{self.request.path}?{query.urlencode()}")
@@ -73,7 +72,7 @@ class ModeratorPage(SitePage):
         return user_of(self.request)
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
-        if visitor_of(request) is None:
+        if user_or_none(request) is None:
             return redirect_to_login(self.get_success_url())
         require_moderator(self.moderator)
         return super().dispatch(request, *args, **kwargs)
@@ -98,7 +97,7 @@ class QueuePage(ModeratorPage):
     tab = "open"
 
     def get_context_data(self, **context: Any) -> dict[str, Any]:
-        shown = reports.shown_to(self.moderator)
+        shown = selectors.reports_for(self.moderator)
         if self.tab == "open":
             rows = shown.filter(status=Report.Status.OPEN).order_by("pk")
         else:
@@ -109,7 +108,7 @@ class QueuePage(ModeratorPage):
 class _ReportBase(ModeratorPage):
     @cached_property
     def report(self) -> Report:
-        return get_object_or_404(reports.shown_to(self.moderator), pk=self.kwargs["report_id"])
+        return get_object_or_404(selectors.reports_for(self.moderator), pk=self.kwargs["report_id"])
 
     def get_context_data(self, **context: Any) -> dict[str, Any]:
         return super().get_context_data(report=self.report, title=table_title(self.report.table.rules), **context)
@@ -130,7 +129,7 @@ class ReportPage(_ReportBase):
         report, form = self.report, VerdictForm(request.POST)
         if not form.is_valid():
             raise BadRequest
-        reports.close(self.moderator, report, form.cleaned_data["status"])
+        services.close_report(self.moderator, report, form.cleaned_data["status"])
         messages.success(request, _("The report is closed."))
         return redirect("moderation:queue")
 
@@ -158,14 +157,14 @@ class SignsPage(ModeratorPage):
     tab = "signs"
 
     def get_context_data(self, **context: Any) -> dict[str, Any]:
-        page = self.page_of(findings.shown_to(self.moderator))
-        return super().get_context_data(page=page, days=findings.WINDOW.days, **context)
+        page = self.page_of(selectors.findings_for(self.moderator))
+        return super().get_context_data(page=page, days=SCAN_WINDOW.days, **context)
 
 
 class DismissSign(ModeratorAction):
     def post(self, request: HttpRequest, finding_id: int) -> HttpResponse:
         if finding := Finding.objects.filter(pk=finding_id).first():  # a scan may have just deleted it
-            findings.dismiss(self.moderator, finding)
+            services.dismiss_finding(self.moderator, finding)
         return redirect("moderation:signs")
 
 
@@ -204,11 +203,11 @@ class PersonPage(ModeratorPage, FormPage):
         person = self.person
         return super().get_context_data(
             person=person,
-            is_forgotten=members.is_forgotten(person),
-            ban=ban_on_judging(self.moderator, person),
+            is_forgotten=is_forgotten(person),
+            ban=refusal_to_moderate(self.moderator, person),
             sanctions=person.sanctions.select_related("imposed_by").order_by("-pk"),
-            reports=reports.shown_to(self.moderator).filter(subject=person).order_by("-pk")[:_MAX_RECENT],
-            findings=findings.shown_to(self.moderator).filter(Q(first=person) | Q(second=person))[:_MAX_RECENT],
+            reports=selectors.reports_for(self.moderator).filter(subject=person).order_by("-pk")[:_MAX_RECENT],
+            findings=selectors.findings_for(self.moderator).filter(Q(first=person) | Q(second=person))[:_MAX_RECENT],
             **context,
         )
 

@@ -15,7 +15,7 @@ from engine.catalog import GAMES
 from tables.games import title_of
 from tables.ratings.models import CountedHand, Result, Standing
 from tables.ratings.skill import NEWCOMER
-from tables.replays.selectors import listed_for
+from tables.replays.selectors import linkable_hands
 
 _CHART_HANDS: Final = 100
 _LEADERBOARD_PAGE_SIZE: Final = 100
@@ -143,7 +143,7 @@ def history_lines(results: Sequence[Result], viewer: User | None) -> list[Histor
     joined = Result.objects.select_related("counted__hand").defer(*_LARGE_FIELDS)
     full = joined.in_bulk([result.pk for result in results])
     hand_ids = {result.pk: result.counted.hand_id for result in full.values()}
-    linked = set(listed_for(viewer).filter(pk__in=hand_ids.values()).values_list("pk", flat=True))
+    linked = set(linkable_hands(viewer).filter(pk__in=hand_ids.values()).values_list("pk", flat=True))
     return [_line(full[result.pk], linked=hand_ids[result.pk] in linked) for result in results]
 
 

@@ -12,7 +12,7 @@ _LOST_AFTER_SECONDS: Final = 5
 
 def queue_if_owed() -> None:
     """One task at a time, so that a long rebuild leaves the other workers to the tables."""
-    if ratings.is_owed() and cache.add(_QUEUED, True, _LOST_AFTER_SECONDS):
+    if ratings.has_pending_hands() and cache.add(_QUEUED, True, _LOST_AFTER_SECONDS):
         _catch_up.apply_async(expires=_LOST_AFTER_SECONDS)
 
 

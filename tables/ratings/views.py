@@ -11,9 +11,9 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from accounts.clubs.models import Club
-from accounts.clubs.selectors import club_or_missing, require_member
+from accounts.clubs.selectors import get_club, require_member
 from accounts.models import User
-from accounts.selectors import user_of, visitor_of
+from accounts.selectors import user_of, user_or_none
 from tables.games import game_or_404, game_tabs
 from tables.ratings import selectors, wording
 from tables.ratings.skill import PROVISIONAL_HANDS
@@ -45,7 +45,7 @@ def leaderboard(request: HttpRequest) -> HttpResponse:
 @never_cache
 @login_required
 def club_leaderboard(request: HttpRequest, club_id: str) -> HttpResponse:
-    club = club_or_missing(club_id)
+    club = get_club(club_id)
     membership = require_member(club, request.user)
     return _leaderboard_page(request, club, membership=membership, is_staff=membership.is_staff)
 
@@ -59,7 +59,7 @@ def own_profile(request: HttpRequest) -> HttpResponse:
 @require_safe
 @never_cache
 def profile(request: HttpRequest, user_id: int) -> HttpResponse:
-    player, viewer = selectors.player_or_missing(user_id), visitor_of(request)
+    player, viewer = selectors.player_or_missing(user_id), user_or_none(request)
     if player.pk != user_id:
         return redirect("ratings:profile", player.pk)
     summaries = selectors.summaries(player)
@@ -81,7 +81,7 @@ def profile(request: HttpRequest, user_id: int) -> HttpResponse:
 def _leaderboard_page(request: HttpRequest, club: Club | None, **extra: object) -> HttpResponse:
     game, page = game_or_404(request.GET.get("game")), _query_number(request, "page") or 1
     places, has_more = selectors.leaderboard(game.name, club, page=page)
-    viewer = visitor_of(request)
+    viewer = user_or_none(request)
     context = {
         **game_tabs(game),
         "club": club,

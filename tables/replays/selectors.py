@@ -15,7 +15,7 @@ from engine.game import AnyGame
 from engine.record import RecordRefused, Replay, Step, decode_options, encode
 from tables.models import Hand, Seat, Table
 from tables.selectors import players_of
-from tables.snapshot import result, worded
+from tables.snapshot import hand_result, remark_as_json
 from tables.wording import action_text
 
 
@@ -42,7 +42,7 @@ def released_hand(table_id: str, deal_number: int, user: User | None) -> Hand:
     return hand
 
 
-def listed_for(user: User | None) -> QuerySet[Hand]:
+def linkable_hands(user: User | None) -> QuerySet[Hand]:
     """Returns the hands that a list may link to for this user.
 
     A link contains the table's id, and anyone who has that id can enter a private table.
@@ -109,7 +109,7 @@ def replay_of(hand: Hand, seat: int | None) -> dict[str, Any]:
         "players": players,
         "seat": seat,
         "frames": [frame(opening), *(frame(step.after, step) for step in played.steps)],
-        "outcome": result(game, played.state, hand, names),
+        "outcome": hand_result(game, played.state, hand, names),
     }
 
 
@@ -126,5 +126,5 @@ def _move(game: AnyGame, step: Step, names: Sequence[str]) -> dict[str, Any]:
         "seat": step.seat,
         "action": action,
         "text": action_text(action, str(game.summary(step.before)["phase"])),
-        "remarks": [worded(remark, names) for remark in game.remarks(step.before, step.after)],
+        "remarks": [remark_as_json(remark, names) for remark in game.remarks(step.before, step.after)],
     }

@@ -14,7 +14,7 @@ from django.views.decorators.http import require_safe
 
 from accounts.common import json
 from accounts.common.errors import Forbidden
-from accounts.selectors import visitor_of
+from accounts.selectors import user_or_none
 from tables.replays import selectors
 from tables.selectors import players_of
 from tables.wording import describe, table_title
@@ -30,7 +30,7 @@ def _page(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
         try:
             return view(request, **arguments)
         except Forbidden:
-            if visitor_of(request):
+            if user_or_none(request):
                 raise
             return redirect_to_login(request.get_full_path())
 
@@ -39,7 +39,7 @@ def _page(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
 
 @_page
 def hands(request: HttpRequest, table_id: str) -> HttpResponse:
-    table = selectors.table_for(table_id, visitor_of(request))
+    table = selectors.table_for(table_id, user_or_none(request))
     released = list(selectors.released_hands(table))
     rows = [
         {"hand": hand, "scores": list(zip(players, hand.scores, strict=True))}
@@ -51,7 +51,7 @@ def hands(request: HttpRequest, table_id: str) -> HttpResponse:
 @gzip_page
 @_page
 def replay(request: HttpRequest, table_id: str, deal_number: int) -> HttpResponse:
-    visitor = visitor_of(request)
+    visitor = user_or_none(request)
     hand = selectors.released_hand(table_id, deal_number, visitor)
     seat = selectors.chosen_seat(hand, request.GET.get("seat", ""), visitor)
     numbers = selectors.released_hands(hand.table).values_list("deal_number", flat=True)
@@ -69,7 +69,7 @@ def replay(request: HttpRequest, table_id: str, deal_number: int) -> HttpRespons
 
 @_page
 def download(request: HttpRequest, table_id: str, deal_number: int) -> HttpResponse:
-    hand = selectors.released_hand(table_id, deal_number, visitor_of(request))
+    hand = selectors.released_hand(table_id, deal_number, user_or_none(request))
     disposition = content_disposition_header(True, f"dizhu-{table_id}-{deal_number}.json")
     headers = {"Content-Disposition": disposition}
     return HttpResponse(json.encode(hand.record()) + b"\n", content_type="application/json", headers=headers)

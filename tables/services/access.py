@@ -2,8 +2,37 @@
 
 from django.db.models import Exists, Max, OuterRef, Q
 
+from accounts.common.transactions import write_transaction
 from accounts.models import User
-from tables.models import Hand, Table
+from tables.live import presence
+from tables.live.table import LiveTable, current
+from tables.models import Hand, Table, Visitor
+from tables.selectors import link_is_an_invitation, require_admission, require_own_cards, was_there
+
+
+def visit_table(table_id: str, user: User) -> LiveTable:
+    """Returns the table if the user may see it. Every request about a table calls this, and counts as presence."""
+    live = current(table_id)
+    if live.seat_of(user.pk):
+        presence.mark_seen(table_id, user.pk)
+        require_own_cards(live, user)
+    else:
+        require_admission(live, user)
+    return live
+
+
+def watch(table_id: str, user: User) -> LiveTable:
+    """Like `visit_table`, and makes a private room's spectator a visitor. For its page, snapshot, socket and chat."""
+    live = visit_table(table_id, user)
+    if live.table.is_private and live.seat_of(user.pk) is None and link_is_an_invitation(live):
+        add_visitor(live.table, user)
+    return live
+
+
+def add_visitor(table: Table, user: User) -> None:
+    if not was_there(table, user):
+        with write_transaction():
+            Visitor.objects.get_or_create(table=table, user=user)
 
 
 def withhold_deals(user: User) -> None:

@@ -18,10 +18,10 @@ from tables.live import deal, presence
 from tables.live.change import change, mark_changed
 from tables.live.table import Damaged, LiveTable, current
 from tables.models import Hand, Table
+from tables.models.ruling import Ruling
 from tables.models.table import DEFAULT_BOT_LEVEL, EventPlan
 from tables.selectors import can_be_rated
 from tables.services import rooms, seating
-from tables.snapshot import Ruling
 
 _RULINGS_KEPT: Final = 5  # few, because every snapshot carries them
 
@@ -43,7 +43,7 @@ def open_table(terms: rooms.Terms, players: Sequence[User | None], plan: EventPl
             else:
                 seat.user, seat.ready = accounts[player.pk], True
                 seat.left = seat.auto_play = not accounts[player.pk].is_active
-                presence.note(live.table.id, player.pk)
+                presence.mark_seen(live.table.id, player.pk)
         deal.start(live)
 
     return change(rooms.create_table(terms, host=None).id, edit)
@@ -107,7 +107,7 @@ def substitute(table_id: str, seat_number: int, user: User | None) -> LiveTable:
             raise deal.not_playing()
         if user and live.seat_of(user.pk):
             raise Conflict("already_seated", _("That player already sits at this table."))
-        seat = seating.numbered(live, seat_number)
+        seat = seating.seat_numbered(live, seat_number)
         seat.user, seat.bot = None, "" if user else DEFAULT_BOT_LEVEL
         seat.auto_play, seat.left, seat.locked, seat.time_outs = False, False, False, 0
         if user:
@@ -124,7 +124,7 @@ def put_on_auto_play(table_id: str, seat_number: int, *, locked: bool = False) -
     """Turns auto-play on for a seat. If it is `locked`, the player cannot turn it off."""
 
     def edit(live: LiveTable) -> None:
-        seat = seating.numbered(live, seat_number)
+        seat = seating.seat_numbered(live, seat_number)
         if seat.user_id and live.table.status == Table.Status.PLAYING:
             seat.auto_play, seat.locked = True, seat.locked or locked
 
@@ -133,7 +133,7 @@ def put_on_auto_play(table_id: str, seat_number: int, *, locked: bool = False) -
 
 def unlock(table_id: str, seat_number: int) -> LiveTable:
     def edit(live: LiveTable) -> None:
-        seating.numbered(live, seat_number).locked = False
+        seating.seat_numbered(live, seat_number).locked = False
 
     return change(table_id, edit)
 

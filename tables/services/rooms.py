@@ -8,14 +8,14 @@ from dataclasses import dataclass, field
 from django.db import IntegrityError, transaction
 from django.utils.translation import gettext as _
 
-from accounts.clubs.selectors import club_or_missing, require_member, require_not_closed
+from accounts.clubs.selectors import get_club, require_member, require_not_closed
 from accounts.common.errors import Conflict, InvalidField, Refused
 from accounts.models import User
-from accounts.sanctions.selectors import lock_active
+from accounts.sanctions.services import lock_active
 from accounts.site.selectors import require_no_maintenance
 from engine.record import decode_options, decode_rules, encode
 from tables.live import seeds
-from tables.live.change import change, in_words
+from tables.live.change import change, refusing_illegal_actions
 from tables.live.seeds import Opening
 from tables.live.table import LiveTable, current
 from tables.models import Seat, Table
@@ -51,7 +51,7 @@ def open_room(host: User, terms: Terms, *, bots: int = 0, opening: Opening | Non
             seat.bot = terms.bot_level
 
     if terms.club_id:
-        require_not_closed(require_member(club_or_missing(terms.club_id), host).club)
+        require_not_closed(require_member(get_club(terms.club_id), host).club)
     seating.require_room_for_another(host)
     return change(create_table(terms, host, opening=opening).id, edit)
 
@@ -86,7 +86,7 @@ def play_again(table_id: str, user: User) -> LiveTable:
         if table.rematch_id and current(table.rematch_id).table.status != Table.Status.FINISHED:
             return
         if table.club_id:
-            require_not_closed(club_or_missing(table.club_id))
+            require_not_closed(get_club(table.club_id))
         terms = Terms(
             rules=table.rules,
             options=table.options,
@@ -124,7 +124,7 @@ def create_table(
 ) -> Table:
     """Creates a waiting table with no people. `bots` maps seats to levels. All options are stored, defaults too."""
     require_no_maintenance()
-    with in_words():
+    with refusing_illegal_actions():
         game, _rules = decode_rules(terms.rules)
         preset = game.presets.get(terms.preset or next(iter(game.presets)))
         if preset is None:

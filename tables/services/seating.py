@@ -4,31 +4,24 @@ from contextlib import suppress
 from datetime import timedelta
 from typing import Final
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.common import bounds
 from accounts.common.errors import Conflict, Forbidden, Refused
 from accounts.models import User
-from accounts.sanctions.selectors import lock_active
+from accounts.sanctions.services import lock_active
 from tables import selectors
 from tables.live import deal, play, presence
 from tables.live.change import change, mark_changed
 from tables.live.table import Damaged, LiveTable
 from tables.models import Closure, Seat, Table, Visitor
 from tables.models.table import DEFAULT_BOT_LEVEL
+from tables.selectors import tables_of
 from tables.services import waiting
 
 _REMOVED_FOR: Final = timedelta(minutes=5)  # how long someone whom the host removed cannot sit down again
-
-
-def tables_of(user: User) -> QuerySet[Table]:
-    """The unfinished tables that the user sits at, oldest first."""
-    unfinished = [Table.Status.WAITING, Table.Status.PLAYING]
-    # A join would start from every seat that the user has ever had, which is slow.
-    seated = Exists(Seat.objects.filter(table=OuterRef("pk"), user=user))
-    return Table.objects.filter(seated, status__in=unfinished).order_by("created_at")
 
 
 def join(table_id: str, user: User) -> LiveTable:
@@ -55,7 +48,7 @@ def set_ready(table_id: str, user: User, *, ready: bool = True) -> LiveTable:
     def edit(live: LiveTable) -> None:
         seat = live.own_seat(user)
         if live.table.status == Table.Status.WAITING:
-            presence.note(table_id, user.pk)
+            presence.mark_seen(table_id, user.pk)
             seat.ready = ready
             waiting.start_if_ready(live)
 
@@ -80,7 +73,7 @@ def add_bots(table_id: str, host: User, *, number: int | None = None, level: str
 
     def edit(live: LiveTable) -> None:
         _require_host(live, host)
-        wanted = live.seats if number is None else [numbered(live, number)]
+        wanted = live.seats if number is None else [seat_numbered(live, number)]
         empty = [seat for seat in wanted if seat.is_empty]
         if not empty:
             raise Conflict("seat_taken", _("There is no empty seat there."))
@@ -96,7 +89,7 @@ def vacate(table_id: str, host: User, *, number: int) -> LiveTable:
 
     def edit(live: LiveTable) -> None:
         _require_host(live, host)
-        seat = numbered(live, number)
+        seat = seat_numbered(live, number)
         if seat.user_id not in (None, host.pk):
             until = timezone.now() + _REMOVED_FOR
             live.table.removed = {**live.table.removed, str(seat.user_id): until.timestamp()}
@@ -130,7 +123,7 @@ def require_room_for_another(user: User) -> None:
         raise Refused("too_many_tables", message % {"count": bounds.TABLES_PER_ACCOUNT})
 
 
-def numbered(live: LiveTable, number: int) -> Seat:
+def seat_numbered(live: LiveTable, number: int) -> Seat:
     if not 0 <= number < len(live.seats):
         raise Refused("no_such_seat", _("This table has no such seat."))
     return live.seats[number]
@@ -140,7 +133,7 @@ def sit(live: LiveTable, user: User, seat: Seat) -> None:
     """Puts the user in the seat. Call it inside `change`."""
     seat.user = lock_active(user)  # a fresh row, since it is cached and `request.user` may be lazy or change
     seat.kept_for = None
-    presence.note(live.table.id, user.pk)
+    presence.mark_seen(live.table.id, user.pk)
 
 
 def _free_seat(live: LiveTable, user: User) -> Seat:

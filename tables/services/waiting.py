@@ -49,7 +49,7 @@ def check_room(table_id: str) -> None:
         _close_if_idle(live)
 
     change(table_id, edit)
-    schedule.put_off(table_id, _CHECK_EVERY, due_work=Work.ROOM_CHECK)
+    schedule.postpone(table_id, _CHECK_EVERY, due_work=Work.ROOM_CHECK)
 
 
 def close_if_idle(table_id: str) -> None:

@@ -57,7 +57,7 @@ class CallConsumer(SocketConsumer):
                 for group in self.groups or ():
                     await self.channel_layer.group_discard(group, self.channel_name)
                     if self.silent_for:  # the heartbeats since it went silent recorded a user who was not there
-                        await in_thread(presence.note_on_site, [self.user_id], ago=self.silent_for)
+                        await in_thread(presence.mark_on_site, [self.user_id], ago=self.silent_for)
 
     async def connect(self) -> None:
         if not self.scope["user"]:
@@ -135,8 +135,8 @@ class _CallSockets:
 
 
 def _note_presence(sockets: list[CallConsumer]) -> None:
-    presence.note_on_site({socket.user_id for socket in sockets})
-    presence.note_listening({socket.user_id for socket in sockets if not socket.is_page}, HEARTBEAT * 2)
+    presence.mark_on_site({socket.user_id for socket in sockets})
+    presence.mark_listening({socket.user_id for socket in sockets if not socket.is_page}, HEARTBEAT * 2)
 
 
 def _calls_by_user(**filters: object) -> dict[int, list[Call]]:

@@ -20,7 +20,7 @@ _logger = logging.getLogger(__name__)
 
 class Socket(Protocol):
     @property
-    def link(self) -> presence.Link: ...
+    def link(self) -> presence.Connection: ...
 
     async def heartbeat(self, version: int) -> None: ...
 
@@ -50,7 +50,7 @@ class Heartbeats:
         links = (socket.link for socket in self._batch_of(table_id))
         return list({link.user_id for link in links if link.table_id == table_id})
 
-    def other_connections(self, link: presence.Link) -> list[presence.Link]:
+    def other_connections(self, link: presence.Connection) -> list[presence.Connection]:
         """The same person's other connections to that table in this process."""
         links = (socket.link for socket in self._batch_of(link.table_id))
         return [other for other in links if other.name != link.name and other == link._replace(name=other.name)]
@@ -77,9 +77,9 @@ async def _send_heartbeats(sockets: list[Socket]) -> None:
             await socket.heartbeat(versions[socket.link.table_id])
 
 
-def _mark_present_and_get_versions(links: list[presence.Link]) -> dict[str, int]:
-    presence.vouch(links, HEARTBEAT * 2)
+def _mark_present_and_get_versions(links: list[presence.Connection]) -> dict[str, int]:
+    presence.mark_connected(links, HEARTBEAT * 2)
     return dict(Table.objects.filter(id__in={link.table_id for link in links}).values_list("id", "version"))
 
 
-heart = Heartbeats()
+heartbeats = Heartbeats()

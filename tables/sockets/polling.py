@@ -16,7 +16,7 @@ from tables.live import presence
 from tables.models import Table
 from tables.sockets import limits
 from tables.sockets.base import group_of, in_thread
-from tables.sockets.heartbeat import heart
+from tables.sockets.heartbeat import heartbeats
 from tables.sockets.limits import Displaced
 
 Message = dict[str, Any]
@@ -54,7 +54,7 @@ class LongPollMiddleware:
 class _Waiter:
     """One waiting long-poll. It gets heartbeats like a socket, which keep its player present and cover a lost push."""
 
-    link: presence.Link
+    link: presence.Connection
     is_displaced = False
 
     def __init__(self, wait: Wait) -> None:
@@ -64,9 +64,9 @@ class _Waiter:
 
     async def wait(self, hung_up: asyncio.Task[Message]) -> None:
         group, channel = group_of(self._wait.table_id), await self._layer.new_channel()
-        self.link = presence.Link(self._wait.table_id, self._wait.user_id, channel)
+        self.link = presence.Connection(self._wait.table_id, self._wait.user_id, channel)
         listener = asyncio.create_task(self._listen(channel))
-        heart.add(self)
+        heartbeats.add(self)
         limits.add_connection(self._wait.user_id, self._displace)
         try:
             await self._layer.group_add(group, channel)
@@ -74,7 +74,7 @@ class _Waiter:
             endings: list[asyncio.Future[Any]] = [self._over, hung_up]
             await asyncio.wait(endings, timeout=self._wait.seconds, return_when=asyncio.FIRST_COMPLETED)
         finally:
-            heart.discard(self)
+            heartbeats.discard(self)
             limits.remove_connection(self._wait.user_id, self._displace)
             listener.cancel()  # this also frees the channel in Redis
             with suppress(Exception):  # if Redis is down, the membership expires by itself

@@ -1,4 +1,4 @@
-"""The socket of a table: it receives actions and sends snapshots. `tables.chat.consumers` adds chat to it."""
+"""The socket of a table: it receives actions and sends snapshots. `tables.chat.sockets` adds chat to it."""
 
 import logging
 from contextlib import suppress
@@ -16,10 +16,10 @@ from accounts.models import User
 from tables.api.serializers import ActionRequest
 from tables.live import play, presence
 from tables.live.table import Damaged, LiveTable, follow
-from tables.selectors import watch
+from tables.services.access import watch
 from tables.snapshot import snapshot
 from tables.sockets.base import SocketConsumer, fetch, group_of, in_thread
-from tables.sockets.heartbeat import HEARTBEAT, heart
+from tables.sockets.heartbeat import HEARTBEAT, heartbeats
 from tables.sockets.limits import CLOSED_FOR_CROWDING, CLOSED_FOR_FLOODING, Displaced
 
 _CLOSED_FOR_DAMAGE: Final = 4409
@@ -36,8 +36,8 @@ class TableConsumer(SocketConsumer):
     _is_club_spectator = False
 
     @property
-    def link(self) -> presence.Link:
-        return presence.Link(self.table_id, self.user.pk, self.channel_name)
+    def link(self) -> presence.Connection:
+        return presence.Connection(self.table_id, self.user.pk, self.channel_name)
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         self.user, self.table_id = scope["user"], scope["url_route"]["kwargs"]["table_id"]
@@ -46,12 +46,12 @@ class TableConsumer(SocketConsumer):
             await super().__call__(scope, receive, send)
         finally:
             if self._sent_version >= 0:
-                heart.discard(self)
+                heartbeats.discard(self)
                 with suppress(Exception):  # if Redis is down, the group and the presence expire by themselves
                     await self.channel_layer.group_discard(group_of(self.table_id), self.channel_name)
-                    if others := heart.other_connections(self.link):
-                        await in_thread(presence.vouch, others, HEARTBEAT * 2)
-                    await in_thread(presence.stop_vouching, self.link, silent_for=self.silent_for)
+                    if others := heartbeats.other_connections(self.link):
+                        await in_thread(presence.mark_connected, others, HEARTBEAT * 2)
+                    await in_thread(presence.mark_disconnected, self.link, silent_for=self.silent_for)
 
     async def connect(self) -> None:
         try:
@@ -66,7 +66,7 @@ class TableConsumer(SocketConsumer):
         self.inbox.count_against(self.user.pk)
         await self.accept()
         await self._push(live)
-        heart.add(self)
+        heartbeats.add(self)
 
     async def websocket_receive(self, event: Any) -> None:
         request_id = None
@@ -135,7 +135,7 @@ class TableConsumer(SocketConsumer):
             raise
         except Refused:
             return None
-        presence.vouch([self.link], HEARTBEAT * 2)
+        presence.mark_connected([self.link], HEARTBEAT * 2)
         return live
 
     async def _catch_up(self, version: int, step: bytes | None = None) -> None:

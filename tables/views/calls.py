@@ -10,7 +10,7 @@ from django.views.decorators.http import require_safe
 from django_htmx.http import HTMX_STOP_POLLING, HttpResponseClientRedirect
 
 from accounts.models import User
-from accounts.selectors import visitor_of
+from accounts.selectors import user_or_none
 from tables import signals
 from tables.models import Seat, Table
 from tables.wording import table_title
@@ -26,7 +26,7 @@ def call(request: HttpRequest) -> HttpResponse:
     A page that follows a tournament is redirected to each new table instead. That happens only once for a table, so
     that Back still works.
     """
-    user = visitor_of(request)
+    user = user_or_none(request)
     if user is None:
         return HttpResponse(status=HTMX_STOP_POLLING)
     here = request.headers.get("HX-Current-URL", "").partition("#")[0].partition("?")[0]

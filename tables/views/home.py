@@ -12,14 +12,14 @@ from django.views.decorators.http import require_POST, require_safe
 
 from accounts.common import polls
 from accounts.common.errors import Conflict, Refused
-from accounts.selectors import visitor_of
+from accounts.selectors import user_or_none
 from engine.catalog import GAMES
 from tables import selectors, signals
 from tables.forms import RulesForm
 from tables.games import game_or_404, game_tabs, modes_of
 from tables.models import Table
 from tables.models.table import DEFAULT_BOT_LEVEL
-from tables.services import seating, waiting
+from tables.services import access, seating, waiting
 from tables.wording import describe, game_title, table_title
 from tables.wording.games import LEVEL_NAMES
 
@@ -30,7 +30,7 @@ def home(request: HttpRequest) -> HttpResponse:
     return _home_page(request)
 
 
-@polls.cheap
+@polls.allow_fast_polls
 @require_safe
 @never_cache
 def lobby(request: HttpRequest) -> HttpResponse:
@@ -41,11 +41,11 @@ def lobby(request: HttpRequest) -> HttpResponse:
 def join_by_code(request: HttpRequest) -> HttpResponse:
     typed = request.POST.get("code", "")
     try:
-        table = selectors.look_up(request, typed)
+        table = selectors.table_with_code(request, typed)
     except Refused as refusal:
         return _home_page(request, code=typed, code_error=refusal.message)
-    if user := visitor_of(request):
-        selectors.add_visitor(table, user)
+    if user := user_or_none(request):
+        access.add_visitor(table, user)
         with suppress(Conflict):  # with no seat left, they watch
             seating.join(table.id, user)
     return redirect(table)
@@ -69,8 +69,8 @@ def rules(request: HttpRequest, game_name: str | None = None) -> HttpResponse:
 
 
 def _home_page(request: HttpRequest, **extra: str) -> HttpResponse:
-    user = visitor_of(request)
-    own_tables = seating.tables_of(user).prefetch_related("seats") if user else ()
+    user = user_or_none(request)
+    own_tables = selectors.tables_of(user).prefetch_related("seats") if user else ()
     if user:
         waiting.step_away(user, own_tables)
         signals.home_opened.send(Table, user=user)
@@ -90,7 +90,7 @@ def _lobby(request: HttpRequest) -> polls.LivePart:
     def build() -> polls.LivePart:
         return polls.LivePart.rendered("tables/lobby.html", {"open_tables": _listed(selectors.open_tables())})
 
-    return polls.shared(request, ("lobby", get_language()), build)
+    return polls.cached_in_process(request, ("lobby", get_language()), build)
 
 
 def _offer(game_name: str) -> dict[str, Any]:

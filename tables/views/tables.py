@@ -10,12 +10,12 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.clubs.models import Club
-from accounts.clubs.selectors import is_local
+from accounts.clubs.selectors import is_localhost
 from accounts.common import json
 from accounts.common.errors import Conflict, InvalidField
 from accounts.common.views import qr_image
 from accounts.forms import GuestForm
-from accounts.selectors import visitor_of
+from accounts.selectors import user_or_none
 from accounts.services.guests import ensure_user
 from engine.game import LEVELS, AnyGame
 from engine.record import decode_rules
@@ -26,7 +26,7 @@ from tables.games import game_or_404, game_tabs, mode_of
 from tables.live.table import LiveTable, current
 from tables.models import Table
 from tables.models.table import DEFAULT_BOT_LEVEL, PRACTICE_CLOCK
-from tables.services import rooms, seating
+from tables.services import access, rooms, seating
 from tables.snapshot import name_of, snapshot
 from tables.wording import describe, table_title
 
@@ -67,13 +67,13 @@ def room_page(request: HttpRequest, game: AnyGame, template: str, club: Club | N
 @never_cache
 def table(request: HttpRequest, table_id: str) -> HttpResponse:
     """The table's page. It gives back a seat that was left, but no new seat, since chat apps preview links."""
-    user = visitor_of(request)
+    user = user_or_none(request)
     if user is None:
         live = current(table_id)
         if live.table.club_id:
             return redirect_to_login(request.get_full_path())
         return _invitation(request, live, GuestForm())
-    live = selectors.watch(table_id, user)
+    live = access.watch(table_id, user)
     seat = live.seat_of(user.pk)
     if seat and seat.left and not seat.locked and live.table.status == Table.Status.PLAYING:
         live = seating.join(table_id, user)
@@ -83,7 +83,7 @@ def table(request: HttpRequest, table_id: str) -> HttpResponse:
         "snapshot": json.plain(snapshot(live, user.pk)),
         "invite_url": invite_url,
         "invite_qr": qr_image(invite_url),
-        "is_local": is_local(request),
+        "is_local": is_localhost(request),
         "guided": live.table.guided and seat is not None,
         "queue": mode_of(live.table.rules) if live.is_quick_match else None,
     }
@@ -94,7 +94,7 @@ def table(request: HttpRequest, table_id: str) -> HttpResponse:
 def enter(request: HttpRequest, table_id: str) -> HttpResponse:
     """Accepts an invitation, as a guest if not logged in. The visitor sits down if they want to and can, or watches."""
     live, form = current(table_id), GuestForm(request.POST)
-    selectors.require_admission(live, visitor_of(request))
+    selectors.require_admission(live, user_or_none(request))
     if form.is_valid():
         try:
             user = ensure_user(request, form.cleaned_data["display_name"])

@@ -4,10 +4,11 @@ import pytest
 from django.test import Client
 
 from accounts.clubs.models import Membership, RosterEntry
-from accounts.clubs.services import add_member, create_club
+from accounts.clubs.services.clubs import create_club
+from accounts.clubs.services.members import add_member
 from accounts.models import User
 from accounts.sanctions import services
-from accounts.sanctions.selectors import ban_on_speaking
+from accounts.sanctions.selectors import refusal_to_speak
 from accounts.services import deletion, recovery
 from accounts.services.merging import merge_guest
 from accounts.signals import MergeStep, guest_merging
@@ -196,7 +197,7 @@ def test_clubs_chat_blocks_and_reports_come_along(guest, member, make_user, seat
 def test_a_sanction_comes_along(kind, guest, member, make_user, merge, api_client):
     services.impose(make_user(is_moderator=True), guest, kind, "辱骂")
     merge()
-    assert bool(ban_on_speaking(member)) == (kind == "mute")
+    assert bool(refusal_to_speak(member)) == (kind == "mute")
     assert api_client(member).post("/api/v1/me/", {"display_name": "别的"}).json()["code"] == "name_locked"
     assert api_client(member).post("/api/v1/me/", {"display_name": "张三"}).status_code == 200
 

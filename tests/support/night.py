@@ -8,7 +8,7 @@ from django.conf import settings
 from django.test import override_settings
 from django.utils import timezone
 
-from accounts.clubs.services import add_member
+from accounts.clubs.services.members import add_member
 from tables.live import presence
 from tables.live.table import current
 from tables.models import Hand, Seat
@@ -122,7 +122,7 @@ class Night:
     def wait_with(self, present, seconds):
         """While time passes, these players keep a page open."""
         with time_machine.travel(timezone.now() + timedelta(seconds=seconds), tick=False):
-            presence.note_on_site([player.pk for player in present])
+            presence.mark_on_site([player.pk for player in present])
         self.wait(seconds)
 
     def play_round(self, **options):

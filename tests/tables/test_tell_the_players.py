@@ -7,11 +7,11 @@ from accounts.site.models import SiteSettings
 from accounts.site.selectors import cache_settings, stored_settings
 from tables.live import settle
 from tables.models import Closure
+from tables.models.ruling import Ruling, RulingKind
 from tables.services import directing
-from tables.snapshot import Kind, Ruling
 
 
-@pytest.mark.parametrize("kind", Kind)
+@pytest.mark.parametrize("kind", RulingKind)
 def test_every_ruling_is_worded_in_both_languages(kind):
     sentences = set()
     for language in ("en", "zh-hans"):
@@ -22,7 +22,7 @@ def test_every_ruling_is_worded_in_both_languages(kind):
 
 def test_a_ruling_reaches_the_players_with_its_reason_and_no_outsider(party, make_user, api_client):
     table = party()
-    directing.announce([table.id], Ruling(Kind.HAND_VOIDED, "有人看到了牌", number=1))
+    directing.announce([table.id], Ruling(RulingKind.HAND_VOIDED, "有人看到了牌", number=1))
     [ruling] = table.clients[1].get(table.url(), headers={"Accept-Language": "en"}).json()["rulings"]
     assert (ruling["kind"], ruling["text"], ruling["reason"]) == ("hand_voided", "Hand 1 was voided.", "有人看到了牌")
     assert api_client(make_user()).get(table.url()).json()["rulings"] == []
@@ -31,7 +31,7 @@ def test_a_ruling_reaches_the_players_with_its_reason_and_no_outsider(party, mak
 def test_only_the_latest_rulings_are_kept(party):
     table = party()
     for number in range(7):
-        directing.announce([table.id], Ruling(Kind.TIME_ADDED, str(number), number=30))
+        directing.announce([table.id], Ruling(RulingKind.TIME_ADDED, str(number), number=30))
     rulings = table.snapshot()["rulings"]
     assert [ruling["reason"] for ruling in rulings] == list("23456")
     assert len({ruling["id"] for ruling in rulings}) == 5

@@ -4,7 +4,7 @@ import pytest
 import time_machine
 from django.utils import timezone
 
-from accounts.clubs.services import create_club
+from accounts.clubs.services.clubs import create_club
 from tests.support.night import Night
 from tests.support.tasks import lose_tasks, work_off
 

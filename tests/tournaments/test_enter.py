@@ -2,7 +2,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from accounts.clubs.services import add_member
+from accounts.clubs.services.members import add_member
 from accounts.clubs.signals import member_left
 from tables.live import clock, presence
 from tables.live.table import current
@@ -121,7 +121,7 @@ def test_whoever_leaves_or_falls_silent_is_dropped_but_not_somebody_watching_the
         moved.add(live.to_act[0].user)
         take_turn(live, live.to_act[0])
     night.wait(120)
-    presence.note(table_id, watcher.pk)
+    presence.mark_seen(table_id, watcher.pk)
     seating.leave(table_id, leaver)
     for player in (silent, watcher):
         clock.set_auto_play(table_id, player, on=True)
@@ -133,7 +133,7 @@ def test_a_phone_left_open_on_the_table_does_not_keep_its_owner_in(start_night):
     night = start_night(3, rules={"game": "chuxiong"}, spares="bots", hands_per_round=2)
     table_id, gone = night.tables()[0], night.players[0]
     night.play_table(table_id, hands=1)
-    presence.vouch([presence.Link(table_id, gone.pk, "socket")], timedelta(days=1))
+    presence.mark_connected([presence.Connection(table_id, gone.pk, "socket")], timedelta(days=1))
     night.play_round(absent=[gone])
     assert night.seated(2) == set(night.players[1:])
 

@@ -34,7 +34,7 @@ def test_nothing_of_a_deal_shows_until_every_table_has_finished_it(start_night):
 def test_each_deal_has_a_seed_of_its_own_which_the_bots_do_not_share(start_night):
     night = start_night(3, format="duplicate", hands_per_round=2)
     night.play_to_the_end()
-    bot_seeds = {current(night.tables(number)[0]).script.bot_seed for number in (1, 2)}
+    bot_seeds = {current(night.tables(number)[0]).event_plan.bot_seed for number in (1, 2)}
     assert len({hand.seed for hand in night.hands()} | bot_seeds) == 6
 
 

@@ -19,7 +19,7 @@ def test_the_overview_shows_progress_and_who_is_slow_offline_or_on_auto_play(sta
     directing.put_on_auto_play(watched, 2)
     night.wait(51)
     for seat in (0, 2):
-        presence.note(watched, current(watched).seats[seat].user_id)
+        presence.mark_seen(watched, current(watched).seats[seat].user_id)
     table = night.get("overview")["results"][0]
     assert flags(table) == [{"slow"}, {"offline"}, {"auto_play"}]
     assert (table["number"], table["hand_number"], table["hands_played"], table["hands"]) == (1, 1, 0, 2)

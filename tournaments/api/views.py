@@ -11,9 +11,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.viewsets import ViewSet
 
-from accounts.clubs.api.views.clubs import ClubRoutes
-from accounts.clubs.selectors import club_or_missing, require_member
-from accounts.common.api import Body, PageOf, paged, route
+from accounts.clubs.api.views.clubs import ClubViewSet
+from accounts.clubs.selectors import get_club, require_member
+from accounts.common.api import PageOf, RequestBody, paged, route
 from accounts.models import User
 from accounts.selectors import user_of
 from tables.live import presence
@@ -73,7 +73,7 @@ class TournamentViewSet(ViewSet):
     def create(self, request: Request) -> Response:
         plan = TournamentRequest.parse(request.data)
         club_id = plan.pop("club")
-        tournament = planning.create(self.user, club_or_missing(club_id) if club_id else None, planning.Plan(**plan))
+        tournament = planning.create(self.user, get_club(club_id) if club_id else None, planning.Plan(**plan))
         return Response(show_tournament(tournament, self.user), status=HTTPStatus.CREATED)
 
     @route("A tournament, with your entry and table", None, Tournament)
@@ -181,14 +181,14 @@ class TournamentViewSet(ViewSet):
         return self._rule(rulings.cancel, CancelRequest, pk)
 
     def _find(self, pk: str) -> models.Tournament:
-        presence.note_on_site([self.user.pk])
+        presence.mark_on_site([self.user.pk])
         return access.find_for(pk, self.user)
 
     def _change_entry(self, service: Callable[[str, User], Entry], pk: str) -> Response:
         service(self._find(pk).id, self.user)
         return self.retrieve(self.request, pk)
 
-    def _rule(self, ruling: Callable[..., Notice], body: type[Body], pk: str) -> Response:
+    def _rule(self, ruling: Callable[..., Notice], body: type[RequestBody], pk: str) -> Response:
         # Before parsing the body, whose errors would reveal which users exist.
         access.require_organiser(access.find(pk).club, self.user)
         notice = ruling(pk, self.user, **body.parse(self.request.data))
@@ -199,7 +199,7 @@ class TournamentViewSet(ViewSet):
         return paged(self.request, rows, lambda page: list(map(show, page)), by, "pk")
 
 
-class FileRoutes(ClubRoutes):
+class FileRoutes(ClubViewSet):
     """Downloads of results and calendars."""
 
     def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:

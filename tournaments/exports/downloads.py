@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from icalendar import Alarm, Calendar, Event
 
 from accounts.clubs.models import Club
-from accounts.clubs.selectors import Visitor
+from accounts.clubs.selectors import AnyUser
 from tables.wording import table_title
 from tournaments.exports import sheets
 from tournaments.models import Tournament
@@ -32,7 +32,7 @@ _MAX_NAME_LENGTH: Final = 50  # a file system allows 255 bytes, and a character 
 _MAX_CALENDAR_ENTRIES: Final = 200
 
 
-def results_of(tournament: Tournament, extension: str, reader: Visitor = None) -> HttpResponse:
+def results_of(tournament: Tournament, extension: str, reader: AnyUser = None) -> HttpResponse:
     for_staff = access.is_organiser(tournament, reader)
     standings = standings_of(tournament)
     ranking = sheets.standings_sheet(tournament, standings.lines, for_staff=for_staff)

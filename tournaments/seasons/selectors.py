@@ -14,7 +14,7 @@ from accounts.clubs.selectors import members_of, tell_apart
 from accounts.models import User
 from engine.game import AnyGame, Preset
 from engine.record import decode_options, decode_rules, encode
-from tables.live.change import in_words
+from tables.live.change import refusing_illegal_actions
 from tables.models import LedgerEntry, Table
 from tournaments.formats.catalog import FORMATS
 from tournaments.models import Notice
@@ -46,7 +46,7 @@ def with_defaults(game: AnyGame, rules: Values, options: Values) -> AnyGame:
 
 def complete_house_rules(game: AnyGame, rules: Values | None = None, options: Values | None = None) -> dict[str, Any]:
     """Validates the rules and options, and fills in every missing one with its default."""
-    with in_words():
+    with refusing_illegal_actions():
         _game, decoded = decode_rules({**(rules or {}), "game": game.name})
         return {"rules": encode(decoded), "options": encode(decode_options(game, dict(options or {})))}
 

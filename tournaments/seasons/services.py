@@ -8,7 +8,7 @@ from accounts.clubs.services.clubs import locked
 from accounts.models import User
 from engine.catalog import game_named
 from engine.game import AnyGame
-from tables.live.change import in_words
+from tables.live.change import refusing_illegal_actions
 from tables.live.table import LiveTable
 from tables.services import rooms
 from tournaments.seasons.selectors import Values, complete_house_rules, house_rules_of
@@ -25,7 +25,7 @@ def change_house_rules(club: Club, by: User, game: AnyGame, *, rules: Values, op
 def open_table(club: Club, host: User, terms: rooms.Terms, *, bots: int = 0) -> LiveTable:
     """Opens a members' table. The house rules fill in what `terms` leaves out, unless it names a preset."""
     if terms.preset is None:
-        with in_words():
+        with refusing_illegal_actions():
             house = house_rules_of(club, game_named(terms.rules.get("game")))
         terms = replace(terms, rules={**house["rules"], **terms.rules}, options={**house["options"], **terms.options})
     return rooms.open_room(host, replace(terms, club_id=club.pk), bots=bots)

@@ -4,7 +4,7 @@ from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from accounts.clubs.models import Club
-from accounts.clubs.selectors import Visitor, clubs_of, is_member, is_staff, require_member, require_staff
+from accounts.clubs.selectors import AnyUser, clubs_of, is_member, is_staff, require_member, require_staff
 from accounts.common.errors import Forbidden, InvalidField, Missing
 from accounts.models import User
 from accounts.selectors import lock_account
@@ -19,27 +19,27 @@ def find(tournament_id: str) -> Tournament:
     return found
 
 
-def find_for(tournament_id: str, user: Visitor) -> Tournament:
+def find_for(tournament_id: str, user: AnyUser) -> Tournament:
     """Returns the tournament if the user may see it. A club's tournaments are only for its members."""
     tournament = find(tournament_id)
     require_admitted(tournament, user)
     return tournament
 
 
-def visible_to(user: Visitor) -> QuerySet[Tournament]:
+def visible_to(user: AnyUser) -> QuerySet[Tournament]:
     return Tournament.objects.filter(Q(club=None) | Q(club__in=clubs_of(user)))
 
 
-def require_admitted(tournament: Tournament, user: Visitor) -> None:
+def require_admitted(tournament: Tournament, user: AnyUser) -> None:
     if tournament.club:
         require_member(tournament.club, user)
 
 
-def is_organiser(tournament: Tournament, user: Visitor) -> bool:
+def is_organiser(tournament: Tournament, user: AnyUser) -> bool:
     return is_staff(tournament.club_id, user) if tournament.club_id else bool(user and user.is_staff)
 
 
-def require_organiser(club: Club | None, user: Visitor) -> None:
+def require_organiser(club: Club | None, user: AnyUser) -> None:
     """Requires that the user may run this club's tournaments, or the site's if `club` is None."""
     if club:
         require_staff(club, user)

@@ -32,12 +32,12 @@ class LogLine(NamedTuple):
     text: str
 
 
-def ahead(tournaments: QuerySet[Tournament]) -> QuerySet[Tournament]:
+def unfinished(tournaments: QuerySet[Tournament]) -> QuerySet[Tournament]:
     """Filters for the tournaments that are running or scheduled, soonest first."""
     return _with_player_count(tournaments.filter(finished_at=None)).order_by("starts_at")
 
 
-def past(tournaments: QuerySet[Tournament]) -> QuerySet[Tournament]:
+def finished(tournaments: QuerySet[Tournament]) -> QuerySet[Tournament]:
     return _with_player_count(tournaments.exclude(finished_at=None)).order_by("-finished_at", "id")
 
 

@@ -130,7 +130,7 @@ def _last_heard(tournament: Tournament, seats: list[Seat]) -> dict[int, datetime
     at_tables = {seat.user_id: presence.last_seen(seat) for seat in seats}
     heard = {}
     for player, checked_in_at in entries.checked_in(tournament).values_list("user", "checked_in_at"):
-        times = (checked_in_at, at_tables.get(player), presence.last_heard(player))
+        times = (checked_in_at, at_tables.get(player), presence.last_on_site(player))
         heard[player] = max(filter(None, times), default=tournament.created_at)
     return heard
 
@@ -161,4 +161,4 @@ def _was_absent(seat: Seat, ended: datetime, last_hand: int) -> bool:
     # An open page does not prove that they are here: the phone may be lying on a desk.
     if seat.time_outs >= TIME_OUTS_TO_AUTO_PLAY and last_hand < seat.table.hand_count:
         return True
-    return seat.auto_play and presence.last_seen(seat) < ended - presence.patience(seat.table)
+    return seat.auto_play and presence.last_seen(seat) < ended - presence.silence_limit(seat.table)

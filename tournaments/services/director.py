@@ -14,8 +14,8 @@ from msgspec.structs import replace
 
 from accounts.site.selectors import current_settings
 from tables.models import Seat, Table
+from tables.models.ruling import Ruling, RulingKind
 from tables.services import directing
-from tables.snapshot import Kind, Ruling
 from tournaments.models import Notice, Tournament
 from tournaments.services import attendance, entries, planning, rounds
 from tournaments.services.schedule import locked
@@ -66,14 +66,14 @@ def set_paused(tournament: Tournament, paused: bool) -> None:
 
 def announce(notice: Notice, *, seat: int = 0) -> None:
     """Shows a notice at the table that it names, or else at its player's table, or else at every table in play."""
-    if notice.kind not in list(Kind):
+    if notice.kind not in list(RulingKind):
         return
     tournament = notice.tournament
     tables = Table.objects.filter(
         round_table__round__tournament=tournament, round_table__round__number=tournament.round_number
     )
     seats = Seat.objects.filter(table__in=tables, user=notice.player)
-    ruling = Ruling(Kind(notice.kind), notice.reason, number=notice.amount or notice.hand_number or 0, seat=seat)
+    ruling = Ruling(RulingKind(notice.kind), notice.reason, number=notice.amount or notice.hand_number or 0, seat=seat)
     if notice.table:
         directing.announce([notice.table.table_id], ruling)
     elif notice.player:

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from accounts.common.errors import Conflict
 from accounts.models import Sanction, User
-from accounts.sanctions.selectors import lock_active
+from accounts.sanctions.services import lock_active
 from tables.live.table import Damaged
 from tables.models import Seat, Table
 from tables.services import directing

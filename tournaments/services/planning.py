@@ -20,7 +20,7 @@ from accounts.models import User
 from accounts.sanctions.selectors import require_not_muted
 from engine.catalog import game_named
 from engine.record import decode_options, decode_rules, encode
-from tables.live.change import in_words
+from tables.live.change import refusing_illegal_actions
 from tables.models.table import DEFAULT_CLOCK, MAX_CLOCK, MAX_HANDS
 from tournaments.models import Tournament
 from tournaments.models.tournament import (
@@ -197,7 +197,7 @@ def _check_combination(tournament: Tournament) -> None:
 
 def _full_rules(club: Club | None, plan: Plan) -> tuple[Any, Any]:
     """Merges the game's tournament defaults, the club's house rules and the plan. Later ones win."""
-    with in_words():
+    with refusing_illegal_actions():
         game = game_named(plan.rules.get("game"))
         (house,) = game_for_tournaments(club, game).presets.values()
         _game, rules = decode_rules({**house.rules, **plan.rules})

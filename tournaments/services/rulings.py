@@ -10,12 +10,12 @@ from django.utils.translation import gettext as _
 
 from accounts.common.errors import Conflict, InvalidField, Missing
 from accounts.models import User
-from accounts.sanctions.selectors import ban_on_speaking
+from accounts.sanctions.selectors import refusal_to_speak
 from tables.live import settle
 from tables.live.table import current
 from tables.models import Closure
+from tables.models.ruling import Ruling, RulingKind
 from tables.services import directing, seating
-from tables.snapshot import Kind, Ruling
 from tournaments.models import Entry, Notice, Placement, RoundTable, Tournament
 from tournaments.models.notice import MAX_REASON
 from tournaments.selectors import access
@@ -139,7 +139,7 @@ def cancel(tournament_id: str, by: User, *, reason: str, end_series: bool = Fals
             tournament.weekly = False
         for table_id in rounds.playing_ids(tournament):
             settle.close_table(table_id, Closure.CANCELLED)
-            directing.announce([table_id], Ruling(Kind.CLOSED, notice.reason))
+            directing.announce([table_id], Ruling(RulingKind.CLOSED, notice.reason))
         if tournament.round_number and tournament.format_rules.shares_deals:
             rounds.release_finished_deals(tournament)
         tournament.rounds.filter(finished_at=None).update(finished_at=timezone.now())
@@ -158,7 +158,7 @@ def _ruling(
     with locked(tournament_id) as tournament:
         access.require_organiser(None if as_admin else tournament.club, by)
         reason = planning.required_line("reason", reason, MAX_REASON)
-        if ban_on_speaking(by):  # a muted organiser may still rule, but players are not shown their words
+        if refusal_to_speak(by):  # a muted organiser may still rule, but players are not shown their words
             reason = ""
         notice = Notice(tournament=tournament, kind=kind, by=by, reason=reason)
         yield tournament, notice
@@ -200,7 +200,7 @@ def _playing_table(tournament: Tournament, table_id: str) -> RoundTable:
 
 def _replace_player(tournament: Tournament, table: RoundTable, seat: int, newcomer: User | None) -> User | None:
     """Gives the seat to the newcomer, and returns who sat there. A hand counts for whoever has the seat at its end."""
-    leaver = seating.numbered(current(table.table_id), seat).user
+    leaver = seating.seat_numbered(current(table.table_id), seat).user
     if tournament.opponents == Tournament.Opponents.BOTS and leaver is None and not _had_a_person(table, seat):
         raise Conflict("fixed_bots", _("In this event everybody plays against the same bots."))
     if newcomer is None and leaver is None:

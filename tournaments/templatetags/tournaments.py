@@ -9,7 +9,7 @@ from django.http import HttpRequest
 
 from accounts.clubs.models import Club
 from accounts.clubs.selectors import is_member
-from accounts.selectors import visitor_of
+from accounts.selectors import user_or_none
 from engine.catalog import GAMES
 from engine.game import AnyGame
 from tables.models import Table
@@ -68,19 +68,19 @@ def log_lines(tournament: Tournament, notices: Iterable[Notice], for_staff: obje
 
 @register.simple_tag
 def next_tournaments(request: HttpRequest) -> Any:
-    return lists.ahead(access.visible_to(request.user))[:_SHORT_LIST]
+    return lists.unfinished(access.visible_to(request.user))[:_SHORT_LIST]
 
 
 @register.simple_tag
 def club_sections(request: HttpRequest, club: Club) -> dict[str, Any] | None:
     """Returns the sections of a club's page. A non-member gets only an open club's calendar and season table."""
-    for_member = is_member(club.pk, visitor_of(request))
+    for_member = is_member(club.pk, user_or_none(request))
     if not (for_member or club.is_open):
         return None
     return {
         "for_member": for_member,
-        "ahead": lists.ahead(club.tournaments.all())[:_LONG_LIST],
-        "past": lists.past(club.tournaments.all())[:_SHORT_LIST],
+        "ahead": lists.unfinished(club.tournaments.all())[:_LONG_LIST],
+        "past": lists.finished(club.tournaments.all())[:_SHORT_LIST],
         "season": season_table(club)[:_LONG_LIST],
         "tables": [_table_row(table) for table in open_tables(club)] if for_member else [],
         "house_rules": [_house_rules_row(club, game) for game in GAMES.values()] if for_member else [],

@@ -24,7 +24,7 @@ from accounts.clubs.selectors import is_member
 from accounts.common import polls
 from accounts.common.errors import InvalidField, Refused
 from accounts.models import User
-from accounts.selectors import user_of, visitor_of
+from accounts.selectors import user_of, user_or_none
 from tournaments.models import Tournament
 from tournaments.selectors import access
 
@@ -49,7 +49,7 @@ class TournamentPage(View):
         return user_of(self.request)
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
-        club, visitor = self.tournament.club, visitor_of(request)
+        club, visitor = self.tournament.club, user_or_none(request)
         if is_member(club.pk, visitor) if club else visitor or not self.needs_login:
             return super().dispatch(request, *args, **kwargs)
         if club and visitor:
@@ -69,7 +69,7 @@ class LivePage(TournamentPage):
 
     @classmethod
     def as_view(cls, **options: Any) -> Callable[..., HttpResponseBase]:
-        return polls.cheap(super().as_view(**options))
+        return polls.allow_fast_polls(super().as_view(**options))
 
     def live_part(self) -> polls.LivePart:
         raise NotImplementedError
@@ -88,7 +88,7 @@ class LivePage(TournamentPage):
     def shared(self, name: str, build: Callable[[Tournament], T], stamp: Callable[[str], object] | None = None) -> T:
         """Returns `build(tournament)`, cached for all readers in this language until `stamp` changes."""
         tournament_id = self.tournament.id
-        return polls.shared(
+        return polls.cached_in_process(
             self.request,
             (tournament_id, name, get_language()),
             lambda: build(access.find(tournament_id)),
@@ -97,7 +97,7 @@ class LivePage(TournamentPage):
 
     @method_decorator(never_cache)
     def _answer_poll(self, request: HttpRequest, tournament_id: str) -> HttpResponse:
-        audience = polls.shared(request, (tournament_id, "audience"), lambda: _Audience.of(tournament_id))
+        audience = polls.cached_in_process(request, (tournament_id, "audience"), lambda: _Audience.of(tournament_id))
         admitted = audience.organisers if self.for_organisers else audience.members
         if admitted is not None and request.user.pk not in admitted:
             return HttpResponseClientRefresh()  # htmx would put a redirect's whole page inside this one

@@ -8,10 +8,10 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
-from accounts.clubs.selectors import club_or_missing, tell_apart
+from accounts.clubs.selectors import get_club, tell_apart
 from accounts.common.errors import Conflict
 from accounts.common.polls import LivePart
-from accounts.sanctions.selectors import ban_on_speaking
+from accounts.sanctions.selectors import refusal_to_speak
 from accounts.selectors import user_of
 from tables.forms import ChangeRulesForm, RulesForm
 from tables.games import game_or_404, game_tabs
@@ -29,7 +29,7 @@ _LATEST_NOTICES: Final = 5
 
 @login_required
 def new_tournament(request: HttpRequest, club_id: str | None = None) -> HttpResponse:
-    club, organiser = club_or_missing(club_id) if club_id else None, user_of(request)
+    club, organiser = get_club(club_id) if club_id else None, user_of(request)
     access.require_organiser(club, organiser)
     game = game_for_tournaments(club, game_or_404(request.GET.get("game")))
     data = request.POST if request.method == "POST" else None
@@ -87,7 +87,7 @@ class RulingPage(DeskPage):
             with refusal_shown_on(form):
                 form.submit(self.user)
                 messages.success(request, _("Done, and written in the log."))
-                if ban_on_speaking(self.user):
+                if refusal_to_speak(self.user):
                     messages.warning(request, _("You are muted, so your reason was left out."))
                 return redirect("tournaments:desk", self.tournament.id)
         return self.show(self.template, live=self.live_part(), form=form)

@@ -14,12 +14,12 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from accounts.clubs.models import STAFF_ROLES
-from accounts.clubs.selectors import clubs_of, is_local
+from accounts.clubs.selectors import clubs_of, is_localhost
 from accounts.common.errors import Missing, Refused
 from accounts.common.polls import LivePart
 from accounts.common.views import qr_image
 from accounts.models import User
-from accounts.selectors import visitor_of
+from accounts.selectors import user_or_none
 from tables.live import presence
 from tournaments import wording
 from tournaments.exports import downloads
@@ -41,17 +41,17 @@ _ROWS_PER_COLUMN: Final = 15
 @require_safe
 @never_cache
 def directory(request: HttpRequest) -> HttpResponse:
-    user = visitor_of(request)
+    user = user_or_none(request)
     visible, own = access.visible_to(user), lists.entered_by(user)
     others = visible.exclude(own)
     context = {
         "groups": [
-            (_("You have entered"), lists.ahead(visible.filter(own))),
-            (_("In your clubs"), lists.ahead(others.exclude(club=None))),
-            (_("Open to everybody"), lists.ahead(others.filter(club=None))),
+            (_("You have entered"), lists.unfinished(visible.filter(own))),
+            (_("In your clubs"), lists.unfinished(others.exclude(club=None))),
+            (_("Open to everybody"), lists.unfinished(others.filter(club=None))),
         ],
         "anything_ahead": visible.filter(finished_at=None).exists(),
-        "past": Paginator(lists.past(visible), _PAST_PAGE_SIZE).get_page(request.GET.get("page")),
+        "past": Paginator(lists.finished(visible), _PAST_PAGE_SIZE).get_page(request.GET.get("page")),
         "own_clubs": clubs_of(user).filter(closed_at=None, memberships__user=user, memberships__role__in=STAFF_ROLES),
     }
     return render(request, "tournaments/directory.html", context)
@@ -69,7 +69,7 @@ class HomePage(LivePage):
             "is_organiser": access.is_organiser(tournament, self.request.user),
             "share_url": url,
             "share_qr": _cached_qr_image(url),
-            "is_local": is_local(self.request),
+            "is_local": is_localhost(self.request),
             "conditions": wording.conditions_of(tournament),
             "tie_breaks": wording.tie_breaks(tournament),
             "terms": wording.terms_of(tournament),
@@ -79,9 +79,9 @@ class HomePage(LivePage):
         rounds = {str(number): number for number in range(1, self.tournament.round_number + 1)}
         asked = rounds.get(self.request.GET.get("round", ""))
         progress = self.shared(f"progress {asked}", lambda tournament: Progress(tournament, asked))
-        visitor = visitor_of(self.request)
+        visitor = user_or_none(self.request)
         if visitor:
-            presence.note_on_site([visitor.pk])
+            presence.mark_on_site([visitor.pk])
         return progress.for_reader(visitor)
 
 

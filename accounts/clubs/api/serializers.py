@@ -12,11 +12,11 @@ from accounts.clubs import rosters, selectors
 from accounts.clubs.models import STAFF_ROLES, Admission, Announcement, Application, Club, Membership, Role, RosterEntry
 from accounts.clubs.services import slips
 from accounts.clubs.services.imports import Status
-from accounts.common.api import Body, IdField, ShownUser, meaning, one_of, reference
+from accounts.common.api import IdField, RequestBody, UserJSON, one_of, schema_ref, with_description
 from accounts.common.errors import MAX_TYPED_LENGTH
 
 
-class NewClubRequest(Body):
+class NewClubRequest(RequestBody):
     name = serializers.CharField(max_length=MAX_TYPED_LENGTH)
     description = serializers.CharField(required=False, allow_blank=True)
     admission = serializers.ChoiceField(Admission.values, required=False)
@@ -29,23 +29,23 @@ class ClubSettingsRequest(NewClubRequest):
     name = serializers.CharField(max_length=MAX_TYPED_LENGTH, required=False)
 
 
-class SearchQuery(Body):
+class SearchQuery(RequestBody):
     q = serializers.CharField(required=False, allow_blank=True, help_text="Part of a name.")
 
 
-class InvitationRequest(Body):
+class InvitationRequest(RequestBody):
     invite_code = serializers.CharField(max_length=MAX_TYPED_LENGTH)
 
 
-class ApplicationRequest(Body):
+class ApplicationRequest(RequestBody):
     note = serializers.CharField(default="", allow_blank=True)
 
 
-class AnnouncementRequest(Body):
+class AnnouncementRequest(RequestBody):
     text = serializers.CharField()
 
 
-class RosterRequest(Body):
+class RosterRequest(RequestBody):
     file = serializers.FileField(required=False, allow_empty_file=True)
     text = serializers.CharField(required=False, trim_whitespace=False)
     encoding = serializers.CharField(default="", allow_blank=True, allow_null=True, max_length=MAX_TYPED_LENGTH)
@@ -79,15 +79,15 @@ class RosterRequest(Body):
         return attrs
 
 
-class SlipsRequest(Body):
+class SlipsRequest(RequestBody):
     users = serializers.ListField(child=IdField(), default=None, max_length=slips.MAX_AT_ONCE)
 
 
-class SlipCodeRequest(Body):
+class SlipCodeRequest(RequestBody):
     code = serializers.CharField(max_length=MAX_TYPED_LENGTH)
 
 
-@extend_schema_field(reference("HouseRules"))
+@extend_schema_field(schema_ref("HouseRules"))
 class _HouseRulesField(serializers.JSONField):
     pass
 
@@ -169,12 +169,12 @@ class RosterEntrySerializer(serializers.ModelSerializer[RosterEntry]):
 
 
 class RosterRow(TypedDict):
-    index: Annotated[int, meaning("Names the row in `skip_rows` and `restore_rows`.")]
+    index: Annotated[int, with_description("Names the row in `skip_rows` and `restore_rows`.")]
     line: int
     name: str
     note: str
     status: Annotated[str, one_of(status.value for status in Status)]
-    user: Annotated[str | None, meaning("Null until imported.")]
+    user: Annotated[str | None, with_description("Null until imported.")]
 
 
 class LeftOutRow(RosterRow):
@@ -191,7 +191,7 @@ class RosterNote(TypedDict):
 class RosterColumn(TypedDict):
     """A column that holds anything. In a typed list, the words of each entry are its columns."""
 
-    number: Annotated[int, meaning("Counted from 1.")]
+    number: Annotated[int, with_description("Counted from 1.")]
     heading: str
     example: str
 
@@ -200,10 +200,10 @@ class RosterPreview(TypedDict):
     rows: list[RosterRow]
     left_out: list[LeftOutRow]
     columns: list[RosterColumn]
-    name_column: Annotated[int | None, meaning("Null if it was found entry by entry.")]
-    remark_columns: Annotated[list[int] | None, meaning("Null for all the other words of each entry.")]
-    encoding: Annotated[str | None, meaning("Null for a workbook or pasted text.")]
-    alternatives: Annotated[list[str], meaning("Other encodings to try, if this one is in doubt.")]
+    name_column: Annotated[int | None, with_description("Null if it was found entry by entry.")]
+    remark_columns: Annotated[list[int] | None, with_description("Null for all the other words of each entry.")]
+    encoding: Annotated[str | None, with_description("Null for a workbook or pasted text.")]
+    alternatives: Annotated[list[str], with_description("Other encodings to try, if this one is in doubt.")]
     notes: list[RosterNote]
 
 
@@ -220,7 +220,7 @@ class Slip(TypedDict):
 
 class IssuedSlips(TypedDict):
     slips: list[Slip]
-    remaining: Annotated[int, meaning("How many people still have none.")]
+    remaining: Annotated[int, with_description("How many people still have none.")]
 
 
 class SlipHolder(TypedDict):
@@ -231,5 +231,5 @@ class SlipHolder(TypedDict):
 
 class RedeemedSlip(TypedDict):
     token: str
-    user: ShownUser
+    user: UserJSON
     club: str

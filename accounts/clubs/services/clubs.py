@@ -26,7 +26,8 @@ from accounts.clubs.models import (
 from accounts.clubs.signals import club_closing
 from accounts.common.errors import Conflict, Forbidden, InvalidField
 from accounts.models import User
-from accounts.sanctions.selectors import lock_active, require_not_muted
+from accounts.sanctions.selectors import require_not_muted
+from accounts.sanctions.services import lock_active
 from accounts.site import word_filter
 
 # Control characters, except line breaks and tabs.
@@ -39,7 +40,7 @@ _EARLIEST_SEASON = date(2000, 1, 1)
 def locked(club: Club) -> Iterator[Club]:
     """A transaction that locks the club and yields its current row. Check permissions inside it, so they stay true."""
     with transaction.atomic():
-        yield selectors.club_or_missing(club.pk, lock=True)  # it may have been deleted while we waited for the lock
+        yield selectors.get_club(club.pk, lock=True)  # it may have been deleted while we waited for the lock
 
 
 class Settings(TypedDict, total=False):

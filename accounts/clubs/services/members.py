@@ -13,9 +13,10 @@ from accounts.clubs.selectors import owned_by
 from accounts.clubs.services.clubs import clean_text, close, locked
 from accounts.clubs.signals import member_left
 from accounts.common.errors import Conflict, Forbidden, Missing
-from accounts.common.limits import guessing
+from accounts.common.limits import limit_guesses
 from accounts.models import User
-from accounts.sanctions.selectors import lock_active, require_not_muted
+from accounts.sanctions.selectors import require_not_muted
+from accounts.sanctions.services import lock_active
 from accounts.selectors import lock_account
 
 __all__ = ["owned_by"]
@@ -125,7 +126,7 @@ def leave_all(user: User) -> None:
 
 def _find_by_invitation(request: HttpRequest, **fields: str) -> Club:
     """Wrong codes are rate-limited. That includes links, because the club's id in a link is no secret."""
-    with guessing(request, "club_code"):
+    with limit_guesses(request, "club_code"):
         club = Club.objects.filter(**fields).first()
         if club is None:
             message = _("This invitation is mistyped or has been replaced. Ask an organiser for the current one.")

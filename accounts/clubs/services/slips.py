@@ -16,9 +16,9 @@ from accounts.clubs.models import Club, RosterEntry
 from accounts.clubs.services.clubs import locked
 from accounts.common import codes
 from accounts.common.errors import Conflict, Missing
-from accounts.common.limits import guessing
+from accounts.common.limits import limit_guesses
 from accounts.models import User
-from accounts.selectors import lock_account, visitor_of
+from accounts.selectors import lock_account, user_or_none
 from accounts.services import logins
 
 # The most slips in one request. Each QR code takes several milliseconds to draw.
@@ -74,7 +74,7 @@ def void_all(club: Club, by: User) -> None:
 
 def look_up(request: HttpRequest, code: str) -> RosterEntry:
     """Finds whose slip this is, used or not, without using it. Wrong codes are rate-limited."""
-    with guessing(request, "club_slip"):
+    with limit_guesses(request, "club_slip"):
         return _entry_with_code(code)
 
 
@@ -135,7 +135,7 @@ def _may_be_someone_else(request: HttpRequest, entry: RosterEntry) -> bool:
 
     Otherwise this is a person's first scan. A latecomer's first hand may already be dealt, and they need to see it.
     """
-    sender = visitor_of(request)
+    sender = user_or_none(request)
     return entry.user.last_login is not None or (sender is not None and sender.pk == entry.slip_issuer_id)
 
 

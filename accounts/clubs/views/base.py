@@ -14,7 +14,7 @@ from accounts.clubs import selectors
 from accounts.clubs.models import Club, Membership
 from accounts.common.views import SitePage
 from accounts.models import User
-from accounts.selectors import user_of, visitor_of
+from accounts.selectors import user_of, user_or_none
 
 _PAGE_SIZE = 100
 
@@ -26,7 +26,7 @@ class ClubPage(SitePage):
 
     @cached_property
     def club(self) -> Club:
-        return selectors.club_or_missing(self.kwargs["club_id"])
+        return selectors.get_club(self.kwargs["club_id"])
 
     @cached_property
     def membership(self) -> Membership | None:
@@ -38,7 +38,7 @@ class ClubPage(SitePage):
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
         if guard := type(self).guard:
-            if visitor_of(request) is None:
+            if user_or_none(request) is None:
                 return redirect_to_login(self.get_success_url())
             guard(self.club, self.user)
         return super().dispatch(request, *args, **kwargs)
@@ -51,7 +51,7 @@ class ClubPage(SitePage):
         is_staff = self.membership is not None and self.membership.is_staff and not self.club.closed_at
         return super().get_context_data(club=self.club, membership=self.membership, is_staff=is_staff, **context)
 
-    def go_to(self, route: str) -> HttpResponse:
+    def redirect_to(self, route: str) -> HttpResponse:
         """Redirects to another page of this club."""
         return redirect(f"clubs:{route}", self.club.pk)
 
@@ -68,7 +68,7 @@ class StaffAction(StaffPage):
     """A URL that only a button posts to. A GET, for example from the browser's history, goes to the club's page."""
 
     def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        return self.go_to("home")
+        return self.redirect_to("home")
 
 
 def page_of(request: HttpRequest, rows: QuerySet[Any]) -> Page[Any]:

@@ -13,7 +13,7 @@ from accounts.clubs import forms, selectors
 from accounts.clubs.services import clubs, members
 from accounts.clubs.views.base import ClubPage, MemberPage, StaffAction, StaffPage, page_of
 from accounts.common.views import FormPage
-from accounts.selectors import user_of, visitor_of
+from accounts.selectors import user_of, user_or_none
 
 
 class DirectoryPage(FormPage):
@@ -41,7 +41,7 @@ class NewClubPage(FormPage):
     next_page = "clubs:new"
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
-        user = visitor_of(request)
+        user = user_or_none(request)
         if user is None or user.is_guest:
             return redirect_to_login(request.path, "accounts:signup")
         return super().dispatch(request, *args, **kwargs)
@@ -57,7 +57,7 @@ class HomePage(ClubPage, FormPage):
     form_class = forms.ApplicationForm
 
     def get_context_data(self, **context: Any) -> dict[str, Any]:
-        user = visitor_of(self.request)
+        user = user_or_none(self.request)
         return super().get_context_data(
             member_count=self.club.memberships.count(),
             announcements=selectors.announcements(self.club)[:3],
@@ -67,10 +67,10 @@ class HomePage(ClubPage, FormPage):
         )
 
     def submit(self, fields: dict[str, str]) -> HttpResponse:
-        if visitor_of(self.request) is None:
-            return self.go_by_way_of("accounts:login")
+        if user_or_none(self.request) is None:
+            return self.redirect_keeping_next("accounts:login")
         members.ask_to_join(self.club, self.user, **fields)
-        return self.go_to("home")
+        return self.redirect_to("home")
 
 
 class AnnouncementsPage(MemberPage, FormPage):
@@ -86,13 +86,13 @@ class AnnouncementsPage(MemberPage, FormPage):
 
     def submit(self, fields: dict[str, str]) -> HttpResponse:
         clubs.announce(self.club, self.user, **fields)
-        return self.go_to("announcements")
+        return self.redirect_to("announcements")
 
 
 class RetractAction(StaffAction):
     def post(self, request: HttpRequest, club_id: str, announcement_id: int) -> HttpResponse:
         clubs.retract(self.club, self.user, announcement_id)
-        return self.go_to("announcements")
+        return self.redirect_to("announcements")
 
 
 class SettingsPage(StaffPage, FormPage):
@@ -105,7 +105,7 @@ class SettingsPage(StaffPage, FormPage):
     def submit(self, fields: dict[str, Any]) -> HttpResponse:
         clubs.change_settings(self.club, self.user, **fields)
         messages.success(self.request, _("The club’s settings are saved."))
-        return self.go_to("home")
+        return self.redirect_to("home")
 
 
 class ClosingAction(MemberPage):
@@ -115,6 +115,6 @@ class ClosingAction(MemberPage):
     def post(self, request: HttpRequest, club_id: str, action: str) -> HttpResponse:
         self.actions[action](self.club, self.user)
         if action != "delete":
-            return self.go_to("home")
+            return self.redirect_to("home")
         messages.success(request, _("The club is deleted."))
         return redirect("clubs:directory")

@@ -55,13 +55,13 @@ class RoleAction(StaffAction):
     def post(self, request: HttpRequest, club_id: str, user_id: str, action: str) -> HttpResponse:
         self.actions[action](self.club, self.user, int(user_id))
         messages.success(request, _("The member list is updated."))
-        return self.go_to("members")
+        return self.redirect_to("members")
 
 
 class AnswerAction(StaffAction):
     def post(self, request: HttpRequest, club_id: str, user_id: int) -> HttpResponse:
         members.answer_application(self.club, self.user, user_id, approve="approve" in request.POST)
-        return self.go_to("members")
+        return self.redirect_to("members")
 
 
 class LeaveAction(ClubPage):
@@ -80,13 +80,13 @@ class InvitePage(StaffPage):
     def get_context_data(self, **context: Any) -> dict[str, Any]:
         link = selectors.invitation_url(self.request, self.club)
         return super().get_context_data(
-            link=link, qr=qr_image(link), is_local=selectors.is_local(self.request), **context
+            link=link, qr=qr_image(link), is_local=selectors.is_localhost(self.request), **context
         )
 
     def post(self, request: HttpRequest, club_id: str) -> HttpResponse:
         clubs.renew_invitation(self.club, self.user)
         messages.success(request, _("Here is the new invitation. The old one no longer works."))
-        return self.go_to("invite")
+        return self.redirect_to("invite")
 
 
 class InvitationPage(ClubPage, FormPage):
@@ -103,9 +103,9 @@ class InvitationPage(ClubPage, FormPage):
         return self.request.path
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
-        return self.go_to("home") if self.membership else super().dispatch(request, *args, **kwargs)
+        return self.redirect_to("home") if self.membership else super().dispatch(request, *args, **kwargs)
 
     def submit(self, fields: dict[str, str]) -> HttpResponse:
         members.add_member(self.club, guests.ensure_user(self.request, **fields))
         messages.success(self.request, _("Welcome to the club!"))
-        return self.go_to("home")
+        return self.redirect_to("home")

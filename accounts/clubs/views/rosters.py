@@ -82,7 +82,7 @@ class PreviewPage(StaffPage):
         _steps, added = imports.import_rows(self.club, self.user, roster.rows, choices)
         message = ngettext("%(count)d member was added.", "%(count)d members were added.", added)
         messages.success(request, message % {"count": added})
-        return self.go_to("slips")
+        return self.redirect_to("slips")
 
     def _preview(self, roster: rosters.Roster) -> dict[str, Any]:
         steps = imports.plan(self.club, self.user, roster.rows)
@@ -101,7 +101,7 @@ class PreviewPage(StaffPage):
 
     def _start_again(self) -> HttpResponse:
         messages.warning(self.request, _("That preview has expired. Please paste or upload the roster again."))
-        return self.go_to("roster")
+        return self.redirect_to("roster")
 
 
 def _save_draft(club: Club, user: User, source: bytes | str) -> _Draft:

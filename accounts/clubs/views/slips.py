@@ -14,7 +14,7 @@ from accounts.clubs.models import RosterEntry
 from accounts.clubs.services import slips
 from accounts.clubs.views.base import MemberPage, StaffAction, StaffPage, page_of
 from accounts.common.views import FormPage, ShownSecret, SitePage, qr_image
-from accounts.selectors import visitor_of
+from accounts.selectors import user_or_none
 from accounts.services import logins
 
 
@@ -32,7 +32,7 @@ class SlipsPage(StaffPage):
             unprinted=unprinted,
             batch=min(unprinted, slips.MAX_AT_ONCE),
             outstanding=slips.unused(self.club).count(),
-            is_local=selectors.is_local(self.request),
+            is_local=selectors.is_localhost(self.request),
             **context,
         )
 
@@ -45,7 +45,7 @@ class SheetPage(StaffPage):
     def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         issued = _last_sheet(self)
         if not issued:
-            return self.go_to("slips")
+            return self.redirect_to("slips")
         labels = selectors.tell_apart((slip.entry.user for slip in issued), self.club, for_staff=False)
         sheet = [
             (entry, labels[entry.user_id], code, qr_image(selectors.slip_url(request, code))) for entry, code in issued
@@ -56,7 +56,7 @@ class SheetPage(StaffPage):
         issued = slips.issue(self.club, self.user, None if user_id is None else [user_id])
         if not issued:
             messages.warning(request, _("Everyone has a slip already. To print them again, void the old ones first."))
-            return self.go_to("slips")
+            return self.redirect_to("slips")
         _kept_codes(self).keep(" ".join(slip.code for slip in issued))
         return redirect(request.path)  # a repeated POST gets this response again, so it must not contain the codes
 
@@ -65,7 +65,7 @@ class VoidAction(StaffAction):
     def post(self, request: HttpRequest, club_id: str) -> HttpResponse:
         slips.void_all(self.club, self.user)
         messages.success(request, _("The unused slips are void. You can print new ones."))
-        return self.go_to("slips")
+        return self.redirect_to("slips")
 
 
 class SlipCodePage(FormPage):
@@ -90,7 +90,7 @@ class SlipPage(SitePage):
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
         # People scan their used slip again to get back to the club.
-        if visitor_of(request) == self.entry.user:
+        if user_or_none(request) == self.entry.user:
             return redirect(self.entry.club)
         return super().dispatch(request, *args, **kwargs)
 

@@ -20,7 +20,7 @@ from accounts.common.admin import ReadOnlyAdmin
 from accounts.common.errors import Refused
 from accounts.models import User
 from accounts.selectors import user_of
-from accounts.site.services import NAMES, write_audit_log
+from accounts.site.services import ACTION_LABELS, write_audit_log
 from config.admin.dashboard import wording
 from config.admin.dashboard.charts import draw_chart
 from config.admin.operations import end_table
@@ -28,13 +28,13 @@ from config.ops.metrics import prometheus
 from config.ops.metrics.figures import gather
 from tables.live import settle
 from tables.models import Table
-from tables.moderation.services import reports
+from tables.moderation.selectors import open_report_count
 from tables.services import directing
 from tables.wording import game_title
 
 _MAX_LISTED: Final = 10
 
-NAMES.update({"nudge_table": gettext_lazy("Nudged a table"), "void_table": gettext_lazy("Voided a table")})
+ACTION_LABELS.update({"nudge_table": gettext_lazy("Nudged a table"), "void_table": gettext_lazy("Voided a table")})
 
 
 def dashboard(request: HttpRequest) -> HttpResponse:
@@ -88,7 +88,7 @@ def metrics(request: HttpRequest) -> HttpResponse:
 
 def _panels_context(request: HttpRequest) -> dict[str, Any]:
     if not _is_operator(request):
-        return {"open_reports": reports.open_count()}
+        return {"open_reports": open_report_count()}
     figures = gather()
     health = list(wording.health_lines(figures))
     stuck = figures.stuck_tables[:_MAX_LISTED]

@@ -18,7 +18,7 @@ from config.ops.metrics.checks import STUCK_AFTER, LedgerCheck, Overdue
 from config.ops.metrics.processes import BotTime
 from engine.catalog import GAMES
 from tables.models import Hand, Table, Work
-from tables.moderation.services import reports
+from tables.moderation.selectors import open_report_count
 from tournaments.models import Tournament
 
 _DAYS: Final = 30
@@ -95,7 +95,7 @@ def gather() -> Figures:
         running_tournaments=[each for each in tournaments if each.status == Tournament.Status.RUNNING],
         due_tournaments=[each for each in tournaments if each.status == Tournament.Status.SCHEDULED],
         late_tournaments=checks.overdue_tournaments(STUCK_AFTER),
-        open_reports=reports.open_count(),
+        open_reports=open_report_count(),
         sweeper_age=_age(processes.sweeper_last_ran()),
         queues={queue: Queue(depths.get(queue), _age(processes.worker_last_ran(queue))) for queue in QUEUES},
         overdue_turn=_age(next(late_turns, None)) or 0,

@@ -165,12 +165,12 @@ def bot_time() -> BotTime:
 
 
 def report_online() -> None:
-    _online.write(presence.heard_lately())
+    _online.write(presence.online_user_ids())
 
 
 def count_online() -> int:
     """Each person counts once, however many devices they use. Bot accounts do not count."""
-    user_ids = presence.heard_lately().union(*_online.read_all())
+    user_ids = presence.online_user_ids().union(*_online.read_all())
     return User.objects.filter(pk__in=user_ids, is_bot=False).count()
 
 
@@ -195,4 +195,4 @@ def _mark_online(request: HttpRequest) -> None:
     """Only if the view has loaded the user. `isinstance` would load a lazy one, at the cost of two queries."""
     for user in map(vars(request).get, ("user", "_cached_user")):
         if type(user) is User:
-            presence.hear(user.pk)
+            presence.mark_online(user.pk)

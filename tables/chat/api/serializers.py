@@ -2,7 +2,7 @@ from typing import Any
 
 from rest_framework import serializers
 
-from accounts.common.api import Body, IdField
+from accounts.common.api import IdField, RequestBody
 from tables.chat import selectors
 from tables.chat.models import MAX_REQUEST_ID, Line
 from tables.chat.selectors import Place
@@ -10,7 +10,7 @@ from tables.chat.services import MAX_LENGTH
 from tables.chat.wording import EMOJI, PHRASES, PRESETS
 
 
-class SayRequest(Body):
+class SayRequest(RequestBody):
     id = serializers.CharField(
         source="request_id", max_length=MAX_REQUEST_ID, required=False, help_text="The client’s, to make a retry safe."
     )
@@ -18,19 +18,19 @@ class SayRequest(Body):
     text = serializers.CharField(required=False, allow_blank=True, trim_whitespace=False)
 
 
-class ChatHistoryQuery(Body):
+class ChatHistoryQuery(RequestBody):
     after = IdField(required=False, help_text="Only lines later than this one, oldest first.")
 
 
-class ChatMuteRequest(Body):
+class ChatMuteRequest(RequestBody):
     on = serializers.BooleanField(default=True)
 
 
-class ChatEntryRequest(Body):
+class ChatEntryRequest(RequestBody):
     code = serializers.CharField(max_length=32, help_text="The room’s.")
 
 
-class ChatBlockRequest(Body):
+class ChatBlockRequest(RequestBody):
     user = IdField()
 
 

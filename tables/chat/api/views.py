@@ -57,7 +57,7 @@ class PlaceRoutes(ViewSet):
     @extend_schema(request=ChatEntryRequest, responses=ChatTermsSerializer)
     def enter(self, request: Request, table_id: str) -> Response:
         """Opens a private room's chat to a spectator who came late and knows the room's code."""
-        selectors.enter_by_code(request, self.place, **ChatEntryRequest.parse(request.data))
+        services.enter_by_code(request, self.place, **ChatEntryRequest.parse(request.data))
         return Response(serializers.show_terms(selectors.at_table(table_id, self.place.user)))
 
     @extend_schema(request=ChatMuteRequest, responses=ChatMuteSerializer)

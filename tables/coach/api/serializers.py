@@ -2,23 +2,27 @@
 
 from typing import Annotated, Literal, TypedDict
 
-from accounts.common.api import meaning
+from accounts.common.api import with_description
 from tables.replays.api.serializers import GameAction
 
 
 class JudgedAction(TypedDict):
     action: GameAction
     text: str
-    chance: Annotated[float, meaning("That the seat's side then wins, from 0 to 1, with expert play from there on.")]
-    score: Annotated[float, meaning("What the seat can then expect, in stakes.")]
+    chance: Annotated[
+        float, with_description("That the seat's side then wins, from 0 to 1, with expert play from there on.")
+    ]
+    score: Annotated[float, with_description("What the seat can then expect, in stakes.")]
 
 
 class ReviewedDecision(TypedDict):
-    frame: Annotated[int, meaning("The replay's frame in which it was faced, and its index in the record's actions.")]
+    frame: Annotated[
+        int, with_description("The replay's frame in which it was faced, and its index in the record's actions.")
+    ]
     played: JudgedAction
-    best: Annotated[JudgedAction, meaning("The expert's choice.")]
-    cost: Annotated[float, meaning("The expected score given up, in stakes.")]
-    costly: Annotated[bool, meaning("One of the few that cost most.")]
+    best: Annotated[JudgedAction, with_description("The expert's choice.")]
+    cost: Annotated[float, with_description("The expected score given up, in stakes.")]
+    costly: Annotated[bool, with_description("One of the few that cost most.")]
 
 
 class HandReview(TypedDict):
@@ -26,12 +30,12 @@ class HandReview(TypedDict):
     seat: int
     decisions: Annotated[
         list[ReviewedDecision],
-        meaning("Empty until the review is done. Auto-play's, time-outs' and forced moves are left out."),
+        with_description("Empty until the review is done. Auto-play's, time-outs' and forced moves are left out."),
     ]
 
 
 class ExpertHint(TypedDict):
-    status: Annotated[Literal["thinking", "ready"], meaning("While it is `thinking`, ask again.")]
+    status: Annotated[Literal["thinking", "ready"], with_description("While it is `thinking`, ask again.")]
     turn_id: str
     action: GameAction | None
     text: str | None

@@ -6,11 +6,12 @@ from rest_framework.views import APIView
 
 from accounts.common.api import route
 from accounts.selectors import user_of
+from tables.coach import selectors
 from tables.coach.api.serializers import ExpertHint, HandReview
 from tables.coach.selectors import review_report
 from tables.coach.services import hints, reviews
 from tables.replays.selectors import released_hand
-from tables.selectors import visit_table
+from tables.services.access import visit_table
 
 _NO_STORE: Final = {"Cache-Control": "no-store"}
 
@@ -20,17 +21,17 @@ class Reviews(APIView):
     def get(self, request: Request, table_id: str, deal_number: int) -> Response:
         user = user_of(request)
         hand = released_hand(table_id, deal_number, user)
-        return Response(review_report(hand, reviews.own_seat(hand, user)), headers=_NO_STORE)
+        return Response(review_report(hand, selectors.own_seat(hand, user)), headers=_NO_STORE)
 
     @route("Ask for that review", None, HandReview)
     def post(self, request: Request, table_id: str, deal_number: int) -> Response:
         user = user_of(request)
         hand = released_hand(table_id, deal_number, user)
-        return Response(review_report(hand, reviews.ask(hand, user).seat))
+        return Response(review_report(hand, reviews.request_review(hand, user).seat))
 
 
 class ExpertHints(APIView):
     @route("The expert's move, at a practice table", None, ExpertHint)
     def get(self, request: Request, table_id: str) -> Response:
         user = user_of(request)
-        return Response(hints.hint(visit_table(table_id, user), user), headers=_NO_STORE)
+        return Response(hints.request_hint(visit_table(table_id, user), user), headers=_NO_STORE)

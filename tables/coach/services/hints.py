@@ -26,7 +26,7 @@ _FAILED: Final = "failed"
 _logger = logging.getLogger(__name__)
 
 
-def hint(live: LiveTable, user: User) -> dict[str, Any]:
+def request_hint(live: LiveTable, user: User) -> dict[str, Any]:
     """Returns the hint, or queues the task that computes it.
 
     The client polls until the status is `ready`. Polling also queues the task again if it was lost.
@@ -51,7 +51,7 @@ def hint(live: LiveTable, user: User) -> dict[str, Any]:
     return {"status": "ready", "turn_id": live.turn_id, "action": action, "text": text}
 
 
-def think_of_hint(table_id: str, turn_id: str, seat_number: int) -> None:
+def compute_hint(table_id: str, turn_id: str, seat_number: int) -> None:
     """The task: asks the expert for a move and caches it, unless the turn is already over."""
     live = current(table_id)
     seat = live.seats[seat_number]

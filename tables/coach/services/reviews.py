@@ -13,19 +13,20 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from accounts.common.errors import Conflict, Forbidden, Refused
+from accounts.common.errors import Conflict, Refused
 from accounts.common.limits import TooManyAttempts
-from accounts.common.transactions import writing
+from accounts.common.transactions import write_transaction
 from accounts.models import User
 from accounts.selectors import lock_account
 from engine.record import encode
 from tables.bots import process
 from tables.bots.process import NoAnswer, WarmingUp
 from tables.coach.models import Review
+from tables.coach.selectors import own_seat
 from tables.models import Hand
-from tables.replays.selectors import played_back, seat_in
+from tables.replays.selectors import played_back
 
-MOST_IN_A_WINDOW: Final = 10
+MAX_REQUESTS_IN_A_WINDOW: Final = 10
 
 LEASE: Final = timedelta(seconds=30)  # if a worker dies, another takes over its review after this time
 _RETRY_DELAY: Final = timedelta(seconds=1)
@@ -39,26 +40,19 @@ _logger = logging.getLogger(__name__)
 _review_lock = threading.Lock()  # only one thread reviews: the worker's other threads serve live play
 
 
-def own_seat(hand: Hand, user: User) -> int:
-    seat = seat_in(hand, user)
-    if seat is None:
-        raise Forbidden("not_your_hand", _("Only those who played a hand can have it reviewed."))
-    return seat
-
-
-def ask(hand: Hand, user: User) -> Review:
+def request_review(hand: Hand, user: User) -> Review:
     """Queues a review of the user's play in a released hand. A repeat changes nothing, unless the review failed."""
     seat = own_seat(hand, user)
     if played_back(hand).game.appraise is None:
         raise Conflict("no_coach", _("This game has no coach."))
-    with writing():
+    with write_transaction():
         lock_account(user.pk)  # so that the rate limit counts concurrent requests
         review = Review.objects.filter(hand=hand, seat=seat).first()
         if review and review.status != Review.Status.FAILED:
             return review
         now = timezone.now()
         window = timedelta(seconds=settings.DIZHU_ATTEMPT_WINDOW)
-        if Review.objects.filter(user=user, asked_at__gt=now - window).count() >= MOST_IN_A_WINDOW:
+        if Review.objects.filter(user=user, asked_at__gt=now - window).count() >= MAX_REQUESTS_IN_A_WINDOW:
             raise TooManyAttempts
         fields = {"user": user, "asked_at": now, "status": Review.Status.QUEUED, "due_at": now, "failures": 0}
         review, _created = Review.objects.update_or_create(hand=hand, seat=seat, defaults=fields)
@@ -76,7 +70,7 @@ def queue_if_due() -> None:
         current_app.send_task("coach.review", ignore_result=True, expires=_TASK_EXPIRY_SECONDS)
 
 
-def work_a_spell() -> None:
+def review_next() -> None:
     """Works for a few seconds on the review that has waited longest. It is safe to run at any time, and twice."""
     if not _review_lock.acquire(blocking=False):
         return

@@ -2,12 +2,12 @@ from typing import Any
 
 from rest_framework import serializers
 
-from accounts.common.api import Body
+from accounts.common.api import RequestBody
 from tables.api.serializers import hex_field
 from tables.live.seeds import Receipt
 
 
-class RandomnessRequest(Body):
+class RandomnessRequest(RequestBody):
     commitment = hex_field("The snapshot's `fairness.next.commitment`.")
     randomness = hex_field("32 random bytes, drawn afresh for each commitment.")
 

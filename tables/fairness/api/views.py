@@ -8,7 +8,7 @@ from accounts.selectors import user_of
 from tables.fairness.api.serializers import OpeningOffer, RandomnessReceipt, RandomnessRequest
 from tables.live import seeds
 from tables.live.seeds import Opening
-from tables.selectors import visit_table
+from tables.services.access import visit_table
 
 
 class Randomness(APIView):

@@ -2,12 +2,12 @@ from typing import Any
 
 from rest_framework import serializers
 
-from accounts.common.api import Body
+from accounts.common.api import RequestBody
 from engine.catalog import GAMES
 from tables.matching.services.tickets import Status
 
 
-class MatchRequest(Body):
+class MatchRequest(RequestBody):
     game = serializers.ChoiceField(list(GAMES))
     variant = serializers.CharField(
         default=None, allow_null=True, max_length=32, help_text="From `match/queues/`; the game's first by default."

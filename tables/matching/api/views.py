@@ -4,6 +4,7 @@ from rest_framework.response import Response
 from rest_framework.viewsets import ViewSet
 
 from accounts.selectors import user_of
+from tables.matching import selectors
 from tables.matching.api.serializers import MatchQueuesSerializer, MatchRequest, MatchSearchSerializer
 from tables.matching.services import tickets
 
@@ -13,12 +14,12 @@ class QuickMatch(ViewSet):
     @extend_schema(responses=MatchSearchSerializer)
     def look(self, request: Request) -> Response:
         """How your search stands. A place in a queue lapses after 30 seconds without this."""
-        return _show(tickets.look(user_of(request)))
+        return _show(tickets.poll(user_of(request)))
 
     @extend_schema(request=MatchRequest, responses=MatchSearchSerializer)
     def join(self, request: Request) -> Response:
         """Joins a queue. The table starts by itself, with no `ready/`."""
-        return _show(tickets.join(user_of(request), tickets.mode_named(**MatchRequest.parse(request.data))))
+        return _show(tickets.join(user_of(request), selectors.mode_named(**MatchRequest.parse(request.data))))
 
     @extend_schema(request=None, responses=MatchSearchSerializer)
     def cancel(self, request: Request) -> Response:
@@ -33,7 +34,7 @@ class QuickMatch(ViewSet):
     @extend_schema(responses=MatchQueuesSerializer)
     def queues(self, request: Request) -> Response:
         """Every game and mode, and how many wait for it."""
-        queues = [{"mode": mode, "waiting": count} for mode, count in tickets.queue_lengths(user_of(request)).items()]
+        queues = [{"mode": mode, "waiting": count} for mode, count in selectors.queue_lengths(user_of(request)).items()]
         return Response(MatchQueuesSerializer({"results": queues, "next": None}).data)
 
 

@@ -5,16 +5,16 @@ from heapq import nsmallest
 from secrets import SystemRandom
 from typing import Final, NamedTuple
 
-from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
-from accounts.common.transactions import writing
+from accounts.common.transactions import write_transaction
 from accounts.models import User
 from accounts.selectors import lock_account
 from accounts.site.selectors import current_settings
 from tables.games import MODES, Mode
 from tables.matching.models import LAPSE, Ticket
-from tables.models import Seat, Table
+from tables.matching.selectors import tables_with_others, waiting_tickets
+from tables.models import Table
 from tables.services import directing, rooms
 
 _INITIAL_RATING_RANGE: Final = 100
@@ -32,32 +32,27 @@ class Seeker(NamedTuple):
     is_guest: bool = False
 
 
-def is_anyone_waiting() -> bool:
-    """The allowed rating gap widens with time, so the queues must be matched again even when nobody joins."""
-    return Ticket.objects.filter(table=None).exists()
-
-
 def match_all() -> None:
     """Deletes the expired tickets, then matches every queue."""
     stale = Ticket.objects.filter(table=None, seen_at__lte=timezone.now() - LAPSE)
     for user_id in list(stale.values_list("pk", flat=True)):
         stale.filter(pk=user_id).delete()  # one row at a time, so that it cannot deadlock with `match`
-    for key in set(waiting().values_list("game", "variant")) & MODES.keys():
+    for key in set(waiting_tickets().values_list("game", "variant")) & MODES.keys():
         match(MODES[key])
 
 
 def match(mode: Mode) -> None:
-    queue = waiting().filter(game=mode.game, variant=mode.variant, user__is_active=True)
+    queue = waiting_tickets().filter(game=mode.game, variant=mode.variant, user__is_active=True)
     if current_settings().maintenance or queue.count() < mode.seats:
         return
-    with writing():
+    with write_transaction():
         # If another process holds these locks we wait, and the tickets that it used drop out of our result.
         tickets = list(queue.select_for_update(of=["self"]).select_related("user").order_by("pk"))
         for is_bot in (False, True):  # bot accounts are matched only with each other
             _match_among([ticket for ticket in tickets if ticket.user.is_bot == is_bot], mode)
 
 
-def seat(tickets: Sequence[Ticket], mode: Mode) -> None:
+def open_table(tickets: Sequence[Ticket], mode: Mode) -> None:
     """Opens a table for these tickets, with bots in the remaining seats. The caller must hold the tickets' locks."""
     players: list[User | None] = [ticket.user for ticket in tickets]
     players += [None] * (mode.seats - len(players))
@@ -93,11 +88,11 @@ def _match_among(tickets: list[Ticket], mode: Mode) -> None:
         if busy := [pk for pk in sorted(seeker.user_id for seeker in group) if not _is_free(pk)]:
             Ticket.objects.filter(pk__in=busy).delete()
         else:
-            seat([by_user[seeker.user_id] for seeker in group], mode)
+            open_table([by_user[seeker.user_id] for seeker in group], mode)
 
 
 def _is_free(user_id: int) -> bool:
-    return lock_account(user_id).is_active and not tables_holding(user_id).exists()
+    return lock_account(user_id).is_active and not tables_with_others(user_id).exists()
 
 
 def _nearest(seeker: Seeker, among: Iterable[Seeker], count: int) -> list[Seeker]:
@@ -110,24 +105,3 @@ def _distance(one: Seeker, other: Seeker) -> float:
 
 def _rating_range(seeker: Seeker) -> float:
     return _INITIAL_RATING_RANGE + _RANGE_GROWTH_PER_SECOND * max(seeker.waited, 0)
-
-
-def queued() -> QuerySet[Ticket]:
-    """Returns the tickets that have no table yet and have not expired."""
-    return Ticket.objects.filter(table=None, seen_at__gt=timezone.now() - LAPSE)
-
-
-def waiting() -> QuerySet[Ticket]:
-    """Returns the queued tickets whose users are still polling, and so would see a match."""
-    return queued().filter(present_until__gt=timezone.now())
-
-
-def tables_holding(user_id: int) -> QuerySet[Table]:
-    """Returns the tables where the user is playing with other people.
-
-    A game against bots keeps nobody waiting, so it does not stop the user from joining a queue.
-    """
-    # Subqueries, because a join would scan every seat that the user has ever had.
-    people = Seat.objects.filter(table=OuterRef("pk"), user__isnull=False)
-    seated, with_others = Exists(people.filter(user=user_id, left=False)), Exists(people.exclude(user=user_id))
-    return Table.objects.filter(seated, with_others, status=Table.Status.PLAYING)

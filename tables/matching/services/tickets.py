@@ -4,17 +4,19 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Final
 
-from django.db.models import Count, TextChoices
+from django.db.models import TextChoices
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from accounts.common.errors import Conflict, InvalidField
-from accounts.common.transactions import writing
+from accounts.common.errors import Conflict
+from accounts.common.transactions import write_transaction
 from accounts.models import User
-from accounts.sanctions.selectors import lock_active
+from accounts.sanctions.services import lock_active
 from accounts.site.selectors import require_no_maintenance
-from tables.games import MODES, Mode, modes_of
+from tables.games import MODES, Mode
+from tables.matching import selectors
 from tables.matching.models import LAPSE, Ticket
+from tables.matching.selectors import queue_lengths
 from tables.matching.services import matchmaker
 from tables.models import Seat, Table
 from tables.ratings.selectors import rating_of
@@ -46,21 +48,6 @@ class Search:
 _IDLE: Final = Search(Status.IDLE)
 
 
-def mode_named(game: str, variant: str | None) -> Mode:
-    """Returns the game's mode with this variant, or its first mode if `variant` is None."""
-    mode = next((mode for mode in modes_of(game) if variant in (None, mode.variant)), None)
-    if mode is None:
-        raise InvalidField("variant", "no_such_queue", _("Quick match has no such game or mode."))
-    return mode
-
-
-def queue_lengths(viewer: User | None) -> dict[Mode, int]:
-    """Counts, for each mode, the waiting players with whom the viewer could be matched."""
-    tickets = matchmaker.waiting().filter(user__is_bot=bool(viewer and viewer.is_bot))
-    counts = {(game, variant): n for game, variant, n in tickets.values_list("game", "variant").annotate(n=Count("pk"))}
-    return {mode: counts.get(key, 0) for key, mode in MODES.items()}
-
-
 def join(user: User, mode: Mode, *, presence: timedelta = LAPSE) -> Search:
     """Puts the user in a queue.
 
@@ -69,19 +56,22 @@ def join(user: User, mode: Mode, *, presence: timedelta = LAPSE) -> Search:
     require_no_maintenance()
     fields = {"game": mode.game, "variant": mode.variant, "rating": rating_of(user, mode.game)}
     fields["present_until"] = timezone.now() + presence
-    with writing():
+    with write_transaction():
         ticket, _new = Ticket.objects.select_for_update().get_or_create(user=user, defaults=fields)
         lock_active(user)  # lock the ticket first and the user second, as the matchmaker does
-        playing_at = set(matchmaker.tables_holding(user.pk).values_list("pk", flat=True))
+        playing_at = set(selectors.tables_with_others(user.pk).values_list("pk", flat=True))
         if playing_at and ticket.table_id not in playing_at:
             raise Conflict("already_playing", _("You are still playing at another table. Finish or leave it first."))
-        if not playing_at and not matchmaker.queued().filter(user=user, game=mode.game, variant=mode.variant).exists():
+        if (
+            not playing_at
+            and not selectors.queued_tickets().filter(user=user, game=mode.game, variant=mode.variant).exists()
+        ):
             Ticket(user=user, **fields).save(force_update=True)
     matchmaker.match(mode)
-    return look(user, presence=presence)
+    return poll(user, presence=presence)
 
 
-def look(user: User, *, presence: timedelta = LAPSE) -> Search:
+def poll(user: User, *, presence: timedelta = LAPSE) -> Search:
     """Returns the state of the search, and renews the ticket, so that it can be matched for the next `presence`."""
     now = timezone.now()
     ticket = Ticket.objects.filter(user=user).select_related("table").first()
@@ -93,7 +83,7 @@ def look(user: User, *, presence: timedelta = LAPSE) -> Search:
     if ticket.seen_at + LAPSE <= now:
         return _IDLE
     if ticket.seen_at + _RENEW_AFTER <= now or ticket.present_until <= now:
-        with writing():  # the filter skips the update if `step_away` ran after we read the ticket
+        with write_transaction():  # the filter skips the update if `step_away` ran after we read the ticket
             unchanged = Ticket.objects.filter(user=user, present_until=ticket.present_until)
             unchanged.update(seen_at=now, present_until=now + presence)
     waited = max(now - ticket.joined_at, timedelta())
@@ -102,30 +92,30 @@ def look(user: User, *, presence: timedelta = LAPSE) -> Search:
 
 def step_away(user: User) -> None:
     """Stops matching a user who left the waiting page. They keep their place for now: it may be only a reload."""
-    ticket = matchmaker.waiting().filter(user=user)
+    ticket = selectors.waiting_tickets().filter(user=user)
     if ticket.exists():
-        with writing():
+        with write_transaction():
             ticket.update(present_until=timezone.now())
 
 
 def cancel(user: User) -> Search:
     """Leaves the queue. If the user was matched just before, the result holds their table."""
-    with writing():
+    with write_transaction():
         # The lock waits for a matchmaker that is using this ticket right now.
         if ticket := Ticket.objects.select_for_update().filter(user=user, table=None).first():
             ticket.delete()
-    return look(user)
+    return poll(user)
 
 
 def accept_bots(user: User) -> Search:
     """Seats the user with bots. If they were matched with people just before, the result holds that table."""
-    with writing():
-        ticket = matchmaker.queued().select_for_update().filter(user=user).first()
+    with write_transaction():
+        ticket = selectors.queued_tickets().select_for_update().filter(user=user).first()
         if ticket and (mode := MODES.get((ticket.game, ticket.variant))):
             if ticket.joined_at + BOTS_AFTER > timezone.now():
                 raise Conflict("bots_not_offered", _("We are still looking for people. Bots are offered in a moment."))
-            matchmaker.seat([ticket], mode)
-    search = look(user)
+            matchmaker.open_table([ticket], mode)
+    search = poll(user)
     if search.status == Status.IDLE:
         raise Conflict("not_queued", _("You are not waiting for a match."))
     return search

@@ -2,11 +2,11 @@ from typing import Any
 
 from rest_framework import serializers
 
-from accounts.common.api import Body, IdField
+from accounts.common.api import IdField, RequestBody
 from tables.moderation.models import MAX_COMMENT, Report
 
 
-class ReportRequest(Body):
+class ReportRequest(RequestBody):
     user = IdField(help_text="Someone who played or spoke at the table.")
     reason = serializers.ChoiceField(Report.Reason.values)
     comment = serializers.CharField(max_length=MAX_COMMENT, required=False, allow_blank=True)

@@ -6,8 +6,8 @@ from rest_framework.views import APIView
 
 from accounts.common.api import route
 from accounts.selectors import user_of
+from tables.moderation import services
 from tables.moderation.api.serializers import ReportRequest, ReportSerializer
-from tables.moderation.services import reports
 from tables.replays.selectors import table_for
 
 
@@ -16,5 +16,5 @@ class Reports(APIView):
     def post(self, request: Request, table_id: str) -> Response:
         reporter = user_of(request)
         table = table_for(table_id, reporter)
-        report = reports.file(request, reporter, table, **ReportRequest.parse(request.data))
+        report = services.file_report(request, reporter, table, **ReportRequest.parse(request.data))
         return Response(ReportSerializer(report).data, status=HTTPStatus.CREATED)

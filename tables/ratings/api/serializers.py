@@ -3,18 +3,18 @@ from typing import Any, Final
 from rest_framework import serializers
 
 from accounts.api.serializers import PersonSerializer
-from accounts.common.api import Body
+from accounts.common.api import RequestBody
 from engine.catalog import GAMES
 from tables.ratings.models import Role
 
 _LAST_PAGE: Final = 10_000
 
 
-class HistoryQuery(Body):
+class HistoryQuery(RequestBody):
     game = serializers.ChoiceField(list(GAMES), required=False, help_text="Every game by default.")
 
 
-class ChartQuery(Body):
+class ChartQuery(RequestBody):
     game = serializers.ChoiceField(list(GAMES), default=next(iter(GAMES)))
 
 

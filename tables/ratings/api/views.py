@@ -6,7 +6,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
-from accounts.clubs.selectors import club_or_missing, require_member
+from accounts.clubs.selectors import get_club, require_member
 from accounts.common.api import PageOf, paged
 from accounts.models import User
 from accounts.selectors import user_of
@@ -55,7 +55,7 @@ def hands(request: Request, user_id: int | None = None) -> Response:
 @api_view(["GET"])
 def leaderboard(request: Request, club_id: str | None = None) -> Response:
     """The best ratings in one game, provisional ones last. A club's is for its members."""
-    club = club_or_missing(club_id) if club_id else None
+    club = get_club(club_id) if club_id else None
     if club:
         require_member(club, user_of(request))
     query = LeaderboardQuery.parse(request.query_params)

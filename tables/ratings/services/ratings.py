@@ -13,7 +13,7 @@ from typing import Any, Final
 
 from django.db.models import Exists, OuterRef, Subquery, Sum
 
-from accounts.common.transactions import writing
+from accounts.common.transactions import write_transaction
 from accounts.models import User
 from tables.models import Hand, LedgerEntry
 from tables.ratings.models import CountedHand, Posting, RatingCursor, Result, Role, Standing
@@ -27,7 +27,7 @@ _POSTING_BATCH_SIZE: Final = 100
 _Player = tuple[int, str]  # a user's id, and a game
 
 
-def is_owed() -> bool:
+def has_pending_hands() -> bool:
     """Whether any hand is waiting to be counted or rated."""
     return ready_postings().exists() or _is_behind()
 
@@ -138,7 +138,7 @@ def _post_uncounted_hands() -> None:
     ).select_related("table")
     last = 0
     while hands := list(missed.filter(pk__gt=last).order_by("pk")[:_POSTING_BATCH_SIZE]):
-        with writing():
+        with write_transaction():
             for hand in hands:
                 post(hand, at_rated_table=hand.table.rated)
         last = hands[-1].pk

@@ -8,7 +8,7 @@ from typing import Final, NamedTuple
 
 from django.db.models import Exists, OuterRef, QuerySet
 
-from accounts.common.transactions import writing
+from accounts.common.transactions import write_transaction
 from accounts.models import User
 from engine import record
 from engine.game import Outcome
@@ -37,7 +37,7 @@ def post(hand: Hand, *, at_rated_table: bool) -> None:
 @contextmanager
 def locked_cursor() -> Iterator[RatingCursor]:
     """Opens a transaction in which nobody else counts or rates. Keep it short: on SQLite, moves wait for it."""
-    with writing():
+    with write_transaction():
         cursor, _new = RatingCursor.objects.select_for_update().get_or_create(pk=1)
         before = cursor.rate_from
         yield cursor

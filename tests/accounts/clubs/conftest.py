@@ -2,7 +2,8 @@ import pytest
 from django.test import Client
 
 from accounts.clubs.models import Role
-from accounts.clubs.services import add_member, create_club
+from accounts.clubs.services.clubs import create_club
+from accounts.clubs.services.members import add_member
 
 
 @pytest.fixture

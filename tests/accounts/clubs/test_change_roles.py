@@ -4,8 +4,7 @@ import pytest
 from django.db import IntegrityError, connection
 from django.db.models import ProtectedError
 
-from accounts.clubs.services import add_member
-from accounts.clubs.services.members import transfer
+from accounts.clubs.services.members import add_member, transfer
 from accounts.clubs.signals import member_left
 from accounts.common.errors import Forbidden
 

@@ -1,7 +1,7 @@
 import pytest
 
 from accounts.clubs.models import Club
-from accounts.clubs.services import create_club
+from accounts.clubs.services.clubs import create_club
 
 
 def test_a_new_club_is_by_invitation_and_its_founder_owns_it(api_client, member):

@@ -4,7 +4,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from accounts.clubs.selectors import is_member, members_of
-from accounts.clubs.services import add_member
+from accounts.clubs.services.members import add_member
 from accounts.models import User
 from accounts.sanctions.services import impose
 from tests.support.forms import form_in

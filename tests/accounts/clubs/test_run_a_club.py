@@ -2,8 +2,7 @@ from datetime import date
 
 import pytest
 
-from accounts.clubs.services import create_club
-from accounts.clubs.services.clubs import change_settings
+from accounts.clubs.services.clubs import change_settings, create_club
 from tests.support.forms import form_in
 
 STAFF_PAGES = ["settings/", "invite/", "roster/", "slips/", "members/{}/"]

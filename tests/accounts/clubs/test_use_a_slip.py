@@ -7,7 +7,9 @@ from django.db import connection
 from django.urls import reverse
 
 from accounts.clubs.models import RosterEntry
-from accounts.clubs.services import add_member, create_club, slips
+from accounts.clubs.services import slips
+from accounts.clubs.services.clubs import create_club
+from accounts.clubs.services.members import add_member
 from accounts.models import User
 from tests.support.forms import form_in
 from tests.support.party import Party

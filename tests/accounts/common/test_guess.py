@@ -9,13 +9,13 @@ from django.urls import reverse
 from django.utils import timezone
 
 from accounts.common.errors import Refused
-from accounts.common.limits import TooManyAttempts, guessing
+from accounts.common.limits import TooManyAttempts, limit_guesses
 from tests.support.servers import eventually
 
 
 def guess(address, *, right=False, kind="room_code", name="", checked=None):
     try:
-        with guessing(RequestFactory().get("/", REMOTE_ADDR=address), kind, name):
+        with limit_guesses(RequestFactory().get("/", REMOTE_ADDR=address), kind, name):
             if checked:
                 checked.wait(60)
             if not right:
@@ -87,7 +87,7 @@ def test_the_wait_that_is_promised_is_enough(limit, seconds_between):
         guess("127.0.0.1")
         clock.shift(timedelta(seconds=seconds_between))
         guess("127.0.0.1")
-        with pytest.raises(TooManyAttempts) as refusal, guessing(RequestFactory().get("/"), "room_code"):
+        with pytest.raises(TooManyAttempts) as refusal, limit_guesses(RequestFactory().get("/"), "room_code"):
             pass
         clock.shift(timedelta(seconds=refusal.value.seconds))
         assert guess("127.0.0.1", right=True) == "right"

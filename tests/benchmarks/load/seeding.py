@@ -17,7 +17,7 @@ from knox.models import AuthToken
 from knox.settings import CONSTANTS
 
 from accounts.clubs.models import Membership
-from accounts.clubs.services import create_club
+from accounts.clubs.services.clubs import create_club
 from accounts.models import User
 from config.schedule import job
 from engine.record import decode_options, decode_rules, encode

@@ -4,7 +4,7 @@ from django.urls import reverse
 
 from accounts.clubs.models import RosterEntry
 from accounts.clubs.selectors import invitation_url
-from accounts.clubs.services import create_club
+from accounts.clubs.services.clubs import create_club
 from accounts.models import User
 from accounts.site import word_filter
 from accounts.site.models import AuditEntry, SiteSettings

@@ -4,7 +4,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from accounts.clubs.services import create_club
+from accounts.clubs.services.clubs import create_club
 from accounts.common.admin import ReadOnlyAdmin
 from accounts.sanctions import services
 from accounts.site.models import AuditEntry

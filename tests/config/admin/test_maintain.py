@@ -5,6 +5,7 @@ from django.utils import timezone
 
 from accounts.common.errors import Conflict
 from tables.matching.models import Ticket
+from tables.matching.selectors import mode_named
 from tables.matching.services import matchmaker, tickets
 from tables.models import Hand, Table
 from tests.support.night import Night
@@ -37,7 +38,7 @@ def test_no_table_opens_or_starts(party, configure):
 
 
 def test_a_queue_keeps_its_people_and_takes_no_more(make_user, configure):
-    mode = tickets.mode_named("classic", None)
+    mode = mode_named("classic", None)
     for _ in range(mode.seats):
         Ticket.objects.create(user=make_user(), game=mode.game, variant=mode.variant, rating=1500)
     configure(maintenance=True)

@@ -3,7 +3,7 @@ from datetime import timedelta
 
 from django.db.models import Sum
 
-from accounts.clubs.services import create_club
+from accounts.clubs.services.clubs import create_club
 from accounts.clubs.services.members import add_member
 from accounts.common.admin import admin_url
 from accounts.sanctions import services

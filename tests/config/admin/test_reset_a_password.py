@@ -4,7 +4,7 @@ import pytest
 from django.test import Client
 
 from accounts.clubs.models import RosterEntry
-from accounts.clubs.services import create_club
+from accounts.clubs.services.clubs import create_club
 from tables.live.table import current
 from tests.config.admin.test_operate import do
 from tests.support.party import Party, take_turn

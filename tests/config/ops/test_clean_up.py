@@ -5,7 +5,7 @@ from django.utils import timezone
 from knox.models import AuthToken
 
 from accounts.clubs.models import RosterEntry
-from accounts.clubs.services import create_club
+from accounts.clubs.services.clubs import create_club
 from accounts.models import User
 from config.ops import cleanup
 from tables.chat.models import Line

@@ -10,7 +10,7 @@ import pytest
 from django.db import connection, transaction
 from django.db.backends.signals import connection_created
 
-from accounts.common.transactions import writing
+from accounts.common.transactions import write_transaction
 from accounts.models import User
 from config.ops import database
 from config.settings import backends
@@ -79,11 +79,11 @@ def test_postgresql_flushes_commits_even_if_its_own_default_is_not_to(monkeypatc
 
 def test_a_hook_of_one_commit_may_make_another(transactional_db):
     def write_again():
-        with writing():
+        with write_transaction():
             User.objects.create_user("李四")
 
     def write():
-        with closing(connection), writing():
+        with closing(connection), write_transaction():
             transaction.on_commit(write_again)
 
     writer = threading.Thread(target=write, daemon=True)

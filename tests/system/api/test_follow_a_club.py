@@ -1,6 +1,6 @@
 import pytest
 
-from accounts.clubs.services import create_club
+from accounts.clubs.services.clubs import create_club
 from tables.models import Table
 
 

@@ -4,7 +4,7 @@ import pytest
 from redis import Redis
 
 from config.server.redis import SharedChannelLayer
-from tables.sockets.heartbeat import heart
+from tables.sockets.heartbeat import heartbeats
 from tests.system.faults.audit import a_clock_running_out, audit, await_time_given_back
 from tests.system.faults.play import Play
 
@@ -31,7 +31,7 @@ def test_play_outlives_redis_and_all_its_data(cluster):
 def test_sockets_look_for_lost_pushes_as_soon_as_the_link_to_redis_is_back(cluster, monkeypatch):
     async def lose_the_link():
         layer, hurried = SharedChannelLayer(cluster.redis.url()), asyncio.Event()
-        monkeypatch.setattr(heart, "hurry", hurried.set)
+        monkeypatch.setattr(heartbeats, "hurry", hurried.set)
         await layer.group_add("anyone", await layer.new_channel())
         assert not hurried.is_set()
         cluster.redis.stop()

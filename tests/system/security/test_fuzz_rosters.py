@@ -11,7 +11,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from accounts import names
 from accounts.clubs import rosters
-from accounts.clubs.services import create_club
+from accounts.clubs.services.clubs import create_club
 from accounts.common import json
 from tests.accounts.clubs.rosters.test_read_a_workbook import archive, workbook
 

@@ -14,7 +14,9 @@ from django.utils import timezone
 from knox.models import AuthToken
 
 from accounts.clubs.models import Application
-from accounts.clubs.services import add_member, clubs, create_club, members
+from accounts.clubs.services import clubs, members
+from accounts.clubs.services.clubs import create_club
+from accounts.clubs.services.members import add_member
 from accounts.models import Sanction
 from accounts.sanctions import services
 from accounts.site.models import AuditEntry

@@ -6,7 +6,7 @@ import psutil
 import pytest
 
 from tables.bots import process, turns
-from tables.bots.process import BotProcess, Habits
+from tables.bots.process import BotProcess, ProcessOptions
 from tables.models import Move, Seat, Table
 from tables.models.table import EventPlan
 from tables.services import directing
@@ -20,7 +20,7 @@ def expert_that(monkeypatch):
     """`expert_that(warm_up)` is a real process for classic's expert, which prepares in that way."""
 
     def install(warm_up):
-        options = Habits(niceness=1, seconds_to_think=60, warm_up=warm_up, seconds_idle=5)
+        options = ProcessOptions(niceness=1, seconds_to_think=60, warm_up=warm_up, seconds_idle=5)
         monkeypatch.setitem(process._experts, "classic", BotProcess(options))
 
     return install

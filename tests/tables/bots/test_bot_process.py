@@ -6,13 +6,13 @@ from functools import partial
 import psutil
 import pytest
 
-from tables.bots.process import BotProcess, Habits, NoAnswer, ProcessLost, WarmingUp
+from tables.bots.process import BotProcess, NoAnswer, ProcessLost, ProcessOptions, WarmingUp
 from tests.support.servers import eventually
 from tests.tables.bots import warm_ups
 
 
 def bot_process(**options):
-    return BotProcess(Habits(**{"niceness": 1, "seconds_to_think": 60, "seconds_idle": 5} | options))
+    return BotProcess(ProcessOptions(**{"niceness": 1, "seconds_to_think": 60, "seconds_idle": 5} | options))
 
 
 def once_warm(warming, *question):

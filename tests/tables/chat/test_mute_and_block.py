@@ -7,7 +7,7 @@ from accounts.signals import account_erasing, account_exporting, collect
 from tables.chat import selectors
 from tables.chat.models import Block, Line, Mute
 from tables.models import Table
-from tables.selectors import add_visitor
+from tables.services.access import add_visitor
 
 BLOCKS = "/api/v1/chat/blocks/"
 

@@ -1,4 +1,4 @@
-from accounts.clubs.services import create_club
+from accounts.clubs.services.clubs import create_club
 from tables.chat.models import Line
 
 

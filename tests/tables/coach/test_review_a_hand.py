@@ -9,7 +9,7 @@ from config.celery import app
 from config.schedule import job
 from engine.record import encode, replay
 from tables.bots import process
-from tables.bots.process import BotProcess, Habits
+from tables.bots.process import BotProcess, ProcessOptions
 from tables.coach.models import Review
 from tables.coach.services import reviews
 from tables.coach.services.reviews import LEASE
@@ -43,7 +43,7 @@ def coach_that(monkeypatch):
     """`coach_that(warm_up)` is a real process for classic reviews, which prepares in that way."""
 
     def install(warm_up):
-        habits = Habits(niceness=1, seconds_to_think=60, warm_up=warm_up, seconds_idle=5)
+        habits = ProcessOptions(niceness=1, seconds_to_think=60, warm_up=warm_up, seconds_idle=5)
         monkeypatch.setitem(process._coaches, "classic", BotProcess(habits))
 
     return install
@@ -111,14 +111,14 @@ def test_a_review_outlives_a_lost_task_and_a_worker_that_died_half_way(played):
     done = Review.objects.get()
     lease = timezone.now() + LEASE
     Review.objects.update(status="queued", appraisals=done.appraisals[:1], due_at=lease)
-    reviews.work_a_spell()
+    reviews.review_next()
     assert len(Review.objects.get().appraisals) == 1
 
     Review.objects.update(due_at=timezone.now())
     job("reviews").tick()
     assert ("config.run_job", ["reviews"]) in lose_tasks()
     assert settled(played) == whole
-    reviews.work_a_spell()
+    reviews.review_next()
     assert review(played) == whole
 
 
@@ -162,7 +162,7 @@ def test_only_a_player_of_the_hand_may_ask(played, make_user, api_client):
 
 
 def test_new_reviews_are_limited_for_each_account(party, monkeypatch):
-    monkeypatch.setattr(reviews, "MOST_IN_A_WINDOW", 1)
+    monkeypatch.setattr(reviews, "MAX_REQUESTS_IN_A_WINDOW", 1)
     table = party()
     for _ in range(2):
         table.pass_out()
@@ -180,7 +180,7 @@ def test_a_coach_that_is_still_compiling_holds_no_thread_and_fails_nothing(playe
     played.post(0, ROUTE)
     for _ in range(5):
         Review.objects.update(due_at=timezone.now())
-        reviews.work_a_spell()
+        reviews.review_next()
     assert Review.objects.values_list("status", "failures").get() == ("queued", 0)
     (tmp_path / "compiled").touch()
 

@@ -58,7 +58,7 @@ def test_a_change_that_is_rolled_back_leaves_no_trace(party):
         clock.set_auto_play(table.id, table.users[seat], on=True)
         live_table.current(table.id)
         transaction.set_rollback(True)
-    assert live_table.cached(table.id).table.version == before["version"]
+    assert live_table.cached_table(table.id).table.version == before["version"]
     assert lose_tasks() == []
 
 

@@ -2,8 +2,7 @@ import pytest
 
 from accounts.common.errors import Refused
 from accounts.models import Sanction, User
-from accounts.services import members
-from config.me import deletion
+from accounts.services import deletion
 from tables.chat import services
 from tables.chat.selectors import at_table
 from tables.models import Seat
@@ -84,7 +83,7 @@ def test_a_deleted_account_is_banned_on_an_upheld_report(party, report, desk, sa
 
 def test_a_deletion_that_a_crash_cut_short_is_finished(party, is_free):
     user = party().users[1]
-    members.close(user)
+    deletion.close(user)
 
     deletion.finish_pending()
 

@@ -2,8 +2,10 @@ from accounts.clubs.services.clubs import create_club
 from accounts.site.models import AuditEntry
 from tables.chat.models import Line
 from tables.models import Hand, Table
+from tables.moderation import services
 from tables.moderation.models import Report
-from tables.moderation.services import reports
+from tables.moderation.selectors import open_report_count
+from tables.moderation.services import MAX_REPORTS_PER_HOUR
 
 
 def test_a_report_keeps_the_chat_after_it_is_cleaned_up(party, report, desk):
@@ -14,7 +16,7 @@ def test_a_report_keeps_the_chat_after_it_is_cleaned_up(party, report, desk):
     sent = report(table, comment="他骂人")
     Line.objects.all().delete()
 
-    assert (sent.status_code, sent.json()["deal_number"], reports.open_count()) == (201, 1, 1)
+    assert (sent.status_code, sent.json()["deal_number"], open_report_count()) == (201, 1, 1)
     assert "他骂人" in desk.get("/moderation/").text
     page = desk.get(f"/moderation/reports/{sent.json()['id']}/").text
     assert "&lt;b&gt;笨蛋&lt;/b&gt;" in page
@@ -76,7 +78,7 @@ def test_an_outsider_cannot_report_from_a_clubs_table(party, make_user, api_clie
 
 def test_reports_are_limited_and_a_retry_is_free(party, report, wait):
     table = party(ready=False)
-    ids = [report(table, comment=str(n)).json()["id"] for n in range(reports.MOST_IN_AN_HOUR)]
+    ids = [report(table, comment=str(n)).json()["id"] for n in range(MAX_REPORTS_PER_HOUR)]
 
     refused = report(table, comment="more")
 
@@ -88,7 +90,7 @@ def test_reports_are_limited_and_a_retry_is_free(party, report, wait):
 
 
 def test_many_accounts_share_their_addresss_limit(party, report, monkeypatch):
-    monkeypatch.setattr(reports, "MOST_FROM_AN_ADDRESS", 2)
+    monkeypatch.setattr(services, "MAX_REPORTS_PER_ADDRESS", 2)
     table = party()
 
     assert [report(table, by, (by + 1) % 3).status_code for by in range(3)] == [201, 201, 429]
@@ -120,7 +122,7 @@ def test_the_first_verdict_stands_and_is_logged(party, report, desk, moderator):
     desk.post(url, {"status": "dismissed"})
     desk.post(url, {"status": "upheld"})
 
-    assert (Report.objects.get().status, reports.open_count()) == ("dismissed", 0)
+    assert (Report.objects.get().status, open_report_count()) == ("dismissed", 0)
     assert list(AuditEntry.objects.values_list("actor", "action")) == [(moderator.pk, "dismiss_report")]
     assert url in desk.get("/moderation/closed/").text
 

@@ -6,10 +6,11 @@ from django.utils import timezone
 from accounts.models import Sanction, User
 from config.schedule import job
 from tables.models import Hand, Table
-from tables.moderation import collusion
+from tables.moderation import collusion, selectors
 from tables.moderation.collusion import PlayedHand, Player
 from tables.moderation.models import Finding
-from tables.moderation.services import findings
+from tables.moderation.selectors import findings_for, recent_hands
+from tables.moderation.services import scan_for_collusion
 from tables.ratings.models import CountedHand, Result
 from tests.support import ROOT
 from tests.support.tasks import work_off
@@ -124,25 +125,25 @@ def test_a_worker_finds_a_sign_and_nobody_is_punished(feed, desk):
 
 def test_a_dismissed_sign_returns_with_twice_the_evidence(feed, desk, moderator):
     feed(15)
-    findings.scan()
+    scan_for_collusion()
     desk.post(f"/moderation/signs/{Finding.objects.get().pk}/dismiss/")
 
     for more, shown in ((14, 0), (1, 1)):
         feed(more)
-        findings.scan()
-        assert findings.shown_to(moderator).count() == shown
+        scan_for_collusion()
+        assert findings_for(moderator).count() == shown
 
 
 def test_the_window_is_bounded_in_hands_and_in_days(feed, monkeypatch):
     feed(15)
-    findings.scan()
-    monkeypatch.setattr(findings, "MOST_HANDS", 5)
-    assert len(findings.recent_hands()) == 5
+    scan_for_collusion()
+    monkeypatch.setattr(selectors, "MAX_SCANNED_HANDS", 5)
+    assert len(recent_hands()) == 5
 
     Hand.objects.update(ended_at=timezone.now() - timedelta(days=31))
-    findings.scan()
+    scan_for_collusion()
 
-    assert (findings.recent_hands(), Finding.objects.count()) == ([], 0)
+    assert (recent_hands(), Finding.objects.count()) == ([], 0)
 
 
 def test_a_real_hand_in_a_room_is_read_as_it_was_scored(party):
@@ -151,7 +152,7 @@ def test_a_real_hand_in_a_room_is_read_as_it_was_scored(party):
     job("ratings").tick()
     work_off()
 
-    [read] = findings.recent_hands()
+    [read] = recent_hands()
 
     assert {player.user: player.score for player in read.players} == {
         user.pk: score for user, score in zip(table.users, table.hand.scores, strict=True)

@@ -46,7 +46,7 @@ def test_a_rated_table_moves_ratings_hand_by_hand(played, trio):
     assert hands_counted() == [3, 3, 3]
     scores = [sum(entry.amount for entry in user.entries.all()) for user in trio]
     assert [row["tallies"]["score"] for row in standings()] == scores
-    assert not ratings_ratings.is_owed()
+    assert not ratings_ratings.has_pending_hands()
 
 
 def test_each_game_has_its_own_rating(played, trio, make_user):

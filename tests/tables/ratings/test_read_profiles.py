@@ -8,7 +8,7 @@ from django.test.utils import CaptureQueriesContext
 
 from accounts.clubs.models import Club, Membership
 from accounts.models import User
-from accounts.services import members
+from accounts.services import deletion
 from accounts.signals import account_exporting
 from tables.live import settle
 from tables.live.table import current
@@ -148,7 +148,7 @@ def test_a_clubs_leaderboard_is_of_and_for_its_members(played, trio, club, api_c
 
 def test_a_deleted_account_leaves_the_leaderboard_and_the_others_keep_their_ratings(played, trio, client):
     others = standings()[1:]
-    members.erase(trio[0])
+    deletion.erase(trio[0])
     ratings_ratings.rebuild()
     assert standings() == others
     page = client.get("/leaderboard/").text

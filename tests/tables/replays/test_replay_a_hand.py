@@ -7,7 +7,7 @@ from engine.record import replay
 from tables.live import settle
 from tables.models import Hand, Move, Table
 from tables.models.table import EventPlan
-from tables.replays.selectors import listed_for
+from tables.replays.selectors import linkable_hands
 from tables.services import directing
 from tables.services.rooms import Terms
 from tests.support.party import Party
@@ -80,7 +80,7 @@ def test_a_hand_is_shown_nowhere_until_it_is_released(transactional_db, make_use
     def statuses():
         responses = [get(table, route) for route in ROUTES] + [client.get(f"/t/{table.id}/{page}") for page in PAGES]
         is_listed = "/hands/1/" in client.get(f"/t/{table.id}/hands/").text
-        return {response.status_code for response in responses}, is_listed, listed_for(users[0]).exists()
+        return {response.status_code for response in responses}, is_listed, linkable_hands(users[0]).exists()
 
     assert statuses() == ({404}, False, False)
     table.play_hand()
@@ -102,15 +102,15 @@ def test_a_clubs_hands_are_for_its_members(played, make_user, api_client, client
         client.force_login(user)
         assert statuses() == {status}
         assert {api_client(user).get(played.url(route)).status_code for route in ROUTES[:2]} == {status}
-        assert listed_for(user).exists() == (status == 200)
+        assert linkable_hands(user).exists() == (status == 200)
 
 
 def test_no_list_gives_away_the_link_of_a_private_table(played, make_user):
-    assert list(listed_for(played.users[1])) == [played.hand]
-    assert not listed_for(make_user()).exists()
-    assert not listed_for(None).exists()
+    assert list(linkable_hands(played.users[1])) == [played.hand]
+    assert not linkable_hands(make_user()).exists()
+    assert not linkable_hands(None).exists()
     Table.objects.update(visibility=Table.Visibility.PUBLIC)
-    assert list(listed_for(None)) == [played.hand]
+    assert list(linkable_hands(None)) == [played.hand]
 
 
 def test_the_page_opens_from_the_readers_own_seat_unless_the_link_names_one(played, client):

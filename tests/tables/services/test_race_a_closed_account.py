@@ -10,7 +10,7 @@ from django.db import connection
 
 from accounts.common.errors import Refused
 from accounts.sanctions import services
-from config.me import deletion
+from accounts.services import deletion
 from tables.games import MODES
 from tables.live import clock, play
 from tables.live.table import current

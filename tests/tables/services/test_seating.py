@@ -2,7 +2,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 from django.db import connection
 
-from accounts.clubs.services import add_member, create_club
+from accounts.clubs.services.clubs import create_club
+from accounts.clubs.services.members import add_member
 from accounts.common.errors import Conflict
 from tables.services import seating
 

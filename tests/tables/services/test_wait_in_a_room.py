@@ -10,9 +10,9 @@ from tables.live import presence
 
 
 def close_socket(table, who, **how):
-    link = presence.Link(table.id, table.users[who].pk, "socket")
-    presence.vouch([link], timedelta(seconds=20))
-    presence.stop_vouching(link, **how)
+    link = presence.Connection(table.id, table.users[who].pk, "socket")
+    presence.mark_connected([link], timedelta(seconds=20))
+    presence.mark_disconnected(link, **how)
 
 
 def marks(snapshot):

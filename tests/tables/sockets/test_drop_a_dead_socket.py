@@ -20,7 +20,7 @@ async def open_wait_and_close(user, table_id, wait, code):
         assert (await socket.connect(timeout=30))[0]
         await socket.receive_from(timeout=30)
     await sync_to_async(wait)(15)
-    presence.note_on_site([user.pk])  # as a heartbeat does, whether or not the client is still there
+    presence.mark_on_site([user.pk])  # as a heartbeat does, whether or not the client is still there
     for socket in sockets:
         await socket.disconnect(code, timeout=30)
 
@@ -30,4 +30,4 @@ def test_only_a_dropped_socket_dates_its_player_back(party, wait, code, seconds_
     table = party(ready=False)
     seat, user = table.row.seats.first(), table.users[0]
     open_wait_and_close(user, table.id, wait, code)
-    assert presence.last_seen(seat) == presence.last_heard(user.pk) == timezone.now() - timedelta(seconds=seconds_ago)
+    assert presence.last_seen(seat) == presence.last_on_site(user.pk) == timezone.now() - timedelta(seconds=seconds_ago)

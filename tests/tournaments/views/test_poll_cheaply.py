@@ -29,9 +29,9 @@ ROUTES = ["", "standings/", "desk/"]
 def copies(monkeypatch):
     """Shared copies stay fresh, however slow the machine, until a test clears them as time would."""
     monkeypatch.setattr(polls, "FRESH_SECONDS", 3600)
-    monkeypatch.setattr(polls, "_REBUILT_AFTER_SECONDS", 3600)
-    monkeypatch.setattr(polls, "_copies", {})
-    return polls._copies
+    monkeypatch.setattr(polls, "_MAX_AGE_SECONDS", 3600)
+    monkeypatch.setattr(polls, "_cache", {})
+    return polls._cache
 
 
 def a_second_passes(copies):
@@ -166,7 +166,7 @@ def test_those_who_ask_together_share_one_build(transactional_db):
     def ask(_):
         together.wait()
         try:
-            return polls.shared(HttpRequest(), "key", lambda: builds.append(1) or "built", lambda: "stamp")
+            return polls.cached_in_process(HttpRequest(), "key", lambda: builds.append(1) or "built", lambda: "stamp")
         finally:
             connection.close()
 

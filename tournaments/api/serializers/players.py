@@ -3,7 +3,7 @@
 from typing import Annotated, TypeAlias, TypedDict, cast
 
 from accounts.api.serializers import UserSerializer
-from accounts.common.api import ShownUser, Time, meaning, one_of
+from accounts.common.api import Time, UserJSON, one_of, with_description
 from tournaments import models
 from tournaments.formats import standings
 from tournaments.selectors.standings import Line
@@ -14,39 +14,41 @@ show_user = UserSerializer().to_representation  # built once, because building a
 
 
 class TournamentEntry(TypedDict):
-    user: ShownUser
+    user: UserJSON
     status: EntryStatus
     registered_at: Time
     checked_in_at: Time | None
-    withdrawn_by_organiser: Annotated[bool, meaning("Only an organiser can check them in again.")]
+    withdrawn_by_organiser: Annotated[bool, with_description("Only an organiser can check them in again.")]
 
 
 class Standing(TypedDict):
     rank: int
-    user: ShownUser
+    user: UserJSON
     status: EntryStatus
-    played: Annotated[bool, meaning("Those who did not play rank after those who did.")]
-    score: Annotated[int, meaning("`exact_score`, rounded.")]
-    exact_score: Annotated[float, meaning("What the ranking uses. A voided duplicate hand can make it a fraction.")]
+    played: Annotated[bool, with_description("Those who did not play rank after those who did.")]
+    score: Annotated[int, with_description("`exact_score`, rounded.")]
+    exact_score: Annotated[
+        float, with_description("What the ranking uses. A voided duplicate hand can make it a fraction.")
+    ]
     byes: int
-    bye_score: Annotated[int, meaning("What the byes add to the score.")]
+    bye_score: Annotated[int, with_description("What the byes add to the score.")]
     correction: int
     points: int
     wins: int
-    opponents: Annotated[int, meaning("The scores of their table-mates.")]
+    opponents: Annotated[int, with_description("The scores of their table-mates.")]
     lot: int
-    by_lot: Annotated[bool, meaning("Only the lot separates them from a neighbour.")]
-    cut_after: Annotated[int | None, meaning("The round after which they were cut.")]
-    cut_by: Annotated[str | None, meaning("The code of the tie-break that decided their cut, if one did.")]
+    by_lot: Annotated[bool, with_description("Only the lot separates them from a neighbour.")]
+    cut_after: Annotated[int | None, with_description("The round after which they were cut.")]
+    cut_by: Annotated[str | None, with_description("The code of the tie-break that decided their cut, if one did.")]
 
 
 class ScoredHand(TypedDict):
     round: int
     table: int
     hand: int
-    points: Annotated[int, meaning("As the hand's record has them.")]
-    score: Annotated[int, meaning("`exact_score`, rounded.")]
-    exact_score: Annotated[float, meaning("What it adds to the player's score.")]
+    points: Annotated[int, with_description("As the hand's record has them.")]
+    score: Annotated[int, with_description("`exact_score`, rounded.")]
+    exact_score: Annotated[float, with_description("What it adds to the player's score.")]
     voided: bool
 
 

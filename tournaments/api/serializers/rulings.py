@@ -5,7 +5,7 @@ from typing import Annotated, Any, TypedDict
 from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
 
-from accounts.common.api import Body, ShownUser, Time, meaning, one_of
+from accounts.common.api import RequestBody, Time, UserJSON, one_of, with_description
 from accounts.models import User
 from tournaments import models
 from tournaments.api.serializers.players import show_user
@@ -27,7 +27,7 @@ class PlayerField(serializers.CharField):
         return user
 
 
-class RulingRequest(Body):
+class RulingRequest(RequestBody):
     reason = serializers.CharField()
 
 
@@ -64,12 +64,12 @@ class TournamentNotice(TypedDict):
     text: str
     reason: str
     made_at: Time
-    by: ShownUser | None
-    player: ShownUser | None
-    substitute: ShownUser | None
+    by: UserJSON | None
+    player: UserJSON | None
+    substitute: UserJSON | None
     table: str | None
     hand_number: int | None
-    amount: Annotated[int | None, meaning("Seconds, points or players, by `kind`.")]
+    amount: Annotated[int | None, with_description("Seconds, points or players, by `kind`.")]
 
 
 class Overview(TypedDict):

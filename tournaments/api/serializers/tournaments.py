@@ -11,11 +11,11 @@ from drf_spectacular.utils import extend_schema_field
 from msgspec import Meta
 from rest_framework import serializers
 
-from accounts.common.api import Body, ShownUser, Time, meaning, one_of
+from accounts.common.api import RequestBody, Time, UserJSON, one_of, with_description
 from accounts.common.errors import Missing
 from accounts.models import User
 from tables.api.serializers import ListedTable, Options, OptionsField, Rules, RulesField
-from tables.api.views import listed
+from tables.api.views import describe_tables
 from tables.models import Table
 from tournaments import models, wording
 from tournaments.api.serializers.players import Standing, TournamentEntry, show_entry, show_standing, show_user
@@ -41,7 +41,7 @@ def _choice(choices: type[TextChoices]) -> serializers.CharField:
     return Choice(required=False)
 
 
-class TournamentRequest(Body):
+class TournamentRequest(RequestBody):
     """`rules` and `options` override the club's house rules. A `starts_at` with no offset is in `time_zone`."""
 
     club = serializers.CharField(default=None, allow_null=True)
@@ -72,7 +72,7 @@ class TournamentChangesRequest(TournamentRequest):
     this_week_only = serializers.BooleanField(default=False)
 
 
-class ListQuery(Body):
+class ListQuery(RequestBody):
     club = serializers.CharField(required=False)
     status = serializers.ChoiceField(models.Tournament.Status.values, required=False)
     entered = serializers.BooleanField(default=False, help_text="Only those that the caller has entered.")
@@ -80,12 +80,14 @@ class ListQuery(Body):
 
 class TournamentSummary(TypedDict):
     id: str
-    club: Annotated[str | None, meaning("Null for one of the site's.")]
+    club: Annotated[str | None, with_description("Null for one of the site's.")]
     name: str
     format: Annotated[str, one_of(models.Tournament.FormatName.values)]
     status: Annotated[str, one_of(models.Tournament.Status.values)]
     paused: bool
-    waiting_for_players: Annotated[bool, meaning("It has paused itself, and goes on when most of them are back.")]
+    waiting_for_players: Annotated[
+        bool, with_description("It has paused itself, and goes on when most of them are back.")
+    ]
     rules: Rules
     options: Options
     rounds: int
@@ -99,10 +101,10 @@ class TournamentSummary(TypedDict):
     starts_at: Annotated[str, Meta(description="In `time_zone`.", extra_json_schema={"format": "date-time"})]
     time_zone: str
     weekly: bool
-    previous: Annotated[str | None, meaning("The id of the week before's.")]
+    previous: Annotated[str | None, with_description("The id of the week before's.")]
     check_in_opens_at: Time
-    round: Annotated[int, meaning("The latest; 0 before the start.")]
-    next_round_at: Annotated[Time | None, meaning("Only during a break.")]
+    round: Annotated[int, with_description("The latest; 0 before the start.")]
+    next_round_at: Annotated[Time | None, with_description("Only during a break.")]
     finished_at: Time | None
 
 
@@ -111,13 +113,13 @@ class RoundSummary(TypedDict):
     stake: int
     started_at: Time
     finished_at: Time | None
-    tables: Annotated[list[str], meaning("Their ids.")]
+    tables: Annotated[list[str], with_description("Their ids.")]
 
 
 class RoundSeating(TypedDict):
     round: int
-    tables: Annotated[list[ListedTable], meaning("In the order of their numbers, from 1.")]
-    byes: list[ShownUser]
+    tables: Annotated[list[ListedTable], with_description("In the order of their numbers, from 1.")]
+    byes: list[UserJSON]
 
 
 class TieBreak(TypedDict):
@@ -128,11 +130,11 @@ class TieBreak(TypedDict):
 class Tournament(TournamentSummary):
     server_time: Time
     cancel_reason: str | None
-    following: Annotated[str | None, meaning("The id of the next week's, once it is on the calendar.")]
+    following: Annotated[str | None, with_description("The id of the next week's, once it is on the calendar.")]
     is_organiser: bool
-    entry: Annotated[TournamentEntry | None, meaning("The caller's.")]
-    table: Annotated[str | None, meaning("The id of the table at which the caller should be playing.")]
-    entry_counts: Annotated[dict[str, int], meaning("By status.")]
+    entry: Annotated[TournamentEntry | None, with_description("The caller's.")]
+    table: Annotated[str | None, with_description("The id of the table at which the caller should be playing.")]
+    entry_counts: Annotated[dict[str, int], with_description("By status.")]
     pairings: list[RoundSummary]
     tie_breaks: list[TieBreak]
     final: bool
@@ -194,7 +196,7 @@ def show_seating(tournament: models.Tournament, number: int) -> RoundSeating:
         raise Missing("no_such_round", _("That round has not been paired."))
     tables = Table.objects.filter(round_table__round__tournament=tournament, round_table__round__number=number)
     byes = [show_user(user) for user in lists.byes(tournament, number)]
-    return {"round": number, "tables": listed(tables.order_by("round_table__number")), "byes": byes}
+    return {"round": number, "tables": describe_tables(tables.order_by("round_table__number")), "byes": byes}
 
 
 def _show_rounds(tournament: models.Tournament) -> list[RoundSummary]:

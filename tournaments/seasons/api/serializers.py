@@ -1,11 +1,11 @@
 from datetime import date
 from typing import Annotated, TypedDict
 
-from accounts.common.api import Body, ShownUser, meaning
+from accounts.common.api import RequestBody, UserJSON, with_description
 from tables.api.serializers import OptionsField, RulesField
 
 
-class HouseRulesRequest(Body):
+class HouseRulesRequest(RequestBody):
     """A rule or option that is left out returns to the game's default."""
 
     rules = RulesField(default=dict)
@@ -13,8 +13,8 @@ class HouseRulesRequest(Body):
 
 
 class SeasonLine(TypedDict):
-    rank: Annotated[int, meaning("Equal points share one.")]
-    user: ShownUser
+    rank: Annotated[int, with_description("Equal points share one.")]
+    user: UserJSON
     points: int
     hands: int
     wins: int

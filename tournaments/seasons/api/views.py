@@ -5,12 +5,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.api.serializers import UserSerializer
-from accounts.clubs.api.views.clubs import ClubRoutes
+from accounts.clubs.api.views.clubs import ClubViewSet
 from accounts.clubs.selectors import require_member
-from accounts.common.api import PageOf, paged, reference, route
+from accounts.common.api import PageOf, paged, route, schema_ref
 from engine.catalog import GAMES
 from tables.api.serializers import ListedTable, Snapshot, TableRequest
-from tables.api.views import listed
+from tables.api.views import describe_tables
 from tables.games import game_or_404
 from tables.services.rooms import Terms
 from tables.snapshot import snapshot
@@ -19,7 +19,7 @@ from tournaments.seasons import selectors, services
 from tournaments.seasons.api.serializers import HouseRulesRequest, Season
 
 
-class ClubPlayRoutes(ClubRoutes):
+class ClubPlayRoutes(ClubViewSet):
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
         if not (self.club.is_open and self.action in ("calendar", "season")):
@@ -32,7 +32,7 @@ class ClubPlayRoutes(ClubRoutes):
 
     @route("The members' open tables, newest first", None, PageOf(ListedTable))
     def tables(self, request: Request, club_id: str) -> Response:
-        return paged(request, selectors.open_tables(self.club), listed, "-created_at")
+        return paged(request, selectors.open_tables(self.club), describe_tables, "-created_at")
 
     @route("Open a members' table, with the house rules", TableRequest, Snapshot, status=201)
     def open_table(self, request: Request, club_id: str) -> Response:
@@ -41,11 +41,11 @@ class ClubPlayRoutes(ClubRoutes):
         live = services.open_table(self.club, self.user, Terms(**terms), bots=bots)
         return Response(snapshot(live, self.user.pk), status=HTTPStatus.CREATED)
 
-    @route("The house rules of every game", None, reference("HouseRules"))
+    @route("The house rules of every game", None, schema_ref("HouseRules"))
     def house_rules(self, request: Request, club_id: str) -> Response:
         return Response({name: selectors.house_rules_of(self.club, game) for name, game in GAMES.items()})
 
-    @route("Staff: set a game's house rules", HouseRulesRequest, reference("HouseRules"))
+    @route("Staff: set a game's house rules", HouseRulesRequest, schema_ref("HouseRules"))
     def change_house_rules(self, request: Request, club_id: str, game_name: str) -> Response:
         services.change_house_rules(
             self.club, self.user, game_or_404(game_name), **HouseRulesRequest.parse(request.data)

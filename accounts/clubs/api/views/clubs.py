@@ -22,7 +22,7 @@ from accounts.models import User
 from accounts.selectors import user_of
 
 
-class ClubRoutes(ViewSet):
+class ClubViewSet(ViewSet):
     """A view set whose URLs may contain a `club_id`."""
 
     lookup_value_regex = "[0-9]{1,18}"
@@ -33,7 +33,7 @@ class ClubRoutes(ViewSet):
 
     @cached_property
     def club(self) -> Club:
-        return selectors.club_or_missing(self.kwargs["club_id"])
+        return selectors.get_club(self.kwargs["club_id"])
 
     def show(self, club: Club, status: HTTPStatus = HTTPStatus.OK) -> Response:
         current = selectors.with_member_count(Club.objects.all()).get(pk=club.pk)
@@ -53,11 +53,11 @@ class ClubRoutes(ViewSet):
         return paged(self.request, rows, serializer(many=True, context=context).to_representation, ordering)
 
 
-def done() -> Response:
+def no_content() -> Response:
     return Response(status=HTTPStatus.NO_CONTENT)
 
 
-class Clubs(ClubRoutes):
+class Clubs(ClubViewSet):
     lookup_url_kwarg = "club_id"
     lookup_value_regex = "[0-9a-f]+"
 
@@ -113,7 +113,7 @@ class Clubs(ClubRoutes):
     @action(["POST"], detail=True)
     def leave(self, request: Request, club_id: str) -> Response:
         members.leave(self.club, self.user)
-        return done()
+        return no_content()
 
     @route("Staff: change the settings", serializers.ClubSettingsRequest, ClubSerializer)
     @action(["POST"], detail=True, url_path="settings")
@@ -143,10 +143,10 @@ class Clubs(ClubRoutes):
     @action(["POST"], detail=True, url_path="delete")
     def delete_club(self, request: Request, club_id: str) -> Response:
         clubs.delete(self.club, self.user)
-        return done()
+        return no_content()
 
 
-class Members(ClubRoutes):
+class Members(ClubViewSet):
     """`id` is a user's id."""
 
     @route("The members", None, PageOf(serializers.MembershipSerializer), parameters=[serializers.SearchQuery])
@@ -177,13 +177,13 @@ class Members(ClubRoutes):
     @action(["POST"], detail=True)
     def remove(self, request: Request, club_id: str, pk: str) -> Response:
         members.remove(self.club, self.user, int(pk))
-        return done()
+        return no_content()
 
     def _membership(self, user_id: str) -> Response:
         return Response(serializers.MembershipSerializer(selectors.member(self.club, int(user_id))).data)
 
 
-class Applications(ClubRoutes):
+class Applications(ClubViewSet):
     """`id` is a user's id."""
 
     @route("Staff: who has applied", None, PageOf(serializers.ApplicationSerializer))
@@ -195,16 +195,16 @@ class Applications(ClubRoutes):
     @action(["POST"], detail=True)
     def approve(self, request: Request, club_id: str, pk: str) -> Response:
         members.answer_application(self.club, self.user, int(pk), approve=True)
-        return done()
+        return no_content()
 
     @route("Staff: turn an applicant down", None, None)
     @action(["POST"], detail=True)
     def decline(self, request: Request, club_id: str, pk: str) -> Response:
         members.answer_application(self.club, self.user, int(pk), approve=False)
-        return done()
+        return no_content()
 
 
-class Announcements(ClubRoutes):
+class Announcements(ClubViewSet):
     @route("The announcements, newest first", None, PageOf(serializers.AnnouncementSerializer))
     def list(self, request: Request, club_id: str) -> Response:
         selectors.require_member(self.club, self.user)
@@ -219,4 +219,4 @@ class Announcements(ClubRoutes):
     @action(["POST"], detail=True)
     def retract(self, request: Request, club_id: str, pk: str) -> Response:
         clubs.retract(self.club, self.user, int(pk))
-        return done()
+        return no_content()

@@ -8,25 +8,18 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.api.views import EntranceView
+from accounts.api.views import PublicView
 from accounts.clubs import rosters, selectors
 from accounts.clubs.api import serializers
-from accounts.clubs.api.serializers import (
-    IssuedSlips,
-    RedeemedSlip,
-    RosterImport,
-    RosterPreview,
-    RosterRow,
-    SlipHolder,
-)
-from accounts.clubs.api.views.clubs import ClubRoutes, done
+from accounts.clubs.api.serializers import IssuedSlips, RedeemedSlip, RosterImport, RosterPreview, RosterRow, SlipHolder
+from accounts.clubs.api.views.clubs import ClubViewSet, no_content
 from accounts.clubs.services import imports, slips
 from accounts.common.api import PageOf, route
 from accounts.common.json import JSONParser
 from accounts.common.limits import count_attempt
 
 
-class Roster(ClubRoutes):
+class Roster(ClubViewSet):
     parser_classes = [JSONParser, MultiPartParser]
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
@@ -68,7 +61,7 @@ class Roster(ClubRoutes):
     @action(["POST"], detail=False, url_path="slips/void")
     def void_slips(self, request: Request, club_id: str) -> Response:
         slips.void_all(self.club, self.user)
-        return done()
+        return no_content()
 
     def _read(self, body: dict[str, Any]) -> rosters.Roster:
         count_attempt(self.request, "club_roster", str(self.user.pk))
@@ -78,7 +71,7 @@ class Roster(ClubRoutes):
         return rosters.read_file(body["file"].read(rosters.MAX_BYTES + 1), body["encoding"], picked)
 
 
-class SlipView(EntranceView):
+class SlipView(PublicView):
     serializer_class = serializers.SlipCodeRequest
 
     @route("Whose slip this is, without spending it", serializers.SlipCodeRequest, SlipHolder)
@@ -88,7 +81,7 @@ class SlipView(EntranceView):
         return Response({"name": entry.name, "club": entry.club_id, "club_name": entry.club.name})
 
 
-class RedeemView(EntranceView):
+class RedeemView(PublicView):
     serializer_class = serializers.SlipCodeRequest
 
     @route("Log in with a slip", serializers.SlipCodeRequest, RedeemedSlip)

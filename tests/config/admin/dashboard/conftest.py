@@ -11,7 +11,7 @@ from tests.tables.conftest import (
 
 @pytest.fixture(autouse=True)
 def _nobody_online():
-    presence._heard.clear()
+    presence._online.clear()
 
 
 @pytest.fixture

@@ -46,7 +46,7 @@ def test_live_tables_are_counted_by_game_and_a_hand_until_it_is_settled(party, o
 def test_a_person_is_online_once_over_all_processes_and_a_bot_never(party, make_user):
     table = party(2, ready=False)
     ProcessReports("online").write({table.users[0].pk, make_user().pk, make_user(is_bot=True).pk})
-    presence.vouch([presence.Link(table.id, make_user().pk, "a spectator")], timedelta(seconds=20))
+    presence.mark_connected([presence.Connection(table.id, make_user().pk, "a spectator")], timedelta(seconds=20))
     processes.report_online()
     assert processes.count_online() == 4
 
@@ -144,7 +144,7 @@ def test_beats_age_and_tasks_wait_until_a_worker_takes_them(operator, wait, monk
 
 
 def test_bot_time_is_weighed_over_all_workers(operator):
-    turns._turns.clear()
+    turns._thinking_times.clear()
     for seconds in (0.1, 0.1, 0.4):
         turns.note_thinking_time(seconds)
     processes.report_workload()

@@ -1,10 +1,11 @@
-"""Reporting someone, and what becomes of a report."""
+"""Filing and closing reports, and scanning for signs of collusion."""
 
 from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from datetime import timedelta
 from typing import Final
 
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -12,52 +13,46 @@ from django.utils.translation import gettext_lazy
 
 from accounts.common import limits
 from accounts.common.errors import InvalidField, Missing, Throttled
-from accounts.common.transactions import writing
+from accounts.common.transactions import write_transaction
 from accounts.models import User
-from accounts.sanctions.selectors import lock_active, require_moderator
-from accounts.site.services import NAMES, write_audit_log
+from accounts.sanctions.services import lock_active
+from accounts.site.services import ACTION_LABELS, write_audit_log
 from tables.chat.models import Line
 from tables.models import Hand, Table
-from tables.moderation.models import QuotedLine, Report
-from tables.selectors import was_there
+from tables.moderation import collusion
+from tables.moderation.collusion import PlayedHand, Sign
+from tables.moderation.models import Finding, QuotedLine, Report
+from tables.moderation.selectors import SCAN_WINDOW, findings_for, people_at, quotable_chat, recent_hands, reports_for
 
-MOST_IN_AN_HOUR: Final = 10
-MOST_FROM_AN_ADDRESS: Final = 100  # also per hour; anyone can create many guests
+MAX_REPORTS_PER_HOUR: Final = 10
+MAX_REPORTS_PER_ADDRESS: Final = 100  # also per hour; anyone can create many guests
 _MAX_QUOTED_LINES: Final = 50
 _QUOTED_FIELDS: Final = ("author_id", "preset", "text", "said_at")
 
 _HOUR: Final = timedelta(hours=1)
 
-NAMES.update({"uphold_report": gettext_lazy("Upheld a report"), "dismiss_report": gettext_lazy("Dismissed a report")})
+_DETECTORS: Final[dict[str, Callable[[Sequence[PlayedHand]], Iterable[Sign]]]] = {
+    Finding.Kind.TOGETHER: collusion.signs_of_meeting,
+    Finding.Kind.FLOW: collusion.signs_of_flow,
+    Finding.Kind.SOFT_PLAY: collusion.signs_of_soft_play,
+}
 
 
-def open_count() -> int:
-    return Report.objects.filter(status=Report.Status.OPEN).count()
+# WAS: Reporting someone, and what becomes of a report.
 
 
-def has_open_case(user: User) -> bool:
-    """Whether the user has a sanction, an open report, or a report upheld so recently that a sanction may follow."""
-    just_upheld = Q(status=Report.Status.UPHELD, closed_at__gt=timezone.now() - timedelta(days=1))
-    reports = Report.objects.filter(Q(status=Report.Status.OPEN) | just_upheld, subject=user)
-    return reports.exists() or user.sanctions.in_force().exists()
+ACTION_LABELS.update(
+    {"uphold_report": gettext_lazy("Upheld a report"), "dismiss_report": gettext_lazy("Dismissed a report")}
+)
 
 
-def forget(user: User) -> None:
+def delete_case_history(user: User) -> None:
     """Deletes the reports and sanctions about a deleted account."""
     Report.objects.filter(subject=user).delete()
     user.sanctions.all().delete()
 
 
-def people_at(table: Table, reporter: User) -> QuerySet[User]:
-    """Returns whom the reporter can report: the table's other players, and the authors of chat that they can read."""
-    played = {player["user"] for players in table.hands.values_list("players", flat=True) for player in players}
-    seated = table.seats.values_list("user", flat=True)
-    spoke = _chat_for(table, reporter).values_list("author", flat=True).distinct()
-    people = User.objects.filter(pk__in={*played, *seated, *spoke} - {None}, erased_at=None, merged_into=None)
-    return people.exclude(pk=reporter.pk).order_by("pk")
-
-
-def file(
+def file_report(
     request: HttpRequest,
     reporter: User,
     table: Table,
@@ -76,32 +71,21 @@ def file(
         raise InvalidField("user", "not_at_this_table", _("Choose someone else who played or spoke at this table."))
     about = {"subject": subject, "subject_name": subject.display_name, "table": table}
     complaint = {**about, "hand": _hand(table, deal_number), "reason": reason, "comment": comment}
-    with writing():
+    with write_transaction():
         lock_active(reporter)  # this lock also makes the rate limit count concurrent requests
         own = Report.objects.filter(reporter=reporter)
         report = own.select_for_update().filter(status=Report.Status.OPEN, **complaint).first()
         if report is None:
             _check_rate_limit(request, own)
             report = Report.objects.create(reporter=reporter, **complaint)
-        _quote_chat(report, _chat_for(table, reporter))
+        _quote_chat(report, quotable_chat(table, reporter))
     return report
 
 
-def shown_to(moderator: User) -> QuerySet[Report]:
-    """Returns the reports that this moderator may see.
-
-    Moderators do not see reports about themselves. Superusers do, or on a site with one moderator those would stay open
-    forever.
-    """
-    require_moderator(moderator)
-    reports = Report.objects.select_related("reporter", "subject")
-    return reports if moderator.is_superuser else reports.exclude(subject=moderator)
-
-
-def close(moderator: User, report: Report, status: Report.Status) -> None:
+def close_report(moderator: User, report: Report, status: Report.Status) -> None:
     """Upholds or dismisses a report. A report that is already closed keeps its first verdict."""
-    still_open = shown_to(moderator).filter(pk=report.pk, status=Report.Status.OPEN)
-    with writing():
+    still_open = reports_for(moderator).filter(pk=report.pk, status=Report.Status.OPEN)
+    with write_transaction():
         if still_open.update(status=status, closed_by=moderator, closed_at=timezone.now()):
             write_audit_log(moderator, "uphold_report" if status == Report.Status.UPHELD else "dismiss_report", report)
 
@@ -118,15 +102,10 @@ def _hand(table: Table, deal_number: int | None) -> Hand | None:
 def _check_rate_limit(request: HttpRequest, own: QuerySet[Report]) -> None:
     seconds = int(_HOUR.total_seconds())
     if (
-        own.filter(created_at__gt=timezone.now() - _HOUR).count() >= MOST_IN_AN_HOUR
-        or limits.increase_counter(f"reports:{limits.address_of(request)}", seconds) > MOST_FROM_AN_ADDRESS
+        own.filter(created_at__gt=timezone.now() - _HOUR).count() >= MAX_REPORTS_PER_HOUR
+        or limits.increase_counter(f"reports:{limits.address_of(request)}", seconds) > MAX_REPORTS_PER_ADDRESS
     ):
         raise Throttled("too_many_attempts", _("You have sent many reports. Please try again in an hour."), seconds)
-
-
-def _chat_for(table: Table, reporter: User) -> QuerySet[Line]:
-    """Returns the chat that a report may quote. An uninvited reporter must not expose a private room's chat."""
-    return Line.objects.filter(table=table) if was_there(table, reporter) else Line.objects.none()
 
 
 def _quote_chat(report: Report, chat: QuerySet[Line]) -> None:
@@ -141,3 +120,33 @@ def _quote_chat(report: Report, chat: QuerySet[Line]) -> None:
     QuotedLine.objects.bulk_create(
         QuotedLine(report=report, **dict(zip(_QUOTED_FIELDS, line, strict=True))) for line in missing.elements()
     )
+
+
+# WAS: Looking through recent hands for signs of collusion, in a worker, and keeping them for moderators.
+
+
+ACTION_LABELS.update({"dismiss_finding": gettext_lazy("Dismissed a sign of collusion")})
+
+
+def scan_for_collusion() -> None:
+    """Looks for signs of collusion in the recent hands, and stores them. It is safe to run at any time.
+
+    A finding that the hands no longer support is deleted, unless it was dismissed.
+    """
+    hands, began_at = recent_hands(), timezone.now()
+    found = [(kind, sign) for kind, detect in _DETECTORS.items() for sign in detect(hands)]
+    with write_transaction():
+        for kind, sign in found:
+            figures = {**sign._asdict(), "found_at": began_at}
+            pair = {"first_id": figures.pop("first"), "second_id": figures.pop("second")}
+            Finding.objects.update_or_create(kind=kind, **pair, defaults=figures)
+        Finding.objects.filter(found_at__lt=began_at, dismissed_at_sample=None).delete()
+        Finding.objects.filter(found_at__lt=began_at - SCAN_WINDOW).delete()
+
+
+def dismiss_finding(moderator: User, finding: Finding) -> None:
+    with write_transaction():
+        if findings_for(moderator).filter(pk=finding.pk).update(dismissed_at_sample=F("sample")):
+            write_audit_log(
+                moderator, "dismiss_finding", finding.first, kind=finding.kind, other=str(finding.second_id)
+            )

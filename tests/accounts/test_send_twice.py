@@ -12,7 +12,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
 from accounts.clubs.models import Announcement, Club
-from accounts.clubs.services import create_club
+from accounts.clubs.services.clubs import create_club
 from accounts.models import User
 from accounts.site.models import StoredAnswer
 from config.ops.cleanup import clean_up

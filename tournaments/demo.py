@@ -1,22 +1,19 @@
 """A club of bots and their tournament, so that a new site has something to show."""
 
-from argparse import ArgumentParser
 from dataclasses import dataclass
-from typing import Any, Final
+from typing import Final
 
 from django.contrib.auth.hashers import make_password
-from django.core.management import BaseCommand, CommandError, call_command
-from django.db import DatabaseError, transaction
+from django.db import transaction
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
 from accounts.clubs.models import Club
-from accounts.clubs.services import add_member, create_club
-from accounts.clubs.services.members import owned_by
+from accounts.clubs.selectors import owned_by
+from accounts.clubs.services.clubs import create_club
+from accounts.clubs.services.members import add_member
 from accounts.models import User
-from config.ops import database
-from config.settings import proxies
 from engine.catalog import GAMES
 from tournaments.models import Tournament
 from tournaments.services import entries, planning
@@ -81,24 +78,3 @@ def _password(username: str) -> str:
 def _secret(purpose: str) -> str:
     """Derives a value from the secret key, so it is the same on every run but different on every site."""
     return salted_hmac("dizhu demo", purpose, algorithm="sha256").hexdigest()
-
-
-class Command(BaseCommand):
-    help = "Adds a club and a tournament of bots to watch. Run it before `dizhu serve` or beside it."
-
-    def add_arguments(self, parser: ArgumentParser) -> None:
-        address = proxies.address()
-        default = address.origin if address else "http://127.0.0.1:8000"
-        parser.add_argument("--url", default=default, help="where the site is served, for the link")
-
-    def handle(self, *args: Any, **options: Any) -> None:
-        try:
-            call_command("migrate", interactive=False, verbosity=0)
-            made = set_up()
-        except DatabaseError as error:
-            raise CommandError(database.unusable(error)) from None
-        self.stdout.write(f"{BOTS} bots play a tournament for as long as `dizhu serve` is running.")
-        self.stdout.write(f"Watch it at {options['url'].rstrip('/')}{made.tournament.get_absolute_url()}")
-        for role, login in (("its organiser", made.organiser), ("a member", made.member)):
-            password = login.password or "(the one that you chose)"
-            self.stdout.write(f"Log in as {role}: username {login.username}, password {password}")

@@ -33,13 +33,13 @@ from django.utils.translation import gettext as _
 from accounts.api.authentication import token_of
 from accounts.common.error_views import is_api
 from accounts.common.errors import Conflict, Refused
-from accounts.common.transactions import writing
+from accounts.common.transactions import write_transaction
 from accounts.services import browsers
 from accounts.site.models import StoredAnswer
 
 HEADER: Final = "Idempotency-Key"
 MAX_KEY: Final = 255
-MIN_STRANGERS_KEY: Final = 16  # only the key tells one anonymous visitor from another
+MIN_ANONYMOUS_KEY: Final = 16  # only the key tells one anonymous visitor from another
 
 _KEY_FIELD: Final = "idempotency_key"
 _CSRF_FIELD: Final = "csrfmiddlewaretoken"
@@ -49,7 +49,7 @@ _View = Callable[[HttpRequest], HttpResponseBase]
 
 
 @sync_and_async_middleware
-def answer_once(get_response: Callable[[HttpRequest], Any]) -> Callable[[HttpRequest], Any]:
+def idempotency_middleware(get_response: Callable[[HttpRequest], Any]) -> Callable[[HttpRequest], Any]:
     """List it before the session middleware, so that the stored response includes the session cookie."""
 
     def respond(request: HttpRequest) -> Any:
@@ -113,7 +113,7 @@ class _AnswerStore:
 
     def save(self, answer: _Answer) -> None:
         encrypted = self._cipher.encrypt(msgspec.msgpack.encode(answer)).decode()
-        with writing():
+        with write_transaction():
             StoredAnswer(id=self._id, encrypted=encrypted, expires_at=timezone.now() + StoredAnswer.LIFETIME).save()
 
 
@@ -193,7 +193,7 @@ def _api_key(request: HttpRequest) -> str:
     """The header together with the caller's credential, so that two callers can choose the same key."""
     key = request.headers[HEADER]
     caller = request.headers.get("Authorization") or request.COOKIES.get(settings.SESSION_COOKIE_NAME, "")
-    shortest = 1 if caller else MIN_STRANGERS_KEY
+    shortest = 1 if caller else MIN_ANONYMOUS_KEY
     if not re.fullmatch(rf"[ -~]{{{shortest},{MAX_KEY}}}", key):
         message = _("An Idempotency-Key has %(least)d to %(most)d ASCII characters. Use a random UUID.")
         raise Refused("invalid_idempotency_key", message % {"least": shortest, "most": MAX_KEY})
