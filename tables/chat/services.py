@@ -39,14 +39,6 @@ _RATE_LIMITS: Final = {timedelta(seconds=10): 5, timedelta(minutes=1): 20}
 line_said = Signal()  # sent after the commit, with the argument `line`
 
 
-def enter_by_code(request: HttpRequest, place: Place, code: str) -> None:
-    """Admits a friend who opened the room's link too late for it to count as an invitation."""
-    table = table_with_code(request, code)
-    if table.id != place.table_id:
-        raise InvalidField("code", "invalid_room_code", _("That is the code of another room."))
-    add_visitor(table, place.user)
-
-
 def say(place: Place, *, preset: str | None = None, text: str | None = None, request_id: str = "") -> Line:
     """Stores a message from the API or a socket.
 
@@ -71,6 +63,14 @@ def say(place: Place, *, preset: str | None = None, text: str | None = None, req
         )
     transaction.on_commit(lambda: line_said.send_robust(Line, line=line))
     return line
+
+
+def enter_by_code(request: HttpRequest, place: Place, code: str) -> None:
+    """Admits a friend who opened the room's link too late for it to count as an invitation."""
+    table = table_with_code(request, code)
+    if table.id != place.table_id:
+        raise InvalidField("code", "invalid_room_code", _("That is the code of another room."))
+    add_visitor(table, place.user)
 
 
 def set_mute(user: User, table_id: str | None, *, on: bool) -> None:

@@ -32,14 +32,14 @@ class ChatTableConsumer(TableConsumer):
     async def line_said(self, event: dict[str, Any]) -> None:
         """Handles the channel layer's `line.said` event."""
         with suppress(DatabaseFailure):  # keep the socket open: the client can still get the line from the history
-            if line := await line_for(self.user.pk, self.table_id, event["line"]):
+            if line := await _line_for(self.user.pk, self.table_id, event["line"]):
                 await self.send_json({"type": "chat", "line": line})
 
     def _say(self, fields: dict[str, Any]) -> None:
         services.say(selectors.at_table(self.table_id, self.user), **fields)
 
 
-async def line_for(user_id: int, table_id: str, line_id: int) -> dict[str, Any] | None:
+async def _line_for(user_id: int, table_id: str, line_id: int) -> dict[str, Any] | None:
     """Returns the line in the active language, or None if this user must not receive it.
 
     All the sockets of a table share one database query.

@@ -1,4 +1,4 @@
-"""Builds the report that a player reads from a stored review."""
+"""Reads a review: whose seat it is about, and the report that its player sees."""
 
 from typing import Any, Final
 
@@ -18,6 +18,7 @@ _MIN_COST: Final = 0.25  # in stakes; a smaller difference is not worth a player
 
 
 def own_seat(hand: Hand, user: User) -> int:
+    """Returns the user's seat in the hand. Raises `Forbidden` if they did not play it."""
     seat = seat_in(hand, user)
     if seat is None:
         raise Forbidden("not_your_hand", _("Only those who played a hand can have it reviewed."))

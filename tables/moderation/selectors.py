@@ -52,6 +52,15 @@ def reports_for(moderator: User) -> QuerySet[Report]:
     return reports if moderator.is_superuser else reports.exclude(subject=moderator)
 
 
+def findings_for(moderator: User) -> QuerySet[Finding]:
+    """Returns the findings for this moderator, strongest first. A dismissed one returns when its sample doubles."""
+    require_moderator(moderator)
+    waiting = Finding.objects.filter(Q(dismissed_at_sample=None) | Q(sample__gte=2 * F("dismissed_at_sample")))
+    if not moderator.is_superuser:
+        waiting = waiting.exclude(first=moderator).exclude(second=moderator)
+    return waiting.select_related("first", "second").order_by("-strength", "pk")
+
+
 def quotable_chat(table: Table, reporter: User) -> QuerySet[Line]:
     """Returns the chat that a report may quote. An uninvited reporter must not expose a private room's chat."""
     return Line.objects.filter(table=table) if was_there(table, reporter) else Line.objects.none()
@@ -84,12 +93,3 @@ def recent_hands() -> list[PlayedHand]:
             PlayedHand(table_id, f"{game}:{variant}", created_at.timestamp() if was_matched else None, players)
         )
     return hands
-
-
-def findings_for(moderator: User) -> QuerySet[Finding]:
-    """Returns the findings for this moderator, strongest first. A dismissed one returns when its sample doubles."""
-    require_moderator(moderator)
-    waiting = Finding.objects.filter(Q(dismissed_at_sample=None) | Q(sample__gte=2 * F("dismissed_at_sample")))
-    if not moderator.is_superuser:
-        waiting = waiting.exclude(first=moderator).exclude(second=moderator)
-    return waiting.select_related("first", "second").order_by("-strength", "pk")

@@ -28,7 +28,6 @@ MAX_REPORTS_PER_HOUR: Final = 10
 MAX_REPORTS_PER_ADDRESS: Final = 100  # also per hour; anyone can create many guests
 _MAX_QUOTED_LINES: Final = 50
 _QUOTED_FIELDS: Final = ("author_id", "preset", "text", "said_at")
-
 _HOUR: Final = timedelta(hours=1)
 
 _DETECTORS: Final[dict[str, Callable[[Sequence[PlayedHand]], Iterable[Sign]]]] = {
@@ -38,18 +37,13 @@ _DETECTORS: Final[dict[str, Callable[[Sequence[PlayedHand]], Iterable[Sign]]]] =
 }
 
 
-# WAS: Reporting someone, and what becomes of a report.
-
-
 ACTION_LABELS.update(
-    {"uphold_report": gettext_lazy("Upheld a report"), "dismiss_report": gettext_lazy("Dismissed a report")}
+    {
+        "uphold_report": gettext_lazy("Upheld a report"),
+        "dismiss_report": gettext_lazy("Dismissed a report"),
+        "dismiss_finding": gettext_lazy("Dismissed a sign of collusion"),
+    }
 )
-
-
-def delete_case_history(user: User) -> None:
-    """Deletes the reports and sanctions about a deleted account."""
-    Report.objects.filter(subject=user).delete()
-    user.sanctions.all().delete()
 
 
 def file_report(
@@ -90,6 +84,36 @@ def close_report(moderator: User, report: Report, status: Report.Status) -> None
             write_audit_log(moderator, "uphold_report" if status == Report.Status.UPHELD else "dismiss_report", report)
 
 
+def delete_case_history(user: User) -> None:
+    """Deletes the reports and sanctions about a deleted account."""
+    Report.objects.filter(subject=user).delete()
+    user.sanctions.all().delete()
+
+
+def scan_for_collusion() -> None:
+    """Looks for signs of collusion in the recent hands, and stores them. It is safe to run at any time.
+
+    A finding that the hands no longer support is deleted, unless it was dismissed.
+    """
+    hands, began_at = recent_hands(), timezone.now()
+    found = [(kind, sign) for kind, detect in _DETECTORS.items() for sign in detect(hands)]
+    with write_transaction():
+        for kind, sign in found:
+            figures = {**sign._asdict(), "found_at": began_at}
+            pair = {"first_id": figures.pop("first"), "second_id": figures.pop("second")}
+            Finding.objects.update_or_create(kind=kind, **pair, defaults=figures)
+        Finding.objects.filter(found_at__lt=began_at, dismissed_at_sample=None).delete()
+        Finding.objects.filter(found_at__lt=began_at - SCAN_WINDOW).delete()
+
+
+def dismiss_finding(moderator: User, finding: Finding) -> None:
+    with write_transaction():
+        if findings_for(moderator).filter(pk=finding.pk).update(dismissed_at_sample=F("sample")):
+            write_audit_log(
+                moderator, "dismiss_finding", finding.first, kind=finding.kind, other=str(finding.second_id)
+            )
+
+
 def _hand(table: Table, deal_number: int | None) -> Hand | None:
     hands = table.hands.order_by("deal_number")
     if deal_number is None:
@@ -120,33 +144,3 @@ def _quote_chat(report: Report, chat: QuerySet[Line]) -> None:
     QuotedLine.objects.bulk_create(
         QuotedLine(report=report, **dict(zip(_QUOTED_FIELDS, line, strict=True))) for line in missing.elements()
     )
-
-
-# WAS: Looking through recent hands for signs of collusion, in a worker, and keeping them for moderators.
-
-
-ACTION_LABELS.update({"dismiss_finding": gettext_lazy("Dismissed a sign of collusion")})
-
-
-def scan_for_collusion() -> None:
-    """Looks for signs of collusion in the recent hands, and stores them. It is safe to run at any time.
-
-    A finding that the hands no longer support is deleted, unless it was dismissed.
-    """
-    hands, began_at = recent_hands(), timezone.now()
-    found = [(kind, sign) for kind, detect in _DETECTORS.items() for sign in detect(hands)]
-    with write_transaction():
-        for kind, sign in found:
-            figures = {**sign._asdict(), "found_at": began_at}
-            pair = {"first_id": figures.pop("first"), "second_id": figures.pop("second")}
-            Finding.objects.update_or_create(kind=kind, **pair, defaults=figures)
-        Finding.objects.filter(found_at__lt=began_at, dismissed_at_sample=None).delete()
-        Finding.objects.filter(found_at__lt=began_at - SCAN_WINDOW).delete()
-
-
-def dismiss_finding(moderator: User, finding: Finding) -> None:
-    with write_transaction():
-        if findings_for(moderator).filter(pk=finding.pk).update(dismissed_at_sample=F("sample")):
-            write_audit_log(
-                moderator, "dismiss_finding", finding.first, kind=finding.kind, other=str(finding.second_id)
-            )

@@ -30,7 +30,7 @@ def at_once(work, workers=4):
 
 
 def end_unnoticed(table_id):
-    """As when the server dies between a table's last commit and the news of it."""
+    """As if the server died after a table's last commit, before it sent the signal."""
     settle.void_hand(table_id, 1)
     settle.settle_hand(table_id)
     lose_tasks()

@@ -70,8 +70,8 @@ class Room:
                 snapshot = eventually(look)
 
 
-def records_of(organiser, event):
-    tables = [table for played in event["pairings"] for table in played["tables"]]
+def records_of(organiser, tournament):
+    tables = [table for played in tournament["pairings"] for table in played["tables"]]
     return [record for table in tables for record in organiser.get(f"tables/{table}/hands/")["results"]]
 
 
@@ -116,18 +116,18 @@ def test_the_night_finishes_unattended_with_standings_equal_to_a_recount(tmp_pat
         room.play(tables)
         room.play(reach(3))
 
-        event = eventually(lambda: (shown := organiser.get(route))["status"] == "finished" and shown)
-        records = records_of(organiser, event)
+        tournament = eventually(lambda: (shown := organiser.get(route))["status"] == "finished" and shown)
+        records = records_of(organiser, tournament)
         hands = {line["user"]["id"]: line["hands"] for line in organiser.get(f"{route}standings/")["results"]}
         assert "Traceback" not in server.output
 
-    assert [len(played["tables"]) for played in event["pairings"]] == [12, 11, 11]
+    assert [len(played["tables"]) for played in tournament["pairings"]] == [12, 11, 11]
     assert sum(record["counts"] for record in records) == 34 * HANDS
     recount = Counter()
     for record in records:
         for player, score in zip(record["players"], record["scores"], strict=True):
             recount[player["user"]] += score
-    standings = {line["user"]["id"]: line for line in event["standings"]}
+    standings = {line["user"]["id"]: line for line in tournament["standings"]}
     assert {user: line["score"] for user, line in standings.items()} == {user: recount[user] for user in standings}
     assert (len(standings), sum(line["score"] for line in standings.values())) == (38, 0)
     assert Counter(line["byes"] for line in standings.values()) == {0: 33, 1: 5}

@@ -28,6 +28,6 @@ def test_the_event_waits_for_its_players_and_goes_on_when_their_sockets_are_back
 
         for player, table in zip(players, tables, strict=True):
             sockets.enter_context(player.socket(table))
-        event = eventually(lambda: not (shown := organiser.get(route))["paused"] and shown)
-        assert (event["round"], event["entry_counts"]["checked_in"]) == (1, 6)
+        tournament = eventually(lambda: not (shown := organiser.get(route))["paused"] and shown)
+        assert (tournament["round"], tournament["entry_counts"]["checked_in"]) == (1, 6)
         assert "Traceback" not in server.output

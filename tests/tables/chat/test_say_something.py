@@ -59,7 +59,7 @@ def test_bad_words_are_refused_and_nothing_is_stored(friends):
     assert not Line.objects.exists()
 
 
-def test_among_strangers_there_are_only_presets(party, talker, make_user):
+def test_a_public_table_has_only_presets(party, talker, make_user):
     public = party(visibility="public")
     guest = make_user()
     hostless = rooms.create_table(rooms.Terms(rules={"game": "classic"}), host=None)
@@ -100,10 +100,10 @@ def test_every_other_chat_is_closed_to_a_player_until_their_contest_ends(contest
 def test_a_clubs_chats_are_for_its_members(lobby, talker, make_user, api_client):
     club_id = lobby[0].user.memberships.get().club_id
     table_id = lobby[0].client.post("/api/v1/tables/", {"rules": {"game": "classic"}, "club": club_id}).json()["id"]
-    stranger = make_user()
+    non_member = make_user()
     for place in (f"clubs/{club_id}", f"tables/{table_id}"):
         assert talker(lobby[1].user, place).say(text="今晚几点？").status_code == 201
-        outsider = talker(stranger, place)
+        outsider = talker(non_member, place)
         assert outsider.say(preset="hello").status_code == 403
         assert outsider.client.get(outsider.url).status_code == 403
         assert outsider.client.get(outsider.url + "terms/").status_code == 403

@@ -14,7 +14,7 @@ from tests.support.tasks import work_off
 
 @pytest.fixture
 def lesson(transactional_db, client, api_client):
-    """`lesson(game)` is the table to which a stranger's tap leads."""
+    """`lesson(game)` starts a lesson as an anonymous visitor, and returns its table."""
 
     def begin(game="classic"):
         table_id = client.post(f"/guide/{game}/").url.split("/")[2]

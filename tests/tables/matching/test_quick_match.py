@@ -192,7 +192,7 @@ def test_racing_requests_and_sweeps_seat_nobody_twice(seekers):
     assert sorted(Seat.objects.values_list("user", flat=True)) == [user.pk for user in users]
 
 
-def test_one_tap_takes_strangers_by_way_of_the_waiting_page_to_a_table(transactional_db, later):
+def test_one_tap_takes_anonymous_visitors_by_way_of_the_waiting_page_to_a_table(transactional_db, later):
     first, second, third = Client(), Client(), Client()
     assert 'action="/match/join/classic/"' in first.get("/").text
     assert first.get("/match/").url == "/"

@@ -1,4 +1,4 @@
-"""A month on a made-up site, to count whom the collusion signals flag.
+"""Simulates a month of play, to count whom the signs of collusion flag.
 
 No cards are dealt: who wins a hand is drawn from the players' skills, and its size from the usual doublings.
 `python -m tests.tables.moderation.simulation` prints the table in docs/moderation.md.

@@ -1,4 +1,4 @@
-"""Whole tables played through the services, and what the ratings make of them."""
+"""Helpers that play whole tables through the services, and read the resulting ratings."""
 
 from config.schedule import job
 from tables.ratings.models import CountedHand, Result, Standing

@@ -1,4 +1,4 @@
-"""A Swiss on paper, with random scores."""
+"""A simulated Swiss tournament with random scores, without a database."""
 
 from collections import Counter
 from itertools import combinations

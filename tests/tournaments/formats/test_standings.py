@@ -13,7 +13,7 @@ def hand(players, points, *, table=1, number=1, voided=False):
 
 
 def field(count):
-    """The lot favours the last."""
+    """Entrants 1 to `count`. A higher number has the better lot."""
     return [Entrant(player, lot=player) for player in range(1, count + 1)]
 
 

@@ -4,7 +4,7 @@ from django.test import Client
 
 @pytest.fixture
 def browse(settings):
-    """`browse(user)` is that person's browser, in English; `browse()` is a stranger's."""
+    """`browse(user)` is that person's browser, in English; `browse()` is an anonymous visitor's."""
 
     def open_browser(user=None, language="en"):
         client = Client()

@@ -1,4 +1,4 @@
-"""Polls as a real server takes them: by the short way of config/server/polls.py."""
+"""Polls through the fast path that a real server uses (config/server/polls.py)."""
 
 import asyncio
 import gzip
@@ -27,7 +27,7 @@ ROUTES = ["", "standings/", "desk/"]
 
 @pytest.fixture(autouse=True)
 def copies(monkeypatch):
-    """Shared copies stay fresh, however slow the machine, until a test clears them as time would."""
+    """Cached pages never expire, however slow the machine is, until a test calls `a_second_passes`."""
     monkeypatch.setattr(polls, "FRESH_SECONDS", 3600)
     monkeypatch.setattr(polls, "_MAX_AGE_SECONDS", 3600)
     monkeypatch.setattr(polls, "_cache", {})
@@ -57,7 +57,8 @@ class OpenPage:
     def poll(self):
         response = PollMiddleware(None).answer(self.scope, resolve(self.path))
         if response.content:
-            self.html = gzip.decompress(response.content).decode()
+            is_compressed = response.get("Content-Encoding") == "gzip"  # a very short answer is not
+            self.html = (gzip.decompress(response.content) if is_compressed else response.content).decode()
             self.digest = re.search(r'"X-Shown": "(\w+)"', self.html)[1]
         return "reload" if "HX-Refresh" in response else response.status_code
 

@@ -43,7 +43,7 @@ def test_a_cancelled_tournament_says_why_and_leads_to_next_week(plan_night, brow
 
 
 @pytest.mark.parametrize("route", ["", "standings/", "desk/", "export.csv", "export.xlsx", "calendar.ics"])
-def test_a_clubs_tournament_is_closed_to_strangers_and_outsiders(plan_night, browse, make_user, route):
+def test_a_clubs_tournament_is_closed_to_anonymous_visitors_and_non_members(plan_night, browse, make_user, route):
     night = plan_night()
     assert browse().get(page(night, route)).url == f"/accounts/login/?next={page(night, route)}"
     assert browse(make_user(is_staff=True)).get(page(night, route)).url == night.club.get_absolute_url()
@@ -96,6 +96,6 @@ def test_the_tournaments_page_goes_to_each_table_once(start_night, browse):
     assert client.get(CALL, {"follow": page(night)}).text == ""
 
 
-def test_a_stranger_is_never_polled_for(db, browse):
+def test_an_anonymous_visitor_is_never_polled_for(db, browse):
     assert CALL not in browse().get("/").text
     assert browse().get(CALL).status_code == 286
