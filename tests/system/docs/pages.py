@@ -6,7 +6,9 @@ from tests.support import ROOT
 
 READMES = [ROOT / "README.md", ROOT / "README.zh.md"]
 PAGES = sorted((ROOT / "docs").glob("*.md"))
-_BLOCK = re.compile(r"^```\w*\n(.*?)^```", re.MULTILINE | re.DOTALL)
+CHINESE_PAGES = sorted((ROOT / "docs/zh").glob("*.md"))
+MANUAL = [*READMES, ROOT / "CONTRIBUTING.md", *PAGES, *CHINESE_PAGES]
+_BLOCK = re.compile(r"^ *```\w*\n(.*?)^ *```", re.MULTILINE | re.DOTALL)
 
 
 def prose(page):
@@ -17,10 +19,14 @@ def links(page):
     return re.findall(r"\]\((?!https?:)([^)]+)\)", prose(page))
 
 
+def headings(page):
+    """The level and the text of each."""
+    return [(len(marks), text) for marks, text in re.findall(r"^(#+) (.+)", prose(page), re.MULTILINE)]
+
+
 def anchors(page):
     """As GitHub makes them from the headings."""
-    headings = re.findall(r"^#+ (.+)", prose(page), re.MULTILINE)
-    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+    return {re.sub(r"[^\w -]", "", text.lower()).replace(" ", "-") for _, text in headings(page)}
 
 
 def commands(page):

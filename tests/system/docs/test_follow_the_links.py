@@ -1,8 +1,6 @@
 import re
 
-import pytest
-
-from tests.system.docs.pages import PAGES, READMES, ROOT, anchors, links
+from tests.system.docs.pages import CHINESE_PAGES, MANUAL, PAGES, READMES, ROOT, anchors, links
 
 
 def resolves(page, link):
@@ -12,12 +10,15 @@ def resolves(page, link):
 
 
 def test_every_link_leads_to_a_file_and_a_heading():
-    assert [(page.name, link) for page in READMES + PAGES for link in links(page) if not resolves(page, link)] == []
+    pages = [*MANUAL, ROOT / "CHANGELOG.md"]
+    assert [(page.name, link) for page in pages for link in links(page) if not resolves(page, link)] == []
 
 
-@pytest.mark.parametrize("readme", READMES, ids=lambda readme: readme.name)
-def test_a_readme_lists_every_page(readme):
-    assert {f"docs/{page.name}" for page in PAGES} <= set(links(readme))
+def test_each_readme_lists_every_page_in_its_own_language_if_there_is_one():
+    english = {page.name: page for page in PAGES}
+    chinese = english | {page.name: page for page in CHINESE_PAGES}
+    for readme, pages in zip(READMES, [english, chinese], strict=True):
+        assert set(pages.values()) <= {ROOT / link for link in links(readme)}
 
 
 def test_the_source_names_only_pages_that_exist():
