@@ -29,10 +29,10 @@ from tables.coach.services import reviews
 from tables.live import clock
 from tables.live.schedule import sweep as sweep_tables
 from tables.matching.selectors import is_anyone_waiting
-from tables.matching.services import matchmaker
+from tables.matching.services.matchmaker import match_all
 from tables.moderation.selectors import has_enough_hands
 from tables.moderation.services import scan_for_collusion
-from tables.ratings.services import ratings
+from tables.ratings.services.ratings import catch_up, has_pending_hands
 from tournaments.services.schedule import sweep as sweep_tournaments
 
 TASK: Final = "config.run_job"
@@ -102,17 +102,8 @@ JOBS: Final = [
     Job("tables", sweep_tables, every=0.1),
     Job("tournaments", sweep_tournaments, every=0.5),
     Job("pulse", clock.record_pulse, every=clock.PULSE.total_seconds(), process=Process.WEB),
-    Job(
-        "quick_match",
-        matchmaker.match_all,
-        every=0.5,
-        queue="tables",
-        only_when=is_anyone_waiting,
-        lost_after=3,
-    ),
-    Job(
-        "ratings", partial(ratings.catch_up, seconds=2), every=0.5, queue="tables", only_when=ratings.has_pending_hands
-    ),
+    Job("quick_match", match_all, every=0.5, queue="tables", only_when=is_anyone_waiting, lost_after=3),
+    Job("ratings", partial(catch_up, seconds=2), every=0.5, queue="tables", only_when=has_pending_hands),
     Job("reviews", reviews.review_next, every=0.5, queue="coach", only_when=reviews.is_any_due),
     # Moderation and accounts
     Job("sanctions", end_expired_suspensions, every=0.5),

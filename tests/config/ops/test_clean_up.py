@@ -11,9 +11,9 @@ from config.ops import cleanup
 from tables.chat.models import Line
 from tables.services import seating
 from tests.tables.conftest import party
-from tests.tournaments.conftest import plan_night
+from tests.tournaments.conftest import plan_night, wait
 
-__all__ = ["party", "plan_night"]
+__all__ = ["party", "plan_night", "wait"]
 
 
 def days_ago(days):
