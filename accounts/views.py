@@ -22,8 +22,6 @@ from accounts.selectors import user_of, user_or_none
 from accounts.services import browsers, deletion, guests, logins, members, passwords, recovery, tokens
 from accounts.signals import bot_page_opened, collect, delete_page_opened
 
-__all__ = ["ShownSecret"]
-
 _RECOVERY_CODE: Final = "recovery-code"  # the name of its secret
 
 

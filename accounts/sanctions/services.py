@@ -19,15 +19,9 @@ from accounts.common import text
 from accounts.common.errors import Conflict, Forbidden, InvalidField
 from accounts.models import MAX_REASON, Sanction, User
 from accounts.sanctions import selectors
-from accounts.sanctions.selectors import Barred
 from accounts.selectors import is_forgotten, lock_account
 from accounts.signals import account_barred
 from accounts.site.services import ACTION_LABELS, write_audit_log
-
-# WAS: Imposing, lifting and enforcing sanctions, and appointing moderators.
-# WAS: A suspension or a ban clears `User.is_active`. Sessions, tokens and sockets already check that, so it costs no
-# WAS: extra query.
-
 
 ACTION_LABELS.update(
     {
@@ -76,7 +70,7 @@ def lift(moderator: User, sanction: Sanction) -> None:
     if person.sanctions.in_force().filter(pk=sanction.pk).update(ended_at=timezone.now()):
         write_audit_log(moderator, "lift_sanction", person, kind=sanction.kind, reason=sanction.reason)
         if sanction.kind in Sanction.BARRING:
-            reactivate_unless_barred(person)
+            _reactivate_unless_barred(person)
 
 
 def set_moderator(admin: User, person: User, *, on: bool) -> None:
@@ -89,6 +83,39 @@ def set_moderator(admin: User, person: User, *, on: bool) -> None:
         if User.objects.filter(pk=person.pk, is_moderator=not on).update(is_moderator=on):
             write_audit_log(admin, "appoint_moderator" if on else "remove_moderator", person)
     person.is_moderator = on
+
+
+def require_not_barred(user: User) -> None:
+    """Raises `Barred` if the user is barred, and reactivates them if their suspension has expired.
+
+    The error gives the moderator's reason, so call this only after the user has proved who they are.
+    """
+    if user.is_active:
+        return
+    if sanction := user.sanctions.barring().in_force().first():
+        raise selectors.Barred(sanction)
+    _end_expired_suspensions_of(user.pk)
+    user.refresh_from_db(fields=["is_active"])
+
+
+def lock_active(user: User) -> User:
+    """Locks the account and returns its current row, or refuses if it has just been barred or deleted.
+
+    Call it in the transaction that gives a user a seat, an entry, a token or a name. If a concurrent ban or deletion
+    gets the lock first, the request is refused. If it gets the lock second, it sees what the request has stored.
+    """
+    current = lock_account(user.pk)
+    if not current.erased_at:
+        require_not_barred(current)
+    if not current.is_active:  # deleted, or a guest who has been merged into another account
+        raise Conflict("account_deleted", _("This account has been deleted."))
+    return current
+
+
+def end_expired_suspensions() -> None:
+    """Ends the suspensions that have expired, and reactivates their users."""
+    for user_id in set(_expired_suspensions().values_list("user", flat=True)):
+        _end_expired_suspensions_of(user_id)
 
 
 def _enforce(sanction: Sanction, person: User) -> None:
@@ -116,51 +143,18 @@ def _neutral_name() -> str:
         return _("Player %(number)s") % {"number": 1000 + secrets.randbelow(9000)}
 
 
-def require_not_barred(user: User) -> None:
-    """Raises `Barred` if the user is barred, and reactivates them if their suspension has expired.
-
-    The error gives the moderator's reason, so call this only after the user has proved who they are.
-    """
-    if user.is_active:
-        return
-    if sanction := user.sanctions.barring().in_force().first():
-        raise Barred(sanction)
-    _end_expired_of(user.pk)
-    user.refresh_from_db(fields=["is_active"])
-
-
-def lock_active(user: User) -> User:
-    """Locks the account and returns its current row, or refuses if it has just been barred or deleted.
-
-    Call it in the transaction that gives a user a seat, an entry, a token or a name. If a concurrent ban or deletion
-    gets the lock first, the request is refused. If it gets the lock second, it sees what the request has stored.
-    """
-    current = lock_account(user.pk)
-    if not current.erased_at:
-        require_not_barred(current)
-    if not current.is_active:  # deleted, or a guest who has been merged into another account
-        raise Conflict("account_deleted", _("This account has been deleted."))
-    return current
-
-
-def end_expired_suspensions() -> None:
-    """Ends the suspensions that have expired, and reactivates their users."""
-    for user_id in set(_expired().values_list("user", flat=True)):
-        _end_expired_of(user_id)
-
-
-def reactivate_unless_barred(user: User) -> None:
-    """Reactivates the user, unless they are deleted or under another suspension or ban. Their row must be locked."""
-    if user.erased_at is None and not user.sanctions.barring().in_force().exists():
-        User.objects.filter(pk=user.pk).update(is_active=True)
-
-
-def _expired() -> QuerySet[Sanction]:
+def _expired_suspensions() -> QuerySet[Sanction]:
     return Sanction.objects.barring().filter(ended_at=None, until__lte=timezone.now())
 
 
 @transaction.atomic
-def _end_expired_of(user_id: int) -> None:
+def _end_expired_suspensions_of(user_id: int) -> None:
     user = lock_account(user_id)
-    if _expired().filter(user=user).update(ended_at=timezone.now()):
-        reactivate_unless_barred(user)
+    if _expired_suspensions().filter(user=user).update(ended_at=timezone.now()):
+        _reactivate_unless_barred(user)
+
+
+def _reactivate_unless_barred(user: User) -> None:
+    """Reactivates the user, unless they are deleted or under another suspension or ban. Their row must be locked."""
+    if user.erased_at is None and not user.sanctions.barring().in_force().exists():
+        User.objects.filter(pk=user.pk).update(is_active=True)

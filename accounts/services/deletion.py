@@ -35,14 +35,6 @@ from accounts.signals import (
 _ERASED_PREFIX: Final = "deleted:"  # no member's username may contain a colon
 
 
-# WAS: Deleting an account.
-# WAS: The user's row is never removed, so that other people's hands and standings stay complete. A deletion has three
-# WAS: stages, each in its own transaction:
-# WAS: 1. Close: the account can no longer log in or start anything.
-# WAS: 2. Erase: it leaves its clubs, tournaments and tables, and its personal data is deleted.
-# WAS: 3. Forget: its username is freed. This waits while the account is under a sanction or a report.
-
-
 def delete_own(request: HttpRequest, user: User, current_password: str = "") -> None:
     """Checks a member's password first. A guest has no password."""
     if not user.is_guest:

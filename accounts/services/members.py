@@ -16,13 +16,10 @@ from accounts.common.limits import count_attempt, trust_address
 from accounts.common.transactions import write_transaction
 from accounts.models import Sanction, User
 from accounts.sanctions.services import lock_active
-from accounts.selectors import FORGOTTEN, is_forgotten, user_or_none
+from accounts.selectors import user_or_none
 from accounts.services import guests, passwords
-from accounts.services.deletion import close, erase
 from accounts.signals import account_becoming_bot, account_exporting, collect
 from accounts.site.selectors import current_settings
-
-__all__ = ["FORGOTTEN", "close", "erase", "is_forgotten"]
 
 
 def may_sign_up(user: User | None) -> bool:

@@ -38,7 +38,7 @@ def token_works(api_client):
 
 @pytest.fixture
 def user_in():
-    """Whom the site takes a browser for, or None."""
+    """Returns the user that a browser is logged in as, or None."""
 
     def ask(browser):
         response = browser.get("/accounts/profile/")

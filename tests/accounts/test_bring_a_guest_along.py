@@ -1,4 +1,4 @@
-"""A guest who logs in keeps all that they had, and is shown no more than before."""
+"""A guest who logs in keeps everything that they had, and sees no cards that they could not see before."""
 
 import pytest
 from django.test import Client
@@ -36,7 +36,7 @@ def _real_commits_and_no_pauses(transactional_db, settings):
 
 @pytest.fixture
 def seat(make_user, api_client):
-    """`seat(guest)` is a table in play, with strangers in the other seats."""
+    """`seat(guest)` is a table in play, with other users in the other seats."""
 
     def start(*users, ready=True):
         users = [*users, *(make_user() for _ in range(3 - len(users)))]
@@ -73,15 +73,15 @@ def browser_of(user):
     return browser
 
 
-@pytest.mark.parametrize("door", ["page", "admin", "api", "recovery page", "recovery api", "slip page", "slip api"])
-def test_a_live_seat_comes_along_by_every_way_in(door, guest, member, seat, api_client, print_slips):
+@pytest.mark.parametrize("way_in", ["page", "admin", "api", "recovery page", "recovery api", "slip page", "slip api"])
+def test_a_live_seat_comes_along_by_every_way_in(way_in, guest, member, seat, api_client, print_slips):
     account = member
     User.objects.filter(pk=member.pk).update(is_staff=True)
     recovering = {**PASSWORD, "recovery_code": recovery.issue_code(member)}
     _organiser, [slip] = print_slips("刘洋")
     table, app, browser = seat(guest), api_client(guest), browser_of(guest)
     before = table.snapshot()["view"]
-    if door.startswith("slip"):
+    if way_in.startswith("slip"):
         account = RosterEntry.objects.get().user
     {
         "page": lambda: browser.post("/accounts/login/", PASSWORD),
@@ -91,7 +91,7 @@ def test_a_live_seat_comes_along_by_every_way_in(door, guest, member, seat, api_
         "recovery api": lambda: app.post("/api/v1/auth/recover/", recovering),
         "slip page": lambda: browser.post(slip["url"]),
         "slip api": lambda: app.post("/api/v1/clubs/slips/redeem/", {"code": slip["code"]}),
-    }[door]()
+    }[way_in]()
 
     account.refresh_from_db()
     table.clients[0] = api_client(account)

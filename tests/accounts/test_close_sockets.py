@@ -1,4 +1,4 @@
-"""The middleware round a consumer that knows nothing of logins."""
+"""The middleware closes a socket when its log-in ends, without any help from the consumer."""
 
 import asyncio
 from contextlib import asynccontextmanager
@@ -32,7 +32,7 @@ class Echo(AsyncWebsocketConsumer):
 
 
 @pytest.fixture
-def doors(api_client, member):
+def devices(api_client, member):
     """Two apps and two browsers, each with a socket of its own and one by ticket."""
     clients, handshakes = {}, {}
     for name in ("app", "other app", "browser", "other browser"):
@@ -83,49 +83,49 @@ def _no_periodic_check(monkeypatch):
     monkeypatch.setattr(accounts_sockets, "RECHECK_SECONDS", 3600)
 
 
-def test_revoking_a_token_closes_its_sockets(doors):
-    clients, handshakes = doors
+def test_revoking_a_token_closes_its_sockets(devices):
+    clients, handshakes = devices
     listed = clients["app"].get("/api/v1/me/tokens/").json()["results"]
     [other] = [token["id"] for token in listed if not token["current"]]
     assert_closes(handshakes, lambda: clients["app"].post(f"/api/v1/me/tokens/{other}/revoke/"), {"other app"})
 
 
 @pytest.mark.parametrize(("who", "path"), [("app", "/api/v1/auth/logout/"), ("browser", "/accounts/logout/")])
-def test_logging_out_closes_only_ones_own(doors, who, path):
-    clients, handshakes = doors
+def test_logging_out_closes_only_ones_own(devices, who, path):
+    clients, handshakes = devices
     assert_closes(handshakes, lambda: clients[who].post(path), {who})
 
 
-def test_a_new_password_spares_only_the_token_that_chose_it(doors):
-    clients, handshakes = doors
+def test_a_new_password_spares_only_the_token_that_chose_it(devices):
+    clients, handshakes = devices
     body = {"current_password": PASSWORD, "password": "a-new-password"}
     assert_closes(handshakes, lambda: clients["app"].post("/api/v1/me/password/", body), set(clients) - {"app"})
 
 
-def test_recovering_closes_all(doors, api_client):
-    clients, handshakes = doors
+def test_recovering_closes_all(devices, api_client):
+    clients, handshakes = devices
     code = clients["app"].post("/api/v1/me/recovery-code/", {"current_password": PASSWORD}).json()
     body = {"username": "张三", "password": "a-new-password", **code}
     assert_closes(handshakes, lambda: api_client().post("/api/v1/auth/recover/", body), set(clients))
 
 
-def test_deleting_the_account_closes_all(doors):
-    clients, handshakes = doors
+def test_deleting_the_account_closes_all(devices):
+    clients, handshakes = devices
     body = {"current_password": PASSWORD}
     assert_closes(handshakes, lambda: clients["app"].post("/api/v1/me/delete/", body), set(clients))
 
 
-def test_a_service_closes_all_and_new_ones_still_open(doors, member):
-    clients, handshakes = doors
+def test_a_service_closes_all_and_new_ones_still_open(devices, member):
+    clients, handshakes = devices
     assert_closes(handshakes, lambda: close_sockets(member), set(clients))
     assert_closes({name: handshakes[name] for name in clients}, lambda: None, set())
 
 
-def test_the_periodic_check_makes_up_for_a_lost_message(doors, monkeypatch):
+def test_the_periodic_check_makes_up_for_a_lost_message(devices, monkeypatch):
     def end_tokens_in_silence():
         with connection.cursor() as cursor:
             cursor.execute("DELETE FROM accounts_device")
             cursor.execute("DELETE FROM knox_authtoken")
 
     monkeypatch.setattr(accounts_sockets, "RECHECK_SECONDS", 0.05)
-    assert_closes(doors[1], end_tokens_in_silence, {"app", "other app"})
+    assert_closes(devices[1], end_tokens_in_silence, {"app", "other app"})

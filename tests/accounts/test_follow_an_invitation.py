@@ -11,7 +11,7 @@ TYPED = {"username": "张三", "password": "bomb-and-rocket"}
 
 
 def destinations(page):
-    """Where each link to an account page would lead in the end."""
+    """The `next` of each link to an account page."""
     return {parse_qs(urlsplit(link).query)["next"][0] for link in re.findall(r'href="(/accounts/[^"]*)"', page.text)}
 
 

@@ -126,7 +126,7 @@ def test_a_post_without_its_final_slash_stays_a_post(app):
 def test_the_others_finish_the_hand_and_keep_it(table, app, member):
     app.post("/api/v1/me/delete/", CONFIRMED)
     assert Seat.objects.get(user=member).auto_play
-    table.clients[0] = table.clients[1]  # whose eyes the party looks through
+    table.clients[0] = table.clients[1]  # the party reads the table through its first client
     final = table.finish()
     assert sum(final["totals"]) == 0
     assert table.records()[-1]["players"][0]["user"] == str(member.pk)

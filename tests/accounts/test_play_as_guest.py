@@ -19,7 +19,7 @@ def visit(rf, client):
     return request
 
 
-def test_a_stranger_becomes_a_guest_once(visit):
+def test_an_anonymous_visitor_becomes_a_guest_once(visit):
     guest = ensure_user(visit)
     assert guest.is_guest
     assert not guest.has_usable_password()

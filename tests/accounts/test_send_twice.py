@@ -62,7 +62,7 @@ def test_signing_up_twice_logs_in_and_shows_the_recovery_code(browser, first_is_
 
 
 @pytest.mark.parametrize("path", ["/play/classic/", "/match/join/classic/"])
-def test_a_strangers_two_taps_make_one_guest(browser, path):
+def test_an_anonymous_visitors_two_taps_make_one_guest(browser, path):
     send_twice(browser, path, form_in(browser.get("/"), field="csrfmiddlewaretoken"))
     assert str(User.objects.get().pk) == browser.get("/api/v1/me/").json()["id"]
     assert Table.objects.count() == (path == "/play/classic/")
@@ -119,7 +119,7 @@ def test_after_logging_out_a_reload_is_not_given_the_answer(browser, club):
     assert browser.post(path, fields)["Location"].startswith("/accounts/login/")
 
 
-def test_a_strangers_refused_form_stores_nothing(browser):
+def test_an_anonymous_visitors_refused_form_stores_nothing(browser):
     browser.post("/accounts/login/", form_in(browser.get("/accounts/login/"), field="username") | NEWCOMER)
     assert not StoredAnswer.objects.exists()
 
@@ -146,7 +146,7 @@ def test_a_key_is_refused_for_another_request_unless_the_first_was_refused(api_c
 
 
 @pytest.mark.parametrize("key", ["", "1", "k" * 256, "é" * 16])
-def test_a_stranger_needs_a_key_that_nobody_else_would_choose(api_client, key):
+def test_an_anonymous_visitor_needs_a_key_that_nobody_else_would_choose(api_client, key):
     answer = api_client().post("/api/v1/auth/guest/", {}, headers={"Idempotency-Key": key})
     assert (answer.status_code, answer.json()["code"], User.objects.count()) == (400, "invalid_idempotency_key", 0)
 

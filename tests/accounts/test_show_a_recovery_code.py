@@ -18,7 +18,7 @@ NEWCOMER = {"username": "李四", "password": "bomb-and-rocket"}
 
 @pytest.fixture(params=["sign-up", "recovery", "renewal", "first admin"])
 def address(request, client, member):
-    """Of the page that is about to show `client` a new code."""
+    """The URL of the page that will show `client` a new code."""
     match request.param:
         case "sign-up":
             return client.post("/accounts/signup/", NEWCOMER).url

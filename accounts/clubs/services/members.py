@@ -9,7 +9,6 @@ from django.utils.translation import gettext as _
 
 from accounts.clubs import selectors
 from accounts.clubs.models import CODE_ALPHABET, MAX_NOTE_LENGTH, Application, Club, Membership, Role, RosterEntry
-from accounts.clubs.selectors import owned_by
 from accounts.clubs.services.clubs import clean_text, close, locked
 from accounts.clubs.signals import member_left
 from accounts.common.errors import Conflict, Forbidden, Missing
@@ -18,8 +17,6 @@ from accounts.models import User
 from accounts.sanctions.selectors import require_not_muted
 from accounts.sanctions.services import lock_active
 from accounts.selectors import lock_account
-
-__all__ = ["owned_by"]
 
 
 def add_member(club: Club, user: User) -> Membership:

@@ -66,7 +66,7 @@ def test_opening_a_link_changes_nothing(browser_of, club, link, member):
     assert (User.objects.count(), members_of(club).count()) == (2, 1)
 
 
-def test_a_stranger_can_join_as_a_guest(browser_of, club, link, roles):
+def test_an_anonymous_visitor_can_join_as_a_guest(browser_of, club, link, roles):
     assert browser_of().post(link, {"display_name": "老王"}).url == club.get_absolute_url()
     assert roles()["老王"] == "member"
 

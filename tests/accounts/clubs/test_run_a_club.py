@@ -75,7 +75,7 @@ def test_tables_and_tournaments_are_for_members_unless_the_club_is_open(
 
 
 @pytest.mark.parametrize("page", STAFF_PAGES)
-def test_a_staff_page_is_closed_to_members_and_strangers(browser_of, club, organiser, player, page):
+def test_a_staff_page_is_closed_to_members_and_anonymous_visitors(browser_of, club, organiser, player, page):
     address = club.get_absolute_url() + page.format(player.pk)
     assert browser_of(organiser).get(address).status_code == 200
     assert browser_of(player).get(address).status_code == 403

@@ -93,7 +93,7 @@ def test_the_wait_that_is_promised_is_enough(limit, seconds_between):
         assert guess("127.0.0.1", right=True) == "right"
 
 
-def test_strangers_cannot_lock_a_person_out_of_their_usual_place(register, log_in, api_client):
+def test_other_people_cannot_lock_a_person_out_of_their_usual_place(register, log_in, api_client):
     app = api_client(HTTP_AUTHORIZATION=f"Bearer {register('张三').json()['token']}")
     statuses = [log_in(password="wrong", REMOTE_ADDR=f"192.0.2.{number}").status_code for number in range(21)]
     assert statuses == [400] * 20 + [429]

@@ -13,7 +13,7 @@ pytestmark = pytest.mark.django_db
 
 @pytest.fixture(autouse=True)
 def clock(settings):
-    """Stopped, with the site's real limit on requests in force."""
+    """Stops the clock, and turns on the site's real limit on requests."""
     settings.DIZHU_REQUESTS_PER_SECOND = DIZHU_REQUESTS_PER_SECOND
     with time_machine.travel(timezone.now(), tick=False) as stopped:
         yield stopped
@@ -83,7 +83,7 @@ def test_an_account_has_two_hundred_requests_a_second_to_itself(api_client, memb
     assert (refused.status_code, refused.json()["code"], refused["Retry-After"]) == (429, "throttled", "1")
 
 
-def test_strangers_are_limited_by_address(api_client, settings):
+def test_anonymous_visitors_are_limited_by_address(api_client, settings):
     settings.DIZHU_REQUESTS_PER_SECOND = 2
     addresses = ["192.0.2.1"] * 3 + ["192.0.2.2"]
     statuses = [api_client().post("/api/v1/auth/guest/", {}, REMOTE_ADDR=each).status_code for each in addresses]
