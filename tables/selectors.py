@@ -23,6 +23,34 @@ _LOBBY_SIZE: Final = 30
 _AWAY_AFTER: Final = timedelta(minutes=10)
 
 
+def open_tables() -> list[Table]:
+    """The lobby: public tables with a free seat, newest first. Those whose people have long been away are left out."""
+    waiting = Table.objects.filter(status=Table.Status.WAITING, visibility=Table.Visibility.PUBLIC)
+    newest = waiting.order_by("-created_at").select_related("host").prefetch_related("seats")
+    return [table for table in newest[: 4 * _LOBBY_SIZE] if _is_worth_listing(list(table.seats.all()))][:_LOBBY_SIZE]
+
+
+def tables_of(user: User) -> QuerySet[Table]:
+    """The unfinished tables that the user sits at, oldest first."""
+    unfinished = [Table.Status.WAITING, Table.Status.PLAYING]
+    # A join would start from every seat that the user has ever had, which is slow.
+    seated = Exists(Seat.objects.filter(table=OuterRef("pk"), user=user))
+    return Table.objects.filter(seated, status__in=unfinished).order_by("created_at")
+
+
+def table_with_code(request: HttpRequest, typed: str) -> Table:
+    """Returns the table with this room code. Wrong codes are rate-limited, so that codes cannot be guessed."""
+    with limit_guesses(request, "room_code"):
+        return _find_by_code(typed)
+
+
+def require_admission(live: LiveTable, user: User | None) -> None:
+    """Refuses anyone but the club's members at a club's table."""
+    club_id = live.table.club_id
+    if club_id and not (user and is_member(club_id, user)):
+        raise Forbidden("members_only", _("This table is for the members of its club."))
+
+
 def link_is_an_invitation(live: LiveTable) -> bool:
     """Whether opening a private room's link makes someone its visitor.
 
@@ -43,44 +71,6 @@ def outsiders_among(user_ids: list[int], table: Table) -> set[int]:
         return set()
     seated = table.seats.filter(user__in=user_ids).order_by().values_list("user", flat=True)
     return {*user_ids} - {*seated.union(table.visitors.filter(user__in=user_ids).values_list("user", flat=True))}
-
-
-def require_admission(live: LiveTable, user: User | None) -> None:
-    """Refuses anyone but the club's members at a club's table."""
-    club_id = live.table.club_id
-    if club_id and not (user and is_member(club_id, user)):
-        raise Forbidden("members_only", _("This table is for the members of its club."))
-
-
-def can_be_rated(user: User | None) -> bool:
-    """Whether this player may play for a rating. None stands for one of the site's bots."""
-    return user is not None and not user.is_guest and not user.is_bot
-
-
-def players_of(hands: Sequence[Hand]) -> list[list[dict[str, Any]]]:
-    """Who played each hand, by seat, under their current names. It takes one query."""
-    ids = {player["user"] for hand in hands for player in hand.players if player["user"]}
-    users = {str(user.pk): user for user in User.objects.filter(pk__in=ids)}
-
-    def named(seat: int, user_id: str | None, level: str | None) -> dict[str, Any]:
-        user = users.get(user_id or "")
-        name = user.display_name if user else bot_name(level, seat) if level else seat_name(seat)
-        return {"name": name, "user": user_id, "bot": level, "is_bot": bool(user and user.is_bot)}
-
-    return [[named(seat, one["user"], one["bot"]) for seat, one in enumerate(hand.players)] for hand in hands]
-
-
-def open_tables() -> list[Table]:
-    """The lobby: public tables with a free seat, newest first. Those whose people have long been away are left out."""
-    waiting = Table.objects.filter(status=Table.Status.WAITING, visibility=Table.Visibility.PUBLIC)
-    newest = waiting.order_by("-created_at").select_related("host").prefetch_related("seats")
-    return [table for table in newest[: 4 * _LOBBY_SIZE] if _is_worth_listing(list(table.seats.all()))][:_LOBBY_SIZE]
-
-
-def table_with_code(request: HttpRequest, typed: str) -> Table:
-    """Returns the table with this room code. Wrong codes are rate-limited, so that codes cannot be guessed."""
-    with limit_guesses(request, "room_code"):
-        return _find_by_code(typed)
 
 
 class HandWithheld(Conflict):
@@ -110,6 +100,24 @@ def require_own_cards(live: LiveTable, user: User) -> None:
         )
 
 
+def can_be_rated(user: User | None) -> bool:
+    """Whether this player may play for a rating. None stands for one of the site's bots."""
+    return user is not None and not user.is_guest and not user.is_bot
+
+
+def players_of(hands: Sequence[Hand]) -> list[list[dict[str, Any]]]:
+    """Who played each hand, by seat, under their current names. It takes one query."""
+    ids = {player["user"] for hand in hands for player in hand.players if player["user"]}
+    users = {str(user.pk): user for user in User.objects.filter(pk__in=ids)}
+
+    def named(seat: int, user_id: str | None, level: str | None) -> dict[str, Any]:
+        user = users.get(user_id or "")
+        name = user.display_name if user else bot_name(level, seat) if level else seat_name(seat)
+        return {"name": name, "user": user_id, "bot": level, "is_bot": bool(user and user.is_bot)}
+
+    return [[named(seat, one["user"], one["bot"]) for seat, one in enumerate(hand.players)] for hand in hands]
+
+
 def _find_by_code(typed: str) -> Table:
     code = "".join(unicodedata.normalize("NFKC", typed).split())
     table = Table.objects.filter(code=code).first() if code.isdecimal() else None
@@ -122,11 +130,3 @@ def _is_worth_listing(seats: list[Seat]) -> bool:
     recently = timezone.now() - _AWAY_AFTER
     attended = any(seat.user_id and presence.last_seen(seat) > recently for seat in seats)
     return attended and any(seat.is_free for seat in seats)
-
-
-def tables_of(user: User) -> QuerySet[Table]:
-    """The unfinished tables that the user sits at, oldest first."""
-    unfinished = [Table.Status.WAITING, Table.Status.PLAYING]
-    # A join would start from every seat that the user has ever had, which is slow.
-    seated = Exists(Seat.objects.filter(table=OuterRef("pk"), user=user))
-    return Table.objects.filter(seated, status__in=unfinished).order_by("created_at")

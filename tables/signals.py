@@ -17,6 +17,3 @@ home_opened = Signal()
 # Sent with `user` before the call banner looks for their tables. Each receiver returns a `Q` that matches the tables
 # to which this user must not be called.
 finding_calls = Signal()
-
-# Sent twice a second by the sweeper. Each receiver queues the work of its own that is due.
-swept = Signal()

@@ -208,7 +208,7 @@ class Snapshot(TypedDict):
     reveal: Annotated[Reveal | None, with_description("Once the hand is released.")]
     next_deal_at: Time | None
     rematch: Annotated[
-        str | None, with_description("The id of the follow-up table; null for a stranger to a private room.")
+        str | None, with_description("The id of the follow-up table; null for an outsider to a private room.")
     ]
     rematch_waiting: Annotated[bool, with_description("Someone else is ready at that table, and it has not started.")]
     rated: bool

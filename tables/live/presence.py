@@ -66,20 +66,23 @@ def mark_listening(user_ids: Collection[int], duration: timedelta) -> None:
     cache.set_many({f"listening:{user_id}": True for user_id in user_ids}, duration.total_seconds())
 
 
-def mark_connected(links: Collection[Connection], duration: timedelta) -> None:
+def mark_connected(connections: Collection[Connection], duration: timedelta) -> None:
     """Records open connections. Their users count as present for `duration`, which must outlast the next heartbeat."""
-    for link in links:
-        mark_online(link.user_id)
-    cache.set_many({f"socket:{link.table_id}:{link.user_id}": link.name for link in links}, duration.total_seconds())
+    for connection in connections:
+        mark_online(connection.user_id)
+    cache.set_many(
+        {f"socket:{connection.table_id}:{connection.user_id}": connection.name for connection in connections},
+        duration.total_seconds(),
+    )
 
 
-def mark_disconnected(link: Connection, *, silent_for: timedelta = timedelta()) -> None:
+def mark_disconnected(connection: Connection, *, silent_for: timedelta = timedelta()) -> None:
     """Records a closed socket. If it was dropped because it went silent, its user was last seen before that."""
-    mark_online(link.user_id)
-    now, who = timezone.now(), f"{link.table_id}:{link.user_id}"
+    mark_online(connection.user_id)
+    now, who = timezone.now(), f"{connection.table_id}:{connection.user_id}"
     seen = now - silent_for
     cache.set(f"seen:{who}", max(seen, cache.get(f"seen:{who}", seen)), _CACHE_SECONDS)
-    if cache.get(f"socket:{who}") == link.name:  # otherwise a newer socket has replaced this one
+    if cache.get(f"socket:{who}") == connection.name:  # otherwise a newer socket has replaced this one
         cache.delete(f"socket:{who}")
         cache.set(f"closed:{who}", now, _CACHE_SECONDS)
 

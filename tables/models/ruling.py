@@ -1,4 +1,4 @@
-"""What an organiser or an admin decided about a table. It is stored as JSON in `Table.rulings`."""
+"""The rulings that are shown to a table's players. They are stored as JSON in `Table.rulings`."""
 
 from collections.abc import Sequence
 from enum import StrEnum

@@ -20,7 +20,7 @@ _logger = logging.getLogger(__name__)
 
 class Socket(Protocol):
     @property
-    def link(self) -> presence.Connection: ...
+    def connection(self) -> presence.Connection: ...
 
     async def heartbeat(self, version: int) -> None: ...
 
@@ -38,22 +38,26 @@ class Heartbeats:
         self._hurried_batches = _BATCHES + 1  # counted down before each batch
 
     def add(self, socket: Socket) -> None:
-        self._batch_of(socket.link.table_id).add(socket)
+        self._batch_of(socket.connection.table_id).add(socket)
         if self._task is None or self._task.done():
             self._task = asyncio.create_task(self._run())
 
     def discard(self, socket: Socket) -> None:
-        self._batch_of(socket.link.table_id).discard(socket)
+        self._batch_of(socket.connection.table_id).discard(socket)
 
     def people_at(self, table_id: str) -> list[int]:
         """The ids of the users who are connected to this table in this process."""
-        links = (socket.link for socket in self._batch_of(table_id))
-        return list({link.user_id for link in links if link.table_id == table_id})
+        connections = (socket.connection for socket in self._batch_of(table_id))
+        return list({connection.user_id for connection in connections if connection.table_id == table_id})
 
-    def other_connections(self, link: presence.Connection) -> list[presence.Connection]:
+    def other_connections(self, connection: presence.Connection) -> list[presence.Connection]:
         """The same person's other connections to that table in this process."""
-        links = (socket.link for socket in self._batch_of(link.table_id))
-        return [other for other in links if other.name != link.name and other == link._replace(name=other.name)]
+        connections = (socket.connection for socket in self._batch_of(connection.table_id))
+        return [
+            other
+            for other in connections
+            if other.name != connection.name and other == connection._replace(name=other.name)
+        ]
 
     def _batch_of(self, table_id: str) -> set[Socket]:
         return self._batches[hash(table_id) % _BATCHES]
@@ -71,15 +75,17 @@ class Heartbeats:
 async def _send_heartbeats(sockets: list[Socket]) -> None:
     if not sockets:
         return
-    versions = await in_thread(_mark_present_and_get_versions, [socket.link for socket in sockets])
+    versions = await in_thread(_mark_present_and_get_versions, [socket.connection for socket in sockets])
     for socket in sockets:
         with suppress(Exception):  # a socket that just closed, or a damaged table, must not stop the others
-            await socket.heartbeat(versions[socket.link.table_id])
+            await socket.heartbeat(versions[socket.connection.table_id])
 
 
-def _mark_present_and_get_versions(links: list[presence.Connection]) -> dict[str, int]:
-    presence.mark_connected(links, HEARTBEAT * 2)
-    return dict(Table.objects.filter(id__in={link.table_id for link in links}).values_list("id", "version"))
+def _mark_present_and_get_versions(connections: list[presence.Connection]) -> dict[str, int]:
+    presence.mark_connected(connections, HEARTBEAT * 2)
+    return dict(
+        Table.objects.filter(id__in={connection.table_id for connection in connections}).values_list("id", "version")
+    )
 
 
 heartbeats = Heartbeats()

@@ -54,7 +54,7 @@ class LongPollMiddleware:
 class _Waiter:
     """One waiting long-poll. It gets heartbeats like a socket, which keep its player present and cover a lost push."""
 
-    link: presence.Connection
+    connection: presence.Connection
     is_displaced = False
 
     def __init__(self, wait: Wait) -> None:
@@ -64,7 +64,7 @@ class _Waiter:
 
     async def wait(self, hung_up: asyncio.Task[Message]) -> None:
         group, channel = group_of(self._wait.table_id), await self._layer.new_channel()
-        self.link = presence.Connection(self._wait.table_id, self._wait.user_id, channel)
+        self.connection = presence.Connection(self._wait.table_id, self._wait.user_id, channel)
         listener = asyncio.create_task(self._listen(channel))
         heartbeats.add(self)
         limits.add_connection(self._wait.user_id, self._displace)

@@ -36,7 +36,7 @@ class TableConsumer(SocketConsumer):
     _is_club_spectator = False
 
     @property
-    def link(self) -> presence.Connection:
+    def connection(self) -> presence.Connection:
         return presence.Connection(self.table_id, self.user.pk, self.channel_name)
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
@@ -49,9 +49,9 @@ class TableConsumer(SocketConsumer):
                 heartbeats.discard(self)
                 with suppress(Exception):  # if Redis is down, the group and the presence expire by themselves
                     await self.channel_layer.group_discard(group_of(self.table_id), self.channel_name)
-                    if others := heartbeats.other_connections(self.link):
+                    if others := heartbeats.other_connections(self.connection):
                         await in_thread(presence.mark_connected, others, HEARTBEAT * 2)
-                    await in_thread(presence.mark_disconnected, self.link, silent_for=self.silent_for)
+                    await in_thread(presence.mark_disconnected, self.connection, silent_for=self.silent_for)
 
     async def connect(self) -> None:
         try:
@@ -135,7 +135,7 @@ class TableConsumer(SocketConsumer):
             raise
         except Refused:
             return None
-        presence.mark_connected([self.link], HEARTBEAT * 2)
+        presence.mark_connected([self.connection], HEARTBEAT * 2)
         return live
 
     async def _catch_up(self, version: int, step: bytes | None = None) -> None:

@@ -10,9 +10,9 @@ from tables.live import presence
 
 
 def close_socket(table, who, **how):
-    link = presence.Connection(table.id, table.users[who].pk, "socket")
-    presence.mark_connected([link], timedelta(seconds=20))
-    presence.mark_disconnected(link, **how)
+    connection = presence.Connection(table.id, table.users[who].pk, "socket")
+    presence.mark_connected([connection], timedelta(seconds=20))
+    presence.mark_disconnected(connection, **how)
 
 
 def marks(snapshot):

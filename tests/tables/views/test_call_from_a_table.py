@@ -1,10 +1,20 @@
+from django.conf import settings
+from django.test import Client
+
 from tables.services import rooms, seating
 
 CALL = "/tournaments/call/"
 TERMS = rooms.Terms(rules={"game": "classic"})
 
 
-def test_any_game_calls_its_player_until_they_leave_it(make_user, browse):
+def browse(user):
+    client = Client()
+    client.cookies[settings.LANGUAGE_COOKIE_NAME] = "en"
+    client.force_login(user)
+    return client
+
+
+def test_any_game_calls_its_player_until_they_leave_it(make_user, transactional_db):
     player = make_user()
     table, client = rooms.play_bots(player, TERMS).table, browse(player)
     assert f'href="{table.get_absolute_url()}"' in client.get(CALL).text
@@ -12,7 +22,7 @@ def test_any_game_calls_its_player_until_they_leave_it(make_user, browse):
     assert client.get(CALL).text == ""
 
 
-def test_one_table_calls_to_another(make_user, browse):
+def test_one_table_calls_to_another(make_user, transactional_db):
     player = make_user()
     first, second = (rooms.play_bots(player, TERMS).table.get_absolute_url() for _ in range(2))
     client = browse(player)
@@ -20,7 +30,7 @@ def test_one_table_calls_to_another(make_user, browse):
     assert f'href="{first}"' in client.get(CALL, headers={"HX-Current-URL": f"http://testserver{second}"}).text
 
 
-def test_a_room_calls_once_someone_else_is_ready(make_user, browse):
+def test_a_room_calls_once_someone_else_is_ready(make_user, transactional_db):
     host, friend = make_user(), make_user()
     table = rooms.open_room(host, TERMS).table
     seating.join(table.id, friend)
