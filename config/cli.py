@@ -6,19 +6,7 @@ from importlib.metadata import version
 
 from django.core.management import execute_from_command_line
 
-from config.settings import environment, home
-
-_NEEDS_NO_DATA_FOLDER = {
-    "arena",
-    "doctor",
-    "replay",
-    "suggest",
-    "help",
-    "--help",
-    "-h",
-    "makemessages",
-    "compilemessages",
-}
+_NEEDS_NO_HOME = {"arena", "doctor", "replay", "suggest", "help", "--help", "-h", "makemessages", "compilemessages"}
 
 
 def main() -> None:
@@ -27,9 +15,9 @@ def main() -> None:
     if arguments[0] in {"version", "--version"}:
         sys.stdout.write(f"dizhu {version('dizhu')}\n")
         return
-    if mistakes := list(environment.mistakes()):
-        sys.exit("\n".join(mistakes))
-    if arguments[0] not in _NEEDS_NO_DATA_FOLDER:
+    from config.settings import home  # noqa: PLC0415 - this loads the settings, which `version` must not need
+
+    if arguments[0] not in _NEEDS_NO_HOME:
         try:
             home.prepare()
         except OSError as error:

@@ -1,5 +1,6 @@
 """Settings. All that an operator may change comes from the environment; docs/deploying.md lists it."""
 
+import sys
 from datetime import timedelta
 from pathlib import Path
 
@@ -9,8 +10,11 @@ from csp.constants import NONE, SELF
 from django.utils.functional import lazy
 
 from config.assets.fingerprint import fingerprint
-from config.settings import backends, home, proxies
+from config.settings import backends, environment, home, proxies
 from config.settings.openapi import SPECTACULAR
+
+if _mistakes := list(environment.mistakes()):
+    sys.exit("\n".join(_mistakes))
 
 django_stubs_ext.monkeypatch()
 env = environ.Env()
