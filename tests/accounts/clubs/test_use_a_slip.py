@@ -104,7 +104,6 @@ def test_a_latecomers_first_scan_shows_their_cards_but_not_to_the_organiser(
     table = Party([User.objects.get(pk=slip["user"]), organiser, make_user()], api_client, rules={"game": "classic"})
     for seat in range(3):
         table.post(seat, "ready")
-    User.objects.filter(pk=slip["user"]).update(last_login=None)  # as if a tournament had seated them
     phone = browser_of(organiser if scanned_by_the_organiser else None)
     phone.post(slip["url"])
     answer = phone.get(table.url()).json()
