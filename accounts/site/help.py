@@ -60,6 +60,7 @@ def _point_at_the_site(tokens: list[Token]) -> None:
     for token in tokens:
         if token.type == "image":
             token.attrs["src"] = static(f"help/{PurePosixPath(str(token.attrs['src'])).name}")
+            token.attrs["loading"] = "lazy"
         elif token.type == "link_open":
             link = urlsplit(str(token.attrs["href"]))
             name = link.path.removesuffix(".md")
