@@ -46,7 +46,7 @@ def samples(names):
 
 
 def every_refusal():
-    for call in calls_of("Refusal", "Malformed"):
+    for call in calls_of("IllegalAction", "Malformed"):
         given = samples(keyword.arg for keyword in call.keywords)
         if isinstance(call.args[0], ast.Constant):
             yield IllegalAction(call.args[0].value, **given)

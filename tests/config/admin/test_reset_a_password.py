@@ -107,8 +107,9 @@ def test_a_slips_cards_stay_hidden_in_the_account_that_it_is_merged_into(victim,
     organiser.post(f"{roster}/import/", {"text": "刘洋"})
     [slip] = organiser.post(f"{roster}/slips/").json()["slips"]
     table, browser = seat(RosterEntry.objects.get().user), Client()
+    browser.force_login(boss)  # a first scan hides the cards only from the organiser who issued the slip
     browser.post(slip["url"])
-    browser.post("/accounts/login/", {"username": "阿丽", "password": OLD})
+    browser.post("/accounts/login/", {"username": "阿丽", "password": OLD, "merge_slip_account": "on"})
     assert victim.seats.exists()
     assert browser.get(table.url()).json()["code"] == "hand_withheld"
 

@@ -12,7 +12,7 @@ from tests.support.servers import eventually, play_to_the_end
 pytestmark = pytest.mark.slow
 
 AGES = ["sweeper_beat_age_seconds", *(f"worker_beat_age_seconds {queue}" for queue in ("tables", "bots", "coach"))]
-PRINT_TOKEN = ("shell", "-v0", "-c", "from config.dashboard import metrics; print(metrics.token())")
+PRINT_TOKEN = ("shell", "-v0", "-c", "from config.ops.metrics import prometheus; print(prometheus.token())")
 
 
 def watcher(server):
