@@ -48,8 +48,8 @@ def _call_players(live: LiveTable, **_: Any) -> None:
 
 
 @receiver(table_changed)
-def _report_who_waits(live: LiveTable, **_: Any) -> None:
-    rooms.report_who_waits(live)
+def _store_rematch_ready(live: LiveTable, **_: Any) -> None:
+    rooms.store_rematch_ready(live)
 
 
 @receiver(post_save, sender=User)
@@ -67,14 +67,14 @@ def _withhold_deals(user: User, **_: Any) -> None:
 def _list_own_tables(user: User, **_: Any) -> dict[str, Any]:
     """The request also counts as being present on the site and at these tables."""
     presence.mark_on_site([user.pk])
-    table_ids = _unfinished_table_ids(user)
+    table_ids = selectors.unfinished_table_ids(user)
     for table_id in table_ids:
         presence.mark_seen(table_id, user.pk)
     return {"tables": table_ids}
 
 
 @receiver(signals.bot_page_opened)
-def _say_whether_played(user: User, **_: Any) -> dict[str, Any]:
+def _add_has_played(user: User, **_: Any) -> dict[str, Any]:
     return {"has_played": _has_played(user)}
 
 
@@ -98,7 +98,7 @@ def _export_hands(user: User, **_: Any) -> dict[str, Any]:
 
 @receiver(signals.account_leaving, sender=DeletionStep.TABLES)
 def _leave_tables(user: User, **_: Any) -> None:
-    for table_id in _unfinished_table_ids(user):
+    for table_id in selectors.unfinished_table_ids(user):
         with suppress(Damaged):  # an admin will void that table
             seating.leave(table_id, user)
     # Any process may have cached a finished table with the user's name in it. A new version makes it reload the table.
@@ -112,7 +112,7 @@ def _move_seats(merge: GuestMerge, **_: Any) -> None:
     guest, account, kept = merge.guest, merge.account, merge.kept_tables
     kept.update(guest.seats.filter(table__seats__user=account).values_list("table", flat=True))
     merge.kept_rows |= {Seat: Q(table__in=kept), LedgerEntry: Q(hand__table__in=kept)}
-    unfinished = _unfinished_table_ids(guest)
+    unfinished = selectors.unfinished_table_ids(guest)
     moving = _tables_mentioning(guest).exclude(id__in=kept)
     moving.update(version=F("version") + 1)  # cached copies become stale, so a concurrent move is retried
     _replace_in_hands(moving, str(guest.pk), str(account.pk))
@@ -126,10 +126,6 @@ def _move_seats(merge: GuestMerge, **_: Any) -> None:
             else:
                 presence.mark_seen(table_id, account.pk)
                 change(table_id, mark_changed)  # shows the new name to the others
-
-
-def _unfinished_table_ids(user: User) -> list[str]:
-    return list(selectors.tables_of(user).values_list("id", flat=True))
 
 
 def _has_played(user: User) -> bool:

@@ -38,14 +38,18 @@ def tables_of(user: User) -> QuerySet[Table]:
     return Table.objects.filter(seated, status__in=unfinished).order_by("created_at")
 
 
+def unfinished_table_ids(user: User) -> list[str]:
+    return list(tables_of(user).values_list("id", flat=True))
+
+
 def table_with_code(request: HttpRequest, typed: str) -> Table:
     """Returns the table with this room code. Wrong codes are rate-limited, so that codes cannot be guessed."""
     with limit_guesses(request, "room_code"):
         return _find_by_code(typed)
 
 
-def require_admission(live: LiveTable, user: User | None) -> None:
-    """Refuses anyone but the club's members at a club's table."""
+def require_club_member(live: LiveTable, user: User | None) -> None:
+    """At a club's table, refuses anyone who is not a member. Any other table refuses nobody."""
     club_id = live.table.club_id
     if club_id and not (user and is_member(club_id, user)):
         raise Forbidden("members_only", _("This table is for the members of its club."))
@@ -60,9 +64,9 @@ def link_is_an_invitation(live: LiveTable) -> bool:
     return live.hand is None or (live.hand.deal_number == 1 and not live.hand.released)
 
 
-def was_there(table: Table, user: User) -> bool:
-    """Whether the user has a seat at the table or is its visitor. Always true unless the table is a private room."""
-    return not outsiders_among([user.pk], table)
+def is_outsider(table: Table, user: User) -> bool:
+    """Whether the table is a private room in which the user has no seat and is not a visitor."""
+    return bool(outsiders_among([user.pk], table))
 
 
 def outsiders_among(user_ids: list[int], table: Table) -> set[int]:

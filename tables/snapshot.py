@@ -105,10 +105,6 @@ def remark_as_json(remark: Remark, names: Sequence[str]) -> dict[str, Any]:
     return {"code": remark.code, "facts": remark.facts, "text": remark_text(remark, names)}
 
 
-def worded_at(live: LiveTable, remark: Remark) -> dict[str, Any]:
-    return remark_as_json(remark, names_at(live))
-
-
 def names_at(live: LiveTable) -> list[str]:
     """The players' names by seat. Two people with the same name get a suffix that tells them apart."""
     labels = tell_apart([seat.user for seat in live.seats if seat.user], None, for_staff=False)

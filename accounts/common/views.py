@@ -19,9 +19,8 @@ from accounts.common.errors import InvalidField, Refused, Throttled
 from accounts.common.forms import ChangesOnly
 
 _SECRET_SECONDS: Final = 600
-_SHOWN_SECRET: Final = (
-    "secret_on_show"  # a session key: the path of the page that shows a secret, and the secret's name
-)
+# A key in the session. It holds the path of the page that shows a secret, and the secret's name.
+_SHOWN_SECRET: Final = "secret_on_show"
 
 
 @method_decorator([never_cache, sensitive_post_parameters()], name="dispatch")

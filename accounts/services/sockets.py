@@ -90,7 +90,7 @@ def recheck_sockets(user_id: int) -> None:
     The database decides which sockets close. If this message is lost, they close at the next periodic check.
     """
     layer: Any = get_channel_layer()
-    message = {"type": "review", "user": user_id}
+    message = {"type": "recheck", "user": user_id}
     transaction.on_commit(lambda: layer.group_send_now(RECHECK_GROUP, message), robust=True)
 
 

@@ -25,7 +25,7 @@ from tables.live import clock, play, presence
 from tables.live.table import LiveTable
 from tables.models import Hand, Table
 from tables.services import access, rooms, seating
-from tables.snapshot import occupant_of, snapshot, worded_at
+from tables.snapshot import names_at, occupant_of, remark_as_json, snapshot
 from tables.wording import table_title
 
 
@@ -55,8 +55,8 @@ class TableViewSet(ViewSet):
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
         if "pk" in kwargs:
-            look = access.watch if self.action == "retrieve" else access.visit_table
-            self.live = look(kwargs["pk"], self.user)
+            admit = access.watch if self.action == "retrieve" else access.visit_table
+            self.live = admit(kwargs["pk"], self.user)
 
     @route("The unfinished tables that you sit at", None, TableList)
     def list(self, request: Request) -> Response:
@@ -158,7 +158,7 @@ class TableViewSet(ViewSet):
             raise
         except Refused as refusal:
             return Response({"legal": False, **refusal.as_json(), "confirm": []})
-        confirm = [worded_at(live, remark) for remark in remarks]
+        confirm = [remark_as_json(remark, names_at(live)) for remark in remarks]
         return Response({"legal": True, "code": None, "message": None, "confirm": confirm})
 
     @route("The records of released hands, oldest first", None, PageOf(Record))

@@ -15,7 +15,7 @@ from accounts.sanctions.selectors import refusal_to_speak
 from tables.chat.models import Block, Line, Mute
 from tables.live.table import LiveTable
 from tables.models import Seat, Table
-from tables.selectors import outsiders_among, was_there
+from tables.selectors import is_outsider, outsiders_among
 from tables.services import access
 
 
@@ -29,18 +29,18 @@ class Place:
     seat: int | None = None
     is_contest: bool = False
     may_type: bool = True
-    is_uninvited: bool = False  # has a private room's link (perhaps from a replay), but was never invited
+    is_outsider: bool = False  # has a private room's link (perhaps from a replay), but was never invited
     room_code: str | None = None
 
     @property
     def lines(self) -> QuerySet[Line]:
         return Line.objects.filter(table=self.table_id) if self.table_id else Line.objects.filter(club=self.club_id)
 
-    def ban_on_speaking(self) -> Forbidden | None:
+    def refusal_to_send(self) -> Forbidden | None:
         """Returns the error that explains why the user may not send anything here, or None if they may."""
-        if sanction := refusal_to_speak(self.user):
-            return sanction
-        if self.is_uninvited:
+        if refusal := refusal_to_speak(self.user):
+            return refusal
+        if self.is_outsider:
             return Forbidden("not_invited", _("This chat is for those who were invited to the room."))
         if self.is_contest and self.seat is None:
             return Forbidden("players_only", _("Only the players can chat at a rated or tournament table."))
@@ -48,7 +48,7 @@ class Place:
             return Forbidden("in_contest", _("This chat is closed to you until your rated or tournament game ends."))
         return None
 
-    def ban_on_typing(self) -> Forbidden | None:
+    def refusal_to_type(self) -> Forbidden | None:
         """Returns the error that explains why the user may send only presets here, or None if they may type."""
         if self.may_type:
             return None
@@ -58,14 +58,13 @@ class Place:
 def at_table(table_id: str, user: User) -> Place:
     live = access.watch(table_id, user)
     seat = live.seat_of(user.pk)
-    is_uninvited = seat is None and not was_there(live.table, user)
     return Place(
         user,
         table_id=table_id,
         seat=seat.number if seat else None,
         is_contest=_is_contest(live),
         may_type=_is_friends_room(live),
-        is_uninvited=is_uninvited,
+        is_outsider=seat is None and is_outsider(live.table, user),
         room_code=live.table.code if live.table.is_private and live.table.code else None,
     )
 
@@ -78,7 +77,7 @@ def in_lobby(club_id: str, user: User) -> Place:
 def history(place: Place) -> QuerySet[Line]:
     """Returns the lines that the user may read. Users can always read their own lines."""
     lines = place.lines.select_related("author")
-    if place.is_uninvited or _not_receiving([place.user.pk], place.table_id):
+    if place.is_outsider or _not_receiving([place.user.pk], place.table_id):
         return lines.filter(author=place.user)
     return lines.exclude(author__in=blocks_of(place.user).values("blocked"))
 
@@ -86,8 +85,8 @@ def history(place: Place) -> QuerySet[Line]:
 def audience(line: Line, present: list[int]) -> set[int]:
     """Returns which of the users at a table receive a new line. The number of queries is constant."""
     blockers = Block.objects.filter(blocked=line.author_id, user__in=present).values_list("user", flat=True)
-    uninvited = outsiders_among(present, line.table) if line.table else set()
-    return {*present} - {*blockers} - uninvited - _not_receiving(present, line.table_id) | {line.author_id}
+    outsiders = outsiders_among(present, line.table) if line.table else set()
+    return {*present} - {*blockers} - outsiders - _not_receiving(present, line.table_id) | {line.author_id}
 
 
 def has_muted(user: User, table_id: str | None) -> bool:

@@ -44,8 +44,8 @@ def say(place: Place, *, preset: str | None = None, text: str | None = None, req
 
     A repeat with the same `request_id` and content returns the earlier line, so a client may retry.
     """
-    if ban := place.ban_on_speaking():
-        raise ban
+    if refusal := place.refusal_to_send():
+        raise refusal
     content = _validated_content(place, preset, text)
     with write_transaction():
         lock_active(place.user)  # this lock also makes the rate limit count concurrent requests
@@ -102,8 +102,8 @@ def _validated_content(place: Place, preset: str | None, text: str | None) -> di
     if (preset is None) == (text is None):
         raise Refused("preset_or_text", _("Send either “preset” or “text”."))
     if text is not None:
-        if ban := place.ban_on_typing():
-            raise ban
+        if refusal := place.refusal_to_type():
+            raise refusal
         text = _clean_text(text)
         word_filter.check("text", text)
         return {"text": text}

@@ -47,7 +47,7 @@ def set_auto_play(table_id: str, user: User, *, on: bool) -> LiveTable:
     def edit(live: LiveTable) -> None:
         seat = live.own_seat(user)
         if not on:
-            play.take_back(seat)
+            play.end_auto_play(seat)
         elif live.table.status == Table.Status.PLAYING:
             seat.auto_play = True
         else:

@@ -27,7 +27,7 @@ def act(table_id: str, user: User, *, request_id: str, turn_id: str, action: obj
         seat = live.own_seat(user)
         if turn_id != live.turn_id:
             raise Conflict("stale_turn", _("That turn is over. Look at the table again."))
-        take_back(seat)
+        end_auto_play(seat)
         with refusing_illegal_actions():
             make_move(live, seat, decode_action(live.game, action), Move.Source.PLAYER, request_key)
 
@@ -57,7 +57,7 @@ def make_move(live: LiveTable, seat: Seat, action: Action, source: Move.Source, 
         deal.open_turn(live)
 
 
-def take_back(seat: Seat) -> None:
+def end_auto_play(seat: Seat) -> None:
     """Ends auto-play, because the player is here again. Call it inside `change`."""
     if seat.locked:
         message = _("You are withdrawn from this tournament, so your cards are auto-played.")

@@ -33,7 +33,7 @@ def join(request: HttpRequest, game_name: str) -> HttpResponse:
 @never_cache
 def waiting(request: HttpRequest) -> HttpResponse:
     """Shows the waiting page. After a match it links to the table: a redirect would break the Back button."""
-    search = _look(request)
+    search = _poll(request)
     if search.status == Status.IDLE:
         return redirect("tables:home")
     return render(request, "matching/waiting.html", _context(search))
@@ -43,7 +43,7 @@ def waiting(request: HttpRequest) -> HttpResponse:
 @never_cache
 def progress(request: HttpRequest) -> HttpResponse:
     """Answers the waiting page's poll."""
-    search = _look(request)
+    search = _poll(request)
     if search.status == Status.WAITING:
         # Send the offer's button only once. If it were replaced during a tap, the tap would be lost.
         new_offer = search.bots_offered and "offered" not in request.GET
@@ -70,7 +70,7 @@ def accept_bots(request: HttpRequest) -> HttpResponse:
     return redirect(_next_url(tickets.accept_bots(user_of(request))))
 
 
-def _look(request: HttpRequest) -> Search:
+def _poll(request: HttpRequest) -> Search:
     user = user_or_none(request)
     return tickets.poll(user, presence=tickets.PAGE_PRESENCE) if user else Search(Status.IDLE)
 

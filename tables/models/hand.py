@@ -21,7 +21,7 @@ class Hand(models.Model):
 
     table = models.ForeignKey(Table, models.CASCADE, related_name="hands", db_index=False)
     deal_number = models.PositiveIntegerField()  # from 1, redeals included
-    # from 1; a redeal has the same number as the deal that follows it
+    # It counts from 1. A redeal has the same number as the deal that follows it.
     number = models.PositiveSmallIntegerField(_("Number at its table"))
     format = models.PositiveSmallIntegerField()
     rules = models.JSONField()

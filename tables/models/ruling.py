@@ -9,7 +9,7 @@ from msgspec import Struct
 
 
 class RulingKind(StrEnum):
-    """What a `Ruling` decided."""
+    """What a `Ruling` decided. A tournament's tables show the notices whose kind has one of these values."""
 
     PAUSED = "paused"
     RESUMED = "resumed"
@@ -42,7 +42,7 @@ _SENTENCES: Final = {
 class Ruling(Struct, frozen=True):
     """What an organiser or an admin decided about a table.
 
-    It stores no name and no text, so that each reader sees their own language and the players' current names.
+    It stores no name and no sentence, so that each reader sees their own language and the players' current names.
     """
 
     kind: RulingKind

@@ -64,7 +64,7 @@ class Table(models.Model):
         CLUB = "club", pgettext_lazy("table", "Club members")
 
     id = models.CharField(_("Table id"), primary_key=True, max_length=16, default=new_table_id, editable=False)
-    # the room code; cleared when the table finishes, for reuse
+    # It is cleared when the table finishes, so that another room can use it.
     code = models.CharField(_("Room code"), max_length=6, blank=True)
     host = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
     rules = models.JSONField()
@@ -72,7 +72,7 @@ class Table(models.Model):
     hand_count = models.PositiveSmallIntegerField()
     clock = models.PositiveSmallIntegerField()  # seconds for a turn
     visibility = models.CharField(_("Open to"), max_length=16, choices=Visibility, default=Visibility.UNLISTED)
-    # members only
+    # If it is set, only the club's members may enter.
     club = models.ForeignKey("clubs.Club", models.PROTECT, null=True, related_name="tables", verbose_name=_("Club"))
     script = models.JSONField(null=True)  # an `EventPlan` as JSON, at a tournament's table; see `event_plan`
     rated = models.BooleanField(_("Rated"), default=False)
@@ -82,7 +82,7 @@ class Table(models.Model):
     status = models.CharField(_("Status"), max_length=16, choices=Status, default=Status.WAITING)
     paused = models.BooleanField(_("Paused"), default=False)
     held_for_maintenance = models.BooleanField(default=False)  # the next deal waits for maintenance to end
-    abandoned = models.BooleanField(default=False)
+    abandoned = models.BooleanField(default=False)  # it closed before its last hand; `closure` says why
     closure = models.CharField(max_length=16, choices=Closure, blank=True)
     rulings = models.JSONField(default=list)  # each a `Ruling`, oldest first
     removed = models.JSONField(default=dict)  # by user id: when someone whom the host removed may sit again
@@ -139,7 +139,7 @@ class Seat(models.Model):
     kept_for = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")  # in a rematch
     ready = models.BooleanField(default=False)
     auto_play = models.BooleanField(default=False)
-    left = models.BooleanField(default=False)
+    left = models.BooleanField(default=False)  # the player left during play, and the seat is still theirs
     locked = models.BooleanField(default=False)  # the player was withdrawn, and cannot end auto-play
     time_outs = models.PositiveSmallIntegerField(default=0)  # in a row
     total = models.BigIntegerField(default=0)

@@ -14,7 +14,7 @@ from accounts.signals import AccountStillNeeded, account_barred, account_erasing
 from tables.matching.services import tickets
 from tables.moderation import selectors, services
 from tables.moderation.models import Finding, QuotedLine, Report
-from tables.selectors import tables_of
+from tables.selectors import unfinished_table_ids
 from tables.services import seating
 
 
@@ -22,7 +22,7 @@ from tables.services import seating
 def _take_out_of_play(user: User, **_: Any) -> None:
     """Cancels the quick match ticket first, because it may be turning into a seat right now."""
     tickets.cancel(user)
-    for table_id in list(tables_of(user).values_list("id", flat=True)):
+    for table_id in unfinished_table_ids(user):
         with suppress(Refused):  # if one table is damaged, they must still leave the others
             seating.leave(table_id, user)
 

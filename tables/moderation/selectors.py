@@ -14,7 +14,7 @@ from tables.models import Table
 from tables.moderation.collusion import PlayedHand, Player
 from tables.moderation.models import Finding, Report
 from tables.ratings.models import CountedHand, Result, Role
-from tables.selectors import was_there
+from tables.selectors import is_outsider
 
 SCAN_WINDOW: Final = timedelta(days=30)
 MAX_SCANNED_HANDS: Final = 30_000
@@ -62,8 +62,8 @@ def findings_for(moderator: User) -> QuerySet[Finding]:
 
 
 def quotable_chat(table: Table, reporter: User) -> QuerySet[Line]:
-    """Returns the chat that a report may quote. An uninvited reporter must not expose a private room's chat."""
-    return Line.objects.filter(table=table) if was_there(table, reporter) else Line.objects.none()
+    """Returns the chat that a report may quote. An outsider's report must not expose a private room's chat."""
+    return Line.objects.none() if is_outsider(table, reporter) else Line.objects.filter(table=table)
 
 
 def has_enough_hands() -> bool:

@@ -3,9 +3,9 @@ from typing import Final
 
 from django.utils.translation import pgettext_lazy
 
-from tables.wording.cards import Glossary, look_up
+from tables.wording.cards import Texts, look_up
 
-_STATISTICS: Final[Glossary] = {
+_STATISTICS: Final[Texts] = {
     "bombs": pgettext_lazy("statistic", "Bombs"),
     "rockets": pgettext_lazy("statistic", "Rockets"),
     "springs": pgettext_lazy("statistic", "Springs"),

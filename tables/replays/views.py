@@ -51,14 +51,14 @@ def hands(request: HttpRequest, table_id: str) -> HttpResponse:
 @gzip_page
 @_page
 def replay(request: HttpRequest, table_id: str, deal_number: int) -> HttpResponse:
-    visitor = user_or_none(request)
-    hand = selectors.released_hand(table_id, deal_number, visitor)
-    seat = selectors.chosen_seat(hand, request.GET.get("seat", ""), visitor)
+    viewer = user_or_none(request)
+    hand = selectors.released_hand(table_id, deal_number, viewer)
+    seat = selectors.chosen_seat(hand, request.GET.get("seat", ""), viewer)
     numbers = selectors.released_hands(hand.table).values_list("deal_number", flat=True)
     context = {
         "hand": hand,
         "shown": json.plain({"replay": selectors.replay_of(hand, seat), "record": hand.record()}),
-        "own_seat": selectors.seat_in(hand, visitor),
+        "own_seat": selectors.seat_in(hand, viewer),
         "title": table_title(hand.rules),
         "terms": describe(hand.rules, hand.table.options),
         "previous": numbers.filter(deal_number__lt=deal_number).last(),

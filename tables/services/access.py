@@ -7,7 +7,7 @@ from accounts.models import User
 from tables.live import presence
 from tables.live.table import LiveTable, current
 from tables.models import Hand, Table, Visitor
-from tables.selectors import link_is_an_invitation, require_admission, require_own_cards, was_there
+from tables.selectors import is_outsider, link_is_an_invitation, require_club_member, require_own_cards
 
 
 def visit_table(table_id: str, user: User) -> LiveTable:
@@ -17,7 +17,7 @@ def visit_table(table_id: str, user: User) -> LiveTable:
         presence.mark_seen(table_id, user.pk)
         require_own_cards(live, user)
     else:
-        require_admission(live, user)
+        require_club_member(live, user)
     return live
 
 
@@ -30,7 +30,7 @@ def watch(table_id: str, user: User) -> LiveTable:
 
 
 def add_visitor(table: Table, user: User) -> None:
-    if not was_there(table, user):
+    if is_outsider(table, user):
         with write_transaction():
             Visitor.objects.get_or_create(table=table, user=user)
 

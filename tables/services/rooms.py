@@ -25,7 +25,10 @@ from tables.services import seating
 
 @dataclass(frozen=True, kw_only=True)
 class Terms:
-    """The settings of a new table. `rules` and `options` override those of the preset."""
+    """The settings of a new table. `rules` and `options` override those of the preset.
+
+    `RoomForm` and the API's requests pass their fields here by name. `play_again` lists those that a rematch keeps.
+    """
 
     rules: Mapping[str, object]
     options: Mapping[str, object] = field(default_factory=dict)
@@ -34,7 +37,7 @@ class Terms:
     clock: int = DEFAULT_CLOCK
     visibility: str = Table.Visibility.UNLISTED
     club_id: str | None = None  # makes it members-only, whatever `visibility` says
-    bot_level: str = DEFAULT_BOT_LEVEL  # of the bots that it opens with
+    bot_level: str = DEFAULT_BOT_LEVEL  # the level of the bots that the table opens with
     guided: bool = False
 
 
@@ -52,7 +55,7 @@ def open_room(host: User, terms: Terms, *, bots: int = 0, opening: Opening | Non
 
     if terms.club_id:
         require_not_closed(require_member(get_club(terms.club_id), host).club)
-    seating.require_room_for_another(host)
+    seating.require_below_table_limit(host)
     return change(create_table(terms, host, opening=opening).id, edit)
 
 
@@ -105,7 +108,7 @@ def play_again(table_id: str, user: User) -> LiveTable:
     return seating.set_ready(next_id, user)
 
 
-def report_who_waits(rematch: LiveTable) -> None:
+def store_rematch_ready(rematch: LiveTable) -> None:
     """If this table is a rematch, stores on the previous table who is ready here."""
     if rematch.table.turn > 1:  # play has begun, and the first deal cleared the list
         return

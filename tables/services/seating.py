@@ -18,7 +18,6 @@ from tables.live.change import change, mark_changed
 from tables.live.table import Damaged, LiveTable
 from tables.models import Closure, Seat, Table, Visitor
 from tables.models.table import DEFAULT_BOT_LEVEL
-from tables.selectors import tables_of
 from tables.services import waiting
 
 _REMOVED_FOR: Final = timedelta(minutes=5)  # how long someone whom the host removed cannot sit down again
@@ -31,14 +30,14 @@ def join(table_id: str, user: User) -> LiveTable:
         if seat := live.seat_of(user.pk):
             selectors.require_own_cards(live, user)
             if seat.left:
-                play.take_back(seat)
+                play.end_auto_play(seat)
             return
-        selectors.require_admission(live, user)
+        selectors.require_club_member(live, user)
         _require_waiting(live)
         if live.removed_until(user.pk):
             raise Conflict("removed_by_host", _("The host removed you. You can sit down again in a few minutes."))
         seat = _free_seat(live, user)
-        require_room_for_another(user)
+        require_below_table_limit(user)
         sit(live, user, seat)
 
     return change(table_id, edit)
@@ -106,15 +105,15 @@ def show_new_name(user: User) -> None:
             seat.user = User.objects.get(pk=user.pk)
             mark_changed(live)
 
-    for table_id in list(tables_of(user).values_list("id", flat=True)):
+    for table_id in selectors.unfinished_table_ids(user):
         with suppress(Damaged):  # nobody can see a damaged table
             change(table_id, edit)
 
 
-def require_room_for_another(user: User) -> None:
+def require_below_table_limit(user: User) -> None:
     """Refuses a user who is at too many unfinished tables. Tournaments and quick match do not check this.
 
-    A seat that the user has left does not count, so they can always make room by leaving a table.
+    A seat that the user has left does not count, so they can always get below the limit by leaving a table.
     """
     seated = Exists(Seat.objects.filter(table=OuterRef("pk"), user=user, left=False))
     unfinished = Table.objects.filter(seated, status__in=[Table.Status.WAITING, Table.Status.PLAYING])

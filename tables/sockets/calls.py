@@ -16,7 +16,7 @@ from tables.live.table import LiveTable
 from tables.models import Seat, Table
 from tables.sockets.base import SocketConsumer, in_thread
 from tables.sockets.heartbeat import HEARTBEAT
-from tables.sockets.limits import CLOSED_FOR_CROWDING, CLOSED_FOR_FLOODING, Displaced
+from tables.sockets.limits import CLOSED_FOR_FLOODING, CLOSED_FOR_TOO_MANY_SOCKETS, Displaced
 
 Call = dict[str, Any]
 
@@ -84,7 +84,7 @@ class CallConsumer(SocketConsumer):
 
     async def socket_displaced(self, _event: dict[str, Any]) -> None:
         await self.send_json({"type": "error", "id": None, **Displaced().as_json()})
-        await self.close(CLOSED_FOR_CROWDING)
+        await self.close(CLOSED_FOR_TOO_MANY_SOCKETS)
 
     async def table_ready(self, event: dict[str, Any]) -> None:
         await self._send_once(event["call"])

@@ -10,7 +10,7 @@ from accounts.common import bounds
 from accounts.common.bounds import TokenBucket
 from accounts.common.errors import Throttled
 
-CLOSED_FOR_CROWDING: Final = 4408
+CLOSED_FOR_TOO_MANY_SOCKETS: Final = 4408
 CLOSED_FOR_FLOODING: Final = 4429
 FLOODED: Final = "socket.flooded"
 _DISPLACED: Final = "socket.displaced"

@@ -20,7 +20,7 @@ from tables.services.access import watch
 from tables.snapshot import snapshot
 from tables.sockets.base import SocketConsumer, fetch, group_of, in_thread
 from tables.sockets.heartbeat import HEARTBEAT, heartbeats
-from tables.sockets.limits import CLOSED_FOR_CROWDING, CLOSED_FOR_FLOODING, Displaced
+from tables.sockets.limits import CLOSED_FOR_FLOODING, CLOSED_FOR_TOO_MANY_SOCKETS, Displaced
 
 _CLOSED_FOR_DAMAGE: Final = 4409
 
@@ -92,7 +92,7 @@ class TableConsumer(SocketConsumer):
 
     async def socket_displaced(self, _event: dict[str, Any]) -> None:
         await self._send_error(None, Displaced().as_json())
-        await self.close(CLOSED_FOR_CROWDING)
+        await self.close(CLOSED_FOR_TOO_MANY_SOCKETS)
 
     async def table_changed(self, event: dict[str, Any]) -> None:
         """Receives the event that `tables.receivers` sends to the table's group after each change."""

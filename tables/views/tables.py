@@ -92,9 +92,9 @@ def table(request: HttpRequest, table_id: str) -> HttpResponse:
 
 @require_POST
 def enter(request: HttpRequest, table_id: str) -> HttpResponse:
-    """Accepts an invitation, as a guest if not logged in. The visitor sits down if they want to and can, or watches."""
+    """Accepts an invitation, as a guest if not logged in. The person sits down if they want to and can, or watches."""
     live, form = current(table_id), GuestForm(request.POST)
-    selectors.require_admission(live, user_or_none(request))
+    selectors.require_club_member(live, user_or_none(request))
     if form.is_valid():
         try:
             user = ensure_user(request, form.cleaned_data["display_name"])

@@ -4,7 +4,7 @@ Text is looked up by a code or an option's name, never by game. A code with no e
 game can be played before its texts are written.
 """
 
-from tables.wording.cards import card_text, cards_text, shape_name, suit_name
+from tables.wording.cards import cards_text
 from tables.wording.games import (
     bot_name,
     describe,
@@ -22,7 +22,6 @@ from tables.wording.hands import action_text, refusal_text, remark_text, seat_na
 __all__ = [
     "action_text",
     "bot_name",
-    "card_text",
     "cards_text",
     "describe",
     "describe_rules",
@@ -34,8 +33,6 @@ __all__ = [
     "refusal_text",
     "remark_text",
     "seat_name",
-    "shape_name",
-    "suit_name",
     "table_title",
     "value_label",
 ]

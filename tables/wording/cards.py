@@ -8,16 +8,16 @@ from django_stubs_ext import StrOrPromise
 
 from engine.cards import BIG_JOKER, SMALL_JOKER, Card, rank_of, suit_of
 
-Glossary: TypeAlias = Mapping[str, StrOrPromise]  # from a code to its translatable text
+Texts: TypeAlias = Mapping[str, StrOrPromise]  # from a code to its translatable text
 
 _PIPS: Final = {"s": "♠", "h": "♥", "c": "♣", "d": "♦"}
 
-_JOKERS: Final[Glossary] = {
+_JOKERS: Final[Texts] = {
     SMALL_JOKER: pgettext_lazy("card", "small joker"),
     BIG_JOKER: pgettext_lazy("card", "big joker"),
 }
 
-SUITS: Final[Glossary] = {
+SUITS: Final[Texts] = {
     "s": pgettext_lazy("suit", "spades"),
     "h": pgettext_lazy("suit", "hearts"),
     "c": pgettext_lazy("suit", "clubs"),
@@ -26,7 +26,7 @@ SUITS: Final[Glossary] = {
     "none": pgettext_lazy("suit", "no trump suit"),
 }
 
-SHAPES: Final[Glossary] = {
+SHAPES: Final[Texts] = {
     "single": pgettext_lazy("shape", "a single"),
     "pair": pgettext_lazy("shape", "a pair"),
     "trio": pgettext_lazy("shape", "a trio"),
@@ -44,8 +44,8 @@ SHAPES: Final[Glossary] = {
 }
 
 
-def look_up(glossary: Glossary, code: str) -> str:
-    return str(glossary[code]) if code in glossary else spell_out(code)
+def look_up(texts: Texts, code: str) -> str:
+    return str(texts[code]) if code in texts else spell_out(code)
 
 
 def spell_out(code: str) -> str:
@@ -53,14 +53,14 @@ def spell_out(code: str) -> str:
     return code.replace("_", " ").replace(".", " ").capitalize()
 
 
-def card_text(card: Card) -> str:
+def _card_text(card: Card) -> str:
     if card in _JOKERS:
         return str(_JOKERS[card])
     return _PIPS[suit_of(card)] + rank_of(card).replace("T", "10")
 
 
 def cards_text(cards: Iterable[Card]) -> str:
-    return " ".join(map(card_text, cards))
+    return " ".join(map(_card_text, cards))
 
 
 def suit_name(suit: str) -> str:

@@ -8,24 +8,24 @@ from django.utils.translation import pgettext, pgettext_lazy
 
 from engine.catalog import game_named
 from engine.record import decode_options, decode_rules, encode
-from tables.wording.cards import Glossary, look_up, spell_out
+from tables.wording.cards import Texts, look_up, spell_out
 
-TITLES: Final[Glossary] = {
+TITLES: Final[Texts] = {
     "classic": _("Classic Dou Dizhu"),
     "chuxiong": _("Chuxiong Dou Dizhu"),
 }
 
-PRESET_LABELS: Final[Glossary] = {
+PRESET_LABELS: Final[Texts] = {
     "standard": pgettext_lazy("preset", "Standard"),
     "room": pgettext_lazy("preset", "Room"),
 }
 
-_PRESET_HELP: Final[Glossary] = {
+_PRESET_HELP: Final[Texts] = {
     "standard": _("The first bid rotates, and the cards are dealt again if nobody bids."),
     "room": _("The winner bids first; with doubling, showdowns and the card counter, and both jokers must bid."),
 }
 
-LABELS: Final[Glossary] = {
+LABELS: Final[Texts] = {
     "stake": pgettext_lazy("option", "Stake"),
     "mode": pgettext_lazy("option", "Mode"),
     "all_pass": pgettext_lazy("option", "If nobody bids"),
@@ -45,7 +45,7 @@ LABELS: Final[Glossary] = {
     "payouts.shut_out": pgettext_lazy("option", "Payout: no points"),
 }
 
-_HELP: Final[Glossary] = {
+_HELP: Final[Texts] = {
     "stake": _("Multiplies every score."),
     "mode": _("Speed leaves out the 3s, 4s and 5s. In Swap three, everyone passes on three cards before bidding."),
     "all_pass": _("In a showdown, whoever holds the most jokers and 2s pays the others."),
@@ -66,7 +66,7 @@ _HELP: Final[Glossary] = {
     "payouts.shut_out": _("Lost to each farmer with zero points or fewer."),
 }
 
-_VALUES: Final[Glossary] = {
+_VALUES: Final[Texts] = {
     "mode=full": pgettext_lazy("option value", "Classic"),
     "mode=speed": pgettext_lazy("option value", "Speed"),
     "mode=swap": pgettext_lazy("option value", "Swap three"),
@@ -90,13 +90,13 @@ _BOT_NAMES: Final = (
     pgettext_lazy("bot name", "Hu"),
 )
 
-_BOT_NAME_BY_LEVEL: Final[Glossary] = {
+_BOT_NAME_BY_LEVEL: Final[Texts] = {
     "easy": pgettext_lazy("bot name", "Easy bot %(name)s"),
     "normal": pgettext_lazy("bot name", "Bot %(name)s"),
     "expert": pgettext_lazy("bot name", "Expert bot %(name)s"),
 }
 
-LEVEL_NAMES: Final[Glossary] = {
+LEVEL_NAMES: Final[Texts] = {
     "easy": pgettext_lazy("bot level", "Easy"),
     "normal": pgettext_lazy("bot level", "Normal"),
     "expert": pgettext_lazy("bot level", "Expert"),

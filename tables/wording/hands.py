@@ -9,12 +9,12 @@ from django.utils.translation import gettext_lazy, ngettext_lazy, pgettext_lazy
 from engine.cards import Cards
 from engine.errors import IllegalAction
 from engine.game import Remark
-from tables.wording.cards import Glossary, cards_text, look_up, shape_name, spell_out, suit_name
+from tables.wording.cards import Texts, cards_text, look_up, shape_name, spell_out, suit_name
 
 Fact = int | str | Cards
 
 # The key is "type=value", "phase:type" or "type". They are tried in this order.
-_ACTIONS: Final[Glossary] = {
+_ACTIONS: Final[Texts] = {
     "swap": pgettext_lazy("action", "gives away %(cards)s"),
     "pass": pgettext_lazy("action", "passes"),
     "bid:pass": pgettext_lazy("action", "does not bid"),
@@ -33,7 +33,7 @@ _ACTIONS: Final[Glossary] = {
 }
 _VALUE_NAMES: Final = {"trump": "suit"}  # the actions whose `value` needs translating, and what kind of value it is
 
-REFUSALS: Final[Glossary] = {
+REFUSALS: Final[Texts] = {
     # Data that makes no sense
     "not_a_record": gettext_lazy("This is not a hand record."),
     "unknown_format": gettext_lazy("The record's format is missing or unknown: it must be 1."),
@@ -87,14 +87,14 @@ REFUSALS: Final[Glossary] = {
     ),
 }
 
-_HEADLINES: Final[Glossary] = {
+_HEADLINES: Final[Texts] = {
     "landlord_won": gettext_lazy("The landlord wins"),
     "farmers_won": gettext_lazy("The farmers win"),
     "redeal": gettext_lazy("Nobody bid: the cards are dealt again"),
     "showdown": gettext_lazy("Nobody bid: %(seat)s loses the showdown"),
 }
 
-_SCORE_ITEMS: Final[Glossary] = {
+_SCORE_ITEMS: Final[Texts] = {
     "stake": pgettext_lazy("score", "Stake %(value)s"),
     "bid": pgettext_lazy("score", "Bid ×%(value)s"),
     "bombs": ngettext_lazy("%(count)d bomb ×%(factor)d", "%(count)d bombs ×%(factor)d", "count"),
@@ -119,7 +119,7 @@ _SCORE_ITEMS: Final[Glossary] = {
     "score_blind": gettext_lazy("Kitty left alone ×%(factor)d"),
 }
 
-_CONFIRMATIONS: Final[Glossary] = {
+_CONFIRMATIONS: Final[Texts] = {
     "confirm_throw": gettext_lazy(
         "Throw %(cards)s? If anyone can beat a part of it, the throw fails and you are fined."
     ),
@@ -128,7 +128,7 @@ _CONFIRMATIONS: Final[Glossary] = {
     ),
 }
 
-_COMMENTARY: Final[Glossary] = {
+_COMMENTARY: Final[Texts] = {
     "swapped_to_next": gettext_lazy("Each player's three cards go to the next seat"),
     "swapped_to_previous": gettext_lazy("Each player's three cards go to the previous seat"),
     "became_landlord": gettext_lazy("%(seat)s is landlord with a bid of %(value)s"),
@@ -148,15 +148,15 @@ _COMMENTARY: Final[Glossary] = {
     "trick_to_farmer": gettext_lazy("%(seat)s wins the trick and keeps %(points)d points from the landlord"),
 }
 
-REMARKS: Final[Glossary] = {**_HEADLINES, **_SCORE_ITEMS, **_CONFIRMATIONS, **_COMMENTARY}
+REMARKS: Final[Texts] = {**_HEADLINES, **_SCORE_ITEMS, **_CONFIRMATIONS, **_COMMENTARY}
 
-ROWS_WON: Final[Glossary] = {
+ROWS_WON: Final[Texts] = {
     "bid_spring": gettext_lazy("Spring bid and made"),
     "spring": gettext_lazy("Every trick won: spring"),
     "made": gettext_lazy("Bid made"),
 }
 
-ROWS_LOST: Final[Glossary] = {
+ROWS_LOST: Final[Texts] = {
     "bid_spring": gettext_lazy("Spring bid and lost"),
     "spring": gettext_lazy("Played on for spring and lost"),
     "down": gettext_lazy("Short of the bid"),
@@ -196,11 +196,11 @@ def seat_name(seat: int) -> str:
     return _("Seat %(number)d") % {"number": seat}
 
 
-def sentence(glossary: Glossary, code: str, facts: Mapping[str, Fact], names: Sequence[str] = ()) -> str:
+def sentence(texts: Texts, code: str, facts: Mapping[str, Fact], names: Sequence[str] = ()) -> str:
     """Fills the code's text with the facts. If the text or a fact is missing, it lists the code and the facts."""
     words = {name: _in_words(name, fact, names) for name, fact in facts.items()}
     try:
-        return glossary[code] % words
+        return texts[code] % words
     except KeyError:
         details = ", ".join(map(str, words.values()))
         return f"{spell_out(code)}: {details}" if details else spell_out(code)

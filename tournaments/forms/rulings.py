@@ -27,7 +27,7 @@ _BOT: Final = "bot"
 
 
 class RulingForm(forms.Form):
-    """To add a ruling: write its service, subclass this form, and list it in `FORMS` and in the desk's view."""
+    """The base class of the rulings' forms. List a subclass in `FORMS`, and in the desk's `_available_rulings`."""
 
     title: ClassVar[StrOrPromise]
     effect: ClassVar[StrOrPromise]

@@ -16,7 +16,7 @@ class Notice(models.Model):
     """One line of the log that players see. A score correction is stored only here, so it is always logged."""
 
     class Kind(models.TextChoices):
-        # Rulings: an organiser makes them, with a reason.
+        # Rulings: an organiser makes them, with a reason. Tables show those that are also a `RulingKind`.
         STARTED = "started"
         PAUSED = "paused"
         RESUMED = "resumed"

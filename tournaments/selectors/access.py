@@ -22,7 +22,7 @@ def find(tournament_id: str) -> Tournament:
 def find_for(tournament_id: str, user: AnyUser) -> Tournament:
     """Returns the tournament if the user may see it. A club's tournaments are only for its members."""
     tournament = find(tournament_id)
-    require_admitted(tournament, user)
+    require_club_member(tournament, user)
     return tournament
 
 
@@ -30,7 +30,8 @@ def visible_to(user: AnyUser) -> QuerySet[Tournament]:
     return Tournament.objects.filter(Q(club=None) | Q(club__in=clubs_of(user)))
 
 
-def require_admitted(tournament: Tournament, user: AnyUser) -> None:
+def require_club_member(tournament: Tournament, user: AnyUser) -> None:
+    """At a club's tournament, refuses anyone who is not a member. The site's tournaments refuse nobody."""
     if tournament.club:
         require_member(tournament.club, user)
 

@@ -15,7 +15,7 @@ from tables.snapshot import name_of
 from tournaments import wording
 from tournaments.models import Entry, Notice, Placement, Tournament
 
-WITH_A_PLACE = (Entry.Status.CHECKED_IN, Entry.Status.REGISTERED)
+WITH_A_PLACE = (Entry.Status.CHECKED_IN, Entry.Status.REGISTERED)  # not withdrawn, cut or on the waiting list
 
 
 @dataclass(frozen=True)

@@ -46,10 +46,10 @@ class TableProgress:
 
 def overview_of(tournament: Tournament, organiser: User) -> list[TableProgress]:
     access.require_organiser(tournament.club, organiser)
-    return tables_of(tournament)
+    return progress_of_tables(tournament)
 
 
-def tables_of(tournament: Tournament) -> list[TableProgress]:
+def progress_of_tables(tournament: Tournament) -> list[TableProgress]:
     """Returns the latest round's tables, in order. Nobody is flagged as slow or offline at a finished table."""
     latest = RoundTable.objects.filter(round__tournament=tournament, round__number=tournament.round_number)
     tables = {number: _load_even_if_damaged(table_id) for number, table_id in latest.values_list("number", "table")}

@@ -21,9 +21,7 @@ from tournaments.services import attendance, entries, planning, rounds
 from tournaments.services.schedule import locked
 
 _Step = Callable[[Tournament], None]
-_MAX_AUTOMATIC_PAUSE: Final = timedelta(
-    hours=2
-)  # the limit of an automatic pause; then we assume that the players have left
+_MAX_AUTOMATIC_PAUSE: Final = timedelta(hours=2)  # after this, we assume that the players have left
 
 
 def advance(tournament_id: str) -> None:
@@ -65,7 +63,10 @@ def set_paused(tournament: Tournament, paused: bool) -> None:
 
 
 def announce(notice: Notice, *, seat: int = 0) -> None:
-    """Shows a notice at the table that it names, or else at its player's table, or else at every table in play."""
+    """Shows a notice at the table that it names, or else at its player's table, or else at every table in play.
+
+    A kind of notice that has no `RulingKind` with the same value is only in the log.
+    """
     if notice.kind not in list(RulingKind):
         return
     tournament = notice.tournament

@@ -29,7 +29,7 @@ def edit(tournament_id: str, by: User, *, this_week_only: bool = False, **change
             plan = replace(plan, weekly=False)
         if plan.weekly:
             require_latest_week(tournament)
-        planning.set_terms(tournament, plan)
+        planning.apply_settings(tournament, plan)
         if tournament.name != before.name:
             require_not_muted(by)
         is_moved = _move_start(tournament, plan, zone_changed=plan.time_zone != before.time_zone)

@@ -8,7 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.common.errors import Conflict
-from accounts.models import Sanction, User
+from accounts.models import User
 from accounts.sanctions.services import lock_active
 from tables.live.table import Damaged
 from tables.models import Seat, Table
@@ -23,7 +23,7 @@ _OUT = (Entry.Status.WITHDRAWN, Entry.Status.DROPPED, Entry.Status.ELIMINATED)
 def register(tournament_id: str, user: User) -> Entry:
     """Gives the user a place, or puts them on the waiting list."""
     with locked(tournament_id) as tournament:
-        access.require_admitted(tournament, user)
+        access.require_club_member(tournament, user)
         _require_free_to_enter(tournament, user)
         return _enter(tournament, user, present=False)
 
@@ -31,7 +31,7 @@ def register(tournament_id: str, user: User) -> Entry:
 def check_in(tournament_id: str, user: User) -> Entry:
     """Checks the user in, and registers them if needed. After the start, they play from the next round on."""
     with locked(tournament_id) as tournament:
-        access.require_admitted(tournament, user)
+        access.require_club_member(tournament, user)
         _require_free_to_enter(tournament, user)
         if tournament.status == Tournament.Status.SCHEDULED and timezone.now() < tournament.check_in_opens_at:
             raise Conflict("check_in_not_open", _("Check-in opens half an hour before the start."))
@@ -55,7 +55,7 @@ def withdraw_from_all(tournaments: QuerySet[Tournament], user: User) -> None:
 
 def withdraw_barred(user: User) -> None:
     """Withdraws a banned or suspended user, except from tournaments that start after the suspension ends."""
-    ends = user.sanctions.in_force().filter(kind__in=Sanction.BARRING).values_list("until", flat=True)
+    ends = user.sanctions.in_force().barring().values_list("until", flat=True)
     for end in list(ends):
         withdraw_from_all(Tournament.objects.filter(starts_at__lt=end) if end else Tournament.objects.all(), user)
 
@@ -173,7 +173,7 @@ def require_not_playing_elsewhere(tournament: Tournament, user: User) -> None:
 
 
 def _enter(tournament: Tournament, user: User, *, present: bool) -> Entry:
-    access.require_admitted(tournament, user)
+    access.require_club_member(tournament, user)
     require_not_over(tournament)
     entry = entry_of(tournament, user) or Entry(tournament=tournament, user=user, status=Entry.Status.WITHDRAWN)
     require_not_cut(entry)

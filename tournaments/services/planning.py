@@ -88,7 +88,7 @@ def create(organiser: User, club: Club | None, plan: Plan) -> Tournament:
         access.require_organiser(club, organiser)
         require_not_muted(organiser)  # the players would read the name
         tournament = Tournament(club=club, created_by=organiser)
-        set_terms(tournament, plan)
+        apply_settings(tournament, plan)
         set_start(tournament, plan)
         tournament.save(force_insert=True)
     return tournament
@@ -113,7 +113,7 @@ def plan_of(tournament: Tournament) -> Plan:
     )
 
 
-def set_terms(tournament: Tournament, plan: Plan) -> None:
+def apply_settings(tournament: Tournament, plan: Plan) -> None:
     """Validates the plan and copies it to the tournament, except for the start time."""
     _check_values(plan)
     for name in _STORED_AS_GIVEN:

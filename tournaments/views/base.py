@@ -49,10 +49,10 @@ class TournamentPage(View):
         return user_of(self.request)
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
-        club, visitor = self.tournament.club, user_or_none(request)
-        if is_member(club.pk, visitor) if club else visitor or not self.needs_login:
+        club, viewer = self.tournament.club, user_or_none(request)
+        if is_member(club.pk, viewer) if club else viewer or not self.needs_login:
             return super().dispatch(request, *args, **kwargs)
-        if club and visitor:
+        if club and viewer:
             messages.warning(request, _("That tournament is for the members of this club."))
             return redirect(club)
         return redirect_to_login(request.path if request.method == "GET" else self.tournament.get_absolute_url())

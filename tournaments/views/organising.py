@@ -20,7 +20,7 @@ from tournaments.forms.rulings import FORMS, RulingForm
 from tournaments.models import Entry, Tournament
 from tournaments.seasons.selectors import game_for_tournaments, with_defaults
 from tournaments.selectors import access, lists
-from tournaments.selectors.overview import tables_of
+from tournaments.selectors.overview import progress_of_tables
 from tournaments.services import editing, entries, planning
 from tournaments.views.base import LivePage, refusal_shown_on
 
@@ -121,11 +121,11 @@ def _show(request: HttpRequest, form: PlanForm, rules_form: RulesForm, **context
 def _desk_stamp(tournament_id: str) -> object:
     """Includes the tables' progress, because "slow" and "offline" change without any write to the database."""
     tournament = access.find(tournament_id)
-    return tournament.version, tournament.is_check_in_open, tables_of(tournament)
+    return tournament.version, tournament.is_check_in_open, progress_of_tables(tournament)
 
 
 def _overview(tournament: Tournament) -> LivePart:
-    tables = tables_of(tournament)
+    tables = progress_of_tables(tournament)
     entrants = list(tournament.entries.select_related("user").order_by("registered_at", "pk"))
     names = tell_apart([entry.user for entry in entrants], tournament.club, for_staff=True)
     missing = (Entry.Status.REGISTERED, Entry.Status.WAITING, Entry.Status.DROPPED)

@@ -79,10 +79,10 @@ class HomePage(LivePage):
         rounds = {str(number): number for number in range(1, self.tournament.round_number + 1)}
         asked = rounds.get(self.request.GET.get("round", ""))
         progress = self.shared(f"progress {asked}", lambda tournament: Progress(tournament, asked))
-        visitor = user_or_none(self.request)
-        if visitor:
-            presence.mark_on_site([visitor.pk])
-        return progress.for_reader(visitor)
+        viewer = user_or_none(self.request)
+        if viewer:
+            presence.mark_on_site([viewer.pk])
+        return progress.for_reader(viewer)
 
 
 class EntryAction(TournamentPage):

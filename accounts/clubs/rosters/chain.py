@@ -7,7 +7,17 @@ from typing import NamedTuple
 import regex
 
 from accounts.clubs.rosters import words
-from accounts.clubs.rosters.roster import MAX_LINES, Columns, Doubt, Line, Roster, Row, Unreadable, columns_of
+from accounts.clubs.rosters.roster import (
+    MAX_LINES,
+    NO_HEADER,
+    Columns,
+    Doubt,
+    Line,
+    Roster,
+    Row,
+    Unreadable,
+    columns_of,
+)
 
 MARK = regex.compile(r"[#＃] ?(?:接[龙龍]|group ?note|solitaire)", regex.IGNORECASE)
 NUMBERED_NAME = regex.compile(r"\d+[.、] ?\p{L}")
@@ -77,7 +87,7 @@ def read_chain(lines: list[Line], picked: Columns) -> Roster:
 
 def read_bare_list(lines: list[Line], picked: Columns) -> Roster:
     if not picked.name and (people := names_in_rows(lines)):
-        return replace(_read_entries(people, picked), columns=columns_of(lines, Line(0, [])))
+        return replace(_read_entries(people, picked), columns=columns_of(lines, NO_HEADER))
     entries = [Row(line.number, unnumbered(line.text) or line.text) for line in lines]
     with_remarks = sum(len([word for word in _split_words(entry.name) if not word.isdigit()]) > 1 for entry in entries)
     return _read_entries(entries, picked, has_remarks=2 * with_remarks > len(lines) > 1)
@@ -180,11 +190,11 @@ def _read_entries(entries: list[Row], picked: Columns, *, has_remarks: bool = Fa
             rows += [Row(line.number, word, doubt=Doubt.NOT_A_PERSON) for word in others[:3] if words.may_be_name(word)]
         else:
             rows.append(entry)
-    return Roster(rows, columns_of(people, Line(0, [])), picked)
+    return Roster(rows, columns_of(people, NO_HEADER), picked)
 
 
 def _runs(lines: list[Line]) -> list[_Run]:
-    """The numbering starts again for rules, for reserves, and in a later copy of the list."""
+    """Splits the list wherever its numbering starts again: for rules, for reserves, or in a later copy of the list."""
     runs: list[_Run] = []
     heading, count = "", 0
     for line in lines:
@@ -205,16 +215,16 @@ def _runs(lines: list[Line]) -> list[_Run]:
 
 
 def _mark_rules(runs: list[_Run]) -> list[Row]:
-    """All the entries. One run is the list of people; another is people only if its names or a heading say so."""
+    """Returns all entries, with a doubt on each rule. A run other than the main one needs names or a heading."""
 
     def count_people(run: _Run) -> int:  # a rule is a phrase, and few names have four characters
         return sum(not regex.match(r"\p{Han}{4}", row.name) and not _is_rule(row) for row in run.entries)
 
-    def merit(run: _Run) -> tuple[bool, int, int]:
+    def score(run: _Run) -> tuple[bool, int, int]:
         rules = sum(map(_is_rule, run.entries))
         return not _RULES_HEADING.match(run.heading), _count_names(run.entries) - rules, count_people(run)
 
-    main = max(reversed(runs), key=merit, default=None)
+    main = max(reversed(runs), key=score, default=None)
     marked = []
     for run, following in pairwise([*runs, _Run("", [])]):
         is_headed = _PEOPLE_HEADING.search(run.heading) or "补" in following.heading

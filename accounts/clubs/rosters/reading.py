@@ -39,7 +39,7 @@ _AUTOMATIC = Columns()
 
 
 def read_file(data: bytes, encoding: str | None = None, picked: Columns = _AUTOMATIC) -> Roster:
-    """Goes by the content, never by the file's name. Raises `Unreadable`."""
+    """Detects the kind of file from its content, not from its name. Raises `Unreadable`."""
     if len(data) > MAX_BYTES:
         raise Unreadable("roster_too_large")
     if data.startswith(_WORKBOOK):
@@ -109,7 +109,7 @@ def _read_workbook(data: bytes, picked: Columns) -> Roster:
     sheets = {title: lines for title, rows in answer.items() if (lines := _lines(enumerate(rows, 1)))}
     if not sheets:
         raise Unreadable("no_names")
-    title = max(sheets, key=lambda title: table.sheet_merit(sheets[title]))
+    title = max(sheets, key=lambda title: table.sheet_score(sheets[title]))
     roster = _read_lines(sheets[title], sheets[title], picked)
     if len(sheets) > 1:
         roster.add_note("several_sheets", title=title)
@@ -124,11 +124,11 @@ def _read_text(text: str, picked: Columns) -> Roster:
     whole = _lines(((number, [line]) for number, line in enumerate(texts, 1)), 4 * MAX_LINES)  # a cell may span lines
     sample = [line[:2000].replace('"', "") for line in islice(filter(None, texts), 60)]
     # NUL is in no line, so it stands for "no separator".
-    separator = max("\0\t,;|，； ", key=lambda separator: max(_separator_merit(sample, separator), 0.5))
+    separator = max("\0\t,;|，； ", key=lambda separator: max(_separator_score(sample, separator), 0.5))
     return _read_lines(whole, _lines(_cells(texts, separator)), picked)
 
 
-def _separator_merit(sample: list[str], separator: str) -> float:
+def _separator_score(sample: list[str], separator: str) -> float:
     """The share of lines that it splits, plus 1 if it reveals a header. A space counts only with a header."""
     lines = _lines(_cells(sample, separator))
     header = table.find_header(lines)

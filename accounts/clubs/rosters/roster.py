@@ -47,6 +47,9 @@ class Line(NamedTuple):
         return self.cells[column - 1] if column <= len(self.cells) else ""
 
 
+NO_HEADER = Line(0, [])
+
+
 class Doubt(StrEnum):
     """Why a row is left out, unless the organiser puts it back."""
 

@@ -7,7 +7,7 @@ from itertools import pairwise, zip_longest
 import regex
 
 from accounts.clubs.rosters import chain, words
-from accounts.clubs.rosters.roster import MAX_COLUMNS, Columns, Doubt, Line, Roster, Row, columns_of
+from accounts.clubs.rosters.roster import MAX_COLUMNS, NO_HEADER, Columns, Doubt, Line, Roster, Row, columns_of
 
 # A heading is of the first kind that it matches.
 _HEADINGS = {
@@ -32,23 +32,22 @@ _HEADING = regex.compile("|".join(f"(?<{kind}>{pattern})" for kind, pattern in _
 _NAME_KINDS = ("name", "question", "given", "person", "nickname", "contact")  # the best first
 _REMARK_KINDS = ("number", "unit", "remark")
 _SEARCHED_LINES = 30
-_NO_HEADER = Line(0, [])
 
 
 def find_header(lines: list[Line]) -> Line:
     """The line with the best headings, or an empty one. Among the people, a cell that says 玩家 is not a heading."""
-    merits, has_begun = {}, False
-    for index, (line, below) in enumerate(pairwise([*lines[:_SEARCHED_LINES], _NO_HEADER])):
+    scores, has_begun = {}, False
+    for index, (line, below) in enumerate(pairwise([*lines[:_SEARCHED_LINES], NO_HEADER])):
         kinds = [_kind(cell) for cell in line.filled[:MAX_COLUMNS]]
         known = sum(map(bool, kinds))
         has_begun |= any(cell.isdigit() or (not kinds[0] and words.may_be_name(cell)) for cell in line.filled)
         is_title = kinds == ["person"] and (len(below.filled) > 1 or index > 1)
         if known > 1 or "name" in kinds or (known and not has_begun and not is_title):
-            merits[index] = (known > 1, "name" in kinds, known, len(kinds) > 1)
-    return lines[max(merits, key=merits.__getitem__)] if merits else _NO_HEADER
+            scores[index] = (known > 1, "name" in kinds, known, len(kinds) > 1)
+    return lines[max(scores, key=scores.__getitem__)] if scores else NO_HEADER
 
 
-def sheet_merit(lines: list[Line]) -> tuple[bool, bool]:
+def sheet_score(lines: list[Line]) -> tuple[bool, bool]:
     """Ranks the sheets of a workbook, since a sheet of instructions often comes before the one with the people."""
     header = find_header(lines)
     has_names = any(words.may_be_name(cell) for line in lines[:20] for cell in line.cells)
@@ -56,7 +55,7 @@ def sheet_merit(lines: list[Line]) -> tuple[bool, bool]:
 
 
 def read_table(titles: list[Line], header: Line, lines: list[Line], picked: Columns) -> Roster:
-    """`titles` are above the header, and `lines` the rest. The upper half of a header leaves `titles`."""
+    """`titles` are above the header, and `lines` the rest. A two-row header's upper row is popped from `titles`."""
     if _runs_across(header, lines[1:]):
         turned = zip_longest(*(line.cells for line in lines[:MAX_COLUMNS]), fillvalue="")
         header, *lines = (Line(number, list(cells)) for number, cells in enumerate(turned, 1) if any(cells))
@@ -89,7 +88,7 @@ def _columns(header: Line, *kinds: str) -> list[int]:
 
 
 def _kind(cell: str) -> str:
-    """The kind of heading that it is, if any. 姓名：张伟 is an answer, not a heading."""
+    """The key in `_HEADINGS` that the cell matches, or "". 姓名：张伟 is an answer, not a heading."""
     found = not regex.match(r"\w{2}[:：] ?\w", cell) and _HEADING.fullmatch(_plain(cell))
     return found.lastgroup or "" if found else ""
 

@@ -28,14 +28,14 @@ def add_member(club: Club, user: User) -> Membership:
         return Membership.objects.get_or_create(club=club, user=user)[0]
 
 
-def invited_to(request: HttpRequest, typed: str) -> Club:
+def club_with_code(request: HttpRequest, typed: str) -> Club:
     """Finds the club from a typed invitation code, or from a pasted invitation link."""
     last_part = unicodedata.normalize("NFKC", typed).partition("?")[0].strip().rstrip("/").rpartition("/")[2]
     code = "".join(letter for letter in last_part.upper() if letter in CODE_ALPHABET)
     return _find_by_invitation(request, invite_code=code)
 
 
-def opened_invitation(request: HttpRequest, club_id: str, code: str) -> Club:
+def club_with_link(request: HttpRequest, club_id: str, code: str) -> Club:
     """Finds the club from an opened invitation link."""
     return _find_by_invitation(request, pk=club_id, invite_code=code)
 
@@ -147,7 +147,7 @@ def _require_not_owner(membership: Membership) -> Membership:
 
 
 def _require_signed_up(membership: Membership) -> Membership:
-    """A guest cannot be staff. Any organiser can print a slip that opens a guest from the roster."""
+    """A guest cannot be staff, because any organiser could print a slip and log in as a roster's guest."""
     user = lock_account(membership.user_id)
     if user.is_guest or not user.is_active:
         message = _("They must log in and set a username and a password before they can help run the club.")

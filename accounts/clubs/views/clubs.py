@@ -31,7 +31,7 @@ class DirectoryPage(FormPage):
         return super().get_context_data(mine=selectors.with_member_count(mine), page=page, search=search, **context)
 
     def submit(self, fields: dict[str, str]) -> HttpResponse:
-        club = members.invited_to(self.request, fields["code"])
+        club = members.club_with_code(self.request, fields["code"])
         return redirect("clubs:invitation", club.pk, club.invite_code)
 
 

@@ -97,7 +97,7 @@ class InvitationPage(ClubPage, FormPage):
 
     @cached_property
     def club(self) -> Club:
-        return members.opened_invitation(self.request, self.kwargs["club_id"], self.kwargs["code"])
+        return members.club_with_link(self.request, self.kwargs["club_id"], self.kwargs["code"])
 
     def get_success_url(self) -> str:
         return self.request.path

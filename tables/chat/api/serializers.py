@@ -95,14 +95,14 @@ def show_line(line: Line) -> dict[str, Any]:
 
 def show_terms(place: Place) -> dict[str, Any]:
     """Builds a `ChatTermsSerializer`'s data."""
-    ban_on_speaking = place.ban_on_speaking()
-    ban = ban_on_speaking or place.ban_on_typing()
+    refusal_to_send = place.refusal_to_send()
+    refusal = refusal_to_send or place.refusal_to_type()
     return {
-        "may_speak": ban_on_speaking is None,
-        "may_type": ban is None,
-        "notice": ban.message if ban else None,
-        "needs_code": place.is_uninvited and place.room_code is not None,
-        "room_code": None if place.is_uninvited else place.room_code,
+        "may_speak": refusal_to_send is None,
+        "may_type": refusal is None,
+        "notice": refusal.message if refusal else None,
+        "needs_code": place.is_outsider and place.room_code is not None,
+        "room_code": None if place.is_outsider else place.room_code,
         "max_length": MAX_LENGTH,
         "phrases": [{"code": code, "text": text} for code, text in PHRASES.items()],
         "emoji": [{"code": code, "text": text} for code, text in EMOJI.items()],

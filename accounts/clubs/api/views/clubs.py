@@ -82,14 +82,15 @@ class Clubs(ClubViewSet):
     @route("The club of an invitation, without joining it", serializers.InvitationRequest, ClubSerializer)
     @action(["POST"], detail=False, url_path="invitation/preview")
     def preview_invitation(self, request: Request) -> Response:
-        return self.show(members.invited_to(request, serializers.InvitationRequest.parse(request.data)["invite_code"]))
+        club = members.club_with_code(request, serializers.InvitationRequest.parse(request.data)["invite_code"])
+        return self.show(club)
 
     @route(
         "Join by code or link", serializers.InvitationRequest, ClubSerializer, operation_id="clubs_join_by_invitation"
     )
     @action(["POST"], detail=False, url_path="join")
     def accept_invitation(self, request: Request) -> Response:
-        club = members.invited_to(request, serializers.InvitationRequest.parse(request.data)["invite_code"])
+        club = members.club_with_code(request, serializers.InvitationRequest.parse(request.data)["invite_code"])
         members.add_member(club, self.user)
         return self.show(club)
 
