@@ -4,6 +4,7 @@ import ast
 import fnmatch
 import re
 
+from accounts.clubs.rosters import wording as roster_wording
 from accounts.common import error_views
 from tables.wording.hands import REFUSALS
 from tests.support import ROOT
@@ -54,7 +55,7 @@ def spelt_out_codes():
 
 def source_codes():
     by_status = {code for code, _message in error_views._BY_STATUS.values()}
-    return raised_codes() | spelt_out_codes() | by_status | set(REFUSALS)
+    return raised_codes() | spelt_out_codes() | by_status | set(REFUSALS) | set(roster_wording.ERRORS)
 
 
 def documented_codes():
