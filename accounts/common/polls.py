@@ -34,7 +34,7 @@ class FastPollRequest(ASGIRequest):
 
 def allow_fast_polls(view: View) -> View:
     """Allows fast polls of this view. They have a user and a language, but no session, messages or CSRF token."""
-    view.takes_cheap_polls = True  # type: ignore[attr-defined]
+    view.allows_fast_polls = True  # type: ignore[attr-defined]
     return view
 
 

@@ -88,7 +88,7 @@ def _cheap_route(scope: Scope) -> ResolverMatch | None:
         route = resolve(scope["path"])
     except Resolver404:
         return None
-    return route if hasattr(route.func, "takes_cheap_polls") else None
+    return route if hasattr(route.func, "allows_fast_polls") else None
 
 
 def _call_view(request: Any) -> Any:

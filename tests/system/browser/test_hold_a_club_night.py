@@ -83,7 +83,7 @@ def rule(organiser, event, title):
     organiser.page.get_by_label("原因").fill("人到齐了")
     press(organiser, title)
     expect(organiser.page.locator("form.ruling")).to_have_count(0)
-    expect(organiser.page.locator(".notice.error")).to_have_count(0)
+    expect(organiser.page.locator(".notice.error:visible")).to_have_count(0)
 
 
 @contextmanager

@@ -32,6 +32,7 @@ def test_a_ready_mark_ends_on_another_page_which_then_calls_you_back(phone):
     assert host.post(room + "ready/")["status"] == "waiting"
     expect(phone.page.locator("#call")).to_contain_text("房间里有人在等你")
     phone.screenshot("call-to-a-room")
+    eventually(lambda: not host.get(room)["seats"][1]["ready"])
     phone.page.locator("#call a").tap()
     phone.tap("准备")
     expect(phone.table.cards).to_have_count(17)

@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 from tests.support.servers import play_to_the_end
 
-VOID = "from tables.services.voiding import void_hand; void_hand({table_id!r}, 1)"
+VOID = "from tables.live.settle import void_hand; void_hand({table_id!r}, 1)"
 HOLD_BACK = "Hand.objects.filter(table={table_id!r}, number__gt=1).update(released=False)"
 
 
