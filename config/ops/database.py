@@ -48,7 +48,7 @@ def unknown_migrations(applied: set[MigrationKey], loader: MigrationLoader) -> l
     return sorted(f"{app}.{name}" for app, name in unknown if app not in REMOVED_APPS)
 
 
-def unusable(error: BaseException) -> str:
+def unusable_database_message(error: BaseException) -> str:
     """A message for the operator."""
     return f"Cannot use the database {database_place()} ({describe_error(error)})."
 

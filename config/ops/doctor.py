@@ -14,7 +14,13 @@ from django.db.models import Sum
 
 from config.celery import QUEUES
 from config.ops import health
-from config.ops.database import database_place, describe_error, has_no_database, unknown_migrations, unusable
+from config.ops.database import (
+    database_place,
+    describe_error,
+    has_no_database,
+    unknown_migrations,
+    unusable_database_message,
+)
 from config.ops.metrics import checks, processes
 from config.server.proxies import untrusted_proxy_file
 from config.settings import home
@@ -92,7 +98,7 @@ def check_database() -> Iterator[str]:
         executor = MigrationExecutor(connection)
     except Exception as error:  # a driver raises its own errors for a bad option or name
         fix = "Check the URL, and that PostgreSQL is running" if settings.DIZHU_PRODUCTION else "Restore a backup"
-        yield f"{unusable(error)} {fix}."
+        yield f"{unusable_database_message(error)} {fix}."
         return
     loader = executor.loader
     if unknown := unknown_migrations(set(loader.applied_migrations), loader):

@@ -76,7 +76,7 @@ def void(request: HttpRequest, table_id: str) -> HttpResponse:
 @require_safe
 @never_cache
 def metrics(request: HttpRequest) -> HttpResponse:
-    if prometheus.bears_token(request) or _is_operator(request):
+    if prometheus.has_valid_token(request) or _is_operator(request):
         return HttpResponse(prometheus.exposition(gather()), content_type=CONTENT_TYPE_PLAIN_0_0_4)
     return HttpResponse(
         _("Send the bearer token that the dashboard shows."),

@@ -22,7 +22,7 @@ class Command(BaseCommand):
             call_command("migrate", interactive=False, verbosity=0)
             made = set_up()
         except DatabaseError as error:
-            raise CommandError(database.unusable(error)) from None
+            raise CommandError(database.unusable_database_message(error)) from None
         self.stdout.write(f"{BOTS} bots play a tournament for as long as `dizhu serve` is running.")
         self.stdout.write(f"Watch it at {options['url'].rstrip('/')}{made.tournament.get_absolute_url()}")
         for role, login in (("its organiser", made.organiser), ("a member", made.member)):

@@ -19,6 +19,6 @@ class Command(BaseCommand):
                 raise CommandError("This site has an admin. For a lost password, run `dizhu changepassword NAME`.")
             path = first_admin.new_link()
         except DatabaseError as error:
-            raise CommandError(database.unusable(error)) from None
+            raise CommandError(database.unusable_database_message(error)) from None
         address = proxies.address()
         self.stdout.write(address.origin + path if address else f"Open this path at the site's address: {path}")

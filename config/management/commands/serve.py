@@ -64,7 +64,7 @@ class Command(BaseCommand):
                 clock.give_time_back()
             self._setup_path = first_admin.new_link() if first_admin.is_needed() else None
         except DatabaseError as error:
-            raise CommandError(database.unusable(error)) from None
+            raise CommandError(database.unusable_database_message(error)) from None
         connection.close()
 
     def _welcome(self, host: str, port: int) -> None:

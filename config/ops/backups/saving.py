@@ -87,7 +87,7 @@ class BackupCommand(BaseCommand):
         except BackupError as error:
             raise CommandError(error) from None
         except DatabaseFailure as error:
-            raise CommandError(database.unusable(error)) from None
+            raise CommandError(database.unusable_database_message(error)) from None
         except OSError as error:
             place = Path(error.filename or options["file"]).absolute().parent
             raise CommandError(f"Cannot read or write in {place} ({database.describe_error(error)}).") from None

@@ -21,7 +21,7 @@ def token() -> str:
     return given or salted_hmac("dizhu.metrics", "", algorithm="sha256").hexdigest()
 
 
-def bears_token(request: HttpRequest) -> bool:
+def has_valid_token(request: HttpRequest) -> bool:
     scheme, _, given = request.headers.get("Authorization", "").partition(" ")
     return scheme.lower() == "bearer" and constant_time_compare(given.strip(), token())
 
