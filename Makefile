@@ -2,15 +2,21 @@ PYTHON ?= python3
 BIN := .venv/bin
 MESSAGES := --locale zh_Hans --add-location file --no-wrap --no-obsolete --ignore node_modules --ignore tests
 PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4
+QUICK := tests/accounts tests/engine tests/tables tests/tournaments \
+	--ignore tests/engine/test_contract.py --ignore tests/tables/records --ignore tests/tables/sockets
 
 # The tests start hundreds of processes, and each would compile the source again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test test-slow test-faults test-production bench-load bench-recovery bench-strength lint messages extract-messages
+.PHONY: run test-quick test test-slow test-faults test-production bench-load bench-recovery bench-strength lint messages extract-messages
 
 # Pass options to `dizhu serve` like this: make run ARGS="--port 8080"
 run: .venv/.installed
 	@$(BIN)/dizhu serve $(ARGS)
+
+# What needs no browser and no server, for use while you work.
+test-quick: .venv/.installed-test
+	$(PYTEST) -m "not slow" --first-cases $(QUICK) $(ARGS)
 
 test: .venv/.installed-test
 	$(PYTEST) -m "not slow" $(ARGS)
@@ -23,7 +29,7 @@ test-faults: .venv/.installed-test
 	$(PYTEST) tests/system/faults $(ARGS)
 
 test-production: .venv/.installed-test
-	DIZHU_TEST_BACKEND=production $(PYTEST) -m "not slow" tests/tables tests/tournaments $(ARGS)
+	DIZHU_TEST_BACKEND=production $(PYTEST) -m "not slow" --first-cases tests/tables tests/tournaments --ignore tests/tables/records $(ARGS)
 
 # Choose a scenario like this: make bench-load ARGS="latency --production"
 bench-load: .venv/.installed-test

@@ -14,6 +14,10 @@ LONGEST_FOLDERS = ["faults", "packaging", "docs", "browser", "security", "config
 MADE_BY_MIGRATING = {"django_content_type", "auth_permission"}
 
 
+def pytest_addoption(parser):
+    parser.addoption("--first-cases", action="store_true", help="run only the first case of each parametrized test")
+
+
 @pytest.hookimpl(optionalhook=True)
 def pytest_xdist_setupnodes():
     """Compiles the games' experts side by side, before the workers start. Each would otherwise compile them all."""
@@ -31,6 +35,10 @@ def pytest_collection_modifyitems(config, items):
         return [*LONGEST_FOLDERS, folder].index(folder), item.path
 
     items.sort(key=place)
+    if config.getoption("first_cases"):
+        firsts = {(item.path, item.originalname): item for item in reversed(items)}
+        config.hook.pytest_deselected(items=list(set(items) - set(firsts.values())))
+        items[:] = [item for item in items if firsts[item.path, item.originalname] is item]
 
 
 def pytest_collection_finish():
