@@ -95,9 +95,12 @@ class LivePage(TournamentPage):
             lambda: (stamp or _progress_of)(tournament_id),
         )
 
+    def audience(self, tournament_id: str) -> "_Audience":
+        return polls.cached_in_process(self.request, (tournament_id, "audience"), lambda: _Audience.of(tournament_id))
+
     @method_decorator(never_cache)
     def _answer_poll(self, request: HttpRequest, tournament_id: str) -> HttpResponse:
-        audience = polls.cached_in_process(request, (tournament_id, "audience"), lambda: _Audience.of(tournament_id))
+        audience = self.audience(tournament_id)
         admitted = audience.organisers if self.for_organisers else audience.members
         if admitted is not None and request.user.pk not in admitted:
             return HttpResponseClientRefresh()  # htmx would put a redirect's whole page inside this one

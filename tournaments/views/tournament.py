@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Callable
-from functools import lru_cache
+from dataclasses import replace
+from functools import lru_cache, partial
 from typing import Any, ClassVar, Final
 
 from django.contrib import messages
@@ -130,12 +131,14 @@ class StandingsPage(LivePage):
     template = "tournaments/standings.html"
 
     def live_part(self) -> LivePart:
-        return self.shared("board", _board)
+        for_staff = self.request.user.pk in self.audience(self.tournament.id).organisers
+        return self.shared("staff's board" if for_staff else "board", partial(_board, for_staff=for_staff))
 
 
-def _board(tournament: Tournament) -> LivePart:
-    standings, latest = standings_of(tournament), tournament.round_number
-    rows = [(line, sum(hand.score for hand in line.standing.hands if hand.round == latest)) for line in standings.lines]
+def _board(tournament: Tournament, *, for_staff: bool) -> LivePart:
+    standings = standings_of(tournament)
+    names = lists.names_of(tournament, [line.entry.user for line in standings.lines], for_staff=for_staff)
+    rows = [replace(line, name=names[line.entry.user_id]) for line in standings.lines]
     context = {
         "tournament": tournament,
         "final": standings.final,

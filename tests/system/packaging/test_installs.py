@@ -66,6 +66,7 @@ def test_an_installed_copy_serves_its_pages_and_plays_a_hand_of_each_game(tmp_pa
         welcome, front_page = server.output, visitor.get("/").text
         assert "创建房间" in front_page
         assert {visitor.get(path).status_code for path in re.findall(r'="(/static/[^"]+)"', front_page)} == {200}
+        assert "办俱乐部" in visitor.get("/help/").text
         player = server.register()
         for game in ("classic", "chuxiong"):
             table = player.post("tables/against-bots/", rules={"game": game}, hands=1, clock=600)["id"]

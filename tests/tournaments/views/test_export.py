@@ -150,7 +150,9 @@ def test_namesakes_are_told_apart_by_remark_for_staff_and_by_a_mark_for_others(s
     by_api = night.client().get(night.url() + "export.xlsx").content
     assert all("张伟 (A栋)" in str(list(sheet.values)) for sheet in load_workbook(io.BytesIO(by_api)))
     assert all(marked in str(sheet) and "A栋" not in str(sheet) for sheet in sheets_of(night, browse, other))
-    assert marked in text_of(browse(night.organiser).get(page(night, "standings/")))
+    assert "张伟 (A栋)" in text_of(browse(night.organiser).get(page(night, "standings/")))
+    board = text_of(browse(other).get(page(night, "standings/")))
+    assert (marked in board, "A栋" in board) == (True, False)
     assert marked in text_of(browse(other).get(f"/clubs/{night.club.pk}/season/"))
     assert marked in night.get("log", other)["results"][0]["text"]
     assert "张伟 (B栋)" in text_of(browse(night.organiser).get(page(night, "desk/correct-score/")))
