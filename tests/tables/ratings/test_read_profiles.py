@@ -1,15 +1,12 @@
-import json
 import re
 
 import pytest
-from django.core.serializers.json import DjangoJSONEncoder
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from accounts.clubs.models import Club, Membership
 from accounts.models import User
 from accounts.services import deletion
-from accounts.signals import account_exporting
 from tables.live import settle
 from tables.live.table import current
 from tables.models import Hand, LedgerEntry
@@ -165,9 +162,8 @@ def test_a_hand_counts_for_someone_who_was_suspended_during_it(trio, client):
     assert client.get(f"/players/{trio[0].pk}/").status_code == 404
 
 
-def test_an_export_has_ratings_and_history(played, trio):
-    sections = {name: rows for _, part in account_exporting.send(User, user=trio[0]) for name, rows in part.items()}
-    sections = json.loads(json.dumps(sections, cls=DjangoJSONEncoder))
+def test_an_export_has_ratings_and_history(played, trio, api_client):
+    sections = api_client(trio[0]).get("/api/v1/me/export/").json()
     assert sections["ratings"][0]["rated_hands"] == len(sections["history"]) == 3
 
 
