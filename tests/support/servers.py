@@ -145,6 +145,11 @@ class Client:
         url = f"ws://127.0.0.1:{self._port}/ws/v1/tables/{table_id}/"
         return connect(url, additional_headers=self._headers | headers, open_timeout=PATIENCE)
 
+    def own_socket(self):
+        return connect(
+            f"ws://127.0.0.1:{self._port}/ws/v1/me/", additional_headers=self._headers, open_timeout=PATIENCE
+        )
+
     def take_turn(self, table_id):
         """Plays the first hint if it is this client's turn, and returns the request that it sent."""
         snapshot = self.get(f"tables/{table_id}/")

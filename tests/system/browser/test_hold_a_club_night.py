@@ -1,8 +1,10 @@
 """A club night for eleven over a link with 500 ms of delay, on which every button is tapped twice."""
 
+import json
 import re
 import threading
-from contextlib import contextmanager
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
@@ -88,36 +90,49 @@ def rule(organiser, event, title):
 
 @contextmanager
 def playing(clients):
-    """Each of them plays the first hint at any table of theirs."""
+    """Each of them waits to be called, and plays the first hint on their turn."""
     done = threading.Event()
 
-    def play():
-        while not done.wait(0.1):
-            for client in clients:
-                for table in client.get("me/")["tables"]:
+    def messages(socket):
+        while not done.is_set():
+            with suppress(TimeoutError):
+                yield json.loads(socket.recv(0.5))
+
+    def play(client, table):
+        with client.socket(table) as socket:
+            for snapshot in (message for message in messages(socket) if message["type"] == "snapshot"):
+                if snapshot["status"] == "finished":
+                    return
+                if snapshot["view"] and snapshot["seat"] in snapshot["view"]["turn"]:
                     client.take_turn(table)
 
-    thread = threading.Thread(target=play)
-    thread.start()
-    try:
-        yield
-    finally:
-        done.set()
-        thread.join()
+    def answer_calls(client):
+        with client.own_socket() as socket:
+            for call in (message for message in messages(socket) if message["type"] == "table_ready"):
+                play(client, call["table"])
+
+    with ThreadPoolExecutor(len(clients)) as threads:
+        players = [threads.submit(answer_calls, client) for client in clients]
+        try:
+            yield
+        finally:
+            done.set()
+    for player in players:
+        player.result()
 
 
 def take_a_turn(phone):
+    """The page goes to each new table by itself, so this uses only calls that outlast a navigation."""
     table = phone.table
-    if (call := phone.page.get_by_role("link", name="立即入座")).is_visible():
-        tap_twice(call)
-        call.wait_for(state="detached")
-    elif offered := table.enabled_controls.evaluate_all("(found) => found.map((one) => one.dataset.control)"):
-        name, moved = next(name for name in PREFERRED + offered if name in offered), table.next_update()
-        if name == "hint":
-            table.control("hint").tap()  # a second tap would ask for the next hint
-            name = "play"
-        tap_twice(table.control(name))
-        moved.wait_for()
+    if not table.enabled_controls.count():
+        return
+    name = next((name for name in PREFERRED if table.control(name).and_(table.enabled_controls).count()), None)
+    moved = table.next_update()
+    if name == "hint":
+        table.control("hint").tap()  # a second tap would ask for the next hint
+        name = "play"
+    tap_twice(table.control(name) if name else table.enabled_controls.first)
+    moved.wait_for()
 
 
 @pytest.mark.slow
@@ -141,10 +156,10 @@ def test_eleven_people_play_a_duplicate_and_a_knockout(new_phone, tmp_path):
                 client.post(f"{path}check-in/")
             rule(organiser, event, "立即开赛")
             with playing(others):
-                while others[0].get(path)["status"] != "finished":
+                while not organiser.page.locator(".state.finished").count():
                     for phone in phones:
                         take_a_turn(phone)
-                    organiser.page.wait_for_timeout(100)
+                    organiser.page.wait_for_timeout(300)
 
             lines = others[0].get(f"{path}standings/")["results"]
             assert len(lines) == 11
