@@ -264,7 +264,9 @@ def test_a_socket_that_never_reads_is_dropped_and_the_table_plays_on(dial, host,
 def test_a_slow_reader_gets_every_message_whole_and_in_order(server, host, table):
     ids = [str(number) * 40_000 for number in range(8)]  # more than the kernel takes, and less than the backlog
     line = socket.socket()
-    line.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1024)
+    line.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
+    # With loopback's huge segments, so small a window stalls TCP for longer than the server waits for a pong.
+    line.setsockopt(socket.IPPROTO_TCP, socket.TCP_MAXSEG, 512)
     line.connect(("127.0.0.1", server.port))
     url, headers = f"ws://127.0.0.1/ws/v1/tables/{table['id']}/", {"Authorization": host.http.headers["Authorization"]}
     with connect(url, sock=line, additional_headers=headers, max_queue=1) as slow:
