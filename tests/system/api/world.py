@@ -4,6 +4,7 @@ import re
 from datetime import timedelta
 from typing import NamedTuple
 
+from django.contrib.auth.hashers import make_password
 from django.utils import timezone
 
 from accounts.clubs.services import members
@@ -30,7 +31,7 @@ class World:
 
     def __init__(self, night, make_user, api_client):
         self.hero, self._client = night.organiser, night.client()
-        self.hero.set_password(PASSWORD)
+        self.hero.password = make_password(PASSWORD)  # `set_password` would end the token
         self.hero.is_staff = True
         self.hero.save()
         club = night.club
