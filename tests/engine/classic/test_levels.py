@@ -147,7 +147,7 @@ def test_the_game_can_be_imported_without_numba_or_numpy():
 
 @pytest.mark.slow
 def test_it_compiles_where_no_cache_can_be_written():
-    code = "from engine.classic.fast.packed import size; print(size(0x43))"
+    code = "from engine.classic.bots.fast.packed import size; print(size(0x43))"
     only_an_unwritable_folder = {
         "NUMBA_CACHE_LOCATOR_CLASSES": "UserProvidedCacheLocator",
         "NUMBA_CACHE_DIR": os.devnull,
