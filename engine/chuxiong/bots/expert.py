@@ -16,6 +16,11 @@ def choose(view: ChuxiongView, rng: Random) -> ChuxiongAction:
     return action
 
 
+def choose_quickly(view: ChuxiongView, rng: Random) -> ChuxiongAction:
+    action: ChuxiongAction = _search().choose(view, rng, quickly=True)
+    return action
+
+
 def appraise(view: ChuxiongView, action: ChuxiongAction, rng: Random) -> Appraisal:
     appraisal: Appraisal = _search().appraise(view, action, rng)
     return appraisal

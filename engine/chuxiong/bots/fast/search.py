@@ -23,18 +23,20 @@ _BUDGET: Final = 30_000
 _MOST_WORLDS: Final = 512
 _APPRAISAL_WORLDS: Final = 400
 _FIRST_WORLDS: Final = 32
+_QUICK_WORLDS: Final = 8
 _PRIOR_WEIGHT: Final = 2.0
 """A difference of 1 between two priors is worth this many of a farmer's stakes, summed over all worlds."""
 _ERRORS_BEHIND: Final = 2.0  # a move is dropped when it is this many standard errors behind the best
 
 
-def choose(view: ChuxiongView, rng: Random) -> ChuxiongAction:
+def choose(view: ChuxiongView, rng: Random, *, quickly: bool = False) -> ChuxiongAction:
     position = position_of(view)
     priors = candidates(view, position)
     if len(priors) == 1:
         return action_of(next(iter(priors)), view)
     stakes = view.rules.players - 1 if view.seat == view.landlord else 1
-    return action_of(_race(priors, _Trials(view, position, rng), _PRIOR_WEIGHT * stakes), view)
+    trials, weight = _Trials(view, position, rng), _PRIOR_WEIGHT * stakes
+    return action_of(_best_of_few(priors, trials, weight) if quickly else _race(priors, trials, weight), view)
 
 
 def appraise(view: ChuxiongView, action: ChuxiongAction, rng: Random) -> Appraisal:
@@ -85,6 +87,11 @@ def simulate(
             share = position.players - 1 if position.landlord == start.actor else -1
             scores[number, index] = share * payout(position)
     return work
+
+
+def _best_of_few(priors: Priors, trials: _Trials, prior_weight: float) -> int:
+    moves, head_starts = np.array(list(priors)), prior_weight * np.array(list(priors.values()))
+    return int(moves[(trials.scores(moves, _QUICK_WORLDS).sum(axis=0) + head_starts).argmax()])
 
 
 def _race(priors: Priors, trials: _Trials, prior_weight: float) -> int:

@@ -13,6 +13,12 @@ def choose(view: ClassicView, random: Random) -> ClassicAction:
     return decisions.choose(view, random)
 
 
+def choose_quickly(view: ClassicView, random: Random) -> ClassicAction:
+    from engine.classic.bots.expert import decisions  # noqa: PLC0415
+
+    return decisions.choose_quickly(view, random)
+
+
 def appraise(view: ClassicView, played: ClassicAction, random: Random) -> Appraisal:
     from engine.classic.bots.expert import decisions  # noqa: PLC0415
 

@@ -32,6 +32,10 @@ def choose(view: ClassicView, random: Random) -> ClassicAction:
     return _before_the_play(view, None, random).best.action
 
 
+def choose_quickly(view: ClassicView, random: Random) -> ClassicAction:
+    return playing.choose_without_look_ahead(view) if view.phase == "play" else choose(view, random)
+
+
 def appraise(view: ClassicView, played: ClassicAction, random: Random) -> Appraisal:
     weigh = playing.weigh if view.phase == "play" else _before_the_play
     (best, after_best), after_played = weigh(view, played, random)

@@ -78,6 +78,14 @@ def choose(view: ClassicView, random: Random) -> ClassicAction:
     return _action(view, moves[best, CARDS])
 
 
+def choose_without_look_ahead(view: ClassicView) -> ClassicAction:
+    table = table_of(view)
+    moves = _candidates(table)
+    owners = np.zeros(len(moves), np.int64)
+    worth = merits(judge(load(), *_described(table, moves), owners), owners, _greed(view))
+    return _action(view, moves[worth.argmax(), CARDS])
+
+
 def weigh(view: ClassicView, played: ClassicAction, random: Random) -> Verdict:
     table = table_of(view)
     moves = _candidates(table)
@@ -135,9 +143,13 @@ def _advantage(table: Ints, move: Sequence[int]) -> Array:
     return advantage
 
 
+def _greed(view: ClassicView) -> float:
+    return 0 if view.multiplier == view.rules.cap else GREED
+
+
 def _decide(view: ClassicView, table: Ints, moves: IntRows, random: Random) -> tuple[int, Array]:
     """The best move, and the advantages as corrected by the look-ahead."""
-    greed = 0 if view.multiplier == view.rules.cap else GREED
+    greed = _greed(view)
     owners, (position, rows) = np.zeros(len(moves), np.int64), _described(table, moves)
     judgement = judge(load(), position, rows, owners)
     worth = merits(judgement, owners, greed)
