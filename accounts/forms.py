@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
 from accounts import names
+from accounts.avatars import Avatar
 from accounts.common.errors import MAX_TYPED_LENGTH, InvalidField
 
 # A phone would otherwise capitalise or "correct" what must be typed exactly.
@@ -81,6 +82,13 @@ class RecoverForm(forms.Form):
 
 class ProfileForm(forms.Form):
     display_name = _DisplayNameField(_("Display name"), _("What others see at the table. Emoji are welcome."))
+
+
+class AvatarForm(forms.Form):
+    avatar = forms.ChoiceField(
+        choices=Avatar.choices,
+        error_messages=dict.fromkeys(("required", "invalid_choice"), _("Choose one of the options shown.")),
+    )
 
 
 class ConfirmPasswordForm(forms.Form):

@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from accounts import names
+from accounts.avatars import avatar_url, default_avatar
 
 MAX_DEVICE_NAME: Final = 100
 MAX_REASON: Final = 200
@@ -36,6 +37,7 @@ class User(AbstractBaseUser, PermissionsMixin):
     # The username, case-folded in Python because SQLite folds only ASCII. Folding can turn one letter into three.
     username_key = models.CharField(max_length=3 * names.MAX_LENGTH, unique=True, editable=False)
     display_name = models.CharField(_("display name"), max_length=names.MAX_DISPLAY_CODE_POINTS, blank=True)
+    chosen_avatar = models.CharField(max_length=16, blank=True, db_default="", editable=False)  # an `Avatar`
     recovery_digest = models.CharField(max_length=64, blank=True, editable=False)
     is_guest = models.BooleanField(default=False)
     is_bot = models.BooleanField(default=False, db_default=False)
@@ -73,6 +75,14 @@ class User(AbstractBaseUser, PermissionsMixin):
         if "username" in (options.get("update_fields") or ()):
             options["update_fields"] = {*options["update_fields"], "username_key"}
         super().save(**options)
+
+    @property
+    def avatar(self) -> str:
+        return self.chosen_avatar or default_avatar(self.pk)
+
+    @property
+    def avatar_url(self) -> str:
+        return avatar_url(self.avatar)
 
     @property
     def roster_club_id(self) -> str | None:

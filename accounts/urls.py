@@ -9,6 +9,7 @@ _accounts = [
     path("logout/", LogoutView.as_view(next_page="/"), name="logout"),
     path("recover/", views.RecoverPage.as_view(), name="recover"),
     path("profile/", views.ProfilePage.as_view(), name="profile"),
+    path("avatar/", views.AvatarPage.as_view(), name="avatar"),
     path("devices/", views.DevicesPage.as_view(), name="devices"),
     path("password/", views.ChangePasswordPage.as_view(), name="change_password"),
     path("recovery-code/", views.RecoveryCodePage.as_view(), name="recovery_code"),

@@ -14,6 +14,7 @@ from django.utils.translation import gettext as _
 from django.views import View
 
 from accounts import forms
+from accounts.avatars import list_avatars
 from accounts.common import codes
 from accounts.common.errors import Missing
 from accounts.common.views import FormPage, ShownSecret, SitePage
@@ -130,6 +131,18 @@ class ProfilePage(LoginRequiredMixin, FormPage):
     def submit(self, fields: dict[str, str]) -> HttpResponse:
         members.rename(user_of(self.request), **fields)
         messages.success(self.request, _("Your display name is saved."))
+        return self.redirect_to_next()
+
+
+class AvatarPage(LoginRequiredMixin, FormPage):
+    template_name = "accounts/avatar.html"
+    form_class = forms.AvatarForm
+
+    def get_context_data(self, **context: Any) -> dict[str, Any]:
+        return super().get_context_data(avatars=list_avatars(), **context)
+
+    def submit(self, fields: dict[str, str]) -> HttpResponse:
+        members.choose_avatar(user_of(self.request), **fields)
         return self.redirect_to_next()
 
 

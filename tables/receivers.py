@@ -53,9 +53,9 @@ def _store_rematch_ready(live: LiveTable, **_: Any) -> None:
 
 
 @receiver(post_save, sender=User)
-def _show_new_name(instance: User, created: bool, update_fields: frozenset[str] | None, **_: Any) -> None:
-    if not created and (update_fields is None or "display_name" in update_fields):
-        seating.show_new_name(instance)
+def _show_new_profile(instance: User, created: bool, update_fields: frozenset[str] | None, **_: Any) -> None:
+    if not created and (update_fields is None or update_fields & {"display_name", "chosen_avatar"}):
+        seating.show_new_profile(instance)
 
 
 @receiver(signals.account_handed_over)

@@ -1,5 +1,8 @@
+from typing import Any
+
 from rest_framework import serializers
 
+from accounts.avatars import Avatar
 from accounts.common.api import RequestBody
 from accounts.common.errors import MAX_TYPED_LENGTH
 from accounts.models import MAX_DEVICE_NAME, User
@@ -7,10 +10,11 @@ from accounts.models import MAX_DEVICE_NAME, User
 
 class UserSerializer(serializers.ModelSerializer[User]):
     id = serializers.CharField(read_only=True)
+    avatar = serializers.CharField(read_only=True, help_text="A name from `avatars/`.")
 
     class Meta:
         model = User
-        fields = ["id", "username", "display_name", "is_guest", "is_bot"]
+        fields = ["id", "username", "display_name", "avatar", "is_guest", "is_bot"]
         read_only_fields = fields
 
 
@@ -27,10 +31,11 @@ class PersonSerializer(serializers.ModelSerializer[User]):
     """A user as other people see them. The username is left out, because it is half of the log-in."""
 
     id = serializers.CharField()
+    avatar = serializers.CharField(read_only=True, help_text="A name from `avatars/`.")
 
     class Meta:
         model = User
-        fields = ["id", "display_name", "is_guest", "is_bot"]
+        fields = ["id", "display_name", "avatar", "is_guest", "is_bot"]
         read_only_fields = ["display_name", "is_guest", "is_bot"]
 
 
@@ -66,9 +71,28 @@ class RecoverRequest(LoginRequest):
 
 
 class ProfileChangeRequest(RequestBody):
+    """Send one field or both."""
+
     display_name = serializers.CharField(
-        max_length=MAX_TYPED_LENGTH, allow_blank=True, help_text="An empty name restores the default."
+        max_length=MAX_TYPED_LENGTH, allow_blank=True, required=False, help_text="An empty name restores the default."
     )
+    avatar = serializers.ChoiceField(Avatar.values, required=False)
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if not attrs:
+            raise serializers.ValidationError({"display_name": self.error_messages["required"]}, "required")
+        return attrs
+
+
+class AvatarSerializer(serializers.Serializer[Any]):
+    name = serializers.CharField()
+    label = serializers.CharField()  # type: ignore[assignment]
+    url = serializers.CharField(help_text="The path of a square SVG picture. It changes when the site is upgraded.")
+
+
+class AvatarListSerializer(serializers.Serializer[Any]):
+    results = AvatarSerializer(many=True)
+    next = serializers.CharField(allow_null=True)
 
 
 class ConfirmationRequest(RequestBody):

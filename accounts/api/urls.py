@@ -9,6 +9,7 @@ urlpatterns = [
     path("auth/recover/", views.RecoverView.as_view(), name="recover"),
     path("auth/logout/", views.LogoutView.as_view(), name="logout"),
     path("auth/ticket/", views.TicketView.as_view(), name="ticket"),
+    path("avatars/", views.AvatarsView.as_view(), name="avatars"),
     path("me/", views.MeView.as_view(), name="me"),
     path("me/password/", views.PasswordView.as_view(), name="me-password"),
     path("me/recovery-code/", views.RecoveryCodeView.as_view(), name="me-recovery-code"),

@@ -13,6 +13,7 @@ from rest_framework.views import APIView
 
 from accounts.api import serializers
 from accounts.api.authentication import BearerAuthentication, OptionalAuthentication
+from accounts.avatars import list_avatars
 from accounts.common.api import PageOf, RequestBody, paged
 from accounts.models import User
 from accounts.sanctions.selectors import Barred, sanction_barring_session
@@ -122,6 +123,13 @@ class TicketView(APIView):
         return Response({"ticket": sockets.issue_ticket(credential), "expires_in": sockets.TICKET_SECONDS})
 
 
+class AvatarsView(PublicView):
+    @extend_schema(responses=serializers.AvatarListSerializer)
+    def get(self, request: Request) -> Response:
+        """The avatars that a player can choose."""
+        return Response({"results": list_avatars(), "next": None})
+
+
 class MeView(APIView):
     @extend_schema(responses=serializers.MeSerializer)
     def get(self, request: Request) -> Response:
@@ -131,8 +139,12 @@ class MeView(APIView):
 
     @extend_schema(request=serializers.ProfileChangeRequest, responses=serializers.MeSerializer)
     def post(self, request: Request) -> Response:
-        """Changes your display name."""
-        members.rename(user_of(request), **serializers.ProfileChangeRequest.parse(request.data))
+        """Changes your display name or your avatar."""
+        user, changes = user_of(request), serializers.ProfileChangeRequest.parse(request.data)
+        if "display_name" in changes:
+            members.rename(user, changes["display_name"])
+        if "avatar" in changes:
+            members.choose_avatar(user, changes["avatar"])
         return self.get(request)
 
 

@@ -84,8 +84,8 @@ def erase(user: User) -> None:
     with translation.override(settings.LANGUAGE_CODE):
         user.display_name = _("Deleted account")
     user.set_unusable_password()
-    user.recovery_digest, user.last_login = "", None
-    user.save(update_fields=["display_name", "password", "recovery_digest", "last_login"])
+    user.chosen_avatar, user.recovery_digest, user.last_login = "", "", None
+    user.save(update_fields=["display_name", "chosen_avatar", "password", "recovery_digest", "last_login"])
     # `save` would also replace `username_key`, which must keep the old username taken until the last stage.
     User.objects.filter(pk=user.pk).update(username=_ERASED_PREFIX + secrets.token_hex(8))
 

@@ -1,4 +1,4 @@
-"""Signing up, and what a person can do with their own account: rename it, mark it as a bot, and export its data."""
+"""Signing up, and what a person can do with their own account: change its profile, mark it as a bot, export it."""
 
 from typing import Any
 
@@ -73,6 +73,13 @@ def rename(user: User, display_name: str) -> None:
         _require_name_not_locked(lock_active(user), name)
         user.display_name = name
         user.save(update_fields=["display_name"])
+
+
+def choose_avatar(user: User, avatar: str) -> None:
+    with transaction.atomic():
+        lock_active(user)
+        user.chosen_avatar = avatar
+        user.save(update_fields=["chosen_avatar"])
 
 
 def become_bot(request: HttpRequest, user: User, current_password: str) -> None:

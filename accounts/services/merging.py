@@ -13,7 +13,7 @@ from accounts.common.transactions import write_transaction
 from accounts.models import Sanction, User
 from accounts.sanctions.services import lock_active
 from accounts.selectors import lock_account
-from accounts.services import passwords
+from accounts.services import members, passwords
 from accounts.signals import GuestMerge, MergeStep, guest_merging
 
 
@@ -29,6 +29,8 @@ def merge_guest(guest: User, account: User, *, merge_slip_account: bool = False)
         if not _may_merge(guest, account, merge_slip_account):
             return
         passwords.end_logins(guest)
+        if guest.chosen_avatar and not account.chosen_avatar:
+            members.choose_avatar(account, guest.chosen_avatar)
         merge = GuestMerge(guest, account)
         for step in MergeStep:
             guest_merging.send(step, merge=merge)

@@ -97,8 +97,8 @@ def vacate(table_id: str, host: User, *, number: int) -> LiveTable:
     return change(table_id, edit)
 
 
-def show_new_name(user: User) -> None:
-    """Sends a new snapshot to each of the user's tables, after their name has changed."""
+def show_new_profile(user: User) -> None:
+    """Sends a new snapshot to each of the user's tables, after their name or avatar has changed."""
 
     def edit(live: LiveTable) -> None:
         if seat := live.seat_of(user.pk):

@@ -55,6 +55,7 @@ def test_a_guest_who_registers_with_their_token_keeps_their_row_and_chosen_name(
         "id": str(guest.pk),
         "username": "李四",
         "display_name": "小明2024",
+        "avatar": guest.avatar,
         "is_guest": False,
         "is_bot": False,
     }

@@ -20,6 +20,7 @@ def test_registering_gives_a_token_the_user_and_a_recovery_code(register, token_
         "id": str(User.objects.get().pk),
         "username": "李四",
         "display_name": "李四",
+        "avatar": User.objects.get().avatar,
         "is_guest": False,
         "is_bot": False,
     }

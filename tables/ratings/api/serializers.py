@@ -46,6 +46,18 @@ class PlayerProfileSerializer(serializers.Serializer[Any]):
     games = GameSummarySerializer(many=True)
 
 
+class CardLineSerializer(serializers.Serializer[Any]):
+    code = serializers.CharField()
+    label = serializers.CharField()  # type: ignore[assignment]
+    value = serializers.CharField()
+
+
+class PlayerCardSerializer(serializers.Serializer[Any]):
+    user = PersonSerializer()
+    url = serializers.CharField(help_text="The page of the player's profile.")
+    lines = CardLineSerializer(many=True, help_text="Text to show as it is. For numbers, ask for `ratings/`.")
+
+
 class HistoryLineSerializer(serializers.Serializer[Any]):
     game = serializers.CharField(allow_blank=True)
     variant = serializers.CharField(allow_blank=True)

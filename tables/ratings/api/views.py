@@ -1,5 +1,6 @@
 """Profiles, histories and leaderboards. Under `me/`, the player is the caller."""
 
+from django.urls import reverse
 from drf_spectacular.utils import extend_schema
 from rest_framework.decorators import api_view
 from rest_framework.request import Request
@@ -10,13 +11,14 @@ from accounts.clubs.selectors import get_club, require_member
 from accounts.common.api import PageOf, paged
 from accounts.models import User
 from accounts.selectors import user_of
-from tables.ratings import selectors
+from tables.ratings import selectors, wording
 from tables.ratings.api.serializers import (
     ChartQuery,
     HistoryLineSerializer,
     HistoryQuery,
     LeaderboardQuery,
     LeaderboardSerializer,
+    PlayerCardSerializer,
     PlayerProfileSerializer,
     RatingChartSerializer,
 )
@@ -31,6 +33,16 @@ def ratings(request: Request, user_id: int | None = None) -> Response:
     player = _player(request, user_id)
     profile = {"user": player, "games": selectors.summaries(player).values()}
     return Response(PlayerProfileSerializer(profile).data)
+
+
+@extend_schema(tags=_TAGS, parameters=[ChartQuery], responses=PlayerCardSerializer)
+@api_view(["GET"])
+def card(request: Request, user_id: int) -> Response:
+    """What a tap on a player's avatar shows: a few lines of their public profile in one game."""
+    player, game = selectors.player_or_missing(user_id), ChartQuery.parse(request.query_params)["game"]
+    url = reverse("ratings:profile", args=[player.pk], query={"game": game})
+    lines = wording.card_lines(selectors.summaries(player)[game])
+    return Response(PlayerCardSerializer({"user": player, "url": url, "lines": lines}).data)
 
 
 @extend_schema(tags=_TAGS, parameters=[ChartQuery], responses=RatingChartSerializer)
