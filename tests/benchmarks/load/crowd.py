@@ -1,124 +1,137 @@
-"""The clients: each table's people hold a socket each, and between them make one move every few seconds."""
+"""Many tables at once: seating them, keeping them moving, and timing their moves."""
 
 import asyncio
 import gc
-import secrets
-from contextlib import asynccontextmanager, suppress
-from itertools import cycle
+import math
+from collections import Counter
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
+from functools import partial
 from random import Random
-from time import perf_counter
+from time import perf_counter, process_time
 
-import msgspec
-from websockets.asyncio.client import connect
-from websockets.exceptions import ConnectionClosed
+from tests.benchmarks.load.players import Table
+from tests.benchmarks.load.wire import Socket
 
-from engine.catalog import GAMES
-
-GAME = GAMES["classic"]
-PERIOD = 4
-PATIENCE = 20
+PERIOD = 4  # seconds between a table's moves
+PATIENCE = 10  # seconds that a move may still take when the measurement is over
+_OPENING_AT_ONCE = 50
+_MOST_SECONDS_TO_OPEN = 60
 
 
-class Message(msgspec.Struct):
-    """Only the fields of a message that we need, because the clients share the machine with the servers."""
+@dataclass
+class Run:
+    """What was measured while the crowd played. Times are in seconds."""
 
-    type: str
-    version: int = 0
-    turn_id: str = ""
-    view: msgspec.Raw = msgspec.Raw(b"null")
+    latencies: list = field(default_factory=list)
+    client_lags: list = field(default_factory=list)  # how late the client was for each move; it is part of the latency
+    ends_at: float = math.inf
+    seconds: float = 0
+    moves: int = 0  # those that arrived before the end, so that they match the CPU
+    server_cpu: Counter = field(default_factory=Counter)  # by process
+    client_cpu: float = 0
+    megabytes: float = 0
+    counts: Counter = field(default_factory=Counter)
+    errors: Counter = field(default_factory=Counter)
 
-
-class Turn(msgspec.Struct):
-    seat: int
-    turn: list[int]
-
-
-class Table:
-    def __init__(self, sockets):
-        self.sockets, self.latest = sockets, [Message("snapshot", -1)] * len(sockets)
-        self._awaited, self._arrived = None, None
-
-    async def listen(self, seat):
-        with suppress(ConnectionClosed):
-            async for text in self.sockets[seat]:
-                message = msgspec.json.decode(text, type=Message)
-                assert message.type != "error", text
-                if message.type in {"snapshot", "echo"}:
-                    self.latest[seat] = message
-                    if self._arrived and not self._arrived.done() and self._version(min) > self._awaited:
-                        self._arrived.set_result(perf_counter())
-
-    async def move(self):
-        """Seconds from sending a move until the last seat has it; None if it is not a person's turn."""
-        if not (choice := self.choose()):
-            return None
-        socket, message = choice
-        self._awaited, self._arrived = self._version(max), asyncio.get_running_loop().create_future()
-        sent = perf_counter()
-        await socket.send(msgspec.json.encode(message), text=True)
-        return await asyncio.wait_for(self._arrived, PATIENCE) - sent
-
-    def choose(self):
-        for socket, snapshot in zip(self.sockets, self.latest, strict=True):
-            turn = msgspec.json.decode(snapshot.view, type=Turn | None)
-            if turn and turn.seat in turn.turn and snapshot.version == self._version(max):
-                action = GAME.hints(msgspec.json.decode(snapshot.view, type=GAME.view_type))[0]
-                return socket, {
-                    "type": "action",
-                    "id": secrets.token_hex(8),
-                    "turn_id": snapshot.turn_id,
-                    "action": action,
-                }
-        return None
-
-    def _version(self, which):
-        return which(message.version for message in self.latest)
+    @property
+    def cpu_per_move(self):
+        return self.server_cpu.total() / self.moves if self.moves else math.inf
 
 
-class EchoTable(Table):
-    def choose(self):
-        action = {"type": "play", "cards": ["3s", "3h"]}
-        return self.sockets[0], {"type": "echo", "version": self._version(max) + 1, "turn_id": "1", "action": action}
+class Crowd:
+    def __init__(self, site, tables):
+        self._site, self.tables, self.call_sockets = site, tables, []
+
+    @property
+    def sockets(self):
+        return [socket for table in self.tables for socket in table.sockets] + self.call_sockets
+
+    async def play(self, seconds, period=PERIOD):
+        async with self.playing(period) as run:
+            await asyncio.sleep(seconds)
+        return run
+
+    @asynccontextmanager
+    async def playing(self, period=PERIOD):
+        """Yields a `Run`, which is complete after the block."""
+        run, chance = Run(), Random(0)
+        for table in self.tables:
+            table.counts, table.errors = run.counts, run.errors
+        server_before, client_before = self._site.cpu_seconds(), process_time()
+        first_moves = [chance.uniform(0, period) for _ in self.tables]
+        start = perf_counter() + len(self.tables) / 20_000  # starting the tasks takes a moment
+        tasks = [
+            asyncio.create_task(_keep_moving(table, start + first, period, run))
+            for table, first in zip(self.tables, first_moves, strict=True)
+        ]
+        await asyncio.sleep(start - perf_counter())
+        try:
+            yield run
+        finally:
+            run.ends_at = perf_counter()
+            run.seconds, run.moves = run.ends_at - start, len(run.latencies)
+            run.server_cpu, run.client_cpu = self._site.cpu_seconds() - server_before, process_time() - client_before
+            run.megabytes = self._site.megabytes()
+            await self._finish_moves(tasks)
+            run.errors += Counter({"socket dropped": sum(socket.is_lost for socket in self.sockets)})
+
+    async def _finish_moves(self, tasks):
+        if moving := [task for table, task in zip(self.tables, tasks, strict=True) if table.is_moving]:
+            await asyncio.wait(moving, timeout=PATIENCE)
+        for task in tasks:
+            task.cancel()
+        for outcome in await asyncio.gather(*tasks, return_exceptions=True):
+            if isinstance(outcome, Exception):
+                raise outcome
+
+
+async def _keep_moving(table, due, period, run):
+    """A move's time counts from when it was due. So a stalled server is also charged for the moves that it held up."""
+    while due < run.ends_at:
+        if (pause := due - perf_counter()) > 0:
+            await asyncio.sleep(pause)
+            run.client_lags.append(perf_counter() - due)
+        try:
+            if due < run.ends_at and await table.move():
+                run.latencies.append(perf_counter() - due)
+        except asyncio.CancelledError:
+            missed = range(math.ceil((run.ends_at - due) / period))
+            run.latencies += [perf_counter() - due - number * period for number in missed]
+            run.errors["unanswered"] += len(missed)
+            raise
+        due += period
 
 
 @asynccontextmanager
-async def seated(ports, seating, kind=Table):
-    """Sockets go to the web processes in turn, so that a table's people are on different ones."""
-    gate, next_port = asyncio.Semaphore(20), cycle(ports)
-
-    async def open_socket(table_id, token):
-        async with gate:
-            url = f"ws://127.0.0.1:{next(next_port)}/ws/v1/tables/{table_id}/"
-            headers = {"Authorization": f"Bearer {token}"}
-            return await connect(url, additional_headers=headers, compression=None, ping_interval=None, proxy=None)
-
-    async def open_table(table_id, tokens):
-        return kind([await open_socket(table_id, token) for token in tokens])
-
-    tables = await asyncio.gather(*(open_table(*each) for each in seating))
-    async with asyncio.TaskGroup() as listeners:
-        for table in tables:
-            for seat in range(len(table.sockets)):
-                listeners.create_task(table.listen(seat))
-        gc.freeze()  # a pause of the clients' own collector would count as the server's latency
-        try:
-            yield tables
-        finally:
-            for table in tables:
-                for socket in table.sockets:
-                    socket.transport.abort()
+async def seated(site, seatings, kind=Table, *, call_sockets=0):
+    """Yields a connected `Crowd`. Its first `call_sockets` people also hold the socket that every page opens."""
+    crowd = Crowd(site, [kind(site.address, seating) for seating in seatings])
+    logins = [login for seating in seatings for login in seating.logins][:call_sockets]
+    try:
+        await in_turn(partial(table.connect, seat) for table in crowd.tables for seat in range(len(table.logins)))
+        crowd.call_sockets = await in_turn(partial(open_call_socket, site, login) for login in logins)
+        gc.freeze()  # a pause of the client's own collector would count as the server's latency
+        yield crowd
+    finally:
+        for table in crowd.tables:
+            table.disconnect()
+        for socket in crowd.call_sockets:
+            socket.abort()
 
 
-async def play(tables, seconds, period=PERIOD):
-    """Returns the latency of every move. A table moves at a fixed rate, however slow the last answer was."""
-    latencies, start, chance = [], perf_counter(), Random(0)
+async def open_call_socket(site, login, on_message=lambda _text: None):
+    return await Socket.open(site.address, "/ws/v1/me/?page", login, on_message)
 
-    async def keep_playing(table, due):
-        while due < start + seconds:
-            await asyncio.sleep(due - perf_counter())
-            if (latency := await table.move()) is not None:
-                latencies.append(latency)
-            due += period
 
-    await asyncio.gather(*(keep_playing(table, start + chance.uniform(0, period)) for table in tables))
-    return sorted(latencies)
+async def in_turn(openers):
+    """Calls the async functions, only a few at a time. Returns their results in any order."""
+    openers, results = iter(openers), []
+
+    async def keep_opening():
+        for opener in openers:
+            async with asyncio.timeout(_MOST_SECONDS_TO_OPEN):
+                results.append(await opener())
+
+    await asyncio.gather(*(keep_opening() for _ in range(_OPENING_AT_ONCE)))
+    return results

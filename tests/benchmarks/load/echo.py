@@ -16,6 +16,7 @@ class Echo(AsyncJsonWebsocketConsumer):
         self.table = self.scope["path"].split("/")[-2]
         await self.channel_layer.group_add(self.table, self.channel_name)
         await self.accept()
+        await self.send_json({"type": "snapshot", "version": 0})
 
     async def receive_json(self, content):
         await self.channel_layer.group_send(self.table, {"type": "echo", "content": content})

@@ -3,33 +3,30 @@
 import secrets
 from datetime import timedelta
 from functools import cache
+from itertools import islice
 from random import Random
-from statistics import median
-from timeit import repeat
 
 from django.conf import settings
+from django.contrib.auth import HASH_SESSION_KEY, SESSION_KEY
+from django.contrib.sessions.models import Session
 from django.db import connection, transaction
-from django.db.models import F
 from django.test import Client
 from django.utils import timezone
 from knox.crypto import hash_token
 from knox.models import AuthToken
 from knox.settings import CONSTANTS
 
-from accounts.clubs.models import Membership
-from accounts.clubs.services.clubs import create_club
 from accounts.models import User
-from config.schedule import job
 from engine.record import decode_options, decode_rules, encode
 from tables.models import Hand, LedgerEntry, Move, Seat, Table
 from tables.ratings.models import CountedHand, Result, Standing
 from tables.ratings.skill import NEWCOMER
-from tournaments.services import director, entries, planning
-from tournaments.services.schedule import locked
+from tests.benchmarks.load.players import Seating
 
 GAME, RULES = decode_rules({"game": "classic"})
 SEATS = GAME.seats(RULES)
 TERMS = {"rules": encode(RULES), "options": encode(decode_options(GAME, {})), "hand_count": 100, "clock": 600}
+_CSRF_TOKEN = "c" * 32
 
 
 @cache
@@ -44,37 +41,32 @@ def _played_hand(number):
 
 
 @transaction.atomic
-def seat_tables(count, *, people=SEATS):
-    """Replace the tables in play, except a tournament's. Return each new table's id and its players' tokens."""
-    now, chance = timezone.now(), Random(count)
-    in_play = Table.objects.filter(status="playing", round_table=None)
-    in_play.update(status="finished", due_at=None)
-    users = _new_users(count * people)
-    tokens = [secrets.token_hex(32) for _ in users]
-    AuthToken.objects.bulk_create(
-        AuthToken(user=user, digest=hash_token(token), token_key=token[: CONSTANTS.TOKEN_KEY_LENGTH])
-        for user, token in zip(users, tokens, strict=True)
-    )
-    clock = {"deadline": now + timedelta(minutes=10), "due_work": "play_for_bot", "due_at": now}
-    tables = Table.objects.bulk_create(Table(status="playing", **TERMS, **clock) for _ in range(count))
+def seat_tables(count, *, browsers=True, bots=(), clock=TERMS["clock"]):
+    """Returns a `Seating` for each new table. People take the first seats, and `bots` names the levels of the rest."""
+    now, chance, people = timezone.now(), Random(count), SEATS - len(bots)
+    users = iter(everyone := _new_users(count * people))
+    logins = iter(_log_in(everyone, browsers))
+    deadline = now + timedelta(seconds=clock)
+    due = {"due_work": "play_for_bot", "due_at": now} if bots else {"due_work": "time_out", "due_at": deadline}
+    tables = [Table(status="playing", **TERMS | {"clock": clock}, deadline=deadline, **due) for _ in range(count)]
     seats, hands, logs = [], [], []
     for index, table in enumerate(tables):
-        own = [Seat(table=table, number=n, user=users[index * people + n], ready=True) for n in range(people)]
-        own += [Seat(table=table, number=n, bot="normal") for n in range(people, SEATS)]
-        deal, moves = _played_hand(index % 100)
+        own = [Seat(table=table, number=n, user=next(users), ready=True) for n in range(people)]
+        table.next_randomness = {str(seat.user_id): secrets.token_hex(32) for seat in own}
+        own += [Seat(table=table, number=n, bot=level) for n, level in enumerate(bots, people)]
+        deal, moves = _played_hand(index % 50)
         players = [seat.occupant for seat in own]
         hands.append(Hand(table=table, deal=deal, players=players, rules=TERMS["rules"], **_FIRST_HAND))
         seats += own
         logs.append(moves[: chance.randrange(len(moves))])
+    Table.objects.bulk_create(tables)
     Seat.objects.bulk_create(seats)
     Move.objects.bulk_create(
-        Move(hand=hand, sequence=sequence, seat=seat, action=action, source="player")
+        Move(hand_id=hand.pk, sequence=sequence, seat=seat, action=action, source="player")
         for hand, log in zip(Hand.objects.bulk_create(hands), logs, strict=True)
         for sequence, (seat, action) in enumerate(log)
     )
-    if people == SEATS:
-        in_play.update(due_work="time_out", due_at=clock["deadline"])
-    return [(table.id, tokens[index * people : (index + 1) * people]) for index, table in enumerate(tables)]
+    return [Seating(table.id, list(islice(logins, people))) for table in tables]
 
 
 _FIRST_HAND = {"deal_number": 1, "number": 1, "format": 1, "seed": "00", "shuffle_version": 1}
@@ -136,46 +128,27 @@ def _copy(model, pk, count, **expressions):
 
 def _new_users(count):
     names = [secrets.token_hex(8) for _ in range(count)]
-    return User.objects.bulk_create(User(username=name, username_key=name, display_name="玩家") for name in names)
+    return User.objects.bulk_create(User(username=name, username_key=name, display_name=name[:6]) for name in names)
 
 
-def start_tournament(entrants):
-    """A club's tournament, in its first round. Returns its id, and each entrant's Cookie header."""
-    players = _new_users(entrants)
-    club = create_club(players[0], "牌友会")
-    Membership.objects.bulk_create(Membership(club=club, user=player) for player in players[1:])
-    terms = {"rules": {"game": GAME.name}, "hands_per_round": 100, "clock": TERMS["clock"]}
-    plan = planning.Plan(name="夜场", starts_at=timezone.now() + timedelta(minutes=10), **terms)
-    with locked(planning.create(players[0], club, plan).id) as tournament:
-        for player in players:
-            entries.admit(tournament, player)
-        director.start(tournament)
-    return tournament.id, [
-        f"{settings.SESSION_COOKIE_NAME}={_logged_in(player).session.session_key}" for player in players
-    ]
-
-
-def count_a_hand(tournament_id):
-    """Changes the tournament's page as the end of a hand does."""
-    first = Table.objects.filter(round_table__round__tournament=tournament_id, round_table__number=1)
-    first.update(hands_played=F("hands_played") + 1)
-
-
-def _logged_in(user):
-    client = Client()
-    client.force_login(user)
-    return client
-
-
-def operator_cookies():
-    client = _logged_in(User.objects.create_superuser(secrets.token_hex(8)))
-    return {name: cookie.value for name, cookie in client.cookies.items()}
-
-
-def count_bot_moves():
-    return Move.objects.filter(source="bot").count()
-
-
-def time_sweep():
-    jobs = [job(name) for name in ("tables", "quick_match", "ratings", "reviews", "sanctions", "collusion")]
-    return 1000 * median(repeat(lambda: [each.tick() for each in jobs], number=1, repeat=200))
+def _log_in(users, browsers):
+    """Returns the headers that each user sends: a browser's cookies, or a program's token."""
+    keys = [secrets.token_hex(16 if browsers else 32) for _ in users]
+    if not browsers:
+        AuthToken.objects.bulk_create(
+            AuthToken(user=user, digest=hash_token(key), token_key=key[: CONSTANTS.TOKEN_KEY_LENGTH])
+            for user, key in zip(users, keys, strict=True)
+        )
+        return [{"Authorization": f"Bearer {key}"} for key in keys]
+    # One real visit shows what a session holds. The others are copies of it.
+    browser = Client()
+    browser.force_login(users[0])
+    browser.get("/", secure=True)
+    model, store = dict(browser.session), browser.session
+    expiry = timezone.now() + timedelta(seconds=settings.SESSION_COOKIE_AGE)
+    contents = (model | {SESSION_KEY: str(user.pk), HASH_SESSION_KEY: user.get_session_auth_hash()} for user in users)
+    Session.objects.bulk_create(
+        Session(key, store.encode(content), expiry) for key, content in zip(keys, contents, strict=True)
+    )
+    cookies = f"{settings.CSRF_COOKIE_NAME}={_CSRF_TOKEN}; {settings.SESSION_COOKIE_NAME}="
+    return [{"Cookie": cookies + key, "X-CSRFToken": _CSRF_TOKEN} for key in keys]

@@ -1,36 +1,45 @@
 """The servers under load, their database, and what they cost."""
 
+import asyncio
 import os
 import sys
 import tempfile
+from collections import Counter
 from contextlib import ExitStack, contextmanager, suppress
+from importlib import import_module
 from pathlib import Path
 
 import django
 import psutil
 from django.core.management import call_command
 
-from tests.support import services
+from tests.benchmarks.load import report
+from tests.benchmarks.load.wire import Address
+from tests.support import ROOT, services
+from tests.support.proxies import DOMAIN, Proxy
 from tests.support.servers import Process, Server
 
 
 class Stage:
-    """Sets this process's Django up on the same database as the servers, so that it can be filled directly."""
+    """Sets this process's Django up on the same code and database as the servers, so that it can fill the database."""
 
-    def __init__(self, *, production, webs):
-        self.production, self._web_count = production, webs if production else 1
-        self._stack = ExitStack()
-        self._services, self._urls = [], {"DATABASE_URL": "", "REDIS_URL": ""}
+    def __init__(self, *, checkout, production, browsers, with_baseline):
+        self.production, self.browsers, self.with_baseline = production, browsers, with_baseline
+        self.name = "production" if production else "embedded"
+        self._checkout, self._stack = checkout, ExitStack()
+        self._services, self._variables = {}, {"DATABASE_URL": "", "REDIS_URL": "", "PYTHONPATH": str(checkout)}
 
     def __enter__(self):
-        self.folder = Path(self._stack.enter_context(tempfile.TemporaryDirectory("-dizhu")))
+        self._folder = Path(self._stack.enter_context(tempfile.TemporaryDirectory("-dizhu")))
         if self.production:
             postgres = self._stack.enter_context(services.Postgres(fsync=True))
             redis = self._stack.enter_context(services.Redis())
-            self._services = [postgres, redis]
-            self._urls = {"DATABASE_URL": postgres.new_database(), "REDIS_URL": redis.url()}
-        (self.folder / "home").mkdir()
-        os.environ.update(self._urls, DIZHU_HOME=str(self.folder / "home"), DJANGO_SETTINGS_MODULE="config.settings")
+            self._services = {"postgres": postgres.process.pid, "redis": redis.process.pid}
+            self._variables |= {"DATABASE_URL": postgres.new_database(), "REDIS_URL": redis.url()}
+        home = self._folder / "home"
+        home.mkdir()
+        os.environ.update(self._variables, DIZHU_HOME=str(home), DJANGO_SETTINGS_MODULE="config.settings")
+        sys.path.insert(0, str(self._checkout))
         django.setup()
         call_command("migrate", verbosity=0)
         return self
@@ -38,41 +47,70 @@ class Stage:
     def __exit__(self, *_):
         self._stack.close()
 
-    @contextmanager
-    def site(self, *, pace=0):
-        options = {"pace": pace, **self._urls}
-        with ExitStack() as stack:
-            webs = [stack.enter_context(Server(self.folder, name=f"web{n}", **options)) for n in range(self._web_count)]
-            others = [
-                stack.enter_context(Process(self.folder, name=name, arguments=[name], **options))
-                for name in (("worker", "beat") if self.production else ())
-            ]
-            yield Running(webs, [*webs, *others], self._services)
-            if complaints := [line for each in webs + others for line in each.output.splitlines() if " ERROR " in line]:
-                print(f"{len(complaints)} errors were logged, first: {complaints[0]}")
+    async def seed(self, function, *arguments, **options):
+        """Calls a function of `seeding`. That module imports models, so it can be loaded only now."""
+        seeding = import_module("tests.benchmarks.load.seeding")
+        return await asyncio.to_thread(getattr(seeding, function), *arguments, **options)
 
     @contextmanager
-    def baseline(self):
+    def site(self):
+        with self._dizhu(1) as (webs, pids):
+            yield Site(Address(webs[0].port), pids)
+
+    @contextmanager
+    def site_behind_nginx(self, web_count):
+        nginx = Proxy(Path(tempfile.mkdtemp(dir=self._folder)), services.free_port(), services.free_port())
+        with (
+            self._dizhu(web_count, DIZHU_URL=nginx.origin, DIZHU_TRUSTED_PROXIES="127.0.0.1") as (webs, pids),
+            nginx.before([webs[0], webs[-1]]),
+        ):
+            pids["nginx"] = int((nginx.folder / "nginx.pid").read_text())
+            yield Site(Address(nginx.https_port, DOMAIN, nginx.tls), pids)
+
+    @contextmanager
+    def echo(self):
         command = [sys.executable, str(Path(__file__).with_name("echo.py"))]
-        with Server(self.folder, name="echo", command=command, arguments=[]) as echo:
-            yield Running([echo], [echo], [])
+        with Server(self._folder, name="echo", command=command, arguments=[], PYTHONPATH=str(ROOT)) as echo:
+            yield Site(Address(echo.port), {"echo": echo.process.pid})
+
+    @contextmanager
+    def _dizhu(self, web_count, **variables):
+        """Yields the web servers, and every process's id by name. Settings are the defaults."""
+        command = [sys.executable, str(self._checkout / "manage.py")]
+        options = {"command": command, "pace": 1, **self._variables, **variables}
+        webs = {f"web{n + 1}": Server(self._folder, name=f"web{n + 1}", **options) for n in range(web_count)}
+        others = ("worker", "beat") if self.production else ()
+        processes = webs | {name: Process(self._folder, name=name, arguments=[name], **options) for name in others}
+        with ExitStack() as stack:
+            for each in processes.values():
+                stack.enter_context(each)
+            yield list(webs.values()), {name: each.process.pid for name, each in processes.items()} | self._services
+            errors = [line for each in processes.values() for line in each.output.splitlines() if " ERROR " in line]
+        if errors:
+            report.row("  errors in the server's log", f"{len(errors)}, the first: {errors[0][:200]}")
 
 
-class Running:
-    def __init__(self, webs, ours, services):
-        self.ports = [web.port for web in webs]
-        self._webs = [psutil.Process(web.process.pid) for web in webs]
-        self._ours = [psutil.Process(each.process.pid) for each in ours]
-        self._services = [psutil.Process(each.process.pid) for each in services]
+class Site:
+    """A running server. Every figure covers its processes and all their children, such as those in which bots think."""
+
+    def __init__(self, address, pids):
+        self.address = address
+        self._roots = {name: psutil.Process(pid) for name, pid in pids.items()}
 
     def cpu_seconds(self):
-        """The total for all server-side processes, except those in which bots think."""
-        total = sum(sum(process.cpu_times()[:2]) for process in self._ours)
-        for service in self._services:
-            for process in (service, *service.children()):
-                with suppress(psutil.NoSuchProcess):
-                    total += sum(process.cpu_times()[:4])  # with the children that have ended
-        return total
+        return self._sum(lambda process: sum(process.cpu_times()[:4]))  # with the children that have ended
 
-    def web_megabytes(self):
-        return sum(process.memory_info().rss for process in self._webs) / 2**20
+    def megabytes(self):
+        """Resident memory. What several processes share is counted for each of them."""
+        return self._sum(lambda process: process.memory_info().rss).total() / 2**20
+
+    def threads(self):
+        return self._sum(psutil.Process.num_threads).total()
+
+    def _sum(self, measure):
+        totals = Counter()
+        for name, root in self._roots.items():
+            for process in (root, *root.children(recursive=True)):
+                with suppress(psutil.NoSuchProcess):
+                    totals[name] += measure(process)
+        return totals

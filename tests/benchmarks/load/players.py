@@ -1,0 +1,184 @@
+"""The people at one table. They read only what their next move needs, and play simply but legally."""
+
+import asyncio
+import secrets
+from collections import Counter
+from functools import partial
+from typing import NamedTuple
+
+import msgspec
+
+from tests.benchmarks.load.wire import FAILURES, Http, Socket
+
+_RANKS = "3456789TJQKA2XD"
+
+
+class Seating(NamedTuple):
+    table_id: str
+    logins: list[dict]  # the headers that log each person in
+
+
+class NextDeal(msgspec.Struct):
+    commitment: str
+    takes_randomness: bool
+    randomness: str | None
+
+
+class Fairness(msgspec.Struct):
+    next: NextDeal | None = None
+
+
+class Message(msgspec.Struct, gc=False):
+    type: str
+    code: str | None = None
+    version: int = 0
+    turn_id: str | None = None
+    deadline: str | None = None
+    next_deal_at: str | None = None
+    deal_number: int = 0
+    view: msgspec.Raw = msgspec.Raw(b"null")
+    fairness: Fairness | None = None
+
+
+class Play(msgspec.Struct):
+    cards: list[str]
+
+
+class View(msgspec.Struct):
+    seat: int
+    turn: list[int]
+    phase: str
+    open_bids: list[int]
+    to_beat: Play | None
+    playable: list[str]  # high to low
+    groups: list[list[str]]
+
+
+_decode_message = msgspec.json.Decoder(Message).decode
+_decode_view = msgspec.json.Decoder(View | None).decode
+
+
+class Table:
+    """A program holds one socket. A browser, which has a cookie, also sends randomness for each deal."""
+
+    def __init__(self, address, seating):
+        self._address, (self.id, self.logins) = address, seating
+        self.sockets, self._latest = [None] * len(self.logins), [None] * len(self.logins)
+        self.counts, self.errors = Counter(), Counter()
+        self._arrival, self._mover, self._awaited_version = None, None, None
+        self._is_acknowledged = False
+        self._answered_commitments, self._requests = [None] * len(self.logins), set()
+
+    @property
+    def is_moving(self):
+        return self._arrival is not None
+
+    async def connect(self, seat):
+        path, on_message = f"/ws/v1/tables/{self.id}/", partial(self._receive, seat)
+        self.sockets[seat] = await Socket.open(self._address, path, self.logins[seat], on_message)
+
+    def disconnect(self):
+        for request in self._requests:
+            request.cancel()
+        for socket in filter(None, self.sockets):
+            socket.abort()
+
+    async def move(self):
+        """Returns True once the move is acknowledged and every seat has it; False if it is not a person's turn."""
+        if not (choice := self._choose()):
+            return False
+        self._mover, message = choice
+        self._arrival = asyncio.get_running_loop().create_future()
+        self._awaited_version, self._is_acknowledged = self._latest[self._mover].version + 1, False
+        self.sockets[self._mover].send(msgspec.json.encode(message))
+        try:
+            return await self._arrival
+        finally:
+            self._arrival = None
+
+    def _choose(self):
+        version = max(snapshot.version for snapshot in self._latest)
+        for seat, snapshot in enumerate(self._latest):
+            view = snapshot.version == version and _decode_view(snapshot.view)
+            if view and view.seat in view.turn:
+                request = {"id": secrets.token_hex(16), "turn_id": snapshot.turn_id, "action": _action(view)}
+                return seat, {"type": "action", **request}
+        return None
+
+    def _receive(self, seat, text):
+        message = _decode_message(text)
+        match message.type:
+            case "snapshot":
+                if seat == 0 and self._latest[0]:
+                    self._note_change(self._latest[0], message)
+                self._latest[seat] = message
+                if "Cookie" in self.logins[seat] and message.fairness.next:
+                    self._add_randomness(seat, message.fairness.next)
+            case "ack":
+                self._awaited_version = max(self._awaited_version, self._latest[seat].version)
+                self._is_acknowledged = True
+            case "error":
+                self.errors[message.code] += 1
+            case _:
+                return
+        if self._arrival and not self._arrival.done():
+            if message.type == "error":
+                self._arrival.set_result(False)
+            elif self._has_arrived():
+                self._arrival.set_result(True)
+
+    def _has_arrived(self):
+        return self._is_acknowledged and all(snapshot.version >= self._awaited_version for snapshot in self._latest)
+
+    def _note_change(self, old, new):
+        if new.next_deal_at and not old.next_deal_at:
+            self.counts["ended"] += 1
+        if new.deal_number > old.deal_number:
+            self.counts["dealt"] += 1
+
+    def _add_randomness(self, seat, deal):
+        if deal.takes_randomness and not deal.randomness and deal.commitment != self._answered_commitments[seat]:
+            self._answered_commitments[seat] = deal.commitment
+            request = asyncio.create_task(self._post_randomness(seat, deal.commitment))
+            self._requests.add(request)
+            request.add_done_callback(self._requests.discard)
+
+    async def _post_randomness(self, seat, commitment):
+        body = msgspec.json.encode({"commitment": commitment, "randomness": secrets.token_hex(32)})
+        try:
+            with Http(self._address, self.logins[seat]) as http:
+                status = (await http.ask("POST", f"/api/v1/tables/{self.id}/randomness/", body)).status
+        except FAILURES:
+            status = "unanswered"
+        if status != 200:
+            self.errors[f"randomness {status}"] += 1
+
+
+class EchoTable(Table):
+    """The baseline sends each message back as it came, to all three sockets, and acknowledges nothing."""
+
+    def _choose(self):
+        action = {"type": "play", "cards": ["3s", "3h"]}
+        return 0, {"type": "snapshot", "version": self._latest[0].version + 1, "turn_id": "1", "action": action}
+
+    def _has_arrived(self):
+        self._is_acknowledged = True
+        return super()._has_arrived()
+
+
+def _action(view):
+    """Bids the most, leads the longest group that holds the lowest card, and beats what it can without kickers."""
+    if view.phase == "bid":
+        return {"type": "bid", "value": view.open_bids[-1]}
+    if view.phase == "double":
+        return {"type": "double", "value": False}
+    if view.to_beat is None:
+        lowest = view.playable[-1]
+        groups = (group for group in view.groups if any(card[0] == lowest[0] for card in group))
+        cards = max(groups, key=len, default=[lowest])
+    elif len(view.to_beat.cards) == 1:
+        higher = _RANKS.partition(view.to_beat.cards[0][0])[2]
+        cards = [card for card in view.playable if card[0] in higher][-1:]
+    else:
+        cards = next((group for group in view.groups if len(group) == len(view.to_beat.cards)), None)
+    return {"type": "play", "cards": cards} if cards else {"type": "pass"}

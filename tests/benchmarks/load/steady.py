@@ -1,0 +1,71 @@
+"""Steady play: what a move costs, how many players fit, and whether a second web process helps."""
+
+import resource
+
+from tests.benchmarks.load import report
+from tests.benchmarks.load.crowd import PERIOD, seated
+from tests.benchmarks.load.players import EchoTable, Seating
+
+_SPARE_FILES = 1000
+
+
+async def cost(stage, size=600, seconds=20):
+    """CPU a move, with SIZE players who hold one socket each, as the echo's do."""
+    report.row(f"CPU a move, {stage.name}, {size:,} players", "", "the echo")
+    baseline = await _echo(stage, size, seconds)
+    seatings = await stage.seed("seat_tables", size // 3, browsers=False)
+    with stage.site() as site:
+        async with seated(site, seatings) as crowd:
+            run = await _warm_up_and_play(crowd, seconds)
+    _report_cpu(run, baseline, "2.5 ×" if stage.production else "1.2 ×")
+    report.moves("moves", run, baseline)
+
+
+async def players(stage, size=10_000, seconds=30):
+    """Latency and memory with SIZE seated players."""
+    report.row(f"{size:,} seated players, {stage.name}", "", "the echo")
+    baseline = await _echo(stage, size, seconds)
+    seatings = await stage.seed("seat_tables", size // 3, browsers=stage.browsers)
+    most_sockets = resource.getrlimit(resource.RLIMIT_NOFILE)[0] - _SPARE_FILES
+    with stage.site() as site:
+        async with seated(site, seatings, call_sockets=min(size, most_sockets - size) * stage.browsers) as crowd:
+            run = await _warm_up_and_play(crowd, seconds)
+    report.moves("moves", run, baseline, "p99 150 ms" if stage.production else "p99 100 ms")
+    _report_cpu(run, baseline)
+    memory = f"{run.megabytes:.0f} MB, with {len(crowd.sockets):,} sockets"
+    report.row("  memory", memory, f"{baseline.megabytes:.0f} MB" if baseline else "", "1 GB" * (not stage.production))
+
+
+async def scale(stage, size=1500, seconds=20):
+    """CPU a move behind the supplied nginx configuration, with one web process and then two. It is production."""
+    report.row(f"Scaling out behind nginx, {size:,} players", "two web processes", "one web process")
+    seatings, runs = await stage.seed("seat_tables", size // 3, browsers=False), {}
+    for webs in (1, 2) if stage.with_baseline else (2,):
+        with stage.site_behind_nginx(webs) as site:
+            async with seated(site, seatings) as crowd:
+                runs[webs] = await _warm_up_and_play(crowd, seconds)
+    _report_cpu(runs[2], runs.get(1), "level")
+    report.moves("moves", runs[2], runs.get(1))
+
+
+async def _echo(stage, size, seconds):
+    if not stage.with_baseline:
+        return None
+    with stage.echo() as echo:
+        async with seated(echo, [Seating(f"t{n}", [{}] * 3) for n in range(size // 3)], EchoTable) as crowd:
+            return await _warm_up_and_play(crowd, min(seconds, 20))
+
+
+async def _warm_up_and_play(crowd, seconds):
+    await crowd.play(PERIOD)
+    return await crowd.play(seconds)
+
+
+def _report_cpu(run, baseline, target=""):
+    measured = f"{1000 * run.cpu_per_move:.2f} ms"
+    if baseline:
+        measured += f", {run.cpu_per_move / baseline.cpu_per_move:.2f} ×"
+    report.row("  CPU a move", measured, f"{1000 * baseline.cpu_per_move:.2f} ms" if baseline else "", target)
+    cores = ", ".join(f"{name} {seconds / run.seconds:.2f}" for name, seconds in run.server_cpu.items())
+    report.row("    cores in use", cores)
+    report.row("    hands", f"{run.counts['ended']} ended, {run.counts['dealt']} dealt")
