@@ -63,7 +63,7 @@ class SocketAuthMiddleware:
         try:
             if self._checker.messages_received != received_before:  # a message that we missed may concern this user
                 await self._checker.check([socket])
-            await self.inner(scope, socket.receive, socket.send)
+            await self.inner({"write": socket.write, **scope}, socket.receive, socket.send)
         finally:
             self._checker.remove(socket)
 
@@ -71,7 +71,7 @@ class SocketAuthMiddleware:
 class _ClosableSocket:
     """Wraps a consumer's `receive` and `send`. After `close`, it drops every message except the disconnect event."""
 
-    __slots__ = ("_is_closed", "_receive", "_send", "credential")
+    __slots__ = ("_is_closed", "_receive", "_send", "_writing", "credential")
 
     def __init__(
         self,
@@ -81,6 +81,7 @@ class _ClosableSocket:
     ) -> None:
         self.credential, self._receive, self._send = credential, receive, send
         self._is_closed = False
+        self._writing: asyncio.Future[None] | None = None
 
     async def receive(self) -> _Message:
         while True:
@@ -89,8 +90,15 @@ class _ClosableSocket:
                 return message
 
     async def send(self, message: _Message) -> None:
+        if self._writing:
+            await self._writing
         if not self._is_closed:
             await self._send(message)
+
+    def write(self, *messages: bytes) -> None:
+        """Sends text without waiting. This is `scope["write"]` unless the server has its own, as `dizhu serve` does."""
+        for message in () if self._is_closed else messages:
+            self._writing = asyncio.ensure_future(self._send({"type": "websocket.send", "text": message.decode()}))
 
     async def close(self) -> None:
         if not self._is_closed:

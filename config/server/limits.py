@@ -1,28 +1,23 @@
-"""Limits on the size and speed of requests and WebSocket frames.
+"""Limits on the size and speed of HTTP requests.
 
-Only the server can enforce these: Daphne reads a whole body before Django sees it, and consumers never see frames.
+Only the server can enforce these, because Daphne reads a whole body before Django sees it.
 """
 
 # ruff: noqa: N802 - the names are Twisted's
 
 import asyncio
-import socket
 import time
-from contextlib import suppress
 from http import HTTPStatus
 from typing import Any, Final
 
 from daphne.http_protocol import WebRequest
-from daphne.ws_protocol import WebSocketProtocol
 from django.http import HttpRequest, parse_cookie
 from django.utils import translation
 from twisted.web.http import HTTPChannel
 
 from accounts.common import bounds, error_views
-from accounts.common.bounds import TokenBucket
 from accounts.common.error_views import error_for, is_api
 from accounts.common.middleware import client_language, page_language
-from tables.sockets.limits import FLOODED
 
 # Many clients read nothing until they have sent everything. If we closed at once, they would not see the error.
 _LINGER_SECONDS: Final = 10
@@ -123,76 +118,3 @@ def _refusal(request: HttpRequest, status: HTTPStatus) -> bytes:
         response = error_views.respond_bare(request, status, error_for(status))
     response["Content-Length"], response["Connection"] = len(response.content), "close"
     return b"HTTP/1.1 %d %b\r\n%b" % (status, status.phrase.encode(), response.serialize())
-
-
-class BoundedSocket(WebSocketProtocol):  # type: ignore[misc]
-    """One WebSocket. After a client breaks a limit, we discard its data for a moment, so it gets the close code."""
-
-    _is_ignored = _has_lagged = False
-
-    def __repr__(self) -> str:
-        """Daphne logs this. Its own version shows the table's id, which is secret."""
-        return "<socket>"
-
-    def onOpen(self) -> None:
-        super().onOpen()
-        self._frames = TokenBucket(bounds.FRAME_BURST, bounds.FRAMES_PER_SECOND)
-        # By default, the kernel would buffer megabytes for a client that never reads.
-        self.transport.getHandle().setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, bounds.BACKLOG_BYTES // 2)
-        self.transport.bufferSize = bounds.BACKLOG_BYTES
-        self.transport.unregisterProducer()
-        self.transport.registerProducer(_DropWhenFull(self), streaming=True)
-
-    def dataReceived(self, data: bytes) -> None:
-        if self.state == self.STATE_CONNECTING and len(self.data) > bounds.MESSAGE_BYTES:
-            self.dropConnection(abort=True)
-        elif not self._is_ignored:
-            super().dataReceived(data)
-
-    def processData(self) -> bool:
-        return not self._is_ignored and bool(super().processData())
-
-    def onFrameBegin(self) -> None:
-        super().onFrameBegin()
-        if not self._is_ignored and not self._frames.take(1 + self.current_frame.length // bounds.FRAME_UNIT_BYTES):
-            self._is_ignored = True
-            self.application_queue.put_nowait({"type": FLOODED})
-
-    def serverSend(self, content: bytes | str, binary: bool = False) -> None:
-        if self.state == self.STATE_OPEN:  # the consumer learns of a close only when it is complete
-            super().serverSend(content, binary)
-
-    def sendData(self, data: bytes, sync: bool = False, chopsize: int | None = None) -> None:
-        """Write directly. Twisted would first ask the kernel whether there is room, which costs more than the write."""
-        if self.transport.connected and not self._has_lagged:
-            with suppress(OSError):  # the buffer is full or the connection is dead: Twisted handles both
-                data = data[self.transport.getHandle().send(data) :]
-        if data:
-            self._has_lagged = True  # later data must also go through Twisted's buffer, to stay in order
-            super().sendData(data, sync, chopsize)
-
-    def sendCloseFrame(self, *args: Any, **kwargs: Any) -> None:
-        super().sendCloseFrame(*args, **kwargs)
-        if self._is_ignored and self.state == self.STATE_CLOSING:  # we will not read the client's close frame
-            self.transport.loseWriteConnection()
-
-    def _fail_connection(self, code: int = 1001, reason: str = "") -> None:
-        """For a malformed or oversized frame, Autobahn would drop the connection without a close code."""
-        self._is_ignored = self.failedByMe = True
-        self.sendCloseFrame(code=code)
-
-
-class _DropWhenFull:
-    """Drops a client that does not read. Twisted pauses a producer when the buffer is full, so we need not poll."""
-
-    def __init__(self, protocol: BoundedSocket) -> None:
-        self._protocol = protocol
-
-    def pauseProducing(self) -> None:
-        self._protocol.dropConnection(abort=True)
-
-    def resumeProducing(self) -> None:
-        pass
-
-    def stopProducing(self) -> None:
-        pass

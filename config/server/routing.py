@@ -18,6 +18,7 @@ from config.server.polls import PollMiddleware
 from config.server.proxies import ForwardedMiddleware, PlainHttpMiddleware
 from tables.chat.sockets import ChatTableConsumer
 from tables.sockets.calls import CallConsumer
+from tables.sockets.limits import AccountLimitMiddleware
 from tables.sockets.polling import LongPollMiddleware
 
 
@@ -62,6 +63,6 @@ SOCKETS: Final[dict[str, Any]] = {
 def create_application() -> ForwardedMiddleware:
     sockets: list[Any] = [re_path(pattern, consumer.as_asgi()) for pattern, consumer in SOCKETS.items()]
     pages = PollMiddleware(LongPollMiddleware(PageHandler()))
-    protocols = {"http": pages, "websocket": SocketAuthMiddleware(URLRouter(sockets))}
+    protocols = {"http": pages, "websocket": SocketAuthMiddleware(AccountLimitMiddleware(URLRouter(sockets)))}
     router: Any = ProtocolTypeRouter(protocols)
     return ForwardedMiddleware(PlainHttpMiddleware(router), settings.DIZHU_TRUSTED_PROXIES)

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from functools import partial
 from typing import Any, Final
 
 from django.utils.translation import gettext as _
@@ -13,6 +14,7 @@ from accounts.common.errors import Throttled
 CLOSED_FOR_TOO_MANY_SOCKETS: Final = 4408
 CLOSED_FOR_FLOODING: Final = 4429
 FLOODED: Final = "socket.flooded"
+PING_SECONDS: Final = 10  # of silence before a ping, and to wait for its pong; until then a dead socket is present
 _DISPLACED: Final = "socket.displaced"
 _EVENT_BYTES: Final = 1024  # the memory that we assume an empty event takes
 
@@ -49,6 +51,24 @@ def remove_connection(user_id: int, displace: Displace) -> None:
             del _by_user[user_id]
 
 
+class AccountLimitMiddleware:
+    """Counts each socket against its user's account. A displaced socket's consumer gets `socket.displaced`."""
+
+    def __init__(self, inner: Callable[..., Awaitable[None]]) -> None:
+        self._inner = inner
+
+    async def __call__(self, scope: dict[str, Any], receive: Any, send: Any) -> None:
+        if not scope["user"] or "interrupt" not in scope:  # only `dizhu serve` can interrupt a socket
+            await self._inner(scope, receive, send)
+            return
+        displace = partial(scope["interrupt"], _DISPLACED)
+        add_connection(scope["user"].pk, displace)
+        try:
+            await self._inner(scope, receive, send)
+        finally:
+            remove_connection(scope["user"].pk, displace)
+
+
 class Inbox:
     """The queue of messages that one socket has sent and we have not yet answered. It replaces ASGI's `receive`.
 
@@ -74,8 +94,6 @@ class Inbox:
 
     def count_against(self, user_id: int) -> None:
         """Counts this socket as one of the account's connections, so that a newer one may displace it."""
-        self._user_id = user_id
-        add_connection(user_id, self._displace)
 
     def close(self) -> None:
         self._filling.cancel()
@@ -98,7 +116,7 @@ class Inbox:
         if self._unanswered_bytes > bounds.UNANSWERED_BYTES or (excess and not self._refusals.take()):
             self._end(FLOODED)
         else:
-            self._put({**message, "excess": excess})
+            self._put({"excess": excess, **message})
 
     def _displace(self) -> None:
         self._end(_DISPLACED)
