@@ -11,6 +11,11 @@ from accounts.models import User
 pytest_plugins = ["tests.support.haste", "tests.support.luck"]
 
 
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings():
+    """Each worker has a database of its own already (see tests/settings.py), so its name needs no suffix."""
+
+
 @pytest.fixture(autouse=True)
 def _fresh_cache_and_language():
     cache.clear()

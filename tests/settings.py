@@ -6,6 +6,7 @@ import tempfile
 from contextlib import ExitStack
 
 from tests.support import services
+from tests.support.servers import copy_migrated_sqlite
 
 _cleanup = ExitStack()
 atexit.register(_cleanup.close)
@@ -20,9 +21,10 @@ if os.environ.get("DIZHU_TEST_BACKEND") == "production":
 from config.settings import *  # noqa: E402, F403
 from config.settings import DATABASES, DIZHU_HOME, DIZHU_PRODUCTION, MIDDLEWARE  # noqa: E402
 
+# The database is new and migrated already. On SQLite it is a file, because several threads reach it.
+DATABASES["default"]["TEST"] = {"NAME": str(DATABASES["default"]["NAME"])}
 if not DIZHU_PRODUCTION:
-    # A file, as in use: sockets and races reach the database from several threads.
-    DATABASES["default"]["TEST"] = {"NAME": str(DIZHU_HOME / "test.sqlite3")}
+    copy_migrated_sqlite(DIZHU_HOME / "dizhu.sqlite3")
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 
 # It would index every static file for each new test client, and start an event loop for each request.

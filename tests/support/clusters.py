@@ -10,15 +10,18 @@ from tests.support.servers import Process, Server
 class Cluster:
     """A context manager. Each of `postgres`, `redis`, `webs`, `worker` and `beat` can be stopped and started."""
 
-    def __init__(self, folder, *, webs=2, pace=0, fsync=False):
-        self._folder, self._web_count, self._pace, self._fsync = folder, webs, pace, fsync
+    def __init__(self, folder, *, webs=2, pace=0, fsync=False, migrated=True):
+        self._folder, self._web_count, self._pace, self._fsync, self._migrated = folder, webs, pace, fsync, migrated
 
     def __enter__(self):
         require(services.are_installed(), "PostgreSQL or Redis is not installed")
         with ExitStack() as stack:
             self.postgres = stack.enter_context(services.Postgres(fsync=self._fsync))
             self.redis = stack.enter_context(services.Redis())
-            self.urls = {"DATABASE_URL": self.postgres.new_database(), "REDIS_URL": self.redis.url()}
+            self.urls = {
+                "DATABASE_URL": self.postgres.new_database(migrated=self._migrated),
+                "REDIS_URL": self.redis.url(),
+            }
             shared = {"pace": self._pace, **self.urls}
             self.webs = [Server(self._folder, name=f"web{n}", **shared) for n in range(self._web_count)]
             self.worker = Process(self._folder, name="worker", arguments=["worker"], **shared)

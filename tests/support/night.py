@@ -15,6 +15,7 @@ from tables.models import Hand, Seat
 from tests.support.party import take_turn
 from tests.support.tasks import work_off
 from tournaments.models import Tournament
+from tournaments.services import entries
 
 
 class Night:
@@ -76,7 +77,7 @@ class Night:
 
     def check_in(self, *users):
         for user in users:
-            self.do("check-in", user)
+            entries.check_in(self.id, user)
 
     @property
     def row(self):

@@ -3,18 +3,17 @@
 import os
 import re
 import secrets
+import shutil
 import subprocess
 import sys
-import tempfile
 import time
-from functools import cache
 from http import HTTPStatus
-from pathlib import Path
 
 import httpx
 from websockets.sync.client import connect
 
 from tests.support import ROOT
+from tests.support.templates import template
 
 DIZHU = [sys.executable, str(ROOT / "manage.py")]
 PASSWORD = "three kings and a pair"
@@ -39,11 +38,12 @@ def environment(home, **extra):
     return inherited | {"DIZHU_HOME": str(home), "PYTHONUTF8": "1"} | extra
 
 
-@cache
-def _migrated_database():
-    with tempfile.TemporaryDirectory() as home:
-        subprocess.run([*DIZHU, "migrate", "--skip-checks", "--verbosity=0"], env=environment(home), check=True)
-        return Path(home, "dizhu.sqlite3").read_bytes()
+def migrate(home, **urls):
+    subprocess.run([*DIZHU, "migrate", "--skip-checks", "--verbosity=0"], env=environment(home, **urls), check=True)
+
+
+def copy_migrated_sqlite(path):
+    shutil.copy(template("sqlite", migrate) / "dizhu.sqlite3", path)
 
 
 class Process:
@@ -112,7 +112,7 @@ class Server(Process):
     def launch(self):
         if not (self._makes_its_database or self.home.exists()):
             self.home.mkdir(mode=0o700)
-            (self.home / "dizhu.sqlite3").write_bytes(_migrated_database())
+            copy_migrated_sqlite(self.home / "dizhu.sqlite3")
         super().launch("--port", str(self.port))
 
     def await_ready(self):

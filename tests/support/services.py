@@ -13,6 +13,9 @@ from pathlib import Path
 import psycopg
 import redis
 
+from tests.support.servers import migrate
+from tests.support.templates import template
+
 
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as probe:
@@ -77,11 +80,27 @@ class Postgres(_Service):
     def url(self, database="postgres"):
         return f"postgresql://dizhu@127.0.0.1:{self.port}/{database}"
 
-    def new_database(self):
+    def new_database(self, *, migrated=True):
         name = f"dizhu_{secrets.token_hex(4)}"
         with psycopg.connect(self.url(), autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+            connection.execute(f"CREATE DATABASE {name} TEMPLATE {'migrated' if migrated else 'template0'}")
         return self.url(name)
+
+    def prepare(self):
+        shutil.copytree(template("postgres", _make_postgres_data) / "data", self.folder / "data")
+        if self.user:
+            subprocess.run(["chown", "-R", self.user, self.folder], check=True)
+
+    def command(self):
+        options = ["-h", "127.0.0.1", "-p", str(self.port), "-k", "", "-c", f"fsync={self._fsync}"]
+        return [postgres_programs() / "postgres", "-D", "data", *options]
+
+    def ping(self):
+        psycopg.connect(self.url()).close()
+
+
+class _NewPostgres(Postgres):
+    stop_signal = signal.SIGINT  # a clean stop, so that the copies of its data start at once
 
     def prepare(self):
         if self.user:
@@ -90,12 +109,14 @@ class Postgres(_Service):
         initdb = [postgres_programs() / "initdb", *options, "data"]
         subprocess.run(initdb, cwd=self.folder, user=self.user, check=True, capture_output=True)
 
-    def command(self):
-        options = ["-h", "127.0.0.1", "-p", str(self.port), "-k", "", "-c", f"fsync={self._fsync}"]
-        return [postgres_programs() / "postgres", "-D", "data", *options]
 
-    def ping(self):
-        psycopg.connect(self.url()).close()
+def _make_postgres_data(folder):
+    with _NewPostgres() as postgres, Redis() as cache:
+        with psycopg.connect(postgres.url(), autocommit=True) as connection:
+            connection.execute("CREATE DATABASE migrated")
+        migrate(folder, DATABASE_URL=postgres.url("migrated"), REDIS_URL=cache.url())
+        postgres.stop()
+        shutil.copytree(postgres.folder / "data", folder / "data")
 
 
 class Redis(_Service):

@@ -152,7 +152,10 @@ def test_a_site_that_has_only_been_started_needs_no_replace(original, tmp_path):
 def test_from_sqlite_to_postgresql(original, tmp_path):
     require(services.are_installed(), "PostgreSQL or Redis is not installed")
     with services.Postgres() as postgres, services.Redis() as redis:
-        home, urls = tmp_path / "home", {"DATABASE_URL": postgres.new_database(), "REDIS_URL": redis.url()}
+        home, urls = (
+            tmp_path / "home",
+            {"DATABASE_URL": postgres.new_database(migrated=False), "REDIS_URL": redis.url()},
+        )
         succeeds(home, "restore", original.backup, **urls)
         broken = rewritten(original.backup, tmp_path / "broken", lose_the_users)
         assert "do not fit" in complaint(home, "restore", broken, "--replace", **urls)
@@ -200,7 +203,10 @@ def test_a_restore_never_gives_out_the_id_of_a_deleted_row(original, tmp_path, d
         urls = {}
         if database == "postgresql":
             require(services.are_installed(), "PostgreSQL or Redis is not installed")
-            urls = {"DATABASE_URL": stack.enter_context(services.Postgres()).new_database(), "REDIS_URL": "redis://-"}
+            urls = {
+                "DATABASE_URL": stack.enter_context(services.Postgres()).new_database(migrated=False),
+                "REDIS_URL": "redis://-",
+            }
         deleted = rewritten(original.backup, tmp_path / "a", lambda parts: parts[0]["last_ids"].update(auth_group=40))
         succeeds(tmp_path, "restore", deleted, **urls)
         assert next_group_id(tmp_path, **urls) == 41

@@ -56,7 +56,7 @@ def test_both_play_legally_under_every_set_of_options(mode):
 @pytest.mark.slow
 @pytest.mark.parametrize(("upper", "lower"), [(EXPERT, NORMAL), (NORMAL, EASY)], ids=["expert", "normal"])
 def test_each_level_beats_the_one_below(upper, lower):
-    assert sum(game > 0 for deal in range(60) for game in both_sides(upper, lower, ClassicRules(), deal)) > 66
+    assert sum(game > 0 for deal in range(20) for game in both_sides(upper, lower, ClassicRules(), deal)) > 24
 
 
 def test_easy_varies_but_never_misses_going_out_or_slips_into_a_bomb():

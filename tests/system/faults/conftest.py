@@ -15,7 +15,8 @@ def shared_server(tmp_path_factory):
 
 @pytest.fixture(scope="package")
 def shared_cluster(tmp_path_factory):
-    with Production(tmp_path_factory.mktemp("production")) as site:
+    """Its two web processes start together on an empty database, and race to migrate it."""
+    with Production(tmp_path_factory.mktemp("production"), migrated=False) as site:
         yield site
 
 

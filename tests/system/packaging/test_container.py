@@ -123,7 +123,7 @@ def test_the_services_of_the_compose_file_start_together_and_play(image, tmp_pat
     volume = image.new_volume(tmp_path / "volume")
 
     with services.Postgres() as postgres, services.Redis() as redis, ExitStack() as stack:
-        urls = {"DATABASE_URL": postgres.new_database(), "REDIS_URL": redis.url()}
+        urls = {"DATABASE_URL": postgres.new_database(migrated=False), "REDIS_URL": redis.url()}
 
         def container(name):
             return image.new_container(volume, described[name]["environment"] | urls)

@@ -3,6 +3,8 @@
 import re
 import subprocess
 import sys
+import sysconfig
+import venv
 from zipfile import ZipFile
 
 import httpx
@@ -33,20 +35,16 @@ def git_url():
     return f"git+{ROOT.as_uri()}"
 
 
-@pytest.fixture(scope="module")
-def programs(tmp_path_factory):
-    """Those of a new environment. The second install finds its dependencies there, and nothing of the first."""
-    folder = tmp_path_factory.mktemp("venv")
-    run(sys.executable, "-m", "venv", folder)
-    return folder / "bin"
-
-
 @pytest.fixture(params=["wheel", "git_url"])
-def installed(request, programs):
+def installed(request, tmp_path):
+    """The new environment borrows this one's libraries. The README's test installs those from nothing."""
+    folder = tmp_path / "venv"
+    venv.create(folder)
+    libraries = next(folder.glob("lib/*/site-packages"))
     source = request.getfixturevalue(request.param)
-    run(programs / "pip", "install", "--no-compile", "--constraint", ROOT / "constraints.txt", source)
-    yield programs / "dizhu"
-    run(programs / "pip", "uninstall", "--yes", "dizhu")
+    run(sys.executable, "-m", "pip", "--python", folder, "install", "--no-compile", "--no-deps", source)
+    (libraries / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    return folder / "bin" / "dizhu"
 
 
 def test_the_wheel_holds_both_experts_weights_in_under_3_mb(wheel):
