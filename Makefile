@@ -8,7 +8,7 @@ QUICK := tests/accounts tests/engine tests/tables tests/tournaments \
 # The tests start hundreds of processes, and each would compile the source again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test-quick test test-slow test-faults test-production bench-load bench-recovery bench-strength lint messages extract-messages
+.PHONY: run test-quick test test-slow test-production bench-load bench-recovery bench-strength lint messages extract-messages
 
 # Pass options to `dizhu serve` like this: make run ARGS="--port 8080"
 run: .venv/.installed
@@ -21,12 +21,9 @@ test-quick: .venv/.installed-test
 test: .venv/.installed-test
 	$(PYTEST) -m "not slow" $(ARGS)
 
-test-slow: .venv/.installed-test
-	$(PYTEST) -m slow --ignore tests/system/faults $(ARGS)
-
 # These two start throw-away PostgreSQL and Redis servers, which must be installed.
-test-faults: .venv/.installed-test
-	$(PYTEST) tests/system/faults $(ARGS)
+test-slow: .venv/.installed-test
+	$(PYTEST) -m slow $(ARGS)
 
 test-production: .venv/.installed-test
 	DIZHU_TEST_BACKEND=production $(PYTEST) -m "not slow" --first-cases tests/tables tests/tournaments --ignore tests/tables/records $(ARGS)

@@ -7,8 +7,10 @@ import sys
 import pytest
 from django.db import connection, transaction
 from django.test import TransactionTestCase
+from filelock import FileLock
 
 from engine.catalog import GAMES
+from tests.support import ROOT
 
 LONGEST_FOLDERS = ["faults", "packaging", "docs", "browser", "security", "config"]
 MADE_BY_MIGRATING = {"django_content_type", "auth_permission"}
@@ -22,8 +24,9 @@ def pytest_addoption(parser):
 def pytest_xdist_setupnodes():
     """Compiles the games' experts side by side, before the workers start. Each would otherwise compile them all."""
     code = "import sys; from engine.catalog import GAMES; GAMES[sys.argv[1]].warm_up()"
-    for compiling in [subprocess.Popen([sys.executable, "-c", code, name]) for name in GAMES]:
-        compiling.wait()
+    with FileLock(ROOT / ".pytest_cache" / "compiling.lock"):  # two runs may start together
+        for compiling in [subprocess.Popen([sys.executable, "-c", code, name]) for name in GAMES]:
+            compiling.wait()
 
 
 @pytest.hookimpl(trylast=True)

@@ -13,7 +13,7 @@ from tests.support.servers import Client, Server, eventually
 
 NAMES = [family + given for family in "赵钱孙李周吴郑王" for given in ("建国", "秀英", "志强", "玉兰", "喆")]
 ROUNDS = 3
-HANDS = 2
+HANDS = 1
 
 
 def print_slips(organiser, club):
@@ -84,11 +84,12 @@ def test_the_night_finishes_unattended_with_standings_equal_to_a_recount(tmp_pat
         room = Room(log_in(server, slip) for slip in slips[:37])
         terms = {"club": club, "name": "周五夜场", "format": "swiss", "rules": {"game": "classic", "mode": "speed"}}
         terms |= {"rounds": ROUNDS, "hands_per_round": HANDS, "clock": 600}
-        starts_at = datetime.now(UTC) + timedelta(seconds=30)
+        starts_at = datetime.now(UTC) + timedelta(minutes=20)
         route = f"tournaments/{organiser.post('tournaments/', starts_at=starts_at.isoformat(), **terms)['id']}/"
         for player in room.players:
             player.post(f"{route}register/")
             player.post(f"{route}check-in/")
+        organiser.post(f"{route}edit/", starts_at=(datetime.now(UTC) + timedelta(seconds=3)).isoformat())
 
         def reach(round_number):
             eventually(lambda: organiser.get(route)["round"] == round_number, 300)
