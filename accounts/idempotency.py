@@ -7,7 +7,6 @@ the response is stored with its cookies, under the request's key:
 - A form's key is the field that forms.js adds. Without JavaScript it is the CSRF token, which differs on each page.
 """
 
-import asyncio
 import base64
 import hashlib
 import re
@@ -15,10 +14,9 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from http import HTTPStatus
-from typing import Any, Final
+from typing import Final
 
 import msgspec
-from asgiref.sync import async_to_sync, iscoroutinefunction, sync_to_async
 from cryptography.fernet import Fernet
 from django.conf import settings
 from django.contrib.auth.middleware import get_user
@@ -27,7 +25,6 @@ from django.db import DatabaseError
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect, JsonResponse
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
-from django.utils.decorators import sync_and_async_middleware
 from django.utils.translation import gettext as _
 
 from accounts.api.authentication import token_of
@@ -48,25 +45,13 @@ _LOCK_SECONDS: Final = 60  # after this, the lock of a process that has died exp
 _View = Callable[[HttpRequest], HttpResponseBase]
 
 
-@sync_and_async_middleware
-def idempotency_middleware(get_response: Callable[[HttpRequest], Any]) -> Callable[[HttpRequest], Any]:
+def idempotency_middleware(get_response: _View) -> _View:
     """List it before the session middleware, so that the stored response includes the session cookie."""
 
-    def respond(request: HttpRequest) -> Any:
+    def respond(request: HttpRequest) -> HttpResponseBase:
         return _respond(request, get_response) if _may_have_key(request) else get_response(request)
 
-    async def respond_async(request: HttpRequest) -> Any:
-        if not _may_have_key(request):
-            return await get_response(request)
-        # A second tap closes the first connection, and Django then cancels that request. It must finish anyway.
-        work = asyncio.ensure_future(sync_to_async(_respond)(request, async_to_sync(get_response)))
-        try:
-            return await asyncio.shield(work)
-        except asyncio.CancelledError:
-            await work
-            raise
-
-    return respond_async if iscoroutinefunction(get_response) else respond
+    return respond
 
 
 class _Answer(msgspec.Struct):

@@ -1,11 +1,10 @@
 """Turns every error into a response: `{"code", "message"}` under /api/, and an error page elsewhere."""
 
 import sys
-from collections.abc import Awaitable, Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from http import HTTPStatus
 from typing import Any
 
-from asgiref.sync import iscoroutinefunction, markcoroutinefunction
 from django.core.exceptions import PermissionDenied, RequestDataTooBig
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.shortcuts import render
@@ -31,6 +30,7 @@ _BY_STATUS = {
     415: ("unsupported_media_type", gettext_lazy("Send JSON, with Content-Type: application/json.")),
     429: ("throttled", gettext_lazy("Too many requests. Please slow down.")),
     500: ("server_error", gettext_lazy("Something went wrong on our side. Please try again in a moment.")),
+    503: ("overloaded", gettext_lazy("The site is very busy. Please try again in a few seconds.")),
 }
 
 
@@ -86,19 +86,13 @@ def invalid_input(error: exceptions.ValidationError) -> dict[str, Any]:
 
 
 class RefusalMiddleware:
-    """Turns an uncaught `Refused` into an error response. It is both sync and async, to avoid a thread switch."""
+    """Turns an uncaught `Refused` into an error response."""
 
-    sync_capable = True
-    async_capable = True
-
-    def __init__(self, get_response: Callable[[HttpRequest], Any]) -> None:
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponseBase]) -> None:
         self.get_response = get_response
-        if iscoroutinefunction(get_response):
-            markcoroutinefunction(self)
 
-    def __call__(self, request: HttpRequest) -> HttpResponseBase | Awaitable[HttpResponseBase]:
-        response: HttpResponseBase | Awaitable[HttpResponseBase] = self.get_response(request)
-        return response
+    def __call__(self, request: HttpRequest) -> HttpResponseBase:
+        return self.get_response(request)
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if not isinstance(error, Refused):

@@ -1,10 +1,8 @@
 """Middleware that chooses each request's language, and redirects URLs that are almost right."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from http import HTTPStatus
-from typing import Any
 
-from asgiref.sync import iscoroutinefunction, markcoroutinefunction
 from django.conf import settings
 from django.http import HttpRequest, HttpResponseBase, HttpResponsePermanentRedirect, HttpResponseRedirect
 from django.middleware.common import CommonMiddleware
@@ -28,27 +26,15 @@ def client_language(request: HttpRequest) -> str:
 
 
 class LanguageMiddleware:
-    """Activates the request's language. It is both sync and async, to avoid a thread switch."""
+    """Activates the request's language."""
 
-    sync_capable = True
-    async_capable = True
-
-    def __init__(self, get_response: Callable[[HttpRequest], Any]) -> None:
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponseBase]) -> None:
         self.get_response = get_response
-        self.is_async = iscoroutinefunction(get_response)
-        if self.is_async:
-            markcoroutinefunction(self)
 
-    def __call__(self, request: HttpRequest) -> HttpResponseBase | Awaitable[HttpResponseBase]:
+    def __call__(self, request: HttpRequest) -> HttpResponseBase:
         request.LANGUAGE_CODE = client_language(request) if is_api(request) else page_language(request)
-        if self.is_async:
-            return self._respond_async(request)
         with translation.override(request.LANGUAGE_CODE):
             return _add_language_headers(request, self.get_response(request))
-
-    async def _respond_async(self, request: HttpRequest) -> HttpResponseBase:
-        with translation.override(request.LANGUAGE_CODE):
-            return _add_language_headers(request, await self.get_response(request))
 
 
 class _RedirectWithBody(HttpResponsePermanentRedirect):

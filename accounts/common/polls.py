@@ -85,9 +85,9 @@ def cached_in_process(
 ) -> T:
     """Caches the result of `build` in this process. Never modify it. If it is translated, put the language in `key`.
 
-    A fast poll accepts a recent result without checking it. Any other request gets an up-to-date one. `stamp` is a
-    cheap query for the data's version: while it returns the same value, `build` is not called. Concurrent callers share
-    one build.
+    A fast poll accepts a recent result without checking it, and the old one while a new one is built. Any other request
+    gets an up-to-date one. `stamp` is a cheap query for the data's version: while it returns the same value, `build` is
+    not called. Concurrent callers share one build.
     """
     asked_at = time.monotonic()
     with _cache_lock:
@@ -96,7 +96,8 @@ def cached_in_process(
     def is_fresh() -> bool:
         return asked_at < (entry.fresh_until if isinstance(request, FastPollRequest) else entry.checked_at)
 
-    if not is_fresh():
+    is_being_rebuilt = entry.lock.locked() and entry.built_at > float("-inf")
+    if not is_fresh() and not (is_being_rebuilt and isinstance(request, FastPollRequest)):
         connection.ensure_connection()  # connect before locking, or waiting threads could hold the whole pool
         with entry.lock:
             if not is_fresh():

@@ -1,19 +1,22 @@
 """The middleware that serves static files, and the view of the web app manifest."""
 
-import asyncio
 import gzip
 import re
-from pathlib import PurePosixPath
+from collections.abc import Callable
+from contextlib import closing
+from io import BytesIO
+from pathlib import PurePath, PurePosixPath
 from typing import Final, NamedTuple
 
 from django.conf import settings
+from django.contrib.staticfiles import finders
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.templatetags.static import static
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
-from servestatic.middleware import ServeStaticMiddleware
+from servestatic import ServeStatic
 
 from accounts.site.selectors import current_settings
 from config.assets import texts
@@ -32,28 +35,42 @@ class _Body(NamedTuple):
 _bodies: dict[str, _Body] = {}
 
 
-class StaticMiddleware(ServeStaticMiddleware):  # type: ignore[misc]
+class StaticMiddleware:
     """Serves text files from memory, bundled and compressed on the first request. ServeStatic serves the rest.
 
-    ServeStatic itself compresses only during `collectstatic`, and we don't want operators to need that step.
+    ServeStatic itself compresses only during `collectstatic`, and we don't want operators to need that step. Its own
+    middleware is async, and our requests are not.
     """
 
-    async def __call__(self, request: HttpRequest) -> HttpResponseBase:
-        name = self._text_file_name(request)
-        if name is None:
-            response: HttpResponseBase = await super().__call__(request)
-            return response
-        if name not in _bodies or self.autorefresh:
-            _bodies[name] = await asyncio.to_thread(_prepare, name)
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponseBase]) -> None:
+        self._get_response = get_response
+        self._paths = _find_files()
+        self._servestatic = ServeStatic(None, max_age=settings.DIZHU_STATIC_MAX_AGE)
+
+    def __call__(self, request: HttpRequest) -> HttpResponseBase:
+        if not request.path_info.startswith(settings.STATIC_URL):
+            return self._get_response(request)
+        if settings.DEBUG:
+            self._paths = _find_files()
+        name = request.path_info.removeprefix(settings.STATIC_URL)
+        if request.method not in ("GET", "HEAD") or not (name in self._paths or name in texts.catalogs()):
+            return self._get_response(request)
+        if PurePosixPath(name).suffix not in _TEXT_TYPES:
+            return self._respond_with_file(request, self._paths[name])
+        if name not in _bodies or settings.DEBUG:
+            _bodies[name] = _prepare(name)
         return _respond(request, name)
 
-    def _text_file_name(self, request: HttpRequest) -> str | None:
-        path = request.path_info
-        if not path.startswith(self.static_prefix) or request.method not in ("GET", "HEAD"):
-            return None
-        name = path.removeprefix(self.static_prefix)
-        is_known = path in self.files or name in texts.catalogs()
-        return name if is_known and PurePosixPath(name).suffix in _TEXT_TYPES else None
+    def _respond_with_file(self, request: HttpRequest, path: str) -> HttpResponse:
+        found = self._servestatic.get_static_file(path, request.path_info).get_response(request.method, request.META)
+        with closing(found.file or BytesIO()) as file:
+            return HttpResponse(file.read(), status=found.status, headers=dict(found.headers))
+
+
+def _find_files() -> dict[str, str]:
+    """The path of each static file, by its name."""
+    files = [file for finder in finders.get_finders() for file in finder.list(None)]
+    return {PurePath(name).as_posix(): storage.path(name) for name, storage in reversed(files)}
 
 
 def _prepare(name: str) -> _Body:
@@ -64,7 +81,7 @@ def _prepare(name: str) -> _Body:
 def _respond(request: HttpRequest, name: str) -> HttpResponse:
     headers = {
         "Content-Type": f"{_TEXT_TYPES[PurePosixPath(name).suffix]}; charset=utf-8",
-        "Cache-Control": f"max-age={settings.SERVESTATIC_MAX_AGE}, public, immutable",
+        "Cache-Control": f"max-age={settings.DIZHU_STATIC_MAX_AGE}, public, immutable",
         "Vary": "Accept-Encoding",
     }
     content = _bodies[name].plain

@@ -1,18 +1,14 @@
 """A fast path for the polls of live pages.
 
-Django gives each request a new thread and database connection, and makes two queries to load its user. That is too
-slow for hundreds of pages that poll every three seconds. So polls share two threads, skip most middleware (see
-`DIZHU_POLL_MIDDLEWARE`), and use cached logins, which are checked together once a second.
+An ordinary request makes two queries to load its user. That is too slow for hundreds of pages that poll every three
+seconds. So polls skip most middleware (see `DIZHU_POLL_MIDDLEWARE`), and use cached logins, which are checked together
+once a second.
 """
 
-import asyncio
 import threading
-from collections.abc import Awaitable, Callable
-from concurrent.futures import ThreadPoolExecutor
-from http import HTTPStatus
 from importlib import import_module
 from io import BytesIO
-from typing import Any, Final
+from typing import Any
 
 from cachetools import TTLCache
 from django.conf import settings
@@ -20,7 +16,7 @@ from django.contrib.auth import get_user
 from django.contrib.auth.models import AnonymousUser
 from django.core.handlers.exception import convert_exception_to_response
 from django.db import close_old_connections
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest
 from django.middleware.gzip import GZipMiddleware
 from django.urls import Resolver404, ResolverMatch, resolve
 from django.utils.module_loading import import_string
@@ -32,56 +28,33 @@ from accounts.models import User
 from accounts.services import sockets
 from accounts.services.sockets import Credential
 
-MOST_WAITING: Final = 1000
-
 Scope = dict[str, Any]
 
-_threads = ThreadPoolExecutor(2, "polls")
 _logins: TTLCache[str, tuple[User, Credential]] = TTLCache(maxsize=10_000, ttl=300)
 _logins_lock = threading.Lock()
 
 
-class PollMiddleware:
-    """Answers a GET that has an X-Shown header, if its view is marked `polls.cheap`."""
-
-    def __init__(self, inner: Callable[[Any, Any, Any], Awaitable[None]]) -> None:
-        self._inner, self._waiting = inner, 0
+class PollHandler:
+    def __init__(self) -> None:
         handler: Any = GZipMiddleware(_call_view)  # safe from BREACH, because a live part contains no secret
         for name in reversed(settings.DIZHU_POLL_MIDDLEWARE):
             handler = import_string(name)(handler)
         self._handler = convert_exception_to_response(handler)
 
-    async def __call__(self, scope: Scope, receive: Any, send: Any) -> None:
-        route = _cheap_route(scope)
-        if route is None:
-            await self._inner(scope, receive, send)
-            return
-        response = await self._answer_in_a_thread(scope, route)
-        if response.content:
-            response["Content-Length"] = len(response.content)
-        headers = [(name.encode(), value.encode("latin-1")) for name, value in response.items()]
-        await send({"type": "http.response.start", "status": response.status_code, "headers": headers})
-        await send({"type": "http.response.body", "body": response.content})
-
-    async def _answer_in_a_thread(self, scope: Scope, route: ResolverMatch) -> HttpResponse:
-        if self._waiting >= MOST_WAITING:
-            return HttpResponse(status=HTTPStatus.SERVICE_UNAVAILABLE)  # the page shows a notice and retries
-        self._waiting += 1
-        try:
-            return await asyncio.wrap_future(_threads.submit(self.answer, scope, route))
-        finally:
-            self._waiting -= 1
-
     def answer(self, scope: Scope, route: ResolverMatch) -> Any:
         request = polls.FastPollRequest(scope, BytesIO())
         request.resolver_match = route
         try:
-            return self._handler(request)
+            response = self._handler(request)
         finally:
             close_old_connections()
+        if response.content:
+            response["Content-Length"] = len(response.content)
+        return response
 
 
-def _cheap_route(scope: Scope) -> ResolverMatch | None:
+def fast_route(scope: Scope) -> ResolverMatch | None:
+    """The route of a GET that has an X-Shown header, if its view is marked `allow_fast_polls`."""
     if scope["method"] != "GET" or not any(name == b"x-shown" for name, _value in scope["headers"]):
         return None
     try:

@@ -17,6 +17,7 @@ from config.server.address import cannot_listen
 from config.server.limits import BoundedChannel, BoundedRequest
 from config.server.routing import create_application
 from config.server.sockets import BoundedSocket, Inbox
+from tables.live import lag
 
 _BACKLOG: Final = 4096  # connections that the kernel holds for us, when a whole hall reconnects at once
 _HANDSHAKE_SECONDS: Final = 30  # for us to answer: a client that we drop comes straight back, and costs us twice
@@ -92,6 +93,8 @@ def run(reserved: socket.socket, *, when_ready: Callable[[], None]) -> None:
 
     def get_ready() -> None:
         _install_limits(server)
+        loop = asyncio.get_event_loop()
+        loop.call_soon(lag.watch_loop, loop)
         when_ready()
 
     server = _Server(

@@ -53,7 +53,6 @@ INSTALLED_APPS = [
     "drf_spectacular_sidecar",
     "knox",
     "rest_framework",
-    "servestatic",
 ]
 
 MIDDLEWARE = [
@@ -204,8 +203,7 @@ TIME_ZONE = env.str("DIZHU_TIME_ZONE", default="Asia/Shanghai")
 # Static files
 
 STATIC_URL = f"/static/{fingerprint(SOURCE_DIR)}/"
-SERVESTATIC_USE_FINDERS = True
-SERVESTATIC_MAX_AGE = 0 if DEBUG else 365 * 24 * 3600
+DIZHU_STATIC_MAX_AGE = 0 if DEBUG else 365 * 24 * 3600
 
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {

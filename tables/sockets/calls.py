@@ -63,7 +63,6 @@ class CallConsumer(SocketConsumer):
         if not self.scope["user"]:
             await self.close()
             return
-        self.inbox.count_against(self.user_id)
         await self.accept()
         await in_thread(_note_presence, [self])
         await self.heartbeat((await in_thread(_calls_by_user, user=self.user_id))[self.user_id])

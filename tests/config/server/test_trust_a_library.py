@@ -18,7 +18,8 @@ from tests.support.commands import succeeds
 from tests.support.requirements import require
 from tests.support.servers import PLAIN_HTTP, Server, eventually
 
-POOL = 16
+POOL = 20
+PAGE_THREADS = 6
 TRY_EACH_CLIENT = """
 from asgiref.sync import async_to_sync
 from channels.layers import get_channel_layer
@@ -71,11 +72,11 @@ def guest(web):
 
 
 def every_connection_can_be_had(web):
-    """Each request is held up in a query, so each needs a connection. The pulse keeps one."""
+    """Each request is held up in a query, so each needs a connection."""
     with psycopg.connect(web.database_url) as blocker, ThreadPoolExecutor(POOL) as threads:
         blocker.execute("LOCK TABLE accounts_user")
-        answers = [threads.submit(httpx.get, f"{web.url}/players/1/", **PLAIN_HTTP) for _ in range(POOL - 1)]
-        eventually(lambda: waiting(blocker) >= POOL - 1 or any(answer.done() for answer in answers))
+        answers = [threads.submit(httpx.get, f"{web.url}/players/1/", **PLAIN_HTTP) for _ in range(PAGE_THREADS)]
+        eventually(lambda: waiting(blocker) >= PAGE_THREADS or any(answer.done() for answer in answers))
         blocker.rollback()
         return all(answer.result().status_code < 500 for answer in answers)
 
@@ -113,7 +114,6 @@ def test_nor_does_a_request_that_outlives_its_client(web):
             with socket.create_connection(("127.0.0.1", web.port)) as client:
                 client.sendall(f"{head}\r\nHost: 127.0.0.1\r\nContent-Length: 2\r\n\r\n{{}}".encode())
                 eventually(lambda count=count: waiting(blocker) >= count)
-        eventually(lambda: web.output.count("took too long to shut down") >= 2)
     assert "SECRET" not in web.output
     assert every_connection_can_be_had(web)
 

@@ -1,6 +1,5 @@
 """Polls through the fast path that a real server uses (config/server/polls.py)."""
 
-import asyncio
 import gzip
 import re
 import threading
@@ -18,8 +17,7 @@ from django.utils import timezone
 from accounts.clubs.models import Membership
 from accounts.common import polls
 from accounts.models import User
-from config.server import polls as server_polls
-from config.server.polls import PollMiddleware
+from config.server.polls import PollHandler
 from tests.tournaments.views.reading import page
 
 ROUTES = ["", "standings/", "desk/"]
@@ -55,7 +53,7 @@ class OpenPage:
         }
 
     def poll(self):
-        response = PollMiddleware(None).answer(self.scope, resolve(self.path))
+        response = PollHandler().answer(self.scope, resolve(self.path))
         if response.content:
             is_compressed = response.get("Content-Encoding") == "gzip"  # a very short answer is not
             self.html = (gzip.decompress(response.content) if is_compressed else response.content).decode()
@@ -174,24 +172,3 @@ def test_those_who_ask_together_share_one_build(transactional_db):
     with ThreadPoolExecutor(8) as threads:
         assert set(threads.map(ask, range(8))) == {"built"}
     assert len(builds) == 1
-
-
-def test_polls_past_the_limit_are_turned_away_at_once(plan_night, browse, monkeypatch):
-    night = plan_night()
-    monkeypatch.setattr(server_polls, "MOST_WAITING", 2)
-    scope, middleware, statuses = (
-        OpenPage(browse(night.organiser), page(night)).scope,
-        PollMiddleware(None),
-        [],
-    )
-
-    async def send(message):
-        statuses.extend([message["status"]] if "status" in message else [])
-
-    async def ask_together():
-        await asyncio.gather(*(middleware(scope, None, send) for _ in range(5)))
-
-    with ThreadPoolExecutor(1) as threads:  # its connection goes with it
-        monkeypatch.setattr(server_polls, "_threads", threads)
-        asyncio.run(ask_together())
-    assert statuses == [503, 503, 503, 200, 200]

@@ -1,4 +1,4 @@
-/** The table's WebSocket. It reconnects by itself, and resends each action until the server answers it. */
+/** The table's WebSocket. It reconnects by itself, and resends each request until the server answers it. */
 
 /** @import { ChatLine } from "../chat/types.js" */
 /** @import { Action, Snapshot } from "./types.js" */
@@ -8,6 +8,8 @@ const PING_MS = 2500;
 const OPENING_MS = 8000;
 const RETRY_MS = [0, 500, 1000, 2000, 4000];
 const LOGGED_OUT = 4401; // on this close code we reload, and the page explains why
+
+/** @typedef {{ type: "ack" } | { type: "error", code: string, message: string }} Answer */
 
 /**
  * @typedef {object} Listener
@@ -27,7 +29,7 @@ export class Connection {
     this.listener = listener;
     /** @type {WebSocket | null} */
     this.socket = null;
-    /** @type {Map<string, { message: string, resolve: (refusal: string | null) => void }>} */
+    /** @type {Map<string, { message: string, resolve: (answer: Answer) => void }>} */
     this.unanswered = new Map();
     this.failures = 0;
     /** @type {string | null} Why the server last closed the socket, if it said. */
@@ -46,9 +48,19 @@ export class Connection {
    * @param {Action} action
    * @returns {Promise<string | null>} The reason if it was refused.
    */
-  act(turnId, action) {
+  async act(turnId, action) {
+    const answer = await this.request({ type: "action", turn_id: turnId, action });
+    return answer.type === "error" ? answer.message : null;
+  }
+
+  /**
+   * Sends a message with a new id, again after each reconnection, until the server answers it.
+   * @param {{ type: string, [field: string]: unknown }} fields
+   * @returns {Promise<Answer>}
+   */
+  request(fields) {
     const id = randomId();
-    const message = JSON.stringify({ type: "action", id, turn_id: turnId, action });
+    const message = JSON.stringify({ ...fields, id });
     return new Promise((resolve) => {
       this.unanswered.set(id, { message, resolve });
       if (this.send(message)) this.after(PING_MS, () => this.ping());
@@ -116,7 +128,7 @@ export class Connection {
     else if (message.type === "heartbeat") this.listener.onHeartbeat(message.version);
     else if (message.type === "chat") this.listener.onChat(message.line);
     else if (message.type === "ack" || message.type === "error") {
-      this.unanswered.get(message.id)?.resolve(message.type === "error" ? message.message : null);
+      this.unanswered.get(message.id)?.resolve(message);
       this.unanswered.delete(message.id);
     }
   }

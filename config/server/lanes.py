@@ -1,0 +1,141 @@
+"""The threads that answer HTTP requests. Each kind of request has a lane, so one kind never waits behind another.
+
+A lane has a few threads, each with one database connection, and a line of requests that wait for one. A request that
+would wait too long is turned away.
+"""
+
+import asyncio
+import time
+from collections import deque
+from collections.abc import Awaitable, Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Final, NamedTuple, TypeVar
+
+from tables.live import lag
+
+MAX_WAITING: Final = 2000  # in each lane
+STUCK_SECONDS: Final = 8  # nobody joins a line whose first request has waited this long
+MAX_WAIT_SECONDS: Final = 15
+
+_LATE_SECONDS: Final = 0.04
+_GAP_WHILE_LATE: Final = 0.1
+_GAP_WHILE_BUSY: Final = 0.02
+_RETRY_SECONDS: Final = 0.005
+_LATELY_SECONDS: Final = 60
+
+T = TypeVar("T")
+
+
+class Overloaded(Exception):
+    """The request was turned away before any of it was done."""
+
+
+class Abandoned(Exception):
+    """The client hung up while its request waited."""
+
+
+class RequestLoad(NamedTuple):
+    running: int
+    waiting: int
+    refused_lately: int  # in the last minute
+    refused_total: int
+
+
+class Lane:
+    """Use it only on the event loop."""
+
+    def __init__(self, name: str, threads: int, *, gives_way: bool = False) -> None:
+        self.running = 0
+        self.line: dict[asyncio.Future[None], float] = {}  # each waiting request's turn, and when it arrived
+        self._size, self._gives_way = threads, gives_way
+        self._threads = ThreadPoolExecutor(threads, name)
+        self._started_at = 0.0
+        self._retry: asyncio.TimerHandle | None = None
+
+    async def run(self, work: Callable[[], T], hung_up: Callable[[], Awaitable[object]]) -> T:
+        """Calls `work` in a thread, when its turn comes. Once begun, it is finished even if the client has gone."""
+        if self.line or not self._take_thread():
+            await self._wait_in_line(hung_up)
+        try:
+            return await asyncio.wrap_future(self._threads.submit(work))
+        finally:
+            self.running -= 1
+            self._call_next()
+
+    async def _wait_in_line(self, hung_up: Callable[[], Awaitable[object]]) -> None:
+        now = time.monotonic()
+        if len(self.line) >= MAX_WAITING or now - next(iter(self.line.values()), now) > STUCK_SECONDS:
+            raise _refusals.count()
+        turn: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+        gone = asyncio.ensure_future(hung_up())
+        self.line[turn] = now
+        self._call_next()
+        await asyncio.wait([turn, gone], timeout=MAX_WAIT_SECONDS, return_when=asyncio.FIRST_COMPLETED)
+        is_waiting = gone.cancel()
+        if not turn.done():
+            del self.line[turn]
+            raise _refusals.count() if is_waiting else Abandoned
+
+    def _call_next(self) -> None:
+        while self.line and self._take_thread():
+            turn = next(iter(self.line))
+            del self.line[turn]
+            turn.set_result(None)
+        if self._retry:
+            self._retry.cancel()
+        if self.line and self.running < self._size:
+            self._retry = asyncio.get_running_loop().call_later(_RETRY_SECONDS, self._call_next)
+
+    def _take_thread(self) -> bool:
+        now = time.monotonic()
+        if self.running >= self._size or (self._gives_way and now < self._started_at + self._gap()):
+            return False
+        self.running, self._started_at = self.running + 1, now
+        return True
+
+    def _gap(self) -> float:
+        """The seconds between the starts of two requests.
+
+        The event loop waits for the GIL behind every busy thread. So we add a thread only when the others are slow,
+        which mostly means that they are waiting, and we start few requests while moves are late.
+        """
+        if lag.current() > _LATE_SECONDS:
+            return _GAP_WHILE_LATE
+        return _GAP_WHILE_BUSY if self.running else 0
+
+
+class _Refusals:
+    def __init__(self) -> None:
+        self.total = 0
+        self._by_second: deque[list[int]] = deque(maxlen=_LATELY_SECONDS)
+
+    def count(self) -> Overloaded:
+        second = int(time.monotonic())
+        if not self._by_second or self._by_second[-1][0] != second:
+            self._by_second.append([second, 0])
+        self._by_second[-1][1] += 1
+        self.total += 1
+        return Overloaded()
+
+    def lately(self) -> int:
+        since = time.monotonic() - _LATELY_SECONDS
+        return sum(count for second, count in self._by_second.copy() if second > since)
+
+
+_refusals: Final = _Refusals()
+
+# With the threads of sockets and jobs, these must fit in the pool of config/settings/backends.py.
+MOVES: Final = Lane("moves", 3)
+TABLES: Final = Lane("tables", 2)  # what a player needs to choose a move: the snapshot, hints and checks
+PAGES: Final = Lane("pages", 6, gives_way=True)  # and the rest of the API
+POLLS: Final = Lane("polls", 2, gives_way=True)
+HEALTH: Final = Lane("health", 2)  # /healthz and /metrics
+FILES: Final = Lane("files", 1)  # static files need no connection
+
+_LANES: Final = (MOVES, TABLES, PAGES, POLLS, HEALTH, FILES)
+
+
+def figures() -> RequestLoad:
+    """This process's requests. Any thread may ask."""
+    running, waiting = sum(lane.running for lane in _LANES), sum(len(lane.line) for lane in _LANES)
+    return RequestLoad(running, waiting, _refusals.lately(), _refusals.total)
