@@ -1,7 +1,8 @@
 """The interface that every game implements. Code outside the engine uses a game only through this interface."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from math import prod
 from random import Random
 from typing import Annotated, Any, Final, Generic, TypeVar, get_args, get_type_hints
 
@@ -27,6 +28,25 @@ class Action(Struct, frozen=True, tag_field="type"):
     """What a seat does. A subclass's tag is the action's `type` in a record, and any cards are in `cards`."""
 
 
+class Factor(Struct, frozen=True):
+    code: str
+    value: int
+
+
+class AtStake(Struct, frozen=True):
+    """What `seat` stands to win or lose. `points` is the product of the items."""
+
+    points: int
+    seat: int | None  # the viewer's; for a spectator the landlord's, once there is one
+    items: tuple[Factor, ...]
+
+    @classmethod
+    def of(cls, seat: int | None, stake: int, factors: Mapping[str, int]) -> "AtStake":
+        """The stake, and those factors that change it."""
+        items = [Factor(code, value) for code, value in factors.items() if value != 1]
+        return cls(stake * prod(factors.values()), seat, (Factor("stake", stake), *items))
+
+
 class View(Struct, frozen=True, kw_only=True):
     """All that a player, a spectator or a bot is told. It is built field by field, not by erasing secrets."""
 
@@ -36,6 +56,14 @@ class View(Struct, frozen=True, kw_only=True):
     hand: Cards  # in the order to show; empty for a spectator
     counts: tuple[int, ...]  # cards held, by seat
     landlord: int | None
+    at_stake: AtStake | None = None  # only `for_screen` fills it in
+
+
+class Reading(Struct, frozen=True):
+    """One way to play the chosen cards."""
+
+    action: Action
+    move: Struct  # the play as the view would then show it
 
 
 class Remark(Struct, frozen=True):
@@ -83,6 +111,8 @@ class Preset(Struct, frozen=True):
 
     rules: Mapping[str, object] = {}
     options: Mapping[str, object] = {}
+    signature: Mapping[str, object] = {}  # a table with these rules is named after the preset, whatever its others
+    tournament_rules: Mapping[str, object] = {}  # where a tournament's defaults differ from `rules`
 
 
 RulesT = TypeVar("RulesT", bound=Rules)
@@ -114,6 +144,8 @@ class Game(Generic[RulesT, OptionsT, DealT, StateT, ActionT, ViewT]):
     """The first is the default."""
     tournament_rules: Mapping[str, object]
     """Where a tournament's defaults differ from the game's."""
+    practice_options: Mapping[str, object] = field(default_factory=dict)
+    """Where the table options of a game against bots differ from the preset's."""
 
     seats: Callable[[RulesT], int]
     opening_first: Callable[[RulesT, OptionsT, int, bytes], int]
@@ -143,12 +175,18 @@ class Game(Generic[RulesT, OptionsT, DealT, StateT, ActionT, ViewT]):
     """The view that a client is sent: a shorter history, plus fields such as `playable`, so that it needs no rules."""
     preview: Callable[[ViewT, ActionT], Sequence[Remark]]
     """Checks an action from the view alone. Raises `IllegalAction`, or returns what the player should confirm."""
+    readings: Callable[[ViewT, ActionT], Sequence[Reading]] = lambda _view, _action: ()
+    """The useful legal ways to play the action's cards, strongest first. Only wild cards give more than one."""
     hints: Callable[[ViewT], Sequence[ActionT]]
     """Legal actions, best first; none when it is not this seat's turn."""
     default_action: Callable[[ViewT], ActionT]
     """The cautious move made for a seat whose time is up."""
     bots: Mapping[str, Callable[[ViewT, Random], ActionT]]
     """One for each of `LEVELS`. The same view and the same random numbers give the same action."""
+    levels: Callable[[RulesT], tuple[str, ...]] = lambda _rules: LEVELS
+    """The bots that can play these rules. `appraise` works only where the expert can."""
+    quick_expert: Callable[[ViewT, Random], ActionT] | None = None
+    """The expert without its search, for a server that is busy. A game without it always uses the whole expert."""
     warm_up: Callable[[], None] = lambda: None
     """Loads and compiles the expert in advance, so that its first move is not slow."""
     appraise: Callable[[ViewT, ActionT, Random], Appraisal] | None = None

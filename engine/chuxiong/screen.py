@@ -8,23 +8,41 @@ from engine.chuxiong.rules import ChuxiongOptions
 from engine.chuxiong.tricks import Lead
 from engine.chuxiong.units import PAIR, SUITS_IN_PLAY, TRUMPS, Order, dragons_in, pairs_in, split, units_in
 from engine.chuxiong.view import ChuxiongView, Rung
+from engine.game import AtStake
 
 
 def for_screen(view: ChuxiongView, options: ChuxiongOptions) -> ChuxiongView:
     latest = {call.seat: call for call in view.calls}
-    playable = _playable(view)
+    playable, row = _playable(view), _row(view)
     return replace(
         view,
+        at_stake=_at_stake(view, row),
         tricks=view.tricks[-1:],
         ladder=_ladder(view),
         latest_calls=tuple(latest.get(seat) for seat in range(view.rules.players)),
         trumps=view.order.of_suit(view.hand, TRUMPS),
-        row=_row(view),
+        row=row,
         next_row=_next_row(view),
         must_select=_must_select(view),
         playable=playable,
         groups=_groups(playable, view.trick.lead if view.trick else None, view.order) if view.phase == "play" else (),
     )
+
+
+def _at_stake(view: ChuxiongView, reached: payouts.Row | None) -> AtStake:
+    """What the contract pays if it is made. Once the hand is over, what was paid."""
+    rules, seat = view.rules, view.landlord if view.seat is None else view.seat
+    row = reached if view.phase == "over" else None
+    if row is None:
+        bid = view.bid or 0
+        points = bid if isinstance(bid, int) else 0
+        row = payouts.row_reached(rules.payouts, bid, points, spring=view.spring, unbeaten=True, played_out=False)
+    factors = {
+        row.key: abs(row.payout),
+        "blind": rules.payouts.blind if view.kitty_left else 1,
+        "farmers": rules.players - 1 if seat is not None and seat == view.landlord else 1,
+    }
+    return AtStake.of(seat, rules.stake, factors)
 
 
 def _ladder(view: ChuxiongView) -> tuple[Rung, ...]:

@@ -1,8 +1,8 @@
-"""Classic 斗地主 for three, in its full, speed and swap modes."""
+"""Classic 斗地主 for three, in its full, speed and swap modes, by the rule sheet or as it is played today."""
 
 from typing import Final
 
-from engine.classic import dealing, hints, referee, scoring, screen, view
+from engine.classic import bots, dealing, hints, referee, scoring, screen, view
 from engine.classic.actions import ClassicAction
 from engine.classic.bots import easy, expert, normal
 from engine.classic.dealing import LESSON, ClassicDeal
@@ -22,6 +22,7 @@ CLASSIC: Final = Game[ClassicRules, ClassicOptions, ClassicDeal, State, ClassicA
     first_option="first_bidder",
     presets=PRESETS,
     tournament_rules={"cap": 16},
+    practice_options={"counter": True},
     seats=lambda rules: SEATS,
     opening_first=referee.opening_first,
     next_first=referee.next_first,
@@ -36,9 +37,12 @@ CLASSIC: Final = Game[ClassicRules, ClassicOptions, ClassicDeal, State, ClassicA
     view=view.view,
     for_screen=screen.for_screen,
     preview=referee.preview,
+    readings=screen.readings,
     hints=hints.hints,
     default_action=hints.default_action,
     bots={"easy": easy.choose, "normal": normal.choose, "expert": expert.choose},
+    levels=bots.levels,
+    quick_expert=expert.choose_quickly,
     warm_up=expert.warm_up,
     appraise=expert.appraise,
     is_forced=hints.is_forced,

@@ -1,4 +1,4 @@
-"""Before the play: bidding (叫分), doubling (加倍), and the showdown when all three pass (比调)."""
+"""The auction: by points (叫分) or by robbing (抢地主), and the showdown when all three pass (比调)."""
 
 from collections.abc import Sequence
 from typing import Final
@@ -6,11 +6,14 @@ from typing import Final
 from msgspec.structs import replace
 
 from engine.cards import BIG_JOKER, JOKERS, SMALL_JOKER, Cards, rank_of
-from engine.classic import play
-from engine.classic.rules import SEATS, ClassicRules, seat_after
-from engine.classic.state import PASSED, State, with_seat
+from engine.classic import raising
+from engine.classic.actions import Bid, Call, Pass, Rob
+from engine.classic.rules import ClassicRules, seat_after
+from engine.classic.state import PASSED, State, Word, with_seat
 from engine.errors import IllegalAction
 from engine.game import Remark
+
+Speech = Bid | Call | Rob | Pass
 
 SHOWDOWN_PAYMENT: Final = 3
 
@@ -22,57 +25,73 @@ def begin(state: State) -> State:
 
 
 def is_forced(rules: ClassicRules, hand: Cards) -> bool:
+    """Whether this hand may not pass on its first turn."""
     return rules.jokers_must_bid and all(joker in hand for joker in JOKERS)
 
 
 def open_bids(rules: ClassicRules, hand: Cards, standing: int) -> tuple[int, ...]:
+    if rules.bidding == "rob":
+        return ()
     return (_TOP_BID,) if is_forced(rules, hand) else tuple(range(standing + 1, _TOP_BID + 1))
 
 
-def check(rules: ClassicRules, hand: Cards, standing: int, value: int) -> None:
-    """`value` is a bid or `PASSED`."""
-    if value != _TOP_BID and is_forced(rules, hand):
-        raise IllegalAction("jokers_must_bid")
-    if PASSED < value <= standing:
-        raise IllegalAction("bid_too_low", lowest=standing + 1)
+def choices(rules: ClassicRules, hand: Cards, standing: int, *, can_pass: bool) -> tuple[Speech, ...]:
+    """What a seat may say on its turn, from the pass upwards."""
+    claims: list[Speech] = [Rob() if standing else Call()] if rules.bidding == "rob" else []
+    claims += map(Bid, open_bids(rules, hand, standing))
+    return (Pass(), *claims) if can_pass else tuple(claims)
+
+
+def check(rules: ClassicRules, hand: Cards, standing: int, action: Speech, *, can_pass: bool) -> None:
+    if action in choices(rules, hand, standing, can_pass=can_pass):
+        return
+    match rules.bidding, action:
+        case "rob", Pass():
+            raise IllegalAction("jokers_must_call")
+        case "rob", Bid():
+            raise IllegalAction("no_points_bidding")
+        case "rob", Call():
+            raise IllegalAction("already_called")
+        case "rob", Rob():
+            raise IllegalAction("nobody_called")
+        case _, Call() | Rob():
+            raise IllegalAction("no_robbing")
+    raise IllegalAction("bid_too_low", lowest=standing + 1) if can_pass else IllegalAction("jokers_must_bid")
+
+
+def speak(state: State, seat: int, action: Speech) -> State:
+    if state.rules.bidding == "rob":
+        return _claim_or_pass(state, seat, claims=action != Pass())
+    return bid_or_pass(state, seat, action.value if isinstance(action, Bid) else PASSED)
 
 
 def bid_or_pass(state: State, seat: int, value: int) -> State:
     """Each seat bids or passes once, and a bid of 3 ends the bidding at once."""
     state = replace(state, bids=with_seat(state.bids, seat, value))
-    if value != _TOP_BID and None in state.bids:
+    return replace(state, turn=(seat_after(seat),)) if value != _TOP_BID and None in state.bids else _close(state)
+
+
+def _claim_or_pass(state: State, seat: int, *, claims: bool) -> State:
+    """A call bids 1, and a rob doubles the bid. Each seat speaks once, and a caller who was robbed speaks again."""
+    word: Word
+    if state.bid:
+        word, value = ("rob", 2 * state.bid) if claims else ("no_rob", PASSED)
+    else:
+        word, value = ("call", 1) if claims else ("no_call", PASSED)
+    state = replace(state, bids=with_seat(state.bids, seat, value), calls=with_seat(state.calls, seat, word))
+    if None in state.calls:
         return replace(state, turn=(seat_after(seat),))
-    if not state.bid:
-        return replace(state, phase="over", turn=())
-    return ask_next_to_double(replace(state, landlord=state.bids.index(state.bid)))
+    if "call" in state.calls and "rob" in state.calls:
+        return replace(state, turn=(state.calls.index("call"),))
+    return _close(state)
 
 
-def ask_next_to_double(state: State) -> State:
-    """Give the turn to the next seat that may double, or start the play if there is none."""
-    assert state.landlord is not None
-    for seat in _seats_that_may_double(state, state.landlord):
-        if state.doubles[seat] is None:
-            return replace(state, phase="double", turn=(seat,))
-    return play.begin(state, state.landlord)
+def _close(state: State) -> State:
+    return raising.begin(state, state.bids.index(state.bid)) if state.bid else replace(state, phase="over", turn=())
 
 
 def answer_doubling(state: State, seat: int, value: bool) -> State:
-    return ask_next_to_double(replace(state, doubles=with_seat(state.doubles, seat, value)))
-
-
-def doubling_factors(state: State) -> tuple[int, ...]:
-    """By seat, what doubling multiplies a farmer's payment by. The landlord's own entry is 1."""
-    doubled = 4 if state.landlord is not None and state.doubles[state.landlord] else 2
-    return tuple(doubled if state.doubles[seat] and seat != state.landlord else 1 for seat in range(SEATS))
-
-
-def _seats_that_may_double(state: State, landlord: int) -> list[int]:
-    """Farmers who had no turn to bid may double. If one does, the landlord may redouble."""
-    if not state.rules.doubling:
-        return []
-    # A seat has no turn to bid only if someone before it bid 3.
-    farmers = [seat for seat in (seat_after(landlord), seat_after(landlord, 2)) if state.bids[seat] is None]
-    return [*farmers, landlord] if any(state.doubles) else farmers
+    return raising.answer(state, seat, value)
 
 
 def showdown_loser(hands: Sequence[Cards]) -> tuple[int | None, Remark]:

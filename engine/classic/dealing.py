@@ -3,6 +3,7 @@
 from typing import Any, Final
 
 from engine.cards import Cards, pack_of
+from engine.classic import wild
 from engine.classic.rules import SEATS, ClassicRules
 from engine.deal import Deal, check_deal, dealt
 from engine.errors import Malformed
@@ -16,6 +17,7 @@ _SPEED_PACK: Final = pack_of("6789TJQKA2")
 
 class ClassicDeal(Deal, frozen=True, omit_defaults=True):
     swap_direction: Any = None  # 1 or -1 in swap mode; in other modes a record may have any value here
+    wild: Any = None  # the wild rank, such as "7"; without wild cards a record may have any value here
 
 
 def pack_for(rules: ClassicRules) -> Cards:
@@ -24,15 +26,17 @@ def pack_for(rules: ClassicRules) -> Cards:
 
 def deal(rules: ClassicRules, seed: bytes, first: int) -> ClassicDeal:
     hands, kitty = dealt(pack_for(rules), seed, seats=SEATS, hand_size=_hand_size(rules))
-    if rules.mode != "swap":
-        return ClassicDeal(hands, kitty, first)
-    return ClassicDeal(hands, kitty, first, _SWAP_DIRECTIONS[Dice(seed, "swap").below(2)])
+    direction = _SWAP_DIRECTIONS[Dice(seed, "swap").below(2)] if rules.mode == "swap" else None
+    rank = wild.RANKS[Dice(seed, "wild").below(len(wild.RANKS))] if rules.wild else None
+    return ClassicDeal(hands, kitty, first, direction, rank)
 
 
 def check(rules: ClassicRules, deal: ClassicDeal) -> None:
     check_deal(deal, pack_for(rules), seats=SEATS, hand_size=_hand_size(rules))
     if rules.mode == "swap" and not (type(deal.swap_direction) is int and deal.swap_direction in _SWAP_DIRECTIONS):
         raise Malformed("bad_deal", field="swap_direction")
+    if rules.wild and deal.wild not in wild.RANKS:
+        raise Malformed("bad_deal", field="wild")
 
 
 def _hand_size(rules: ClassicRules) -> int:

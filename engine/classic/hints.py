@@ -2,19 +2,12 @@
 
 from typing import Final
 
-from engine.classic import swap
-from engine.classic.actions import Bid, ClassicAction, Double, Pass, Play, Swap
+from engine.classic import strength, swap, wild
+from engine.classic.actions import ClassicAction, Pass, Play, Swap
 from engine.classic.planning import Planner, fewest_plays
-from engine.classic.ranks import ACE, BIG, SMALL, TWO, Tally, pick, tally_of
-from engine.classic.shapes import Combo, bodies, legal_plays, read
-from engine.classic.view import ClassicView
-
-# Fitted to games between bots: as landlord, a hand of strength 0 wins about half of them, and one of 3 about 70%.
-_CONTROL: Final = {BIG: 3.5, SMALL: 2.5, TWO: 1.5, ACE: 0.75}
-_PAR: Final = {"full": 0, "speed": 1, "swap": 1}  # a short pack or a swap makes every hand look better
-_TO_BID: Final = (0, 1.5, 3)
-_TO_DOUBLE: Final = 4
-_TO_REDOUBLE: Final = 6
+from engine.classic.ranks import BIG, SMALL, TWO, Rank, Tally, pick, tally_of
+from engine.classic.shapes import BOMB, SOFT_BOMB, Combo, bodies
+from engine.classic.view import ClassicView, choices
 
 MOST_LEADS: Final = 20
 _MOST_SWAPS: Final = 3
@@ -23,33 +16,26 @@ _MOST_SWAPS: Final = 3
 def hints(view: ClassicView) -> list[ClassicAction]:
     if not view.is_my_turn:
         return []
-    match view.phase:
-        case "swap":
-            return [*_swaps(view)]
-        case "bid":
-            return _bids(view)
-        case "double":
-            return [Double(advised := worth_doubling(view)), Double(not advised)]
-        case _:
-            combos = _plays(view)
-            actions: list[ClassicAction] = [Play(pick(view.hand, combo.ranks)) for combo in combos]
-            if view.can_pass:
-                actions.insert(_better_than_passing(view, combos), Pass())
-            return actions
+    if view.phase == "swap":
+        return [*_swaps(view)]
+    if view.phase != "play":
+        return strength.best_first(view)
+    planner = fewest_plays(view.wild_rank)
+    combos = _plays(view, planner)
+    actions: list[ClassicAction] = [wild.play_of(view.hand, combo, view.wild_rank) for combo in combos]
+    if view.can_pass:
+        actions.insert(_better_than_passing(view, combos, planner), Pass())
+    return actions
 
 
 def default_action(view: ClassicView) -> ClassicAction:
-    """It takes no risk: it never bids or doubles by choice, and bombs only to go out or if it has no other lead."""
-    match view.phase:
-        case "swap":
-            return _swaps(view)[0]
-        case "bid":
-            return Pass() if view.can_pass else Bid(view.open_bids[0])
-        case "double":
-            return Double(False)
-        case _:
-            combo = finishing_play(view) if view.can_pass else _plays(view)[0]
-            return Pass() if combo is None or _bombs_partner(view, combo) else Play(pick(view.hand, combo.ranks))
+    """It takes no risk: it never bids or raises by choice, and bombs only to go out or if it has no other lead."""
+    if view.phase == "swap":
+        return _swaps(view)[0]
+    if view.phase != "play":
+        return choices(view)[0]
+    combo = finishing_play(view) if view.can_pass else _plays(view, fewest_plays(view.wild_rank))[0]
+    return Pass() if combo is None or _bombs_partner(view, combo) else wild.play_of(view.hand, combo, view.wild_rank)
 
 
 def is_forced(view: ClassicView, action: ClassicAction) -> bool:
@@ -58,9 +44,9 @@ def is_forced(view: ClassicView, action: ClassicAction) -> bool:
         case "bid", _:
             return not view.can_pass
         case "play", Pass():
-            answers = legal_plays(tally_of(view.hand), view.combo_to_beat, rocket_kickers=view.rules.rocket_kickers)
-            return next(answers, None) is None
-        case "play", _:
+            hand, rocket_kickers = tally_of(view.hand), view.rules.rocket_kickers
+            return not any(wild.legal_plays(hand, view.combo_to_beat, view.wild_rank, rocket_kickers=rocket_kickers))
+        case "play", Play():
             return len(view.hand) == 1 and not view.can_pass
         case _:
             return False
@@ -68,30 +54,8 @@ def is_forced(view: ClassicView, action: ClassicAction) -> bool:
 
 def finishing_play(view: ClassicView) -> Combo | None:
     """The whole hand as one play, if that is legal now."""
-    combo, to_beat = read(view.hand), view.combo_to_beat
-    if combo is None or (combo.has_rocket_kickers and not view.rules.rocket_kickers):
-        return None
-    return combo if to_beat is None or combo.beats(to_beat) else None
-
-
-def worth_bidding(view: ClassicView) -> int:
-    """The highest bid that the hand justifies; 0 for none."""
-    held = _strength(view)
-    return sum(held >= needed for needed in _TO_BID)
-
-
-def worth_doubling(view: ClassicView) -> bool:
-    return _strength(view) >= (_TO_REDOUBLE if view.seat == view.landlord else _TO_DOUBLE)
-
-
-def _strength(view: ClassicView) -> float:
-    """A hand's strength before the play: high cards and bombs win the lead, and each low play uses one up."""
-    hand = tally_of(view.hand)
-    plays = fewest_plays().plan(hand).plays
-    control = sum(points * hand[rank] for rank, points in _CONTROL.items())
-    bombs = sum(play.is_bomb for play in plays)
-    burdens = sum(play.low < ACE and not play.is_bomb for play in plays)
-    return control + bombs - burdens - _PAR[view.rules.mode]
+    found = wild.readings(view.hand, view.combo_to_beat, view.wild_rank, rocket_kickers=view.rules.rocket_kickers)
+    return found[0] if found else None
 
 
 def _swaps(view: ClassicView) -> list[Swap]:
@@ -106,53 +70,78 @@ def _swaps(view: ClassicView) -> list[Swap]:
     return [Swap(pick(view.hand, (*surest, third))) for third in thirds]
 
 
-def _bids(view: ClassicView) -> list[ClassicAction]:
-    """The bids that the hand is worth, highest first, then the pass, then the bolder bids."""
-    worth = worth_bidding(view)
-    sound = [Bid(value) for value in reversed(view.open_bids) if value <= worth]
-    bold = [Bid(value) for value in view.open_bids if value > worth]
-    return [*sound, Pass(), *bold] if view.can_pass else [*sound, *bold]
-
-
-def _plays(view: ClassicView) -> list[Combo]:
-    hand, to_beat, planner = tally_of(view.hand), view.combo_to_beat, fewest_plays()
-    if to_beat is None:
-        combos = _leads(hand, planner)
-    else:
-        combos = sorted(
-            planner.answers(hand, to_beat, view.rules),
-            key=lambda combo: (_breaks_bomb(hand, combo), combo.is_bomb, len(planner.after(hand, combo).parts)),
-        )
+def _plays(view: ClassicView, planner: Planner) -> list[Combo]:
+    hand, to_beat = tally_of(view.hand), view.combo_to_beat
+    combos = _leads(hand, planner, view.wild_rank) if to_beat is None else _answers(view, to_beat, planner)
     last = finishing_play(view)
-    return list(dict.fromkeys([last, *combos])) if last else combos
+    if last is None:
+        return combos
+    return [last, *(combo for combo in combos if len(combo.ranks) < len(view.hand))]
 
 
-def _better_than_passing(view: ClassicView, answers: list[Combo]) -> int:
-    """How many of `answers` come before the first that breaks a bomb or a chain, or bombs the partner."""
-    hand, planner = tally_of(view.hand), fewest_plays()
-    parts = len(planner.plan(hand).parts)
+def _answers(view: ClassicView, to_beat: Combo, planner: Planner) -> list[Combo]:
+    """Those that break no bomb first, then those with the fewest wild cards, then those that leave the fewest plays."""
+    hand, wild_rank = tally_of(view.hand), view.wild_rank
+    wilds = {combo: wild.wilds_spent(hand, combo, wild_rank) for combo in planner.answers(hand, to_beat, view.rules)}
+    left = {combo: len(planner.after(hand, combo).parts) for combo in wilds}
+
+    def is_for_nothing(combo: Combo) -> bool:
+        """Whether fewer wild cards make an answer that is at least as high and leaves no more plays."""
+        cheaper = (other for other in wilds if wilds[other] < wilds[combo] and other.matches(combo))
+        return any(other.low >= combo.low and left[other] <= left[combo] for other in cheaper)
+
+    return sorted(
+        (combo for combo in wilds if not (wilds[combo] and is_for_nothing(combo))),
+        key=lambda combo: (_breaks_bomb(hand, combo, wild_rank), combo.is_bomb, wilds[combo], left[combo]),
+    )
+
+
+def _better_than_passing(view: ClassicView, answers: list[Combo], planner: Planner) -> int:
+    """How many of `answers` come before the first that breaks a bomb or a chain, or wastes a bomb or a wild card."""
+    hand, wild_rank = tally_of(view.hand), view.wild_rank
+    plan = planner.plan(hand)
 
     def is_wasteful(combo: Combo) -> bool:
-        left = planner.after(hand, combo).parts
-        return bool(left) and (_breaks_bomb(hand, combo) or len(left) > parts or _bombs_partner(view, combo))
+        left = planner.after(hand, combo)
+        if not left.parts:
+            return False
+        if _breaks_bomb(hand, combo, wild_rank) or len(left.parts) > len(plan.parts) or _bombs_partner(view, combo):
+            return True
+        is_loss = combo not in plan.plays and left.cost > plan.cost
+        return wild.wilds_spent(hand, combo, wild_rank) > 0 and (is_loss or _is_on_partner(view))
 
     return next((index for index, combo in enumerate(answers) if is_wasteful(combo)), len(answers))
 
 
+def _is_on_partner(view: ClassicView) -> bool:
+    return view.to_beat is not None and view.landlord not in (view.seat, view.to_beat.seat)
+
+
 def _bombs_partner(view: ClassicView, combo: Combo) -> bool:
-    return combo.is_bomb and view.to_beat is not None and view.landlord not in (view.seat, view.to_beat.seat)
+    return combo.is_bomb and _is_on_partner(view)
 
 
-def _leads(hand: Tally, planner: Planner) -> list[Combo]:
-    """The plays of the best plan, long and low first, then some others without kickers, then bombs."""
+def _leads(hand: Tally, planner: Planner, wild_rank: Rank | None) -> list[Combo]:
+    """The plays of the best plan, long and low first, then some others without kickers or wild cards, then bombs."""
+    natural, _ = wild.split(hand, wild_rank)
     planned = sorted(planner.plan(hand).plays, key=lambda combo: (combo.low - len(combo.ranks) / 2, combo.low))
-    others = [body for body in bodies(hand, None) if not body.shape.kickers and body not in planned]
-    others.sort(key=lambda body: (_breaks_bomb(hand, body), hand[body.low] != body.shape.width, body.low))
-    bombs = [combo for combo in (*planned, *others) if combo.is_bomb]
-    plain = [combo for combo in (*planned, *others) if not combo.is_bomb][: MOST_LEADS - len(bombs)]
-    return sorted([*plain, *bombs], key=lambda combo: (_breaks_bomb(hand, combo), combo.is_bomb))
+    planned = [combo for combo in planned if not _is_needless(hand, combo, wild_rank)]
+    others = [body for body in bodies(natural, None) if not body.shape.kickers and body not in planned]
+    others.sort(key=lambda body: (_breaks_bomb(hand, body, wild_rank), hand[body.low] != body.shape.width, body.low))
+    combos = list(dict.fromkeys((*planned, *others)))
+    bombs = [combo for combo in combos if combo.is_bomb]
+    plain = [combo for combo in combos if not combo.is_bomb][: MOST_LEADS - len(bombs)]
+    return sorted([*plain, *bombs], key=lambda combo: (_breaks_bomb(hand, combo, wild_rank), combo.is_bomb))
 
 
-def _breaks_bomb(hand: Tally, combo: Combo) -> bool:
+def _is_needless(hand: Tally, combo: Combo, wild_rank: Rank | None) -> bool:
+    """A plan may end with spare wild cards as a play of their own, or make a soft bomb of what is still a hard one."""
+    if combo.is_bomb:
+        return combo.shape is SOFT_BOMB and hand[combo.low] == BOMB.width
+    return wild.wilds_spent(hand, combo, wild_rank) == len(combo.ranks) < sum(hand)
+
+
+def _breaks_bomb(hand: Tally, combo: Combo, wild_rank: Rank | None) -> bool:
     has_rocket = hand[SMALL] and hand[BIG]
-    return not combo.is_bomb and any(hand[rank] == 4 or (rank >= SMALL and has_rocket) for rank in combo.ranks)
+    ranks = wild.spent(hand, combo, wild_rank)
+    return not combo.is_bomb and any(hand[rank] == 4 or (rank >= SMALL and has_rocket) for rank in ranks)

@@ -6,6 +6,7 @@ from typing import Final
 
 from msgspec import Struct
 
+from engine.classic import wild
 from engine.classic.ranks import ACE, BIG, SMALL, TWO, Rank, Tally, less
 from engine.classic.rules import ClassicRules
 from engine.classic.shapes import (
@@ -14,17 +15,17 @@ from engine.classic.shapes import (
     BOMB,
     PAIR,
     PAIR_CHAIN,
+    PURE_BOMB,
     ROCKET,
     SINGLE,
     SINGLE_CHAIN,
+    SOFT_BOMB,
     TRIO,
     TRIO_CHAIN,
     TRIO_PAIR,
     TRIO_SINGLE,
     Combo,
-    bodies,
     bodies_of,
-    with_kickers,
 )
 
 _SHAPE_BY_COUNT: Final = {shape.width: shape for shape in (SINGLE, PAIR, TRIO, BOMB)}
@@ -34,6 +35,8 @@ _SHAPE_WITH_KICKERS: Final = {
     (TRIO_CHAIN, 1): AEROPLANE_SINGLES,
     (TRIO_CHAIN, 2): AEROPLANE_PAIRS,
 }
+_WILD_WORTH: Final = 0.8  # of a wild card that is kept for later, where an ordinary play costs about 1
+_MOST_WILD_USES: Final = 2  # how many soft bombs, and how many chains with gaps, are tried at each step
 
 
 class Plan(Struct, frozen=True):
@@ -45,30 +48,65 @@ class Plan(Struct, frozen=True):
 class Planner:
     """Finds and caches plans. `price` gives the cost of a play without kickers, and kickers cost nothing."""
 
-    def __init__(self, price: Callable[[Combo], float]) -> None:
+    def __init__(self, price: Callable[[Combo], float], wild_rank: Rank | None = None) -> None:
+        self._wild = wild_rank
         self._price = cache(price)
         self._plans: dict[Tally, Plan] = {}
 
     def plan(self, hand: Tally) -> Plan:
         if hand not in self._plans:
-            best = self._without_chains(hand)
-            for chain, rest in _chains(hand):
-                plan = self.plan(rest)
-                if (cost := plan.cost + self._price(chain)) < best.cost:
-                    best = Plan(cost, (chain, *plan.plays), (chain, *plan.parts))
-            self._plans[hand] = best
+            if self._wild is not None and hand[self._wild]:
+                self._plans[hand] = self._with_wild_cards(hand, self._wild)
+            else:
+                self._plans[hand] = self._with_chains(hand)
         return self._plans[hand]
 
     def after(self, hand: Tally, combo: Combo) -> Plan:
-        return self.plan(less(hand, combo.ranks))
+        return self.plan(less(hand, wild.spent(hand, combo, self._wild)))
 
     def answers(self, hand: Tally, to_beat: Combo, rules: ClassicRules) -> Iterator[Combo]:
         """One play for each body that beats `to_beat`, with the kickers that the hand needs least."""
-        for body in bodies(hand, to_beat):
+        for body in wild.bodies(hand, to_beat, self._wild):
+            if body.shape is SOFT_BOMB and hand[body.low] == BOMB.width:
+                continue  # the hard bomb is stronger, and needs no wild card
             if not body.shape.kickers:
                 yield body
-            elif choices := list(with_kickers(hand, body, rocket_kickers=rules.rocket_kickers)):
-                yield _cheapest_kickers(choices, self.after(hand, body))
+            elif choices := list(wild.with_kickers(hand, body, self._wild, rocket_kickers=rules.rocket_kickers)):
+                wilds = [wild.wilds_spent(hand, combo, self._wild) for combo in choices]
+                fewest = min(wilds)
+                thrifty = [combo for combo, count in zip(choices, wilds, strict=True) if count == fewest]
+                yield _cheapest_kickers(thrifty, self.after(hand, body))
+
+    def _with_wild_cards(self, hand: Tally, wild_rank: Rank) -> Plan:
+        """Makes the play that gains most from wild cards, and plans the rest. Trying all their ranks is too slow."""
+        best = self._keeping_wild_cards(hand, wild_rank)
+        uses = {use: less(hand, wild.spent(hand, use, wild_rank)) for use in _wild_uses(hand, wild_rank)}
+        costs = {use: self._price(use) + self._keeping_wild_cards(rest, wild_rank).cost for use, rest in uses.items()}
+        use = min(costs, key=costs.__getitem__, default=None)
+        if use is None or costs[use] >= best.cost:
+            return best
+        plan = self.plan(uses[use])
+        return Plan(plan.cost + self._price(use), (use, *plan.plays), (use, *plan.parts))
+
+    def _keeping_wild_cards(self, hand: Tally, wild_rank: Rank) -> Plan:
+        """Kept wild cards can join a later play, so they are a play only if they are a bomb or all that is left."""
+        plain, wilds = wild.split(hand, wild_rank)
+        plan = self.plan(plain)
+        own: tuple[Combo, ...] = ()
+        if wilds == BOMB.width:
+            own = (Combo(PURE_BOMB, wild_rank),)
+        elif wilds and not plan.parts:
+            own = (_alike(wilds, wild_rank),)
+            return Plan(self._price(*own), own, own)
+        return Plan(plan.cost - _WILD_WORTH * wilds, plan.plays + own, plan.parts + own)
+
+    def _with_chains(self, hand: Tally) -> Plan:
+        best = self._without_chains(hand)
+        for chain, rest in _chains(hand):
+            plan = self.plan(rest)
+            if (cost := plan.cost + self._price(chain)) < best.cost:
+                best = Plan(cost, (chain, *plan.plays), (chain, *plan.parts))
+        return best
 
     def _without_chains(self, hand: Tally) -> Plan:
         parts = _sets(hand)
@@ -92,9 +130,9 @@ class Planner:
         return max(loads, key=lambda load: sum(map(self._price, load)))
 
 
-def fewest_plays() -> Planner:
+def fewest_plays(wild_rank: Rank | None = None) -> Planner:
     """A planner that knows nothing of the other hands: it keeps bombs whole and otherwise counts plays."""
-    return Planner(_plain_price)
+    return Planner(_plain_price, wild_rank)
 
 
 def _plain_price(combo: Combo) -> float:
@@ -113,6 +151,23 @@ def _chains(hand: Tally) -> tuple[tuple[Combo, Tally], ...]:
         for chain in bodies_of(hand, shape)
         if shape.width in hand[chain.low : chain.low + chain.length]
     )
+
+
+@lru_cache(maxsize=4096)
+def _wild_uses(hand: Tally, wild_rank: Rank) -> tuple[Combo, ...]:
+    """The cheapest soft bombs, and the chains with gaps that use up the most ranks for their wild cards."""
+    plain, wilds = wild.split(hand, wild_rank)
+    lows = [rank for rank in range(SMALL) if 0 < plain[rank] < BOMB.width <= plain[rank] + wilds]
+    lows.sort(key=lambda rank: -plain[rank])
+    gains = {}
+    for shape in (SINGLE_CHAIN, PAIR_CHAIN):
+        for chain in wild.bodies_of(hand, shape, wild_rank):
+            held = plain[chain.low : chain.low + chain.length]
+            gaps = sum(shape.width - count for count in held if count < shape.width)
+            if gaps and (gain := sum(0 < count <= shape.width for count in held) - gaps) > 1:
+                gains[chain] = (gain, -gaps)
+    chains = sorted(gains, key=gains.__getitem__, reverse=True)
+    return (*(Combo(SOFT_BOMB, low) for low in lows[:_MOST_WILD_USES]), *chains[:_MOST_WILD_USES])
 
 
 @lru_cache(maxsize=4096)
@@ -143,7 +198,7 @@ def _cheapest_kickers(choices: list[Combo], rest: Plan) -> Combo:
 
     @cache
     def missed(rank: Rank, count: int) -> int:
-        harm = min(_harm(part, count) for part in rest.parts if rank in part.body)
+        harm = min((_harm(part, count) for part in rest.parts if rank in part.body), default=0)
         return count * (harm + rank + (6 if rank >= TWO else 0))
 
     return min(choices, key=lambda combo: sum(missed(rank, combo.kickers.count(rank)) for rank in set(combo.kickers)))

@@ -1,11 +1,11 @@
 """Starting a hand and applying actions. An action is first checked against its seat's own view."""
 
-from engine.classic import bidding, dealing, play, swap
-from engine.classic.actions import Bid, ClassicAction, Double, Pass, Play, Swap
+from engine.classic import bidding, dealing, play, raising, swap
+from engine.classic.actions import Bid, Call, ClassicAction, Double, Pass, Play, Raise, Rob, Show, Swap
 from engine.classic.dealing import ClassicDeal
 from engine.classic.ranks import high_to_low
 from engine.classic.rules import SEATS, ClassicOptions, ClassicRules, seat_after
-from engine.classic.state import PASSED, State
+from engine.classic.state import State
 from engine.classic.view import ClassicView, view
 from engine.errors import IllegalAction
 from engine.game import Remark
@@ -37,14 +37,12 @@ def preview(view: ClassicView, action: ClassicAction) -> tuple[Remark, ...]:
     match view.phase, action:
         case "swap", Swap(cards):
             swap.check(view.hand, cards)
-        case "bid", Bid(value):
-            bidding.check(view.rules, view.hand, view.bid, value)
-        case "bid", Pass():
-            bidding.check(view.rules, view.hand, view.bid, PASSED)
-        case "double", Double():
+        case "bid", Bid() | Call() | Rob() | Pass():
+            bidding.check(view.rules, view.hand, view.bid, action, can_pass=view.can_pass)
+        case ("double", Double()) | ("raise", Raise()) | ("show", Show()):
             pass
-        case "play", Play(cards):
-            play.check(view.rules, view.hand, view.to_beat, cards)
+        case "play", Play():
+            play.check(view.rules, view.hand, view.combo_to_beat, action, view.wild_rank)
         case "play", Pass():
             play.check_pass(view.to_beat)
         case _:
@@ -55,13 +53,15 @@ def preview(view: ClassicView, action: ClassicAction) -> tuple[Remark, ...]:
 def apply(state: State, seat: int, action: ClassicAction) -> State:
     preview(view(state, seat if seat in range(SEATS) else None), action)
     match action:
+        case Play():
+            return play.play_cards(state, seat, action)
+        case Pass() if state.phase == "play":
+            return play.pass_turn(state, seat)
+        case Bid() | Call() | Rob() | Pass():
+            return bidding.speak(state, seat, action)
+        case Double(value) | Raise(value):
+            return raising.answer(state, seat, value)
+        case Show(value):
+            return raising.show(state, value)
         case Swap(cards):
             return swap.choose(state, seat, cards)
-        case Bid(value):
-            return bidding.bid_or_pass(state, seat, value)
-        case Double(value):
-            return bidding.answer_doubling(state, seat, value)
-        case Play(cards):
-            return play.play_cards(state, seat, cards)
-        case Pass():
-            return bidding.bid_or_pass(state, seat, PASSED) if state.phase == "bid" else play.pass_turn(state, seat)

@@ -2,14 +2,20 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from typing import Final
 
-from engine.classic import bidding, play
+from msgspec.structs import replace
+
+from engine.classic import bidding, play, raising, wild
 from engine.classic.bidding import SHOWDOWN_PAYMENT
 from engine.classic.ranks import high_to_low
 from engine.classic.rules import SEATS
-from engine.classic.shapes import BOMB, ROCKET, Shape
+from engine.classic.shapes import BOMB, BOMBS_BY_KIND, ROCKET, Shape
 from engine.classic.state import State
 from engine.game import Outcome, Remark, Reveal
+
+SPRING_FACTOR: Final = 2
+_BOMB_ITEMS: Final = {None: "bombs", "soft": "soft_bombs", "hard": "hard_bombs", "pure": "pure_bomb"}
 
 
 def outcome(state: State) -> Outcome | None:
@@ -25,14 +31,14 @@ def multiplier(state: State) -> int:
 
 
 def _uncapped(state: State) -> int:
-    return 1 << (len(_players_of(state, BOMB)) + len(_players_of(state, ROCKET)) + _is_spring(state))
+    return state.bomb_factor * (SPRING_FACTOR if is_spring(state) else 1)
 
 
 def _players_of(state: State, shape: Shape) -> list[int]:
     return [move.seat for move in state.moves if move.shape == shape.code]
 
 
-def _is_spring(state: State) -> bool:
+def is_spring(state: State) -> bool:
     """No farmer played a card, or the landlord played only the first lead."""
     winner = play.who_went_out(state)
     if winner is None:
@@ -44,9 +50,7 @@ def _is_spring(state: State) -> bool:
 def _played_out(state: State, landlord: int) -> Outcome:
     landlord_won = play.who_went_out(state) == landlord
     each_farmer = state.rules.stake * state.bid * multiplier(state) * (-1 if landlord_won else 1)
-    scores = [
-        0 if seat == landlord else each_farmer * factor for seat, factor in enumerate(bidding.doubling_factors(state))
-    ]
+    scores = [0 if seat == landlord else each_farmer * factor for seat, factor in enumerate(raising.factors(state))]
     scores[landlord] = -sum(scores)
     return Outcome(
         headline=Remark("landlord_won") if landlord_won else Remark("farmers_won"),
@@ -60,25 +64,41 @@ def _played_out(state: State, landlord: int) -> Outcome:
 
 def _items(state: State, landlord_won: bool) -> Iterator[Remark]:
     yield Remark("stake", {"value": state.rules.stake})
-    yield Remark("bid", {"value": state.bid})
-    if bombs := len(_players_of(state, BOMB)):
-        yield Remark("bombs", {"count": bombs, "factor": 2**bombs})
-    if _players_of(state, ROCKET):
-        yield Remark("rocket", {"factor": 2})
-    if _is_spring(state):
-        yield Remark("spring", {"factor": 2}) if landlord_won else Remark("reverse_spring", {"factor": 2})
+    if state.rules.bidding == "points":
+        yield Remark("bid", {"value": state.bid})
+    elif robs := state.calls.count("rob"):
+        yield Remark("robs", {"count": robs, "factor": state.bid})
+    yield from _bomb_items(state)
+    if is_spring(state):
+        facts = {"factor": SPRING_FACTOR}
+        yield Remark("spring", facts) if landlord_won else Remark("reverse_spring", facts)
     if multiplier(state) < _uncapped(state):
         yield Remark("capped", {"factor": multiplier(state), "uncapped": _uncapped(state)})
-    for seat, factor in enumerate(bidding.doubling_factors(state)):
-        if factor > 1:
+    for seat, value in enumerate(state.raises):
+        if value and value > 1:
+            yield Remark("raised", {"seat": seat, "factor": value})
+    for seat, factor in enumerate(raising.factors(replace(state, shows=None))):
+        if state.doubles[seat] and factor > 1:
             yield Remark("doubled", {"seat": seat, "factor": factor})
+    if state.shows:
+        yield Remark("open_hand", {"factor": raising.OPEN_HAND_FACTOR})
+
+
+def _bomb_items(state: State) -> Iterator[Remark]:
+    kinds = Counter(move.bomb for move in state.moves if move.shape == BOMB.code)
+    for kind, code in _BOMB_ITEMS.items():
+        if count := kinds[kind]:
+            each = wild.bomb_factor(BOMBS_BY_KIND.get(kind, BOMB), state.wild)
+            yield Remark(code, {"count": count, "factor": each**count})
+    if _players_of(state, ROCKET):
+        yield Remark("rocket", {"factor": wild.bomb_factor(ROCKET, state.wild)})
 
 
 def _statistics(state: State, seat: int, *, won: bool) -> dict[str, int]:
     return {
         "bombs": _players_of(state, BOMB).count(seat),
         "rockets": _players_of(state, ROCKET).count(seat),
-        "springs": int(won and _is_spring(state)),
+        "springs": int(won and is_spring(state)),
     }
 
 
@@ -124,10 +144,14 @@ def summary(state: State) -> dict[str, object]:
 def _remarks(before: State, after: State) -> Iterator[Remark]:
     if before.phase == "swap" and after.phase != "swap":
         yield Remark("swapped_to_next") if after.deal.swap_direction == 1 else Remark("swapped_to_previous")
-    if after.landlord is not None:
-        if before.landlord is None:
-            yield Remark("became_landlord", {"seat": after.landlord, "value": after.bid})
-        if before.phase != "play" and after.phase == "play":
-            yield Remark("kitty_shown", {"seat": after.landlord, "cards": high_to_low(after.deal.kitty)})
-    if before.phase == "play" and (shape := after.moves[-1].shape):
-        yield Remark("played_shape", {"shape": shape})
+    if after.landlord is None:
+        return
+    if before.landlord is None:
+        facts = {"seat": after.landlord, "value": after.bid}
+        yield Remark("landlord_by_call", facts) if after.rules.bidding == "rob" else Remark("became_landlord", facts)
+    if before.wild != after.wild:
+        yield Remark("wild_drawn", {"rank": after.deal.wild})
+    if after.is_kitty_shown and not before.is_kitty_shown:
+        yield Remark("kitty_shown", {"seat": after.landlord, "cards": high_to_low(after.deal.kitty)})
+    if before.phase == "play" and (move := after.moves[-1]).shape:
+        yield Remark("played_shape", {"shape": f"{move.bomb}_bomb" if move.bomb else move.shape})

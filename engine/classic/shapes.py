@@ -22,6 +22,8 @@ class Shape(Struct, frozen=True, cache_hash=True):
     lengths: range = range(1, 2)
     kickers: int = 0
     kicker_width: int = 0
+    power: int = 0  # a shape beats any play of a lower power, and only bombs have one
+    kind: str | None = None  # of a bomb, where there are wild cards
 
     @property
     def cards_per_rank(self) -> int:
@@ -40,14 +42,18 @@ AEROPLANE_SINGLES: Final = Shape("aeroplane_singles", 3, range(2, 6), kickers=1,
 AEROPLANE_PAIRS: Final = Shape("aeroplane_pairs", 3, range(2, 5), kickers=1, kicker_width=2)
 _FOUR_SINGLES: Final = Shape("four_singles", 4, kickers=2, kicker_width=1)
 _FOUR_PAIRS: Final = Shape("four_pairs", 4, kickers=2, kicker_width=2)
-BOMB: Final = Shape("bomb", 4)
-ROCKET: Final = Shape("rocket", 1, range(2, 3))
+SOFT_BOMB: Final = Shape("bomb", 4, power=1, kind="soft")
+BOMB: Final = Shape("bomb", 4, power=2, kind="hard")
+PURE_BOMB: Final = Shape("bomb", 4, power=3, kind="pure")
+ROCKET: Final = Shape("rocket", 1, range(2, 3), power=4)
+BOMBS_BY_KIND: Final = {shape.kind: shape for shape in (SOFT_BOMB, BOMB, PURE_BOMB)}
 
 SHAPES: Final = (
     *(SINGLE, PAIR, TRIO, TRIO_SINGLE, TRIO_PAIR),
     *(SINGLE_CHAIN, PAIR_CHAIN, TRIO_CHAIN, AEROPLANE_SINGLES, AEROPLANE_PAIRS),
     *(_FOUR_SINGLES, _FOUR_PAIRS, BOMB, ROCKET),
 )
+"""Those that ranks alone can make. A soft or a pure bomb depends on the wild rank."""
 
 
 class Combo(Struct, frozen=True, cache_hash=True):
@@ -69,8 +75,8 @@ class Combo(Struct, frozen=True, cache_hash=True):
 
     @property
     def is_bomb(self) -> bool:
-        """Four alike or the rocket: the plays that beat other shapes and double the score."""
-        return self.shape is BOMB or self.shape is ROCKET
+        """Four alike or the rocket: the plays that beat other shapes and multiply the score."""
+        return self.shape.power > 0
 
     @property
     def has_rocket_kickers(self) -> bool:
@@ -80,9 +86,7 @@ class Combo(Struct, frozen=True, cache_hash=True):
         return self.shape is other.shape and self.length == other.length
 
     def beats(self, other: "Combo") -> bool:
-        if self.is_bomb and other.is_bomb:
-            return self.low > other.low
-        return self.is_bomb or (self.matches(other) and self.low > other.low)
+        return self.shape.power > other.shape.power or (self.matches(other) and self.low > other.low)
 
 
 def read(cards: Cards) -> Combo | None:
@@ -139,7 +143,7 @@ def bodies(hand: Tally, to_beat: Combo | None) -> Iterator[Combo]:
         for shape in SHAPES:
             yield from bodies_of(hand, shape)
         return
-    for shape in dict.fromkeys((to_beat.shape, BOMB, ROCKET)):
+    for shape in (BOMB, ROCKET) if to_beat.is_bomb else (to_beat.shape, BOMB, ROCKET):
         yield from (body for body in bodies_of(hand, shape) if body.beats(to_beat))
 
 

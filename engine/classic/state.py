@@ -6,11 +6,14 @@ from msgspec import Struct
 
 from engine.cards import Cards
 from engine.classic.dealing import ClassicDeal
+from engine.classic.ranks import Rank
 from engine.classic.rules import SEATS, ClassicRules
 
-Phase = Literal["swap", "bid", "double", "play", "over"]
+Phase = Literal["swap", "bid", "double", "raise", "show", "play", "over"]
+Word = Literal["call", "rob", "no_call", "no_rob"]
 PASSED: Final = 0
 """The bid of a seat that passed."""
+NO_ANSWERS: Final = (None,) * SEATS
 
 _T = TypeVar("_T")
 
@@ -21,6 +24,8 @@ class Move(Struct, frozen=True):
     seat: int
     cards: Cards = ()  # the body, then the kickers
     shape: str | None = None
+    stands_for: tuple[str | None, ...] = ()  # by card, a wild card's rank if it is not its own; empty if there is none
+    bomb: str | None = None  # "soft", "hard" or "pure", where there are wild cards
 
 
 class State(Struct, frozen=True, kw_only=True):
@@ -28,17 +33,27 @@ class State(Struct, frozen=True, kw_only=True):
     deal: ClassicDeal
     phase: Phase
     turn: tuple[int, ...]
-    hands: tuple[Cards, ...]  # each high to low
+    hands: tuple[Cards, ...]  # each in the order to show
     swaps: tuple[Cards, ...] = ((),) * SEATS  # what each seat chose to give away
-    bids: tuple[int | None, ...] = (None,) * SEATS  # None for a seat that has not bid or passed
-    doubles: tuple[bool | None, ...] = (None,) * SEATS  # None for a seat that has not answered
+    bids: tuple[int | None, ...] = NO_ANSWERS  # None for a seat that has not bid or passed
+    calls: tuple[Word | None, ...] = NO_ANSWERS  # with robbing, each seat's latest word
     landlord: int | None = None
+    wild: Rank | None = None  # the deal's wild rank, once it is shown
+    secrets: tuple[int | None, ...] = NO_ANSWERS  # doubles or raises that are not shown yet
+    doubles: tuple[bool | None, ...] = NO_ANSWERS  # those shown
+    raises: tuple[int | None, ...] = NO_ANSWERS  # those shown
+    shows: bool | None = None  # whether the landlord plays with an open hand
     moves: tuple[Move, ...] = ()
+    bomb_factor: int = 1  # from the bombs and the rocket in `moves`, before the cap
 
     @property
     def bid(self) -> int:
         """The highest bid so far; 0 before there is one."""
-        return max(bid or 0 for bid in self.bids)
+        return max(filter(None, self.bids), default=0)
+
+    @property
+    def is_kitty_shown(self) -> bool:
+        return self.landlord is not None and self.phase not in ("bid", "double")
 
 
 def with_seat(by_seat: tuple[_T, ...], seat: int, value: _T) -> tuple[_T, ...]:

@@ -1,14 +1,17 @@
 """What one seat, or a spectator, may know."""
 
+from functools import cache
+
 from msgspec import Struct
 
 from engine.cards import Cards
-from engine.classic import bidding, play, scoring, swap
+from engine.classic import bidding, play, raising, scoring, swap
+from engine.classic.actions import ClassicAction, Double, Raise, Show
 from engine.classic.dealing import pack_for
-from engine.classic.ranks import Tally, high_to_low, less, ranks_of, tally_of
+from engine.classic.ranks import NAMES, Rank, Tally, high_to_low, less, ranks_of, tally_of
 from engine.classic.rules import SEATS, ClassicRules
 from engine.classic.shapes import Combo
-from engine.classic.state import Move, State
+from engine.classic.state import Move, State, Word, with_seat
 from engine.game import View
 
 
@@ -26,12 +29,21 @@ class ClassicView(View, frozen=True, kw_only=True):
 
     first: int
     bids: tuple[int | None, ...]  # by seat: None before its turn, 0 for a pass
+    calls: tuple[Word | None, ...]  # by seat: its latest word, with robbing
     bid: int  # the highest so far; 0 before there is one
     open_bids: tuple[int, ...]  # what this seat may bid now
     can_pass: bool  # whether this seat may pass now, in the bidding or the play
 
-    doubles: tuple[bool | None, ...]  # by seat: None unless it has answered
-    factors: tuple[int, ...]  # by seat: 2 or 4 for a farmer who doubled, else 1
+    wild: str | None  # the wild rank; None until there is a landlord
+
+    answered: tuple[bool, ...]  # by seat: whether it has given an answer that is still secret
+    doubles: tuple[bool | None, ...]  # by seat: None unless its answer is shown, or is this seat's own
+    raises: tuple[int | None, ...]  # likewise
+    shows: bool | None  # the landlord's answer
+    open_hand: Cards | None  # the landlord's cards, if it shows them
+    factors: tuple[int, ...]  # by seat: a farmer's, from the answers shown; 1 for the landlord
+    bomb_factor: int  # from bombs and the rocket, before the cap
+    spring: bool
     multiplier: int  # from bombs and a spring, within the cap
 
     kitty: Cards | None  # None until it is shown
@@ -39,9 +51,11 @@ class ClassicView(View, frozen=True, kw_only=True):
     to_beat: Move | None
 
     # Only `for_screen` fills in the rest.
+    choices: tuple[ClassicAction, ...] = ()  # the legal actions that need no cards, before the play
+    wild_cards: Cards = ()  # those in `hand`
     last_moves: tuple[Move | None, ...] = ()  # by seat: its latest move in this round
     playable: Cards = ()  # the cards that are part of some legal play
-    groups: tuple[Cards, ...] = ()  # the bodies of the legal plays, without kickers or singles
+    groups: tuple[Cards, ...] = ()  # the bodies of the legal plays, without kickers, singles or wild cards
     counter: dict[str, int] | None = None  # high to low
 
     @property
@@ -50,7 +64,11 @@ class ClassicView(View, frozen=True, kw_only=True):
 
     @property
     def combo_to_beat(self) -> Combo | None:
-        return play.combo_of(self.to_beat.cards) if self.to_beat else None
+        return play.combo_of(self.to_beat) if self.to_beat else None
+
+    @property
+    def wild_rank(self) -> Rank | None:
+        return None if self.wild is None else NAMES.index(self.wild)
 
     @property
     def unseen(self) -> Tally:
@@ -64,6 +82,13 @@ def view(state: State, seat: int | None) -> ClassicView:
     to_beat = play.standing(state.moves) if state.phase == "play" else None
     to_bid = seat in state.turn and state.phase == "bid"
     to_follow = seat in state.turn and to_beat is not None
+    secret = None if seat is None else state.secrets[seat]
+    doubles, raises, bid = state.doubles, state.raises, state.bid
+    if seat is not None and secret is not None:
+        if state.phase == "raise":
+            raises = with_seat(raises, seat, secret)
+        else:
+            doubles = with_seat(doubles, seat, bool(secret))
     return ClassicView(
         phase=state.phase,
         turn=state.turn,
@@ -75,16 +100,49 @@ def view(state: State, seat: int | None) -> ClassicView:
         swap=_swap_view(state, seat) if state.rules.mode == "swap" else None,
         first=state.deal.first,
         bids=state.bids,
-        bid=state.bid,
-        open_bids=bidding.open_bids(state.rules, hand, state.bid) if to_bid else (),
-        can_pass=to_follow or (to_bid and not bidding.is_forced(state.rules, hand)),
-        doubles=state.doubles,
-        factors=bidding.doubling_factors(state),
+        calls=state.calls,
+        bid=bid,
+        open_bids=bidding.open_bids(state.rules, hand, bid) if to_bid else (),
+        can_pass=to_follow or (to_bid and _may_pass_in_auction(state, hand)),
+        wild=None if state.wild is None else NAMES[state.wild],
+        answered=_answered(state.secrets),
+        doubles=doubles,
+        raises=raises,
+        shows=state.shows,
+        open_hand=state.hands[state.landlord] if state.shows and state.landlord is not None else None,
+        factors=raising.factors(state),
+        bomb_factor=state.bomb_factor,
+        spring=scoring.is_spring(state),
         multiplier=scoring.multiplier(state),
-        kitty=high_to_low(state.deal.kitty) if state.phase == "play" or state.moves else None,
+        kitty=high_to_low(state.deal.kitty) if state.is_kitty_shown else None,
         moves=state.moves,
         to_beat=to_beat,
     )
+
+
+def choices(view: ClassicView) -> tuple[ClassicAction, ...]:
+    """The seat's legal actions in a phase that asks for no cards, the most cautious first."""
+    match view.phase if view.is_my_turn else None:
+        case "bid":
+            return bidding.choices(view.rules, view.hand, view.bid, can_pass=view.can_pass)
+        case "double":
+            return Double(False), Double(True)
+        case "raise":
+            return Raise(1), Raise(2), Raise(4)
+        case "show":
+            return Show(False), Show(True)
+        case _:
+            return ()
+
+
+def _may_pass_in_auction(state: State, hand: Cards) -> bool:
+    is_last_word = None not in state.bids
+    return is_last_word or not bidding.is_forced(state.rules, hand)
+
+
+@cache
+def _answered(secrets: tuple[int | None, ...]) -> tuple[bool, ...]:
+    return tuple(secret is not None for secret in secrets)
 
 
 def _swap_view(state: State, seat: int | None) -> SwapView:

@@ -43,6 +43,12 @@ SHAPES: Final[Texts] = {
     "rocket": pgettext_lazy("shape", "the rocket"),
 }
 
+_BOMBS: Final[Texts] = {
+    "soft_bomb": pgettext_lazy("shape", "a soft bomb"),
+    "hard_bomb": pgettext_lazy("shape", "a hard bomb"),
+    "pure_bomb": pgettext_lazy("shape", "a bomb of four wild cards"),
+}
+
 
 def look_up(texts: Texts, code: str) -> str:
     return str(texts[code]) if code in texts else spell_out(code)
@@ -56,11 +62,15 @@ def spell_out(code: str) -> str:
 def _card_text(card: Card) -> str:
     if card in _JOKERS:
         return str(_JOKERS[card])
-    return _PIPS[suit_of(card)] + rank_of(card).replace("T", "10")
+    return _PIPS[suit_of(card)] + rank_name(rank_of(card))
 
 
 def cards_text(cards: Iterable[Card]) -> str:
     return " ".join(map(_card_text, cards))
+
+
+def rank_name(rank: str) -> str:
+    return rank.replace("T", "10")
 
 
 def suit_name(suit: str) -> str:
@@ -68,4 +78,4 @@ def suit_name(suit: str) -> str:
 
 
 def shape_name(shape: str) -> str:
-    return look_up(SHAPES, shape)
+    return look_up({**SHAPES, **_BOMBS}, shape)

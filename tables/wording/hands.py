@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy, ngettext_lazy, pgettext_lazy
 from engine.cards import Cards
 from engine.errors import IllegalAction
 from engine.game import Remark
-from tables.wording.cards import Texts, cards_text, look_up, shape_name, spell_out, suit_name
+from tables.wording.cards import Texts, cards_text, look_up, rank_name, shape_name, spell_out, suit_name
 
 Fact = int | str | Cards
 
@@ -20,6 +20,15 @@ _ACTIONS: Final[Texts] = {
     "bid:pass": pgettext_lazy("action", "does not bid"),
     "bid": pgettext_lazy("action", "bids %(value)s"),
     "bid=spring": pgettext_lazy("action", "bids spring"),
+    "call": pgettext_lazy("action", "calls landlord"),
+    "rob": pgettext_lazy("action", "robs"),
+    "rob:pass": pgettext_lazy("action", "does not rob"),
+    "raise=1": pgettext_lazy("action", "does not double"),
+    "raise=2": pgettext_lazy("action", "doubles"),
+    "raise=4": pgettext_lazy("action", "super-doubles"),
+    "show=True": pgettext_lazy("action", "plays with an open hand"),
+    "show=False": pgettext_lazy("action", "keeps the hand hidden"),
+    "play_as": pgettext_lazy("action", "plays %(cards)s, wild as %(ranks)s"),
     "double=True": pgettext_lazy("action", "doubles"),
     "double=False": pgettext_lazy("action", "does not double"),
     "trump": pgettext_lazy("action", "names %(suit)s as trump"),
@@ -39,6 +48,9 @@ REFUSALS: Final[Texts] = {
     "unknown_format": gettext_lazy("The record's format is missing or unknown: it must be 1."),
     "unknown_game": gettext_lazy("The rules name no game that is played here."),
     "bad_option": gettext_lazy("The option “%(field)s” is unknown or has a value that is not allowed."),
+    "doubling_with_rob": gettext_lazy("Doubling after a bid of 3 does not go with robbing. Turn one of them off."),
+    "doubling_with_raises": gettext_lazy("Doubling after a bid of 3 does not go with raises. Turn one of them off."),
+    "wild_needs_full_mode": gettext_lazy("Wild cards cannot be played in the speed or the swap mode."),
     "bad_deal": gettext_lazy("“%(field)s” is missing or wrong in the deal."),
     "not_the_pack": gettext_lazy("The hands and the kitty are not a correct deal of this game's pack."),
     "bad_proof": gettext_lazy("“%(field)s” is missing or wrong in the proof of the shuffle."),
@@ -53,6 +65,11 @@ REFUSALS: Final[Texts] = {
     "bid_too_low": gettext_lazy("Bid at least %(lowest)s, or pass."),
     "no_such_bid": gettext_lazy("Bids go in tens from %(lowest)s to %(highest)s."),
     "jokers_must_bid": gettext_lazy("You hold both jokers and must bid 3."),
+    "jokers_must_call": gettext_lazy("You hold both jokers and must call or rob."),
+    "no_robbing": gettext_lazy("At this table you bid 1, 2 or 3, or pass."),
+    "no_points_bidding": gettext_lazy("At this table you call or rob, and bid no points."),
+    "already_called": gettext_lazy("Somebody has called already. Rob, or pass."),
+    "nobody_called": gettext_lazy("Nobody has called yet. Call, or pass."),
     "only_spring_is_higher": gettext_lazy("Only spring is higher than the standing bid."),
     "spring_only_on_first_turn": gettext_lazy("Spring can be bid only on your first turn."),
     # Choosing cards
@@ -67,6 +84,13 @@ REFUSALS: Final[Texts] = {
     "wrong_shape": gettext_lazy("The play to beat is %(shape)s, and your cards are another shape."),
     "wrong_length": gettext_lazy("The play to beat is %(shape)s of %(count)d cards: yours must be as long."),
     "too_low": gettext_lazy("Too low: you need %(shape)s higher than the last play."),
+    "weaker_bomb": gettext_lazy("Too low: a soft bomb is below a hard one, and both are below four wild cards."),
+    # Wild cards
+    "no_wild_cards": gettext_lazy("This table has no wild cards."),
+    "wild_ranks_missing": gettext_lazy("Say what the wild cards stand for."),
+    "wrong_wild_count": gettext_lazy("Name one rank for each wild card in the play (%(count)d)."),
+    "wild_cards_alone": gettext_lazy("Wild cards played alone stand for themselves."),
+    "five_of_a_rank": gettext_lazy("A play cannot have more than four cards of one rank."),
     # Leading and following in a trick
     "lead_of_mixed_suits": gettext_lazy("Lead cards of one suit. All trumps count as one suit."),
     "must_follow_suit": gettext_lazy("You hold %(suit)s and must follow with %(count)d of them."),
@@ -98,6 +122,12 @@ _SCORE_ITEMS: Final[Texts] = {
     "stake": pgettext_lazy("score", "Stake %(value)s"),
     "bid": pgettext_lazy("score", "Bid ×%(value)s"),
     "bombs": ngettext_lazy("%(count)d bomb ×%(factor)d", "%(count)d bombs ×%(factor)d", "count"),
+    "robs": ngettext_lazy("%(count)d rob ×%(factor)d", "%(count)d robs ×%(factor)d", "count"),
+    "soft_bombs": ngettext_lazy("%(count)d soft bomb ×%(factor)d", "%(count)d soft bombs ×%(factor)d", "count"),
+    "hard_bombs": ngettext_lazy("%(count)d hard bomb ×%(factor)d", "%(count)d hard bombs ×%(factor)d", "count"),
+    "pure_bomb": gettext_lazy("Bomb of four wild cards ×%(factor)d"),
+    "raised": gettext_lazy("%(seat)s raised ×%(factor)d"),
+    "open_hand": gettext_lazy("Open hand ×%(factor)d"),
     "rocket": gettext_lazy("Rocket ×%(factor)d"),
     "spring": gettext_lazy("Spring ×%(factor)d"),
     "reverse_spring": gettext_lazy("Farmers' spring ×%(factor)d"),
@@ -132,6 +162,8 @@ _COMMENTARY: Final[Texts] = {
     "swapped_to_next": gettext_lazy("Each player's three cards go to the next seat"),
     "swapped_to_previous": gettext_lazy("Each player's three cards go to the previous seat"),
     "became_landlord": gettext_lazy("%(seat)s is landlord with a bid of %(value)s"),
+    "landlord_by_call": gettext_lazy("%(seat)s is landlord, at ×%(value)d"),
+    "wild_drawn": gettext_lazy("The wild rank is %(rank)s"),
     "landlord_by_spring": gettext_lazy("%(seat)s is landlord with a bid of spring"),
     "landlord_by_default": gettext_lazy("Nobody bid, so %(seat)s is landlord at %(value)s"),
     "kitty_shown": gettext_lazy("The kitty is shown and goes to %(seat)s: %(cards)s"),
@@ -175,6 +207,8 @@ def action_text(action: Mapping[str, Any], phase: str) -> str:
         for name, value in action.items()
         if name not in ("type", "seat")
     }
+    if ranks := facts.pop("as", None):
+        return sentence(_ACTIONS, "play_as", {**facts, "ranks": " ".join(map(rank_name, ranks))})
     return sentence(_ACTIONS, code, facts)
 
 
@@ -212,6 +246,8 @@ def _in_words(name: str, fact: Fact, names: Sequence[str]) -> int | str:
             return names[seat] if 0 <= seat < len(names) else seat_name(seat)
         case "suit", str(suit):
             return suit_name(suit)
+        case "rank", str(rank):
+            return rank_name(rank)
         case "shape", str(shape):
             return shape_name(shape)
     return cards_text(fact) if isinstance(fact, tuple) else fact

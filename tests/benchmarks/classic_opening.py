@@ -12,8 +12,7 @@ from statistics import fmean
 
 import numpy as np
 
-from engine.classic import CLASSIC
-from engine.classic.bidding import doubling_factors
+from engine.classic import CLASSIC, raising
 from engine.classic.bots.expert.playing import GREED, greedy_moves
 from engine.classic.bots.fast.lockstep import play_out, results
 from engine.classic.bots.fast.packed import pack
@@ -53,7 +52,7 @@ def scores(state):
     options = {"speed": state.rules.mode == "speed", "rocket_kickers": state.rules.rocket_kickers}
     tables = new_table(hands, pack(ranks_of(state.deal.kitty)), bid=state.bid, **options)[None]
     play_out(tables, partial(greedy_moves, greed=GREED), forced_too=False)
-    shares = -np.array(doubling_factors(state))
+    shares = -np.array(raising.factors(state))
     shares[state.landlord] -= shares.sum()
     return (state.bid * results(tables)[0] * shares).tolist()
 

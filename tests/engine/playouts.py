@@ -35,12 +35,22 @@ class Setup:
         return decode_options(self.game, dict(self.game.presets[self.preset].options))
 
     @property
+    def bots(self):
+        return {level: self.game.bots[level] for level in self.game.levels(self.rules)}
+
+    @property
     def seats(self):
         return range(self.game.seats(self.rules))
 
 
 def setups_of(*games):
-    return [Setup(game.name, preset, value) for game in games for preset in game.presets for value in game.variants]
+    """A preset that has a name of its own is played only in the first variant, where its rules always fit."""
+    return [
+        Setup(game.name, name, value)
+        for game in games
+        for name, preset in game.presets.items()
+        for value in game.variants[: 1 if preset.signature else None]
+    ]
 
 
 SETUPS = setups_of(*GAMES.values())
@@ -63,7 +73,7 @@ def play_out(game, rules, seed, choose):
 def sample_hands(setup, count=6):
     """Hands played by a mix of bots, time-outs and people who take any hint."""
     game = setup.game
-    players = [*game.bots.values(), lambda view, _: game.default_action(view)]
+    players = [*setup.bots.values(), lambda view, _: game.default_action(view)]
     players += [lambda view, random: random.choice(game.hints(view))] * 2
     return [
         play_out(game, setup.rules, seed, lambda view, random: random.choice(players)(view, random))

@@ -3,6 +3,7 @@
 import json
 from collections import Counter, defaultdict
 from itertools import chain
+from math import prod
 from random import Random
 
 import msgspec
@@ -110,6 +111,8 @@ def test_there_are_three_levels(setup):
 
 @pytest.mark.parametrize("level", LEVELS)
 def test_a_bot_moves_legally_and_the_same_from_the_same_seed_whatever_it_did_before(setup, level):
+    if level not in setup.bots:
+        pytest.skip("this level cannot play these rules")
     game, steps = setup.game, steps_of_every_phase(setup)
 
     def move(step):
@@ -123,7 +126,7 @@ def test_a_bot_moves_legally_and_the_same_from_the_same_seed_whatever_it_did_bef
 
 def test_an_appraisal_names_a_legal_action_and_costs_that_action_nothing(setup):
     game = setup.game
-    if game.appraise is None:
+    if game.appraise is None or "expert" not in setup.bots:
         pytest.skip("the game has no coach")
     for step in steps_of_every_phase(setup, most=3):
         view = game.view(step.before, step.seat)
@@ -207,10 +210,28 @@ def test_views_tell_the_common_facts_and_survive_json(setup):
                 assert sorted(shown.hand) == ([] if seat is None else sorted(held[seat]))
 
 
+def test_what_is_at_stake_is_the_product_of_its_items_and_in_the_end_the_score(setup):
+    game = setup.game
+    if game is HIGH_CARD:
+        pytest.skip("the game does not say what is at stake")
+    for hand in sample_hands(setup):
+        outcome = game.outcome(hand.state)
+        for state in (*states_of(hand)[:9], hand.state):
+            for seat in (None, *setup.seats):
+                view = game.for_screen(game.view(state, seat), setup.options)
+                assert view.at_stake.seat == (view.landlord if seat is None else seat)
+                assert view.at_stake.points == prod(item.value for item in view.at_stake.items)
+                if state is hand.state and view.landlord is not None:
+                    assert view.at_stake.points == abs(outcome.scores[view.at_stake.seat])
+
+
 def redealt(record, view, random):
     """The record with the cards shuffled that `view`'s seat cannot have seen, leaving those that an action names."""
     deal = json.loads(json.dumps(record["deal"]))
     piles = [hand for seat, hand in enumerate(deal["hands"]) if seat != view.seat]
+    piles = (
+        [hand for hand in piles if hand != deal["hands"][view.landlord]] if getattr(view, "open_hand", None) else piles
+    )
     if view.landlord is None or not set(deal["kitty"]) <= strings_in(encode(view)):
         piles.append(deal["kitty"])
     named = strings_in(record["actions"])
@@ -255,6 +276,6 @@ def test_redealing_unseen_cards_changes_neither_a_view_nor_a_move(setup):
                 assert game.for_screen(other_view, setup.options) == game.for_screen(view, setup.options)
                 compared["spectator" if seat is None else "seat"] += 1
                 if seat in view.turn and compared["bot"] < 20:  # the views are equal, so more would only repeat
-                    assert all(bot(other_view, Random(1)) == bot(view, Random(1)) for bot in game.bots.values())
+                    assert all(bot(other_view, Random(1)) == bot(view, Random(1)) for bot in setup.bots.values())
                     compared["bot"] += 1
     assert min(compared["spectator"], compared["seat"], compared["bot"]) >= 20, compared

@@ -4,11 +4,12 @@ from collections.abc import Callable
 from random import Random
 from typing import Final
 
-from engine.classic.actions import ClassicAction, Pass, Play
+from engine.classic import wild
+from engine.classic.actions import ClassicAction, Pass
 from engine.classic.bots.position import REAL_DANGER, WORTH_A_TRY, Position
 from engine.classic.hints import finishing_play, hints
 from engine.classic.play import combo_of
-from engine.classic.ranks import JACK, TWO, pick
+from engine.classic.ranks import JACK, TWO, ranks_of
 from engine.classic.shapes import PAIR, SINGLE, Combo
 from engine.classic.view import ClassicView
 
@@ -36,8 +37,8 @@ def choose(view: ClassicView, random: Random) -> ClassicAction:
     if view.phase != "play":
         return hints(view)[0]
     position, to_beat = Position(view), view.to_beat
-    combo = lead(position) if to_beat is None else follow(position, combo_of(to_beat.cards), to_beat.seat)
-    return Pass() if combo is None else Play(pick(view.hand, combo.ranks))
+    combo = lead(position) if to_beat is None else follow(position, combo_of(to_beat), to_beat.seat)
+    return Pass() if combo is None else wild.play_of(view.hand, combo, view.wild_rank)
 
 
 def lead(position: Position) -> Combo:
@@ -59,7 +60,7 @@ def _feeding_partner(position: Position) -> Combo | None:
     parts = position.plan.parts
     match position.view.counts[position.partner]:
         case 1:
-            feeds = [Combo(SINGLE, min(part.low for part in parts))]
+            feeds = [Combo(SINGLE, *ranks_of(position.view.hand[-1:]))]
         case 2:
             feeds = [part for part in parts if part.shape is PAIR and part.low < JACK]
         case _:
@@ -96,7 +97,7 @@ def follow(position: Position, to_beat: Combo, owner: int) -> Combo | None:
         for answer in position.planner.answers(position.hand, to_beat, position.view.rules)
         if not (on_partner and answer.is_bomb)
     ]
-    if (last := finishing_play(position.view)) in answers:
+    if (last := finishing_play(position.view)) and not (on_partner and last.is_bomb):
         return last
     if winner := _best(answers, lambda answer: _wins_with(position, answer) - WORTH_A_TRY):
         return winner

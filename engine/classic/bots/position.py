@@ -9,7 +9,7 @@ from engine.classic import play
 from engine.classic.planning import Plan, Planner
 from engine.classic.ranks import BIG, SMALL, Tally, less, ranks_of, tally_of
 from engine.classic.rules import SEATS, seat_after
-from engine.classic.shapes import BOMB, PAIR, ROCKET, SINGLE, TRIO, Combo, body_lows, read
+from engine.classic.shapes import BOMB, PAIR, PURE_BOMB, ROCKET, SINGLE, SOFT_BOMB, TRIO, Combo, body_lows
 from engine.classic.view import ClassicView
 
 # These weights were tuned on games between bots.
@@ -18,7 +18,7 @@ _KEPT_FOR_LAST: Final = 3  # a player's last cards make one play more often than
 
 WORTH_A_TRY: Final = 0.5  # with this chance of winning at once, a seat drops all other plans
 REAL_DANGER: Final = 0.2  # it does the same with this chance of losing at once
-_BOMB_WORTH: Final = {BOMB: 1.9, ROCKET: 2.3}
+_BOMB_WORTH: Final = {SOFT_BOMB: 1.7, BOMB: 1.9, PURE_BOMB: 2.2, ROCKET: 2.3}
 _WORTH_PER_RANK: Final = 0.015
 _LANDLORD_WEIGHT: Final = 2.3  # a farmer has only one opponent, but a stronger one
 
@@ -68,7 +68,9 @@ def holdings(view: ClassicView) -> dict[int, Holding]:
 
 
 def _known_cards(view: ClassicView, seat: int) -> Cards:
-    """What `seat` still holds of the kitty, and of the cards that it got from this view's seat in the swap."""
+    """An open hand, or what `seat` still holds of the kitty and of the cards that this view's seat swapped to it."""
+    if view.open_hand is not None and seat == view.landlord:
+        return view.open_hand
     cards = view.kitty if view.kitty and seat == view.landlord else ()
     if view.swap and view.swap.direction and seat_after(seat, -view.swap.direction) == view.seat:
         cards += view.swap.given
@@ -80,7 +82,7 @@ def _declined(view: ClassicView, seat: int) -> list[Combo]:
     """The plays of the other side on which `seat` passed."""
     passes = (index for index, move in enumerate(view.moves) if move.seat == seat and not move.cards)
     let_go = (play.standing(view.moves[:index]) for index in passes)
-    return [combo for move in let_go if move and view.landlord in (seat, move.seat) and (combo := read(move.cards))]
+    return [play.combo_of(move) for move in let_go if move and move.shape and view.landlord in (seat, move.seat)]
 
 
 @cache
@@ -113,7 +115,7 @@ class Position:
         self.partner_is_next = self.partner == seat_after(view.seat)
         self._next = others[seat_after(view.seat)]
         self._opponents = [holding for seat, holding in others.items() if seat != self.partner]
-        self.planner = Planner(self._price)
+        self.planner = Planner(self._price, view.wild_rank)
         self.plan = self.planner.plan(self.hand)
 
     def after(self, combo: Combo) -> Plan:

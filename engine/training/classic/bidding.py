@@ -13,7 +13,7 @@ import numpy as np
 from msgspec import convert
 from numpy.typing import NDArray
 
-from engine.classic import bidding
+from engine.classic import bidding, raising
 from engine.classic.actions import Bid
 from engine.classic.bidding import SHOWDOWN_PAYMENT
 from engine.classic.bots.expert import auction
@@ -127,7 +127,7 @@ class _Deals:
             settled[..., CHANCE] = (1 + np.sign(settled[..., SCORE])) / 2
             return settled
         chance, payment = self._as_landlord[state.landlord]
-        shares = -np.array(bidding.doubling_factors(state))
+        shares = -np.array(raising.factors(state))
         shares[state.landlord] -= shares.sum()
         settled[..., SCORE] = state.bid * np.outer(payment, shares)
         settled[..., CHANCE] = 0.5 + np.outer(chance - 0.5, np.sign(shares))

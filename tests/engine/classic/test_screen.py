@@ -66,10 +66,11 @@ def test_no_view_names_a_card_of_another_hand_that_its_seat_has_not_seen():
     for state in (state for hand in hands for state in states_of(hand)):
         for seat in (None, 0):
             hidden = {card for other, held in enumerate(state.hands) if other != seat for card in held}
-            if state.phase == "play" or state.moves:
+            if state.phase in ("raise", "show", "play") or state.moves:
                 hidden -= set(state.deal.kitty)
             else:
                 hidden |= set(state.deal.kitty)
+            hidden -= set(state.hands[state.landlord] if state.shows else ())
             hidden -= set(() if seat is None else state.swaps[seat])
             sent = repr(encode([CLASSIC.view(state, seat), screen(state, seat, counter=True)]))
             assert not [card for card in hidden if repr(card) in sent]
