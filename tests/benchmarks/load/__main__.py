@@ -8,11 +8,25 @@ import asyncio
 import resource
 from pathlib import Path
 
-from tests.benchmarks.load import report, steady
+from tests.benchmarks.load import bursts, report, steady
+from tests.benchmarks.load.experts import experts
 from tests.benchmarks.load.stage import Stage
 from tests.support import ROOT
 
-SCENARIOS = {each.__name__: each for each in (steady.cost, steady.players, steady.scale)}
+SCENARIOS = {
+    each.__name__: each
+    for each in (
+        steady.cost,
+        steady.players,
+        steady.scale,
+        bursts.rounds,
+        bursts.page,
+        bursts.reconnect,
+        bursts.match,
+        bursts.overload,
+        experts,
+    )
+}
 MOST_PEOPLE, MOST_SECONDS = 15_000, 900
 
 

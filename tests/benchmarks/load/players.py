@@ -55,7 +55,7 @@ class View(msgspec.Struct):
 
 
 _decode_message = msgspec.json.Decoder(Message).decode
-_decode_view = msgspec.json.Decoder(View | None).decode
+decode_view = msgspec.json.Decoder(View | None).decode
 
 
 class Table:
@@ -99,7 +99,7 @@ class Table:
     def _choose(self):
         version = max(snapshot.version for snapshot in self._latest)
         for seat, snapshot in enumerate(self._latest):
-            view = snapshot.version == version and _decode_view(snapshot.view)
+            view = snapshot.version == version and decode_view(snapshot.view)
             if view and view.seat in view.turn:
                 request = {"id": secrets.token_hex(16), "turn_id": snapshot.turn_id, "action": _action(view)}
                 return seat, {"type": "action", **request}
@@ -109,8 +109,8 @@ class Table:
         message = _decode_message(text)
         match message.type:
             case "snapshot":
-                if seat == 0 and self._latest[0]:
-                    self._note_change(self._latest[0], message)
+                if seat == 0:
+                    self.note_change(self._latest[0], message)
                 self._latest[seat] = message
                 if "Cookie" in self.logins[seat] and message.fairness.next:
                     self._add_randomness(seat, message.fairness.next)
@@ -130,10 +130,11 @@ class Table:
     def _has_arrived(self):
         return self._is_acknowledged and all(snapshot.version >= self._awaited_version for snapshot in self._latest)
 
-    def _note_change(self, old, new):
-        if new.next_deal_at and not old.next_deal_at:
+    def note_change(self, old, new):
+        """Called with each of the first seat's snapshots, and the one before it."""
+        if old and new.next_deal_at and not old.next_deal_at:
             self.counts["ended"] += 1
-        if new.deal_number > old.deal_number:
+        if old and new.deal_number > old.deal_number:
             self.counts["dealt"] += 1
 
     def _add_randomness(self, seat, deal):
@@ -164,6 +165,10 @@ class EchoTable(Table):
     def _has_arrived(self):
         self._is_acknowledged = True
         return super()._has_arrived()
+
+
+def echo_seatings(count):
+    return [Seating(f"t{number}", [{}] * 3) for number in range(count)]
 
 
 def _action(view):

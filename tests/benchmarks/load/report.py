@@ -12,8 +12,16 @@ def percentile(times, percent):
 
 
 def spread(times):
+    if not times:
+        return "none"
     p50, p99, worst = (1000 * percentile(times, percent) for percent in (50, 99, 100))
     return f"p50 {p50:.1f}, p99 {p99:.0f}, max {worst:.0f} ms"
+
+
+def served(times, expected):
+    """When the last of a burst was served."""
+    share = f"all {expected:,}" if len(times) >= expected else f"only {len(times):,} of {expected:,}"
+    return f"{share} in {max(times, default=0):.1f} s"
 
 
 def listed(counts):

@@ -3,29 +3,37 @@
 import secrets
 from datetime import timedelta
 from functools import cache
-from itertools import islice
+from itertools import chain, islice, permutations
 from random import Random
 
 from django.conf import settings
 from django.contrib.auth import HASH_SESSION_KEY, SESSION_KEY
 from django.contrib.sessions.models import Session
 from django.db import connection, transaction
+from django.db.models import F
 from django.test import Client
 from django.utils import timezone
 from knox.crypto import hash_token
 from knox.models import AuthToken
 from knox.settings import CONSTANTS
 
+from accounts.clubs.models import Membership
+from accounts.clubs.services.clubs import create_club
 from accounts.models import User
 from engine.record import decode_options, decode_rules, encode
 from tables.models import Hand, LedgerEntry, Move, Seat, Table
 from tables.ratings.models import CountedHand, Result, Standing
 from tables.ratings.skill import NEWCOMER
 from tests.benchmarks.load.players import Seating
+from tests.support.servers import eventually
+from tournaments.models import Entry, RoundTable, Tournament
+from tournaments.services import planning
 
 GAME, RULES = decode_rules({"game": "classic"})
 SEATS = GAME.seats(RULES)
 TERMS = {"rules": encode(RULES), "options": encode(decode_options(GAME, {})), "hand_count": 100, "clock": 600}
+_SCORES = [order for each in (-6, -3, -2, 2, 3, 6) for order in permutations([2 * each, -each, -each])]
+_LATER = timedelta(minutes=30)
 _CSRF_TOKEN = "c" * 32
 
 
@@ -46,7 +54,7 @@ def seat_tables(count, *, browsers=True, bots=(), clock=TERMS["clock"]):
     now, chance, people = timezone.now(), Random(count), SEATS - len(bots)
     users = iter(everyone := _new_users(count * people))
     logins = iter(_log_in(everyone, browsers))
-    deadline = now + timedelta(seconds=clock)
+    deadline = now + timedelta(seconds=TERMS["clock"])  # a short clock starts only with the next turn
     due = {"due_work": "play_for_bot", "due_at": now} if bots else {"due_work": "time_out", "due_at": deadline}
     tables = [Table(status="playing", **TERMS | {"clock": clock}, deadline=deadline, **due) for _ in range(count)]
     seats, hands, logs = [], [], []
@@ -61,11 +69,7 @@ def seat_tables(count, *, browsers=True, bots=(), clock=TERMS["clock"]):
         logs.append(moves[: chance.randrange(len(moves))])
     Table.objects.bulk_create(tables)
     Seat.objects.bulk_create(seats)
-    Move.objects.bulk_create(
-        Move(hand_id=hand.pk, sequence=sequence, seat=seat, action=action, source="player")
-        for hand, log in zip(Hand.objects.bulk_create(hands), logs, strict=True)
-        for sequence, (seat, action) in enumerate(log)
-    )
+    Move.objects.bulk_create(chain.from_iterable(map(_moves_of, Hand.objects.bulk_create(hands), logs)))
     return [Seating(table.id, list(islice(logins, people))) for table in tables]
 
 
@@ -124,6 +128,81 @@ def _copy(model, pk, count, **expressions):
             f"INSERT INTO {table} ({', '.join(names)}) SELECT {', '.join(values)} FROM copies, {table} WHERE id = %s",
             [pk],
         )
+
+
+def close_tables():
+    Table.objects.update(status="finished", due_at=None)
+
+
+def plan_tournament(entrants):
+    """A club's Swiss, with everybody checked in. Returns its id and their log-ins. It starts with `make_due`."""
+    players, now = _new_users(entrants), timezone.now()
+    club = create_club(players[0], "牌友会")
+    Membership.objects.bulk_create(Membership(club=club, user=player) for player in players[1:])
+    terms = {"rules": {"game": GAME.name}, "clock": TERMS["clock"], "break_seconds": 0}
+    tournament = planning.create(players[0], club, planning.Plan(name="夜场", starts_at=now + _LATER, **terms))
+    Entry.objects.bulk_create(
+        Entry(tournament=tournament, user=player, status="checked_in", checked_in_at=now) for player in players
+    )
+    return tournament.id, _log_in(players, browsers=True)
+
+
+def make_due(tournament_id):
+    """The server's sweep then takes the tournament's next step, as it does when the time comes."""
+    Tournament.objects.filter(id=tournament_id).update(starts_at=timezone.now(), due_at=timezone.now())
+
+
+def open_first_round(tournament_id):
+    """Has the server open it, and waits for that."""
+    make_due(tournament_id)
+    tables = Entry.objects.filter(tournament=tournament_id).count() // SEATS
+    eventually(lambda: RoundTable.objects.filter(round__tournament=tournament_id).count() >= tables)
+
+
+def count_a_hand(tournament_id):
+    """Changes the tournament's page as the end of a hand does."""
+    first = Table.objects.filter(round_table__round__tournament=tournament_id, round_table__number=1)
+    first.update(hands_played=F("hands_played") + 1)
+
+
+@transaction.atomic
+def finish_round(tournament_id):
+    """Stores all the round's hands as played, with their moves. The round closes with the next `make_due`."""
+    now, chance, (deal, moves) = timezone.now(), Random(0), _played_hand(0)
+    tables = Table.objects.filter(round_table__round__tournament=tournament_id)
+    count = Tournament.objects.get(id=tournament_id).hands_per_round
+    over = {"deal": deal, "rules": TERMS["rules"], "ended_at": now, "settled_at": now, "released": True}
+    dealt = list(Hand.objects.filter(table__in=tables).values_list("table", "players"))
+    Hand.objects.filter(table__in=tables).delete()
+    first, *_others = Hand.objects.bulk_create(
+        Hand(
+            **_FIRST_HAND | over | {"number": number, "deal_number": number},
+            table_id=table_id,
+            players=players,
+            scores=chance.choice(_SCORES),
+        )
+        for table_id, players in dealt
+        for number in range(1, count + 1)
+    )
+    Move.objects.bulk_create(_moves_of(first, moves))
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "INSERT INTO tables_move (hand_id, sequence, seat, action, source, made_at) "
+            "SELECT hand.id, sequence, seat, action, source, made_at FROM tables_hand hand, tables_move "
+            "WHERE hand.id > %s AND hand_id = %s",
+            [first.pk, first.pk],
+        )
+    tables.update(status="finished", finished_at=now, hands_played=count, deadline=None, due_at=None, due_work="")
+    Tournament.objects.filter(id=tournament_id).update(due_at=now + _LATER)
+
+
+def new_logins(count, *, browsers=True):
+    return _log_in(_new_users(count), browsers)
+
+
+def _moves_of(hand, log):
+    for sequence, (seat, action) in enumerate(log):
+        yield Move(hand_id=hand.pk, sequence=sequence, seat=seat, action=action, source="player")
 
 
 def _new_users(count):

@@ -41,6 +41,7 @@ class Stage:
         os.environ.update(self._variables, DIZHU_HOME=str(home), DJANGO_SETTINGS_MODULE="config.settings")
         sys.path.insert(0, str(self._checkout))
         django.setup()
+        sys.path.pop(0)  # its packages are imported now, and its tests must not replace ours
         call_command("migrate", verbosity=0)
         return self
 

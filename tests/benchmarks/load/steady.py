@@ -4,7 +4,7 @@ import resource
 
 from tests.benchmarks.load import report
 from tests.benchmarks.load.crowd import PERIOD, seated
-from tests.benchmarks.load.players import EchoTable, Seating
+from tests.benchmarks.load.players import EchoTable, echo_seatings
 
 _SPARE_FILES = 1000
 
@@ -52,7 +52,7 @@ async def _echo(stage, size, seconds):
     if not stage.with_baseline:
         return None
     with stage.echo() as echo:
-        async with seated(echo, [Seating(f"t{n}", [{}] * 3) for n in range(size // 3)], EchoTable) as crowd:
+        async with seated(echo, echo_seatings(size // 3), EchoTable) as crowd:
             return await _warm_up_and_play(crowd, min(seconds, 20))
 
 
