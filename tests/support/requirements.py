@@ -1,4 +1,5 @@
 import os
+import sysconfig
 
 import pytest
 
@@ -10,3 +11,9 @@ def require(condition, reason):
     if os.environ.get("CI") == "true":
         pytest.fail(reason)
     pytest.skip(reason)
+
+
+def lend_libraries(environment):
+    """Lets another virtual environment find this one's libraries, after its own."""
+    libraries = next(environment.glob("lib/*/site-packages"))
+    (libraries / "lent.pth").write_text(sysconfig.get_path("purelib"))

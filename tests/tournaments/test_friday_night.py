@@ -89,7 +89,7 @@ def test_the_night_finishes_unattended_with_standings_equal_to_a_recount(tmp_pat
         for player in room.players:
             player.post(f"{route}register/")
             player.post(f"{route}check-in/")
-        organiser.post(f"{route}edit/", starts_at=(datetime.now(UTC) + timedelta(seconds=3)).isoformat())
+        organiser.post(f"{route}settings/", starts_at=(datetime.now(UTC) + timedelta(seconds=3)).isoformat())
 
         def reach(round_number):
             eventually(lambda: organiser.get(route)["round"] == round_number, 300)

@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 import httpx
 import pytest
 
-from tests.support.requirements import require
+from tests.support.requirements import lend_libraries, require
 from tests.support.servers import environment, eventually
 from tests.system.docs.pages import READMES, ROOT, commands, prose
 
@@ -53,7 +53,7 @@ def running(words, checkout):
     """Gives the process, and a way to read what it has printed."""
     log = checkout.parent / "output.txt"
     ours = {"PYTHON": sys.executable, "PYTEST_ADDOPTS": "--collect-only tests/system/docs", "MAKEFLAGS": "", "ARGS": ""}
-    variables = environment(checkout.parent / "home", **ours)
+    variables = environment(checkout.parent / "home", PIP_COMPILE="false", **ours)
     with log.open("w") as out:
         process = subprocess.Popen(words, cwd=checkout, env=variables, stdout=out, stderr=out, start_new_session=True)
     try:
@@ -78,6 +78,7 @@ def test_each_command_in_the_readme_does_what_it_says(checkout):
         with running(words, checkout) as (process, output):
             if "--port" in " ".join(words):
                 assert_serves(process, output)
+                lend_libraries(checkout / ".venv")  # serving needed none of them; the tests' tools are slow to install
                 continue
             assert process.wait(900) == 0, f"{command}\n{output()}"
             if re.match(r"make test|\S+pytest", command):

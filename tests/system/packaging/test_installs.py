@@ -3,7 +3,6 @@
 import re
 import subprocess
 import sys
-import sysconfig
 import venv
 from zipfile import ZipFile
 
@@ -11,7 +10,7 @@ import httpx
 import pytest
 
 from tests.support import ROOT
-from tests.support.requirements import require
+from tests.support.requirements import lend_libraries, require
 from tests.support.servers import PLAIN_HTTP, Server, play_to_the_end
 
 pytestmark = pytest.mark.slow
@@ -40,10 +39,9 @@ def installed(request, tmp_path):
     """The new environment borrows this one's libraries. The README's test installs those from nothing."""
     folder = tmp_path / "venv"
     venv.create(folder)
-    libraries = next(folder.glob("lib/*/site-packages"))
     source = request.getfixturevalue(request.param)
     run(sys.executable, "-m", "pip", "--python", folder, "install", "--no-compile", "--no-deps", source)
-    (libraries / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    lend_libraries(folder)
     return folder / "bin" / "dizhu"
 
 
