@@ -1,12 +1,15 @@
-"""The Celery app. Bots and the coach have their own queues, so that slow work cannot delay more urgent work."""
+"""The Celery app. Bots and the coach have their own queues, so that other machines can take over their work."""
 
 import sys
 
 from celery import Celery
 from celery.signals import task_postrun
 from django.db import close_old_connections
+from kombu.transport import TRANSPORT_ALIASES
 
 QUEUES = ("tables", "bots", "coach")
+
+TRANSPORT_ALIASES["local"] = "config.server.local_broker:Transport"
 
 _search_path = list(sys.path)
 app = Celery("dizhu")
@@ -20,6 +23,7 @@ app.conf.update(
     task_queues={queue: {} for queue in QUEUES},
     task_routes={
         "tables.play_for_bot": {"queue": "bots"},
+        "tables.play_for_expert": {"queue": "bots"},
         "coach.hint": {"queue": "bots"},
         "coach.review": {"queue": "coach"},
     },

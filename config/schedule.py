@@ -26,7 +26,7 @@ from config.celery import QUEUES
 from config.ops import cleanup, database, health
 from config.ops.metrics import figures, processes
 from tables.coach.services import reviews
-from tables.live import clock
+from tables.live import clock, pulse
 from tables.live.schedule import sweep as sweep_tables
 from tables.matching.selectors import is_anyone_waiting
 from tables.matching.services.matchmaker import match_all
@@ -65,7 +65,7 @@ class Job:
     every: float  # seconds from the end of one run to the start of the next
     only_when: Callable[[], bool] = lambda: True  # asked at every tick, so it must be cheap
     process: Process = Process.BEAT
-    queue: str | None = None  # "tables" for short work, "coach" for long work: no turn waits behind that one
+    queue: str | None = None  # "tables", or "coach" for heavy work that another machine may take over
     lost_after: int = 5  # seconds; a task that has not ended by then, nor within `every`, is queued again
 
     def tick(self) -> None:
@@ -75,7 +75,9 @@ class Job:
         if self.queue is None:
             self.function()
         elif cache.add(self._lock, True, self._lock_seconds):
-            current_app.send_task(TASK, [self.name], queue=self.queue, ignore_result=True, expires=self._lock_seconds)
+            current_app.send_task(
+                TASK, [self.name], shadow=self.name, queue=self.queue, ignore_result=True, expires=self._lock_seconds
+            )
 
     def run_task(self) -> None:
         """Run the job in a worker. If it raises, the lock is left to expire, as for a lost task."""
@@ -86,7 +88,7 @@ class Job:
     @property
     def seconds_between_ticks(self) -> float:
         """The lock times a queued job, so that neither a restart nor a second beat process changes its rhythm."""
-        return min(self.every, 1) if self.queue else self.every
+        return min(self.every, max(1, self.every / 60)) if self.queue else self.every
 
     @property
     def _lock(self) -> str:
@@ -101,7 +103,7 @@ JOBS: Final = [
     # Play
     Job("tables", sweep_tables, every=0.1),
     Job("tournaments", sweep_tournaments, every=0.5),
-    Job("pulse", clock.record_pulse, every=clock.PULSE.total_seconds(), process=Process.WEB),
+    Job("pulse", clock.record_pulse, every=pulse.EVERY.total_seconds(), process=Process.WEB),
     Job("quick_match", match_all, every=0.5, queue="tables", only_when=is_anyone_waiting, lost_after=3),
     Job("ratings", partial(catch_up, seconds=2), every=0.5, queue="tables", only_when=has_pending_hands),
     Job("reviews", reviews.review_next, every=0.5, queue="coach", only_when=reviews.is_any_due),

@@ -1,4 +1,4 @@
-"""A task for each kind of `Work`. Each first checks that its work is still due, so it is safe to run twice."""
+"""A task for each kind of `Work`, at one or more tables. It does only what is still due, so it may run twice."""
 
 import logging
 import threading
@@ -9,10 +9,10 @@ from typing import Any, Final
 
 from cachetools import LRUCache
 from celery import shared_task
-from django.db import InterfaceError, OperationalError
+from django.db import InterfaceError, OperationalError, close_old_connections
 
 from accounts.common.errors import name_of_error
-from tables.bots import turns
+from tables.bots import process, turns
 from tables.live import clock, deal, schedule
 from tables.live.settle import settle_hand
 from tables.models import Work
@@ -27,18 +27,31 @@ _backoffs_lock = threading.Lock()
 
 
 def _task(work: Work, service: Callable[[str], None]) -> Any:
-    def run(table_id: str) -> None:
-        try:
-            service(table_id)
-        except (OperationalError, InterfaceError) as error:  # this is not the table's fault, so it gets no backoff
-            _logger.warning("%s at table %s must wait for the database: %s", work, table_id, name_of_error(error))
-        except Exception as error:
-            _back_off(work, table_id, error)
-        else:
-            with _backoffs_lock:
-                _backoffs.pop(table_id, None)
+    def run(*table_ids: str) -> None:
+        schedule.mark_begun(work, table_ids)
+        for table_id in table_ids:
+            _try(work, service, table_id)
 
     return shared_task(name=f"tables.{work}")(run)
+
+
+# One thread more than there are processes, so that none of them is idle while a move is stored.
+@shared_task(name=turns.EXPERT_TASK, threads=process.SPARE_CORES + 1)
+def _play_for_expert(table_id: str) -> None:
+    _try(Work.BOT_TURN, turns.play_for_expert, table_id)
+
+
+def _try(work: Work, service: Callable[[str], None], table_id: str) -> None:
+    try:
+        service(table_id)
+    except (OperationalError, InterfaceError) as error:  # this is not the table's fault, so it gets no backoff
+        _logger.warning("%s at table %s must wait for the database: %s", work, table_id, name_of_error(error))
+        close_old_connections()
+    except Exception as error:
+        _back_off(work, table_id, error)
+    else:
+        with _backoffs_lock:
+            _backoffs.pop(table_id, None)
 
 
 def _back_off(work: Work, table_id: str, error: Exception) -> None:

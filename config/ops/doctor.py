@@ -24,7 +24,8 @@ from config.ops.database import (
 from config.ops.metrics import checks, processes
 from config.server.proxies import untrusted_proxy_file
 from config.settings import home
-from tables.models import LedgerEntry, Pulse
+from tables.live import pulse
+from tables.models import LedgerEntry
 
 _MAX_NAMES: Final = 3  # in one line
 _MIN_KEY_LENGTH: Final = 50
@@ -132,7 +133,7 @@ def check_processes(seconds: float, *, database: bool, redis: bool) -> list[str]
     """
     watches: list[_Watch] = []
     if database and redis:  # the pulse needs both
-        watches.append(_until_changed(_latest_pulse, _why_no_pulse()))
+        watches.append(_until_changed(pulse.latest, _why_no_pulse()))
     if redis and settings.DIZHU_PRODUCTION:
         watches.append(
             _until_changed(processes.beat_last_ran, "No beat is running, so no clock runs. Start `dizhu beat`.")
@@ -163,10 +164,6 @@ def _why_no_pulse() -> str:
     if not settings.DIZHU_PRODUCTION and home.is_locked():
         return "The server is running but saves nothing. Its disk or quota may be full: read the log of `dizhu serve`."
     return "No web process is serving this site. Start `dizhu serve`."
-
-
-def _latest_pulse() -> object:
-    return Pulse.objects.values_list("at", flat=True).first()
 
 
 def _overdue_work() -> str | None:

@@ -63,8 +63,8 @@ def embedded(home: Path) -> Backend:
         },
         cache={"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 200_000}},
         channel_layer={"BACKEND": "config.server.local_layer.ThreadSafeChannelLayer"},
-        broker_url="memory://localhost/",
-        broker_options={"polling_interval": 0.01},
+        broker_url="local://localhost/",
+        broker_options={},
     )
 
 

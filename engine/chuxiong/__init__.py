@@ -39,6 +39,7 @@ CHUXIONG: Final[Game[ChuxiongRules, ChuxiongOptions, Deal, State, ChuxiongAction
     hints=hints.hints,
     default_action=hints.default_action,
     bots={"easy": easy.choose, "normal": normal.choose, "expert": expert.choose},
+    quick_expert=expert.choose_quickly,
     warm_up=expert.warm_up,
     appraise=expert.appraise,
     is_forced=hints.is_forced,

@@ -1,6 +1,7 @@
 """The child processes in which bots and the coach think. In the web process they would hold the GIL and slow it down.
 
 Each kind of thinking has its own process, started on first use, so that none waits for another to compile or to finish.
+A busy expert gets more of them, up to one for each spare core.
 The child processes import this module, so it must not need Django.
 """
 
@@ -11,7 +12,7 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from importlib import import_module
 from multiprocessing.connection import Connection
@@ -23,11 +24,16 @@ from engine.game import Action, Appraisal, View
 
 _SECONDS_TO_START: Final = 30
 _SECONDS_TO_WARM_UP: Final = 900
+_SECONDS_IDLE: Final = 600
 
 Question = ParamSpec("Question")
 Answer = TypeVar("Answer")
 
 EXPERT: Final = "expert"
+QUICK_EXPERT: Final = "quick expert"  # not a level that a host can choose
+
+_CORES: Final = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+SPARE_CORES: Final = min(max(1, _CORES - 1), 8)  # one is left for moves, and one worker cannot keep more than 8 busy
 
 
 class NoAnswer(Exception):
@@ -66,6 +72,10 @@ class BotProcess:
         self._process: _Process | None = None
         self._lock = threading.Lock()
 
+    @property
+    def is_busy(self) -> bool:
+        return self._lock.locked()
+
     def ask(self, work: Callable[Question, Answer], *args: Question.args, **kwargs: Question.kwargs) -> Answer:
         """Runs `work` in the process and returns its result, or raises `NoAnswer`."""
         try:
@@ -80,9 +90,23 @@ class BotProcess:
         return cast(Answer, answer)
 
 
+class BotPool:
+    """A `BotProcess`, and more that help it while it is busy. The helpers exit when they are idle."""
+
+    def __init__(self, options: ProcessOptions, size: int) -> None:
+        self._main = BotProcess(options)
+        self._helpers = [BotProcess(replace(options, seconds_idle=_SECONDS_IDLE)) for _ in range(size - 1)]
+
+    def ask(self, work: Callable[Question, Answer], *args: Question.args, **kwargs: Question.kwargs) -> Answer:
+        if self._main.is_busy and (helper := next((each for each in self._helpers if not each.is_busy), None)):
+            with suppress(WarmingUp):
+                return helper.ask(work, *args, **kwargs)
+        return self._main.ask(work, *args, **kwargs)
+
+
 def think(game_name: str, level: str, view: View, seed: str) -> Action:
     """Returns the move that a bot of this level chooses, or raises `NoAnswer`."""
-    process = _experts[game_name] if level == EXPERT else _heuristics
+    process = _experts[game_name] if level in (EXPERT, QUICK_EXPERT) else _heuristics
     return process.ask(_choose, game_name, level, view, seed)
 
 
@@ -163,7 +187,9 @@ def _warm_up(game_name: str) -> None:
 
 
 def _choose(game_name: str, level: str, view: View, seed: str) -> Action:
-    action: Action = GAMES[game_name].bots[level](view, Random(seed))
+    game = GAMES[game_name]
+    bot = (game.quick_expert or game.bots[EXPERT]) if level == QUICK_EXPERT else game.bots[level]
+    action: Action = bot(view, Random(seed))
     return action
 
 
@@ -178,13 +204,14 @@ _heuristics: Final = BotProcess(ProcessOptions(niceness=5, seconds_to_think=3, i
 
 
 _experts: Final = {
-    name: BotProcess(ProcessOptions(niceness=5, seconds_to_think=3, warm_up=partial(_warm_up, name))) for name in GAMES
+    name: BotPool(ProcessOptions(niceness=5, seconds_to_think=3, warm_up=partial(_warm_up, name)), SPARE_CORES)
+    for name in GAMES
 }
 
 
 _coaches: Final = {
     name: BotProcess(
-        ProcessOptions(niceness=10, seconds_to_think=20, warm_up=partial(_warm_up, name), seconds_idle=600)
+        ProcessOptions(niceness=10, seconds_to_think=20, warm_up=partial(_warm_up, name), seconds_idle=_SECONDS_IDLE)
     )
     for name in GAMES
 }

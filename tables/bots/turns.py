@@ -1,80 +1,129 @@
-"""Taking the turns of bots, and of people on auto-play."""
+"""Taking the turns of bots, and of people on auto-play.
+
+An expert's turn is passed on to a task of its own, so that no other turn waits behind it. The later that turn is, the
+less the expert thinks, and in the end the normal bot stands in. In a duplicate tournament a bot must play the same at
+every table, so there the turn waits instead.
+"""
 
 import logging
 import secrets
 import time
 from collections import deque
 from itertools import product
-from typing import Final, cast
+from typing import Final, NamedTuple, cast
+
+from celery import current_app
+from django.core.cache import cache
+from django.db import close_old_connections
 
 from engine.errors import IllegalAction
 from engine.game import Action
 from tables.bots import process
-from tables.bots.process import NoAnswer, ProcessLost, WarmingUp
+from tables.bots.process import EXPERT, QUICK_EXPERT, NoAnswer, ProcessLost, WarmingUp
 from tables.live import play, schedule
 from tables.live.change import change
 from tables.live.table import LiveTable, current
 from tables.models import Move, Seat, Work
 from tables.models.table import DEFAULT_BOT_LEVEL
 
-_RECENT_SECONDS: Final = 300
+EXPERT_TASK: Final = "tables.play_for_expert"
+
+# Seconds from when the turn fell due.
+_HURRY_AFTER: Final = 0.5
+_STAND_IN_AFTER: Final = 3
+
 _ATTEMPTS_WITH_A_FIXED_SEED: Final = 3
-_SECONDS_TO_WAIT_FOR_A_WARM_UP: Final = 8  # enough to load cached machine code, but not to compile it
-
-# The turns that a thread is thinking about. The sweeper queues a slow turn again each second, and without this the
-# duplicates would take up every thread of the worker.
-_in_progress: dict[tuple[str, str, int], object] = {}
-
-_thinking_times: Final = deque[tuple[float, float]](maxlen=20_000)  # when each turn ended, and how many seconds it took
+_RECENT_SECONDS: Final = 300
 
 _logger = logging.getLogger(__name__)
 
 
+class TakenTurn(NamedTuple):
+    at: float  # by `time.monotonic`
+    seconds: float  # to choose the move
+    hurried: bool = False  # the expert was late, and did not search
+    stood_in: bool = False  # the expert was too late, and the normal bot moved
+
+
+class _Turn(NamedTuple):
+    live: LiveTable
+    seat: Seat
+    fixed_seed: str  # empty, except in a duplicate tournament
+    level: str  # that should choose the move now
+
+    @property
+    def needs_expert(self) -> bool:
+        return self.level in (EXPERT, QUICK_EXPERT)
+
+    @property
+    def queued_key(self) -> str:
+        return f"expert:{self.live.table.id}:{self.live.turn_id}:{self.seat.number}"
+
+
+_taken: Final = deque[TakenTurn](maxlen=20_000)
+
+
 def play_for_bot(table_id: str) -> None:
-    """Chooses a move outside any transaction, then makes it if the turn is still the same."""
-    seen = current(table_id)
-    if not schedule.is_due(seen, Work.BOT_TURN):
+    """Takes the turn that is due, or queues it for the expert. The sweeper calls again each second until it is over."""
+    turn = _due_turn(table_id)
+    if turn is None:
         return
-    seat = next(seat for seat in seen.to_act if seat.is_automatic)
-    turn, claim = (table_id, seen.turn_id, seat.number), object()
-    if _in_progress.setdefault(turn, claim) is claim:
-        try:
-            began = time.monotonic()
-            if (action := _choose(seen, seat)) is not None:
-                note_thinking_time(time.monotonic() - began)
-                _move(seen, seat, action)
-        finally:
-            del _in_progress[turn]
+    if not turn.needs_expert:
+        _take(turn)
+    elif cache.add(turn.queued_key, True, _STAND_IN_AFTER):
+        # Each kind has its own threads. Duplicate tables never hurry, so the others must not queue behind them.
+        kind = f"{turn.live.game.name} {'duplicate' if turn.fixed_seed else 'ordinary'} expert"
+        current_app.send_task(EXPERT_TASK, [table_id], shadow=kind, ignore_result=True, expires=_STAND_IN_AFTER)
 
 
-def note_thinking_time(seconds: float) -> None:
-    _thinking_times.append((time.monotonic(), seconds))
+def play_for_expert(table_id: str) -> None:
+    if turn := _due_turn(table_id):
+        close_old_connections()  # gives it back to PostgreSQL's pool while the expert thinks
+        _take(turn)
 
 
-def recent_thinking_times() -> list[float]:
-    """The seconds that this process's bots took for each recent move, including the wait for a busy bot process."""
+def recent_turns() -> list[TakenTurn]:
     since = time.monotonic() - _RECENT_SECONDS
-    return [seconds for ended, seconds in _thinking_times.copy() if ended > since]
+    return [taken for taken in _taken.copy() if taken.at > since]
 
 
-def _move(seen: LiveTable, seat: Seat, action: Action) -> None:
+def _due_turn(table_id: str) -> _Turn | None:
+    live = current(table_id)
+    if not schedule.is_due(live, Work.BOT_TURN):
+        return None
+    seat = next(seat for seat in live.to_act if seat.is_automatic)
+    level, fixed_seed = seat.bot or DEFAULT_BOT_LEVEL, plan.bot_seed if (plan := live.event_plan) else ""
+    if level == EXPERT and not fixed_seed and (late := schedule.lateness(live)) > _HURRY_AFTER:
+        level = DEFAULT_BOT_LEVEL if late > _STAND_IN_AFTER else QUICK_EXPERT
+    return _Turn(live, seat, fixed_seed, level)
+
+
+def _take(turn: _Turn) -> None:
+    """Chooses a move outside any transaction, then makes it if the turn is still the same."""
+    began, action = time.monotonic(), _choose(turn)
+    if action is None:
+        cache.delete(turn.queued_key)
+        return
+    now, stood_in = time.monotonic(), turn.seat.bot == EXPERT and not turn.needs_expert
+    _taken.append(TakenTurn(now, now - began, turn.level == QUICK_EXPERT, stood_in))
+
     def edit(live: LiveTable) -> None:
-        own = live.seats[seat.number]
-        if live.turn_id == seen.turn_id and own in live.to_act and own.is_automatic and not live.table.paused:
+        own = live.seats[turn.seat.number]
+        if live.turn_id == turn.live.turn_id and own in live.to_act and own.is_automatic and not live.table.paused:
             play.make_move(live, own, action, Move.Source.BOT if own.bot else Move.Source.AUTO_PLAY)
 
-    change(seen.table.id, edit)
+    change(turn.live.table.id, edit)
 
 
-def _choose(live: LiveTable, seat: Seat) -> Action | None:
+def _choose(turn: _Turn) -> Action | None:
     """Returns the move, or None to try again later.
 
     If the seat's bot fails or is too slow, the normal bot chooses. If that fails too, the game's default move is made.
     """
+    live, seat, fixed, own_level = turn
     view = live.view_from(seat)
-    fixed = plan.bot_seed if (plan := live.event_plan) else ""
     seed = f"{fixed}:{live.table.hands_played}:{live.move_count}" if fixed else secrets.token_hex()
-    levels = dict.fromkeys([seat.bot or DEFAULT_BOT_LEVEL, DEFAULT_BOT_LEVEL])
+    levels = dict.fromkeys([own_level, DEFAULT_BOT_LEVEL])
     for level, _attempt in product(levels, range(_ATTEMPTS_WITH_A_FIXED_SEED if fixed else 1)):
         try:
             action = process.think(live.game.name, level, view, seed)
@@ -92,9 +141,9 @@ def _choose(live: LiveTable, seat: Seat) -> Action | None:
 def _should_retry(failure: Exception, *, is_duplicate: bool) -> bool:
     """Whether to leave the turn for the sweeper to queue again, instead of falling back to a weaker bot.
 
-    In a duplicate tournament a bot must play the same at every table. So it falls back only after a repeated error in
-    its own code, which happens at every table alike.
+    At a duplicate table a bot falls back only after a repeated error in its own code, which happens at every table
+    alike. Elsewhere it waits for an expert that has just begun to load, but not for one that is compiling.
     """
     if is_duplicate:
         return isinstance(failure, WarmingUp | ProcessLost)
-    return isinstance(failure, WarmingUp) and failure.seconds < _SECONDS_TO_WAIT_FOR_A_WARM_UP
+    return isinstance(failure, WarmingUp) and failure.seconds < _STAND_IN_AFTER

@@ -1,29 +1,25 @@
 """The server's clock: time-outs, auto-play, and giving time back after an outage.
 
-Nobody loses a turn because the site was down. Each web process updates the `Pulse` row while it can reach the database
-and the cache. A turn times out only if the pulse lasted until its deadline. After a gap in the pulse, every open turn
-gets a full clock again.
+Nobody loses a turn because the site was down or behind. A turn times out only when the `pulse` has passed its deadline.
+After a gap in the pulse, every open turn gets a full clock again.
 """
 
 import logging
-from datetime import datetime, timedelta
+from datetime import timedelta
 from typing import Final
 
-from django.core.cache import cache
 from django.db import DatabaseError, InterfaceError
 from django.utils import timezone
 
-from accounts.common.transactions import write_transaction
 from accounts.models import User
-from tables.live import deal, play, schedule
+from tables.live import deal, play, pulse, schedule
 from tables.live.change import change
 from tables.live.table import Damaged, LiveTable
-from tables.models import Move, Pulse, Table, Work
+from tables.models import Move, Table, Work
 
 TIME_OUTS_TO_AUTO_PLAY: Final = 2
 
-PULSE: Final = timedelta(seconds=0.5)
-_LONGEST_GAP: Final = 4 * PULSE
+_LONGEST_GAP: Final = 4 * pulse.EVERY
 
 _logger = logging.getLogger(__name__)
 
@@ -32,8 +28,8 @@ def time_out(table_id: str) -> None:
     """Makes the game's default move for each seat whose time has run out."""
 
     def edit(live: LiveTable) -> None:
-        deadline = live.table.deadline
-        if not (deadline and schedule.is_due(live, Work.TIME_OUT) and _was_up_until(deadline)):
+        began, deadline = live.table.waiting_since, live.table.deadline
+        if not (deadline and schedule.is_due(live, Work.TIME_OUT) and pulse.has_heard_turn(began, deadline)):
             return
         for seat in live.to_act:
             play.make_move(live, seat, live.game.default_action(live.view_from(seat)), Move.Source.TIME_OUT)
@@ -58,15 +54,14 @@ def set_auto_play(table_id: str, user: User, *, on: bool) -> LiveTable:
 
 def record_pulse() -> None:
     """Records that the site is up. If the last pulse is too old, it first gives the lost time back."""
-    cache.get("pulse")  # raises while Redis is down, when players cannot be sent any move
     # Store the time of this read, not of the write, so that a stall between the two still shows as a gap.
-    last, now = _last_pulse(), timezone.now()
-    if last and now - last > _LONGEST_GAP:
+    last, now = pulse.latest(), timezone.now()
+    pulse.report_lag()
+    was_down = last is not None and now - last > _LONGEST_GAP
+    if was_down:
         give_time_back()
         now = timezone.now()
-    with write_transaction():
-        if not Pulse.objects.update(at=now):
-            Pulse.objects.get_or_create(pk=1, defaults={"at": now})
+    pulse.store(now, after_outage=was_down)
 
 
 def give_time_back() -> None:
@@ -86,12 +81,3 @@ def give_time_back() -> None:
             continue  # it is already logged
         except Exception as error:  # one table must not keep the others waiting
             _logger.error("Table %s was not given its time back: %s", table_id, type(error).__name__)
-
-
-def _was_up_until(moment: datetime) -> bool:
-    last = _last_pulse()
-    return last is None or last >= moment - 2 * PULSE
-
-
-def _last_pulse() -> datetime | None:
-    return Pulse.objects.values_list("at", flat=True).first()

@@ -78,14 +78,15 @@ def not_playing() -> Conflict:
     return Conflict("not_playing", _("This table is not playing."))
 
 
-def _deal(live: LiveTable) -> None:
+def prepare(live: LiveTable) -> Hand:
+    """Deals the next hand, and returns it unsaved. At a table without a host, it makes no query."""
     table, game, fixed = live.table, live.game, seeds.fixed_seeds(live)
     seed, randomness = fixed[table.hands_played] if fixed else table.next_seed, seeds.next_randomness(live)
     key = proof.shuffle_key(seed, randomness)
     deal = game.deal(live.rules, key, _first_bidder(live, key))
     if table.guided and live.hand is None:  # the lesson's cards are not shuffled, so they have no proof
         deal, seed, randomness = game.lesson, "", []
-    live.hand = Hand.objects.create(
+    live.hand = Hand(
         table_id=table.id,
         deal_number=live.hand.deal_number + 1 if live.hand else 1,
         number=table.hands_played + 1,
@@ -101,6 +102,11 @@ def _deal(live: LiveTable) -> None:
     seeds.renew(table)
     table.added_seconds = 0  # they were used in the pause before this deal
     open_turn(live)
+    return live.hand
+
+
+def _deal(live: LiveTable) -> None:
+    prepare(live).save()
 
 
 def _earlier_redeals(hand: Hand) -> int:
@@ -115,7 +121,7 @@ def _first_bidder(live: LiveTable, key: bytes) -> int:
 
 def _first_bidder_of_table(live: LiveTable, key: bytes) -> int:
     """Who bids first in a table's first hand. A rematch with the same players continues the previous order."""
-    earlier = Table.objects.filter(rematch=live.table).first()
+    earlier = Table.objects.filter(rematch=live.table).first() if live.table.host_id else None
     if earlier and earlier.next_first is not None:
         lineup = [seat.occupant for seat in Seat.objects.filter(table=earlier)]
         if lineup == [seat.occupant for seat in live.seats]:

@@ -13,7 +13,6 @@ from tables.live.change import change
 from tables.live.table import LiveTable
 from tables.models import Closure, Table, Work
 
-_CHECK_EVERY: Final = timedelta(seconds=5)
 _READY_GRACE: Final = timedelta(seconds=10)  # enough to reload the page
 _HOST_GRACE: Final = timedelta(seconds=60)  # enough to send the invitation from another app
 _SEATS_KEPT: Final = timedelta(minutes=2)
@@ -49,7 +48,6 @@ def check_room(table_id: str) -> None:
         _close_if_idle(live)
 
     change(table_id, edit)
-    schedule.postpone(table_id, _CHECK_EVERY, due_work=Work.ROOM_CHECK)
 
 
 def close_if_idle(table_id: str) -> None:

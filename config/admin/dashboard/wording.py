@@ -74,7 +74,7 @@ def _worker(label: str, queue: Queue) -> HealthLine:
 
 
 def _bot_time(figures: Figures) -> HealthLine:
-    turns, mean, longest = figures.bot_time
+    turns, mean, longest, *_ignored = figures.bot_time
     if not turns:
         return HealthLine(_("Bot time"), _("No recent turns"), is_healthy=True)
     text = _("Mean %(ms)d ms") % {"ms": round(1000 * mean)}

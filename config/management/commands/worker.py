@@ -15,7 +15,7 @@ class Command(ProductionCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--queue", action="append", choices=QUEUES, help="only this one; the default is all")
-        parser.add_argument("--threads", type=int, default=background.WORKER_THREADS)
+        parser.add_argument("--threads", type=int, default=background.WORKER_THREADS, help="for each kind of task")
 
     def handle(self, *args: Any, **options: Any) -> None:
         queues = options["queue"] or QUEUES

@@ -9,17 +9,15 @@ from collections.abc import Callable
 from datetime import datetime
 from typing import Any, Final, Generic, NamedTuple, TypeVar
 
-from asgiref.sync import iscoroutinefunction
 from celery import current_app
 from celery.worker import state
 from django.core.cache import cache
 from django.http import HttpRequest
 from django.utils import timezone
-from django.utils.decorators import sync_and_async_middleware
 
 from accounts.models import User
 from config.celery import QUEUES, app
-from tables.bots.turns import recent_thinking_times
+from tables.bots.turns import recent_turns
 from tables.live import presence
 
 REPORT_SECONDS: Final = 3
@@ -41,6 +39,8 @@ class BotTime(NamedTuple):
     turns: int
     mean: float
     longest: float
+    hurried: int = 0  # turns in which a late expert did not search
+    stood_in: int = 0  # turns that the normal bot took for an expert that was too late
 
 
 class Workload(NamedTuple):
@@ -138,8 +138,8 @@ def report_workload() -> None:
     """A worker takes every task from the broker at once, so only the worker knows how many are waiting."""
     taken = [request for request in list(state.requests.values()) if request not in state.active_requests]
     waiting = Counter(request.delivery_info["routing_key"] for request in taken)
-    times = recent_thinking_times()
-    _workloads.write(Workload(waiting, BotTime(len(times), sum(times) / max(len(times), 1), max(times, default=0))))
+    turns = [BotTime(1, turn.seconds, turn.seconds, turn.hurried, turn.stood_in) for turn in recent_turns()]
+    _workloads.write(Workload(waiting, _combine(turns)))
 
 
 def queue_depths() -> dict[str, int]:
@@ -155,10 +155,18 @@ def queue_depths() -> dict[str, int]:
 
 
 def bot_time() -> BotTime:
-    parts = [workload.bot_time for workload in _workloads.read_all()]
+    return _combine([workload.bot_time for workload in _workloads.read_all()])
+
+
+def _combine(parts: list[BotTime]) -> BotTime:
     turns = sum(part.turns for part in parts)
-    mean = sum(part.turns * part.mean for part in parts) / max(turns, 1)
-    return BotTime(turns, mean, max((part.longest for part in parts), default=0))
+    return BotTime(
+        turns,
+        mean=sum(part.turns * part.mean for part in parts) / max(turns, 1),
+        longest=max((part.longest for part in parts), default=0),
+        hurried=sum(part.hurried for part in parts),
+        stood_in=sum(part.stood_in for part in parts),
+    )
 
 
 # People online
@@ -174,7 +182,6 @@ def count_online() -> int:
     return User.objects.filter(pk__in=user_ids, is_bot=False).count()
 
 
-@sync_and_async_middleware
 def online_middleware(get_response: Callable[[HttpRequest], Any]) -> Callable[[HttpRequest], Any]:
     """Count whoever makes a request as online, so that people who are at no table count too."""
 
@@ -183,12 +190,7 @@ def online_middleware(get_response: Callable[[HttpRequest], Any]) -> Callable[[H
         _mark_online(request)
         return response
 
-    async def respond_async(request: HttpRequest) -> Any:
-        response = await get_response(request)
-        _mark_online(request)
-        return response
-
-    return respond_async if iscoroutinefunction(get_response) else respond
+    return respond
 
 
 def _mark_online(request: HttpRequest) -> None:

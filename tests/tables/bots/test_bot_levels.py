@@ -1,9 +1,9 @@
-import math
 import os
 from functools import partial
 
 import psutil
 import pytest
+from django.utils import timezone
 
 from tables.bots import process, turns
 from tables.bots.process import BotProcess, ProcessOptions
@@ -12,7 +12,10 @@ from tables.models.table import EventPlan
 from tables.services import directing
 from tables.services.rooms import Terms
 from tests.support.servers import eventually
+from tests.support.tasks import lose_tasks
 from tests.tables.bots import warm_ups
+
+SECONDS_TO_COMPILE = 900
 
 
 @pytest.fixture
@@ -34,7 +37,7 @@ def compiling(expert_that, tmp_path):
 
 
 @pytest.fixture
-def bot_to_bid(make_user):
+def bot_to_bid(transactional_db, make_user):
     """The id of a table whose first turn is that of a bot of this level."""
 
     def open_table(level, **script):
@@ -49,7 +52,11 @@ def bot_to_bid(make_user):
 
 def try_turn(table_id):
     """The moves made so far."""
+    lose_tasks()
     turns.play_for_bot(table_id)
+    for name, arguments in lose_tasks():
+        if name == turns.EXPERT_TASK:
+            turns.play_for_expert(*arguments)
     return list(Move.objects.filter(hand__table=table_id).values_list("action", flat=True))
 
 
@@ -77,14 +84,44 @@ def test_the_pages_take_a_level(transactional_db, client):
 
 def test_an_expert_that_is_compiling_holds_up_no_other_bot_and_soon_has_a_stand_in(compiling, bot_to_bid, monkeypatch):
     waiting, duplicate = bot_to_bid("expert"), bot_to_bid("expert", bot_seed="fixed")
-    monkeypatch.setattr(turns, "_SECONDS_TO_WAIT_FOR_A_WARM_UP", math.inf)
+    monkeypatch.setattr(turns, "_STAND_IN_AFTER", 600)
     assert try_turn(waiting) == []
     heuristic = try_turn(bot_to_bid("normal"))
     assert len(heuristic) == 1
 
-    monkeypatch.setattr(turns, "_SECONDS_TO_WAIT_FOR_A_WARM_UP", 0)
+    monkeypatch.setattr(turns, "_STAND_IN_AFTER", 1e-6)
     assert try_turn(waiting) == heuristic
     assert try_turn(duplicate) == []
+
+
+def test_an_experts_turn_is_passed_on_once_and_normal_stands_in_three_seconds_after_it_fell_due(
+    bot_to_bid, time_machine
+):
+    time_machine.move_to(timezone.now(), tick=False)
+    ordinary, duplicate = bot_to_bid("expert"), bot_to_bid("expert", bot_seed="fixed")
+
+    def passed_on():
+        lose_tasks()
+        for table_id in (ordinary, duplicate) * 2:
+            turns.play_for_bot(table_id)
+        return [table_id for name, [table_id] in lose_tasks() if name == turns.EXPERT_TASK]
+
+    assert passed_on() == [ordinary, duplicate]
+    time_machine.shift(2.9)
+    assert (passed_on(), Move.objects.count()) == ([], 0)
+    time_machine.shift(0.2)
+    assert ordinary not in passed_on()
+    assert [move.hand.table_id for move in Move.objects.all()] == [ordinary]
+    assert turns.recent_turns()[-1].stood_in
+
+
+@pytest.mark.parametrize(("seed", "late", "hurried"), [("", 0.4, False), ("", 0.6, True), ("fixed", 60, False)])
+def test_a_late_expert_hurries_except_at_a_duplicate_table(bot_to_bid, time_machine, caplog, seed, late, hurried):
+    time_machine.move_to(timezone.now(), tick=False)
+    table_id = bot_to_bid("expert", bot_seed=seed)
+    time_machine.shift(late)
+    eventually(lambda: try_turn(table_id), SECONDS_TO_COMPILE)
+    assert (turns.recent_turns()[-1].hurried, caplog.text) == (hurried, "")
 
 
 def test_an_expert_that_fails_gives_way_to_the_heuristic(expert_that, bot_to_bid, caplog):

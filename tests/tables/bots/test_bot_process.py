@@ -1,12 +1,13 @@
 import os
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 
 import psutil
 import pytest
 
-from tables.bots.process import BotProcess, NoAnswer, ProcessLost, ProcessOptions, WarmingUp
+from tables.bots.process import BotPool, BotProcess, NoAnswer, ProcessLost, ProcessOptions, WarmingUp
 from tests.support.servers import eventually
 from tests.tables.bots import warm_ups
 
@@ -63,9 +64,21 @@ def test_a_warm_up_that_fails_is_the_answer_to_every_question():
         bot.ask(abs, -3)
 
 
+def test_a_pool_uses_a_second_process_only_while_the_first_is_busy(tmp_path):
+    pool = BotPool(ProcessOptions(niceness=1, seconds_to_think=60, seconds_idle=5), size=2)
+    first = pool.ask(os.getpid)
+    with ThreadPoolExecutor() as threads:
+        threads.submit(pool.ask, warm_ups.wait_for, tmp_path / "done")
+        eventually(lambda: pool._main.is_busy)
+        second = pool.ask(os.getpid)
+        (tmp_path / "done").touch()
+    assert pool.ask(os.getpid) == first != second
+    psutil.Process(second).kill()
+
+
 @pytest.mark.slow
 def test_an_idle_process_ends_and_the_next_question_starts_another():
     bot = bot_process()
-    first = psutil.Process(bot.ask(os.getpid))
-    eventually(lambda: first.status() == psutil.STATUS_ZOMBIE)
-    assert bot.ask(os.getpid) != first.pid
+    first = bot.ask(os.getpid)
+    eventually(lambda: not bot._process.is_alive())
+    assert bot.ask(os.getpid) != first

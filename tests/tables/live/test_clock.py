@@ -1,6 +1,29 @@
-from tables.live import clock
-from tables.models import Move
+import asyncio
+import time
+from types import SimpleNamespace
+
+import pytest
+from django.utils import timezone
+
+from tables.live import clock, lag, schedule
+from tables.models import Move, Pulse
 from tests.support.tasks import lose_tasks, work_off
+
+
+@pytest.fixture
+def pulse_for(wait):
+    """`pulse_for(seconds)` lets that time pass on a site that is up, and says whether a turn has timed out."""
+    lag._peaks.clear()
+
+    def run(seconds):
+        for _ in range(seconds):
+            wait(1)
+            clock.record_pulse()
+            work_off()
+        return Move.objects.filter(source="time_out").exists()
+
+    yield run
+    lag._peaks.clear()
 
 
 def sources(seat):
@@ -121,15 +144,60 @@ def test_someone_who_left_can_come_back(party):
     assert (seat["left"], seat["auto_play"]) == (False, False)
 
 
-def test_nobody_loses_on_time_to_an_outage(party, wait):
-    table, _ = at_play(party)
-    turn_id = table.snapshot()["turn_id"]
+def test_nobody_loses_on_time_to_an_outage(party, wait, pulse_for):
+    at_play(party)
     clock.record_pulse()
     wait(60)
-    for _ in range(9):
-        clock.record_pulse()
-        wait(1)
-    assert table.snapshot()["turn_id"] == turn_id
     clock.record_pulse()
-    wait(1)
-    assert table.snapshot()["turn_id"] != turn_id
+    assert [pulse_for(9), pulse_for(1)] == [False, True]
+
+
+def test_a_turn_gets_twice_our_worst_lag_during_it(party, pulse_for):
+    lag._note(20)
+    pulse_for(1)
+    at_play(party)
+    lag._note(2)
+    assert [pulse_for(13), pulse_for(1)] == [False, True]
+
+
+def test_a_move_that_waits_in_our_queue_holds_the_clock(party, pulse_for, monkeypatch):
+    table, _ = at_play(party)
+    monkeypatch.setattr(lag, "time", SimpleNamespace(time=lambda: time.time(), monotonic=lambda: time.time()))
+    pulse_for(9)
+    with lag.handling_move():
+        assert not pulse_for(8)
+        table.step()
+    assert Move.objects.order_by("pk").last().source == "player"
+
+
+def test_a_blocked_event_loop_counts_as_lag(pulse_for):
+    async def block():
+        lag.watch_loop(loop := asyncio.get_running_loop())
+        time.sleep(0.4)  # noqa: ASYNC251
+        behind = lag.current()
+        del lag._waiting[loop]
+        return behind
+
+    assert asyncio.run(block()) >= 0.29
+
+
+def test_clocks_wait_for_a_web_process_that_has_stalled_but_not_for_good(party, pulse_for):
+    at_play(party)
+    pulse_for(8)
+    Pulse.objects.create(pk=1, at=timezone.now())
+    assert [pulse_for(9), pulse_for(1)] == [False, True]
+
+
+def test_workers_who_are_behind_are_not_sent_the_same_tables_again(party, time_machine):
+    time_machine.move_to(timezone.now(), tick=False)
+    ids = sorted(party(clock=10).id for _ in range(3))
+    time_machine.shift(10)
+
+    def swept_in(seconds):
+        for _ in range(seconds):
+            schedule.sweep()
+            time_machine.shift(1.1)
+        return [(name, sorted(table_ids)) for name, table_ids in lose_tasks()]
+
+    assert swept_in(5) == [("tables.time_out", ids)]
+    assert swept_in(1) == [("tables.time_out", ids)]  # by now the first counts as lost

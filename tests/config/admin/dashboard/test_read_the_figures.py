@@ -1,3 +1,4 @@
+import time
 from datetime import UTC, date, datetime, timedelta
 from math import inf, isnan
 
@@ -144,9 +145,8 @@ def test_beats_age_and_tasks_wait_until_a_worker_takes_them(operator, wait, monk
 
 
 def test_bot_time_is_weighed_over_all_workers(operator):
-    turns._thinking_times.clear()
-    for seconds in (0.1, 0.1, 0.4):
-        turns.note_thinking_time(seconds)
+    turns._taken.clear()
+    turns._taken.extend(turns.TakenTurn(time.monotonic(), seconds) for seconds in (0.1, 0.1, 0.4))
     processes.report_workload()
     ProcessReports("workload").write(Workload(Counter(bots=7), BotTime(1, 1.0, 1.0)))
     assert scrape(operator)["queue_depth bots"] == 7
