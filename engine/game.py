@@ -168,6 +168,8 @@ class Game(Generic[RulesT, OptionsT, DealT, StateT, ActionT, ViewT]):
     reveal: Callable[[StateT], Reveal]
     summary: Callable[[StateT], Mapping[str, object]]
     """`phase`, `landlord` and whatever else `dizhu replay --json` reports for this game."""
+    question: Callable[[StateT], str | None] = lambda _state: None
+    """What the seat to act is asked, where the phase does not say it: a pass may mean 不叫 or 不抢."""
 
     view: Callable[[StateT, int | None], ViewT]
     """What a seat, or with None a spectator, may know, with the whole public history."""

@@ -34,6 +34,7 @@ CLASSIC: Final = Game[ClassicRules, ClassicOptions, ClassicDeal, State, ClassicA
     outcome=scoring.outcome,
     reveal=scoring.reveal,
     summary=scoring.summary,
+    question=scoring.question,
     view=view.view,
     for_screen=screen.for_screen,
     preview=referee.preview,

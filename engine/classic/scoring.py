@@ -10,12 +10,11 @@ from engine.classic import bidding, play, raising, wild
 from engine.classic.bidding import SHOWDOWN_PAYMENT
 from engine.classic.ranks import high_to_low
 from engine.classic.rules import SEATS
-from engine.classic.shapes import BOMB, BOMBS_BY_KIND, ROCKET, Shape
+from engine.classic.shapes import BOMB, PURE_BOMB, ROCKET, SOFT_BOMB, Shape
 from engine.classic.state import State
 from engine.game import Outcome, Remark, Reveal
 
 SPRING_FACTOR: Final = 2
-_BOMB_ITEMS: Final = {None: "bombs", "soft": "soft_bombs", "hard": "hard_bombs", "pure": "pure_bomb"}
 
 
 def outcome(state: State) -> Outcome | None:
@@ -69,9 +68,10 @@ def _items(state: State, landlord_won: bool) -> Iterator[Remark]:
     elif robs := state.calls.count("rob"):
         yield Remark("robs", {"count": robs, "factor": state.bid})
     yield from _bomb_items(state)
-    if is_spring(state):
-        facts = {"factor": SPRING_FACTOR}
-        yield Remark("spring", facts) if landlord_won else Remark("reverse_spring", facts)
+    if is_spring(state) and landlord_won:
+        yield Remark("spring", {"factor": SPRING_FACTOR})
+    elif is_spring(state):
+        yield Remark("reverse_spring", {"factor": SPRING_FACTOR})
     if multiplier(state) < _uncapped(state):
         yield Remark("capped", {"factor": multiplier(state), "uncapped": _uncapped(state)})
     for seat, value in enumerate(state.raises):
@@ -86,10 +86,15 @@ def _items(state: State, landlord_won: bool) -> Iterator[Remark]:
 
 def _bomb_items(state: State) -> Iterator[Remark]:
     kinds = Counter(move.bomb for move in state.moves if move.shape == BOMB.code)
-    for kind, code in _BOMB_ITEMS.items():
-        if count := kinds[kind]:
-            each = wild.bomb_factor(BOMBS_BY_KIND.get(kind, BOMB), state.wild)
-            yield Remark(code, {"count": count, "factor": each**count})
+    soft, hard, pure = (wild.bomb_factor(shape, state.wild) for shape in (SOFT_BOMB, BOMB, PURE_BOMB))
+    if count := kinds[None]:
+        yield Remark("bombs", {"count": count, "factor": hard**count})
+    if count := kinds[SOFT_BOMB.kind]:
+        yield Remark("soft_bombs", {"count": count, "factor": soft**count})
+    if count := kinds[BOMB.kind]:
+        yield Remark("hard_bombs", {"count": count, "factor": hard**count})
+    if kinds[PURE_BOMB.kind]:
+        yield Remark("pure_bomb", {"factor": pure})
     if _players_of(state, ROCKET):
         yield Remark("rocket", {"factor": wild.bomb_factor(ROCKET, state.wild)})
 
@@ -141,14 +146,19 @@ def summary(state: State) -> dict[str, object]:
     return {"phase": state.phase, "landlord": state.landlord}
 
 
+def question(state: State) -> str | None:
+    return "rob" if state.phase == "bid" and "call" in state.calls else None
+
+
 def _remarks(before: State, after: State) -> Iterator[Remark]:
     if before.phase == "swap" and after.phase != "swap":
         yield Remark("swapped_to_next") if after.deal.swap_direction == 1 else Remark("swapped_to_previous")
     if after.landlord is None:
         return
-    if before.landlord is None:
-        facts = {"seat": after.landlord, "value": after.bid}
-        yield Remark("landlord_by_call", facts) if after.rules.bidding == "rob" else Remark("became_landlord", facts)
+    if before.landlord is None and after.rules.bidding == "rob":
+        yield Remark("landlord_by_call", {"seat": after.landlord, "value": after.bid})
+    elif before.landlord is None:
+        yield Remark("became_landlord", {"seat": after.landlord, "value": after.bid})
     if before.wild != after.wild:
         yield Remark("wild_drawn", {"rank": after.deal.wild})
     if after.is_kitty_shown and not before.is_kitty_shown:

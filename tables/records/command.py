@@ -13,11 +13,12 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
-from engine.game import Action, Outcome
+from engine.game import Action, AnyGame, Outcome
 from engine.record import RecordRefused, Replay, encode, replay
 from tables import wording
 from tables.records.reading import BadRecord, Entry, read_entries
 from tables.wording import refusal_text
+from tables.wording.hands import action_text_after
 
 _INDENT = "    "
 
@@ -114,7 +115,7 @@ def narrate(hand: Replay) -> Iterator[str]:
     if hand.steps:
         yield pgettext("account", "The play")
     for step in hand.steps:
-        yield _INDENT + move_text(step.seat, step.action, str(game.summary(step.before)["phase"]))
+        yield _INDENT + move_text(game, step.before, step.seat, step.action)
         yield from (_INDENT * 2 + wording.remark_text(remark, ()) for remark in game.remarks(step.before, step.after))
 
     if outcome := game.outcome(hand.state):
@@ -124,8 +125,8 @@ def narrate(hand: Replay) -> Iterator[str]:
         yield from _hands(hand, hand.state)
 
 
-def move_text(seat: int, action: Action, phase: str) -> str:
-    return f"{wording.seat_name(seat)} {wording.action_text(encode(action), phase)}"
+def move_text(game: AnyGame, before: object, seat: int, action: Action) -> str:
+    return f"{wording.seat_name(seat)} {action_text_after(game, before, action)}"
 
 
 def _replayed(entry: Entry) -> Replay:

@@ -16,7 +16,7 @@ from engine.record import RecordRefused, Replay, Step, decode_options, encode
 from tables.models import Hand, Seat, Table
 from tables.selectors import players_of
 from tables.snapshot import hand_result, remark_as_json
-from tables.wording import action_text
+from tables.wording.hands import action_text_after
 
 
 def table_for(table_id: str, user: User | None) -> Table:
@@ -121,10 +121,9 @@ def _may_enter(table: Table, user: User | None) -> bool:
 
 
 def _move(game: AnyGame, step: Step, names: Sequence[str]) -> dict[str, Any]:
-    action = encode(step.action)
     return {
         "seat": step.seat,
-        "action": action,
-        "text": action_text(action, str(game.summary(step.before)["phase"])),
+        "action": encode(step.action),
+        "text": action_text_after(game, step.before, step.action),
         "remarks": [remark_as_json(remark, names) for remark in game.remarks(step.before, step.after)],
     }

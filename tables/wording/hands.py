@@ -8,7 +8,8 @@ from django.utils.translation import gettext_lazy, ngettext_lazy, pgettext_lazy
 
 from engine.cards import Cards
 from engine.errors import IllegalAction
-from engine.game import Remark
+from engine.game import Action, AnyGame, Remark
+from engine.record import encode
 from tables.wording.cards import Texts, cards_text, look_up, rank_name, shape_name, spell_out, suit_name
 
 Fact = int | str | Cards
@@ -210,6 +211,11 @@ def action_text(action: Mapping[str, Any], phase: str) -> str:
     if ranks := facts.pop("as", None):
         return sentence(_ACTIONS, "play_as", {**facts, "ranks": " ".join(map(rank_name, ranks))})
     return sentence(_ACTIONS, code, facts)
+
+
+def action_text_after(game: AnyGame, state: object, action: Action) -> str:
+    """The same, for an action that is taken in this state of a hand."""
+    return action_text(encode(action), game.question(state) or str(game.summary(state)["phase"]))
 
 
 def refusal_text(refusal: IllegalAction) -> str:

@@ -1,19 +1,21 @@
 """The normal bot's estimates: what the other seats probably hold, and what each of its own plays is worth."""
 
 from functools import cache
+from itertools import product
 from math import comb, exp, prod
 from typing import Final, NamedTuple
 
 from engine.cards import Cards
 from engine.classic import play
 from engine.classic.planning import Plan, Planner
-from engine.classic.ranks import BIG, SMALL, Tally, less, ranks_of, tally_of
+from engine.classic.ranks import BIG, SMALL, Rank, Tally, less, ranks_of, tally_of
 from engine.classic.rules import SEATS, seat_after
 from engine.classic.shapes import BOMB, PAIR, PURE_BOMB, ROCKET, SINGLE, SOFT_BOMB, TRIO, Combo, body_lows
 from engine.classic.view import ClassicView
 
 # These weights were tuned on games between bots.
 _AFTER_A_PASS: Final = 0.5  # a seat that passed on a play is less likely to hold an answer to it
+_SPENDING_A_WILD_CARD: Final = 0.5  # a wild card that could make an answer is often kept for another
 _KEPT_FOR_LAST: Final = 3  # a player's last cards make one play more often than random cards would
 
 WORTH_A_TRY: Final = 0.5  # with this chance of winning at once, a seat drops all other plans
@@ -26,7 +28,7 @@ _LANDLORD_WEIGHT: Final = 2.3  # a farmer has only one opponent, but a stronger 
 class Holding:
     """The chances for one hidden hand of `size` cards: the `known` ones, and the rest drawn from `pool`."""
 
-    def __init__(self, size: int, known: Tally, pool: Tally, declined: list[Combo]) -> None:
+    def __init__(self, size: int, known: Tally, pool: Tally, declined: list[Combo], wild_rank: Rank | None) -> None:
         self._size = size
         self._declined = declined
         drawn, total = size - sum(known), sum(pool)
@@ -34,12 +36,14 @@ class Holding:
             width: [_chance_of(width - sure, copies, drawn, total) for sure, copies in zip(known, pool, strict=True)]
             for width in range(1, 5)
         }
+        self._with_wild_cards = self._at_least if wild_rank is None else _filled_up(self._at_least, wild_rank)
 
     def answers(self, combo: Combo) -> list[float]:
-        """For each higher body of the same shape, the chance of holding it."""
-        if len(combo.ranks) > self._size:
+        """For each higher body of the same shape, the chance of holding it. Chains with wild cards are left out."""
+        if len(combo.ranks) > self._size or combo.shape is PURE_BOMB:
             return []
-        chances = self._at_least[combo.shape.width]
+        may_be_wild = combo.length == 1 and combo.shape is not BOMB
+        chances = (self._with_wild_cards if may_be_wild else self._at_least)[combo.shape.width]
         declined = min((other.low for other in self._declined if other.matches(combo)), default=BIG)
         return [
             prod(chances[low : low + combo.length]) * (_AFTER_A_PASS if low > declined else 1)
@@ -51,7 +55,9 @@ class Holding:
         if combo.shape is ROCKET:
             return []
         rocket = self._at_least[1][SMALL] * self._at_least[1][BIG] if self._size > 1 else 0.0
-        return [rocket] if combo.shape is BOMB else [rocket, *self._at_least[4]]
+        if combo.shape is SOFT_BOMB:
+            return [rocket, *self._at_least[4]]
+        return [rocket] if combo.is_bomb else [rocket, *self._with_wild_cards[4]]
 
     def goes_out_on(self, combo: Combo) -> float:
         """The chance that the whole hand is one higher play of the same shape."""
@@ -60,11 +66,24 @@ class Holding:
         return min(1.0, sum(self.answers(combo)) * (_KEPT_FOR_LAST if self._size > 1 else 1))
 
 
+def _filled_up(at_least: dict[int, list[float]], wild_rank: Rank) -> dict[int, list[float]]:
+    """The chances of holding so many of each rank, if wild cards may make up the number."""
+    filled = {width: list(chances) for width, chances in at_least.items()}
+    for width, rank in product(filled, range(SMALL)):
+        for held in range(1, width) if rank != wild_rank else ():
+            exactly = at_least[held][rank] - at_least[held + 1][rank]
+            filled[width][rank] += exactly * at_least[width - held][wild_rank] * _SPENDING_A_WILD_CARD
+    return filled
+
+
 def holdings(view: ClassicView) -> dict[int, Holding]:
     """By seat, for the two other seats."""
     known = {seat: _known_cards(view, seat) for seat in range(SEATS) if seat != view.seat}
     pool = less(view.unseen, ranks_of(card for cards in known.values() for card in cards))
-    return {seat: Holding(view.counts[seat], tally_of(known[seat]), pool, _declined(view, seat)) for seat in known}
+    return {
+        seat: Holding(view.counts[seat], tally_of(known[seat]), pool, _declined(view, seat), view.wild_rank)
+        for seat in known
+    }
 
 
 def _known_cards(view: ClassicView, seat: int) -> Cards:

@@ -32,6 +32,7 @@ class Command(BaseCommand):
         parser.add_argument("challenger", help="the level that takes one seat: easy, normal or expert")
         parser.add_argument("field", help="the level that takes the others")
         parser.add_argument("--game", choices=GAMES, default=next(iter(GAMES)), help="(default: %(default)s)")
+        parser.add_argument("--preset", help="one of the game's presets, such as happy, wild or contest")
         parser.add_argument("--variant", help="the game's mode or number of players, such as speed or 4")
         parser.add_argument("--rules", default="{}", metavar="JSON", help="other options, as in a hand record")
         parser.add_argument("--deals", type=int, default=200, metavar="N", help="(default: %(default)s)")
@@ -43,6 +44,8 @@ class Command(BaseCommand):
         rules = _rules(game, options)
         levels = options["challenger"], options["field"]
         challenger, field = (_chosen(level, game.bots, "level") for level in levels)
+        if unable := [level for level in levels if level not in game.levels(rules)]:
+            raise CommandError(f"{unable[0]} cannot play these rules. Choose from: {', '.join(game.levels(rules))}.")
         if deals < 2:
             raise CommandError("An interval needs at least 2 deals.")
         rounds = arena.rounds(game, rules, challenger, field, deals=deals, seed=options["seed"])
@@ -67,6 +70,8 @@ def _rules(game: AnyGame, options: Mapping[str, Any]) -> Rules:
         raise CommandError("""--rules takes a JSON object, such as '{"stake": 2}'.""")
     if chosen.setdefault("game", game.name) != game.name:
         raise CommandError(f"--rules names another game than {game.name}. Choose the game with --game.")
+    if options["preset"] is not None:
+        chosen = {**_chosen(options["preset"], game.presets, "preset").rules, **chosen}
     if options["variant"] is not None:
         variants = {str(variant): variant for variant in game.variants}
         chosen[game.variant_option] = _chosen(options["variant"], variants, "variant")

@@ -28,7 +28,7 @@ class Command(RecordCommand):
 
     def as_text(self, hand: Replay, options: Mapping[str, Any]) -> str:
         seat, action = _suggestion(hand, options["level"], options["seed"])
-        return move_text(seat, action, str(hand.game.summary(hand.state)["phase"]))
+        return move_text(hand.game, hand.state, seat, action)
 
 
 def _suggestion(hand: Replay, level: str, seed: int | None) -> tuple[int, Action]:
@@ -36,6 +36,9 @@ def _suggestion(hand: Replay, level: str, seed: int | None) -> tuple[int, Action
     if level not in game.bots:
         message = _("This game has no bot of level “%(level)s”. Choose from: %(levels)s.")
         raise BadRecord("unknown_level", message % {"level": level, "levels": ", ".join(game.bots)})
+    if level not in (levels := game.levels(hand.rules)):
+        message = _("The level “%(level)s” cannot play these rules. Choose from: %(levels)s.")
+        raise BadRecord("level_cannot_play", message % {"level": level, "levels": ", ".join(levels)})
     if not (turn := game.turn(hand.state)):
         over = IllegalAction("hand_over")
         raise BadRecord(over.code, refusal_text(over))

@@ -4,7 +4,8 @@
 import { ascii, fromHex, toHex } from "./bytes.js";
 import { hmac, sha256 } from "./sha256.js";
 
-const PACK_ORDER = [...[..."3456789TJQKA2"].flatMap((rank) => [..."shcd"].map((suit) => rank + suit)), "X", "D"];
+const RANKS = [..."3456789TJQKA2"];
+const PACK_ORDER = [...RANKS.flatMap((rank) => [..."shcd"].map((suit) => rank + suit)), "X", "D"];
 const WORD_RANGE = 2 ** 32;
 
 /** @param {string} seed */
@@ -26,13 +27,20 @@ export function shuffleKey({ seed, randomness }) {
  * @param {Deal} deal
  * @param {Uint8Array} key
  */
-export function followsFrom({ hands, kitty, swap_direction: direction }, key) {
+export function followsFrom({ hands, kitty, swap_direction: direction, wild }, key) {
   const piles = [...hands, kitty];
   const cards = shuffled(packOf(piles.flat()), key);
   /** @param {string[]} pile */
   const sortedText = (pile) => [...pile].sort().join();
   const sameCards = piles.every((pile) => sortedText(pile) === sortedText(cards.splice(0, pile.length)));
-  return sameCards && (direction == null || direction === [1, -1][randomIntegers(key, "swap")(2)]);
+  /**
+   * @param {unknown} value Missing where the rules draw none.
+   * @param {string} purpose
+   * @param {unknown[]} values
+   */
+  const isDrawn = (value, purpose, values) =>
+    value == null || value === values[randomIntegers(key, purpose)(values.length)];
+  return sameCards && isDrawn(direction, "swap", [1, -1]) && isDrawn(wild, "wild", RANKS);
 }
 
 /**

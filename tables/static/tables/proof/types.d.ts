@@ -11,6 +11,7 @@ export interface Deal {
   hands: string[][];
   kitty: string[];
   swap_direction?: number | null;
+  wild?: string | null;
 }
 
 export interface HandRecord {
