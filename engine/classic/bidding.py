@@ -90,10 +90,6 @@ def _close(state: State) -> State:
     return raising.begin(state, state.bids.index(state.bid)) if state.bid else replace(state, phase="over", turn=())
 
 
-def answer_doubling(state: State, seat: int, value: bool) -> State:
-    return raising.answer(state, seat, value)
-
-
 def showdown_loser(hands: Sequence[Cards]) -> tuple[int | None, Remark]:
     """When all three pass, the strongest hand pays for not bidding. Return its seat (None for a tie), and why."""
     tied, count = _holding_most(hands, range(len(hands)), "DX2")

@@ -74,6 +74,10 @@ def _items(state: State, landlord_won: bool) -> Iterator[Remark]:
         yield Remark("reverse_spring", {"factor": SPRING_FACTOR})
     if multiplier(state) < _uncapped(state):
         yield Remark("capped", {"factor": multiplier(state), "uncapped": _uncapped(state)})
+    yield from _answer_items(state)
+
+
+def _answer_items(state: State) -> Iterator[Remark]:
     for seat, value in enumerate(state.raises):
         if value and value > 1:
             yield Remark("raised", {"seat": seat, "factor": value})

@@ -11,7 +11,7 @@ from engine.classic.actions import ClassicAction, Play
 from engine.classic.dealing import pack_for
 from engine.classic.ranks import NAMES, less, pick, ranks_of, tally_of
 from engine.classic.rules import SEATS, ClassicOptions
-from engine.classic.shapes import SOFT_BOMB, bodies
+from engine.classic.shapes import SOFT_BOMB, Combo, bodies
 from engine.classic.state import Move
 from engine.classic.view import ClassicView, choices
 from engine.game import AtStake, Reading
@@ -61,18 +61,26 @@ def _playable_and_groups(view: ClassicView) -> tuple[Cards, tuple[Cards, ...]]:
         return (), ()
     if view.phase == "swap":
         return view.hand, ()
-    hand, to_beat, wild_rank = tally_of(view.hand), view.combo_to_beat, view.wild_rank
-    plain, wilds = wild.split(hand, wild_rank)
-    if to_beat is None:
-        combos, playable = list(bodies(plain, None)), view.hand
-    else:
-        combos = list(wild.legal_plays(hand, to_beat, wild_rank, rocket_kickers=view.rules.rocket_kickers))
-        used = {rank for combo in combos for rank in wild.spent(hand, combo, wild_rank)}
-        if wilds and any(len(combo.ranks) > 1 and not combo.is_bomb for combo in combos):
-            used.update(ranks_of(_wild_cards(view)))  # one can replace a card of that play
-        playable = tuple(card for card, rank in zip(view.hand, ranks_of(view.hand), strict=True) if rank in used)
+    plain, _ = wild.split(tally_of(view.hand), view.wild_rank)
+    to_beat = view.combo_to_beat
+    combos, playable = (list(bodies(plain, None)), view.hand) if to_beat is None else _answers(view, to_beat)
     groups = dict.fromkeys(combo.body for combo in combos if combo.shape is not SOFT_BOMB)
     return playable, tuple(pick(view.hand, body) for body in groups if len(body) > 1 and min(less(plain, body)) >= 0)
+
+
+def _answers(view: ClassicView, to_beat: Combo) -> tuple[list[Combo], Cards]:
+    """At least one legal answer for each body, and the cards that are part of any legal answer."""
+    hand, wild_rank = tally_of(view.hand), view.wild_rank
+    combos, unused = [], set(ranks_of(view.hand))
+    for body in wild.bodies(hand, to_beat, wild_rank):
+        for combo in wild.with_kickers(hand, body, wild_rank, rocket_kickers=view.rules.rocket_kickers):
+            combos.append(combo)
+            unused.difference_update(wild.spent(hand, combo, wild_rank))
+            if wild_rank is not None and len(combo.ranks) > 1 and not combo.is_bomb:
+                unused.discard(wild_rank)  # a wild card can replace one of these cards
+            if not unused:
+                break
+    return combos, tuple(card for card, rank in zip(view.hand, ranks_of(view.hand), strict=True) if rank not in unused)
 
 
 def _at_stake(view: ClassicView) -> AtStake:

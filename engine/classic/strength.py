@@ -18,7 +18,7 @@ _TO_ROB: Final = {1: 1.5, 2: 3, 4: 4.5}  # by the bid that stands
 _TO_DOUBLE: Final = 4
 _TO_REDOUBLE: Final = 6
 _FOR_FARMER_TO_RAISE: Final = {2: 3, 4: 6}
-_FOR_LANDLORD_TO_RAISE: Final = {2: 5, 4: 8}  # with the kitty
+_FOR_LANDLORD_TO_RAISE: Final = {2: 4, 4: 7}  # with the kitty
 _TO_SHOW: Final = 10
 
 

@@ -44,12 +44,12 @@ class Setup:
 
 
 def setups_of(*games):
-    """A preset that has a name of its own is played only in the first variant, where its rules always fit."""
+    """Every preset in the first variant, and every variant under the first preset."""
     return [
-        Setup(game.name, name, value)
+        Setup(game.name, preset, value)
         for game in games
-        for name, preset in game.presets.items()
-        for value in game.variants[: 1 if preset.signature else None]
+        for index, preset in enumerate(game.presets)
+        for value in game.variants[: 1 if index else None]
     ]
 
 

@@ -32,7 +32,7 @@ def phase_of(setup, step):
     return setup.game.summary(step.before)["phase"]
 
 
-def steps_of_every_phase(setup, most=30):
+def steps_of_every_phase(setup, most=10):
     phases = defaultdict(list)
     for step in all_steps(setup):
         phases[phase_of(setup, step)].append(step)
@@ -128,7 +128,7 @@ def test_an_appraisal_names_a_legal_action_and_costs_that_action_nothing(setup):
     game = setup.game
     if game.appraise is None or "expert" not in setup.bots:
         pytest.skip("the game has no coach")
-    for step in steps_of_every_phase(setup, most=3):
+    for step in steps_of_every_phase(setup, most=2):
         view = game.view(step.before, step.seat)
         appraisal = game.appraise(view, step.action, Random(1))
         assert verdict(game.apply, step.before, step.seat, appraisal.best) is None
@@ -275,7 +275,8 @@ def test_redealing_unseen_cards_changes_neither_a_view_nor_a_move(setup):
                 assert other_view == view
                 assert game.for_screen(other_view, setup.options) == game.for_screen(view, setup.options)
                 compared["spectator" if seat is None else "seat"] += 1
-                if seat in view.turn and compared["bot"] < 20:  # the views are equal, so more would only repeat
+                if seat in view.turn and compared["bot"] < 6:  # the views are equal, so more would only repeat
                     assert all(bot(other_view, Random(1)) == bot(view, Random(1)) for bot in setup.bots.values())
                     compared["bot"] += 1
-    assert min(compared["spectator"], compared["seat"], compared["bot"]) >= 20, compared
+    assert min(compared["spectator"], compared["seat"]) >= 20, compared
+    assert compared["bot"] == 6

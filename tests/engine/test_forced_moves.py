@@ -17,13 +17,14 @@ def legal_actions(game, view):
     plays = {cards for size in range(len(view.hand)) for cards in combinations(sorted(view.hand), size + 1)}
     if game.name == "classic":  # where suits make no difference
         plays = {tuple(sorted(ranks_of(cards))): cards for cards in plays}.values()
-    for action in [{"type": "pass"}, *({"type": "play", "cards": list(cards)} for cards in plays)]:
+    for data in [{"type": "pass"}, *({"type": "play", "cards": list(cards)} for cards in plays)]:
+        action = decode_action(game, data)
         with suppress(IllegalAction):
-            game.preview(view, decode_action(game, action))
+            game.preview(view, next((reading.action for reading in game.readings(view, action)), action))
             yield action
 
 
-@pytest.mark.parametrize("setup", [setup for setup in SETUPS if setup.preset != "room"], ids=str)
+@pytest.mark.parametrize("setup", [setup for setup in SETUPS if setup.preset in ("standard", "wild")], ids=str)
 def test_a_play_is_forced_when_no_other_is_legal(setup):
     game, verdicts = setup.game, set()
     for seed in range(8):

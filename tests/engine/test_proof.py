@@ -45,7 +45,8 @@ def as_documented(proof, ranks, copies, hand_size):
         pack[i], pack[j] = pack[j], pack[i]
     hands = [[pack.pop(0) for _ in range(hand_size)] for _ in proof["randomness"]]
     commitment = hashlib.sha256(proof["seed"].encode()).hexdigest()
-    return commitment, key, {"hands": hands, "kitty": pack, "swap_direction": [1, -1][below(2, stream("swap"))]}
+    drawn = {"swap_direction": [1, -1][below(2, stream("swap"))], "wild": "3456789TJQKA2"[below(13, stream("wild"))]}
+    return commitment, key, {"hands": hands, "kitty": pack, **drawn}
 
 
 @pytest.mark.parametrize(
@@ -53,6 +54,7 @@ def as_documented(proof, ranks, copies, hand_size):
     [
         (FULL, ("3456789TJQKA2", 1, 17)),
         (SWAP, ("3456789TJQKA2", 1, 17)),
+        (FULL | {"wild": True}, ("3456789TJQKA2", 1, 17)),
         ({"game": "classic", "mode": "speed"}, ("6789TJQKA2", 1, 13)),
         ({"game": "chuxiong"}, ("TJQKA2", 2, 16)),
         ({"game": "chuxiong", "players": 5}, ("TJQKA2", 2, 10)),
@@ -85,6 +87,13 @@ def test_a_card_that_changed_hands_is_refused():
 def test_the_direction_of_the_swap_is_proved_too():
     record = record_of(SWAP)
     record["deal"]["swap_direction"] *= -1
+    assert refusal(record) == "deal_not_proved"
+
+
+def test_the_wild_rank_is_proved_too_and_changes_no_card():
+    record = record_of(FULL | {"wild": True})
+    assert record["deal"] == record_of()["deal"] | {"wild": record["deal"]["wild"]}
+    record["deal"]["wild"] = "4" if record["deal"]["wild"] == "3" else "3"
     assert refusal(record) == "deal_not_proved"
 
 

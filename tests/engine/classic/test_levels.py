@@ -43,12 +43,11 @@ def two_plays_from_out(last, **options):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("mode", CLASSIC.variants)
-def test_both_play_legally_under_every_set_of_options(mode):
+def test_both_play_legally_under_every_set_of_options():
     choices = product(("redeal", "showdown"), (False, True), (False, True), (False, True))
     for seed, (all_pass, doubling, forced, kickers) in enumerate(choices):
         options = {"all_pass": all_pass, "doubling": doubling, "jokers_must_bid": forced, "rocket_kickers": kickers}
-        rules = ClassicRules(mode=mode, cap=(None, 8)[seed % 2], **options)
+        rules = ClassicRules(mode=CLASSIC.variants[seed % 3], cap=(None, 8)[seed % 2], **options)
         hand = play_out(CLASSIC, rules, seed, lambda view, random: (EXPERT if view.seat else EASY)(view, random))
         assert hand.state.phase == "over"
 

@@ -5,7 +5,7 @@ from typing import Final, NamedTuple
 
 import numpy as np
 
-from engine.classic import bidding, dealing
+from engine.classic import bidding, dealing, raising
 from engine.classic.actions import Bid, ClassicAction, Double, Pass
 from engine.classic.bots.expert.network import Array, Layers, Option, Verdict, activations, load, sigmoid
 from engine.classic.bots.fast.features import HAND_FEATURES, describe_dealt
@@ -42,7 +42,7 @@ def opening() -> State:
 def next_states(state: State) -> dict[ClassicAction, State]:
     """The state after each choice, with the cautious choice first. It is empty when the auction is over."""
     if state.phase == "double":
-        return {Double(value): bidding.answer_doubling(state, state.turn[0], value) for value in (False, True)}
+        return {Double(value): raising.answer(state, state.turn[0], value) for value in (False, True)}
     if state.phase == "bid":
         values = (PASSED, *bidding.open_bids(state.rules, (), state.bid))
         return {Bid(value) if value else Pass(): bidding.bid_or_pass(state, state.turn[0], value) for value in values}
