@@ -1,6 +1,8 @@
 """Profiles, histories and leaderboards. Under `me/`, the player is the caller."""
 
 from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 from drf_spectacular.utils import extend_schema
 from rest_framework.decorators import api_view
 from rest_framework.request import Request
@@ -11,7 +13,7 @@ from accounts.clubs.selectors import get_club, require_member
 from accounts.common.api import PageOf, paged
 from accounts.models import User
 from accounts.selectors import user_of
-from tables.ratings import selectors, wording
+from tables.ratings import selectors
 from tables.ratings.api.serializers import (
     ChartQuery,
     HistoryLineSerializer,
@@ -41,7 +43,7 @@ def card(request: Request, user_id: int) -> Response:
     """What a tap on a player's avatar shows: a few lines of their public profile in one game."""
     player, game = selectors.player_or_missing(user_id), ChartQuery.parse(request.query_params)["game"]
     url = reverse("ratings:profile", args=[player.pk], query={"game": game})
-    lines = wording.card_lines(selectors.summaries(player)[game])
+    lines = _card_lines(selectors.summaries(player)[game])
     return Response(PlayerCardSerializer({"user": player, "url": url, "lines": lines}).data)
 
 
@@ -78,3 +80,19 @@ def leaderboard(request: Request, club_id: str | None = None) -> Response:
 
 def _player(request: Request, user_id: int | None) -> User:
     return user_of(request) if user_id is None else selectors.player_or_missing(user_id)
+
+
+def _card_lines(summary: selectors.Summary) -> list[dict[str, str]]:
+    """The lines of a player's card. A win rate is left out until there is a hand to count."""
+    rating = _("Not rated yet") if summary.rating is None else f"{summary.rating}{'?' * summary.provisional}"
+    rates = [
+        ("win_rate", pgettext("player’s card", "Win rate"), summary.overall),
+        ("landlord", _("As landlord"), summary.landlord),
+        ("farmer", _("As farmer"), summary.farmer),
+    ]
+    lines = [
+        ("rating", _("Rating"), rating),
+        ("hands", pgettext("player’s card", "Hands played"), str(summary.overall.hands)),
+        *((code, label, f"{rate.win_rate:.0%}") for code, label, rate in rates if rate.hands),
+    ]
+    return [{"code": code, "label": label, "value": value} for code, label, value in lines]
