@@ -9,7 +9,7 @@ from django.template import Context, Template
 from django.test import Client
 from django.urls import reverse
 from django.utils.html import strip_tags
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from engine.catalog import GAMES
 from engine.chuxiong import CHUXIONG
@@ -19,7 +19,8 @@ from engine.chuxiong.units import TRUMPS, order_for
 from engine.classic import CLASSIC
 from engine.classic.ranks import ranks_of
 from engine.classic.shapes import SHAPES, read
-from engine.record import encode
+from engine.errors import IllegalAction, Malformed
+from engine.record import decode_action, encode
 from tables.templatetags.tables import rules_url
 from tables.wording import describe
 from tests.engine.chuxiong import positions as chuxiong
@@ -96,6 +97,37 @@ def test_the_classic_worked_example_is_the_engines_score():
     state = classic.playing("355556", "47", "89", bid=3, doubles=(False, True, False), doubling=True)
     landlord, *farmers = CLASSIC.outcome(classic.played(state, "3 4 pass 5555 pass pass 6")).scores
     assert last_column(example("classic", "score")) == [*farmers, landlord]
+
+
+def lead_with_wild_fives(html, stands_for, *, keeping=()):
+    """The state after the landlord has led the pictured cards. Seat 1 and seat 2 hold one card each."""
+    cards = tuple(fans(html)[0].split())
+    state = classic.playing("4", "6", "6", wild=True)
+    state = replace(state, wild=classic.ranks("5")[0], hands=((*cards, *keeping), ("6s",), ("6h",)))
+    return CLASSIC.apply(state, 0, decode_action(CLASSIC, {"type": "play", "cards": cards, "as": stands_for}))
+
+
+def test_each_pictured_play_with_wild_cards_is_what_it_is_called():
+    pictures = marked("classic", "wild")
+    assert len(pictures) == 5
+    for claim, html in pictures:
+        shape, *stands_for = claim.split()
+        if shape == "refused":
+            with pytest.raises((IllegalAction, Malformed)):
+                lead_with_wild_fives(html, stands_for)
+        else:
+            assert classic.screen(lead_with_wild_fives(html, stands_for, keeping=["4s"]), 1).to_beat.shape == shape
+
+
+def test_each_pictured_bomb_multiplies_as_it_says():
+    pictures = marked("classic", "bomb")
+    assert len(pictures) == 4
+    for claim, html in pictures:
+        factor, *stands_for = claim.split()
+        own_ranks = ["5"] * fans(html)[0].count("5")
+        spring = 2
+        assert CLASSIC.outcome(lead_with_wild_fives(html, stands_for or own_ranks)).scores[1] == -int(factor) * spring
+        assert f"×{factor}" in html
 
 
 @pytest.mark.parametrize(
