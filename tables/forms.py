@@ -1,8 +1,9 @@
 """The forms for a new room, and for any game's rules and table options."""
 
+import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any, Final, Literal
+from typing import Any, Literal
 
 from django import forms
 from django.utils.translation import gettext as _
@@ -11,14 +12,13 @@ from msgspec import inspect
 
 from accounts.common.forms import ChangesOnly
 from engine.errors import Malformed
-from engine.game import AnyGame, Preset
+from engine.game import LEVELS, AnyGame, Preset
 from engine.record import decode_options, decode_rules, encode
 from tables import wording
+from tables.games import levels_for, preset_named
 from tables.models import Table
 from tables.models.table import DEFAULT_CLOCK, DEFAULT_HANDS
 from tables.wording.games import LEVEL_NAMES
-
-_UNSET: Final = ""  # not None, which is a value of some options
 
 
 @dataclass(frozen=True)
@@ -41,31 +41,56 @@ class _Option:
         settings[name] = value
 
 
+class _Pills(forms.RadioSelect):
+    """Radio buttons with attributes of their own, by value. `site/presets.js` reads them."""
+
+    def __init__(self, attrs_by_value: Mapping[str, Mapping[str, str]]) -> None:
+        super().__init__()
+        self.attrs_by_value = attrs_by_value
+
+    def create_option(self, *args: Any, **kwargs: Any) -> dict[str, Any]:
+        option = super().create_option(*args, **kwargs)
+        option["attrs"].update(self.attrs_by_value.get(option["value"], {}))
+        return option
+
+
 class RulesForm(forms.Form):
     """A form for any game's rules and table options, generated from their types.
 
     Each field is named by its option's path. A missing or empty field takes the preset's value, or else the default.
+    So does a field in which the presets differ, if it is sent back as it was shown: choosing a preset needs no script.
     Once the form is valid, `rules` and `options` hold every option as plain JSON values, ready for `engine.record`.
     """
 
     rules: dict[str, Any]
     options: dict[str, Any]
 
-    def __init__(self, game: AnyGame, data: Mapping[str, Any] | None = None, prefix: str | None = None) -> None:
+    def __init__(
+        self,
+        game: AnyGame,
+        data: Mapping[str, Any] | None = None,
+        prefix: str | None = None,
+        *,
+        shown: Mapping[str, Any] | None = None,
+    ) -> None:
+        """`shown` may name the preset and the variant that are selected at first."""
         super().__init__(data, prefix=prefix)
-        self.game = game
-        self._options = [
-            *_options_of("rules", inspect.type_info(game.rules_type)),
-            *_options_of("options", inspect.type_info(game.options_type)),
+        self.game, shown = game, shown or {}
+        self._options = _options_in(game)
+        presets = _values_by_preset(game)
+        first = shown["preset"] if shown.get("preset") in presets else next(iter(presets))
+        varying = [
+            path for path, value in presets[first].items() if any(other[path] != value for other in presets.values())
         ]
-        presets = [_settings_of(game, preset) for preset in game.presets.values()]
         if len(presets) > 1:
-            self.fields["preset"] = _preset_field(list(game.presets))
+            self.fields["preset"] = _preset_field(presets, varying, first)
         for option in self._options:
-            default, *others = (option.value_in(preset) for preset in presets)
-            varies = any(other != default for other in others)
-            self.fields[option.path] = _field_for(option, _UNSET if varies else default)
-        self._headline = [name for name in (game.variant_option, "preset", "stake") if name in self.fields]
+            self.fields[option.path] = _field_for(game, option, presets[first][option.path])
+        for path in varying:
+            self.fields[path].show_hidden_initial = not self.is_bound or self.add_initial_prefix(path) in self.data
+        if shown.get(game.variant_option) in map(_form_value, game.variants):
+            self.initial[game.variant_option] = shown[game.variant_option]
+        self._headline = [name for name in ("preset", game.variant_option, "stake") if name in self.fields]
         self.order_fields(self._headline)
 
     @property
@@ -78,14 +103,13 @@ class RulesForm(forms.Form):
 
     @property
     def has_advanced_errors(self) -> bool:
-        """Tells a template to unfold the advanced fields."""
-        return any(field.errors for field in self.advanced_fields)
+        """Tells a template to unfold the advanced fields. Rules that do not go together are among those."""
+        return bool(self.non_field_errors()) or any(field.errors for field in self.advanced_fields)
 
     def clean(self) -> None:
         if self.errors:
             return
-        preset = self.cleaned_data.get("preset") or next(iter(self.game.presets))
-        settings = _settings_of(self.game, self.game.presets[preset])
+        settings = _settings_of(self.game, preset_named(self.game, self.cleaned_data.get("preset")))
         for option in self._options:
             if self._is_chosen(option.path):
                 option.put(self.cleaned_data[option.path], settings)
@@ -96,18 +120,16 @@ class RulesForm(forms.Form):
         self.rules, self.options = chosen["rules"], chosen["options"]
 
     def _is_chosen(self, name: str) -> bool:
-        return self[name].data not in (None, _UNSET)
+        is_as_shown = self.fields[name].show_hidden_initial and name not in self.changed_data
+        return self[name].data not in (None, "") and not is_as_shown
 
 
 class ChangeRulesForm(ChangesOnly, RulesForm):
-    """Edits stored rules, which are passed as the game's only preset. An untouched option keeps its stored value."""
+    """Edits stored rules, which are passed as the game's first preset. An untouched option keeps its stored value."""
 
     @property
     def is_touched(self) -> bool:
-        return any(map(self._is_chosen, self.fields))
-
-    def _is_chosen(self, name: str) -> bool:
-        return super()._is_chosen(name) and name in self.changed_data
+        return any(map(self._is_chosen, self.changed_data))
 
 
 class RoomForm(forms.Form):
@@ -150,6 +172,17 @@ def _settings_of(game: AnyGame, preset: Preset) -> dict[str, Any]:
     return {"rules": encode(rules), "options": encode(decode_options(game, dict(preset.options)))}
 
 
+def _values_by_preset(game: AnyGame) -> dict[str, dict[str, str]]:
+    """What each preset puts in each field."""
+    options, settings = _options_in(game), {name: _settings_of(game, preset) for name, preset in game.presets.items()}
+    return {name: {one.path: _form_value(one.value_in(settings[name])) for one in options} for name in settings}
+
+
+def _options_in(game: AnyGame) -> list[_Option]:
+    rules, options = inspect.type_info(game.rules_type), inspect.type_info(game.options_type)
+    return [*_options_of("rules", rules), *_options_of("options", options)]
+
+
 def _options_of(part: Literal["rules", "options"], kind: inspect.Type, path: tuple[str, ...] = ()) -> Iterator[_Option]:
     if isinstance(kind, inspect.StructType):
         for field in kind.fields:
@@ -158,23 +191,20 @@ def _options_of(part: Literal["rules", "options"], kind: inspect.Type, path: tup
         yield _Option(part, ".".join(path), kind)
 
 
-def _preset_field(names: list[str]) -> forms.Field:
-    summaries = (
-        _("%(preset)s: %(summary)s") % {"preset": wording.preset_label(name), "summary": summary}
-        for name in names
-        if (summary := wording.preset_help(name))
-    )
-    return _radio_field(
-        [(name, wording.preset_label(name)) for name in names],
-        label=_("Preset"),
-        help_text=" ".join(summaries),
-        initial=names[0],
-    )
+def _preset_field(presets: Mapping[str, Mapping[str, str]], varying: list[str], first: str) -> forms.Field:
+    attrs = {
+        name: {
+            "data-sets": json.dumps({path: values[path] for path in varying}),
+            "data-help": wording.preset_help(name),
+        }
+        for name, values in presets.items()
+    }
+    choices = [(name, wording.preset_label(name)) for name in presets]
+    return _radio_field(choices, attrs, label=_("Preset"), help_text=wording.preset_help(first), initial=first)
 
 
-def _field_for(option: _Option, initial: object) -> forms.Field:
+def _field_for(game: AnyGame, option: _Option, initial: str) -> forms.Field:
     label, help_text = wording.option_label(option.path), wording.option_help(option.path)
-    as_the_preset = _("As the preset")
     match option.type:
         case inspect.IntType(ge=int(lowest), le=int(highest)):
             message = _("Enter a whole number from %(lowest)d to %(highest)d.") % {"lowest": lowest, "highest": highest}
@@ -182,19 +212,25 @@ def _field_for(option: _Option, initial: object) -> forms.Field:
                 min_value=lowest,
                 max_value=highest,
                 required=False,
-                initial=initial,
-                widget=forms.NumberInput(
-                    {"inputmode": "numeric", "placeholder": as_the_preset if initial == _UNSET else initial}
-                ),
+                initial=int(initial),
+                widget=forms.NumberInput({"inputmode": "numeric", "placeholder": initial}),
                 error_messages=dict.fromkeys(("invalid", "min_value", "max_value"), message),
                 label=label,
                 help_text=help_text,
             )
     # Booleans get radio buttons too. An unticked checkbox is not sent, so it would look like a missing field.
-    choices = [(value, wording.value_label(option.path, value)) for value in _values_of(option.type)]
-    if initial == _UNSET:
-        choices.insert(0, (_UNSET, as_the_preset))
-    return _radio_field(choices, initial=initial, label=label, help_text=help_text)
+    values = _values_of(option.type)
+    choices = [(value, wording.value_label(option.path, value)) for value in values]
+    attrs = {_form_value(value): _level_attrs(game, option, value) for value in values}
+    return _radio_field(choices, attrs, initial=initial, label=label, help_text=help_text)
+
+
+def _level_attrs(game: AnyGame, option: _Option, value: object) -> dict[str, str]:
+    """Names the levels of bot that can play this value, if some cannot."""
+    settings = _settings_of(game, Preset())
+    option.put(value, settings)
+    levels = levels_for(settings["rules"])
+    return {} if levels == LEVELS else {"data-levels": " ".join(levels)}
 
 
 def _values_of(kind: inspect.Type) -> list[object]:
@@ -211,14 +247,16 @@ def _values_of(kind: inspect.Type) -> list[object]:
     raise TypeError(f"An option of type {kind} cannot be put on a form.")
 
 
-def _radio_field(choices: list[tuple[Any, str]], *, initial: object, label: str, help_text: str) -> forms.Field:
+def _radio_field(
+    choices: list[tuple[Any, str]], attrs: Mapping[str, Mapping[str, str]], *, initial: str, label: str, help_text: str
+) -> forms.Field:
     values = {_form_value(value): value for value, _label in choices}
     return forms.TypedChoiceField(
         choices=[(_form_value(value), text) for value, text in choices],
         coerce=values.get,
         required=False,
-        initial=_form_value(initial),
-        widget=forms.RadioSelect,
+        initial=initial,
+        widget=_Pills(attrs),
         error_messages={"invalid_choice": _("Choose one of the options shown.")},
         label=label,
         help_text=help_text,

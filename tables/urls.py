@@ -7,6 +7,7 @@ urlpatterns = [
     path("", home.home, name="home"),
     path("lobby/", home.lobby, name="lobby"),
     path("join/", home.join_by_code, name="join"),
+    path("play/", tables.play_mode, name="play_mode"),
     path("play/<slug:game_name>/", tables.play_bots, name="play"),
     path("new/", tables.new_room, name="new"),
     path("new/<slug:game_name>/", tables.new_room, name="new"),

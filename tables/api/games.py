@@ -11,6 +11,7 @@ from engine.game import AnyGame
 from tables import wording
 from tables.api.serializers import Options, Rules
 from tables.forms import RulesForm
+from tables.games import levels_for
 
 _Value: TypeAlias = bool | int | str | None
 
@@ -21,6 +22,7 @@ class GamePreset(TypedDict):
     help: str
     rules: Rules
     options: Options
+    bot_levels: Annotated[list[str], with_description("The levels of bot that can play it.")]
 
 
 class SettingChoice(TypedDict):
@@ -79,6 +81,7 @@ def _preset(game: AnyGame, name: str) -> GamePreset:
         "help": wording.preset_help(name),
         "rules": form.rules,
         "options": form.options,
+        "bot_levels": list(levels_for(form.rules)),
     }
 
 
@@ -96,5 +99,4 @@ def _setting(game: AnyGame, path: str, field: Any) -> GameSetting:
 
 
 def _choices(field: Any) -> list[SettingChoice]:
-    """The field's choices, without the empty one that means "as the preset"."""
-    return [{"value": field.coerce(text), "label": label} for text, label in field.choices if text]
+    return [{"value": field.coerce(text), "label": label} for text, label in field.choices]

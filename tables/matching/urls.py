@@ -9,5 +9,6 @@ urlpatterns = [
     path("match/away/", views.step_away, name="away"),
     path("match/cancel/", views.cancel, name="cancel"),
     path("match/bots/", views.accept_bots, name="bots"),
+    path("match/join/", views.join_mode, name="join_mode"),
     path("match/join/<slug:game_name>/", views.join, name="join"),
 ]

@@ -14,14 +14,24 @@ from django_htmx.http import HttpResponseClientRedirect
 from accounts.common.errors import Conflict
 from accounts.selectors import user_of, user_or_none
 from accounts.services.guests import ensure_user
+from tables.games import Mode, mode_or_404
 from tables.matching import selectors
 from tables.matching.services import tickets
 from tables.matching.services.tickets import Search, Status
 
 
 @require_POST
+def join_mode(request: HttpRequest) -> HttpResponse:
+    """Joins the queue of the mode that is chosen on the front page."""
+    return _join(request, mode_or_404(request.POST.get("choice")))
+
+
+@require_POST
 def join(request: HttpRequest, game_name: str) -> HttpResponse:
-    mode = selectors.mode_named(game_name, request.POST.get("variant"))
+    return _join(request, selectors.mode_named(game_name, request.POST.get("variant")))
+
+
+def _join(request: HttpRequest, mode: Mode) -> HttpResponse:
     try:
         return redirect(_next_url(tickets.join(ensure_user(request), mode, presence=tickets.PAGE_PRESENCE)))
     except Conflict as refusal:  # the front page lists their tables
@@ -49,7 +59,7 @@ def progress(request: HttpRequest) -> HttpResponse:
         new_offer = search.bots_offered and "offered" not in request.GET
         return render(request, "matching/progress.html", {**_context(search), "new_offer": new_offer})
     if search.status == Status.IDLE:
-        messages.info(request, _("The search for players has stopped. Tap a mode to start again."))
+        messages.info(request, _("The search for players has stopped. Tap “Quick match” to start again."))
     return HttpResponseClientRedirect(_next_url(search))
 
 

@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from django.db import IntegrityError, transaction
 from django.utils.translation import gettext as _
@@ -13,7 +13,9 @@ from accounts.common.errors import Conflict, InvalidField, Refused
 from accounts.models import User
 from accounts.sanctions.services import lock_active
 from accounts.site.selectors import require_no_maintenance
+from engine.catalog import game_named
 from engine.record import decode_options, decode_rules, encode
+from tables.games import preset_named, require_level
 from tables.live import seeds
 from tables.live.change import change, refusing_illegal_actions
 from tables.live.seeds import Opening
@@ -49,6 +51,8 @@ def open_room(host: User, terms: Terms, *, bots: int = 0, opening: Opening | Non
         if bots >= len(live.seats):
             message = _("There is room for at most %(count)d bots.") % {"count": len(live.seats) - 1}
             raise InvalidField("bots", "too_many_bots", message)
+        if terms.bot_level:
+            require_level(live.table.rules, terms.bot_level, "bot_level")
         seating.sit(live, host, live.seats[0])
         for seat in live.seats[len(live.seats) - bots :]:
             seat.bot = terms.bot_level
@@ -63,8 +67,12 @@ def open_room(host: User, terms: Terms, *, bots: int = 0, opening: Opening | Non
 def play_bots(player: User, terms: Terms, *, ticket: str | None = None, randomness: str | None = None) -> LiveTable:
     """Starts a game against bots at once.
 
+    It has the game's practice options, unless `terms` sets them, names a preset or is a lesson.
     With the ticket of an `Opening`, the player's randomness goes into the first deal too. A used ticket is ignored.
     """
+    if terms.preset is None and not terms.guided:
+        with refusing_illegal_actions():
+            terms = replace(terms, options={**game_named(terms.rules.get("game")).practice_options, **terms.options})
     opening = Opening(ticket) if ticket else None
     table_id = open_room(player, terms, opening=opening).table.id
     if opening and randomness:
@@ -128,10 +136,8 @@ def create_table(
     """Creates a waiting table with no people. `bots` maps seats to levels. All options are stored, defaults too."""
     require_no_maintenance()
     with refusing_illegal_actions():
-        game, _rules = decode_rules(terms.rules)
-        preset = game.presets.get(terms.preset or next(iter(game.presets)))
-        if preset is None:
-            raise InvalidField("preset", "unknown_preset", _("This game has no such preset."))
+        game = game_named(terms.rules.get("game"))
+        preset = preset_named(game, terms.preset)
         _game, rules = decode_rules({**preset.rules, **terms.rules})
         options = decode_options(game, {**preset.options, **terms.options})
     table = Table(

@@ -1,5 +1,6 @@
 """Opening a table, and the table's own page, which is also its invitation."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 
 from django.contrib.auth.views import redirect_to_login
@@ -22,7 +23,7 @@ from engine.record import decode_rules
 from tables import selectors
 from tables.api.serializers import OpeningRequest
 from tables.forms import RoomForm, RulesForm
-from tables.games import game_or_404, game_tabs, mode_of
+from tables.games import game_or_404, game_tabs, mode_of, mode_or_404
 from tables.live.table import LiveTable, current
 from tables.models import Table
 from tables.models.table import DEFAULT_BOT_LEVEL, PRACTICE_CLOCK
@@ -32,13 +33,28 @@ from tables.wording import describe, table_title
 
 
 @require_POST
+def play_mode(request: HttpRequest) -> HttpResponse:
+    """Starts a game against bots in the mode that is chosen on the front page."""
+    mode = mode_or_404(request.POST.get("choice"))
+    return _start(request, mode.rules, mode.practice_options)
+
+
+@require_POST
 def play_bots(request: HttpRequest, game_name: str) -> HttpResponse:
-    """Starts a game against bots with one tap."""
+    """Starts a game against bots, with the fields of a `RulesForm`."""
     game = game_or_404(game_name)
-    form, level = RulesForm(game, request.POST), request.POST.get("bot_level", DEFAULT_BOT_LEVEL)
-    if not form.is_valid() or level not in LEVELS:
+    form = RulesForm(game, request.POST)
+    if not form.is_valid():
         return redirect("tables:new", game.name)
-    terms = rooms.Terms(rules=form.rules, options=form.options, clock=PRACTICE_CLOCK, bot_level=level)
+    practice = {name: value for name, value in game.practice_options.items() if not request.POST.get(name)}
+    return _start(request, form.rules, {**form.options, **practice})
+
+
+def _start(request: HttpRequest, rules: Mapping[str, object], options: Mapping[str, object]) -> HttpResponse:
+    level = request.POST.get("bot_level", DEFAULT_BOT_LEVEL)
+    if level not in LEVELS:
+        return redirect("tables:new", rules["game"])
+    terms = rooms.Terms(rules=rules, options=options, clock=PRACTICE_CLOCK, bot_level=level)
     opening = OpeningRequest(data=request.POST)  # JavaScript adds these fields; the game starts without them too
     added = opening.validated_data if opening.is_valid() else {}
     return redirect(rooms.play_bots(ensure_user(request), terms, **added).table)
@@ -51,14 +67,17 @@ def new_room(request: HttpRequest, game_name: str | None = None) -> HttpResponse
 def room_page(request: HttpRequest, game: AnyGame, template: str, club: Club | None = None) -> HttpResponse:
     """The form for a new room. A club's room is for its members, so its host is not asked who may join."""
     data = request.POST if request.method == "POST" else None
-    rules_form, room_form = RulesForm(game, data), RoomForm(data)
+    rules_form, room_form = RulesForm(game, data, shown=request.GET), RoomForm(data)
     if club:
         del room_form.fields["visibility"]
     if rules_form.is_valid() and room_form.is_valid():
         chosen = {"rules": rules_form.rules, "options": rules_form.options, **room_form.cleaned_data}
         terms = rooms.Terms(club_id=club.pk if club else None, **chosen)
         bots = game.seats(decode_rules(terms.rules)[1]) - 1 if terms.bot_level else 0
-        return redirect(rooms.open_room(ensure_user(request), terms, bots=bots).table)
+        try:
+            return redirect(rooms.open_room(ensure_user(request), terms, bots=bots).table)
+        except InvalidField as refusal:
+            room_form.add_error(refusal.field, refusal.message)
     context = {**game_tabs(game), "club": club, "rules_form": rules_form, "room_form": room_form}
     return render(request, template, context)
 

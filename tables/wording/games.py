@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext, pgettext_lazy
 
 from engine.catalog import game_named
+from engine.game import AnyGame
 from engine.record import decode_options, decode_rules, encode
 from tables.wording.cards import Texts, look_up, spell_out
 
@@ -18,16 +19,43 @@ TITLES: Final[Texts] = {
 PRESET_LABELS: Final[Texts] = {
     "standard": pgettext_lazy("preset", "Standard"),
     "room": pgettext_lazy("preset", "Room"),
+    "happy": pgettext_lazy("preset", "Happy"),
+    "wild": pgettext_lazy("preset", "Wild cards"),
+    "contest": pgettext_lazy("preset", "Contest"),
+    "house": pgettext_lazy("preset", "House rules"),
+    "current": pgettext_lazy("preset", "Current"),
 }
 
 _PRESET_HELP: Final[Texts] = {
     "standard": _("The first bid rotates, and the cards are dealt again if nobody bids."),
     "room": _("The winner bids first; with doubling, showdowns and the card counter, and both jokers must bid."),
+    "happy": _("Call or rob to be landlord. Outside tournaments, with raises and the open hand."),
+    "wild": _("Like Happy, but each hand draws one rank whose four cards are wild."),
+    "contest": _("As the sport is played: bid 1, 2 or 3, then the farmers may double in secret."),
+    "house": _("The rules that the club has chosen."),
+    "current": _("The rules as they are saved now. Choose another preset to start from that one."),
+}
+
+# A few words about each mode, for the front page. The key is `Mode.key`.
+_MODE_SUMMARIES: Final[Texts] = {
+    "classic.happy": pgettext_lazy("mode", "Rob, raise, open hand"),
+    "classic.wild": pgettext_lazy("mode", "Four cards are wild"),
+    "classic.contest": pgettext_lazy("mode", "The sport’s rules"),
+    "classic.full": pgettext_lazy("mode", "Bid 1, 2 or 3"),
+    "classic.speed": pgettext_lazy("mode", "Only 13 cards each"),
+    "classic.swap": pgettext_lazy("mode", "Pass three cards on"),
+    "chuxiong.3": pgettext_lazy("mode", "Tricks, one against two"),
+    "chuxiong.4": pgettext_lazy("mode", "Tricks, one against three"),
+    "chuxiong.5": pgettext_lazy("mode", "Tricks, one against four"),
 }
 
 LABELS: Final[Texts] = {
     "stake": pgettext_lazy("option", "Stake"),
     "mode": pgettext_lazy("option", "Mode"),
+    "bidding": pgettext_lazy("option", "Bidding"),
+    "raises": pgettext_lazy("option", "Secret raises"),
+    "open_hand": pgettext_lazy("option", "Open hand"),
+    "wild": pgettext_lazy("option", "Wild cards"),
     "all_pass": pgettext_lazy("option", "If nobody bids"),
     "doubling": pgettext_lazy("option", "Doubling"),
     "jokers_must_bid": pgettext_lazy("option", "Both jokers must bid"),
@@ -48,9 +76,13 @@ LABELS: Final[Texts] = {
 _HELP: Final[Texts] = {
     "stake": _("Multiplies every score."),
     "mode": _("Speed leaves out the 3s, 4s and 5s. In Swap three, everyone passes on three cards before bidding."),
+    "bidding": _("With robbing, the first caller makes the bid 1, and each rob doubles it."),
+    "raises": _("The farmers may double before the kitty is shown, or everyone may raise ×2 or ×4 after it."),
+    "open_hand": _("The landlord may show their cards to everybody, which doubles the score."),
+    "wild": _("The four cards of one rank can stand for any card but a joker. Only in Classic mode."),
     "all_pass": _("In a showdown, whoever holds the most jokers and 2s pays the others."),
     "doubling": _("After a bid of 3, farmers who had no turn to bid may double, and the landlord may double back."),
-    "jokers_must_bid": _("Whoever holds both jokers must bid 3."),
+    "jokers_must_bid": _("Whoever holds both jokers must bid 3 or, with robbing, may not pass on their first turn."),
     "rocket_kickers": _("The two jokers may go together as the single kickers of an aeroplane or a four."),
     "cap": _("The most that bombs, the rocket and spring can multiply a score by."),
     "counter": _("Shows how many cards of each rank are neither played nor in your hand."),
@@ -70,6 +102,11 @@ _VALUES: Final[Texts] = {
     "mode=full": pgettext_lazy("option value", "Classic"),
     "mode=speed": pgettext_lazy("option value", "Speed"),
     "mode=swap": pgettext_lazy("option value", "Swap three"),
+    "bidding=points": pgettext_lazy("option value", "1, 2 or 3"),
+    "bidding=rob": pgettext_lazy("option value", "Call and rob"),
+    "raises=none": pgettext_lazy("option value", "Nobody"),
+    "raises=farmers": pgettext_lazy("option value", "Farmers"),
+    "raises=everyone": pgettext_lazy("option value", "Everyone"),
     "all_pass=redeal": pgettext_lazy("option value", "Deal again"),
     "all_pass=showdown": pgettext_lazy("option value", "Showdown"),
     "cap=None": pgettext_lazy("option value", "No cap"),
@@ -108,11 +145,23 @@ def game_title(game_name: str) -> str:
 
 
 def table_title(rules: Mapping[str, object]) -> str:
-    """The game and its variant, from rules as JSON. The variant is left out if the game's title already says it."""
+    """The game, preset and variant of rules as JSON. The variant is left out if the game's title already says it."""
     game, decoded = decode_rules(dict(rules))
     title = game_title(game.name)
+    if preset := naming_preset(game, encode(decoded)):
+        title = f"{title} · {preset_label(preset)}"
     variant = value_label(game.variant_option, getattr(decoded, game.variant_option))
     return title if variant in title else f"{title} · {variant}"
+
+
+def naming_preset(game: AnyGame, rules: Mapping[str, object]) -> str | None:
+    """The preset that a table with these rules is named after, if there is one."""
+    signatures = {name: preset.signature for name, preset in game.presets.items() if preset.signature}
+    return next((name for name, signature in signatures.items() if signature.items() <= rules.items()), None)
+
+
+def mode_summary(key: str) -> str:
+    return str(_MODE_SUMMARIES.get(key, ""))
 
 
 def preset_label(name: str) -> str:

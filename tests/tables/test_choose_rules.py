@@ -1,9 +1,12 @@
+from types import SimpleNamespace
+
 import pytest
 from django.utils import translation
 
 from engine.catalog import GAMES
 from engine.record import encode
 from tables.forms import RulesForm
+from tests.support.forms import form_in
 
 CLASSIC, CHUXIONG = GAMES["classic"], GAMES["chuxiong"]
 every_game = pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
@@ -17,7 +20,7 @@ def chosen(game, data, prefix=None):
 
 def untouched(game):
     """What a browser sends when nothing on the form is changed."""
-    return {field.html_name: str(field.value()) for field in RulesForm(game)}
+    return form_in(SimpleNamespace(text=f"<form>{RulesForm(game)}</form>"))
 
 
 @every_game
@@ -50,9 +53,13 @@ def test_an_advanced_option_overrides_the_preset():
     assert (room["doubling"], room["rocket_kickers"], room["cap"], room["counter"]) == (False, False, 16, True)
 
 
-def test_only_what_a_preset_sets_offers_to_follow_it():
-    following = {field.name for field in RulesForm(CLASSIC) if "跟随预设" in field.as_field_group()}
-    assert following == {"all_pass", "doubling", "jokers_must_bid", "counter", "first_bidder"}
+def test_an_option_that_was_changed_by_hand_outlasts_a_change_of_preset():
+    happy = chosen(CLASSIC, untouched(CLASSIC) | {"preset": "happy", "raises": "farmers", "cap": "8"})
+    assert (happy["bidding"], happy["raises"], happy["open_hand"], happy["cap"]) == ("rob", "farmers", True, 8)
+
+
+def test_an_empty_field_follows_the_preset():
+    assert chosen(CLASSIC, {"preset": "room", "doubling": ""})["doubling"]
 
 
 def test_a_nested_option_changes_alone():
@@ -60,8 +67,8 @@ def test_a_nested_option_changes_alone():
     assert (rules["players"], rules["stake"], rules["payouts"]["made"], rules["payouts"]["spring"]) == (5, 1, 3, 4)
 
 
-def test_the_variant_the_preset_and_the_stake_come_first():
-    assert [field.name for field in RulesForm(CLASSIC).headline_fields] == ["mode", "preset", "stake"]
+def test_the_preset_the_variant_and_the_stake_come_first():
+    assert [field.name for field in RulesForm(CLASSIC).headline_fields] == ["preset", "mode", "stake"]
     form = RulesForm(CHUXIONG)
     assert [field.name for field in form.headline_fields] == ["players", "stake"]
     assert {field.name.partition(".")[0] for field in form.advanced_fields} == {"payouts"}

@@ -8,16 +8,21 @@ from typing import Any
 
 from django.db.models import Count, Q, QuerySet, Sum
 from django.utils import timezone
+from msgspec import structs
 
 from accounts.clubs.models import Club
 from accounts.clubs.selectors import members_of, tell_apart
 from accounts.models import User
+from engine.catalog import game_named
+from engine.errors import Malformed
 from engine.game import AnyGame, Preset
 from engine.record import decode_options, decode_rules, encode
+from tables.games import preset_named
 from tables.live.change import refusing_illegal_actions
 from tables.models import LedgerEntry, Table
+from tables.wording.games import naming_preset
 from tournaments.formats.catalog import FORMATS
-from tournaments.models import Notice
+from tournaments.models import Notice, Tournament
 
 Values = Mapping[str, object]
 
@@ -28,27 +33,68 @@ def house_rules_of(club: Club | None, game: AnyGame) -> dict[str, Any]:
 
 
 def game_for_tables(club: Club, game: AnyGame) -> AnyGame:
-    """Returns the game for a table's rules form. If the club has house rules, they replace the game's presets."""
-    return with_defaults(game, **house_rules_of(club, game)) if game.name in club.house_rules else game
+    """Returns the game for a table's rules form. If the club has house rules, they are its first preset."""
+    return with_first_preset(game, "house", **house_rules_of(club, game)) if game.name in club.house_rules else game
 
 
 def game_for_tournaments(club: Club | None, game: AnyGame) -> AnyGame:
-    """Returns the game for a tournament's rules form: the tournament defaults, with the club's changes applied."""
+    """Returns the game with its presets as a tournament starts from them. The club's house rules come first."""
+    presets = {
+        name: structs.replace(preset, rules={**game.tournament_rules, **preset.rules, **preset.tournament_rules})
+        for name, preset in game.presets.items()
+    }
+    if club is None or game.name not in club.house_rules:
+        return replace(game, presets=presets)
     plain, house = house_rules_of(None, game), house_rules_of(club, game)
     changed = {name: value for name, value in house["rules"].items() if value != plain["rules"][name]}
-    return with_defaults(game, {**game.tournament_rules, **changed}, house["options"])
+    if preset_name := naming_preset(game, house["rules"]):  # what the club only took from a preset changes with it
+        preset = game.presets[preset_name]
+        taken = {name for name, value in changed.items() if value == preset.rules.get(name)}
+        changed |= {name: value for name, value in preset.tournament_rules.items() if name in taken}
+    rules = {**game.tournament_rules, **changed}
+    return with_first_preset(replace(game, presets=presets), "house", rules, house["options"])
 
 
-def with_defaults(game: AnyGame, rules: Values, options: Values) -> AnyGame:
-    """Returns a copy of the game whose only preset is these rules and options."""
-    return replace(game, presets={"house": Preset(rules, options)})
+def game_for_editing(tournament: Tournament) -> AnyGame:
+    """Returns the game for changing a tournament's rules. Its stored rules are the first preset."""
+    game = game_for_tournaments(None, game_named(tournament.rules["game"]))
+    return with_first_preset(game, "current", tournament.rules, tournament.options)
 
 
-def complete_house_rules(game: AnyGame, rules: Values | None = None, options: Values | None = None) -> dict[str, Any]:
-    """Validates the rules and options, and fills in every missing one with its default."""
+def with_first_preset(game: AnyGame, name: str, rules: Values, options: Values) -> AnyGame:
+    """Returns a copy of the game with these rules and options as its first preset.
+
+    The game's own presets follow, if it has a choice of them. They take from the new one whatever they do not differ
+    in, such as the stake, so that choosing a preset does not undo that.
+    """
+    own = list(game.presets.values())
+    kept_rules = _without_varying(rules, [preset.rules for preset in own])
+    kept_options = _without_varying(options, [preset.options for preset in own])
+
+    def adapted(preset: Preset) -> Preset:
+        merged = {**preset.rules, **kept_rules, "game": game.name}
+        try:
+            decode_rules(merged)
+        except Malformed:  # the preset cannot be played in this variant
+            merged.pop(game.variant_option)
+        return structs.replace(preset, rules=merged, options={**preset.options, **kept_options})
+
+    others = {other: adapted(preset) for other, preset in game.presets.items()} if len(own) > 1 else {}
+    return replace(game, presets={name: Preset(rules, options), **others})
+
+
+def complete_house_rules(
+    game: AnyGame, rules: Values | None = None, options: Values | None = None, preset: str | None = None
+) -> dict[str, Any]:
+    """Validates the rules and options, and fills in every missing one from the preset, or else with its default."""
+    base = preset_named(game, preset)
     with refusing_illegal_actions():
-        _game, decoded = decode_rules({**(rules or {}), "game": game.name})
-        return {"rules": encode(decoded), "options": encode(decode_options(game, dict(options or {})))}
+        _game, decoded = decode_rules({**base.rules, **(rules or {}), "game": game.name})
+        return {"rules": encode(decoded), "options": encode(decode_options(game, {**base.options, **(options or {})}))}
+
+
+def _without_varying(values: Values, presets: list[Values]) -> dict[str, object]:
+    return {name: value for name, value in values.items() if len({repr(preset.get(name)) for preset in presets}) == 1}
 
 
 def open_tables(club: Club) -> QuerySet[Table]:

@@ -14,11 +14,13 @@ from tables.services import rooms
 from tournaments.seasons.selectors import Values, complete_house_rules, house_rules_of
 
 
-def change_house_rules(club: Club, by: User, game: AnyGame, *, rules: Values, options: Values) -> None:
-    """Replaces a game's house rules. Omitted ones return to the default. Existing tables do not change."""
+def change_house_rules(
+    club: Club, by: User, game: AnyGame, *, rules: Values, options: Values, preset: str | None = None
+) -> None:
+    """Replaces a game's house rules. Omitted ones are the preset's, or the default. Existing tables do not change."""
     with locked(club) as current:
         require_staff(club, by)
-        club.house_rules = {**current.house_rules, game.name: complete_house_rules(game, rules, options)}
+        club.house_rules = {**current.house_rules, game.name: complete_house_rules(game, rules, options, preset)}
         club.save(update_fields=["house_rules"])
 
 

@@ -4,13 +4,15 @@ from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
+from accounts.clubs.models import Club
 from accounts.clubs.selectors import require_member
 from accounts.clubs.services.clubs import locked
 from accounts.clubs.views.base import ClubPage, MemberPage, StaffPage
+from engine.catalog import GAMES
 from tables.forms import ChangeRulesForm
 from tables.games import game_or_404, game_tabs
 from tables.views.tables import room_page
@@ -28,18 +30,22 @@ class NewTablePage(MemberPage):
 
 class HouseRulesPage(StaffPage):
     def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        return self._show(ChangeRulesForm(selectors.game_for_tables(self.club, game_or_404(request.GET.get("game")))))
+        return self._show(self._form(self.club))
 
     def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        game = game_or_404(request.GET.get("game"))
-        has_new_preset = request.POST.get("preset") != request.POST.get("initial-preset")  # it replaces every rule
         with locked(self.club) as current:
-            form = ChangeRulesForm(game if has_new_preset else selectors.game_for_tables(current, game), request.POST)
+            form = self._form(current, request.POST)
             if form.is_valid():
+                game = GAMES[form.game.name]
                 services.change_house_rules(current, self.user, game, rules=form.rules, options=form.options)
                 messages.success(request, _("The house rules are saved."))
                 return redirect(self.club)
         return self._show(form)
+
+    def _form(self, club: Club, data: QueryDict | None = None) -> ChangeRulesForm:
+        game = game_or_404(self.request.GET.get("game"))
+        stored = selectors.house_rules_of(club, game)
+        return ChangeRulesForm(selectors.with_first_preset(game, "current", **stored), data)
 
     def _show(self, form: ChangeRulesForm) -> HttpResponse:
         context = {**game_tabs(form.game), "club": self.club, "form": form}

@@ -9,7 +9,9 @@ from django.utils.translation import gettext as _
 from accounts.common.errors import Conflict, InvalidField
 from accounts.models import User
 from accounts.sanctions.selectors import require_not_muted
+from tables.games import preset_named
 from tournaments.models import Entry, Notice, Tournament
+from tournaments.seasons.selectors import game_for_editing
 from tournaments.selectors import access
 from tournaments.services import entries, planning
 from tournaments.services.schedule import locked
@@ -23,7 +25,7 @@ def edit(tournament_id: str, by: User, *, this_week_only: bool = False, **change
         access.require_organiser(tournament.club, by)
         entries.require_not_started(tournament)
         before = planning.plan_of(tournament)
-        plan = _with_changes(before, changes)
+        plan = _with_changes(tournament, changes)
         if this_week_only and tournament.weekly:
             planning.plan_next_week(tournament)  # next week continues the series, unchanged
             plan = replace(plan, weekly=False)
@@ -44,11 +46,14 @@ def require_latest_week(tournament: Tournament) -> None:
         raise Conflict("series_has_moved_on", _("To change or end the series, go to next week’s tournament."))
 
 
-def _with_changes(plan: planning.Plan, changes: dict[str, Any]) -> planning.Plan:
+def _with_changes(tournament: Tournament, changes: dict[str, Any]) -> planning.Plan:
     """Returns the changed plan. New rules and options are merged into the current ones, unless the game changes."""
+    plan = planning.plan_of(tournament)
     rules, options = {"game": plan.rules["game"], **changes.get("rules", {})}, changes.get("options", {})
     if rules["game"] == plan.rules["game"]:
-        rules, options = {**plan.rules, **rules}, {**plan.options, **options}
+        base = preset_named(game_for_editing(tournament), changes.get("preset"))
+        rules, options = {**base.rules, **rules}, {**base.options, **options}
+        changes = {**changes, "preset": None}
     return replace(plan, **{**changes, "rules": rules, "options": options})
 
 

@@ -20,6 +20,7 @@ from accounts.models import User
 from accounts.sanctions.selectors import require_not_muted
 from engine.catalog import game_named
 from engine.record import decode_options, decode_rules, encode
+from tables.games import preset_named
 from tables.live.change import refusing_illegal_actions
 from tables.models.table import DEFAULT_CLOCK, MAX_CLOCK, MAX_HANDS
 from tournaments.models import Tournament
@@ -62,12 +63,16 @@ _STORED_AS_GIVEN: Final = (
 
 @dataclass(frozen=True, kw_only=True)
 class Plan:
-    """The settings that an organiser chooses. `rules` (which names the game) and `options` override the house rules."""
+    """The settings that an organiser chooses.
+
+    `rules` (which names the game) and `options` override the preset, which by default is the club's house rules.
+    """
 
     name: str
     rules: Mapping[str, object]
     starts_at: datetime  # a naive time is in `time_zone`
     options: Mapping[str, object] = field(default_factory=dict)
+    preset: str | None = None
     format: str = Tournament.FormatName.SWISS
     rounds: int = DEFAULT_ROUNDS
     hands_per_round: int | None = None  # by default each seat bids first once
@@ -196,12 +201,12 @@ def _check_combination(tournament: Tournament) -> None:
 
 
 def _full_rules(club: Club | None, plan: Plan) -> tuple[Any, Any]:
-    """Merges the game's tournament defaults, the club's house rules and the plan. Later ones win."""
+    """Merges the game's tournament defaults, the house rules or a preset, and the plan. Later ones win."""
     with refusing_illegal_actions():
         game = game_named(plan.rules.get("game"))
-        (house,) = game_for_tournaments(club, game).presets.values()
-        _game, rules = decode_rules({**house.rules, **plan.rules})
-        return encode(rules), encode(decode_options(game, {**house.options, **plan.options}))
+        preset = preset_named(game_for_tournaments(club, game), plan.preset)
+        _game, rules = decode_rules({**preset.rules, **plan.rules})
+        return encode(rules), encode(decode_options(game, {**preset.options, **plan.options}))
 
 
 def _default_spares(tournament: Tournament) -> str:

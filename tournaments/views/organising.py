@@ -18,7 +18,7 @@ from tables.games import game_or_404, game_tabs
 from tournaments.forms.plan import EditForm, PlanForm
 from tournaments.forms.rulings import FORMS, RulingForm
 from tournaments.models import Entry, Tournament
-from tournaments.seasons.selectors import game_for_tournaments, with_defaults
+from tournaments.seasons.selectors import game_for_editing, game_for_tournaments, with_first_preset
 from tournaments.selectors import access, lists
 from tournaments.selectors.overview import progress_of_tables
 from tournaments.services import editing, entries, planning
@@ -48,7 +48,9 @@ def edit_tournament(request: HttpRequest, tournament_id: str) -> HttpResponse:
     opened_game = request.POST.get("opened_game", tournament.rules["game"])
     game = game_for_tournaments(tournament.club, game_or_404(request.GET.get("game", opened_game)))
     if game.name == tournament.rules["game"]:
-        game = with_defaults(game, tournament.rules, tournament.options)
+        game = game_for_editing(tournament)
+    elif game.name == opened_game:  # another organiser has changed the game, and this form still has the old one's
+        game = with_first_preset(game, "current", {}, {})
     data = request.POST if request.method == "POST" else None
     form, rules_form = EditForm(tournament, data), ChangeRulesForm(game, data)
     if form.is_valid() and rules_form.is_valid():

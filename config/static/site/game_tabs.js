@@ -30,6 +30,7 @@ async function choose(tab) {
   for (const [index, shown] of fieldsIn(document).entries()) shown.replaceWith(fields[index]);
   for (const other of tabs) other.removeAttribute("aria-current");
   tab.setAttribute("aria-current", "page");
+  document.dispatchEvent(new Event("change"));
   history.replaceState(null, "", tab.href); // the form is posted to the page's own address
 }
 

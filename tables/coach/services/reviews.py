@@ -22,7 +22,7 @@ from engine.record import encode
 from tables.bots import process
 from tables.bots.process import NoAnswer, WarmingUp
 from tables.coach.models import Review
-from tables.coach.selectors import own_seat
+from tables.coach.selectors import has_coach, own_seat
 from tables.models import Hand
 from tables.replays.selectors import played_back
 
@@ -43,8 +43,9 @@ _review_lock = threading.Lock()  # only one thread reviews: the worker's other t
 def request_review(hand: Hand, user: User) -> Review:
     """Queues a review of the user's play in a released hand. A repeat changes nothing, unless the review failed."""
     seat = own_seat(hand, user)
-    if played_back(hand).game.appraise is None:
-        raise Conflict("no_coach", _("This game has no coach."))
+    played_back(hand)  # refuses a damaged hand
+    if not has_coach(hand):
+        raise Conflict("no_coach", _("The coach cannot review a hand with these rules yet."))
     with write_transaction():
         lock_account(user.pk)  # so that the rate limit counts concurrent requests
         review = Review.objects.filter(hand=hand, seat=seat).first()

@@ -4,8 +4,7 @@ from typing import Any
 
 from django import template
 
-from engine.catalog import game_named
-from tables.coach.selectors import review_report
+from tables.coach.selectors import has_coach, review_report
 from tables.models import Hand
 
 register = template.Library()
@@ -14,6 +13,6 @@ register = template.Library()
 @register.simple_tag
 def with_review(page_data: dict[str, Any], hand: Hand, own_seat: int | None) -> dict[str, Any]:
     """Returns the page's data with a `review` key, which is None if the reader cannot ask for a review."""
-    if own_seat is None or game_named(hand.rules["game"]).appraise is None:
+    if own_seat is None or not has_coach(hand):
         return {**page_data, "review": None}
     return {**page_data, "review": review_report(hand, own_seat)}

@@ -10,7 +10,10 @@ from tables.matching.services.tickets import Status
 class MatchRequest(RequestBody):
     game = serializers.ChoiceField(list(GAMES))
     variant = serializers.CharField(
-        default=None, allow_null=True, max_length=32, help_text="From `match/queues/`; the game's first by default."
+        default=None,
+        allow_null=True,
+        max_length=32,
+        help_text="A `variant` from `match/queues/`; the first by default.",
     )
 
 

@@ -53,10 +53,20 @@ class Phone:
         fields = {"username": client.user["username"], "password": PASSWORD, "csrfmiddlewaretoken": token}
         assert self.context.request.post("/accounts/login/", form=fields, max_redirects=0).status == HTTPStatus.FOUND
 
+    def choose(self, *labels):
+        """Opens the front page, and picks a mode or a level of bot there."""
+        self.page.goto("/")
+        self.page.locator("#picker summary").tap()
+        for label in labels:
+            self.tap(label, "radio")
+
+    def play_bots(self, *labels):
+        self.choose(*labels)
+        self.page.locator("#start").tap()
+
     def create_room(self, game, *choices):
         """For one hand, with the longest clock. `choices` are the labels of any other options to tap."""
-        self.page.goto("/")
-        self.tap("创建房间", "link")
+        self.page.goto("/new/")
         self.tap(game, "link")
         self.page.wait_for_url("/new/*/")
         for choice in ("1", "120", *choices):

@@ -1,4 +1,6 @@
+import re
 import struct
+from itertools import pairwise
 
 import pytest
 from playwright.sync_api import expect
@@ -14,7 +16,10 @@ BUDGET_BYTES = 150_000
 def test_one_tap_without_scrolling_deals_cards_at_a_table_within_its_budget(phone, game):
     page = phone.page
     page.goto("/")
-    button = page.locator(f'#against-bots [formaction="/play/{game}/"]').first.bounding_box()
+    if game == "chuxiong":
+        phone.choose("三人")
+        page.evaluate("scrollTo(0, 0)")
+    button = page.locator("#start").bounding_box()
     page.touchscreen.tap(button["x"] + button["width"] / 2, button["y"] + button["height"] - 4)
     expect(phone.table.cards.first).to_be_visible()
 
@@ -32,6 +37,36 @@ def test_one_tap_without_scrolling_deals_cards_at_a_table_within_its_budget(phon
         "(all) => all.map((one) => one.src ?? one.href)"
     )
     assert {url for url in traffic.urls if url.endswith(".js")} == set(announced)
+
+
+@pytest.mark.parametrize("locale", ["zh-CN", "en"])
+def test_bots_then_friends_then_people_fit_on_the_smallest_phone(new_phone, locale):
+    page = new_phone(size={"width": 320, "height": 568}, locale=locale).page
+    page.goto("/")
+    boxes = [page.locator(part).bounding_box() for part in ("#against-bots", "#friends", "#match", ".dock")]
+    assert all(above["y"] + above["height"] <= below["y"] for above, below in pairwise(boxes))
+    assert page.evaluate("document.documentElement.scrollWidth") == 320
+
+
+def test_the_chosen_mode_carries_to_the_room_where_the_form_follows_the_preset(phone):
+    page, expert = phone.page, phone.page.get_by_role("radio", name="高手")
+    phone.choose("经典", "高手", "癞子")
+    expect(page.locator("#start")).to_have_accessible_name(re.compile("癞子.*普通机器人"))
+    expect(expert).to_have_count(0)
+
+    phone.tap("创建房间", "link")
+    expect(page.locator("[name=preset]:checked")).to_have_value("wild")
+    expect(expert).to_have_count(0)
+    phone.tap("标准", "radio")
+    expect(expert).to_have_count(1)
+    page.get_by_text("高级选项").tap()
+    expect(page.locator("[name=bidding]:checked")).to_have_value("points")
+    page.locator("[name=open_hand][value=true]").tap()  # as it was first shown
+    phone.tap("确定创建")
+
+    phone.table.wait_until_connected()
+    rules = phone.context.request.get(f"/api/v1/tables/{phone.table.id}/").json()["rules"]
+    assert (rules["bidding"], rules["wild"], rules["open_hand"]) == ("points", False, True)
 
 
 def test_the_front_page_has_no_serious_finding_and_can_go_on_a_home_screen(phone):

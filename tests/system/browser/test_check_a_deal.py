@@ -128,8 +128,8 @@ def test_a_rooms_deal_is_verified_and_each_forgery_is_caught(phone):
 
 def test_one_tap_against_bots_has_the_players_randomness_in_its_first_deal(phone):
     with phone.page.expect_event("requestfinished", lambda request: "/deals/opening/" in request.url):
-        phone.page.goto("/")
-    phone.tap("极速")
+        phone.choose("极速")
+    phone.page.locator("#start").tap()
     phone.table.wait_until_randomness_is_added()
     table_id = phone.table.id
     play_by_itself(phone)

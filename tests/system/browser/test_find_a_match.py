@@ -12,8 +12,8 @@ def fits(phone):
 def test_one_tap_finds_people_and_their_hands_reach_the_profile(phone):
     own, *others = (phone.server.register(name) for name in ("楚雄棋牌社的老张师傅", "小李", "王阿姨"))
     phone.log_in_as(own)
-    phone.page.goto("/")
-    phone.page.locator("#match button[value=speed]").tap()
+    phone.choose("极速")
+    phone.tap("快速匹配")
     expect(phone.page.get_by_role("heading", name="正在寻找牌友…")).to_be_visible()
     others[0].post("match/", game="classic", variant="speed")
     expect(phone.page.get_by_text("2 人在排队")).to_be_visible()

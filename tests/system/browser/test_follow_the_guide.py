@@ -46,9 +46,12 @@ class Learner:
         self.offer = self.page.locator("#guide-offer")
         self.seen = []
 
-    def begin(self, game, page="/"):
-        self.page.goto(page)
-        self.page.locator(f'[formaction="/guide/{game}/"], [action="/guide/{game}/"] button').tap()
+    def begin(self, game, page=None):
+        if page:
+            self.page.goto(page)
+        else:
+            self.phone.choose({"classic": "经典", "chuxiong": "三人"}[game])
+        self.phone.tap("新手教学")
         self.phone.table.wait_until_connected()
 
     def follow_to_the_end(self):

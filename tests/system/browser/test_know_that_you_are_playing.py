@@ -48,8 +48,8 @@ def test_a_removed_player_is_told(phone):
 def test_leaving_the_waiting_page_leaves_the_queue(phone):
     seeker, other = phone.server.register(), phone.server.register()
     phone.log_in_as(seeker)
-    phone.page.goto("/")
-    phone.page.locator("#match button[value=swap]").tap()
+    phone.choose("换三张")
+    phone.tap("快速匹配")
     expect(phone.page.get_by_text("1 人在排队")).to_be_visible()
     phone.tap("规则", "link")
     eventually(lambda: not any(queue["waiting"] for queue in other.get("match/queues/")["results"]))

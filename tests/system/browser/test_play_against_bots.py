@@ -13,8 +13,7 @@ def slow(*values):
 )
 def test_one_tap_on_the_front_page_starts_a_game_that_can_be_finished(phone, mode, dealt):
     table = phone.table
-    phone.page.goto("/")
-    phone.tap(mode)
+    phone.play_bots(mode)
     expect(table.cards).to_have_count(dealt)
     expect(phone.page.locator("#play [data-seat]", has_text="机器人")).to_have_count(2)
 

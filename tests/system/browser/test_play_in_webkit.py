@@ -134,7 +134,7 @@ def phone(webkit, server):
 
 @pytest.mark.parametrize(
     ("choices", "players", "dealt"),
-    [([], 3, 17), (["楚雄大斗地主", "五人"], 5, 10)],
+    [(["标准"], 3, 17), (["楚雄大斗地主", "五人"], 5, 10)],
     ids=["classic", "chuxiong"],
 )
 def test_a_hand_is_played_from_the_front_page_to_its_score(phone, choices, players, dealt):

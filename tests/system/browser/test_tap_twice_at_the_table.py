@@ -75,8 +75,8 @@ def test_ready_does_not_cancel_itself_nor_a_sheet_close_as_it_opens(phone, serve
 
 def test_a_double_tap_skips_none_of_the_coachs_notes(phone):
     page = phone.page
-    page.goto("/")
-    page.locator('[formaction="/guide/classic/"]').tap()
+    phone.choose("经典")
+    phone.tap("新手教学")
     tap_twice(page, page.locator("#guide-offer"), again_on="#guide-note [data-note=goal]")
     expect(page.locator("#guide-note [data-note]")).to_have_attribute("data-note", "goal")
 

@@ -53,11 +53,11 @@ def later(wait):
 @pytest.mark.parametrize("mode", MODES.values(), ids=lambda mode: f"{mode.game}-{mode.variant}")
 def test_a_full_queue_becomes_a_rated_table_in_play(seekers, mode):
     people = seekers(mode.seats)
-    answers = [person.join(mode.game, variant=mode.value) for person in people]
+    answers = [person.join(mode.game, variant=mode.variant) for person in people]
     assert [(a["status"], a["waiting"]) for a in answers[:-1]] == [("waiting", n) for n in range(1, mode.seats)]
     [(table_id, rated)] = {(search["table"], search["rated"]) for search in (person.look() for person in people)}
     snapshot = people[0].client.get(f"/api/v1/tables/{table_id}/").json()
-    assert (snapshot["status"], snapshot["rules"][mode.option], rated) == ("playing", mode.value, True)
+    assert (snapshot["status"], snapshot["rules"], rated) == ("playing", mode.rules, True)
     assert {seat["user"] for seat in snapshot["seats"]} == {str(person.user.pk) for person in people}
 
 
@@ -194,9 +194,9 @@ def test_racing_requests_and_sweeps_seat_nobody_twice(seekers):
 
 def test_one_tap_takes_anonymous_visitors_by_way_of_the_waiting_page_to_a_table(transactional_db, later):
     first, second, third = Client(), Client(), Client()
-    assert 'action="/match/join/classic/"' in first.get("/").text
+    assert 'formaction="/match/join/"' in first.get("/").text
     assert first.get("/match/").url == "/"
-    assert first.post("/match/join/classic/", {"variant": "speed"}).url == "/match/"
+    assert first.post("/match/join/", {"choice": "classic.speed"}).url == "/match/"
     assert "/match/bots/" not in first.get("/match/").text
     later(15)
     assert "/match/bots/" in first.get("/match/progress/").text

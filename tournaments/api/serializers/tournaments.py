@@ -42,13 +42,16 @@ def _choice(choices: type[TextChoices]) -> serializers.CharField:
 
 
 class TournamentRequest(RequestBody):
-    """`rules` and `options` override the club's house rules. A `starts_at` with no offset is in `time_zone`."""
+    """`rules` and `options` override the preset or the house rules. A `starts_at` with no offset is in `time_zone`."""
 
     club = serializers.CharField(default=None, allow_null=True)
     name = serializers.CharField()
     rules = RulesField()
     starts_at = _MaybeNaiveDateTimeField()
     options = OptionsField(required=False)
+    preset = serializers.CharField(
+        required=False, allow_null=True, help_text="From `games/`, as a tournament plays it."
+    )
     format = _choice(models.Tournament.FormatName)
     rounds = serializers.IntegerField(required=False)
     hands_per_round = serializers.IntegerField(required=False)

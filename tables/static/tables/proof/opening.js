@@ -31,6 +31,6 @@ function answerOffer(form) {
 }
 
 const form = byId("against-bots");
-form.addEventListener("submit", () => answerOffer(form));
+byId("start").addEventListener("click", () => answerOffer(form));
 window.addEventListener("pageshow", (event) => event.persisted && fetchOffer());
 fetchOffer();
