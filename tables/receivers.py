@@ -5,7 +5,6 @@ from contextlib import suppress
 from typing import Any, Final
 
 import msgspec
-from channels.layers import get_channel_layer
 from django.db.models import F, Q, QuerySet
 from django.db.models.signals import post_save
 from django.dispatch import receiver
@@ -24,8 +23,7 @@ from tables.live.table import Damaged, LiveTable
 from tables.models import Hand, LedgerEntry, Seat, Table, Visitor
 from tables.services import access, rooms, seating
 from tables.signals import table_changed
-from tables.sockets import calls
-from tables.sockets.base import group_of
+from tables.sockets import calls, hub
 
 # The JSON fields of a table that contain user ids. A merge must rewrite them.
 _DICTS_BY_USER: Final = ("next_randomness", "removed")
@@ -33,13 +31,8 @@ _LISTS_OF_USERS: Final = ("rematch_visitors", "rematch_ready")
 
 
 @receiver(table_changed)
-def _notify_sockets(live: LiveTable, **_: Any) -> None:
-    """The message contains no snapshot, because each socket builds the one that its own user may see."""
-    layer: Any = get_channel_layer()
-    step = msgspec.msgpack.encode(live.step) if live.step else None
-    layer.group_send_now(
-        group_of(live.table.id), {"type": "table.changed", "version": live.table.version, "step": step}
-    )
+def _notify_sockets(live: LiveTable, caller_pushes: bool, **_: Any) -> None:
+    hub.notify(live, caller_pushes=caller_pushes)
 
 
 @receiver(table_changed)

@@ -3,7 +3,7 @@
 from django.dispatch import Signal
 
 # Sent after the commit, with `live`: the `LiveTable` as the change left it. A receiver's error is only logged.
-table_changed = Signal()
+table_changed = Signal()  # also with `caller_pushes`: whether this process's sockets are told in another way
 hand_settled = Signal()
 table_finished = Signal()
 

@@ -1,14 +1,16 @@
 """The snapshot: all that one person may know of a table. Pages, the API and sockets send nothing else about it."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from typing import Annotated, Any, TypedDict
 
 import msgspec
-from django.utils import timezone
+from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
 from accounts.clubs.selectors import tell_apart
+from accounts.common import json
 from accounts.common.api import with_description
 from accounts.site.selectors import current_settings
 from engine.game import AnyGame, Remark
@@ -31,32 +33,42 @@ class Occupant(TypedDict):
 class NamedOccupant(Occupant):
     name: str
     is_bot: Annotated[bool, with_description("The account is marked as somebody's program.")]
+    avatar: Annotated[str | None, with_description("One of `avatars/`; null for one of the site's bots.")]
+
+
+class Snapshots:
+    """One version of a table, as the messages for its sockets. What they share is built once for each language."""
+
+    def __init__(self, live: LiveTable) -> None:
+        self.live = live
+        self._shared: dict[str, bytes] = {}
+
+    def message_for(self, user_id: int, language: str) -> bytes:
+        with nullcontext() if translation.get_language() == language else translation.override(language):
+            if language not in self._shared:
+                self._shared[language] = json.encode({"type": "snapshot", **_shared_part(self.live)})
+            own = json.encode(_own_part(self.live, user_id))
+        return b"%b,%b" % (self._shared[language][:-1], own[1:])  # two JSON objects, joined into one
 
 
 def snapshot(live: LiveTable, user_id: int) -> dict[str, Any]:
     """Builds the table as this user may see it. `tables.api.serializers.Snapshot` describes each field."""
+    return _shared_part(live) | _own_part(live, user_id)
+
+
+def _shared_part(live: LiveTable) -> dict[str, Any]:
+    """What everyone who may open the table sees. It holds no card."""
     table, hand, plan = live.table, live.hand, live.event_plan
-    names = names_at(live)
-    own, host = live.seat_of(user_id), live.seat_of(table.host_id)
-    # Other tables have yet to play these cards, and even a score would tell them something.
-    withheld = bool(plan and plan.held and hand and not hand.released and own is None)
-    may_know_code = own or not table.is_private or selectors.link_is_an_invitation(live)
-    # The rematch's id lets anyone in, and anyone with a replay's link can open this table.
-    may_follow = bool(own) or not table.is_private or user_id in table.rematch_visitors
+    names, host = names_at(live), live.seat_of(table.host_id)
     between_hands = _is_between_hands(live)
     held_for_maintenance = between_hands and (table.held_for_maintenance or current_settings().maintenance)
     return {
         "id": table.id,
-        "code": table.code if table.code and may_know_code else None,
         "status": table.status,
         "paused": table.paused or held_for_maintenance,
         "maintenance": held_for_maintenance,
         "abandoned": table.abandoned,
         "closure": table.closure or None,
-        "rulings": _rulings(live) if table.rulings and (own or plan) else [],
-        "withheld": withheld,
-        "seat": own.number if own else None,
-        "time_outs": own.time_outs if own else 0,
         "host": host.number if host else None,
         "version": table.version,
         "turn_id": live.turn_id,
@@ -74,14 +86,31 @@ def snapshot(live: LiveTable, user_id: int) -> dict[str, Any]:
         "deal_number": hand.deal_number if hand else 0,
         "seats": [None if seat.is_empty else _seat(seat, names[seat.number]) for seat in live.seats],
         "kept_for": [seat.kept_for.display_name if seat.kept_for else None for seat in live.seats],
+        "next_deal_at": schedule.next_deal_time(live) if between_hands and not held_for_maintenance else None,
+        "replay": _replay_url(hand, held=bool(plan and plan.held)) if hand else None,
+    }
+
+
+def _own_part(live: LiveTable, user_id: int) -> dict[str, Any]:
+    """What depends on who is looking."""
+    table, hand, plan, own = live.table, live.hand, live.event_plan, live.seat_of(user_id)
+    # Other tables have yet to play these cards, and even a score would tell them something.
+    withheld = bool(plan and plan.held and hand and not hand.released and own is None)
+    may_know_code = own or not table.is_private or selectors.link_is_an_invitation(live)
+    # The rematch's id lets anyone in, and anyone with a replay's link can open this table.
+    may_follow = bool(own) or not table.is_private or user_id in table.rematch_visitors
+    return {
+        "code": table.code if table.code and may_know_code else None,
+        "rulings": _rulings(live) if table.rulings and (own or plan) else [],
+        "withheld": withheld,
+        "seat": own.number if own else None,
+        "time_outs": own.time_outs if own else 0,
         "removed_until": live.removed_until(user_id) if table.removed and hand is None else None,
         "totals": [0 if withheld else seat.total for seat in live.seats],
         **(_hand(live, hand, own) if hand and not withheld else _NO_HAND),
-        "next_deal_at": schedule.next_deal_time(live) if between_hands and not held_for_maintenance else None,
         "rematch": table.rematch_id if may_follow else None,
         "rematch_waiting": may_follow and any(other != user_id for other in table.rematch_ready),
         "fairness": seeds.commitments(live, user_id),
-        "replay": _replay_url(hand, held=bool(plan and plan.held)) if hand else None,
     }
 
 
@@ -116,8 +145,9 @@ def name_of(seat: Seat) -> str:
 
 
 def occupant_of(seat: Seat) -> NamedOccupant:
-    ids, is_bot = seat.occupant, bool(seat.user and seat.user.is_bot)
-    return {"name": name_of(seat), "user": ids["user"], "bot": ids["bot"], "is_bot": is_bot}
+    ids, user = seat.occupant, seat.user
+    is_bot, avatar = (user.is_bot, user.avatar) if user else (False, None)
+    return {"name": name_of(seat), "user": ids["user"], "bot": ids["bot"], "is_bot": is_bot, "avatar": avatar}
 
 
 def _seat(seat: Seat, name: str) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from tables.chat.api.serializers import ChatBlockSerializer, show_line
 from tables.chat.models import Block, Line, Mute
 from tables.chat.services import line_said
 from tables.models import Visitor
-from tables.sockets.base import group_of
+from tables.sockets.hub import group_of
 
 
 @receiver(line_said)

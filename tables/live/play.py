@@ -11,33 +11,38 @@ from accounts.sanctions.services import lock_active
 from engine.game import Action, Remark
 from engine.record import decode_action, encode
 from tables.live import deal
-from tables.live.change import change, insert_row, refusing_illegal_actions
+from tables.live.change import Edit, change, refusing_illegal_actions
 from tables.live.table import LiveTable, current
 from tables.models import Hand, Move, Seat
 
 
 def act(table_id: str, user: User, *, request_id: str, turn_id: str, action: object) -> LiveTable:
-    """Makes a person's move. The socket and the API both call this.
+    """Makes a person's move.
 
     A repeated request changes nothing and succeeds. Otherwise a stale turn is refused first, then an illegal action.
     """
-    request_key = f"{table_id}:{user.pk}:{request_id}"
+    try:
+        return change(table_id, move_of(user, request_id=request_id, turn_id=turn_id, action=action), is_move=True)
+    except (Refused, IntegrityError):
+        # A repeated request always fails: it is stale, illegal, or breaks the unique key. So only look for one here.
+        if Move.objects.filter(request_key=_request_key(table_id, user, request_id)).exists():
+            return current(table_id)
+        raise
+
+
+def move_of(user: User, *, request_id: str, turn_id: str, action: object) -> Edit:
+    """The edit that makes a person's move. A socket offers it to `tables.live.writer` before it calls `act`."""
 
     def edit(live: LiveTable) -> None:
         seat = live.own_seat(user)
         if turn_id != live.turn_id:
             raise Conflict("stale_turn", _("That turn is over. Look at the table again."))
         end_auto_play(seat)
+        request_key = _request_key(live.table.id, user, request_id)
         with refusing_illegal_actions():
             make_move(live, seat, decode_action(live.game, action), Move.Source.PLAYER, request_key)
 
-    try:
-        return change(table_id, edit)
-    except (Refused, IntegrityError):
-        # A repeated request always fails: it is stale, illegal, or breaks the unique key. So only look for one here.
-        if Move.objects.filter(request_key=request_key).exists():
-            return current(table_id)
-        raise
+    return edit
 
 
 def make_move(live: LiveTable, seat: Seat, action: Action, source: Move.Source, request_key: str | None = None) -> None:
@@ -47,8 +52,7 @@ def make_move(live: LiveTable, seat: Seat, action: Action, source: Move.Source, 
     live.state = live.game.apply(live.state, seat.number, action)
     move = Move(hand_id=hand.pk, sequence=live.move_count, seat=seat.number, action=encode(action), source=source)
     move.request_key = request_key
-    insert_row(move)
-    live.new_moves.append((move.seat, move.action))
+    live.new_moves.append(move)
     live.move_count += 1
     if outcome := live.game.outcome(live.state):
         deal.end_hand(live, hand, scores=outcome.scores, counts=outcome.counts)
@@ -84,6 +88,10 @@ def preview(live: LiveTable, user: User, action: object) -> Sequence[Remark]:
     _hand_in_play(live)
     with refusing_illegal_actions():
         return live.game.preview(live.view_from(seat), decode_action(live.game, action))
+
+
+def _request_key(table_id: str, user: User, request_id: str) -> str:
+    return f"{table_id}:{user.pk}:{request_id}"
 
 
 def _hand_in_play(live: LiveTable) -> Hand:

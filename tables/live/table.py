@@ -7,16 +7,16 @@ table's `version` in the database decides whether a cached table can be used.
 import logging
 import threading
 from collections.abc import Iterable
-from copy import copy
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import lru_cache
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 from cachetools import TTLCache
 from django.db import Error as DatabaseFailure
-from django.db import transaction
+from django.db import connection, models, transaction
+from django.db.models.base import ModelState
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from msgspec.structs import astuple
@@ -25,8 +25,10 @@ from accounts.common.errors import Conflict, Forbidden, Missing
 from accounts.models import User
 from engine.game import AnyGame, Rules, TableOptions
 from engine.record import decode_action, decode_deal, decode_options, decode_rules
-from tables.models import Hand, Seat, Table
+from tables.models import Hand, Move, Seat, Table
 from tables.models.table import EventPlan
+
+M = TypeVar("M", bound=models.Model)
 
 _logger = logging.getLogger(__name__)
 
@@ -64,12 +66,12 @@ class LiveTable:
     hand: Hand | None = None  # the latest
     state: Any = None  # also None for a hand that does not replay
     move_count: int = 0
-    new_moves: list[tuple[int, Any]] = field(default_factory=list)  # (seat, action) of the moves in the latest change
+    new_moves: list[Move] = field(default_factory=list)  # those of the latest change
     step: Step | None = None  # the latest change, if it was only moves
 
     def draft(self) -> "LiveTable":
-        seats = [copy(seat) for seat in self.seats]
-        return replace(self, table=copy(self.table), seats=seats, hand=copy(self.hand), new_moves=[], step=None)
+        table, seats, hand = _copy(self.table), [_copy(seat) for seat in self.seats], self.hand and _copy(self.hand)
+        return LiveTable(table, seats, self.game, self.rules, self.options, hand, self.state, self.move_count)
 
     def apply_moves(self, moves: Iterable[tuple[int, Any]]) -> None:
         """Updates the state with moves that are already in the log."""
@@ -125,7 +127,15 @@ class LiveTable:
         return self.game.view(self.state, seat.number if seat else None)
 
 
-_cache: TTLCache[str, LiveTable] = TTLCache(maxsize=10_000, ttl=900)
+def _copy(row: M) -> M:
+    """`copy.copy(row)`, which takes ten times as long, because it goes through Django's pickling."""
+    twin, state = object.__new__(type(row)), ModelState()
+    vars(state).update(vars(row._state), fields_cache=row._state.fields_cache.copy())
+    vars(twin).update(vars(row), _state=state)
+    return twin
+
+
+_cache: TTLCache[str, LiveTable] = TTLCache(maxsize=20_000, ttl=900)
 _cache_lock = threading.Lock()
 
 
@@ -147,7 +157,7 @@ def current(table_id: str) -> LiveTable:
 
 def remember(live: LiveTable) -> None:
     """Caches the table after the commit, so that the cache never holds a change that was rolled back."""
-    transaction.on_commit(lambda: _put_in_cache(live))
+    transaction.on_commit(lambda: put_in_cache(live))
 
 
 def follow(table_id: str, version: int, encoded_step: bytes | None) -> LiveTable | None:
@@ -161,11 +171,12 @@ def follow(table_id: str, version: int, encoded_step: bytes | None) -> LiveTable
     table = live.table
     table.version, table.turn, table.waiting_since, table.deadline, table.due_work, moves = astuple(step)
     live.apply_moves(moves)
-    _put_in_cache(live)
+    put_in_cache(live)
     return live
 
 
-def _put_in_cache(live: LiveTable) -> None:
+def put_in_cache(live: LiveTable) -> None:
+    """Caches a table that is committed."""
     with _cache_lock:
         known = _cache.get(live.table.id)
         if known is None or known.table.version < live.table.version:
@@ -173,7 +184,10 @@ def _put_in_cache(live: LiveTable) -> None:
 
 
 def _stored_version(table_id: str) -> int | None:
-    return next(iter(Table.objects.filter(id=table_id).values_list("version", flat=True)), None)
+    with connection.cursor() as cursor:  # nearly every request runs this, and the ORM takes ten times as long
+        cursor.execute("SELECT version FROM tables_table WHERE id = %s", [table_id])
+        row = cursor.fetchone()
+    return row[0] if row else None
 
 
 def _load(table_id: str, known: LiveTable | None) -> LiveTable:

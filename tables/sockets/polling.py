@@ -5,18 +5,18 @@ and its answer is dropped. When the table changes or the time is up, the request
 """
 
 import asyncio
+import secrets
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Any
 
-from channels.layers import get_channel_layer
-
+from accounts.common.errors import Refused
 from tables.api.polling import REFUSAL_KEY, WAITS_KEY, Wait
 from tables.live import presence
-from tables.models import Table
+from tables.snapshot import Snapshots
 from tables.sockets import limits
-from tables.sockets.base import group_of, in_thread
 from tables.sockets.heartbeat import heartbeats
+from tables.sockets.hub import DAMAGED, hub_of
 from tables.sockets.limits import Displaced
 
 Message = dict[str, Any]
@@ -54,40 +54,37 @@ class LongPollMiddleware:
 class _Waiter:
     """One waiting long-poll. It gets heartbeats like a socket, which keep its player present and cover a lost push."""
 
-    connection: presence.Connection
     is_displaced = False
 
     def __init__(self, wait: Wait) -> None:
+        self.connection = presence.Connection(wait.table_id, wait.user_id, secrets.token_hex(8))
         self._wait = wait
         self._over: asyncio.Future[None] = asyncio.get_running_loop().create_future()
-        self._layer: Any = get_channel_layer()
 
     async def wait(self, hung_up: asyncio.Task[Message]) -> None:
-        group, channel = group_of(self._wait.table_id), await self._layer.new_channel()
-        self.connection = presence.Connection(self._wait.table_id, self._wait.user_id, channel)
-        listener = asyncio.create_task(self._listen(channel))
-        heartbeats.add(self)
-        limits.add_connection(self._wait.user_id, self._displace)
-        try:
-            await self._layer.group_add(group, channel)
-            self._end_if_newer(await in_thread(self._stored_version))  # it may have changed before we joined the group
-            endings: list[asyncio.Future[Any]] = [self._over, hung_up]
-            await asyncio.wait(endings, timeout=self._wait.seconds, return_when=asyncio.FIRST_COMPLETED)
-        finally:
-            heartbeats.discard(self)
-            limits.remove_connection(self._wait.user_id, self._displace)
-            listener.cancel()  # this also frees the channel in Redis
-            with suppress(Exception):  # if Redis is down, the membership expires by itself
-                await self._layer.group_discard(group, channel)
+        with suppress(Refused):  # such as a damaged table: the view will say so
+            async with hub_of(self._wait.table_id) as hub:
+                self._end_if_newer(hub.version)  # it may have changed since the view looked
+                hub.members.append(self)
+                heartbeats.add(self)
+                limits.add_connection(self._wait.user_id, self._displace)
+                try:
+                    endings: list[asyncio.Future[Any]] = [self._over, hung_up]
+                    await asyncio.wait(endings, timeout=self._wait.seconds, return_when=asyncio.FIRST_COMPLETED)
+                finally:
+                    hub.members.remove(self)
+                    heartbeats.discard(self)
+                    limits.remove_connection(self._wait.user_id, self._displace)
+
+    def show(self, snapshots: Snapshots) -> None:
+        self._end_if_newer(snapshots.live.table.version)
+
+    async def dispatch(self, event: Message) -> None:
+        if event["type"] == DAMAGED:
+            self._end()
 
     async def heartbeat(self, version: int) -> None:
         self._end_if_newer(version)
-
-    async def _listen(self, channel: str) -> None:
-        while True:
-            news = await self._layer.receive(channel)
-            if news["type"] == "table.changed":
-                self._end_if_newer(news["version"])
 
     def _end_if_newer(self, version: int) -> None:
         if version > self._wait.after:
@@ -100,9 +97,6 @@ class _Waiter:
     def _end(self) -> None:
         if not self._over.done():
             self._over.set_result(None)
-
-    def _stored_version(self) -> int:
-        return Table.objects.values_list("version", flat=True).get(id=self._wait.table_id)
 
 
 async def _disconnection(receive: Receive) -> Message:

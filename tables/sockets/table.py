@@ -1,7 +1,8 @@
 """The socket of a table: it receives actions and sends snapshots. `tables.chat.sockets` adds chat to it."""
 
 import logging
-from contextlib import suppress
+import secrets
+from contextlib import AsyncExitStack, suppress
 from typing import Any, Final
 
 from django.db import Error as DatabaseFailure
@@ -14,12 +15,14 @@ from accounts.common.error_views import error_for_failure, invalid_input
 from accounts.common.errors import Refused
 from accounts.models import User
 from tables.api.serializers import ActionRequest
-from tables.live import play, presence
-from tables.live.table import Damaged, LiveTable, follow
+from tables.live import lag, play, presence, writer
+from tables.live.table import Damaged, LiveTable
+from tables.selectors import require_own_cards
 from tables.services.access import watch
-from tables.snapshot import snapshot
-from tables.sockets.base import SocketConsumer, fetch, group_of, in_thread
+from tables.snapshot import Snapshots
+from tables.sockets.base import SocketConsumer, in_thread
 from tables.sockets.heartbeat import HEARTBEAT, heartbeats
+from tables.sockets.hub import Hub, hub_of
 from tables.sockets.limits import CLOSED_FOR_FLOODING, CLOSED_FOR_TOO_MANY_SOCKETS, Displaced
 
 _CLOSED_FOR_DAMAGE: Final = 4409
@@ -32,48 +35,36 @@ class TableConsumer(SocketConsumer):
 
     user: User
     table_id: str
+    hub: Hub
+    connection: presence.Connection
     _sent_version = -1
-    _is_club_spectator = False
-
-    @property
-    def connection(self) -> presence.Connection:
-        return presence.Connection(self.table_id, self.user.pk, self.channel_name)
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         self.user, self.table_id = scope["user"], scope["url_route"]["kwargs"]["table_id"]
-        self.groups = [group_of(self.table_id)]
-        try:
+        async with AsyncExitStack() as self._on_close:
             await super().__call__(scope, receive, send)
-        finally:
-            if self._sent_version >= 0:
-                heartbeats.discard(self)
-                with suppress(Exception):  # if Redis is down, the group and the presence expire by themselves
-                    await self.channel_layer.group_discard(group_of(self.table_id), self.channel_name)
-                    if others := heartbeats.other_connections(self.connection):
-                        await in_thread(presence.mark_connected, others, HEARTBEAT * 2)
-                    await in_thread(presence.mark_disconnected, self.connection, silent_for=self.silent_for)
 
     async def connect(self) -> None:
+        if not self.user:
+            await self.close()
+            return
         try:
-            live = await in_thread(self._admit) if self.user else None
+            self.hub = await self._on_close.enter_async_context(hub_of(self.table_id))
+            await self._require_access()
         except Damaged:
             await self.accept()  # accept first, since a browser cannot read why a handshake was refused
             await self._close_for_damage()
-            return
-        if live is None:
+        except Refused:
             await self.close()
-            return
-        self.inbox.count_against(self.user.pk)
-        await self.accept()
-        await self._push(live)
-        heartbeats.add(self)
+        else:
+            await self._join()
 
     async def websocket_receive(self, event: Any) -> None:
         request_id = None
         try:
             message = json.decode(event.get("text") or event.get("bytes") or "")
             request_id = message.get("id") if isinstance(message, dict) else None
-            if event["excess"]:
+            if event.get("excess"):
                 raise Refused("too_many_messages", _("Too many messages. Please slow down."))
             await self.answer(message if isinstance(message, dict) else {})
         except Damaged:
@@ -94,62 +85,81 @@ class TableConsumer(SocketConsumer):
         await self._send_error(None, Displaced().as_json())
         await self.close(CLOSED_FOR_TOO_MANY_SOCKETS)
 
-    async def table_changed(self, event: dict[str, Any]) -> None:
-        """Receives the event that `tables.receivers` sends to the table's group after each change."""
-        try:
-            await self._catch_up(event["version"], event["step"])
-        except Damaged:
-            await self._close_for_damage()
+    async def table_damaged(self, _event: dict[str, Any]) -> None:
+        await self._close_for_damage()
+
+    def show(self, snapshots: Snapshots, *then: bytes) -> None:
+        """Sends the snapshot if it is new to this socket, and `then` any other messages."""
+        version = snapshots.live.table.version
+        if version > self._sent_version:
+            self._sent_version = version
+            self.write(snapshots.message_for(self.user.pk, self.language), *then)
+        elif then:
+            self.write(*then)
 
     async def heartbeat(self, version: int) -> None:
         """Catches up with `version`, in case a push was lost or a command in another process made the change."""
+        live = self.hub.live
         try:
-            if self._is_club_spectator and await in_thread(self._admit) is None:
-                await self.close()
-                return
-            if version > self._sent_version:
-                with translation.override(self.language):
-                    await self._catch_up(version)
+            if live.table.club_id and live.seat_of(self.user.pk) is None:  # they may have left the club
+                await self._require_access()
         except Damaged:
             await self._close_for_damage()
+        except Refused:
+            await self.close()
         else:
-            await self.send_json({"type": "heartbeat", "version": self._sent_version})
+            await self.hub.catch_up(version)
+            self._send_heartbeat()
 
     async def answer(self, message: dict[str, Any]) -> None:
         """Handles one message from the client. A subclass adds its own types, and raises `Refused` to refuse one."""
         match message.get("type"):
             case "action":
-                await self._push(await in_thread(play.act, self.table_id, self.user, **ActionRequest.parse(message)))
-                await self.send_json({"type": "ack", "id": message["id"]})
-
+                with lag.handling_move():
+                    self._acknowledge(message, await self._act(ActionRequest.parse(message)))
             case "ping":
-                await self.send_json({"type": "heartbeat", "version": self._sent_version})
+                self._send_heartbeat()
             case _:
                 raise Refused("unknown_message", _("Send a message whose type is “action”, “chat” or “ping”."))
 
-    def _admit(self) -> LiveTable | None:
-        """Returns the table and marks the user as present, or returns None if they may not see it."""
-        try:
-            live = watch(self.table_id, self.user)
-        except Damaged:
-            raise
-        except Refused:
-            return None
-        presence.mark_connected([self.connection], HEARTBEAT * 2)
-        return live
+    async def _act(self, request: dict[str, Any]) -> LiveTable:
+        stored = await writer.try_change(self.table_id, play.move_of(self.user, **request))
+        return stored or await in_thread(play.act, self.table_id, self.user, **request)
 
-    async def _catch_up(self, version: int, step: bytes | None = None) -> None:
-        if version > self._sent_version:
-            await self._push(follow(self.table_id, version, step) or await fetch(self.table_id, version))
+    def _acknowledge(self, message: dict[str, Any], live: LiveTable) -> None:
+        """Sends the table that a message led to, then its ack, and tells the table's other sockets."""
+        snapshots = Snapshots(live)
+        self.show(snapshots, json.encode({"type": "ack", "id": message.get("id")}))
+        self.hub.push(snapshots)
 
-    async def _push(self, live: LiveTable) -> None:
-        if live.table.version > self._sent_version:
-            self._sent_version = live.table.version
-            self._is_club_spectator = bool(live.table.club_id) and live.seat_of(self.user.pk) is None
-            await self.send_json({"type": "snapshot", **snapshot(live, self.user.pk)})
+    async def _require_access(self) -> None:
+        if self.hub.live.seat_of(self.user.pk):
+            require_own_cards(self.hub.live, self.user)
+        else:
+            await in_thread(watch, self.table_id, self.user)
+
+    async def _join(self) -> None:
+        self.connection = presence.Connection(self.table_id, self.user.pk, secrets.token_hex(8))
+        await in_thread(presence.mark_connected, [self.connection], HEARTBEAT * 2)
+        await self.accept()
+        self._on_close.push_async_callback(self._leave)
+        self.hub.members.append(self)
+        heartbeats.add(self)
+        self.show(Snapshots(self.hub.live))
+
+    async def _leave(self) -> None:
+        self.hub.members.remove(self)
+        heartbeats.discard(self)
+        with suppress(Exception):  # if Redis is down, the presence expires by itself
+            if others := heartbeats.other_connections(self.connection):
+                await in_thread(presence.mark_connected, others, HEARTBEAT * 2)
+            await in_thread(presence.mark_disconnected, self.connection, silent_for=self.silent_for)
+
+    def _send_heartbeat(self) -> None:
+        self.write(b'{"type":"heartbeat","version":%d}' % self._sent_version)
 
     async def _close_for_damage(self, request_id: object = None) -> None:
-        with translation.override(self.language):  # the error may come from another socket's load, in its language
+        with translation.override(self.language):  # the hub's task may have another language
             await self._send_error(request_id, Damaged(None).as_json())
         await self.close(_CLOSED_FOR_DAMAGE)
 

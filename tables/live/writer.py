@@ -1,0 +1,107 @@
+"""The writer: one thread that stores the moves of many tables in one transaction, so that they share a flush."""
+
+import asyncio
+import logging
+import threading
+import time
+from contextlib import suppress
+from functools import cache
+from queue import Empty, SimpleQueue
+from typing import Final, NamedTuple
+
+from django.core.exceptions import SynchronousOnlyOperation
+from django.db import connection
+
+from accounts.common.errors import Refused, name_of_error
+from accounts.common.transactions import write_transaction
+from tables.live.change import Edit, announce
+from tables.live.store import Change, store
+from tables.live.table import LiveTable, cached_table, put_in_cache
+
+_MAX_BATCH: Final = 100
+# After a batch the writer rests, longer after a larger one. So a busy site gathers more moves for each flush.
+_REST_FOR_EACH_MOVE: Final = 0.003
+_LONGEST_REST: Final = 0.012
+_IDLE_SECONDS: Final = 1  # then it closes its database connection
+
+_logger = logging.getLogger(__name__)
+
+
+class _Job(NamedTuple):
+    change: Change
+    is_stored: asyncio.Future[bool]
+
+
+async def try_change(table_id: str, edit: Edit) -> LiveTable | None:
+    """The first attempt of `change`, for the event loop. It returns the new table once that is on the disk.
+
+    It returns None for anything unusual: the table is not cached or is stale, `edit` refuses or needs a query, or the
+    database fails. The caller then runs `change`, which knows what to do. The caller also pushes the new table to this
+    process's sockets.
+    """
+    before = cached_table(table_id)
+    if before is None:
+        return None
+    after = before.draft()
+    try:
+        edit(after)
+    except (Refused, SynchronousOnlyOperation):
+        return None
+    job = _Job(Change(before, after), asyncio.get_running_loop().create_future())
+    if job.change.is_empty:
+        return None
+    _queue().put(job)
+    return after if await job.is_stored else None
+
+
+@cache
+def _queue() -> SimpleQueue[_Job]:
+    jobs: SimpleQueue[_Job] = SimpleQueue()
+    threading.Thread(target=_write_for_ever, args=[jobs], name="writer", daemon=True).start()
+    return jobs
+
+
+def _write_for_ever(jobs: SimpleQueue[_Job]) -> None:
+    while True:
+        try:
+            batch = [jobs.get(timeout=_IDLE_SECONDS)]
+        except Empty:
+            _disconnect()
+            batch = [jobs.get()]
+        stored = _write(batch, jobs)
+        with suppress(RuntimeError):  # the event loop has closed
+            batch[0].is_stored.get_loop().call_soon_threadsafe(_answer, batch, stored)
+        if jobs.qsize() < _MAX_BATCH:
+            time.sleep(min(_REST_FOR_EACH_MOVE * len(batch), _LONGEST_REST))
+
+
+def _write(batch: list[_Job], jobs: SimpleQueue[_Job]) -> list[Change]:
+    """Fills the batch with the waiting jobs, and commits it. Returns the changes that were stored."""
+    try:
+        with write_transaction(for_moves=True):
+            while len(batch) < _MAX_BATCH and not jobs.empty():
+                batch.append(jobs.get())
+            # A table that someone else has locked must not hold up the others.
+            stored = store([job.change for job in batch], skip_locked=True)
+    except Exception as error:
+        _logger.warning("%d moves could not be stored together: %s", len(batch), name_of_error(error))
+        _disconnect()
+        return []
+    for change in stored:
+        put_in_cache(change.after)
+        try:
+            announce(change.before, change.after, caller_pushes=True)
+        except Exception as error:  # the sweeper queues the table's work later
+            _logger.warning("The work after a move was not queued: %s", name_of_error(error))
+    return stored
+
+
+def _answer(batch: list[_Job], stored: list[Change]) -> None:
+    for job in batch:
+        if not job.is_stored.cancelled():
+            job.is_stored.set_result(job.change in stored)
+
+
+def _disconnect() -> None:
+    with suppress(Exception):  # a broken connection may fail to close
+        connection.close()
