@@ -80,6 +80,7 @@ def _shared_part(live: LiveTable) -> dict[str, Any]:
         "visibility": table.visibility,
         "rated": table.rated,
         "practice": play.is_practice(live),
+        "bot_levels": live.game.levels(live.rules),
         "event": _event(plan) if plan else None,
         "hands": table.hand_count,
         "hand_number": hand.number if hand else 0,
@@ -87,6 +88,7 @@ def _shared_part(live: LiveTable) -> dict[str, Any]:
         "seats": [None if seat.is_empty else _seat(seat, names[seat.number]) for seat in live.seats],
         "kept_for": [seat.kept_for.display_name if seat.kept_for else None for seat in live.seats],
         "next_deal_at": schedule.next_deal_time(live) if between_hands and not held_for_maintenance else None,
+        "next_hand_ready": [seat.number for seat in live.ready_for_next_hand],
         "replay": _replay_url(hand, held=bool(plan and plan.held)) if hand else None,
     }
 

@@ -10,12 +10,10 @@ from contextvars import ContextVar
 from functools import cache, cached_property, partial
 from typing import Any, Final
 
-from asgiref.sync import iscoroutinefunction
 from channels_redis.pubsub import RedisPubSubChannelLayer
 from django.core.cache.backends.locmem import LocMemCache
 from django.core.cache.backends.redis import RedisCache, RedisCacheClient
 from django.http import HttpRequest
-from django.utils.decorators import sync_and_async_middleware
 from redis import Redis, RedisError
 
 from tables.sockets.heartbeat import heartbeats
@@ -28,7 +26,6 @@ _in_a_request = ContextVar("in_a_request", default=False)
 _fallback_cache = LocMemCache("while-redis-is-away", {"OPTIONS": {"MAX_ENTRIES": 50_000}})
 
 
-@sync_and_async_middleware
 def cache_fallback_middleware(get_response: Callable[[HttpRequest], Any]) -> Callable[[HttpRequest], Any]:
     """Allow the fallback during a request. The pulse and the doctor must not use it: they test whether Redis is up."""
 
@@ -39,14 +36,7 @@ def cache_fallback_middleware(get_response: Callable[[HttpRequest], Any]) -> Cal
         finally:
             _in_a_request.reset(mark)
 
-    async def respond_async(request: HttpRequest) -> Any:
-        mark = _in_a_request.set(True)
-        try:
-            return await get_response(request)
-        finally:
-            _in_a_request.reset(mark)
-
-    return respond_async if iscoroutinefunction(get_response) else respond
+    return respond
 
 
 class SharedRedisCache(RedisCache):

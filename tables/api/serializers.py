@@ -40,6 +40,11 @@ class OpeningRequest(RequestBody):
     randomness = hex_field("32 random bytes, drawn after the offer came.")
 
 
+class RandomnessRequest(RequestBody):
+    commitment = hex_field("The snapshot's `fairness.next.commitment`.")
+    randomness = hex_field("32 random bytes, drawn afresh for each commitment.")
+
+
 @extend_schema_field(schema_ref("Rules"))
 class RulesField(serializers.DictField):
     pass
@@ -103,6 +108,12 @@ class CheckRequest(RequestBody):
 
 class ReadyRequest(RequestBody):
     ready = serializers.BooleanField(default=True)
+
+
+class NextHandRequest(RequestBody):
+    deal_number = serializers.IntegerField(
+        default=None, allow_null=True, help_text="Of the hand that has ended, so that a late request does nothing."
+    )
 
 
 class AutoPlayRequest(RequestBody):
@@ -207,12 +218,17 @@ class Snapshot(TypedDict):
     outcome: Annotated[HandOutcome | None, with_description("Once the hand is over.")]
     reveal: Annotated[Reveal | None, with_description("Once the hand is released.")]
     next_deal_at: Time | None
+    next_hand_ready: Annotated[list[int], with_description("The seats that have asked for the next hand at once.")]
     rematch: Annotated[
         str | None, with_description("The id of the follow-up table; null for an outsider to a private room.")
     ]
     rematch_waiting: Annotated[bool, with_description("Someone else is ready at that table, and it has not started.")]
     rated: bool
-    practice: Annotated[bool, with_description("One person against bots, who may ask for `expert-hint/`.")]
+    practice: Annotated[
+        bool,
+        with_description("One person against bots. They may ask for `expert-hint/` if `bot_levels` has the expert."),
+    ]
+    bot_levels: Annotated[list[str], with_description("The levels of bot that can play these rules.")]
     fairness: Fairness
     replay: Annotated[str | None, with_description("The page of the latest released hand.")]
 
@@ -238,11 +254,19 @@ class Hints(TypedDict):
     actions: Annotated[list[Annotated[Any, with_schema("Action")]], with_description("Best first; none out of turn.")]
 
 
+class PlayReading(TypedDict):
+    action: Annotated[Any, with_schema("Action")]
+    move: dict[str, Any]
+
+
 class Verdict(TypedDict):
     legal: bool
     code: Annotated[str | None, with_description("The error that the action would get.")]
     message: str | None
     confirm: Annotated[list[WordedRemark], with_description("To show before sending it, as for a throw.")]
+    readings: Annotated[
+        list[PlayReading], with_description("The useful legal ways to play these cards, strongest first.")
+    ]
 
 
 class ListedTable(TypedDict):

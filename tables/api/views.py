@@ -1,6 +1,6 @@
 """The routes of tables, and of the lobby."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from http import HTTPStatus
 from typing import Any
@@ -18,10 +18,12 @@ from accounts.common.api import PageOf, paged, route
 from accounts.common.errors import Conflict, Forbidden, Refused
 from accounts.models import User
 from accounts.selectors import user_of
+from engine.game import Reading
 from tables import selectors
 from tables.api import games, polling, serializers
 from tables.api.serializers import Hints, ListedTable, Record, Snapshot, TableList, Verdict
 from tables.live import clock, play, presence
+from tables.live.change import change
 from tables.live.table import LiveTable
 from tables.models import Hand, Table
 from tables.services import access, rooms, seating
@@ -131,6 +133,13 @@ class TableViewSet(ViewSet):
     def auto_play(self, request: Request, pk: str) -> Response:
         return self._show(clock.set_auto_play(pk, self.user, **serializers.AutoPlayRequest.parse(request.data)))
 
+    @route("Ask for the next hand; it is dealt at once when all have", serializers.NextHandRequest, Snapshot)
+    @action(["POST"], detail=True, url_path="next-hand")
+    def next_hand(self, request: Request, pk: str) -> Response:
+        """Nobody waits for bots or for people on auto-play. Outside the pause between hands, it does nothing."""
+        wish = play.wish_for_next_hand(self.user, **serializers.NextHandRequest.parse(request.data))
+        return self._show(change(pk, wish))
+
     @route("Sit down, ready, at the follow-up table", None, Snapshot)
     @action(["POST"], detail=True)
     def rematch(self, request: Request, pk: str) -> Response:
@@ -152,14 +161,17 @@ class TableViewSet(ViewSet):
     def check(self, request: Request, pk: str) -> Response:
         """An illegal action is an answer here, not an error."""
         live = self.live
+        readings: Sequence[Reading] = ()
         try:
-            remarks = play.preview(live, self.user, **serializers.CheckRequest.parse(request.data))
+            asked = serializers.CheckRequest.parse(request.data)
+            readings = play.readings(live, self.user, **asked)
+            remarks = play.preview(live, self.user, **asked)
         except Forbidden:
             raise
         except Refused as refusal:
-            return Response({"legal": False, **refusal.as_json(), "confirm": []})
+            return Response({"legal": False, **refusal.as_json(), "confirm": [], "readings": readings})
         confirm = [remark_as_json(remark, names_at(live)) for remark in remarks]
-        return Response({"legal": True, "code": None, "message": None, "confirm": confirm})
+        return Response({"legal": True, "code": None, "message": None, "confirm": confirm, "readings": readings})
 
     @route("The records of released hands, oldest first", None, PageOf(Record))
     @action(["GET"], detail=True)

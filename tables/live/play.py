@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from accounts.common.errors import Conflict, Forbidden, Refused
 from accounts.models import User
 from accounts.sanctions.services import lock_active
-from engine.game import Action, Remark
+from engine.game import Action, Reading, Remark
 from engine.record import decode_action, encode
 from tables.live import deal
 from tables.live.change import Edit, change, refusing_illegal_actions
@@ -71,6 +71,17 @@ def end_auto_play(seat: Seat) -> None:
     seat.auto_play, seat.left, seat.time_outs = False, False, 0
 
 
+def wish_for_next_hand(user: User, *, deal_number: int | None) -> Edit:
+    """The edit with which a player gives up the pause after hand `deal_number`. At any other time it does nothing."""
+
+    def edit(live: LiveTable) -> None:
+        seat, hand = live.own_seat(user), live.hand
+        if hand and hand.ended_at and not live.table.finished_at and deal_number in (None, hand.deal_number):
+            seat.ready_for_deal = hand.deal_number + 1
+
+    return edit
+
+
 def hints(live: LiveTable, user: User) -> Sequence[Action]:
     seat = live.seat_of(user.pk)
     return live.game.hints(live.view_from(seat)) if seat in live.to_act else ()
@@ -88,6 +99,14 @@ def preview(live: LiveTable, user: User, action: object) -> Sequence[Remark]:
     _hand_in_play(live)
     with refusing_illegal_actions():
         return live.game.preview(live.view_from(seat), decode_action(live.game, action))
+
+
+def readings(live: LiveTable, user: User, action: object) -> Sequence[Reading]:
+    """The useful ways to play the action's cards, where wild cards give more than one."""
+    seat = live.own_seat(user)
+    _hand_in_play(live)
+    with refusing_illegal_actions():
+        return live.game.readings(live.view_from(seat), decode_action(live.game, action))
 
 
 def _request_key(table_id: str, user: User, request_id: str) -> str:

@@ -10,7 +10,7 @@ from django.utils.crypto import salted_hmac
 
 from accounts.models import User
 from engine.proof import commitment_to
-from tables.live.change import change
+from tables.live.change import Edit, change
 from tables.live.table import LiveTable
 from tables.models import Table
 from tables.models.table import new_seed
@@ -106,17 +106,22 @@ class Receipt(StrEnum):
 
 
 def add_randomness(table_id: str, user: User, *, commitment: str, randomness: str) -> Receipt:
+    live = change(table_id, randomness_of(user, commitment=commitment, randomness=randomness))
+    return receipt(live, user, commitment, randomness)
+
+
+def randomness_of(user: User, *, commitment: str, randomness: str) -> Edit:
     """Adds a player's randomness to the next deal. Their first value is final, so a second device cannot replace it."""
 
     def edit(live: LiveTable) -> None:
         live.own_seat(user)
-        if _receipt(live, user, commitment, randomness) is Receipt.ACCEPTED:
+        if receipt(live, user, commitment, randomness) is Receipt.ACCEPTED:
             live.table.next_randomness = {**_randomness_to_keep(live), str(user.pk): randomness}
 
-    return _receipt(change(table_id, edit), user, commitment, randomness)
+    return edit
 
 
-def _receipt(live: LiveTable, user: User, commitment: str, randomness: str) -> Receipt:
+def receipt(live: LiveTable, user: User, commitment: str, randomness: str) -> Receipt:
     if fixed_seeds(live):
         return Receipt.FIXED_DEALS
     seed = next_seed(live)

@@ -104,6 +104,17 @@ class LiveTable:
         return [seat for seat in self.seats if seat.user_id]
 
     @property
+    def ready_for_next_hand(self) -> list[Seat]:
+        """The people who have asked for the next deal since this hand ended."""
+        return [seat for seat in self.people if self.hand and seat.ready_for_deal > self.hand.deal_number]
+
+    @property
+    def all_want_next_hand(self) -> bool:
+        """Whether the pause before the next deal is skipped. Nobody waits for a bot, or for someone on auto-play."""
+        ready = self.ready_for_next_hand
+        return bool(ready) and all(seat in ready or seat.auto_play for seat in self.people)
+
+    @property
     def is_quick_match(self) -> bool:
         """Whether quick match put several people here. One who accepted bots instead has a practice table."""
         return self.table.host_id is None and self.table.script is None and len(self.people) > 1

@@ -138,6 +138,7 @@ class Seat(models.Model):
     bot = models.CharField(max_length=16, blank=True)  # the bot's level, if a bot sits here
     kept_for = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")  # in a rematch
     ready = models.BooleanField(default=False)
+    ready_for_deal = models.PositiveIntegerField(default=0)  # the deal for which the player chose not to wait
     auto_play = models.BooleanField(default=False)
     left = models.BooleanField(default=False)  # the player left during play, and the seat is still theirs
     locked = models.BooleanField(default=False)  # the player was withdrawn, and cannot end auto-play

@@ -14,7 +14,8 @@ from channels.layers import get_channel_layer
 from django.conf import settings
 
 from accounts.common.errors import name_of_error
-from tables.live import presence
+from tables.live import presence, writer
+from tables.live.change import Edit
 from tables.live.table import Damaged, LiveTable, current, follow
 from tables.snapshot import Snapshots
 from tables.sockets.base import in_thread
@@ -47,9 +48,15 @@ class Hub:
         self.members: list[Member] = []
         self.users = 0  # the members, and those who wait to be admitted
         self.loop = asyncio.get_running_loop()
+        self._changing = asyncio.Lock()
         self._is_subscribed: asyncio.Future[None] = self.loop.create_future()
         self._listening = asyncio.create_task(self._listen())
         self.opening = asyncio.create_task(self._open())
+
+    async def try_change(self, edit: Edit) -> LiveTable | None:
+        """`writer.try_change`, for one member at a time: of two drafts of the same version, one would be lost."""
+        async with self._changing:
+            return await writer.try_change(self.table_id, edit)
 
     def push(self, snapshots: Snapshots) -> None:
         if snapshots.live.table.version > self.version:

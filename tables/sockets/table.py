@@ -14,8 +14,9 @@ from accounts.common import errors, json
 from accounts.common.error_views import error_for_failure, invalid_input
 from accounts.common.errors import Refused
 from accounts.models import User
-from tables.api.serializers import ActionRequest
-from tables.live import lag, play, presence, writer
+from tables.api.serializers import ActionRequest, NextHandRequest, RandomnessRequest
+from tables.live import lag, play, presence, seeds
+from tables.live.change import Edit, change
 from tables.live.table import Damaged, LiveTable
 from tables.selectors import require_own_cards
 from tables.services.access import watch
@@ -116,20 +117,28 @@ class TableConsumer(SocketConsumer):
         match message.get("type"):
             case "action":
                 with lag.handling_move():
-                    self._acknowledge(message, await self._act(ActionRequest.parse(message)))
+                    request = ActionRequest.parse(message)
+                    live = await self.hub.try_change(play.move_of(self.user, **request))
+                    self._acknowledge(message, live or await in_thread(play.act, self.table_id, self.user, **request))
+            case "next_hand":
+                wish = play.wish_for_next_hand(self.user, **NextHandRequest.parse(message))
+                self._acknowledge(message, await self._change(wish))
+            case "randomness":
+                request = RandomnessRequest.parse(message)
+                live = await self._change(seeds.randomness_of(self.user, **request))
+                self._acknowledge(message, live, receipt=seeds.receipt(live, self.user, **request))
             case "ping":
                 self._send_heartbeat()
             case _:
-                raise Refused("unknown_message", _("Send a message whose type is “action”, “chat” or “ping”."))
+                raise Refused("unknown_message", _("Send a message of a known type, such as “action” or “ping”."))
 
-    async def _act(self, request: dict[str, Any]) -> LiveTable:
-        stored = await writer.try_change(self.table_id, play.move_of(self.user, **request))
-        return stored or await in_thread(play.act, self.table_id, self.user, **request)
+    async def _change(self, edit: Edit) -> LiveTable:
+        return await self.hub.try_change(edit) or await in_thread(change, self.table_id, edit)
 
-    def _acknowledge(self, message: dict[str, Any], live: LiveTable) -> None:
+    def _acknowledge(self, message: dict[str, Any], live: LiveTable, **fields: object) -> None:
         """Sends the table that a message led to, then its ack, and tells the table's other sockets."""
         snapshots = Snapshots(live)
-        self.show(snapshots, json.encode({"type": "ack", "id": message.get("id")}))
+        self.show(snapshots, json.encode({"type": "ack", "id": message.get("id"), **fields}))
         self.hub.push(snapshots)
 
     async def _require_access(self) -> None:

@@ -2,14 +2,8 @@ from typing import Any
 
 from rest_framework import serializers
 
-from accounts.common.api import RequestBody
 from tables.api.serializers import hex_field
 from tables.live.seeds import Receipt
-
-
-class RandomnessRequest(RequestBody):
-    commitment = hex_field("The snapshot's `fairness.next.commitment`.")
-    randomness = hex_field("32 random bytes, drawn afresh for each commitment.")
 
 
 class RandomnessReceipt(serializers.Serializer[Any]):

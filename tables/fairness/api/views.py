@@ -5,7 +5,8 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from accounts.selectors import user_of
-from tables.fairness.api.serializers import OpeningOffer, RandomnessReceipt, RandomnessRequest
+from tables.api.serializers import RandomnessRequest
+from tables.fairness.api.serializers import OpeningOffer, RandomnessReceipt
 from tables.live import seeds
 from tables.live.seeds import Opening
 from tables.services.access import visit_table

@@ -1,5 +1,6 @@
 """A socket that ends with no close frame had gone silent some time before."""
 
+import asyncio
 from datetime import timedelta
 
 import pytest
@@ -17,8 +18,9 @@ async def open_wait_and_close(user, table_id, wait, code):
     sockets = [WebsocketCommunicator(consumer.as_asgi(), "/") for consumer in (TableConsumer, CallConsumer)]
     for socket in sockets:
         socket.scope.update(user=user, language="en", url_route={"kwargs": {"table_id": table_id}})
+        socket.scope["write"] = (written := asyncio.Queue()).put_nowait
         assert (await socket.connect(timeout=30))[0]
-        await socket.receive_from(timeout=30)
+        await asyncio.wait_for(written.get(), 30)
     await sync_to_async(wait)(15)
     presence.mark_on_site([user.pk])  # as a heartbeat does, whether or not the client is still there
     for socket in sockets:
