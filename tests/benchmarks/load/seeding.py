@@ -1,4 +1,4 @@
-"""Filling the database in bulk: tables at every stage of a hand, and a long history behind them."""
+"""Filling the database in bulk: tables at every stage of a hand, tournaments, and a long history."""
 
 import secrets
 from datetime import timedelta
@@ -77,8 +77,8 @@ _FIRST_HAND = {"deal_number": 1, "number": 1, "format": 1, "seed": "00", "shuffl
 
 
 def store_history(hands, *, hands_a_table=10, moves_a_hand=5):
-    """Copies one finished table in SQL until `hands` are stored. Returns the id and token of one of its players."""
-    [(table_id, tokens)] = seat_tables(1)
+    """Copies one finished table in SQL until `hands` are stored. Returns the id and log-in of a player, an admin."""
+    [(table_id, logins)] = seat_tables(1)
     hand = Hand.objects.get(table=table_id)
     Table.objects.filter(id=table_id).update(status="finished", due_at=None, visibility="public")
     ended = timezone.now() - timedelta(hours=1)
@@ -101,7 +101,8 @@ def store_history(hands, *, hands_a_table=10, moves_a_hand=5):
         _count_history(entry, first_hand, count)
     with connection.cursor() as cursor:
         cursor.execute("ANALYZE" if connection.vendor == "postgresql" else "PRAGMA wal_checkpoint(TRUNCATE)")
-    return entry.user_id, tokens[0]
+    User.objects.filter(pk=entry.user_id).update(is_staff=True, is_superuser=True)
+    return entry.user_id, logins[0]
 
 
 def _count_history(entry, first_hand, count):
@@ -131,7 +132,7 @@ def _copy(model, pk, count, **expressions):
 
 
 def close_tables():
-    Table.objects.update(status="finished", due_at=None)
+    Table.objects.filter(status="playing").update(status="finished", due_at=None)
 
 
 def plan_tournament(entrants):
