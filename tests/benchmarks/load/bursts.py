@@ -13,9 +13,9 @@ from time import perf_counter
 import msgspec
 
 from tests.benchmarks.load import report
-from tests.benchmarks.load.crowd import PERIOD, in_turn, open_call_socket, seated
+from tests.benchmarks.load.crowd import PERIOD, keep_trying, open_in_turn, seated
 from tests.benchmarks.load.players import EchoTable, Table, echo_seatings
-from tests.benchmarks.load.wire import FAILURES, Http
+from tests.benchmarks.load.wire import FAILURES, Http, Socket
 
 _OTHER_TABLES = 200
 _MOVES_TARGET = "p99 150 ms"
@@ -24,8 +24,7 @@ _MOST_SECONDS = 60  # we stop waiting for a burst to be served after this
 # These are the pages' own timers, in seconds.
 _LIVE_POLL = 3
 _MATCH_POLL = 1
-_SOCKET_OPENING = 8
-_SOCKET_RETRY = 0.5
+_BANNER_AFTER_RECONNECTING = 20  # at the latest
 
 
 async def rounds(stage, size=600, seconds=120):
@@ -47,7 +46,7 @@ async def _open_round(stage, tournament_id, logins, seatings, seconds):
             called.append(perf_counter() - start)
 
     with stage.site() as site:
-        sockets = await in_turn(partial(open_call_socket, site, login, note_call) for login in logins)
+        sockets = await open_in_turn(partial(_open_call_socket, site, login, note_call) for login in logins)
         async with _beside_moves(stage, site, seatings):
             start = perf_counter()
             await stage.seed("make_due", tournament_id)
@@ -68,7 +67,7 @@ async def page(stage, size=600, seconds=12):
         with Http(site.address, login | {"Accept-Encoding": "gzip"}) as http:
             url, digest = _live_part(await _insist(http, errors, "GET", path))
             loads.append(perf_counter() - start)
-            socket = await _keep_trying(partial(open_call_socket, site, login), errors)
+            socket = await keep_trying(partial(_open_call_socket, site, login), errors)
             try:
                 await _insist(http, errors, "GET", f"/tournaments/call/?follow={path}")
                 while True:
@@ -121,7 +120,7 @@ async def _reconnect(site, seatings, kind, seconds):
     times, errors = [], Counter()
 
     async def come_back(connect):
-        await _keep_trying(connect, errors)
+        await keep_trying(connect, errors)
         times.append(perf_counter() - start)
 
     async with seated(site, seatings, kind) as crowd:
@@ -262,12 +261,6 @@ async def _insist(http, errors, *request, **options):
             await asyncio.sleep(int(response.header("Retry-After") or 1))
 
 
-async def _keep_trying(connect, errors):
-    """Opens a socket as a page does: it gives up a slow attempt, and tries again."""
-    while True:
-        try:
-            async with asyncio.timeout(_SOCKET_OPENING):
-                return await connect()
-        except FAILURES as failure:
-            errors["sockets too slow" if isinstance(failure, TimeoutError) else "sockets refused"] += 1
-            await asyncio.sleep(_SOCKET_RETRY * (0.5 + random()))
+async def _open_call_socket(site, login, on_message=lambda _text: None):
+    """Every page but a table's has this socket."""
+    return await Socket.open(site.address, "/ws/v1/me/?page", login, on_message)

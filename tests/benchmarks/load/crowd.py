@@ -7,16 +7,18 @@ from collections import Counter
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from functools import partial
-from random import Random
+from random import Random, random
 from time import perf_counter, process_time
 
+from tests.benchmarks.load import report
 from tests.benchmarks.load.players import Table
-from tests.benchmarks.load.wire import Socket
+from tests.benchmarks.load.wire import FAILURES
 
 PERIOD = 4  # seconds between a table's moves
 PATIENCE = 10  # seconds that a move may still take when the measurement is over
 _OPENING_AT_ONCE = 50
 _MOST_SECONDS_TO_OPEN = 60
+_SOCKET_OPENING, _SOCKET_RETRY = 8, 0.5  # the page's own timers, in seconds
 
 
 @dataclass
@@ -41,11 +43,7 @@ class Run:
 
 class Crowd:
     def __init__(self, site, tables):
-        self._site, self.tables, self.call_sockets = site, tables, []
-
-    @property
-    def sockets(self):
-        return [socket for table in self.tables for socket in table.sockets] + self.call_sockets
+        self._site, self.tables = site, tables
 
     async def play(self, seconds, period=PERIOD):
         async with self.playing(period) as run:
@@ -74,7 +72,7 @@ class Crowd:
             run.server_cpu, run.client_cpu = self._site.cpu_seconds() - server_before, process_time() - client_before
             run.megabytes = self._site.megabytes()
             await self._finish_moves(tasks)
-            run.errors += Counter({"socket dropped": sum(socket.is_lost for socket in self.sockets)})
+            run.errors.update("sockets lost" for table in self.tables for socket in table.sockets if socket.is_lost)
 
     async def _finish_moves(self, tasks):
         if moving := [task for table, task in zip(self.tables, tasks, strict=True) if table.is_moving]:
@@ -104,34 +102,40 @@ async def _keep_moving(table, due, period, run):
 
 
 @asynccontextmanager
-async def seated(site, seatings, kind=Table, *, call_sockets=0):
-    """Yields a connected `Crowd`. Its first `call_sockets` people also hold the socket that every page opens."""
-    crowd = Crowd(site, [kind(site.address, seating) for seating in seatings])
-    logins = [login for seating in seatings for login in seating.logins][:call_sockets]
+async def seated(site, seatings, kind=Table):
+    """Yields a connected `Crowd`."""
+    tables = [kind(site.address, seating) for seating in seatings]
     try:
-        await in_turn(partial(table.connect, seat) for table in crowd.tables for seat in range(len(table.logins)))
-        crowd.call_sockets = await in_turn(partial(open_call_socket, site, login) for login in logins)
+        await open_in_turn(partial(table.connect, seat) for table in tables for seat in range(len(table.logins)))
         gc.freeze()  # a pause of the client's own collector would count as the server's latency
-        yield crowd
+        yield Crowd(site, tables)
     finally:
-        for table in crowd.tables:
+        for table in tables:
             table.disconnect()
-        for socket in crowd.call_sockets:
-            socket.abort()
 
 
-async def open_call_socket(site, login, on_message=lambda _text: None):
-    return await Socket.open(site.address, "/ws/v1/me/?page", login, on_message)
-
-
-async def in_turn(openers):
-    """Calls the async functions, only a few at a time. Returns their results in any order."""
-    openers, results = iter(openers), []
+async def open_in_turn(connects):
+    """Opens sockets a few at a time, to set a scenario up. Returns the results of `connects`, in any order."""
+    results, errors = [], Counter()
 
     async def keep_opening():
-        for opener in openers:
-            async with asyncio.timeout(_MOST_SECONDS_TO_OPEN):
-                results.append(await opener())
+        for connect in connects:
+            results.append(await asyncio.wait_for(keep_trying(connect, errors), _MOST_SECONDS_TO_OPEN))
 
-    await asyncio.gather(*(keep_opening() for _ in range(_OPENING_AT_ONCE)))
+    try:
+        await asyncio.gather(*(keep_opening() for _ in range(_OPENING_AT_ONCE)))
+    finally:
+        if errors:
+            report.row("  while setting up", report.listed(errors))
     return results
+
+
+async def keep_trying(connect, errors):
+    """Opens a socket as a page does: it gives up a slow attempt, and tries again."""
+    while True:
+        try:
+            async with asyncio.timeout(_SOCKET_OPENING):
+                return await connect()
+        except FAILURES as failure:
+            errors["sockets too slow" if isinstance(failure, TimeoutError) else "sockets refused"] += 1
+            await asyncio.sleep(_SOCKET_RETRY * (0.5 + random()))

@@ -59,7 +59,7 @@ decode_view = msgspec.json.Decoder(View | None).decode
 
 
 class Table:
-    """A program holds one socket. A browser, which has a cookie, also sends randomness for each deal."""
+    """Each person holds one socket. A browser also sends randomness for each deal, as the table's page does."""
 
     def __init__(self, address, seating):
         self._address, (self.id, self.logins) = address, seating
@@ -74,8 +74,8 @@ class Table:
         return self._arrival is not None
 
     async def connect(self, seat):
-        path, on_message = f"/ws/v1/tables/{self.id}/", partial(self._receive, seat)
-        self.sockets[seat] = await Socket.open(self._address, path, self.logins[seat], on_message)
+        path = f"/ws/v1/tables/{self.id}/" + "?page" * is_browser(self.logins[seat])
+        self.sockets[seat] = await Socket.open(self._address, path, self.logins[seat], partial(self._receive, seat))
 
     def disconnect(self):
         for request in self._requests:
@@ -112,7 +112,7 @@ class Table:
                 if seat == 0:
                     self.note_change(self._latest[0], message)
                 self._latest[seat] = message
-                if "Cookie" in self.logins[seat] and message.fairness.next:
+                if is_browser(self.logins[seat]) and message.fairness.next:
                     self._add_randomness(seat, message.fairness.next)
             case "ack":
                 self._awaited_version = max(self._awaited_version, self._latest[seat].version)
@@ -165,6 +165,10 @@ class EchoTable(Table):
     def _has_arrived(self):
         self._is_acknowledged = True
         return super()._has_arrived()
+
+
+def is_browser(login):
+    return "Cookie" in login
 
 
 def echo_seatings(count):

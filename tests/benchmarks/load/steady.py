@@ -1,6 +1,5 @@
 """Steady play: what a move costs, how many players fit, and whether a second web process helps."""
 
-import resource
 from statistics import median
 from time import perf_counter
 
@@ -10,12 +9,11 @@ from tests.benchmarks.load.players import EchoTable, echo_seatings
 from tests.benchmarks.load.wire import Http
 
 _ECHO_SECONDS = 10
-_SPARE_FILES = 1000
 _HISTORY_PAGES = ("/lobby/", "/players/{user_id}/", "/api/v1/me/history/", "/leaderboard/", "/admin/", "/metrics")
 
 
 async def cost(stage, size=600, seconds=20):
-    """CPU a move, with SIZE players who hold one socket each, as the echo's do."""
+    """CPU a move, with SIZE players who are programs: like the echo's clients, they do nothing but move."""
     report.row(f"CPU a move, {stage.name}, {size:,} players", "", "the echo")
     baseline = await _echo(stage, size, seconds)
     seatings = await stage.seed("seat_tables", size // 3, browsers=False)
@@ -31,14 +29,13 @@ async def players(stage, size=10_000, seconds=30):
     report.row(f"{size:,} seated players, {stage.name}", "", "the echo")
     baseline = await _echo(stage, size, seconds)
     seatings = await stage.seed("seat_tables", size // 3, browsers=stage.browsers)
-    most_sockets = resource.getrlimit(resource.RLIMIT_NOFILE)[0] - _SPARE_FILES
     with stage.site() as site:
-        async with seated(site, seatings, call_sockets=min(size, most_sockets - size) * stage.browsers) as crowd:
+        async with seated(site, seatings) as crowd:
             run = await _warm_up_and_play(crowd, seconds)
     report.moves("moves", run, baseline, "p99 150 ms" if stage.production else "p99 100 ms")
     _report_cpu(run, baseline)
-    memory = f"{run.megabytes:.0f} MB, with {len(crowd.sockets):,} sockets"
-    report.row("  memory", memory, f"{baseline.megabytes:.0f} MB" if baseline else "", "1 GB" * (not stage.production))
+    before = f"{baseline.megabytes:.0f} MB" if baseline else ""
+    report.row("  memory", f"{run.megabytes:.0f} MB", before, "" if stage.production else "1 GB")
 
 
 async def scale(stage, size=1500, seconds=10):
