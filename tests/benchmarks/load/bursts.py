@@ -14,7 +14,7 @@ import msgspec
 
 from tests.benchmarks.load import report
 from tests.benchmarks.load.crowd import PERIOD, keep_trying, open_in_turn, seated
-from tests.benchmarks.load.players import EchoTable, Table, echo_seatings
+from tests.benchmarks.load.players import EchoTable, Table, echo_seatings, is_browser
 from tests.benchmarks.load.wire import FAILURES, Http, Socket
 
 _OTHER_TABLES = 200
@@ -119,18 +119,23 @@ async def reconnect(stage, size=3000, seconds=8):
 async def _reconnect(site, seatings, kind, seconds):
     times, errors = [], Counter()
 
-    async def come_back(connect):
-        await keep_trying(connect, errors)
+    async def come_back(place):
+        table, seat = place
+        await keep_trying(partial(table.connect, seat), errors)
         times.append(perf_counter() - start)
+        if is_browser(table.logins[seat]):
+            await asyncio.sleep(_BANNER_AFTER_RECONNECTING * random())
+            with Http(site.address, table.logins[seat] | {"HX-Current-URL": f"/t/{table.id}/"}) as http:
+                await _insist(http, errors, "GET", "/tournaments/call/")
 
     async with seated(site, seatings, kind) as crowd:
-        connects = [partial(table.connect, seat) for table in crowd.tables for seat in range(3)]
+        places = [(table, seat) for table in crowd.tables for seat in range(3)]
         for table in crowd.tables:
             table.disconnect()
         start = perf_counter()
-        async with _at_once(come_back, connects) as tasks:
-            await asyncio.wait(tasks, timeout=_MOST_SECONDS)
-        return (report.served(times, len(connects)), report.listed(errors)), await crowd.play(seconds)
+        async with _at_once(come_back, places):
+            await _wait_for_all(times, len(places), _MOST_SECONDS)
+            return (report.served(times, len(places)), report.listed(errors)), await crowd.play(seconds)
 
 
 async def match(stage, size=60, seconds=_MOST_SECONDS):
