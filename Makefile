@@ -28,9 +28,9 @@ test-slow: .venv/.installed-test
 test-production: .venv/.installed-test
 	DIZHU_TEST_BACKEND=production $(PYTEST) -m "not slow" --first-cases tests/tables tests/tournaments --ignore tests/tables/records $(ARGS)
 
-# Choose a scenario like this: make bench-load ARGS="latency --production"
+# All the scenarios, or one like this: make bench-load ARGS="players --production"
 bench-load: .venv/.installed-test
-	$(BIN)/python -m tests.benchmarks.load $(or $(ARGS),cost)
+	$(BIN)/python -m tests.benchmarks.load $(ARGS)
 
 bench-recovery: .venv/.installed-test
 	$(BIN)/python -m tests.benchmarks.recovery $(ARGS)
