@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 import msgspec
 
-from tests.benchmarks.load.wire import FAILURES, Http, Socket
+from tests.benchmarks.load.wire import Socket
 
 _RANKS = "3456789TJQKA2XD"
+_NOT_A_MOVE = "randomness"  # a request id
 
 
 class Seating(NamedTuple):
@@ -30,6 +31,7 @@ class Fairness(msgspec.Struct):
 
 class Message(msgspec.Struct, gc=False):
     type: str
+    id: str | None = None
     code: str | None = None
     version: int = 0
     turn_id: str | None = None
@@ -65,9 +67,8 @@ class Table:
         self._address, (self.id, self.logins) = address, seating
         self.sockets, self._latest = [None] * len(self.logins), [None] * len(self.logins)
         self.counts, self.errors = Counter(), Counter()
-        self._arrival, self._mover, self._awaited_version = None, None, None
-        self._is_acknowledged = False
-        self._answered_commitments, self._requests = [None] * len(self.logins), set()
+        self._arrival, self._awaited_version, self._is_acknowledged = None, 0, False
+        self._answered_commitments = [None] * len(self.logins)
 
     @property
     def is_moving(self):
@@ -78,8 +79,6 @@ class Table:
         self.sockets[seat] = await Socket.open(self._address, path, self.logins[seat], partial(self._receive, seat))
 
     def disconnect(self):
-        for request in self._requests:
-            request.cancel()
         for socket in filter(None, self.sockets):
             socket.abort()
 
@@ -87,10 +86,10 @@ class Table:
         """Returns True once the move is acknowledged and every seat has it; False if it is not a person's turn."""
         if not (choice := self._choose()):
             return False
-        self._mover, message = choice
+        seat, message = choice
         self._arrival = asyncio.get_running_loop().create_future()
-        self._awaited_version, self._is_acknowledged = self._latest[self._mover].version + 1, False
-        self.sockets[self._mover].send(msgspec.json.encode(message))
+        self._awaited_version, self._is_acknowledged = self._latest[seat].version + 1, False
+        self.sockets[seat].send(msgspec.json.encode(message))
         try:
             return await self._arrival
         finally:
@@ -114,7 +113,7 @@ class Table:
                 self._latest[seat] = message
                 if is_browser(self.logins[seat]) and message.fairness.next:
                     self._add_randomness(seat, message.fairness.next)
-            case "ack":
+            case "ack" if message.id != _NOT_A_MOVE:
                 self._awaited_version = max(self._awaited_version, self._latest[seat].version)
                 self._is_acknowledged = True
             case "error":
@@ -122,7 +121,7 @@ class Table:
             case _:
                 return
         if self._arrival and not self._arrival.done():
-            if message.type == "error":
+            if message.type == "error" and message.id != _NOT_A_MOVE:
                 self._arrival.set_result(False)
             elif self._has_arrived():
                 self._arrival.set_result(True)
@@ -140,19 +139,8 @@ class Table:
     def _add_randomness(self, seat, deal):
         if deal.takes_randomness and not deal.randomness and deal.commitment != self._answered_commitments[seat]:
             self._answered_commitments[seat] = deal.commitment
-            request = asyncio.create_task(self._post_randomness(seat, deal.commitment))
-            self._requests.add(request)
-            request.add_done_callback(self._requests.discard)
-
-    async def _post_randomness(self, seat, commitment):
-        body = msgspec.json.encode({"commitment": commitment, "randomness": secrets.token_hex(32)})
-        try:
-            with Http(self._address, self.logins[seat]) as http:
-                status = (await http.ask("POST", f"/api/v1/tables/{self.id}/randomness/", body)).status
-        except FAILURES:
-            status = "unanswered"
-        if status != 200:
-            self.errors[f"randomness {status}"] += 1
+            content = {"commitment": deal.commitment, "randomness": secrets.token_hex(32)}
+            self.sockets[seat].send(msgspec.json.encode({"type": "randomness", "id": _NOT_A_MOVE, **content}))
 
 
 class EchoTable(Table):
