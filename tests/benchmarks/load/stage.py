@@ -35,7 +35,7 @@ class Stage:
             postgres = self._stack.enter_context(services.Postgres(fsync=True))
             redis = self._stack.enter_context(services.Redis())
             self._services = {"postgres": postgres.process.pid, "redis": redis.process.pid}
-            self._variables |= {"DATABASE_URL": postgres.new_database(), "REDIS_URL": redis.url()}
+            self._variables |= {"DATABASE_URL": postgres.new_database(migrated=False), "REDIS_URL": redis.url()}
         home = self._folder / "home"
         home.mkdir()
         os.environ.update(self._variables, DIZHU_HOME=str(home), DJANGO_SETTINGS_MODULE="config.settings")
