@@ -24,7 +24,7 @@ from accounts.sanctions.services import end_expired_suspensions
 from accounts.services import deletion
 from config.celery import QUEUES
 from config.ops import cleanup, database, health
-from config.ops.metrics import figures, processes
+from config.ops.metrics import figures, overload, processes
 from tables.coach.services import reviews
 from tables.live import clock, pulse
 from tables.live.schedule import sweep as sweep_tables
@@ -116,9 +116,10 @@ JOBS: Final = [
     Job("checks", figures.refresh, every=15, queue="tables"),
     Job("beat_alive", processes.report_beat, every=1),
     Job("online", processes.report_online, every=processes.REPORT_SECONDS, process=Process.WEB),
+    Job("web_load", processes.report_web_load, every=processes.REPORT_SECONDS, process=Process.WEB),
     Job("workload", processes.report_workload, every=processes.REPORT_SECONDS, process=Process.WORKER),
     *(
-        Job(f"ping_{queue}", partial(processes.report_worker, queue), every=2, queue=queue, lost_after=20)
+        Job(f"ping_{queue}", partial(processes.report_worker, queue), every=5, queue=queue, lost_after=20)
         for queue in QUEUES
     ),
 ]
@@ -127,6 +128,7 @@ if settings.DIZHU_PRODUCTION:
     JOBS.append(Job("disk_probe", health.probe_while_disk_is_full, every=1, process=Process.WEB))
 else:
     JOBS.append(Job("checkpoint", database.checkpoint, every=0.5))
+    JOBS.append(Job("overload", overload.write_findings, every=processes.REPORT_SECONDS))
 
 
 def job(name: str) -> Job:

@@ -21,7 +21,7 @@ from config.ops.database import (
     unknown_migrations,
     unusable_database_message,
 )
-from config.ops.metrics import checks, processes
+from config.ops.metrics import checks, overload, processes
 from config.server.proxies import untrusted_proxy_file
 from config.settings import home
 from tables.live import pulse
@@ -30,7 +30,7 @@ from tables.models import LedgerEntry
 _MAX_NAMES: Final = 3  # in one line
 _MIN_KEY_LENGTH: Final = 50
 _MIN_DIFFERENT_CHARACTERS: Final = 5  # in the secret key
-_OVERDUE_AFTER: Final = timedelta(minutes=1)
+_STUCK_AFTER: Final = timedelta(minutes=1)
 
 _Watch = Callable[[], str | None]  # returns the problem, or None as soon as there is none
 
@@ -167,15 +167,19 @@ def _why_no_pulse() -> str:
 
 
 def _overdue_work() -> str | None:
-    if late := list(_overdue()):
-        log = "`dizhu worker`" if settings.DIZHU_PRODUCTION else "`dizhu serve`"
+    log = "`dizhu worker`" if settings.DIZHU_PRODUCTION else "`dizhu serve`"
+    if late := list(_overdue(_STUCK_AFTER)):
         return f"Work is over a minute overdue ({_some_of(late)}). If the whole site is up, read the log of {log}."
+    if late := list(_overdue(overload.LATE_AFTER)):
+        seconds = overload.LATE_AFTER.seconds
+        return f"Work is over {seconds} s overdue ({_some_of(late)}). If the whole site is up, {log} needs more CPU."
     return None
 
 
-def _overdue() -> Iterator[str]:
-    yield from (f"table {overdue.table_id}" for overdue in checks.overdue_tables(_OVERDUE_AFTER))
-    yield from (f"tournament {pk}" for pk in checks.overdue_tournaments(_OVERDUE_AFTER))
+def _overdue(by: timedelta) -> Iterator[str]:
+    yield from (f"table {overdue.table_id}" for overdue in checks.overdue_tables(by))
+    # A large round takes many seconds to open.
+    yield from (f"tournament {pk}" for pk in checks.overdue_tournaments(max(by, checks.STUCK_AFTER)))
 
 
 def _some_of(names: Sequence[str]) -> str:

@@ -6,8 +6,10 @@ from typing import Final, NamedTuple
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext, pgettext_lazy
 
+from config.ops.metrics import overload
 from config.ops.metrics.checks import STUCK_AFTER
 from config.ops.metrics.figures import Figures, Queue, StuckTable
+from config.ops.metrics.processes import BotTime, WebLoad
 from tables.models import Work
 
 _LATE_SECONDS: Final = STUCK_AFTER.total_seconds()
@@ -42,11 +44,11 @@ def health_lines(figures: Figures) -> Iterator[HealthLine]:
     yield _last_run(_("Sweeper"), figures.sweeper_age)
     for name, queue in figures.queues.items():
         yield _worker(str(_WORKERS[name]), queue)
-    late = figures.overdue_turn
-    yield HealthLine(
-        _("Oldest overdue turn"), _duration(late) if late >= 1 else _("None overdue"), late <= _LATE_SECONDS
-    )
-    yield _bot_time(figures)
+    yield _requests(figures.web_load)
+    yield _moves(figures.web_load)
+    yield _late_work(figures.late_work)
+    yield _bot_time(figures.bot_time)
+    yield _experts(figures.bot_time)
     yield HealthLine(_("Unsettled hands"), str(figures.unsettled_hands), figures.unsettled_age <= _LATE_SECONDS)
     yield _ledger(figures)
 
@@ -56,7 +58,7 @@ def why_stuck(table: StuckTable) -> str:
         return _("Its record is damaged, so it can only be voided.")
     if table.work not in _WORK:
         return _("It has not changed for %(time)s, and nothing is planned.") % {"time": _duration(table.overdue)}
-    return _("%(work)s is %(time)s overdue.") % {"work": _WORK[table.work], "time": _duration(table.overdue)}
+    return _overdue(table.work, table.overdue)
 
 
 def _last_run(label: str, age: float | None) -> HealthLine:
@@ -73,13 +75,44 @@ def _worker(label: str, queue: Queue) -> HealthLine:
     return HealthLine(label, last_run.text, last_run.is_healthy and queue.depth <= _MAX_QUEUE_DEPTH, waiting)
 
 
-def _bot_time(figures: Figures) -> HealthLine:
-    turns, mean, longest, *_ignored = figures.bot_time
-    if not turns:
+def _requests(load: WebLoad) -> HealthLine:
+    waiting = _("%(count)d queued") % {"count": load.waiting}
+    if load.refused:
+        text = _("Overloaded: %(count)d turned away in the last minute") % {"count": load.refused}
+        return HealthLine(_("Requests"), text, False, waiting)
+    return HealthLine(_("Requests"), _("None turned away"), True, waiting)
+
+
+def _moves(load: WebLoad) -> HealthLine:
+    text = _("Up to %(seconds).1f s in the last minute") % {"seconds": load.lag} if load.lag else _("No delay")
+    return HealthLine(_("Delay of moves"), text, not overload.moves_are_late(load))
+
+
+def _late_work(by_work: dict[str, float]) -> HealthLine:
+    work, late = max(by_work.items(), key=lambda item: item[1])
+    text = _overdue(work, late) if late >= 1 else _("None overdue")
+    return HealthLine(_("Work at tables"), text, late <= overload.LATE_AFTER.total_seconds())
+
+
+def _overdue(work: str, seconds: float) -> str:
+    return _("%(work)s is %(time)s overdue.") % {"work": _WORK[work], "time": _duration(seconds)}
+
+
+def _bot_time(bots: BotTime) -> HealthLine:
+    if not bots.turns:
         return HealthLine(_("Bot time"), _("No recent turns"), is_healthy=True)
-    text = _("Mean %(ms)d ms") % {"ms": round(1000 * mean)}
-    detail = _("longest %(ms)d ms") % {"ms": round(1000 * longest)}
-    return HealthLine(_("Bot time"), text, mean <= _SLOW_BOT_SECONDS, detail)
+    text = _("Mean %(ms)d ms") % {"ms": round(1000 * bots.mean)}
+    detail = _("longest %(ms)d ms") % {"ms": round(1000 * bots.longest)}
+    return HealthLine(_("Bot time"), text, bots.mean <= _SLOW_BOT_SECONDS, detail)
+
+
+def _experts(bots: BotTime) -> HealthLine:
+    label = _("Expert bots")
+    if not bots.hurried and not bots.stood_in:
+        return HealthLine(label, _("On time"), is_healthy=True)
+    text = _("Hurried turns: %(count)d") % {"count": bots.hurried}
+    detail = _("taken by the normal bot: %(count)d") % {"count": bots.stood_in}
+    return HealthLine(label, text, not overload.experts_are_late(bots), detail)
 
 
 def _ledger(figures: Figures) -> HealthLine:

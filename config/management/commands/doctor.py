@@ -7,10 +7,11 @@ from django.core.management import BaseCommand
 
 from config.ops import doctor
 from config.ops.database import describe_error, use_one_connection
+from config.ops.metrics import overload
 
 
 class Command(BaseCommand):
-    help = "Names what is misconfigured or unreachable, one line each with its fix. Exits 1 if anything is."
+    help = "Names what is misconfigured, unreachable or overloaded, one line each with its fix. Exits 1 if anything is."
     requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -27,6 +28,8 @@ class Command(BaseCommand):
         database = has_disk_space and self._report("the database", doctor.check_database)
         redis = self._report("Redis", doctor.check_redis)
         self._report("the processes", lambda: doctor.check_processes(options["wait"], database=database, redis=redis))
+        if redis:
+            self._report("the load", overload.findings)
         if database:
             self._report("the ledger", doctor.check_ledger)
         if not self._all_is_well:

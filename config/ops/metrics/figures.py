@@ -15,7 +15,7 @@ from accounts.models import User
 from config.celery import QUEUES
 from config.ops.metrics import checks, processes
 from config.ops.metrics.checks import STUCK_AFTER, LedgerCheck, Overdue
-from config.ops.metrics.processes import BotTime
+from config.ops.metrics.processes import BotTime, WebLoad
 from engine.catalog import GAMES
 from tables.models import Hand, Table, Work
 from tables.moderation.selectors import open_report_count
@@ -60,6 +60,8 @@ class Figures:
     sweeper_age: float | None
     queues: dict[str, Queue]
     overdue_turn: float
+    late_work: dict[str, float]  # by `Work`: how late the latest table is
+    web_load: WebLoad
     bot_time: BotTime
     unsettled_hands: int
     unsettled_age: float
@@ -99,6 +101,8 @@ def gather() -> Figures:
         sweeper_age=_age(processes.sweeper_last_ran()),
         queues={queue: Queue(depths.get(queue), _age(processes.worker_last_ran(queue))) for queue in QUEUES},
         overdue_turn=_age(next(late_turns, None)) or 0,
+        late_work={work.value: _age(next((o.since for o in overdue if o.work == work), None)) or 0 for work in Work},
+        web_load=processes.web_load(),
         bot_time=processes.bot_time(),
         unsettled_hands=unsettled["count"],
         unsettled_age=_age(unsettled["oldest"]) or 0,

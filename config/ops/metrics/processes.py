@@ -1,9 +1,10 @@
-"""What each process reports through the cache: that it is alive, who is online, and how busy its worker is.
+"""What each process reports through the cache: that it is alive, who is online, and how busy it is.
 
 The `report_` functions are jobs of config/schedule.py. The dashboard, /metrics and the doctor read their reports.
 """
 
 import secrets
+import time
 from collections import Counter
 from collections.abc import Callable
 from datetime import datetime
@@ -17,13 +18,14 @@ from django.utils import timezone
 
 from accounts.models import User
 from config.celery import QUEUES, app
+from config.server import lanes
 from tables.bots.turns import recent_turns
-from tables.live import presence
+from tables.live import lag, presence
 
 REPORT_SECONDS: Final = 3
 DOCTOR_TASK: Final = "config.answer"
 
-_REPORT_TIMEOUT: Final = 5 * REPORT_SECONDS
+REPORT_TIMEOUT: Final = 5 * REPORT_SECONDS
 _DOCTOR_TIMEOUT: Final = 120
 _MAX_PROCESSES: Final = 128
 
@@ -48,6 +50,13 @@ class Workload(NamedTuple):
     bot_time: BotTime
 
 
+class WebLoad(NamedTuple):
+    running: int  # requests
+    waiting: int
+    refused: int  # in the last minute
+    lag: float  # the longest that a move or the event loop waited in the last minute, in seconds
+
+
 class ProcessReports(Generic[Report]):
     """One report from each running process. The report of a process that has died expires.
 
@@ -61,9 +70,9 @@ class ProcessReports(Generic[Report]):
     def write(self, report: Report) -> None:
         value = (self._process_id, report)
         if cache.get(self._own_key, [None])[0] == self._process_id:
-            cache.set(self._own_key, value, _REPORT_TIMEOUT)
+            cache.set(self._own_key, value, REPORT_TIMEOUT)
         else:
-            claimed = (key for key in self._keys if cache.add(key, value, _REPORT_TIMEOUT))
+            claimed = (key for key in self._keys if cache.add(key, value, REPORT_TIMEOUT))
             self._own_key = next(claimed, self._own_key)
 
     def read_all(self) -> list[Report]:
@@ -72,6 +81,7 @@ class ProcessReports(Generic[Report]):
 
 
 _online: Final = ProcessReports[set[int]]("online")
+_web_loads: Final = ProcessReports[WebLoad]("web_load")
 _workloads: Final = ProcessReports[Workload]("workload")
 _last_sweeps: Final[dict[str, datetime | None]] = {}  # when each of this process's sweeps last succeeded
 
@@ -138,8 +148,7 @@ def report_workload() -> None:
     """A worker takes every task from the broker at once, so only the worker knows how many are waiting."""
     taken = [request for request in list(state.requests.values()) if request not in state.active_requests]
     waiting = Counter(request.delivery_info["routing_key"] for request in taken)
-    turns = [BotTime(1, turn.seconds, turn.seconds, turn.hurried, turn.stood_in) for turn in recent_turns()]
-    _workloads.write(Workload(waiting, _combine(turns)))
+    _workloads.write(Workload(waiting, _own_bot_time()))
 
 
 def queue_depths() -> dict[str, int]:
@@ -155,10 +164,7 @@ def queue_depths() -> dict[str, int]:
 
 
 def bot_time() -> BotTime:
-    return _combine([workload.bot_time for workload in _workloads.read_all()])
-
-
-def _combine(parts: list[BotTime]) -> BotTime:
+    parts = [workload.bot_time for workload in _workloads.read_all()]
     turns = sum(part.turns for part in parts)
     return BotTime(
         turns,
@@ -166,6 +172,32 @@ def _combine(parts: list[BotTime]) -> BotTime:
         longest=max((part.longest for part in parts), default=0),
         hurried=sum(part.hurried for part in parts),
         stood_in=sum(part.stood_in for part in parts),
+    )
+
+
+def _own_bot_time() -> BotTime:
+    turns = recent_turns()
+    if not turns:
+        return BotTime(0, 0, 0)
+    _ends, seconds, hurried, stood_in = zip(*turns, strict=True)
+    return BotTime(len(turns), sum(seconds) / len(turns), max(seconds), sum(hurried), sum(stood_in))
+
+
+# The web processes' load
+
+
+def report_web_load() -> None:
+    requests, worst_lag = lanes.figures(), lag.worst_since(lag.peaks(), time.time() - 60)
+    _web_loads.write(WebLoad(requests.running, requests.waiting, requests.refused_lately, worst_lag))
+
+
+def web_load() -> WebLoad:
+    parts = _web_loads.read_all()
+    return WebLoad(
+        running=sum(part.running for part in parts),
+        waiting=sum(part.waiting for part in parts),
+        refused=sum(part.refused for part in parts),
+        lag=max((part.lag for part in parts), default=0),
     )
 
 
@@ -179,7 +211,7 @@ def report_online() -> None:
 def count_online() -> int:
     """Each person counts once, however many devices they use. Bot accounts do not count."""
     user_ids = presence.online_user_ids().union(*_online.read_all())
-    return User.objects.filter(pk__in=user_ids, is_bot=False).count()
+    return len(user_ids.difference(User.objects.filter(is_bot=True).values_list("pk", flat=True)))
 
 
 def online_middleware(get_response: Callable[[HttpRequest], Any]) -> Callable[[HttpRequest], Any]:

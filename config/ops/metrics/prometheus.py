@@ -39,6 +39,7 @@ class _Gauges(Collector):
     def collect(self) -> Iterator[GaugeMetricFamily]:
         yield from _activity(self._figures)
         yield from _health(self._figures)
+        yield from _load(self._figures)
 
 
 def _activity(figures: Figures) -> Iterator[GaugeMetricFamily]:
@@ -79,6 +80,17 @@ def _health(figures: Figures) -> Iterator[GaugeMetricFamily]:
     yield _gauge("ledger_unbalanced_hands", "Hands whose entries do not.", len(ledger.unbalanced))
     yield _gauge("ledger_check_age_seconds", "Since the ledger was last checked.", _or_never(figures.ledger_age))
     yield _gauge("longest_gc_pause_seconds", "In the web process that answered.", tuning.longest_gc_pause())
+
+
+def _load(figures: Figures) -> Iterator[GaugeMetricFamily]:
+    load, bots = figures.web_load, figures.bot_time
+    requests = {"running": load.running, "waiting": load.waiting}
+    experts = {"hurried": bots.hurried, "stood_in": bots.stood_in}
+    yield _gauges("late_work_seconds", "How late each kind of work is, at the worst table.", "work", figures.late_work)
+    yield _gauges("requests", "Requests that have a thread, or wait for one.", "state", requests)
+    yield _gauge("requests_refused", "Requests turned away with 503 in the last minute.", load.refused)
+    yield _gauge("move_lag_seconds", "The longest wait of a move in the last minute.", load.lag)
+    yield _gauges("late_expert_turns", "In the last five minutes, by what was done about it.", "outcome", experts)
 
 
 def _gauge(name: str, meaning: str, value: float) -> GaugeMetricFamily:

@@ -4,16 +4,19 @@ from math import inf, isnan
 
 import pytest
 import time_machine
+from django.core.cache import cache
 from django.db import connection
 from django.db.models import F
 from django.test.utils import CaptureQueriesContext
-from django.utils import timezone
+from django.utils import timezone, translation
 
+from config.admin.dashboard import wording
 from config.admin.dashboard.views import draw_chart
 from config.celery import app
-from config.ops.metrics import checks, figures, processes
+from config.ops import doctor
+from config.ops.metrics import checks, figures, overload, processes
 from config.ops.metrics.figures import gather
-from config.ops.metrics.processes import BotTime, Counter, ProcessReports, Workload
+from config.ops.metrics.processes import BotTime, Counter, ProcessReports, WebLoad, Workload
 from config.schedule import job
 from tables.bots import turns
 from tables.live import presence
@@ -151,6 +154,41 @@ def test_bot_time_is_weighed_over_all_workers(operator):
     ProcessReports("workload").write(Workload(Counter(bots=7), BotTime(1, 1.0, 1.0)))
     assert scrape(operator)["queue_depth bots"] == 7
     assert "Mean 400 ms <small>longest 1000 ms" in operator.get("/admin/").text
+
+
+@pytest.mark.parametrize(
+    ("report", "metric", "shown", "finding"),
+    [
+        (WebLoad(6, 900, 41, 0), ("requests_refused", 41), "41 turned away", "41 requests were turned away"),
+        (WebLoad(0, 0, 0, 3.2), ("move_lag_seconds", 3.2), "Up to 3.2 s", "moves waited up to 3 s"),
+        (BotTime(100, 0.1, 1, 50, 30), ("late_expert_turns stood_in", 30), "normal bot: 30", "took 30 of their turns"),
+    ],
+)
+def test_the_dashboard_the_metrics_and_the_doctor_tell_of_overload(operator, report, metric, shown, finding):
+    def tells():
+        overload.write_findings()
+        lines = [line for line in wording.health_lines(gather()) if shown in line.text + line.detail]
+        return [line.is_healthy for line in lines], [finding in line for line in overload.findings()]
+
+    translation.activate("en")
+    assert tells() == ([], [])
+    if isinstance(report, WebLoad):
+        ProcessReports("web_load").write(report)
+    else:
+        ProcessReports("workload").write(Workload(Counter(), report))
+    assert tells() == ([False], [True])
+    assert scrape(operator)[metric[0]] == metric[1]
+    cache.clear()
+    assert tells() == ([], [])
+
+
+def test_work_that_is_a_few_seconds_late_shows_long_before_its_table_is_stuck(party, operator, time_machine):
+    time_machine.move_to(timezone.now(), tick=False)
+    table = party(clock=2)
+    time_machine.shift(8)
+    assert scrape(operator)["late_work_seconds time_out"] == 6
+    assert '"unhealthy"><span>Work at tables</span><span>A time-out is 6 s overdue.' in operator.get("/admin/").text
+    assert doctor._overdue_work().startswith(f"Work is over 5 s overdue (table {table.id})")
 
 
 def test_more_tables_and_hands_take_no_more_queries(party, operator, wait):
