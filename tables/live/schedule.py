@@ -48,7 +48,8 @@ class _LastSwept(NamedTuple):
 
 def next_deal_time(live: LiveTable) -> datetime:
     pause = RESULT_PAUSE if live.hand and live.hand.counts else _REDEAL_PAUSE
-    return live.table.waiting_since + pause * settings.DIZHU_PACE + timedelta(seconds=live.table.added_seconds)
+    pause *= 0 if live.all_want_next_hand else settings.DIZHU_PACE
+    return live.table.waiting_since + pause + timedelta(seconds=live.table.added_seconds)
 
 
 def is_due(live: LiveTable, work: Work) -> bool:
