@@ -20,7 +20,7 @@ export function mountFairness(table) {
     handled = news;
     setContent(state, fairness.next && describe(fairness.next));
     if (fairness.commitment) noteDeal(snapshot, fairness.commitment);
-    const settled = !fairness.next || (await answer(snapshot, fairness.next));
+    const settled = !fairness.next || (await answer(table, snapshot, fairness.next));
     if (!settled) handled = ""; // the next snapshot tries again
   });
 }
@@ -46,37 +46,32 @@ function noteDeal(snapshot, commitment) {
 }
 
 /**
+ * @param {LiveTable} table
  * @param {Snapshot} snapshot
  * @param {NextDeal} next
- * @returns {Promise<boolean>} False if the request may not have reached the server.
+ * @returns {Promise<boolean>} False if the server could not take the randomness.
  */
-async function answer(snapshot, { deal_number: deal, commitment, takes_randomness: open, randomness: added }) {
+async function answer(table, snapshot, { deal_number: deal, commitment, takes_randomness: open, randomness: added }) {
   const event = snapshot.event !== null;
   const seen = note({ table: snapshot.id, deal, commitment, early: true, fixed: !open, event });
   const user = userOf(snapshot);
   // If the server changed its commitment, it may have chosen the new seed to suit our randomness. Send nothing.
   if (!open || !user || seen.commitment !== commitment) return true;
-  if (added === null) return send(amend(seen, { user, randomness: seen.randomness ?? freshRandomness() }));
+  if (added === null) return send(table, amend(seen, { user, randomness: seen.randomness ?? freshRandomness() }));
   if (!seen.receipt) amend(seen, { receipt: added === seen.randomness ? "accepted" : "already_added" });
   return true;
 }
 
-/** @param {Sighting} seen */
-async function send(seen) {
+/**
+ * @param {LiveTable} table
+ * @param {Sighting} seen
+ */
+async function send({ connection }, seen) {
   const { table, deal, commitment, randomness } = seen;
-  try {
-    const response = await fetch(`/api/v1/tables/${table}/randomness/`, {
-      method: "POST",
-      headers: { "Content-Type": "application/json", "X-CSRFToken": byId("table").dataset.csrf ?? "" },
-      body: JSON.stringify({ commitment, randomness }),
-    });
-    if (!response.ok) return false;
-    const { receipt } = await response.json();
-    amend(recall(table, deal) ?? seen, { receipt });
-    return true;
-  } catch {
-    return false;
-  }
+  const reply = await connection.request({ type: "randomness", commitment, randomness });
+  if (!("receipt" in reply)) return false;
+  amend(recall(table, deal) ?? seen, { receipt: /** @type {Sighting["receipt"]} */ (reply.receipt) });
+  return true;
 }
 
 /** @param {Snapshot} snapshot */
