@@ -39,9 +39,10 @@ def test_one_tap_without_scrolling_deals_cards_at_a_table_within_its_budget(phon
     assert {url for url in traffic.urls if url.endswith(".js")} == set(announced)
 
 
-@pytest.mark.parametrize("locale", ["zh-CN", "en"])
-def test_bots_then_friends_then_people_fit_on_the_smallest_phone(new_phone, locale):
-    page = new_phone(size={"width": 320, "height": 568}, locale=locale).page
+@pytest.mark.parametrize("language", ["zh-hans", "en"])
+def test_bots_then_friends_then_people_fit_on_the_smallest_phone(new_phone, server, language):
+    page = new_phone(size={"width": 320, "height": 568}).page
+    page.context.add_cookies([{"name": "django_language", "value": language, "url": server.url}])
     page.goto("/")
     boxes = [page.locator(part).bounding_box() for part in ("#against-bots", "#friends", "#match", ".dock")]
     assert all(above["y"] + above["height"] <= below["y"] for above, below in pairwise(boxes))

@@ -82,11 +82,14 @@ def test_the_pages_hashes_and_shuffles_are_the_servers(phone):
     ]
 
     modes = [{"game": "classic", "mode": mode} for mode in ("full", "speed", "swap", "swap", "swap")]
+    modes += [{"game": "classic", "wild": True}] * 3
     for rules in [*modes, *({"game": "chuxiong", "players": players} for players in (3, 4, 5))]:
         record = dealt_from(rules, random.randbytes(32).hex(), [OTHER, *[None] * (rules.get("players", 3) - 2), OTHER])
         assert verdict(phone, record) == "unseen"
         if record["deal"].get("swap_direction"):
             record["deal"]["swap_direction"] *= -1
+        elif wild := record["deal"].get("wild"):
+            record["deal"]["wild"] = "4" if wild == "3" else "3"
         else:
             record["deal"]["hands"].reverse()
         assert verdict(phone, record) == "wrong_deal"

@@ -99,11 +99,17 @@ def test_the_classic_worked_example_is_the_engines_score():
     assert last_column(example("classic", "score")) == [*farmers, landlord]
 
 
+def test_the_happy_worked_example_is_the_engines_score():
+    state = classic.said(classic.dealt(bidding="rob", raises="everyone"), "call rob pass rob x2 x4 x1")
+    state = replace(state, hands=tuple(map(classic.cards, ("3A", "47", "89"))))
+    landlord, *farmers = CLASSIC.outcome(classic.played(state, "3 4 pass A")).scores
+    assert last_column(example("classic", "happy")) == [*farmers, landlord]
+
+
 def lead_with_wild_fives(html, stands_for, *, keeping=()):
     """The state after the landlord has led the pictured cards. Seat 1 and seat 2 hold one card each."""
     cards = tuple(fans(html)[0].split())
-    state = classic.playing("4", "6", "6", wild=True)
-    state = replace(state, wild=classic.ranks("5")[0], hands=((*cards, *keeping), ("6s",), ("6h",)))
+    state = replace(classic.playing("4", "6", "6", wild="5"), hands=((*cards, *keeping), ("6s",), ("6h",)))
     return CLASSIC.apply(state, 0, decode_action(CLASSIC, {"type": "play", "cards": cards, "as": stands_for}))
 
 
