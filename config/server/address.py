@@ -12,6 +12,11 @@ from django.core.management import CommandError
 
 _EVERYWHERE = {"0.0.0.0", "::"}
 _VIRTUAL_ADAPTERS = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "utun", "tun", "tap")
+_CONTAINER_MARKS = ("/.dockerenv", "/run/.containerenv")  # Docker's and Podman's
+_IN_A_CONTAINER = (
+    "This is a container, so phones need the host's address and the port that you published. "
+    "To get its QR code, set DIZHU_URL to it, such as http://192.168.1.5:8000"
+)
 
 
 def cannot_listen(host: str, port: int, error: Exception) -> CommandError:
@@ -36,13 +41,17 @@ def reserve(host: str, port: int) -> socket.socket:
     return reserved
 
 
-def welcome(host: str, port: int, encoding: str) -> str:
+def welcome(host: str, port: int, encoding: str, public_origin: str | None = None) -> str:
     if host not in _EVERYWHERE:
         lines = [f"Dizhu is ready at {_url(host, port)}"]
         if ipaddress.ip_address(host).is_loopback:
             lines.append("To let phones on this network in, add --host 0.0.0.0")
         return "\n".join(lines)
     lines = [f"Dizhu is ready at {_url('127.0.0.1', port)}"]
+    if public_origin:
+        return "\n".join([*lines, f"Phones: {public_origin}/", _qr_code(f"{public_origin}/", encoding)])
+    if any(map(os.path.exists, _CONTAINER_MARKS)):
+        return "\n".join([*lines, _IN_A_CONTAINER])
     urls = [_url(address, port) for address in lan_addresses()]
     if not urls:
         return "\n".join([*lines, "This machine is on no network, so phones cannot reach it."])

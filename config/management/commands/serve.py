@@ -69,9 +69,9 @@ class Command(BaseCommand):
 
     def _welcome(self, host: str, port: int) -> None:
         schedule.start(Process.WEB)  # only now, because the pulse means that players can reach us
-        lines = [address.welcome(host, port, sys.stdout.encoding)]
+        site = proxies.address()
+        lines = [address.welcome(host, port, sys.stdout.encoding, site.origin if site else None)]
         if self._setup_path:
-            site = proxies.address()
             origin = site.origin if site else address.own_origin(host, port)
             lines.append(f"This site has no admin yet. Create one, within a day, at {origin}{self._setup_path}")
         self.stdout.write("\n".join(lines))

@@ -10,6 +10,7 @@ import httpx
 import pytest
 
 from config.server import address
+from tests.support import ROOT
 from tests.support.servers import DIZHU, PATIENCE, PLAIN_HTTP, Server, environment, eventually, play_to_the_end
 from tests.support.services import free_port
 
@@ -102,7 +103,8 @@ def test_it_runs_the_bots_and_stops_cleanly(tmp_path, arguments):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "ascii"])
-def test_listening_everywhere_prints_the_lan_address_and_its_qr_code(encoding):
+def test_listening_everywhere_prints_the_lan_address_and_its_qr_code(monkeypatch, encoding):
+    monkeypatch.setattr(address, "_CONTAINER_MARKS", ())
     addresses = address.lan_addresses()
     if not addresses:
         assert "no network" in address.welcome("0.0.0.0", 8000, encoding)
@@ -110,3 +112,22 @@ def test_listening_everywhere_prints_the_lan_address_and_its_qr_code(encoding):
     welcome = address.welcome("0.0.0.0", 8000, encoding).encode(encoding).decode()
     assert f"http://{addresses[0]}:8000/" in welcome
     assert len(welcome.splitlines()) > 12
+
+
+def test_a_container_prints_no_address_of_its_own_but_does_print_the_public_one(monkeypatch):
+    monkeypatch.setattr(address, "_CONTAINER_MARKS", [__file__])
+    monkeypatch.setattr(address, "lan_addresses", lambda: ["172.17.0.2"])
+    unknown, known = (address.welcome("0.0.0.0", 8000, "utf-8", origin) for origin in (None, "http://10.0.0.5:81"))
+
+    assert "172.17.0.2" not in unknown + known
+    assert "DIZHU_URL" in unknown
+    assert "http://10.0.0.5:81/" in known
+    assert len(known.splitlines()) > 12
+
+
+@pytest.mark.slow
+def test_the_check_that_systemds_worker_waits_on_passes_only_once_the_database_is_migrated(server, tmp_path):
+    for unit in ("dizhu-worker.service", "dizhu-beat.service"):
+        assert "until /opt/dizhu/bin/dizhu migrate --check;" in (ROOT / "config/deploy" / unit).read_text()
+    for home, status in [(tmp_path, 1), (server.home, 0)]:
+        assert subprocess.run([*DIZHU, "migrate", "--check"], env=environment(home)).returncode == status
