@@ -60,7 +60,10 @@ class BoundedRequest(WebRequest):  # type: ignore[misc]
             self.transport.abortConnection()
             return
         self.requestHeaders.removeHeader(b"Daphne-Root-Path")  # it would let the client add a prefix to every link
+        channel = self.channel
         super().requestReceived(command, path, version)
+        if self.transport is None:  # it has become a socket
+            channel.requests.clear()  # break a cycle, which only a full garbage collection would free
 
     def check_timeouts(self) -> None:
         super().check_timeouts()

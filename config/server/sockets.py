@@ -106,6 +106,10 @@ class BoundedSocket(WebSocketProtocol):  # type: ignore[misc]
         self.transport.unregisterProducer()
         self.transport.registerProducer(_DropWhenFull(self), streaming=True)
 
+    def connectionLost(self, reason: Any) -> None:
+        super().connectionLost(reason)
+        self.is_closed = None  # break a cycle, which only a full garbage collection would free
+
     def check_timeouts(self) -> None:
         """Pings a silent client, and drops it if it stays silent. Daphne would also start a timer for each ping."""
         now = time.monotonic()

@@ -3,12 +3,20 @@
 This is apart from `web`, so that /metrics can read the garbage collector's pauses without importing Daphne.
 """
 
+import asyncio
 import gc
 import sys
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from importlib import import_module
-from typing import Any
+from typing import Any, Final
+
+_YOUNG_SECONDS: Final = 0.25
+_FULL_SECONDS: Final = 5
+_GROWTH: Final = 1.5
+_BLOCKS_PER_CONNECTION: Final = 300  # of memory, for a seated player with a share of the table
+_NEVER: Final = 2**30
 
 
 class _GcTimer:
@@ -27,9 +35,36 @@ class _GcTimer:
 _gc_timer = _GcTimer()
 
 
-def tune_process() -> None:
+class _Collector:
+    """Collects garbage in steps that are too short to notice.
+
+    Python starts a collection when it has made more objects than it has freed. Steady play frees as many as it makes,
+    so by the time one starts, every table is young and must be scanned. So we collect the young by the clock. A full
+    collection scans every socket, and we start one only when memory has grown by more than new sockets explain.
+    """
+
+    def __init__(self, loop: asyncio.AbstractEventLoop, count_connections: Callable[[], int]) -> None:
+        self._loop, self._count_connections = loop, count_connections
+        self._blocks_at_start = self._blocks_in_use = sys.getallocatedblocks()
+
+    def collect_young(self) -> None:
+        gc.collect(1)
+        self._loop.call_later(_YOUNG_SECONDS, self.collect_young)
+
+    def collect_all_if_grown(self) -> None:
+        expected = self._blocks_at_start + self._count_connections() * _BLOCKS_PER_CONNECTION
+        if sys.getallocatedblocks() > max(expected, self._blocks_in_use) * _GROWTH:
+            gc.collect()
+            self._blocks_in_use = sys.getallocatedblocks()
+        self._loop.call_later(_FULL_SECONDS, self.collect_all_if_grown)
+
+
+def tune_process(loop: asyncio.AbstractEventLoop, count_connections: Callable[[], int]) -> None:
     gc.freeze()  # what is loaded by now is never freed, so the collector need not scan it
-    gc.set_threshold(10_000, 10, 100)  # a full collection scans every socket, and play creates few cycles
+    gc.set_threshold(10_000, 2, _NEVER)
+    collector = _Collector(loop, count_connections)
+    collector.collect_young()
+    collector.collect_all_if_grown()
     gc.callbacks.append(_gc_timer)
     sys.setswitchinterval(0.001)  # a move releases the GIL for each SQL statement, and would wait 5 ms to get it back
     if sys.platform != "win32":

@@ -94,6 +94,7 @@ def run(reserved: socket.socket, *, when_ready: Callable[[], None]) -> None:
     def get_ready() -> None:
         _install_limits(server)
         loop = asyncio.get_event_loop()
+        tuning.tune_process(loop, lambda: len(server.connections))
         loop.call_soon(lag.watch_loop, loop)
         when_ready()
 
@@ -106,7 +107,6 @@ def run(reserved: socket.socket, *, when_ready: Callable[[], None]) -> None:
         websocket_max_frame_size=bounds.MESSAGE_BYTES,
         ready_callable=get_ready,
     )
-    tuning.tune_process()
     reserved.close()
     server.run()
     if server.listen_failure:
