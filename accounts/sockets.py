@@ -4,38 +4,44 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
-from importlib import import_module
-from typing import Any, Final
+from itertools import cycle
+from typing import Any, Final, NamedTuple
 from urllib.parse import parse_qs, urlsplit
 
 from channels.db import database_sync_to_async
 from channels.layers import get_channel_layer
 from django.conf import settings
-from django.contrib.auth import get_user
 from django.http import HttpRequest, parse_cookie
 from django.utils.http import is_same_domain
 
-from accounts.api.authentication import token_of
+from accounts.common.batches import Batched
 from accounts.common.middleware import client_language
-from accounts.models import User
 from accounts.services.sockets import (
     RECHECK_GROUP,
     Credential,
-    credential_of_session,
-    credential_of_token,
+    Login,
     ended_credentials,
-    redeem_ticket,
+    logins_by_session,
+    logins_by_ticket,
+    logins_by_token,
 )
 
 _LOGGED_OUT: Final = 4401  # a close code
 RECHECK_SECONDS = 10.0
+_PARTS: Final = 40
 _BATCH: Final = 250  # sockets per query, so that a periodic check never delays a handshake for long
 
 _Message = Mapping[str, Any]
 _Scope = dict[str, Any]
-_Login = tuple[User, Credential]
 
 _logger = logging.getLogger(__name__)
+
+
+class _Offer(NamedTuple):
+    """The credential in a handshake, and the function that knows its kind."""
+
+    look_up: Callable[[set[str]], dict[str, Login]]
+    secret: str
 
 
 class SocketAuthMiddleware:
@@ -47,18 +53,18 @@ class SocketAuthMiddleware:
 
     def __init__(self, inner: Callable[..., Awaitable[None]]) -> None:
         self.inner = inner
-        self._checker = _CredentialChecker()
+        self._checker, self._identify = _CredentialChecker(), Batched(_identify)
 
     async def __call__(self, scope: _Scope, receive: Any, send: Any) -> None:
         handshake = _as_request(scope)
         received_before = self._checker.messages_received
-        login = await database_sync_to_async(_identify)(handshake)
-        scope = {**scope, "user": login[0] if login else None, "language": client_language(handshake)}
+        login = await self._identify(_offer_of(handshake))
+        scope = {**scope, "user": login.user if login else None, "language": client_language(handshake)}
         del handshake  # or it would stay in memory until the socket closes
         if login is None:
             await self.inner(scope, receive, send)
             return
-        socket = _ClosableSocket(login[1], receive, send)
+        socket = _ClosableSocket(login.credential, receive, send)
         self._checker.add(socket)
         try:
             if self._checker.messages_received != received_before:  # a message that we missed may concern this user
@@ -146,9 +152,10 @@ class _CredentialChecker:
 
     async def _check_periodically(self) -> None:
         """Covers a lost message, and a change made by a command whose process does not share our channel layer."""
-        while True:
-            await asyncio.sleep(RECHECK_SECONDS)
-            await self._check_all()
+        for part in cycle(range(_PARTS)):  # some users at a time, so that the check never delays moves for long
+            await asyncio.sleep(RECHECK_SECONDS / _PARTS)
+            users = [user_id for user_id in self._by_user if user_id % _PARTS == part]
+            await self.check([socket for user_id in users for socket in self._by_user[user_id]])
 
     async def _listen(self) -> None:
         while True:
@@ -163,7 +170,8 @@ class _CredentialChecker:
         channel = await layer.new_channel()
         try:
             await layer.group_add(RECHECK_GROUP, channel)
-            await self._check_all()  # we missed any message that was sent before we subscribed
+            # We missed any message that was sent before we subscribed.
+            await self.check([socket for own in self._by_user.values() for socket in own])
             while True:
                 message = await layer.receive(channel)
                 self.messages_received += 1
@@ -171,9 +179,6 @@ class _CredentialChecker:
         finally:
             with suppress(Exception):  # an error here would hide the task's cancellation
                 await layer.group_discard(RECHECK_GROUP, channel)
-
-    async def _check_all(self) -> None:
-        await self.check([socket for own in self._by_user.values() for socket in own])
 
 
 def _as_request(scope: _Scope) -> HttpRequest:
@@ -186,23 +191,27 @@ def _as_request(scope: _Scope) -> HttpRequest:
     return request
 
 
-def _identify(handshake: HttpRequest) -> _Login | None:
-    if handshake.headers.get("Authorization", "").lower().startswith("bearer"):
-        token = token_of(handshake)
-        return (token.user, credential_of_token(token)) if token else None
-    if offered := parse_qs(handshake.META["QUERY_STRING"]).get("ticket"):
-        return redeem_ticket(offered[0])
+def _offer_of(handshake: HttpRequest) -> _Offer:
+    scheme, *token = handshake.headers.get("Authorization", "").split() or [""]
+    if scheme.lower().startswith("bearer"):
+        return _Offer(logins_by_token, token[0] if scheme.lower() == "bearer" and len(token) == 1 else "")
+    if tickets := parse_qs(handshake.META["QUERY_STRING"]).get("ticket"):
+        return _Offer(logins_by_ticket, tickets[0])
     # A browser also sends our cookie when another site's page opens the socket, so check the origin.
-    return _session_login(handshake) if _is_from_our_page(handshake) else None
-
-
-def _session_login(handshake: HttpRequest) -> _Login | None:
     key = handshake.COOKIES.get(settings.SESSION_COOKIE_NAME, "")
-    if not key.isalnum():
-        return None
-    handshake.session = import_module(settings.SESSION_ENGINE).SessionStore(key)
-    user = get_user(handshake)
-    return (user, credential_of_session(user, handshake.session.session_key)) if isinstance(user, User) else None
+    return _Offer(logins_by_session, key if _is_from_our_page(handshake) else "")
+
+
+def _identify(offers: list[_Offer]) -> list[Login | None]:
+    found = {
+        look_up: look_up({offer.secret for offer in offers if offer.look_up is look_up})
+        for look_up in {offer.look_up for offer in offers}
+    }
+    # Several sockets may offer the same token or session, but a ticket opens only one.
+    return [
+        found[look_up].pop(key, None) if look_up is logins_by_ticket else found[look_up].get(key)
+        for look_up, key in offers
+    ]
 
 
 def _is_from_our_page(handshake: HttpRequest) -> bool:

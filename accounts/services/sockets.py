@@ -3,16 +3,23 @@
 import hashlib
 import secrets
 from collections.abc import Collection
+from contextlib import suppress
+from datetime import timedelta
 from typing import Any, Final, NamedTuple
 
 from channels.layers import get_channel_layer
+from django.contrib.auth import HASH_SESSION_KEY, SESSION_KEY
 from django.contrib.sessions.models import Session
 from django.core.cache import cache
-from django.db import transaction
+from django.db import DatabaseError, transaction
 from django.db.models import F
 from django.utils import timezone
+from django.utils.crypto import constant_time_compare
+from knox.crypto import hash_token
 from knox.models import AuthToken
+from knox.settings import knox_settings
 
+from accounts.common.transactions import write_transaction
 from accounts.models import User
 
 TICKET_SECONDS: Final = 30
@@ -27,6 +34,11 @@ class Credential(NamedTuple):
     token_digest: str = ""
     session_key: str = ""
     password_digest: str = ""  # a session ends when the password changes
+
+
+class Login(NamedTuple):
+    user: User
+    credential: Credential
 
 
 def credential_of_token(token: AuthToken) -> Credential:
@@ -68,13 +80,40 @@ def issue_ticket(credential: Credential) -> str:
     return ticket
 
 
-def redeem_ticket(ticket: str) -> tuple[User, Credential] | None:
-    key = _ticket_key(ticket)
-    credential: Credential | None = cache.get(key)
-    # Two sockets may both read the ticket, but `delete` returns True for only one of them.
-    if credential is None or not cache.delete(key) or ended_credentials([credential]):
-        return None
-    return User.objects.get(pk=credential.user_id), credential
+def logins_by_ticket(tickets: Collection[str]) -> dict[str, Login]:
+    """Uses the tickets up. Like the two functions below, it leaves out what is not valid, and shares its queries."""
+    keys = {_ticket_key(ticket): ticket for ticket in tickets}
+    # Two processes may both read a ticket, but `delete` returns True for only one of them.
+    taken = {keys[key]: credential for key, credential in cache.get_many(keys).items() if cache.delete(key)}
+    ended = ended_credentials(taken.values())
+    users = User.objects.in_bulk({credential.user_id for credential in taken.values()})
+    return {ticket: Login(users[each.user_id], each) for ticket, each in taken.items() if each not in ended}
+
+
+def logins_by_token(tokens: Collection[str]) -> dict[str, Login]:
+    """Also extends their lives, as knox does for a request."""
+    by_digest, now = {hash_token(token): token for token in tokens}, timezone.now()
+    found = AuthToken.objects.filter(pk__in=by_digest, user__is_active=True).exclude(expiry__lt=now)
+    valid = list(found.select_related("user"))
+    expiry = now + knox_settings.TOKEN_TTL
+    stale_before = expiry - timedelta(seconds=knox_settings.MIN_REFRESH_INTERVAL)
+    if stale := [token.pk for token in valid if token.expiry and token.expiry < stale_before]:
+        with suppress(DatabaseError), write_transaction():  # with a full disk, one may still watch
+            AuthToken.objects.filter(pk__in=stale).update(expiry=expiry)
+    return {by_digest[token.digest]: Login(token.user, credential_of_token(token)) for token in valid}
+
+
+def logins_by_session(keys: Collection[str]) -> dict[str, Login]:
+    """Makes the checks of Django's `get_user`: the session is alive, its user active, and the password unchanged."""
+    rows = Session.objects.filter(pk__in=[key for key in keys if key.isalnum()], expire_date__gt=timezone.now())
+    sessions = {row.session_key: data for row in rows if SESSION_KEY in (data := row.get_decoded())}
+    users = User.objects.filter(is_active=True).in_bulk({data[SESSION_KEY] for data in sessions.values()})
+    logins = {}
+    for key, data in sessions.items():
+        user = users.get(int(data[SESSION_KEY]))
+        if user and constant_time_compare(data.get(HASH_SESSION_KEY, ""), user.get_session_auth_hash()):
+            logins[key] = Login(user, credential_of_session(user, key))
+    return logins
 
 
 def close_sockets(user: User) -> None:

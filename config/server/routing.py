@@ -11,9 +11,13 @@ from accounts.sockets import SocketAuthMiddleware
 from config.server.pages import PageHandler
 from config.server.proxies import ForwardedMiddleware, PlainHttpMiddleware
 from tables.chat.sockets import ChatTableConsumer
-from tables.sockets.calls import CallConsumer
+from tables.sockets.calls import CallConsumer, TablePageMixin
 from tables.sockets.limits import AccountLimitMiddleware
 from tables.sockets.polling import LongPollMiddleware
+
+
+class _TableSocket(TablePageMixin, ChatTableConsumer):
+    """Play, chat, and a page's calls to other tables."""
 
 
 class _NoSuchSocket(AsyncWebsocketConsumer):
@@ -22,7 +26,7 @@ class _NoSuchSocket(AsyncWebsocketConsumer):
 
 
 SOCKETS: Final[dict[str, Any]] = {
-    r"^ws/v1/tables/(?P<table_id>[A-Za-z0-9]{1,32})/\Z": ChatTableConsumer,
+    r"^ws/v1/tables/(?P<table_id>[A-Za-z0-9]{1,32})/\Z": _TableSocket,
     r"^ws/v1/me/\Z": CallConsumer,
     r"": _NoSuchSocket,
 }

@@ -73,7 +73,7 @@ def production() -> Backend:
     timeouts = {"socket_timeout": 5, "socket_connect_timeout": 2}
     database = environ.Env.db_url_config(os.environ["DATABASE_URL"])
     # Without a short reconnect_timeout the pool backs off for minutes, and reconnects long after PostgreSQL is back.
-    pool = {"min_size": 2, "max_size": 16, "timeout": 5, "reconnect_timeout": 1}
+    pool = {"min_size": 2, "max_size": 20, "timeout": 5, "reconnect_timeout": 1}
     database["OPTIONS"] = {"connect_timeout": 3, **database.get("OPTIONS", {}), "pool": pool}
     # Whatever the server's own default, a commit is on the disk before it returns.
     database["OPTIONS"]["options"] = f"-c synchronous_commit=on {database['OPTIONS'].get('options', '')}"

@@ -1,11 +1,10 @@
 """Who is still connected. This changes with every request and is harmless to lose, so it is kept in the cache."""
 
-import threading
+import time
 from collections.abc import Collection
 from datetime import datetime, timedelta
 from typing import Final, NamedTuple
 
-from cachetools import TTLCache
 from django.core.cache import cache
 from django.utils import timezone
 
@@ -17,9 +16,8 @@ _LONGEST_SILENCE: Final = timedelta(seconds=60)
 _POLL_GAP: Final = timedelta(seconds=60)  # the longest that a client with no socket goes between requests
 _ONLINE_SECONDS: Final = 60
 
-# The users who are online. It is in memory, so that a move needs no round trip to the cache for it.
-_online: TTLCache[int, None] = TTLCache(maxsize=30_000, ttl=_ONLINE_SECONDS)
-_online_lock = threading.Lock()
+# When each user was last online. It is in memory, so that a move needs no round trip to the cache for it.
+_online: dict[int, float] = {}
 
 
 class Connection(NamedTuple):
@@ -32,14 +30,16 @@ class Connection(NamedTuple):
 
 def mark_online(user_id: int) -> None:
     """Counts the user as online for the next minute."""
-    with _online_lock:
-        _online[user_id] = None
+    _online[user_id] = time.monotonic()
 
 
 def online_user_ids() -> set[int]:
     """The users who had a socket open to this process, or sent it a request, in the last minute."""
-    with _online_lock:
-        return set(_online)
+    since, seen = time.monotonic() - _ONLINE_SECONDS, _online.copy()
+    for user_id in [user_id for user_id, at in seen.items() if at < since]:
+        del seen[user_id]
+        _online.pop(user_id, None)
+    return set(seen)
 
 
 def mark_seen(table_id: str, user_id: int) -> None:
@@ -49,16 +49,22 @@ def mark_seen(table_id: str, user_id: int) -> None:
 
 
 def mark_on_site(user_ids: Collection[int], *, ago: timedelta = timedelta()) -> None:
-    """Records that these users have their own socket open, as every page does, or that they had some time `ago`."""
+    """Records that these users listen for calls, as every open page does, or that they had some time `ago`."""
     for user_id in user_ids:
         mark_online(user_id)
-    cache.set_many({f"heard:{user_id}": timezone.now() - ago for user_id in user_ids}, _CACHE_SECONDS)
+    cache.set_many(dict.fromkeys([f"heard:{user_id}" for user_id in user_ids], timezone.now() - ago), _CACHE_SECONDS)
 
 
 def last_on_site(user_id: int) -> datetime | None:
-    """When the user last had their own socket open, if that is known."""
+    """When the user last listened for calls, if that is known."""
     heard: datetime | None = cache.get(f"heard:{user_id}")
     return heard
+
+
+def last_on_site_of(user_ids: Collection[int]) -> dict[int, datetime]:
+    """`last_on_site` for many users at once. It leaves out those for whom it is not known."""
+    heard = cache.get_many([f"heard:{user_id}" for user_id in user_ids])
+    return {user_id: heard[key] for user_id in user_ids if (key := f"heard:{user_id}") in heard}
 
 
 def mark_listening(user_ids: Collection[int], duration: timedelta) -> None:
@@ -95,11 +101,18 @@ def mark_on_another_page(seat: Seat) -> None:
 
 def last_seen(seat: Seat) -> datetime:
     """When the person in this seat was last at the table. With an open connection, that is now."""
-    if cache.get(f"socket:{seat.table_id}:{seat.user_id}"):
-        return timezone.now()
-    seen: datetime | None = cache.get(f"seen:{seat.table_id}:{seat.user_id}")
+    return last_seen_of([seat])[0]
+
+
+def last_seen_of(seats: Collection[Seat]) -> list[datetime]:
+    """`last_seen` for many seats at once, in their order."""
+    people, now = [f"{seat.table_id}:{seat.user_id}" for seat in seats], timezone.now()
+    connected = cache.get_many([f"socket:{who}" for who in people])
+    seen = cache.get_many([f"seen:{who}" for who in people if f"socket:{who}" not in connected])
+    times = [now if f"socket:{who}" in connected else seen.get(f"seen:{who}") for who in people]
     # A restart empties the cache. Count from the restart then, since the player may not have left.
-    return seen or cache.get_or_set("seen:since", timezone.now, None) or timezone.now()
+    since = None if all(times) else cache.get_or_set("seen:since", now, None)
+    return [at or since or now for at in times]
 
 
 def is_in_room(seat: Seat, *, grace: timedelta = timedelta()) -> bool:

@@ -10,16 +10,15 @@ from typing import Any, Final, ParamSpec, TypeVar
 from channels.consumer import get_handler_name
 from channels.exceptions import StopConsumer
 from channels.generic.websocket import AsyncWebsocketConsumer
-from channels.layers import get_channel_layer
 from django.conf import settings
 from django.db import close_old_connections
 from django.utils import translation
 
 from accounts.common import json
-from tables.sockets.limits import Event
+from tables.sockets.limits import PING_SECONDS, Event
 
 _CLOSED_ABNORMALLY: Final = 1006  # the connection ended with no close frame
-_PING_TIMEOUT: Final = timedelta(seconds=10)  # the server drops a socket that leaves a ping unanswered for so long
+_PING_TIMEOUT: Final = timedelta(seconds=PING_SECONDS)
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -41,6 +40,11 @@ async def in_thread(function: Callable[P, R], *args: P.args, **kwargs: P.kwargs)
     return await asyncio.get_running_loop().run_in_executor(_database_threads, call)
 
 
+async def with_cache(function: Callable[P, R], *args: P.args, **kwargs: P.kwargs) -> R:
+    """Runs a function that uses the cache but not the database. Without Redis that never waits, so needs no thread."""
+    return await in_thread(function, *args, **kwargs) if settings.DIZHU_PRODUCTION else function(*args, **kwargs)
+
+
 class SocketConsumer(AsyncWebsocketConsumer):
     """The base of our consumers. It handles one event at a time, in the user's language, and none once closing."""
 
@@ -52,23 +56,9 @@ class SocketConsumer(AsyncWebsocketConsumer):
         """Replaces the loop of Channels, which gives each socket a channel, and creates a task for each event."""
         self.scope, self.base_send, self.language = scope, send, scope["language"]
         translation.activate(self.language)  # this affects only this socket's task
-        listening = [asyncio.create_task(self._listen(await self._new_channel()))] if self.groups else []
-        try:
-            with suppress(StopConsumer):
-                while True:
-                    await self.dispatch(await receive())
-        finally:
-            for task in listening:
-                task.cancel()
-
-    async def _new_channel(self) -> str:
-        layer: Any = get_channel_layer()
-        self.channel_layer, self.channel_name = layer, await layer.new_channel()
-        return self.channel_name
-
-    async def _listen(self, channel: str) -> None:
-        while True:
-            await self.dispatch(await self.channel_layer.receive(channel))
+        with suppress(StopConsumer):
+            while True:
+                await self.dispatch(await receive())
 
     async def dispatch(self, message: Event) -> None:
         # Channels would first close old database connections in its one sync thread. `in_thread` does that instead.

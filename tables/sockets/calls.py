@@ -1,24 +1,33 @@
-"""A user's own socket, which calls them when one of their tables is ready. Every open page has one, with `?page`."""
+"""Calling a user when one of their tables is ready.
+
+Every open page listens, with `?page`: a table's page on the table's socket, and any other on the user's own socket.
+"""
 
 import asyncio
 import logging
 from collections import defaultdict
+from collections.abc import Callable, Collection
 from contextlib import suppress
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, Final
 
 from channels.layers import get_channel_layer
 from django.utils.translation import gettext as _
 
 from accounts.common import json
-from accounts.common.errors import Refused
+from accounts.common.batches import Batched
+from accounts.common.errors import Refused, name_of_error
 from tables.live import presence
-from tables.live.table import LiveTable
+from tables.live.table import LiveTable, cached_table
 from tables.models import Seat, Table
-from tables.sockets.base import SocketConsumer, in_thread
-from tables.sockets.heartbeat import HEARTBEAT
+from tables.sockets.base import SocketConsumer, in_thread, with_cache
+from tables.sockets.heartbeat import BATCHES, HEARTBEAT, in_turn
 from tables.sockets.limits import CLOSED_FOR_FLOODING, CLOSED_FOR_TOO_MANY_SOCKETS, Displaced
 
 Call = dict[str, Any]
+
+_GROUP: Final = "calls"  # each web process hears every call, which costs less than a channel for each socket
+_HEARTBEAT_MESSAGE: Final = b'{"type":"heartbeat"}'
 
 _logger = logging.getLogger(__name__)
 
@@ -26,47 +35,92 @@ _logger = logging.getLogger(__name__)
 def call_players(live: LiveTable) -> None:
     """Calls a table's players after a deal or a change of seats, but not after a move."""
     if live.to_act and not live.new_moves:
-        event = {"type": "table.ready", "call": _call(live.table.id, live.table.script)}
+        call = _call(live.table.id, live.table.script)
     elif live.table.status == Table.Status.WAITING and any(seat.ready for seat in live.seats):
-        event = {"type": "room.waiting", "table": live.table.id}
+        call = {"type": "room_waiting", "table": live.table.id}
     else:
         return
     layer: Any = get_channel_layer()
-    for seat in live.people:
-        if not seat.left:
-            layer.group_send_now(_group_of(seat.user_id), event)
+    users = [seat.user_id for seat in live.people if not seat.left]
+    layer.group_send_now(_GROUP, {"type": "call", "users": users, "call": call})
 
 
-class CallConsumer(SocketConsumer):
-    """Sends the call to each table only once, however often it hears of that table."""
+@dataclass(eq=False, slots=True)
+class _Listener:
+    """One socket that takes its user's calls. It is sent the call to each table only once."""
 
     user_id: int
+    write: Callable[[bytes], None]
     is_page: bool
+    at_table: str | None = None  # if it is that table's socket, which has heartbeats of its own
+    called_to: set[str] = field(default_factory=set)
+
+    @property
+    def is_playing(self) -> bool:
+        """Then we need not search for lost calls, which costs a query. We do so once this table is over."""
+        live = cached_table(self.at_table) if self.at_table else None
+        return live is not None and live.table.status == Table.Status.PLAYING and live.seat_of(self.user_id) is not None
+
+    def hear(self, call: Call) -> None:
+        if call["table"] == self.at_table:
+            return
+        if call["type"] == "room_waiting":
+            if self.is_page:
+                self.write(json.encode(call))
+        elif call["table"] not in self.called_to:
+            self.called_to.add(call["table"])
+            self.write(json.encode(call))
+
+    def heartbeat(self, missed: list[Call]) -> None:
+        for call in missed:
+            self.hear(call)
+        if self.at_table is None:
+            self.write(_HEARTBEAT_MESSAGE)
+
+
+class _ListeningConsumer(SocketConsumer):
+    _listener: _Listener | None = None
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
-        self._called_to: set[str] = set()
-        self.is_page = scope["query_string"] == b"page"
-        if scope["user"]:
-            self.user_id = scope["user"].pk
-            self.groups = [_group_of(self.user_id)]
         try:
             await super().__call__(scope, receive, send)
         finally:
-            _sockets_here.discard(self)
-            with suppress(Exception):  # if Redis is down, the membership expires by itself
-                for group in self.groups or ():
-                    await self.channel_layer.group_discard(group, self.channel_name)
-                    if self.silent_for:  # the heartbeats since it went silent recorded a user who was not there
-                        await in_thread(presence.mark_on_site, [self.user_id], ago=self.silent_for)
+            if self._listener:
+                listener, self._listener = self._listener, None  # they refer to each other
+                _listeners.remove(listener)
+                if self.silent_for:  # the heartbeats since it went silent recorded a user who was not there
+                    with suppress(Exception):  # Redis is down
+                        await with_cache(presence.mark_on_site, [listener.user_id], ago=self.silent_for)
+
+    @property
+    def _is_page(self) -> bool:
+        return bool(self.scope["query_string"] == b"page")
+
+    async def _listen_for_calls(self, at_table: str | None = None) -> None:
+        self._listener = _Listener(self.scope["user"].pk, self.write, self._is_page, at_table)
+        await _listeners.add(self._listener)
+
+
+class TablePageMixin(_ListeningConsumer):
+    """Makes a table's socket with `?page` carry the calls to other tables too, so that the page needs one socket."""
+
+    table_id: str
+
+    async def websocket_connect(self, message: Any) -> None:
+        await super().websocket_connect(message)
+        if self._is_page and not self._is_closing:
+            await self._listen_for_calls(self.table_id)
+
+
+class CallConsumer(_ListeningConsumer):
+    """A user's own socket."""
 
     async def connect(self) -> None:
         if not self.scope["user"]:
             await self.close()
             return
         await self.accept()
-        await in_thread(_note_presence, [self])
-        await self.heartbeat((await in_thread(_calls_by_user, user=self.user_id))[self.user_id])
-        _sockets_here.add(self)
+        await self._listen_for_calls()
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         try:
@@ -76,7 +130,7 @@ class CallConsumer(SocketConsumer):
         except Refused as refusal:
             await self.send_json({"type": "error", "id": None, **refusal.as_json()})
         else:
-            await self.send_json({"type": "heartbeat"})
+            self.write(_HEARTBEAT_MESSAGE)
 
     async def socket_flooded(self, _event: dict[str, Any]) -> None:
         await self.close(CLOSED_FOR_FLOODING)
@@ -85,66 +139,88 @@ class CallConsumer(SocketConsumer):
         await self.send_json({"type": "error", "id": None, **Displaced().as_json()})
         await self.close(CLOSED_FOR_TOO_MANY_SOCKETS)
 
-    async def table_ready(self, event: dict[str, Any]) -> None:
-        await self._send_once(event["call"])
 
-    async def room_waiting(self, event: dict[str, Any]) -> None:
-        if self.is_page:
-            await self.send_json({"type": "room_waiting", "table": event["table"]})
-
-    async def heartbeat(self, calls: list[Call]) -> None:
-        for call in calls:
-            await self._send_once(call)
-        await self.send_json({"type": "heartbeat"})
-
-    async def _send_once(self, call: Call) -> None:
-        if call["table"] not in self._called_to:
-            self._called_to.add(call["table"])
-            await self.send_json(call)
-
-
-class _CallSockets:
-    """This process's call sockets. At each heartbeat, one query for all of them finds any call that was lost."""
+class _Listeners:
+    """This process's listeners. At each heartbeat, one query for a batch of them finds any call that was lost."""
 
     def __init__(self) -> None:
-        self._sockets: set[CallConsumer] = set()
-        self._task: asyncio.Task[None] | None = None
+        self._batches: list[dict[int, list[_Listener]]] = [{} for _ in range(BATCHES)]
+        self._tasks: list[asyncio.Task[None]] = []
+        self._greet = Batched(_mark_present_and_find_calls)
 
-    def add(self, socket: CallConsumer) -> None:
-        self._sockets.add(socket)
-        if self._task is None or self._task.done():
-            self._task = asyncio.create_task(self._send_heartbeats())
+    async def add(self, listener: _Listener) -> None:
+        """Sends a user's own socket its first heartbeat too."""
+        self._batch_of(listener.user_id).setdefault(listener.user_id, []).append(listener)
+        if not self._tasks or any(task.done() for task in self._tasks):
+            self._is_listening = asyncio.Event()
+            self._tasks = [asyncio.create_task(self._listen()), asyncio.create_task(self._send_heartbeats())]
+        if listener.at_table:  # its page fetches the calls so far
+            return
+        await self._is_listening.wait()  # first, so that no call is missed
+        try:
+            listener.heartbeat(await self._greet(listener))
+        except Exception as error:  # the next heartbeat tries again
+            _logger.warning("A heartbeat failed: %s", name_of_error(error))
 
-    def discard(self, socket: CallConsumer) -> None:
-        self._sockets.discard(socket)
+    def remove(self, listener: _Listener) -> None:
+        batch = self._batch_of(listener.user_id)
+        if others := [other for other in batch.pop(listener.user_id, ()) if other is not listener]:
+            batch[listener.user_id] = others
+
+    def _batch_of(self, user_id: int) -> dict[int, list[_Listener]]:
+        return self._batches[user_id % BATCHES]
+
+    async def _listen(self) -> None:
+        layer: Any = get_channel_layer()
+        while True:
+            try:
+                channel = await layer.new_channel()
+                await layer.group_add(_GROUP, channel)
+                self._is_listening.set()
+                while True:
+                    self._deliver(await layer.receive(channel))
+            except Exception as error:
+                _logger.warning("Cannot listen for calls: %s", name_of_error(error))
+                self._is_listening.set()
+                await asyncio.sleep(HEARTBEAT.total_seconds())
+
+    def _deliver(self, event: dict[str, Any]) -> None:
+        for user_id in event["users"]:
+            for listener in self._batch_of(user_id).get(user_id, ()):
+                listener.hear(event["call"])
 
     async def _send_heartbeats(self) -> None:
-        while self._sockets:
-            await asyncio.sleep(HEARTBEAT.total_seconds())
-            try:
-                await in_thread(_note_presence, list(self._sockets))
-                calls = await in_thread(_calls_by_user, user__isnull=False)
-            except Exception as error:
-                _logger.warning("A heartbeat failed: %s", type(error).__name__)
-                continue
-            for socket in list(self._sockets):
-                with suppress(Exception):  # it has just closed
-                    await socket.heartbeat(calls[socket.user_id])
-                await asyncio.sleep(0)  # yield, so that thousands of sockets do not delay a move
+        async for batch in in_turn(self._batches):
+            if listeners := [listener for own in batch.values() for listener in own]:
+                try:
+                    found = await in_thread(_mark_present_and_find_calls, listeners)
+                except Exception as error:
+                    _logger.warning("A heartbeat failed: %s", name_of_error(error))
+                    continue
+                for listener, missed in zip(listeners, found, strict=True):
+                    listener.heartbeat(missed)
 
 
-def _note_presence(sockets: list[CallConsumer]) -> None:
-    presence.mark_on_site({socket.user_id for socket in sockets})
-    presence.mark_listening({socket.user_id for socket in sockets if not socket.is_page}, HEARTBEAT * 2)
+def _mark_present_and_find_calls(listeners: list[_Listener]) -> list[list[Call]]:
+    """Returns, for each listener, the calls that it has not been sent."""
+    presence.mark_on_site({listener.user_id for listener in listeners})
+    presence.mark_listening({listener.user_id for listener in listeners if not listener.is_page}, HEARTBEAT * 2)
+    playing = _tables_in_play({listener.user_id for listener in listeners if not listener.is_playing})
+    missed = [
+        [table for table in playing[listener.user_id] if table != listener.at_table and table not in listener.called_to]
+        for listener in listeners
+    ]
+    scripts = dict(Table.objects.filter(id__in=set().union(*missed)).values_list("id", "script")) if any(missed) else {}
+    return [[_call(table, scripts.get(table)) for table in tables] for tables in missed]
 
 
-def _calls_by_user(**filters: object) -> dict[int, list[Call]]:
-    playing = Table.objects.filter(status=Table.Status.PLAYING)
-    seats = Seat.objects.filter(table__in=playing, left=False, **filters).order_by("table__created_at")
-    calls = defaultdict(list)
-    for user_id, table_id, script in seats.values_list("user", "table", "table__script"):
-        calls[user_id].append(_call(table_id, script))
-    return calls
+def _tables_in_play(user_ids: Collection[int]) -> dict[int, list[str]]:
+    tables = defaultdict(list)
+    if user_ids:
+        seats = Seat.objects.filter(user__in=user_ids, left=False, table__status=Table.Status.PLAYING)
+        for user_id, table_id in seats.order_by("table__created_at").values_list("user", "table"):
+            tables[user_id].append(table_id)
+    return tables
 
 
 def _call(table_id: str, script: dict[str, Any] | None) -> Call:
@@ -152,8 +228,4 @@ def _call(table_id: str, script: dict[str, Any] | None) -> Call:
     return {"type": "table_ready", "table": table_id, "event": event}
 
 
-def _group_of(user_id: int | None) -> str:
-    return f"calls.{user_id}"
-
-
-_sockets_here = _CallSockets()
+_listeners = _Listeners()

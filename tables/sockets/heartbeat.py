@@ -2,18 +2,21 @@
 
 import asyncio
 import logging
+import time
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import suppress
 from datetime import timedelta
 from itertools import cycle
-from typing import Final, Protocol
+from typing import Final, Protocol, TypeVar
 
 from tables.live import presence
 from tables.models import Table
 from tables.sockets.base import in_thread
 
 HEARTBEAT: Final = timedelta(seconds=10)
-_BATCHES: Final = 50  # heartbeats go out in batches, so that thousands of them never block the event loop
+BATCHES: Final = 50  # heartbeats go out in batches, so that thousands of them never block the event loop
 
+T = TypeVar("T")
 
 _logger = logging.getLogger(__name__)
 
@@ -29,13 +32,13 @@ class Heartbeats:
     """Visits each batch of connections in turn. One query tells a whole batch whether it has missed a version."""
 
     def __init__(self) -> None:
-        self._batches: list[set[Socket]] = [set() for _ in range(_BATCHES)]
+        self._batches: list[set[Socket]] = [set() for _ in range(BATCHES)]
         self._task: asyncio.Task[None] | None = None
         self._hurried_batches = 0
 
     def hurry(self) -> None:
         """Makes the next pass over the batches ten times faster. Call it when pushes may have been lost."""
-        self._hurried_batches = _BATCHES + 1  # counted down before each batch
+        self._hurried_batches = BATCHES + 1  # counted down before each batch
 
     def add(self, socket: Socket) -> None:
         self._batch_of(socket.connection.table_id).add(socket)
@@ -45,31 +48,34 @@ class Heartbeats:
     def discard(self, socket: Socket) -> None:
         self._batch_of(socket.connection.table_id).discard(socket)
 
-    def people_at(self, table_id: str) -> list[int]:
-        """The ids of the users who are connected to this table in this process."""
-        connections = (socket.connection for socket in self._batch_of(table_id))
-        return list({connection.user_id for connection in connections if connection.table_id == table_id})
-
     def other_connections(self, connection: presence.Connection) -> list[presence.Connection]:
         """The same person's other connections to that table in this process."""
-        connections = (socket.connection for socket in self._batch_of(connection.table_id))
-        return [
-            other
-            for other in connections
-            if other.name != connection.name and other == connection._replace(name=other.name)
-        ]
+        others = (socket.connection for socket in self._batch_of(connection.table_id))
+        own = [other for other in others if other.user_id == connection.user_id and other != connection]
+        return [other for other in own if other.table_id == connection.table_id]
 
     def _batch_of(self, table_id: str) -> set[Socket]:
-        return self._batches[hash(table_id) % _BATCHES]
+        return self._batches[hash(table_id) % BATCHES]
+
+    def _speed(self) -> int:
+        self._hurried_batches = max(0, self._hurried_batches - 1)
+        return 10 if self._hurried_batches else 1
 
     async def _run(self) -> None:
-        for batch in cycle(self._batches):
-            self._hurried_batches = max(0, self._hurried_batches - 1)
-            await asyncio.sleep(HEARTBEAT.total_seconds() / _BATCHES / (10 if self._hurried_batches else 1))
+        async for batch in in_turn(self._batches, self._speed):
             try:
                 await _send_heartbeats(list(batch))
             except Exception as error:
                 _logger.warning("A heartbeat failed: %s", type(error).__name__)
+
+
+async def in_turn(batches: Sequence[T], speed: Callable[[], int] = lambda: 1) -> AsyncIterator[T]:
+    """Yields each batch once in every `HEARTBEAT`. The time that the caller takes counts towards the next pause."""
+    due = time.monotonic()
+    for batch in cycle(batches):
+        due = max(due + HEARTBEAT.total_seconds() / len(batches) / speed(), time.monotonic())
+        await asyncio.sleep(due - time.monotonic())
+        yield batch
 
 
 async def _send_heartbeats(sockets: list[Socket]) -> None:

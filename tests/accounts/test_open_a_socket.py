@@ -1,8 +1,11 @@
+import asyncio
 from datetime import timedelta
 
 import pytest
 import time_machine
 from asgiref.sync import async_to_sync
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from accounts.services import passwords, tokens
@@ -11,21 +14,30 @@ from accounts.sockets import SocketAuthMiddleware
 pytestmark = pytest.mark.django_db(transaction=True)
 
 
-def handshake(query="", **headers):
-    """The scope that a consumer would get."""
-    seen = {}
-
-    async def consumer(scope, receive, send):
-        seen.update(scope)
-
+def scope_of(query="", **headers):
     headers = {"host": "dizhu.test:8000", **headers}
-    scope = {
+    return {
         "type": "websocket",
         "query_string": query.encode("latin-1"),
         "headers": [(name.replace("_", "-").encode(), value.encode("latin-1")) for name, value in headers.items()],
     }
-    async_to_sync(SocketAuthMiddleware(consumer).__call__)(scope, None, None)
+
+
+@async_to_sync
+async def open_together(scopes):
+    """The scopes that their consumers would get."""
+    seen = [{} for _ in scopes]
+
+    async def consumer(scope, receive, send):
+        seen[scope["number"]].update(scope)
+
+    middleware = SocketAuthMiddleware(consumer)
+    await asyncio.gather(*(middleware({**scope, "number": number}, None, None) for number, scope in enumerate(scopes)))
     return seen
+
+
+def handshake(query="", **headers):
+    return open_together([scope_of(query, **headers)])[0]
 
 
 @pytest.fixture
@@ -102,3 +114,23 @@ def test_garbage_is_nobody(garbage):
 def test_the_language_is_the_cookie_else_the_header():
     assert handshake(accept_language="en-GB")["language"] == "en"
     assert handshake(accept_language="en-GB", cookie="django_language=zh-hans")["language"] == "zh-hans"
+
+
+def test_sockets_that_open_together_share_their_queries_and_each_gets_its_own_user(make_user, member, cookie, ticket):
+    owners = [make_user() for _ in range(20)]
+    scopes = [scope_of(authorization=f"Bearer {tokens.issue(owner)}") for owner in owners]
+    scopes += [scope_of(cookie=cookie, origin="http://dizhu.test:8000")] * 2
+    scopes += [scope_of(ticket), scope_of(ticket), scope_of(authorization="Bearer wrong")]
+
+    with CaptureQueriesContext(connection) as queries:
+        seen = open_together(scopes)
+
+    assert [scope["user"] for scope in seen] == [*owners, member, member, member, None, None]
+    assert len(queries) < 15
+
+
+def test_a_socket_extends_its_tokens_life_but_does_not_revive_it(member):
+    bearer = f"Bearer {tokens.issue(member)}"
+    for days, user in [(300, member), (600, member), (1000, None)]:
+        with time_machine.travel(timezone.now() + timedelta(days=days)):
+            assert handshake(authorization=bearer)["user"] == user

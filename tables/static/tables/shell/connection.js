@@ -1,12 +1,15 @@
-/** The table's WebSocket. It reconnects by itself, and resends each request until the server answers it. */
+/**
+ * The table's WebSocket. It reconnects by itself, and resends each request until the server answers it.
+ * It also brings the calls to other tables, for call.js.
+ */
 
 /** @import { ChatLine } from "../chat/types.js" */
 /** @import { Action, Snapshot } from "./types.js" */
 
 const SILENCE_MS = 13_000; // a little longer than the gap between heartbeats
 const PING_MS = 2500;
-const OPENING_MS = 8000;
-const RETRY_MS = [0, 500, 1000, 2000, 4000];
+const OPENING_MS = [8000, 15_000]; // longer after a failure: a busy server would have to start again from nothing
+const RETRY_MS = [200, 1000, 2000, 4000]; // each is varied by half, so that a hall does not come back all at once
 const LOGGED_OUT = 4401; // on this close code we reload, and the page explains why
 
 /** @typedef {{ type: "ack" } | { type: "error", code: string, message: string }} Answer */
@@ -25,7 +28,7 @@ export class Connection {
    * @param {Listener} listener
    */
   constructor(path, listener) {
-    this.url = `${location.protocol.replace("http", "ws")}//${location.host}${path}`;
+    this.url = `${location.protocol.replace("http", "ws")}//${location.host}${path}?page`;
     this.listener = listener;
     /** @type {WebSocket | null} */
     this.socket = null;
@@ -71,12 +74,13 @@ export class Connection {
     this.dropSocket();
     const socket = new WebSocket(this.url);
     socket.onopen = () => {
+      if (this.failures) document.dispatchEvent(new Event("table:reconnected"));
       for (const { message } of this.unanswered.values()) socket.send(message);
     };
     socket.onmessage = (event) => this.receive(event.data);
     socket.onclose = (event) => (event.code === LOGGED_OUT ? location.reload() : this.retry());
     this.socket = socket;
-    this.after(OPENING_MS, () => this.retry());
+    this.after(OPENING_MS[this.failures > 1 ? 1 : 0], () => this.retry());
   }
 
   /** Forgets the socket without waiting for it to close, which may take minutes if it is dead. */
@@ -127,7 +131,9 @@ export class Connection {
     if (message.type === "snapshot") this.listener.onSnapshot(message);
     else if (message.type === "heartbeat") this.listener.onHeartbeat(message.version);
     else if (message.type === "chat") this.listener.onChat(message.line);
-    else if (message.type === "ack" || message.type === "error") {
+    else if (message.type === "table_ready" || message.type === "room_waiting") {
+      document.dispatchEvent(new Event("table:called"));
+    } else if (message.type === "ack" || message.type === "error") {
       this.unanswered.get(message.id)?.resolve(message);
       this.unanswered.delete(message.id);
     }
