@@ -2,6 +2,7 @@ import json
 from datetime import UTC, datetime, timedelta
 
 import pytest
+from channels.layers import get_channel_layer
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
@@ -55,6 +56,19 @@ def test_a_table_in_play_calls_on_connecting_and_only_once(server):
         second = start_a_game(player)
 
         assert next_call(socket) == call_to(second)
+
+
+def test_a_tables_page_hears_of_other_tables_on_the_tables_socket(server):
+    player = server.register()
+    here = start_a_game(player)
+    url = f"ws://127.0.0.1:{server.port}/ws/v1/tables/{here}/?page"
+    with connect(url, additional_headers={"Authorization": player.http.headers["Authorization"]}) as socket:
+        socket.send('{"type": "ping"}')
+        messages = map(json.loads, socket)
+        next(message for message in messages if message["type"] == "heartbeat")
+        elsewhere = start_a_game(player)
+
+        assert next(message for message in messages if message["type"] == "table_ready") == call_to(elsewhere)
 
 
 def test_nobody_is_called_to_a_table_that_they_left_or_only_watch(server):
@@ -113,7 +127,9 @@ def test_heartbeats_come_unasked(server):
 
 def test_a_move_calls_nobody(party, monkeypatch):
     table, sent = party(), []
-    monkeypatch.setattr(calls, "_group_of", lambda user_id: sent.append(user_id) or "nobody")
+    monkeypatch.setattr(
+        get_channel_layer(), "group_send_now", lambda _group, event: sent.extend(event.get("users", []))
+    )
     calls.call_players(current(table.id))
     assert len(sent) == 3
 
