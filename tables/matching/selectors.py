@@ -1,5 +1,7 @@
 """Queries about the quick-match queues."""
 
+from collections.abc import Iterable
+
 from django.db.models import Count, Exists, OuterRef, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -41,12 +43,12 @@ def waiting_tickets() -> QuerySet[Ticket]:
     return queued_tickets().filter(present_until__gt=timezone.now())
 
 
-def tables_with_others(user_id: int) -> QuerySet[Table]:
-    """Returns the tables where the user is playing with other people.
+def seats_with_others(user_ids: Iterable[int]) -> QuerySet[Seat]:
+    """Returns the seats in which these users are playing with other people.
 
-    A game against bots keeps nobody waiting, so it does not stop the user from joining a queue.
+    A game against bots keeps nobody waiting, so it does not stop a user from joining a queue.
     """
-    # Subqueries, because a join would scan every seat that the user has ever had.
-    people = Seat.objects.filter(table=OuterRef("pk"), user__isnull=False)
-    seated, with_others = Exists(people.filter(user=user_id, left=False)), Exists(people.exclude(user=user_id))
-    return Table.objects.filter(seated, with_others, status=Table.Status.PLAYING)
+    # Subqueries, because a join would scan every table in play, and those are more than the tables of one user's life.
+    playing = Table.objects.filter(pk=OuterRef("table"), status=Table.Status.PLAYING)
+    others = Seat.objects.filter(table=OuterRef("table"), user__isnull=False).exclude(pk=OuterRef("pk"))
+    return Seat.objects.filter(Exists(playing), Exists(others), user__in=user_ids, left=False).order_by()

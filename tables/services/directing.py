@@ -5,19 +5,19 @@ from contextlib import suppress
 from datetime import timedelta
 from typing import Final
 
-from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
 from accounts.common.errors import Conflict
+from accounts.common.transactions import write_transaction
 from accounts.models import User
-from accounts.selectors import lock_account
-from engine.record import encode
-from tables.live import deal, presence
-from tables.live.change import change, mark_changed
+from engine.record import decode_options, decode_rules, encode
+from tables.live import deal, presence, schedule
+from tables.live.change import change, mark_changed, publish
+from tables.live.store import insert_rows
 from tables.live.table import Damaged, LiveTable, current
-from tables.models import Hand, Table
+from tables.models import Hand, Seat, Table
 from tables.models.ruling import Ruling
 from tables.models.table import DEFAULT_BOT_LEVEL, EventPlan
 from tables.selectors import can_be_rated
@@ -26,27 +26,56 @@ from tables.services import rooms, seating
 _RULINGS_KEPT: Final = 5  # few, because every snapshot carries them
 
 
-@transaction.atomic
-def open_table(terms: rooms.Terms, players: Sequence[User | None], plan: EventPlan | None = None) -> LiveTable:
-    """Seats the players in order, with a bot for each None, and deals at once. Only such a table can be rated.
+Lineup = Sequence[User | None]
+"""A table's players in seat order. None is a bot."""
 
-    Someone whose account has just been barred or deleted is put on auto-play, so that the round can still open.
+
+def lock_players(user_ids: Iterable[int]) -> dict[int, User]:
+    """Locks these accounts, in the order that avoids deadlocks, and returns their current rows by id."""
+    users = User.objects.filter(pk__in=user_ids).order_by("pk").select_for_update(no_key=True)
+    return {user.pk: user for user in users}
+
+
+def open_table(terms: rooms.Terms, players: Lineup, plan: EventPlan | None = None) -> LiveTable:
+    """Deals and stores one table, with the players' accounts as they are now."""
+    with write_transaction():
+        accounts = lock_players(player.pk for player in players if player)
+        live = deal_table(terms, [accounts[player.pk] if player else None for player in players], plan)
+        store_tables([live])
+    return live
+
+
+def deal_table(terms: rooms.Terms, players: Lineup, plan: EventPlan | None = None) -> LiveTable:
+    """Returns a new table with its first hand dealt, for `store_tables`. It makes no query, so it needs no lock.
+
+    Only such a table can be rated. Someone whose account has just been barred or deleted is put on auto-play, so that
+    the round can still open.
     """
+    table = rooms.new_table(terms, host=None)
+    table.script, table.rated = encode(plan) if plan else None, all(map(can_be_rated, players))
+    table.status, table.version = Table.Status.PLAYING, 1
+    game, rules = decode_rules(table.rules)
+    seats = [Seat(table_id=table.id, number=number) for number in range(game.seats(rules))]
+    for seat, player in zip(seats, players, strict=True):
+        if player is None:
+            seat.bot = DEFAULT_BOT_LEVEL
+        else:
+            seat.user, seat.ready = player, True
+            seat.left = seat.auto_play = not player.is_active
+            presence.mark_seen(table.id, player.pk)
+    live = LiveTable(table, seats, game, rules, decode_options(game, table.options))
+    deal.prepare(live)
+    schedule.set_due_work(live, timezone.now())
+    return live
 
-    def edit(live: LiveTable) -> None:
-        live.table.script, live.table.code = encode(plan) if plan else None, ""
-        live.table.rated = all(map(can_be_rated, players))
-        accounts = {pk: lock_account(pk) for pk in sorted(player.pk for player in players if player)}
-        for seat, player in zip(live.seats, players, strict=True):
-            if player is None:
-                seat.bot = DEFAULT_BOT_LEVEL
-            else:
-                seat.user, seat.ready = accounts[player.pk], True
-                seat.left = seat.auto_play = not accounts[player.pk].is_active
-                presence.mark_seen(live.table.id, player.pk)
-        deal.start(live)
 
-    return change(rooms.create_table(terms, host=None).id, edit)
+def store_tables(dealt: Sequence[LiveTable]) -> None:
+    """Stores new tables in three statements. Call it in a transaction, whose commit calls the players."""
+    insert_rows([live.table for live in dealt])
+    Seat.objects.bulk_create(seat for live in dealt for seat in live.seats)
+    Hand.objects.bulk_create(live.hand for live in dealt if live.hand)
+    for live in dealt:
+        publish(live, live)
 
 
 def release(table_ids: Iterable[str], hand_number: int) -> None:
@@ -66,28 +95,24 @@ def release(table_ids: Iterable[str], hand_number: int) -> None:
 
 def announce(table_ids: Iterable[str], ruling: Ruling) -> None:
     """Shows a ruling to the players of each table. It stays in the snapshot, even after the table has finished."""
-
-    def edit(live: LiveTable) -> None:
-        numbered = replace(ruling, id=live.table.version + 1)
-        live.table.rulings = [*live.table.rulings, encode(numbered)][-_RULINGS_KEPT:]
-
     for table_id in table_ids:
         with suppress(Damaged):  # nobody can see a damaged table
-            change(table_id, edit)
+            change(table_id, lambda live: _show(live, ruling))
 
 
-def set_paused(table_id: str, paused: bool) -> LiveTable:
-    """Pauses or resumes play. The open turn gets a full clock when play resumes."""
+def set_paused(table_id: str, paused: bool, ruling: Ruling | None = None) -> LiveTable:
+    """Pauses or resumes play, and shows the ruling. The open turn gets a full clock when play resumes."""
 
     def edit(live: LiveTable) -> None:
         if live.table.status == Table.Status.PLAYING and live.table.paused != paused:
             _restart_turn(live)
             live.table.paused = paused
+        _show(live, ruling)
 
     return change(table_id, edit)
 
 
-def add_time(table_id: str, seconds: int) -> LiveTable:
+def add_time(table_id: str, seconds: int, ruling: Ruling | None = None) -> LiveTable:
     """Adds time to a person's open turn. If there is none, the next person's turn or pause between hands gets it."""
 
     def edit(live: LiveTable) -> None:
@@ -95,6 +120,7 @@ def add_time(table_id: str, seconds: int) -> LiveTable:
             live.table.deadline += timedelta(seconds=seconds)
         elif live.table.status == Table.Status.PLAYING:
             live.table.added_seconds += seconds
+        _show(live, ruling)
 
     return change(table_id, edit)
 
@@ -158,6 +184,12 @@ def nudge(table_id: str) -> LiveTable:
 
     current(table_id)  # raises `Damaged` even if the cache still holds a good copy
     return change(table_id, edit)
+
+
+def _show(live: LiveTable, ruling: Ruling | None) -> None:
+    if ruling:
+        numbered = replace(ruling, id=live.table.version + 1)
+        live.table.rulings = [*live.table.rulings, encode(numbered)][-_RULINGS_KEPT:]
 
 
 def _restart_turn(live: LiveTable) -> None:

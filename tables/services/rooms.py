@@ -118,7 +118,8 @@ def play_again(table_id: str, user: User) -> LiveTable:
 
 def store_rematch_ready(rematch: LiveTable) -> None:
     """If this table is a rematch, stores on the previous table who is ready here."""
-    if rematch.table.turn > 1:  # play has begun, and the first deal cleared the list
+    # After the first turn, the first deal has cleared the list. A table that the site opened is never a rematch.
+    if rematch.table.turn > 1 or rematch.table.host_id is None:
         return
 
     def edit(live: LiveTable) -> None:
@@ -133,14 +134,25 @@ def store_rematch_ready(rematch: LiveTable) -> None:
 def create_table(
     terms: Terms, host: User | None, *, bots: Mapping[int, str] | None = None, opening: Opening | None = None
 ) -> Table:
-    """Creates a waiting table with no people. `bots` maps seats to levels. All options are stored, defaults too."""
+    """Creates a waiting table with no people. `bots` maps seats to levels."""
+    table = new_table(terms, host)
+    if not (opening and _save_from_opening(table, opening)):
+        _save_with_free_code(table)
+    game, rules = decode_rules(table.rules)
+    levels = bots or {}
+    Seat.objects.bulk_create(Seat(table=table, number=n, bot=levels.get(n, "")) for n in range(game.seats(rules)))
+    return table
+
+
+def new_table(terms: Terms, host: User | None) -> Table:
+    """Returns an unsaved table. All its rules and options are spelled out, defaults too."""
     require_no_maintenance()
     with refusing_illegal_actions():
         game = game_named(terms.rules.get("game"))
         preset = preset_named(game, terms.preset)
         _game, rules = decode_rules({**preset.rules, **terms.rules})
         options = decode_options(game, {**preset.options, **terms.options})
-    table = Table(
+    return Table(
         host=host,
         rules=encode(rules),
         options=encode(options),
@@ -150,11 +162,6 @@ def create_table(
         club_id=terms.club_id,
         guided=terms.guided,
     )
-    if not (opening and _save_from_opening(table, opening)):
-        _save_with_free_code(table)
-    levels = bots or {}
-    Seat.objects.bulk_create(Seat(table=table, number=n, bot=levels.get(n, "")) for n in range(game.seats(rules)))
-    return table
 
 
 def _invite_everyone(finished: LiveTable, rematch: Table) -> None:

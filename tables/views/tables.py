@@ -101,7 +101,7 @@ def table(request: HttpRequest, table_id: str) -> HttpResponse:
         **_description(live),
         "snapshot": json.plain(snapshot(live, user.pk)),
         "invite_url": invite_url,
-        "invite_qr": qr_image(invite_url),
+        "invite_qr": qr_image(invite_url) if live.table.status == Table.Status.WAITING else None,  # slow to draw
         "is_local": is_localhost(request),
         "guided": live.table.guided and seat is not None,
         "queue": mode_of(live.table.rules) if live.is_quick_match else None,

@@ -1,19 +1,24 @@
 """Groups the players in a queue and opens their tables. Several processes may run this at the same time."""
 
+import threading
+from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from heapq import nsmallest
+from itertools import chain
 from secrets import SystemRandom
 from typing import Final, NamedTuple
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
+from accounts.common.pacing import batched, paced
 from accounts.common.transactions import write_transaction
 from accounts.models import User
-from accounts.selectors import lock_account
 from accounts.site.selectors import current_settings
 from tables.games import MODES, Mode
+from tables.live.table import LiveTable
 from tables.matching.models import LAPSE, Ticket
-from tables.matching.selectors import tables_with_others, waiting_tickets
+from tables.matching.selectors import seats_with_others, waiting_tickets
 from tables.models import Table
 from tables.services import directing, rooms
 
@@ -21,6 +26,9 @@ _INITIAL_RATING_RANGE: Final = 100
 _RANGE_GROWTH_PER_SECOND: Final = 50
 # A table with a guest is unrated. This extra distance makes members wait a little for other members.
 _GUEST_DISTANCE: Final = 250
+_TABLES_PER_TRANSACTION: Final = 5
+
+_matching: Final = {key: threading.Lock() for key in MODES}
 
 
 class Seeker(NamedTuple):
@@ -36,67 +44,110 @@ def match_all() -> None:
     """Deletes the expired tickets, then matches every queue."""
     stale = Ticket.objects.filter(table=None, seen_at__lte=timezone.now() - LAPSE)
     for user_id in list(stale.values_list("pk", flat=True)):
-        stale.filter(pk=user_id).delete()  # one row at a time, so that it cannot deadlock with `match`
-    for key in set(waiting_tickets().values_list("game", "variant")) & MODES.keys():
-        match(MODES[key])
+        with write_transaction():  # one row at a time, so that it cannot deadlock with `_seat`
+            stale.filter(pk=user_id).delete()
+    for key in set(waiting_tickets().values_list("game", "variant").distinct()) & MODES.keys():
+        with _matching[key]:
+            _match(MODES[key])
 
 
-def match(mode: Mode) -> None:
-    queue = waiting_tickets().filter(game=mode.game, variant=mode.variant, user__is_active=True)
-    if current_settings().maintenance or queue.count() < mode.seats:
-        return
-    with write_transaction():
-        # If another process holds these locks we wait, and the tickets that it used drop out of our result.
-        tickets = list(queue.select_for_update(of=["self"]).select_related("user").order_by("pk"))
-        for is_bot in (False, True):  # bot accounts are matched only with each other
-            _match_among([ticket for ticket in tickets if ticket.user.is_bot == is_bot], mode)
+def match_unless_busy(mode: Mode) -> None:
+    """Matches a queue now, unless another thread is doing so. In a rush, each run then seats all who came meanwhile."""
+    lock = _matching[mode.game, mode.variant]
+    if lock.acquire(blocking=False):
+        try:
+            _match(mode)
+        finally:
+            lock.release()
 
 
-def open_table(tickets: Sequence[Ticket], mode: Mode) -> None:
-    """Opens a table for these tickets, with bots in the remaining seats. The caller must hold the tickets' locks."""
-    players: list[User | None] = [ticket.user for ticket in tickets]
-    players += [None] * (mode.seats - len(players))
-    SystemRandom().shuffle(players)
-    visibility = Table.Visibility.PUBLIC if len(tickets) > 1 else Table.Visibility.UNLISTED
-    live = directing.open_table(rooms.Terms(rules=mode.rules, visibility=visibility), players)
-    Ticket.objects.filter(pk__in=[ticket.pk for ticket in tickets]).update(table=live.table.id)
+def open_tables(parties: Sequence[Sequence[User]], mode: Mode) -> None:
+    """Opens a table for each party, with bots in the remaining seats. The caller locks their tickets and accounts."""
+    dealt = [_deal_table(party, mode) for party in parties]
+    directing.store_tables(dealt)
+    for live in dealt:
+        Ticket.objects.filter(pk__in=[seat.user_id for seat in live.people]).update(table=live.table.id)
 
 
 def groups(queue: Iterable[Seeker], size: int) -> Iterator[list[Seeker]]:
     """Splits a queue into tables. This function is pure: it reads no clock and no database.
 
     The player who has waited longest chooses first, and takes the others who are nearest in rating, if they are all
-    within that player's range. The range grows with the wait.
+    within that player's range. The range grows with the wait. Of equal ratings, the longest wait is taken first.
     """
-    free = sorted(queue, key=lambda seeker: (-seeker.waited, seeker.user_id))
-    taken: set[int] = set()
-    for seeker in free:
-        if seeker.user_id in taken:
+    by_wait = sorted(queue, key=_place_in_line)
+    free = {is_guest: sorted((s for s in by_wait if s.is_guest == is_guest), key=_rating) for is_guest in (False, True)}
+    taken: set[Seeker] = set()
+    for seeker in by_wait:
+        if seeker in taken:
             continue
-        others = _nearest(seeker, (other for other in free if other.user_id not in taken), size - 1)
+        near = {other for by_rating in free.values() for other in _neighbours(seeker, by_rating, size)} - {seeker}
+        others = sorted(near, key=lambda other: (_distance(seeker, other), _place_in_line(other)))[: size - 1]
         if len(others) == size - 1 and _distance(seeker, others[-1]) <= _rating_range(seeker):
-            group = [seeker, *others]
-            taken.update(member.user_id for member in group)
+            for member in (group := [seeker, *others]):
+                taken.add(member)
+                by_rating = free[member.is_guest]
+                del by_rating[by_rating.index(member, bisect_left(by_rating, member.rating, key=_rating))]
             yield group
 
 
-def _match_among(tickets: list[Ticket], mode: Mode) -> None:
-    now, by_user = timezone.now(), {ticket.user_id: ticket for ticket in tickets}
-    seekers = [Seeker(t.user_id, t.rating, (now - t.joined_at).total_seconds(), t.user.is_guest) for t in tickets]
-    for group in groups(seekers, mode.seats):
+def _match(mode: Mode) -> None:
+    """Groups the queue with no lock, and then seats the groups a few at a time."""
+    if current_settings().maintenance:
+        return
+    queue = waiting_tickets().filter(game=mode.game, variant=mode.variant)
+    rows = queue.filter(user__is_active=True).values_list(
+        "user", "rating", "joined_at", "user__is_guest", "user__is_bot"
+    )
+    now, seekers = timezone.now(), defaultdict(list)
+    for user_id, rating, joined_at, is_guest, is_bot in rows:  # bot accounts are matched only with each other
+        seekers[is_bot].append(Seeker(user_id, rating, (now - joined_at).total_seconds(), is_guest))
+    found = [[seeker.user_id for seeker in group] for kind in seekers.values() for group in groups(kind, mode.seats)]
+    for batch in paced(batched(found, _TABLES_PER_TRANSACTION)):
+        _seat(batch, queue, mode)
+
+
+def _seat(parties: Sequence[list[int]], queue: QuerySet[Ticket], mode: Mode) -> None:
+    """Opens the tables whose players are all still free. The others stay in the queue, to be grouped again."""
+    with write_transaction():
+        # If another process holds these locks we wait, and the tickets that it used drop out of our result.
+        tickets = queue.filter(pk__in=chain.from_iterable(parties)).select_for_update().order_by("pk")
+        players = directing.lock_players(list(tickets.values_list("pk", flat=True)))
         # Since they joined, a player may have been barred, or their tournament may have started.
-        if busy := [pk for pk in sorted(seeker.user_id for seeker in group) if not _is_free(pk)]:
+        busy = {pk for pk, player in players.items() if not player.is_active}
+        busy.update(seats_with_others(players).values_list("user", flat=True))
+        if busy:
             Ticket.objects.filter(pk__in=busy).delete()
-        else:
-            open_table([by_user[seeker.user_id] for seeker in group], mode)
+        free = players.keys() - busy
+        if whole := [[players[pk] for pk in party] for party in parties if free.issuperset(party)]:
+            open_tables(whole, mode)
 
 
-def _is_free(user_id: int) -> bool:
-    return lock_account(user_id).is_active and not tables_with_others(user_id).exists()
+def _deal_table(party: Sequence[User], mode: Mode) -> LiveTable:
+    players = [*party, *[None] * (mode.seats - len(party))]
+    SystemRandom().shuffle(players)
+    if len(party) > 1:
+        terms = rooms.Terms(rules=mode.rules, options=mode.options, visibility=Table.Visibility.PUBLIC)
+    else:
+        terms = rooms.Terms(rules=mode.rules, options=mode.practice_options)
+    return directing.deal_table(terms, players)
 
 
-def _nearest(seeker: Seeker, among: Iterable[Seeker], count: int) -> list[Seeker]:
-    return nsmallest(count, (other for other in among if other != seeker), key=lambda other: _distance(seeker, other))
+def _neighbours(seeker: Seeker, by_rating: list[Seeker], count: int) -> list[Seeker]:
+    """Returns the nearest few on each side, so that a long queue is not searched once for every player."""
+    middle = bisect_left(by_rating, seeker.rating, key=_rating)
+    below = by_rating[max(0, middle - count) : middle]
+    # Many players may share a rating, and those who have waited longest are at the start of that run.
+    runs = {bisect_left(by_rating, other.rating, key=_rating) for other in below}
+    return [other for start in (*runs, middle) for other in by_rating[start : start + count]]
+
+
+def _rating(seeker: Seeker) -> float:
+    return seeker.rating
+
+
+def _place_in_line(seeker: Seeker) -> tuple[float, int]:
+    return -seeker.waited, seeker.user_id
 
 
 def _distance(one: Seeker, other: Seeker) -> float:

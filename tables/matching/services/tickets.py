@@ -20,6 +20,7 @@ from tables.matching.selectors import queue_lengths
 from tables.matching.services import matchmaker
 from tables.models import Seat, Table
 from tables.ratings.selectors import rating_of
+from tables.services import directing
 
 BOTS_AFTER: Final = timedelta(seconds=15)
 PAGE_PRESENCE: Final = timedelta(seconds=6)  # the waiting page polls every second; after this long it is gone
@@ -57,17 +58,14 @@ def join(user: User, mode: Mode, *, presence: timedelta = LAPSE) -> Search:
     fields = {"game": mode.game, "variant": mode.variant, "rating": rating_of(user, mode.game)}
     fields["present_until"] = timezone.now() + presence
     with write_transaction():
-        ticket, _new = Ticket.objects.select_for_update().get_or_create(user=user, defaults=fields)
+        ticket, is_new = Ticket.objects.select_for_update().get_or_create(user=user, defaults=fields)
         lock_active(user)  # lock the ticket first and the user second, as the matchmaker does
-        playing_at = set(selectors.tables_with_others(user.pk).values_list("pk", flat=True))
+        playing_at = set(selectors.seats_with_others([user.pk]).values_list("table", flat=True))
         if playing_at and ticket.table_id not in playing_at:
             raise Conflict("already_playing", _("You are still playing at another table. Finish or leave it first."))
-        if (
-            not playing_at
-            and not selectors.queued_tickets().filter(user=user, game=mode.game, variant=mode.variant).exists()
-        ):
+        if not (is_new or playing_at or _is_queued_for(ticket, mode)):
             Ticket(user=user, **fields).save(force_update=True)
-    matchmaker.match(mode)
+    matchmaker.match_unless_busy(mode)
     return poll(user, presence=presence)
 
 
@@ -114,11 +112,16 @@ def accept_bots(user: User) -> Search:
         if ticket and (mode := MODES.get((ticket.game, ticket.variant))):
             if ticket.joined_at + BOTS_AFTER > timezone.now():
                 raise Conflict("bots_not_offered", _("We are still looking for people. Bots are offered in a moment."))
-            matchmaker.open_table([ticket], mode)
+            matchmaker.open_tables([list(directing.lock_players([user.pk]).values())], mode)
     search = poll(user)
     if search.status == Status.IDLE:
         raise Conflict("not_queued", _("You are not waiting for a match."))
     return search
+
+
+def _is_queued_for(ticket: Ticket, mode: Mode) -> bool:
+    is_queued = ticket.table_id is None and ticket.seen_at + LAPSE > timezone.now()
+    return is_queued and (ticket.game, ticket.variant) == (mode.game, mode.variant)
 
 
 def _is_playing_at(user: User, table: Table) -> bool:

@@ -43,3 +43,13 @@ def test_nobody_is_in_two_groups_and_patience_always_pays(people, size):
     assert len(set(seated)) == len(seated) == size * len(found)
     left = set(queue) - set(seated)
     assert len(left) < size or all(seeker.waited < 40 for seeker in left)
+
+
+@given(
+    st.lists(st.tuples(st.sampled_from([1400, 1450, 1500, 1550, 1900]), st.integers(0, 9), st.booleans()), max_size=30)
+)
+def test_the_first_in_line_takes_the_nearest_and_among_equals_the_longest_waiting(people):
+    first = Seeker(-1, 1500, 60)
+    others = [Seeker(number, *person) for number, person in enumerate(people)]
+    nearest = sorted(others, key=lambda s: (abs(s.rating - 1500) + 250 * s.is_guest, -s.waited, s.user_id))[:2]
+    assert next(groups([*others, first], 3), None) == ([first, *nearest] if len(others) >= 2 else None)
