@@ -33,6 +33,10 @@ account_erasing = Signal()
 # what they have kept until now, or raise `AccountStillNeeded` to postpone this stage.
 account_forgetting = Signal()
 
+# Sent with `guest` and `account` for each `DeletionStep`, before a merge locks those two. Receivers lock the rows that
+# other transactions lock before a user, such as a tournament. Otherwise the two transactions could deadlock.
+merge_locking = Signal()
+
 # Sent with a `GuestMerge` as `merge` for each `MergeStep`, all in one transaction.
 guest_merging = Signal()
 

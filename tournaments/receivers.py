@@ -17,8 +17,10 @@ from accounts.signals import (
     account_exporting,
     account_leaving,
     guest_merging,
+    merge_locking,
 )
 from tables.live.table import LiveTable
+from tables.models import Table
 from tables.signals import finding_calls, hand_settled, table_finished
 from tournaments.models import Entry, Notice, Placement, RoundTable, Tournament
 from tournaments.selectors.standings import standings_of
@@ -29,10 +31,16 @@ _ENTRY_PROGRESS: Final = (Entry.Status.WAITING, Entry.Status.REGISTERED, Entry.S
 
 @receiver([hand_settled, table_finished])
 def _queue_advance(live: LiveTable, **_: Any) -> None:
-    """This only saves time. Without it, the next sweep would advance the tournament."""
-    if live.event_plan:
-        for tournament_id in RoundTable.objects.filter(table=live.table).values_list("round__tournament", flat=True):
-            schedule.queue(tournament_id)
+    """A round moves on with its slowest table. This only saves time: the next sweep would advance the tournament."""
+    table, plan = live.table, live.event_plan
+    if plan is None or not (table.finished_at or plan.held):
+        return
+    slower = RoundTable.objects.filter(round=OuterRef("round"), table__status=Table.Status.PLAYING)
+    if not table.finished_at:
+        slower = slower.filter(table__hands_played__lt=table.hands_played)
+    slowest = RoundTable.objects.filter(~Exists(slower), table=table)
+    for tournament_id in slowest.values_list("round__tournament", flat=True):
+        schedule.queue(tournament_id)
 
 
 @receiver(member_left)
@@ -74,6 +82,11 @@ def _withdraw_deleted_user(user: User, **_: Any) -> None:
     entries.withdraw_from_all(Tournament.objects.all(), user)
 
 
+@receiver(merge_locking, sender=DeletionStep.TOURNAMENTS)
+def _lock_tournaments(guest: User, **_: Any) -> None:
+    list(Tournament.objects.filter(id__in=_tournament_ids(guest)).order_by("id").select_for_update().values_list("id"))
+
+
 @receiver(guest_merging, sender=MergeStep.TOURNAMENTS)
 def _merge_entries(merge: GuestMerge, **_: Any) -> None:
     """Leaves one entry in each tournament, unless both have played in it.
@@ -82,9 +95,7 @@ def _merge_entries(merge: GuestMerge, **_: Any) -> None:
     """
     guest, account = merge.guest, merge.account
     both_played = set()
-    entered = guest.tournament_entries.values_list("tournament", flat=True)
-    placed = Placement.objects.filter(user=guest).values_list("round__tournament", flat=True)
-    for tournament_id in sorted({*entered, *placed}):
+    for tournament_id in _tournament_ids(guest):
         with schedule.locked(tournament_id) as tournament:  # this also invalidates its cached standings
             if _has_played(tournament, guest) and _has_played(tournament, account):
                 both_played.add(tournament_id)
@@ -118,8 +129,16 @@ def _exported_entry(entry: Entry) -> dict[str, Any]:
     }
 
 
+def _tournament_ids(user: User) -> list[str]:
+    entered = user.tournament_entries.values_list("tournament", flat=True)
+    placed = Placement.objects.filter(user=user).values_list("round__tournament", flat=True)
+    return sorted({*entered, *placed})
+
+
 def _has_played(tournament: Tournament, user: User) -> bool:
-    return Placement.objects.filter(round__tournament=tournament, user=user).exists()
+    """This includes someone who has been paired, and whose table is not open yet."""
+    is_placed = Placement.objects.filter(round__tournament=tournament, user=user).exists()
+    return is_placed or tournament.entries.filter(user=user, ranked=True).exists()
 
 
 def _priority(tournament: Tournament, entry: Entry) -> tuple[bool, bool, int, float]:

@@ -14,7 +14,7 @@ from accounts.models import Sanction, User
 from accounts.sanctions.services import lock_active
 from accounts.selectors import lock_account
 from accounts.services import members, passwords
-from accounts.signals import GuestMerge, MergeStep, guest_merging
+from accounts.signals import DeletionStep, GuestMerge, MergeStep, guest_merging, merge_locking
 
 
 def merge_guest(guest: User, account: User, *, merge_slip_account: bool = False) -> None:
@@ -24,6 +24,8 @@ def merge_guest(guest: User, account: User, *, merge_slip_account: bool = False)
     merged only if the person asks for it with `merge_slip_account`.
     """
     with write_transaction():
+        for earlier_step in DeletionStep:
+            merge_locking.send(earlier_step, guest=guest, account=account)
         guest = lock_account(guest.pk)
         lock_active(account)
         if not _may_merge(guest, account, merge_slip_account):

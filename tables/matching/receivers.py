@@ -5,7 +5,7 @@ from typing import Any
 from django.dispatch import receiver
 
 from accounts.models import User
-from accounts.signals import DeletionStep, account_erasing, account_exporting, account_leaving
+from accounts.signals import DeletionStep, account_erasing, account_exporting, account_leaving, merge_locking
 from tables.matching.models import Ticket
 from tables.matching.services import tickets
 from tables.signals import home_opened
@@ -30,3 +30,8 @@ def _leave_waiting_page(user: User, **_: Any) -> None:
 @receiver(account_leaving, sender=DeletionStep.QUICK_MATCH)
 def _cancel_ticket(user: User, **_: Any) -> None:
     tickets.cancel(user)
+
+
+@receiver(merge_locking, sender=DeletionStep.QUICK_MATCH)
+def _lock_tickets(guest: User, account: User, **_: Any) -> None:
+    list(Ticket.objects.filter(user__in=[guest, account]).order_by("pk").select_for_update().values_list("pk"))

@@ -5,6 +5,7 @@ from datetime import timedelta
 
 import time_machine
 from django.conf import settings
+from django.db.models import F
 from django.test import override_settings
 from django.utils import timezone
 
@@ -14,7 +15,7 @@ from tables.live.table import current
 from tables.models import Hand, Seat
 from tests.support.party import take_turn
 from tests.support.tasks import work_off
-from tournaments.models import Tournament
+from tournaments.models import Entry, Tournament
 from tournaments.services import entries
 
 
@@ -78,6 +79,16 @@ class Night:
     def check_in(self, *users):
         for user in users:
             entries.check_in(self.id, user)
+
+    def check_in_everybody(self):
+        """In one statement, for a large field."""
+        present = {"tournament_id": self.id, "status": Entry.Status.CHECKED_IN, "checked_in_at": timezone.now()}
+        Entry.objects.bulk_create(Entry(user=player, **present) for player in self.players)
+        Tournament.objects.filter(id=self.id).update(version=F("version") + 1)
+
+    def start_with_everybody(self):
+        self.check_in_everybody()
+        self.wait(self.LEAD)
 
     @property
     def row(self):

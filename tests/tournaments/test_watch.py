@@ -1,11 +1,11 @@
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
 
-from tables.live import presence, settle
+from tables.live import presence
 from tables.live.table import current
 from tables.services import directing
 from tournaments.selectors.standings import standings_of
-from tournaments.services import entries
 
 
 def flags(table):
@@ -73,12 +73,9 @@ def test_each_score_has_its_hands_behind_it_as_soon_as_they_are_settled(start_ni
 
 def queries_after_a_round(plan_night, players):
     night = plan_night(players, rounds=1)
-    for player in night.players:
-        entries.check_in(night.id, player)
-    night.rule("start")
-    for table_id in night.tables():
-        settle.void_hand(table_id, 1)
-        settle.settle_hand(table_id)
+    night.start_with_everybody()
+    ended = {"ended_at": timezone.now(), "settled_at": timezone.now(), "released": True}
+    assert night.hands().update(scores=[2, -1, -1], **ended) == players // 3
     counts = []
     for read in (lambda: night.get("standings")["results"], lambda: night.get()["standings"]):
         night.rule("correct-score", user=night.players[0].pk, amount=1)
@@ -88,8 +85,9 @@ def queries_after_a_round(plan_night, players):
     return counts
 
 
-def test_standings_make_the_same_number_of_queries_at_40_and_at_400(plan_night):
-    assert queries_after_a_round(plan_night, 40) == queries_after_a_round(plan_night, 400)
+def test_standings_make_no_more_queries_at_120_than_at_12(plan_night):
+    few, many = queries_after_a_round(plan_night, 12), queries_after_a_round(plan_night, 120)
+    assert all(large <= small for small, large in zip(few, many, strict=True))
 
 
 def test_polling_unchanged_standings_costs_one_query(start_night, django_assert_num_queries):

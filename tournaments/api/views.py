@@ -18,7 +18,7 @@ from accounts.models import User
 from accounts.selectors import user_of
 from tables.live import presence
 from tournaments import models
-from tournaments.api.serializers.players import Standings, TournamentEntry, show_entry, show_standing_with_hands
+from tournaments.api.serializers.players import Standings, TournamentEntry, show_entry, show_standings_with_hands
 from tournaments.api.serializers.rulings import (
     AddTimeRequest,
     CancelRequest,
@@ -74,11 +74,16 @@ class TournamentViewSet(ViewSet):
         plan = TournamentRequest.parse(request.data)
         club_id = plan.pop("club")
         tournament = planning.create(self.user, get_club(club_id) if club_id else None, planning.Plan(**plan))
-        return Response(show_tournament(tournament, self.user), status=HTTPStatus.CREATED)
+        return Response(show_tournament(tournament, self.user, is_organiser=True), status=HTTPStatus.CREATED)
 
     @route("A tournament, with your entry and table", None, Tournament)
     def retrieve(self, request: Request, pk: str) -> Response:
-        return Response(show_tournament(self._find(pk), self.user))
+        presence.mark_on_site([self.user.pk])
+        tournament = access.find(pk)
+        rights = access.rights_of(tournament, self.user)
+        if not rights.may_see:
+            access.require_club_member(tournament, self.user)  # raises the club's own refusal
+        return Response(show_tournament(tournament, self.user, is_organiser=rights.may_organise))
 
     @route("Register", None, Tournament)
     @action(["POST"], detail=True)
@@ -104,8 +109,7 @@ class TournamentViewSet(ViewSet):
     @action(["GET"], detail=True)
     def standings(self, request: Request, pk: str) -> Response:
         standings = standings_of(self._find(pk))
-        lines = [show_standing_with_hands(line) for line in standings.lines]
-        return Response({"results": lines, "next": None, "final": standings.final})
+        return Response({"results": show_standings_with_hands(standings), "next": None, "final": standings.final})
 
     @route("Who sits where in a round", None, RoundSeating)
     @action(["GET"], detail=True, url_path="rounds/(?P<number>[0-9]{1,2})")
@@ -128,7 +132,7 @@ class TournamentViewSet(ViewSet):
     def edit(self, request: Request, pk: str) -> Response:
         access.require_organiser(access.find(pk).club, self.user)
         edited = editing.edit(pk, self.user, **TournamentChangesRequest.parse(request.data))
-        return Response(show_tournament(edited, self.user))
+        return Response(show_tournament(edited, self.user, is_organiser=True))
 
     @route("Organisers: start now", RulingRequest, TournamentNotice)
     @action(["POST"], detail=True)

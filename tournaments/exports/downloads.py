@@ -33,7 +33,7 @@ _MAX_CALENDAR_ENTRIES: Final = 200
 
 
 def results_of(tournament: Tournament, extension: str, reader: AnyUser = None) -> HttpResponse:
-    for_staff = access.is_organiser(tournament, reader)
+    for_staff = access.rights_of(tournament, reader).may_organise
     standings = standings_of(tournament)
     ranking = sheets.standings_sheet(tournament, standings.lines, for_staff=for_staff)
     if extension == "csv":

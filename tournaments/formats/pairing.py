@@ -1,9 +1,9 @@
 """Decides who sits where in the next round. Seat 0 bids first in the round's first hand, seat 1 in its second, etc."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import combinations, islice, product
+from itertools import chain, combinations, islice, product
 from typing import Final
 
 Meetings = Mapping[int, Mapping[int, int]]
@@ -43,6 +43,15 @@ def pair_with_bots(players: Sequence[int], round_number: int, *, size: int, hand
     """Gives each player a table with bots, all in the same seat. The seat changes so that the first bid rotates."""
     seat = -(round_number - 1) * hands % size
     return Pairing(tuple(tuple(player if n == seat else None for n in range(size)) for player in players))
+
+
+def amend(paired: Pairing, players: Sequence[int], pair_the_rest: Callable[[list[int]], Pairing]) -> Pairing:
+    """Fits a pairing to the `players` (best first) who are there now. Full tables that have lost nobody are kept."""
+    present = set(players)
+    kept = [lineup for lineup in paired.tables if present.issuperset(lineup)]
+    seated = set(chain.from_iterable(kept))
+    rest = pair_the_rest([player for player in players if player not in seated])
+    return Pairing((*kept, *rest.tables), rest.byes)
 
 
 def group(players: Sequence[int], size: int, met: Meetings) -> list[list[int]]:

@@ -1,5 +1,5 @@
 from tournaments.models.notice import Notice
-from tournaments.models.round import Placement, Round, RoundTable
+from tournaments.models.round import Placement, Round, RoundTable, TableBatch
 from tournaments.models.tournament import Entry, Tournament
 
-__all__ = ["Entry", "Notice", "Placement", "Round", "RoundTable", "Tournament"]
+__all__ = ["Entry", "Notice", "Placement", "Round", "RoundTable", "TableBatch", "Tournament"]

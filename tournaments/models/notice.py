@@ -50,6 +50,8 @@ class Notice(models.Model):
     table = models.ForeignKey(RoundTable, models.CASCADE, null=True, related_name="+")
     hand_number = models.PositiveSmallIntegerField(null=True)
     amount = models.IntegerField(null=True)  # seconds, points or a number of players, depending on `kind`
+    # While a notice for all tables is still on its way to them: the number of the first that it has not reached.
+    next_table = models.PositiveSmallIntegerField(null=True)
 
     def __str__(self) -> str:
         return f"{self.tournament_id}: {self.kind}"

@@ -40,6 +40,21 @@ class RoundTable(models.Model):
         return f"{self.round} table {self.number}"
 
 
+class TableBatch(models.Model):
+    """Some tables of a round that are paired, but not open yet. The transaction that opens them deletes this row."""
+
+    round = models.ForeignKey(Round, models.CASCADE, related_name="batches")
+    first_number = models.PositiveSmallIntegerField()  # of its first table
+    # For each table, by seat: an entry's id, or null for a bot. An entry, unlike a user's id, stays valid in a merge.
+    lineups = models.JSONField()
+
+    class Meta:
+        ordering = ["first_number"]
+
+    def __str__(self) -> str:
+        return f"{self.round} from table {self.first_number}"
+
+
 class Placement(models.Model):
     """A player's seat in one round, or their bye. The row stays when a substitute takes the seat."""
 

@@ -91,8 +91,10 @@ class Tournament(models.Model):
     paused = models.BooleanField(_("Paused"), default=False)
     silent_since = models.DateTimeField(null=True)  # set during an automatic pause for lost connections
     round_number = models.PositiveSmallIntegerField(default=0)  # of the latest round
+    is_opening = models.BooleanField(default=False)  # some of that round's tables are still `TableBatch` rows
     next_round_at = models.DateTimeField(null=True)  # set only during a break
     finished_at = models.DateTimeField(_("Ended"), null=True)
+    ruling_count = models.PositiveIntegerField(default=0)  # it leaves out an organiser's check-ins and withdrawals
     version = models.PositiveIntegerField(default=0)
     due_at = models.DateTimeField(null=True)  # when the sweep should next queue it
 
@@ -109,6 +111,12 @@ class Tournament(models.Model):
 
     def get_absolute_url(self) -> str:
         return f"/tournaments/{self.id}/"
+
+    @property
+    def stage(self) -> tuple[object, ...]:
+        """Its settings, state and rulings. Unlike `version`, this stays the same when players enter or withdraw."""
+        fields = (field.attname for field in self._meta.concrete_fields)
+        return tuple(getattr(self, name) for name in fields if name not in ("version", "due_at"))
 
     @property
     def format_rules(self) -> Format:
@@ -173,7 +181,7 @@ class Entry(models.Model):
     checked_in_at = models.DateTimeField(null=True)  # the latest check-in; also allowed on the waiting list
     withdrawn_by_organiser = models.BooleanField(default=False)  # then only an organiser can bring them back
     lot = models.PositiveIntegerField(default=draw_lot)  # a random number, the last tie-break
-    ranked = models.BooleanField(default=False)  # true from their first seat or bye
+    ranked = models.BooleanField(default=False)  # true once they have been paired, or have substituted
     cut_after = models.PositiveSmallIntegerField(null=True)  # the round after which they were eliminated
     # The tie-break that eliminated them, if one did. It is stored because the figures change in later rounds.
     cut_by = models.CharField(max_length=16, choices=TieBreak, blank=True)

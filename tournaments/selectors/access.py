@@ -1,22 +1,30 @@
 """Permissions: who may see a tournament, and who may run it. A `user` here may be an anonymous visitor."""
 
+from contextlib import suppress
+from typing import NamedTuple
+
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
-from accounts.clubs.models import Club
-from accounts.clubs.selectors import AnyUser, clubs_of, is_member, is_staff, require_member, require_staff
+from accounts.clubs.models import STAFF_ROLES, Club, Membership
+from accounts.clubs.selectors import AnyUser, clubs_of, is_member, require_member, require_staff
 from accounts.common.errors import Forbidden, InvalidField, Missing
 from accounts.models import User
 from accounts.selectors import lock_account
 from tournaments.models import Tournament
 
 
+class Rights(NamedTuple):
+    may_see: bool
+    may_organise: bool
+
+
 def find(tournament_id: str) -> Tournament:
     # Check the id first: PostgreSQL raises an error on a NUL character.
-    found = Tournament.objects.filter(id=tournament_id).first() if tournament_id.isalnum() else None
-    if found is None:
-        raise Missing("no_such_tournament", _("There is no such tournament."))
-    return found
+    if tournament_id.isalnum():
+        with suppress(Tournament.DoesNotExist):
+            return Tournament.objects.select_related("club").get(id=tournament_id)
+    raise Missing("no_such_tournament", _("There is no such tournament."))
 
 
 def find_for(tournament_id: str, user: AnyUser) -> Tournament:
@@ -36,8 +44,14 @@ def require_club_member(tournament: Tournament, user: AnyUser) -> None:
         require_member(tournament.club, user)
 
 
-def is_organiser(tournament: Tournament, user: AnyUser) -> bool:
-    return is_staff(tournament.club_id, user) if tournament.club_id else bool(user and user.is_staff)
+def rights_of(tournament: Tournament, user: AnyUser) -> Rights:
+    """Takes one query at most, because a whole field may open its page at once."""
+    if tournament.club is None:
+        return Rights(may_see=True, may_organise=bool(user and user.is_staff))
+    if user is None or user.pk is None:
+        return Rights(may_see=False, may_organise=False)
+    roles = Membership.objects.filter(club=tournament.club_id, user=user.pk).values_list("role", flat=True)
+    return Rights(bool(roles), not tournament.club.closed_at and any(role in STAFF_ROLES for role in roles))
 
 
 def require_organiser(club: Club | None, user: AnyUser) -> None:

@@ -1,6 +1,6 @@
 """Lists of tournaments, of a round's tables and of log lines. Each takes a constant number of queries."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import groupby
@@ -9,6 +9,7 @@ from typing import NamedTuple
 from django.db.models import Count, Q, QuerySet
 
 from accounts.clubs.selectors import tell_apart
+from accounts.common.pacing import paced
 from accounts.models import User
 from tables.models import Seat, Table
 from tables.snapshot import name_of
@@ -47,14 +48,27 @@ def entered_by(user: User | None) -> Q:
     return Q(id__in=entries.values("tournament"))
 
 
-def lineups(tournament: Tournament, round_number: int, names: Mapping[int, str]) -> list[Lineup]:
-    """Returns a round's tables in order. `names` maps each player's id to the name to show."""
-    seats = (
-        Seat.objects.filter(table__round_table__round__tournament=tournament)
-        .filter(table__round_table__round__number=round_number)
+def lineups(tournament: Tournament, round_number: int, numbers: Sequence[int]) -> list[Lineup]:
+    """Returns the tables of a round that have these numbers, in order."""
+    seats = list(
+        Seat.objects.filter(
+            table__round_table__round__tournament=tournament,
+            table__round_table__round__number=round_number,
+            table__round_table__number__in=numbers,
+        )
         .select_related("user", "table__round_table")
+        .only(
+            "number",
+            "bot",
+            "user__display_name",
+            "table__status",
+            "table__hands_played",
+            "table__hand_count",
+            "table__round_table__number",
+        )
         .order_by("table__round_table__number", "number")
     )
+    names = names_of(tournament, [seat.user for seat in seats if seat.user], for_staff=False)
     return [
         Lineup(table.round_table.number, table, [names.get(seat.user_id or 0) or name_of(seat) for seat in table_seats])
         for table, table_seats in groupby(seats, lambda seat: seat.table)
@@ -81,9 +95,9 @@ def log_lines(tournament: Tournament, notices: Iterable[Notice], *, for_staff: b
 
 def names_of(tournament: Tournament, users: list[User], *, for_staff: bool) -> dict[int, str]:
     """Returns the name to show for each user id. It has a mark if another player or club member has the same name."""
-    same_name = User.objects.filter(display_name__in={user.display_name for user in users})
+    same_name = User.objects.filter(display_name__in={user.display_name for user in users}).only("display_name")
     entrants = same_name.filter(tournament_entries__tournament=tournament)
-    return tell_apart([*users, *entrants], tournament.club, for_staff=for_staff)
+    return tell_apart([*users, *paced(entrants.iterator())], tournament.club, for_staff=for_staff)
 
 
 def cancellation_of(tournament: Tournament) -> Notice | None:

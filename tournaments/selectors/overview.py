@@ -7,6 +7,7 @@ from typing import Final
 
 from django.utils import timezone
 
+from accounts.common.pacing import paced
 from accounts.models import User
 from tables.live import presence
 from tables.live.table import Damaged, LiveTable, current
@@ -52,9 +53,11 @@ def overview_of(tournament: Tournament, organiser: User) -> list[TableProgress]:
 def progress_of_tables(tournament: Tournament) -> list[TableProgress]:
     """Returns the latest round's tables, in order. Nobody is flagged as slow or offline at a finished table."""
     latest = RoundTable.objects.filter(round__tournament=tournament, round__number=tournament.round_number)
-    tables = {number: _load_even_if_damaged(table_id) for number, table_id in latest.values_list("number", "table")}
+    tables = {
+        number: _load_even_if_damaged(table_id) for number, table_id in paced(latest.values_list("number", "table"))
+    }
     median_hands = median_low([live.table.hands_played for live in tables.values()] or [0])
-    return [_table(number, live, median_hands) for number, live in tables.items()]
+    return [_table(number, live, median_hands) for number, live in paced(tables.items())]
 
 
 def _load_even_if_damaged(table_id: str) -> LiveTable:

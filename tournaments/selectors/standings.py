@@ -6,19 +6,22 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Final
 
-from cachetools import TTLCache
-from django.db.models import Sum
+from cachetools import TLRUCache, cached
+from django.db.models import F, Q, Sum
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext, pgettext_lazy
 from django_stubs_ext import StrOrPromise
 
 from accounts.clubs.selectors import tell_apart
+from accounts.common.pacing import paced
 from tables.models import Hand, Move, Seat
 from tournaments.formats.scoring import Result, Score
 from tournaments.formats.standings import Entrant, Standing, rank
 from tournaments.models import Entry, Notice, Placement, Tournament
+from tournaments.selectors.stamps import Stamp, stamp_of
 
-_CACHE_SECONDS: Final = 10  # any change except a player's new name also changes the cache key
+_CACHE_SECONDS: Final = 10  # more for long standings; any change except a player's new name also changes the stamp
+_CACHED_LINES: Final = 25_000
 _GONE: Final = (Entry.Status.WITHDRAWN, Entry.Status.DROPPED)
 
 
@@ -35,7 +38,7 @@ class Line:
     round_reached: int  # only meaningful in a knockout
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Standings:
     """Requests share one cached copy, so never modify it."""
 
@@ -56,35 +59,17 @@ class Column:
         return format_score(self.value(line), signed=self.is_points)
 
 
-_cache: TTLCache[tuple[str, int, int | None], Standings] = TTLCache(maxsize=64, ttl=_CACHE_SECONDS)
-_cache_lock = threading.Lock()
-
-
 def standings_of(tournament: Tournament) -> Standings:
     """Returns the current standings, in one query if they are cached. A duplicate deal counts once it is released."""
-    stored = Tournament.objects.annotate(played=Sum("rounds__tables__table__hands_played")).get(id=tournament.id)
-    key = (stored.id, stored.version, stored.played)
-    with _cache_lock:
-        standings = _cache.get(key)
-    if standings is None:
-        standings = Standings(compute_lines(stored), final=stored.status == Tournament.Status.FINISHED)
-        with _cache_lock:
-            _cache[key] = standings
-    return standings
+    return _standings_at(stamp_of(tournament))
 
 
-def compute_lines(tournament: Tournament) -> list[Line]:
-    """Computes the standings without the cache."""
-    entries = {entry.user_id: entry for entry in tournament.entries.filter(ranked=True).select_related("user")}
-    results = results_of(tournament)
-    ranked = rank(tournament.format_rules, _entrants(tournament, entries, results), results)
-    names = tell_apart((entry.user for entry in entries.values()), tournament.club, for_staff=False)
-    # Players who passed the latest cut have reached the next round, even before it opens.
-    furthest = max([tournament.round_number, *(entry.cut_after + 1 for entry in entries.values() if entry.cut_after)])
-    return [
-        Line(entry := entries[standing.player], standing, names[standing.player], entry.cut_after or furthest)
-        for standing in ranked
-    ]
+def contenders(tournament: Tournament) -> dict[int, Standing]:
+    """Returns the checked-in players' standings by entry id, best first. It includes those who have not played yet."""
+    rows = tournament.entries.filter(Q(ranked=True) | Q(status=Entry.Status.CHECKED_IN))
+    entries = {entry.user_id: entry for entry in paced(rows.iterator())}
+    ranked = ((entries[standing.player], standing) for standing in _rank(tournament, entries))
+    return {entry.pk: standing for entry, standing in ranked if entry.status == Entry.Status.CHECKED_IN}
 
 
 def results_of(tournament: Tournament) -> list[Result]:
@@ -158,6 +143,39 @@ def explanation(tournament: Tournament, lines: list[Line]) -> str:
     return " ".join(sentences)
 
 
+@cached(
+    TLRUCache(
+        _CACHED_LINES,
+        ttu=lambda _key, standings, now: now + _CACHE_SECONDS + len(standings.lines) / 200,
+        getsizeof=lambda standings: len(standings.lines) + 100,
+    ),
+    condition=threading.Condition(),  # those who ask at once wait for one computation
+)
+def _standings_at(stamp: Stamp) -> Standings:
+    stored = Tournament.objects.get(id=stamp.tournament_id)
+    return Standings(_compute_lines(stored), final=stored.status == Tournament.Status.FINISHED)
+
+
+def _compute_lines(tournament: Tournament) -> list[Line]:
+    entries = {
+        entry.user_id: entry
+        for entry in paced(tournament.entries.filter(ranked=True).select_related("user").iterator())
+    }
+    ranked = _rank(tournament, entries)
+    names = tell_apart((entry.user for entry in entries.values()), tournament.club, for_staff=False)
+    # Players who passed the latest cut have reached the next round, even before it opens.
+    furthest = max([tournament.round_number, *(entry.cut_after + 1 for entry in entries.values() if entry.cut_after)])
+    return [
+        Line(entry := entries[standing.player], standing, names[standing.player], entry.cut_after or furthest)
+        for standing in paced(ranked)
+    ]
+
+
+def _rank(tournament: Tournament, entries: dict[int, Entry]) -> list[Standing]:
+    results = results_of(tournament)
+    return rank(tournament.format_rules, paced(_entrants(tournament, entries, results)), results)
+
+
 def _entrants(tournament: Tournament, entries: dict[int, Entry], results: list[Result]) -> Iterator[Entrant]:
     byes: dict[int, list[int]] = defaultdict(list)
     sat_out = Placement.objects.filter(round__tournament=tournament, table=None).order_by("round__number")
@@ -202,9 +220,11 @@ def _made_a_move(tournament: Tournament, players: set[int], results: list[Result
 
 def _hands_played(tournament: Tournament) -> Iterator[Result]:
     hands = Hand.objects.filter(table__round_table__round__tournament=tournament, counts=True, released=True)
+    if tournament.format_rules.shares_deals:  # a deal is released a few tables at a time, and counts after the last
+        hands = hands.filter(number__lte=F("table__round_table__round__deals_released"))
     where = ("table__round_table__round__number", "table__round_table__number", "number")
     rows = hands.exclude(settled_at=None).values_list(*where, "players", "scores", "voided")
-    for round_number, table, hand, players, scores, voided in rows:
+    for round_number, table, hand, players, scores, voided in paced(rows.iterator()):
         for seat, (player, points) in enumerate(zip(players, scores, strict=True)):
             user_id = int(player["user"]) if player["user"] else None
             yield Result(user_id, round_number, table, hand, seat, points, voided)

@@ -3,10 +3,12 @@
 from collections.abc import Iterable
 from contextlib import suppress
 
-from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db import connection
+from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, Value, When
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from accounts.common.aggregates import values_of
 from accounts.common.errors import Conflict
 from accounts.models import User
 from accounts.sanctions.services import lock_active
@@ -91,28 +93,36 @@ def promote(tournament: Tournament) -> None:
     waiting = _waiting_list(tournament)
     if tournament.status != Tournament.Status.SCHEDULED:
         waiting = waiting.exclude(checked_in_at=None)
-    for entry in waiting[: _free_places(tournament)]:
-        entry.status = Entry.Status.CHECKED_IN if entry.checked_in_at else Entry.Status.REGISTERED
-        entry.save()
+    promoted = Entry.objects.filter(pk__in=waiting[: _free_places(tournament)].values("pk"))
+    promoted.update(
+        status=Case(
+            When(checked_in_at=None, then=Value(Entry.Status.REGISTERED)), default=Value(Entry.Status.CHECKED_IN)
+        )
+    )
 
 
 def leave_out_those_playing_elsewhere(tournament: Tournament) -> None:
     """Before a round, checks out the players who are playing in another tournament. They may check in again later."""
-    present = tournament.entries.exclude(checked_in_at=None).exclude(status__in=_OUT)
-    # Lock the users. If two tournaments start at once, the second waits here, then sees whom the first has seated.
-    list(User.objects.filter(pk__in=present.values("user")).order_by("pk").select_for_update(no_key=True).values("pk"))
-    busy = _playing_elsewhere(tournament).filter(pk=OuterRef("user"))
-    for entry in present.filter(Exists(busy)):
-        entry.checked_in_at = None
-        if entry.status == Entry.Status.CHECKED_IN:
-            entry.status = Entry.Status.REGISTERED
-        entry.save()
-        tournament.notices.create(kind=Notice.Kind.PLAYS_ELSEWHERE, player_id=entry.user_id)
+    if connection.features.has_select_for_update:
+        # If two tournaments start at once, the second waits here, then sees whom the first has paired.
+        users = User.objects.filter(pk__in=_present(tournament).values("user"))
+        list(users.order_by("pk").select_for_update(no_key=True).values_list("pk"))
+    if user_ids := values_of(playing_elsewhere(tournament), "user"):
+        left_out = tournament.entries.filter(user__in=user_ids)
+        left_out.filter(status=Entry.Status.CHECKED_IN).update(status=Entry.Status.REGISTERED)
+        left_out.update(checked_in_at=None)
+        log_about(tournament, Notice.Kind.PLAYS_ELSEWHERE, user_ids)
+
+
+def log_about(tournament: Tournament, kind: Notice.Kind, user_ids: Iterable[int]) -> None:
+    Notice.objects.bulk_create(Notice(tournament=tournament, kind=kind, player_id=user_id) for user_id in user_ids)
 
 
 def lock_seats_elsewhere(tournament: Tournament, user_ids: Iterable[int]) -> None:
     """Stops these players from taking back a seat in another tournament, from which they withdrew."""
     others = Tournament.objects.filter(status=Tournament.Status.RUNNING).exclude(id=tournament.id)
+    if not others.exists():  # the usual case, and a much cheaper query
+        return
     seats = Seat.objects.filter(
         user__in=user_ids,
         table__round_table__round__tournament__in=others,
@@ -129,7 +139,7 @@ def fill_unclaimed_places(tournament: Tournament) -> None:
     if tournament.max_players is not None:
         free = tournament.max_players - checked_in(tournament).count()
         promoted = _waiting_list(tournament).exclude(checked_in_at=None)[:free]
-        Entry.objects.filter(pk__in=[entry.pk for entry in promoted]).update(status=Entry.Status.CHECKED_IN)
+        Entry.objects.filter(pk__in=promoted.values("pk")).update(status=Entry.Status.CHECKED_IN)
 
 
 def entry_of(tournament: Tournament, user: User) -> Entry | None:
@@ -138,8 +148,20 @@ def entry_of(tournament: Tournament, user: User) -> Entry | None:
 
 def seat_of(tournament: Tournament, user: User) -> Seat | None:
     """Returns the seat in which the user is playing in this tournament now, or None."""
-    playing = Seat.objects.filter(user=user, table__status=Table.Status.PLAYING)
-    return playing.filter(table__round_table__round__tournament=tournament).first()
+    playing = Seat.objects.filter(
+        user=user, table__status=Table.Status.PLAYING, table__round_table__round__tournament=tournament
+    )
+    return next(iter(playing.order_by()), None)
+
+
+def playing_elsewhere(tournament: Tournament) -> QuerySet[Entry]:
+    """Returns the entries of those who have checked in here, but are playing in another tournament."""
+    to_come, seated = _places_elsewhere(tournament)
+    return _present(tournament).filter(Q(user__in=to_come.values("user")) | Q(user__in=seated.values("user")))
+
+
+def is_playing_elsewhere(tournament: Tournament, user_id: int) -> bool:
+    return any(places.filter(user=user_id).exists() for places in _places_elsewhere(tournament))
 
 
 def checked_in(tournament: Tournament) -> QuerySet[Entry]:
@@ -167,7 +189,7 @@ def require_not_cut(entry: Entry) -> None:
 
 
 def require_not_playing_elsewhere(tournament: Tournament, user: User) -> None:
-    if _playing_elsewhere(tournament).filter(pk=user.pk).exists():
+    if is_playing_elsewhere(tournament, user.pk):
         message = _("Nobody can play in two tournaments at once. Finish the other one, or withdraw from it, first.")
         raise Conflict("in_another_tournament", message)
 
@@ -209,26 +231,28 @@ def _free_places(tournament: Tournament) -> int | None:
     return max(0, tournament.max_players - places_taken(tournament))
 
 
+def _present(tournament: Tournament) -> QuerySet[Entry]:
+    return tournament.entries.exclude(checked_in_at=None).exclude(status__in=_OUT)
+
+
 def _waiting_list(tournament: Tournament) -> QuerySet[Entry]:
     return tournament.entries.filter(status=Entry.Status.WAITING).order_by("registered_at", "pk")
 
 
-def _playing_elsewhere(tournament: Tournament) -> QuerySet[User]:
-    """Returns the users who have a seat in another tournament now, or will have one in its next round."""
+def _places_elsewhere(tournament: Tournament) -> tuple[QuerySet[Entry], QuerySet[Seat]]:
+    """Returns the entries that will lead to a seat in another tournament, and the seats in which people play now."""
     others = Tournament.objects.filter(status=Tournament.Status.RUNNING).exclude(id=tournament.id)
-    entered = Entry.objects.filter(tournament__in=others, user=OuterRef("pk"))
-    to_come = entered.filter(
-        status=Entry.Status.CHECKED_IN, ranked=True, tournament__round_number__lt=F("tournament__round_count")
-    )
+    with_tables_to_open = others.filter(Q(round_number__lt=F("round_count")) | Q(is_opening=True))
+    to_come = Entry.objects.filter(tournament__in=with_tables_to_open, status=Entry.Status.CHECKED_IN, ranked=True)
     seated = Seat.objects.filter(
-        table__round_table__round__tournament__in=others, table__status=Table.Status.PLAYING, user=OuterRef("pk")
+        table__round_table__round__tournament__in=others, table__status=Table.Status.PLAYING, user__isnull=False
     )
     withdrawn = Entry.objects.filter(
         tournament=OuterRef("table__round_table__round__tournament"),
         user=OuterRef("user"),
         status=Entry.Status.WITHDRAWN,
     )
-    return User.objects.filter(Exists(to_come) | Exists(seated.filter(~Exists(withdrawn))))
+    return to_come, seated.filter(~Exists(withdrawn))
 
 
 def _require_free_to_enter(tournament: Tournament, user: User) -> None:

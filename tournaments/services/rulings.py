@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from datetime import timedelta
 from typing import Final
 
+from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -13,13 +14,11 @@ from accounts.models import User
 from accounts.sanctions.selectors import refusal_to_speak
 from tables.live import settle
 from tables.live.table import current
-from tables.models import Closure
-from tables.models.ruling import Ruling, RulingKind
 from tables.services import directing, seating
 from tournaments.models import Entry, Notice, Placement, RoundTable, Tournament
 from tournaments.models.notice import MAX_REASON
 from tournaments.selectors import access
-from tournaments.services import director, editing, entries, planning, rounds
+from tournaments.services import broadcasts, director, editing, entries, opening, planning, rounds
 from tournaments.services.schedule import locked
 
 _MAX_ADDED_SECONDS: Final = 3600
@@ -28,13 +27,18 @@ _MAX_CORRECTION: Final = 1_000_000
 
 def start_now(tournament_id: str, by: User, *, reason: str) -> Notice:
     """Starts with the players who have checked in. If there are too few, nothing changes."""
+    seen = access.find(tournament_id)
+    access.require_organiser(seen.club, by)
+    draw = opening.draw(seen) if seen.status == Tournament.Status.SCHEDULED else None
     with _ruling(tournament_id, by, Notice.Kind.STARTED, reason) as (tournament, notice):
         entries.require_not_started(tournament)
+        if draw is None or tournament.stage != seen.stage:  # the settings have just been changed
+            draw = opening.draw(tournament)
         if director.prepare_to_start(tournament) < tournament.min_players:
             message = _("At least %(count)d players must check in first.") % {"count": tournament.min_players}
             raise Conflict("too_few_players", message)
         tournament.starts_at = timezone.now()
-        director.start(tournament)
+        opening.begin(tournament, draw)
     return notice
 
 
@@ -69,12 +73,8 @@ def add_time(tournament_id: str, by: User, *, seconds: int, table_id: str | None
             tournament.starts_at += timedelta(seconds=seconds)
         elif tournament.next_round_at:
             tournament.next_round_at = max(tournament.next_round_at, timezone.now()) + timedelta(seconds=seconds)
-        else:
-            playing = rounds.playing_ids(tournament)
-            if not playing:
-                raise Conflict("not_playing", _("The round has just ended. Try again in a moment."))
-            for playing_id in playing:
-                directing.add_time(playing_id, seconds)
+        elif not (tournament.is_opening or rounds.still_playing(tournament).exists()):
+            raise Conflict("not_playing", _("The round has just ended. Try again in a moment."))
     return notice
 
 
@@ -96,6 +96,7 @@ def void_hand(
         if notice.table.table.hands.filter(number=hand_number, voided=True).exists():
             raise Conflict("already_voided", _("That hand has already been voided."))
         settle.void_hand(table_id, hand_number)
+        directing.set_paused(table_id, tournament.paused)  # while it was damaged, it may have missed a pause or its end
     return notice
 
 
@@ -137,12 +138,7 @@ def cancel(tournament_id: str, by: User, *, reason: str, end_series: bool = Fals
         if end_series:
             editing.require_latest_week(tournament)
             tournament.weekly = False
-        for table_id in rounds.playing_ids(tournament):
-            settle.close_table(table_id, Closure.CANCELLED)
-            directing.announce([table_id], Ruling(RulingKind.CLOSED, notice.reason))
-        if tournament.round_number and tournament.format_rules.shares_deals:
-            rounds.release_finished_deals(tournament)
-        tournament.rounds.filter(finished_at=None).update(finished_at=timezone.now())
+        rounds.batches(tournament).delete()
         director.conclude(tournament, Tournament.Status.CANCELLED)
     return notice
 
@@ -153,6 +149,7 @@ def _ruling(
 ) -> Iterator[tuple[Tournament, Notice]]:
     """Locks the tournament and checks permission. After the block, saves the notice and shows it at the tables.
 
+    What does not fit in one transaction is done after it: for a few seconds here, and then by a worker.
     `as_admin` is for the site's staff in the admin, who need no role in the club.
     """
     with locked(tournament_id) as tournament:
@@ -163,7 +160,10 @@ def _ruling(
         notice = Notice(tournament=tournament, kind=kind, by=by, reason=reason)
         yield tournament, notice
         notice.save()
-        director.announce(notice, seat=seat)
+        tournament.ruling_count += kind not in (Notice.Kind.CHECKED_IN, Notice.Kind.WITHDRAWN)
+        broadcasts.announce(notice, seat=seat)
+        if notice.next_table or kind in (Notice.Kind.STARTED, Notice.Kind.CANCELLED):
+            transaction.on_commit(lambda: director.run_due_steps(tournament_id), robust=True)
 
 
 def _earlier_identical_ruling(
@@ -224,7 +224,8 @@ def _had_a_person(table: RoundTable, seat: int) -> bool:
 def _record_placement(table: RoundTable, seat: int, newcomer: User) -> None:
     """Allows one seat in a round. In a second seat a player would score twice, and might know the cards."""
     placement, _new = Placement.objects.get_or_create(round=table.round, user=newcomer)
-    if placement.table_id and (placement.table_id, placement.seat) != (table.pk, seat):
+    has_another = placement.table_id and (placement.table_id, placement.seat) != (table.pk, seat)
+    if has_another or opening.awaits_a_table(table.round.tournament, newcomer):
         raise Conflict("already_had_a_seat", _("That player has already had another seat in this round."))
     placement.table, placement.seat = table, seat
     placement.save()

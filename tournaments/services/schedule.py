@@ -9,9 +9,9 @@ from datetime import datetime, timedelta
 from typing import Final
 
 from celery import current_app
-from django.db import transaction
 from django.utils import timezone
 
+from accounts.common.transactions import write_transaction
 from tournaments.models import Tournament
 
 TASK: Final = "tournaments.advance"
@@ -19,18 +19,32 @@ TASK: Final = "tournaments.advance"
 POLL: Final = timedelta(seconds=2)
 
 
+class Outdated(Exception):
+    """What was computed without the lock no longer fits the tournament. The step must begin again."""
+
+
 @contextmanager
 def locked(tournament_id: str) -> Iterator[Tournament]:
     """Yields a fresh, locked copy of the tournament, and saves it afterwards. Every change must use this.
 
-    Its entries, rounds and tables change in the same transaction, so a crash cannot leave a round half opened.
+    On SQLite every move on the site waits for this transaction, so read and compute before it: see `relocked`.
     """
-    with transaction.atomic():  # on SQLite, this is the lock
+    with write_transaction():
         tournament = Tournament.objects.select_for_update().get(id=tournament_id)
+        stage = tournament.stage
         yield tournament
         tournament.version += 1
         tournament.due_at = _next_due_time(tournament)
-        tournament.save()
+        tournament.save(update_fields=["version", "due_at"] if tournament.stage == stage else None)
+
+
+@contextmanager
+def relocked(seen: Tournament) -> Iterator[Tournament]:
+    """Like `locked`, for a step that was prepared without the lock. Raises `Outdated` if the stage has changed."""
+    with locked(seen.id) as tournament:
+        if tournament.stage != seen.stage:
+            raise Outdated
+        yield tournament
 
 
 def sweep() -> None:
@@ -38,7 +52,9 @@ def sweep() -> None:
     now = timezone.now()
     due = Tournament.objects.filter(due_at__lte=now)
     for tournament_id in list(due.order_by("due_at").values_list("id", flat=True)[:500]):
-        if due.filter(id=tournament_id).update(due_at=now + POLL):
+        with write_transaction():
+            is_claimed = due.filter(id=tournament_id).update(due_at=now + POLL)
+        if is_claimed:
             queue(tournament_id)
 
 
@@ -47,8 +63,8 @@ def queue(tournament_id: str) -> None:
 
 
 def _next_due_time(tournament: Tournament) -> datetime | None:
-    if tournament.is_over:
-        return None
+    if tournament.is_over:  # a cancelled round may still have tables to close
+        return timezone.now() if tournament.rounds.filter(finished_at=None).exists() else None
     if tournament.status == Tournament.Status.SCHEDULED:
         return tournament.starts_at
     if tournament.next_round_at is None or tournament.silent_since:

@@ -8,7 +8,6 @@ from typing import Any, ClassVar, TypeVar
 
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
-from django.db.models import Count, Sum
 from django.forms import Form
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
@@ -20,13 +19,13 @@ from django.views.decorators.cache import never_cache
 from django_htmx.http import HttpResponseClientRefresh
 
 from accounts.clubs.models import STAFF_ROLES
-from accounts.clubs.selectors import is_member
 from accounts.common import polls
 from accounts.common.errors import InvalidField, Refused
 from accounts.models import User
 from accounts.selectors import user_of, user_or_none
 from tournaments.models import Tournament
 from tournaments.selectors import access
+from tournaments.selectors.stamps import stamp_of
 
 T = TypeVar("T")
 
@@ -44,13 +43,17 @@ class TournamentPage(View):
     def tournament(self) -> Tournament:
         return access.find(self.kwargs["tournament_id"])
 
+    @cached_property
+    def rights(self) -> access.Rights:
+        return access.rights_of(self.tournament, user_or_none(self.request))
+
     @property
     def user(self) -> User:
         return user_of(self.request)
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
         club, viewer = self.tournament.club, user_or_none(request)
-        if is_member(club.pk, viewer) if club else viewer or not self.needs_login:
+        if self.rights.may_see and (viewer or not self.needs_login):
             return super().dispatch(request, *args, **kwargs)
         if club and viewer:
             messages.warning(request, _("That tournament is for the members of this club."))
@@ -92,7 +95,7 @@ class LivePage(TournamentPage):
             self.request,
             (tournament_id, name, get_language()),
             lambda: build(access.find(tournament_id)),
-            lambda: (stamp or _progress_of)(tournament_id),
+            lambda: stamp(tournament_id) if stamp else (stamp_of(self.tournament), self.tournament.is_check_in_open),
         )
 
     def audience(self, tournament_id: str) -> "_Audience":
@@ -134,11 +137,3 @@ def refusal_shown_on(form: Form) -> Iterator[None]:
     except Refused as refusal:
         field = refusal.field if isinstance(refusal, InvalidField) and refusal.field in form.fields else None
         form.add_error(field, refusal.message)
-
-
-def _progress_of(tournament_id: str) -> object:
-    """Returns a value that changes whenever the public pages do. A finished hand does not change `version`."""
-    table = "rounds__tables__table"
-    played, ended = Sum(f"{table}__hands_played"), Count(f"{table}__finished_at")
-    found = Tournament.objects.annotate(played=played, ended=ended).get(id=tournament_id)
-    return found.version, found.played, found.ended, found.is_check_in_open

@@ -1,15 +1,19 @@
 """The players' pages: the list of tournaments, a tournament's page, entering and leaving, and the standings."""
 
 import math
+import threading
 from collections.abc import Callable
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import partial
 from typing import Any, ClassVar, Final
 
+from cachetools import TTLCache, cached
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.template.loader import render_to_string
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
@@ -17,7 +21,8 @@ from django.views.decorators.http import require_safe
 from accounts.clubs.models import STAFF_ROLES
 from accounts.clubs.selectors import clubs_of, is_localhost
 from accounts.common.errors import Missing, Refused
-from accounts.common.polls import LivePart
+from accounts.common.pacing import batched
+from accounts.common.polls import LivePart, is_poll
 from accounts.common.views import qr_image
 from accounts.models import User
 from accounts.selectors import user_or_none
@@ -25,6 +30,7 @@ from tables.live import presence
 from tournaments import wording
 from tournaments.exports import downloads
 from tournaments.models import Entry, Notice, Tournament
+from tournaments.models.tournament import MAX_PLAYERS
 from tournaments.selectors import access, lists
 from tournaments.selectors.standings import standings_of
 from tournaments.services import entries
@@ -33,8 +39,7 @@ from tournaments.views.progress import Progress
 
 _PAST_PAGE_SIZE: Final = 20
 
-_cached_qr_image: Final = lru_cache(maxsize=64)(qr_image)  # drawing one takes longer than the rest of the page
-
+_ROWS_PER_PAGE: Final = 600
 _ROWS_PER_SCREEN: Final = 60
 _ROWS_PER_COLUMN: Final = 15
 
@@ -64,26 +69,34 @@ class HomePage(LivePage):
     template = "tournaments/tournament.html"
 
     def page_context(self) -> dict[str, Any]:
-        tournament = self.tournament
-        url = self.request.build_absolute_uri(tournament.get_absolute_url())
-        return {
-            "is_organiser": access.is_organiser(tournament, self.request.user),
-            "share_url": url,
-            "share_qr": _cached_qr_image(url),
-            "is_local": is_localhost(self.request),
-            "conditions": wording.conditions_of(tournament),
-            "tie_breaks": wording.tie_breaks(tournament),
-            "terms": wording.terms_of(tournament),
-        }
+        url = self.request.build_absolute_uri(self.tournament.get_absolute_url())
+        about = _about(self.tournament, url, is_localhost(self.request))
+        return {"is_organiser": self.rights.may_organise, "about": about}
 
     def live_part(self) -> LivePart:
-        rounds = {str(number): number for number in range(1, self.tournament.round_number + 1)}
-        asked = rounds.get(self.request.GET.get("round", ""))
-        progress = self.shared(f"progress {asked}", lambda tournament: Progress(tournament, asked))
         viewer = user_or_none(self.request)
         if viewer:
             presence.mark_on_site([viewer.pk])
-        return progress.for_reader(viewer)
+        return self.shared("progress", Progress).for_reader(viewer, self.request.GET, self.tournament.version)
+
+
+@cached(
+    TTLCache(maxsize=64, ttl=60),
+    key=lambda tournament, *rest: (repr(tournament.stage), get_language(), *rest),
+    condition=threading.Condition(),
+)
+def _about(tournament: Tournament, url: str, is_local: bool) -> str:
+    """Renders the terms and the invitation. They are the same for every reader, and the QR code is slow to draw."""
+    context = {
+        "tournament": tournament,
+        "share_url": url,
+        "share_qr": qr_image(url),
+        "is_local": is_local,
+        "conditions": wording.conditions_of(tournament),
+        "tie_breaks": wording.tie_breaks(tournament),
+        "terms": wording.terms_of(tournament),
+    }
+    return render_to_string("tournaments/parts/about.html", context)
 
 
 class EntryAction(TournamentPage):
@@ -131,18 +144,27 @@ class StandingsPage(LivePage):
     template = "tournaments/standings.html"
 
     def live_part(self) -> LivePart:
-        for_staff = self.request.user.pk in self.audience(self.tournament.id).organisers
-        return self.shared("staff's board" if for_staff else "board", partial(_board, for_staff=for_staff))
+        if is_poll(self.request):
+            for_staff = self.request.user.pk in self.audience(self.tournament.id).organisers
+        else:
+            for_staff = self.rights.may_organise
+        pages = range(1, MAX_PLAYERS // _ROWS_PER_PAGE + 2)
+        number = {str(number): number for number in pages}.get(self.request.GET.get("page", ""), 1)
+        return self.shared(f"board {for_staff} {number}", partial(_board, number=number, for_staff=for_staff))
 
 
-def _board(tournament: Tournament, *, for_staff: bool) -> LivePart:
+def _board(tournament: Tournament, *, number: int, for_staff: bool) -> LivePart:
     standings = standings_of(tournament)
-    names = lists.names_of(tournament, [line.entry.user for line in standings.lines], for_staff=for_staff)
-    rows = [replace(line, name=names[line.entry.user_id]) for line in standings.lines]
+    page = Paginator(standings.lines, _ROWS_PER_PAGE).get_page(number)
+    rows = list(page)
+    if for_staff:
+        names = lists.names_of(tournament, [line.entry.user for line in rows], for_staff=True)
+        rows = [replace(line, name=names[line.entry.user_id]) for line in rows]
     context = {
         "tournament": tournament,
         "final": standings.final,
-        "screens": [rows[first : first + _ROWS_PER_SCREEN] for first in range(0, len(rows), _ROWS_PER_SCREEN)],
+        "page": page,
+        "screens": list(batched(rows, _ROWS_PER_SCREEN)),
         "columns": math.ceil(min(len(rows), _ROWS_PER_SCREEN) / _ROWS_PER_COLUMN),
     }
     return LivePart.rendered("tournaments/parts/board.html", context)

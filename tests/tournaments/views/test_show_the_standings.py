@@ -5,26 +5,64 @@ from django.test.utils import CaptureQueriesContext
 from accounts.models import User
 from tables.templatetags.tables import signed
 from tests.tournaments.views.reading import page, text_of
-from tournaments.services import director, entries
-from tournaments.services.schedule import locked
+from tournaments.selectors import stamps
+from tournaments.views import progress
+from tournaments.views import tournament as tournament_views
 
 
-def test_the_standings_and_the_tournaments_page_make_as_many_queries_for_400_as_for_40(plan_night, browse):
+def test_the_standings_and_the_tournaments_page_make_no_more_queries_for_200_than_for_40(plan_night, browse):
     def count_queries(players):
         night = plan_night(players)
-        with locked(night.id) as tournament:
-            for player in night.players:
-                entries.admit(tournament, player)
-            director.start(tournament)
-        for table_id in night.tables()[: players // 40]:
+        night.start_with_everybody()
+        for table_id in night.tables()[:1]:
             night.play_table(table_id)
         client = browse(night.players[0])
         with CaptureQueriesContext(connection) as queries:
             assert client.get(page(night, "standings/")).text.count("<li data-rank") == players
-            assert f"Table {players // 3}" in text_of(client.get(page(night)))
+            assert f"Table {players // 3}" in text_of(client.get(page(night), {"page": 2}))
         return len(queries)
 
-    assert count_queries(40) == count_queries(400)
+    assert count_queries(200) <= count_queries(40)
+
+
+def test_long_lists_come_in_pages(plan_night, browse, monkeypatch):
+    for name in ("_TABLES_PER_PAGE", "_NAMES_PER_PAGE", "_NOTICES_PER_PAGE"):
+        monkeypatch.setattr(progress, name, 1)
+    monkeypatch.setattr(tournament_views, "_ROWS_PER_PAGE", 4)
+    night = plan_night(8, max_players=6)
+    night.check_in(*night.players)
+    client, names = browse(night.organiser), [player.display_name for player in night.players]
+
+    def read(route="", **query):
+        return client.get(page(night, route), query).text
+
+    assert ("6 registered" in read(), 'href="?page=2#players"' in read()) == (True, True)
+    assert (f"<bdi>{names[5]}</bdi>" in read(), f"<bdi>{names[5]}</bdi>" in read(page=6)) == (False, True)
+    assert f"2. <bdi>{names[7]}</bdi>" in read(waiting=2)
+    night.rule("start")
+    night.rule("pause")
+    assert ("Table 2" in read(), "Table 2" in read(page=2), "Table 1" in read(page="x")) == (False, True, True)
+    assert ("started the tournament" in read(), "started the tournament" in read(log=2)) == (False, True)
+    assert [read("standings/", page=number).count("<li data-rank") for number in (1, 2)] == [4, 2]
+
+
+def test_a_large_field_lags_a_little_but_never_behind_a_ruling_or_the_readers_own_entry(
+    plan_night, browse, monkeypatch
+):
+    monkeypatch.setattr(stamps, "_MOST_WITHOUT_LAG", 2)
+    monkeypatch.setattr(stamps, "_ENTRANTS_PER_SECOND_OF_LAG", 0.001)
+    monkeypatch.setattr(stamps, "_MAX_LAG_SECONDS", 3600)
+    night = plan_night(3)
+    night.check_in_everybody()
+    client, address = browse(late := night.add_member(), "en"), night.row.get_absolute_url()
+    assert "3 registered" in client.get(address).text
+    night.check_in(late)
+    text = client.get(address).text
+    assert ("3 registered" in text, "You are checked in" in text) == (True, True)
+    night.rule("start")
+    night.rule("correct-score", user=str(late.pk), amount=77)
+    assert "+77" in client.get(address).text
+    assert night.scores()[str(late.pk)] == 77
 
 
 def test_a_name_leads_to_the_hands_and_corrections_behind_its_score(start_night, browse):

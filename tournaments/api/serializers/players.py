@@ -1,12 +1,23 @@
 """A player's entry and standing."""
 
-from typing import Annotated, TypeAlias, TypedDict, cast
+import threading
+from collections.abc import Iterable
+from typing import Annotated, TypeAlias, TypedDict, TypeVar, cast
+from weakref import WeakKeyDictionary
+
+import msgspec
+from cachetools import cached
 
 from accounts.api.serializers import UserSerializer
+from accounts.common import json
 from accounts.common.api import Time, UserJSON, one_of, with_description
+from accounts.common.pacing import paced
 from tournaments import models
 from tournaments.formats import standings
 from tournaments.selectors.standings import Line
+from tournaments.selectors.standings import Standings as ComputedStandings
+
+T = TypeVar("T")
 
 EntryStatus: TypeAlias = Annotated[str, one_of(models.Entry.Status.values)]
 
@@ -74,7 +85,22 @@ def show_entry(row: models.Entry) -> TournamentEntry:
     }
 
 
-def show_standing(line: Line) -> Standing:
+@cached(WeakKeyDictionary(), key=lambda standings: standings, condition=threading.Condition())
+def show_standings(standings: ComputedStandings) -> list[Standing]:
+    return encoded_list(map(_show_standing, standings.lines))
+
+
+@cached(WeakKeyDictionary(), key=lambda standings: standings, condition=threading.Condition())
+def show_standings_with_hands(standings: ComputedStandings) -> list[StandingWithHands]:
+    return encoded_list(map(_show_standing_with_hands, standings.lines))
+
+
+def encoded_list(items: Iterable[T]) -> list[T]:
+    """Returns a long list as finished JSON, which all readers can share. It is only fit to be put in a response."""
+    return cast(list[T], msgspec.Raw(b"[" + b",".join(map(json.encode, paced(items))) + b"]"))
+
+
+def _show_standing(line: Line) -> Standing:
     figures = line.standing
     return {
         "rank": figures.rank,
@@ -96,8 +122,8 @@ def show_standing(line: Line) -> Standing:
     }
 
 
-def show_standing_with_hands(line: Line) -> StandingWithHands:
-    return {**show_standing(line), "hands": [_show_hand(hand) for hand in line.standing.hands]}
+def _show_standing_with_hands(line: Line) -> StandingWithHands:
+    return {**_show_standing(line), "hands": [_show_hand(hand) for hand in line.standing.hands]}
 
 
 def _show_hand(hand: standings.ScoredHand) -> ScoredHand:

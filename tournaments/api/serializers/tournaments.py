@@ -1,11 +1,13 @@
 """A tournament's settings, state and rounds."""
 
-from collections import defaultdict
+import threading
 from datetime import datetime
-from typing import Annotated, TypedDict, cast
+from typing import Annotated, Final, TypedDict, cast
 
-from django.db.models import Count, TextChoices
+from cachetools import TTLCache, cached
+from django.db.models import Count, Exists, OuterRef, TextChoices
 from django.utils import timezone
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema_field
 from msgspec import Meta
@@ -13,15 +15,26 @@ from rest_framework import serializers
 
 from accounts.common.api import RequestBody, Time, UserJSON, one_of, with_description
 from accounts.common.errors import Missing
+from accounts.common.pacing import batched, paced
 from accounts.models import User
 from tables.api.serializers import ListedTable, Options, OptionsField, Rules, RulesField
 from tables.api.views import describe_tables
 from tables.models import Table
 from tournaments import models, wording
-from tournaments.api.serializers.players import Standing, TournamentEntry, show_entry, show_standing, show_user
+from tournaments.api.serializers.players import (
+    Standing,
+    TournamentEntry,
+    encoded_list,
+    show_entry,
+    show_standings,
+    show_user,
+)
 from tournaments.selectors import access, lists
+from tournaments.selectors.stamps import Stamp, stamp_of
 from tournaments.selectors.standings import standings_of
 from tournaments.services import entries
+
+_CACHE_SECONDS: Final = 10  # any change except a player's new name also changes the stamp
 
 
 class _MaybeNaiveDateTimeField(serializers.DateTimeField):
@@ -116,6 +129,7 @@ class RoundSummary(TypedDict):
     stake: int
     started_at: Time
     finished_at: Time | None
+    opening: Annotated[bool, with_description("A large round opens over some seconds. `tables` is not complete yet.")]
     tables: Annotated[list[str], with_description("Their ids.")]
 
 
@@ -174,47 +188,59 @@ def show_summary(tournament: models.Tournament) -> TournamentSummary:
     }
 
 
-def show_tournament(tournament: models.Tournament, reader: User) -> Tournament:
-    own, seat = entries.entry_of(tournament, reader), entries.seat_of(tournament, reader)
+def show_tournament(tournament: models.Tournament, reader: User, *, is_organiser: bool) -> Tournament:
+    own = reader.tournament_entries.filter(tournament=tournament).first()  # from this side, it knows its user
+    seat = entries.seat_of(tournament, reader) if tournament.round_number else None
     cancellation, standings = lists.cancellation_of(tournament), standings_of(tournament)
-    counts = dict(tournament.entries.values_list("status").annotate(Count("pk")))
+    counts, following = _counts_and_following(tournament.id, tournament.version)
     return {
         **show_summary(tournament),
         "server_time": timezone.now(),
         "cancel_reason": wording.sentence(cancellation) if cancellation else None,
-        "following": models.Tournament.objects.filter(previous=tournament).values_list("id", flat=True).first(),
-        "is_organiser": access.is_organiser(tournament, reader),
+        "following": following,
+        "is_organiser": is_organiser,
         "entry": show_entry(own) if own else None,
         "table": seat.table_id if seat else None,
         "entry_counts": {status: counts.get(status, 0) for status in models.Entry.Status.values},
-        "pairings": _show_rounds(tournament),
+        "pairings": _show_rounds(stamp_of(tournament)),
         "tie_breaks": cast(list[TieBreak], wording.tie_breaks(tournament)),
         "final": standings.final,
-        "standings": [show_standing(line) for line in standings.lines],
+        "standings": show_standings(standings),
     }
 
 
 def show_seating(tournament: models.Tournament, number: int) -> RoundSeating:
     if not 1 <= number <= tournament.round_number:
         raise Missing("no_such_round", _("That round has not been paired."))
+    return _show_seating(stamp_of(tournament), number, get_language())
+
+
+@cached(TTLCache(maxsize=64, ttl=_CACHE_SECONDS), condition=threading.Condition())
+def _counts_and_following(tournament_id: str, _version: int) -> tuple[dict[str, int], str | None]:
+    counts = models.Entry.objects.filter(tournament=tournament_id).values_list("status").annotate(Count("pk"))
+    return dict(counts), models.Tournament.objects.filter(previous=tournament_id).values_list("id", flat=True).first()
+
+
+@cached(TTLCache(maxsize=16, ttl=_CACHE_SECONDS), condition=threading.Condition())
+def _show_seating(stamp: Stamp, number: int, _language: str) -> RoundSeating:
+    tournament = access.find(stamp.tournament_id)
     tables = Table.objects.filter(round_table__round__tournament=tournament, round_table__round__number=number)
-    byes = [show_user(user) for user in lists.byes(tournament, number)]
-    return {"round": number, "tables": describe_tables(tables.order_by("round_table__number")), "byes": byes}
+    rows = list(paced(tables.order_by("round_table__number").iterator()))
+    described = encoded_list(table for batch in batched(rows, 20) for table in describe_tables(batch))
+    return {"round": number, "tables": described, "byes": [show_user(user) for user in lists.byes(tournament, number)]}
 
 
-def _show_rounds(tournament: models.Tournament) -> list[RoundSummary]:
-    tables = defaultdict(list)
-    for round_id, table_id in models.RoundTable.objects.filter(round__tournament=tournament).values_list(
-        "round", "table"
-    ):
-        tables[round_id].append(table_id)
-    return [
+@cached(TTLCache(maxsize=64, ttl=_CACHE_SECONDS), condition=threading.Condition())
+def _show_rounds(stamp: Stamp) -> list[RoundSummary]:
+    rounds = models.Round.objects.filter(tournament=stamp.tournament_id)
+    return encoded_list(
         {
             "round": played.number,
             "stake": played.stake,
             "started_at": played.started_at,
             "finished_at": played.finished_at,
-            "tables": tables[played.pk],
+            "opening": played.opening,
+            "tables": list(paced(played.tables.values_list("table", flat=True).iterator())),
         }
-        for played in tournament.rounds.all()
-    ]
+        for played in rounds.annotate(opening=Exists(models.TableBatch.objects.filter(round=OuterRef("pk"))))
+    )

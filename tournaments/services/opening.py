@@ -1,0 +1,202 @@
+"""Opening a round, in three stages, so that no transaction keeps the moves at other tables waiting.
+
+1. `draw` pairs the players, with no lock.
+2. `begin` stores the pairing as `TableBatch` rows. From here on, the round has started for everyone in it.
+3. `open_batch` opens a few tables, and deletes their batch. It is repeated until none is left.
+"""
+
+import secrets
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Final, NamedTuple
+
+from msgspec.structs import replace
+
+from accounts.common.aggregates import values_of
+from accounts.common.pacing import batched, paced
+from accounts.models import User
+from tables.live.store import insert_rows
+from tables.live.table import LiveTable
+from tables.models.table import EventPlan, new_seed
+from tables.services import directing, rooms
+from tournaments.formats import pairing
+from tournaments.formats.pairing import Pairing
+from tournaments.models import Entry, Placement, Round, RoundTable, TableBatch, Tournament
+from tournaments.selectors import standings
+from tournaments.services import entries, planning, rounds
+from tournaments.services.schedule import Outdated, relocked
+
+TABLES_PER_BATCH: Final = 8
+MOST_TABLES_AT_ONCE: Final = 24  # a round of a club's size opens whole, in one transaction
+
+
+@dataclass(frozen=True)
+class Draw:
+    """The next round's pairing, and what it was made from. A player here is the id of an entry."""
+
+    players: list[int]  # best first
+    earlier: list[Pairing]
+    pairing: Pairing
+
+
+class _DealtTable(NamedTuple):
+    number: int
+    live: LiveTable
+    entries: dict[int, Entry]  # by seat
+
+
+def draw(tournament: Tournament) -> Draw:
+    """Pairs the checked-in players. It writes nothing, and may take seconds."""
+    elsewhere = set(values_of(entries.playing_elsewhere(tournament), "pk"))
+    players = [entry_id for entry_id in standings.contenders(tournament) if entry_id not in elsewhere]
+    earlier = list(paced(_earlier_pairings(tournament)))
+    return Draw(players, earlier, _pair(tournament, players, paced(earlier)))
+
+
+def begin(tournament: Tournament, drawn: Draw) -> None:
+    """Starts the next round with those who are checked in now, and opens its first tables."""
+    seating = _for_those_present(tournament, drawn)
+    entries.checked_in(tournament).filter(ranked=False).update(ranked=True)
+    if tournament.status == Tournament.Status.SCHEDULED:
+        planning.plan_next_week(tournament)
+    tournament.status = Tournament.Status.RUNNING
+    tournament.round_number, tournament.next_round_at = tournament.round_number + 1, None
+    stake = tournament.format_rules.stake(tournament.rules["stake"], tournament.round_number)
+    opened = tournament.rounds.create(number=tournament.round_number, stake=stake)
+    _give_byes(opened, seating.byes)
+    lineups = list(seating.tables)
+    if tournament.format_rules.shares_deals and len(lineups) == 1:
+        lineups.append((None,) * tournament.table_size)  # add a table of bots, so that there are results to compare
+    size = TABLES_PER_BATCH if len(lineups) > MOST_TABLES_AT_ONCE else MOST_TABLES_AT_ONCE
+    first, *rest = (
+        TableBatch(round=opened, first_number=index * size + 1, lineups=batch)
+        for index, batch in enumerate(batched(lineups, size))
+    )
+    tournament.is_opening = bool(TableBatch.objects.bulk_create(rest))
+    _store(tournament, first, _deal(tournament, first, _new_plan(tournament)))
+
+
+def open_batch(seen: Tournament) -> None:
+    """Deals the next few tables, and then takes the lock to store them."""
+    ahead = list(rounds.batches(seen).select_related("round")[:2])
+    if not ahead or ahead[0].round.number != seen.round_number:  # another process has opened the rest
+        return
+    # Table 1 holds what all the round's tables share, such as the seeds of duplicate deals.
+    batch, plan = ahead[0], rounds.tables_of(seen).only("script").get(round_table__number=1).event_plan
+    assert plan is not None
+    dealt = _deal(seen, batch, plan)
+    with relocked(seen) as tournament:
+        if not batch.delete()[0]:
+            raise Outdated
+        if tournament.version != seen.version:  # one of these players may have withdrawn, or merged their accounts
+            dealt = _deal(tournament, batch, plan)
+        _store(tournament, batch, dealt)
+        tournament.is_opening = len(ahead) > 1
+
+
+def awaits_a_table(tournament: Tournament, user: User) -> bool:
+    """Whether the user is paired in the latest round, at a table that is not open yet."""
+    entry = entries.entry_of(tournament, user)
+    batches = rounds.batches(tournament).values_list("lineups", flat=True)
+    return entry is not None and any(entry.pk in lineup for lineups in batches for lineup in lineups)
+
+
+def _for_those_present(tournament: Tournament, drawn: Draw) -> Pairing:
+    """Players come and go while a large round is paired, so a new draw might never fit. We amend this one instead."""
+    present = set(values_of(entries.checked_in(tournament), "pk"))
+    if present == set(drawn.players):
+        return drawn.pairing
+
+    def pair_the_rest(rest: list[int]) -> Pairing:
+        wanted = set(rest)
+        theirs = (past for past in drawn.earlier if not wanted.isdisjoint(past.byes or past.tables[0]))
+        return _pair(tournament, rest, theirs)
+
+    players = [player for player in drawn.players if player in present] + sorted(present.difference(drawn.players))
+    return pairing.amend(drawn.pairing, players, pair_the_rest)
+
+
+def _pair(tournament: Tournament, players: list[int], earlier: Iterable[Pairing]) -> Pairing:
+    size, hands = tournament.table_size, tournament.hands_per_round
+    if tournament.opponents == Tournament.Opponents.BOTS:
+        return pairing.pair_with_bots(players, tournament.round_number + 1, size=size, hands=hands)
+    return pairing.pair(players, earlier, size=size, hands=hands, bots=tournament.spares == Tournament.Spares.BOTS)
+
+
+def _earlier_pairings(tournament: Tournament) -> Iterator[Pairing]:
+    """Yields each earlier table, and each bye, as a pairing of its own."""
+    size = tournament.table_size
+    entry_ids = dict(paced(tournament.entries.values_list("user", "pk").iterator()))
+    placements = Placement.objects.filter(round__tournament=tournament).order_by("pk")
+    lineups: dict[int, list[int | None]] = defaultdict(lambda: [None] * size)
+    for table, seat, user_id in paced(placements.values_list("table", "seat", "user").iterator()):
+        player = entry_ids.get(user_id, -user_id)  # a knockout's stand-in may have no entry
+        if seat is None:
+            yield Pairing((), (player,))
+        else:
+            lineups[table][seat] = player
+    for lineup in lineups.values():
+        yield Pairing((tuple(lineup),))
+
+
+def _give_byes(opened: Round, entry_ids: Iterable[int]) -> None:
+    user_ids = Entry.objects.filter(pk__in=entry_ids).values_list("user", flat=True)
+    Placement.objects.bulk_create(Placement(round=opened, user_id=user_id) for user_id in user_ids)
+
+
+def _deal(tournament: Tournament, batch: TableBatch, plan: EventPlan) -> list[_DealtTable]:
+    paired = Entry.objects.filter(pk__in=[player for lineup in batch.lineups for player in lineup if player])
+    by_id = {entry.pk: entry for entry in paired.select_related("user")}
+    present = [entry.user_id for entry in by_id.values() if entry.status == Entry.Status.CHECKED_IN]
+    entries.lock_seats_elsewhere(tournament, present)
+    terms, dealt = _terms(tournament, batch.round.stake), []
+    for number, lineup in enumerate(batch.lineups, batch.first_number):
+        players = [by_id[player].user if player else None for player in lineup]
+        live = directing.deal_table(terms, players, replace(plan, table_number=number))
+        dealt.append(_DealtTable(number, live, {seat: by_id[player] for seat, player in enumerate(lineup) if player}))
+    return dealt
+
+
+def _store(tournament: Tournament, batch: TableBatch, dealt: list[_DealtTable]) -> None:
+    directing.store_tables([table.live for table in dealt])
+    rows = RoundTable.objects.bulk_create(
+        RoundTable(round_id=batch.round_id, number=table.number, table_id=table.live.table.id) for table in dealt
+    )
+    seated = [(row, *person) for row, table in zip(rows, dealt, strict=True) for person in table.entries.items()]
+    insert_rows(
+        [
+            Placement(round_id=batch.round_id, user_id=entry.user_id, table_id=row.pk, seat=seat)
+            for row, seat, entry in seated
+        ]
+    )
+    for row, seat, entry in seated:
+        if entry.status != Entry.Status.CHECKED_IN:  # they have withdrawn since the round began
+            locked = entry.withdrawn_by_organiser or entries.is_playing_elsewhere(tournament, entry.user_id)
+            directing.put_on_auto_play(row.table_id, seat, locked=locked)
+        elif tournament.exhibition:
+            directing.put_on_auto_play(row.table_id, seat)
+
+
+def _terms(tournament: Tournament, stake: int) -> rooms.Terms:
+    return rooms.Terms(
+        rules={**tournament.rules, "stake": stake},
+        options=tournament.options,
+        hands=tournament.hands_per_round,
+        clock=tournament.clock,
+        club_id=tournament.club_id,
+    )
+
+
+def _new_plan(tournament: Tournament) -> EventPlan:
+    plan = EventPlan(
+        first=0,
+        event_url=tournament.get_absolute_url(),
+        event_name=tournament.name,
+        round=tournament.round_number,
+        rounds=tournament.round_count,
+    )
+    if not tournament.format_rules.shares_deals:
+        return plan
+    seeds = tuple(new_seed() for _ in range(tournament.hands_per_round))
+    return replace(plan, redeals=0, seeds=seeds, bot_seed=secrets.token_hex(32), held=True)
