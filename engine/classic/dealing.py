@@ -4,6 +4,7 @@ from typing import Any, Final
 
 from engine.cards import Cards, pack_of
 from engine.classic import wild
+from engine.classic.ranks import Tally, tally_of
 from engine.classic.rules import SEATS, ClassicRules
 from engine.deal import Deal, check_deal, dealt
 from engine.errors import Malformed
@@ -13,6 +14,7 @@ KITTY_SIZE: Final = 3
 _SWAP_DIRECTIONS: Final = (1, -1)
 _FULL_PACK: Final = pack_of("3456789TJQKA2")
 _SPEED_PACK: Final = pack_of("6789TJQKA2")
+_TALLIES: Final = {len(pack): tally_of(pack) for pack in (_FULL_PACK, _SPEED_PACK)}
 
 
 class ClassicDeal(Deal, frozen=True, omit_defaults=True):
@@ -22,6 +24,10 @@ class ClassicDeal(Deal, frozen=True, omit_defaults=True):
 
 def pack_for(rules: ClassicRules) -> Cards:
     return _SPEED_PACK if rules.mode == "speed" else _FULL_PACK
+
+
+def tally_for(rules: ClassicRules) -> Tally:
+    return _TALLIES[len(pack_for(rules))]
 
 
 def deal(rules: ClassicRules, seed: bytes, first: int) -> ClassicDeal:

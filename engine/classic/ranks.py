@@ -20,7 +20,7 @@ _RANK: Final = {card: NAMES.index(rank_of(card)) for card in _HIGH_TO_LOW}
 
 
 def ranks_of(cards: Iterable[Card]) -> Ranks:
-    return tuple(_RANK[card] for card in cards)
+    return tuple(map(_RANK.__getitem__, cards))
 
 
 def tally_of(cards: Iterable[Card]) -> Tally:

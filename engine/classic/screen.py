@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from engine.cards import Cards, rank_of
 from engine.classic import play, raising, scoring, wild
 from engine.classic.actions import ClassicAction, Play
-from engine.classic.dealing import pack_for
+from engine.classic.dealing import tally_for
 from engine.classic.ranks import NAMES, less, pick, ranks_of, tally_of
 from engine.classic.rules import SEATS, ClassicOptions
 from engine.classic.shapes import SOFT_BOMB, Combo, bodies
@@ -112,6 +112,5 @@ def _answer_factors(view: ClassicView, seat: int, landlord: int) -> dict[str, in
 
 
 def _counter(view: ClassicView) -> dict[str, int]:
-    unseen = view.unseen
-    in_pack = sorted(set(ranks_of(pack_for(view.rules))), reverse=True)
-    return {_COUNTER_KEYS[rank]: unseen[rank] for rank in in_pack}
+    unseen, pack = view.unseen, tally_for(view.rules)
+    return {_COUNTER_KEYS[rank]: unseen[rank] for rank in reversed(range(len(pack))) if pack[rank]}

@@ -7,8 +7,8 @@ from msgspec import Struct
 from engine.cards import Cards
 from engine.classic import bidding, play, raising, scoring, swap
 from engine.classic.actions import ClassicAction, Double, Raise, Show
-from engine.classic.dealing import pack_for
-from engine.classic.ranks import NAMES, Rank, Tally, high_to_low, less, ranks_of, tally_of
+from engine.classic.dealing import tally_for
+from engine.classic.ranks import NAMES, Rank, Tally, high_to_low, less, ranks_of
 from engine.classic.rules import SEATS, ClassicRules
 from engine.classic.shapes import Combo
 from engine.classic.state import Move, State, Word, with_seat
@@ -73,8 +73,8 @@ class ClassicView(View, frozen=True, kw_only=True):
     @property
     def unseen(self) -> Tally:
         """The cards that are neither played nor in this hand. It needs the whole history."""
-        played = (card for move in self.moves for card in move.cards)
-        return less(tally_of(pack_for(self.rules)), ranks_of((*self.hand, *played)))
+        played = [card for move in self.moves for card in move.cards]
+        return less(tally_for(self.rules), ranks_of((*self.hand, *played)))
 
 
 def view(state: State, seat: int | None) -> ClassicView:

@@ -1,13 +1,14 @@
 """The cost of four wild cards in hand: `python -m tests.benchmarks.classic_wild [HANDS]`.
 
 Each hand has 20 cards, and leads or answers a play of each shape. The baseline is the same cards with no rank wild.
-It prints CPU time with cold caches, and exits 1 if the worst case of anything is over 15 times the baseline's worst.
+It prints CPU time with cold caches, and exits 1 if the worst case of anything is over 10 times the baseline's worst.
 """
 
 import sys
 from random import Random
 from statistics import mean
 from time import process_time
+from timeit import repeat
 
 from msgspec.structs import replace
 
@@ -17,7 +18,7 @@ from engine.classic.play import move_of
 from engine.classic.rules import ClassicOptions
 from tests.engine.classic.positions import cards, playing, to_act
 
-TARGET = 15
+TARGET = 10
 # Wild nines make the most plays out of every rank, or of runs of pairs or trios.
 WORST = ["345678TJQKA2XD34", "334455667788TTJJ", "4455667788TTJJQQ", "444555666777888T", "3334455566778TTJ"]
 TO_BEAT = ["", "3", "33", "3334", "33344", "34567", "334455", "33344456", "333444555678", "3334445566", "333345"]
@@ -38,11 +39,11 @@ def views(hands, wild):
 
 
 def milliseconds(work, view):
-    for cached in (shapes.read_ranks, planning._chains, planning._sets, planning._wild_uses):
-        cached.cache_clear()
-    started = process_time()
-    work(view)
-    return (process_time() - started) * 1000
+    def clear_caches():
+        for cached in (shapes.read_ranks, planning._chains, planning._sets, planning._wild_uses):
+            cached.cache_clear()
+
+    return min(repeat(lambda: work(view), clear_caches, process_time, repeat=2, number=1)) * 1000
 
 
 def main(count=20):

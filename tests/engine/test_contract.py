@@ -127,7 +127,7 @@ def test_a_bot_moves_legally_and_the_same_from_the_same_seed_whatever_it_did_bef
 def test_an_appraisal_names_a_legal_action_and_costs_that_action_nothing(setup):
     game = setup.game
     if game.appraise is None or "expert" not in setup.bots:
-        pytest.skip("the game has no coach")
+        pytest.skip("there is no coach for these rules")
     for step in steps_of_every_phase(setup, most=2):
         view = game.view(step.before, step.seat)
         appraisal = game.appraise(view, step.action, Random(1))

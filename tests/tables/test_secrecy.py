@@ -26,15 +26,21 @@ def known_to(seat, table):
         swapped_to = (move.seat + deal.get("swap_direction", 0)) % 3 if kinds["swap"] == 3 else -1
         if move.action["type"] == "play" or (move.action["type"] == "swap" and swapped_to == seat):
             known |= set(move.action["cards"])
-    shown = view["phase"] == "play" and view["rules"]["game"] == "classic"
+    shown = view["phase"] in ("raise", "show", "play") and view["rules"]["game"] == "classic"
+    if any(move.action == {"type": "show", "value": True} for move in moves):
+        known |= set(deal["hands"][view["landlord"]])
     taken = seat == view["landlord"] and (view["phase"] == "bury" or kinds["bury"])
     return known | set(deal["kitty"] if shown or taken else ())
 
 
 @pytest.mark.parametrize(
     "terms",
-    [{"preset": "room", "rules": {"mode": "swap"}}, {"people": 4, "rules": {"game": "chuxiong", "players": 4}}],
-    ids=["classic", "chuxiong"],
+    [
+        {"preset": "room", "rules": {"mode": "swap"}},
+        {"preset": "wild"},
+        {"people": 4, "rules": {"game": "chuxiong", "players": 4}},
+    ],
+    ids=["classic", "wild", "chuxiong"],
 )
 def test_no_response_or_log_line_holds_a_hidden_card(party, api_client, make_user, caplog, terms):
     caplog.set_level(logging.INFO)
@@ -45,6 +51,7 @@ def test_no_response_or_log_line_holds_a_hidden_card(party, api_client, make_use
             text = "".join(client.get(table.url(route)).text for route in ("", "hints", "hands"))
             assert cards_in(text) <= known_to(seat, table)
             assert table.hand.seed not in text
+            assert re.search(r'"landlord": ?\d', text) or not re.search(r'"wild": ?"', text)
             assert table.row.next_seed not in text
         table.step()
     work_off()

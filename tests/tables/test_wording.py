@@ -81,7 +81,8 @@ def test_every_code_of_the_engine_has_wording_and_no_wording_is_left_over():
     assert {*SUITS_IN_PLAY, *TRUMP_CHOICES} == set(cards.SUITS)
     assert set(get_args(RowKey)) == {*ROWS_WON, *ROWS_LOST}
     assert set(GAMES) == set(games.TITLES)
-    assert {name for game in GAMES.values() for name in game.presets} == set(games.PRESET_LABELS)
+    stored = {"house", "current"}  # forms offer a club's or a tournament's saved rules as presets
+    assert {name for game in GAMES.values() for name in game.presets} | stored == set(games.PRESET_LABELS)
 
 
 @both_languages

@@ -60,7 +60,7 @@ def _feeding_partner(position: Position) -> Combo | None:
     parts = position.plan.parts
     match position.view.counts[position.partner]:
         case 1:
-            feeds = [Combo(SINGLE, *ranks_of(position.view.hand[-1:]))]
+            feeds = [Combo(SINGLE, ranks_of(position.view.hand)[-1])]
         case 2:
             feeds = [part for part in parts if part.shape is PAIR and part.low < JACK]
         case _:
