@@ -16,6 +16,9 @@ from django.views.i18n import JavaScriptCatalog
 _SMALL_PICTURE: Final = 4096  # characters; up to this size, inlining is cheaper than a request
 _CSS_REFERENCE: Final = re.compile(r'^@import "(?P<sheet>[\w./-]+)";|url\("(?P<picture>[\w.][\w./-]*)"\)', re.MULTILINE)
 _JS_IMPORT: Final = re.compile(r'^(?:import|export) (?:[^;"]*? from )?"(\.[\w./-]+)";', re.MULTILINE)
+# Only a comment that has its lines to itself, because one after code cannot be told from a string without a parser.
+_COMMENT_LINES: Final = re.compile(r"^ *(?://.*|/\*(?:[^*]|\*(?!/))*\*/)$", re.MULTILINE)
+_OUR_FOLDERS: Final = ("site/", "tables/")  # the files of libraries are sent as they are
 
 
 def catalog_name(language: str) -> str:
@@ -32,7 +35,8 @@ def text_of(name: str) -> str:
     if language := catalogs().get(name):
         with translation.override(language):
             return JavaScriptCatalog(packages=["config"]).get(HttpRequest()).text
-    return _bundled(name) if name.endswith(".css") else _source(name)
+    text = _bundled(name) if name.endswith(".css") else _source(name)
+    return _without_comments(text) if name.startswith(_OUR_FOLDERS) and name.endswith((".css", ".js")) else text
 
 
 def modules_under(*entries: str) -> list[str]:
@@ -42,6 +46,11 @@ def modules_under(*entries: str) -> list[str]:
         imported = dict.fromkeys(_resolve(name, path) for path in _JS_IMPORT.findall(_source(name)))
         found.extend([module for module in imported if module not in found])
     return found
+
+
+def _without_comments(text: str) -> str:
+    """Comments are a fifth of a page's download. Their lines stay, so an error's line number is the source's."""
+    return _COMMENT_LINES.sub(lambda comment: "\n" * comment[0].count("\n"), text)
 
 
 def _bundled(name: str) -> str:

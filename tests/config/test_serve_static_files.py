@@ -25,13 +25,25 @@ def _serve_static_files(settings):
         ("", None),
     ],
 )
-def test_a_module_is_sent_as_written_compressed_if_welcome_and_kept_for_good(client, accepted, encoding):
+def test_a_module_is_sent_compressed_if_welcome_and_kept_for_good(client, accepted, encoding):
     response = client.get(static("tables/table.js"), headers={"Accept-Encoding": accepted})
     body = gzip.decompress(response.content) if encoding else response.content
 
     assert (response.get("Content-Encoding"), response["Vary"]) == (encoding, "Accept-Encoding")
-    assert body.decode() == (ROOT / "tables/static/tables/table.js").read_text("utf-8")
+    assert body.decode() == texts.text_of("tables/table.js")
     assert response["Cache-Control"].startswith("max-age=31536000")
+
+
+def test_comments_are_left_out_and_every_line_of_code_keeps_its_number(settings, tmp_path):
+    code = ['const url = "https://a/*b*/"; // after code', "/** @type {A} */ (b).c(); /* and */", "let d = 2 * 3;"]
+    lines = ["/**", " * What it is. */", code[0], "  // why", code[1], "  /** @type {D} */", code[2]]
+    for folder in ("tables", "library"):
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "a.js").write_text("\n".join(lines))
+    settings.STATICFILES_DIRS = [tmp_path]
+
+    assert texts.text_of("tables/a.js").split("\n") == [line if line in code else "" for line in lines]
+    assert texts.text_of("library/a.js").split("\n") == lines
 
 
 def test_every_style_sheet_arrives_whole_with_its_pictures(client):
