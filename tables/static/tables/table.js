@@ -13,9 +13,11 @@ import { LiveTable } from "./shell/live_table.js";
 import { mountMenu } from "./shell/menu.js";
 import { mountNotices } from "./shell/notices.js";
 import { Player } from "./shell/player.js";
+import { mountPlayerCards } from "./shell/player_card.js";
 import { mountResult } from "./shell/result.js";
 import { mountRoom } from "./shell/room.js";
 import { guardSecondTaps } from "./shell/second_tap.js";
+import { mountStake } from "./shell/stake.js";
 
 async function open() {
   keepPageLanguage();
@@ -32,11 +34,13 @@ async function open() {
   mountNotices(table);
   mountRoom(table);
   mountFelt(table, game);
+  mountStake(table, game);
   const player = new Player(table, game);
   player.mount();
   mountCues(table, game);
   mountKeys();
   mountResult(table);
+  mountPlayerCards(table);
   mountMenu(table);
   mountChat(table);
   mountFairness(table);

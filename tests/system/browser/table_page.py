@@ -26,6 +26,7 @@ class TablePage:
         self.selected = page.locator("#hand [aria-pressed=true]")
         self.controls = page.locator("#controls [data-control]")
         self.enabled_controls = page.locator("#controls [data-control]:enabled")
+        self.at_stake = page.locator("#stake b")
         self.prompt = page.locator("#prompt")
         self.dialog = page.get_by_role("dialog")
         self.result = page.locator("#result")

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.system.browser.axe import serious_findings
+from tests.system.browser.geometry import CLASHES, each_screen
 from tests.system.browser.phone import SIDEWAYS, UPRIGHT
 from tests.system.browser.stacking import CHUXIONG
 
@@ -14,6 +15,11 @@ SPILLING = """() => [...document.querySelectorAll("#controls button, #tools butt
   words.selectNodeContents(button);
   return words.getBoundingClientRect().width > button.clientWidth || button.getBoundingClientRect().right > innerWidth;
 }).map((button) => button.textContent)"""
+
+IS_ON_TOP = """(button) => {
+  const { left, top, width, height } = button.getBoundingClientRect();
+  return button.contains(document.elementFromPoint(left + width / 2, top + height / 2));
+}"""
 
 
 @pytest.fixture
@@ -47,6 +53,7 @@ def test_every_word_keeps_within_its_button(five, phone):
     while len(five.snapshot()["view"]["hand"]) > 8:
         any(client.take_turn(five.id) for client in five.clients)
     assert spilling_beside("Last trick") == []
+    assert [clash for _ in each_screen(phone.page) for clash in phone.page.evaluate(CLASHES)] == []
 
 
 @pytest.fixture
@@ -58,9 +65,12 @@ def finished(five, phone):
 
 @pytest.mark.usefixtures("finished")
 def test_the_result_keeps_its_main_buttons_in_view(phone):
+    for _ in each_screen(phone.page):
+        for role, name in (("link", "Replay and review"), ("link", "Home"), ("button", "Play again")):
+            button = phone.table.result.get_by_role(role, name=name)
+            expect(button).to_be_in_viewport(ratio=1)
+            assert button.evaluate(IS_ON_TOP), name
     for _ in each_way(phone):
-        for role, name in (("link", "Home"), ("button", "Play again")):
-            expect(phone.table.result.get_by_role(role, name=name)).to_be_in_viewport(ratio=1)
         assert serious_findings(phone.page) == []
 
 

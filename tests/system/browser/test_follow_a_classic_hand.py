@@ -81,7 +81,7 @@ def test_the_table_shows_plays_roles_and_what_is_still_unseen(stacked, phone):
     for seat, (role, count) in enumerate([("地主", 18), ("农民", 15), ("农民", 17)]):
         expect(table.plate(seat)).to_contain_text(role)
         expect(table.plate(seat).get_by_label(f"剩 {count} 张牌")).to_be_attached()
-    expect(table.figure("bid")).to_have_text("3")
+    expect(table.at_stake).to_have_text("6")
     expect(phone.page.locator("#controls").get_by_role("timer")).to_be_visible()
     phone.screenshot("classic-in-play")
 
@@ -117,7 +117,7 @@ def test_the_result_is_itemised_and_everyone_can_play_again(stacked, phone):
         others.act(1, "pass")
         others.act(2, "pass")
     expect(table.cards).to_have_count(2)
-    expect(table.figure("multiplier")).to_have_text("×2")
+    expect(table.at_stake).to_have_text("60")
     table.play("D X")
 
     assert table.scores() == [240, -120, -120]

@@ -4,21 +4,11 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.servers import eventually
+from tests.system.browser.geometry import CLASHES, boxes
 from tests.system.browser.phone import SIDEWAYS, UPRIGHT
 
 CLASSIC = {"game": "classic"}
 MS_TO_COMPILE = 900_000
-# The pairs of things on the felt that cover each other, and whatever is off the screen.
-CLASHES = """() => {
-  const things = [...document.querySelectorAll(".plate, .play .pile, .narration, .advice, .tools, .transport")];
-  const boxes = things.map((thing) => [thing.parentElement.className, thing.getBoundingClientRect()]);
-  const overlap = (a, b) => Math.min(a.right, b.right) - Math.max(a.left, b.left) > 6
-    && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 6;
-  return boxes.flatMap(([name, box], index) => [
-    ...(box.left < 0 || box.right > innerWidth || box.bottom > innerHeight ? [name] : []),
-    ...boxes.slice(0, index).filter(([, other]) => overlap(box, other)).map(([other]) => `${name} on ${other}`),
-  ]);
-}"""
 
 
 def played(server, rules):
@@ -107,10 +97,12 @@ def test_every_hand_is_open_to_a_stranger_and_fits_a_phone(phone, server, rules)
         phone.page.goto(path_of(snapshot))
         expect(phone.page.locator(".open-hand .pile")).to_have_count(len(snapshot["seats"]) - 1)
         clashes = phone.page.evaluate(CLASHES)
+        narrowest = min(box["width"] for box in boxes(phone.page.locator(".open-hand .card, #near-hand .card")))
         slider = phone.page.locator("#slider")
         slider.fill(str(int(slider.get_attribute("max")) // 2))
         phone.screenshot(f"{name}-{way}")
         assert clashes == []
+        assert narrowest >= 32
 
 
 @pytest.mark.slow

@@ -131,7 +131,7 @@ def test_the_hint_offers_each_answer_in_turn_and_starts_again(stacked, phone):
     assert offered[2:] == ["DX", offered[0]]
 
 
-def test_a_refusal_says_why_and_keeps_the_selection(stacked, phone):
+def test_a_refusal_says_why_and_keeps_the_selection_and_goes_when_that_changes(stacked, phone):
     table = phone.table
     others = stacked(CLASSIC, [STRONG_HAND, "2h 2c"], KITTY, first=1)
     others.act(1, "bid", 3)
@@ -149,3 +149,9 @@ def test_a_refusal_says_why_and_keeps_the_selection(stacked, phone):
     assert table.raised() == ["Ah", "Ac"]
     expect(table.cards).to_have_count(17)
     expect(table.control("play")).to_be_enabled()
+
+    phone.tap("出牌")
+    eventually(lambda: len(toasts()) == 2)
+    table.wait_until_guard_lifts()
+    # In one step, as an `expect` would wait until the refusal's own time ran out.
+    assert table.card("Ah").evaluate("(card) => (card.click(), toasts.children.length)") == 0

@@ -3,9 +3,12 @@
 /** @import { LiveTable, Watcher } from "../shell/live_table.js" */
 /** @import { Game, Snapshot } from "../shell/types.js" */
 /** @import { Playback } from "./playback.js" */
-import { byId, element, setContent } from "../shell/dom.js";
+import { byId, setContent } from "../shell/dom.js";
 import { mountFelt } from "../shell/felt.js";
 import { pile } from "../shell/pieces.js";
+import { mountPlayerCards } from "../shell/player_card.js";
+import { mountStake } from "../shell/stake.js";
+import { fillTray } from "../shell/tray.js";
 import { pileName } from "../shell/words.js";
 
 /**
@@ -13,30 +16,21 @@ import { pileName } from "../shell/words.js";
  * @param {Game} game
  */
 export function mountScene(playback, game) {
-  mountFelt(asTable(playback), game);
-  const { seat: near, players } = playback.replay;
-  const holders = players.map((_, seat) => (seat === near ? byId("near-hand") : holderFor(seat)));
+  const near = playback.replay.seat;
+  const isOpen = () => playback.allOpen || playback.index === playback.last;
+  const table = asTable(playback);
+  mountFelt(table, game, (view, seat) => (isOpen() ? playback.frame.reveal.hands[seat] : game.openHand(view, seat)));
+  mountStake(table, game);
+  mountPlayerCards(table, () => null);
 
   playback.watch(() => {
     const { view, reveal } = playback.frame;
-    const open = playback.allOpen || playback.index === playback.last;
-    Object.assign(byId("table").dataset, { phase: view.phase, frame: playback.index, open });
-    holders.forEach((holder, seat) => {
-      const cards = open || seat === near ? reveal.hands[seat] : [];
-      holder.style.setProperty("--count", `${cards.length}`);
-      setContent(holder, cards.length > 0 && pile(cards));
-    });
+    Object.assign(byId("table").dataset, { phase: view.phase, frame: playback.index, open: isOpen() });
+    fillTray(byId("near-hand"), reveal.hands[near].length > 0 && pile(reveal.hands[near]));
     // Once cards are buried, show them instead of the kitty.
-    const aside = Object.entries(open ? reveal.piles : {}).filter(([, cards]) => cards.length);
+    const aside = Object.entries(isOpen() ? reveal.piles : {}).filter(([, cards]) => cards.length);
     setContent(byId("set-aside"), ...aside.slice(-1).flatMap(([name, cards]) => [pileName(name), pile(cards)]));
   });
-}
-
-/** @param {number} seat */
-function holderFor(seat) {
-  const holder = element("div.open-hand", { "data-hand": seat });
-  byId("felt").querySelector(`[data-front="${seat}"]`)?.before(holder);
-  return holder;
 }
 
 /**
@@ -57,10 +51,11 @@ function asTable(playback) {
  * @param {number} index
  */
 function snapshotAt({ replay, last }, index) {
-  const { players, seat, frames, outcome } = replay;
+  const { rules, players, seat, frames, outcome } = replay;
   const over = index === last;
   return /** @type {Snapshot} */ ({
     status: over ? "finished" : "playing",
+    rules,
     seat,
     seats: players,
     totals: outcome.scores.map((score) => (over ? score : 0)),

@@ -12,7 +12,7 @@ export interface Replay {
   table: string;
   deal_number: number;
   rules: { game: string };
-  players: { name: string; user: string | null; bot: string | null; is_bot: boolean }[];
+  players: { name: string; user: string | null; avatar: string | null; bot: string | null; is_bot: boolean }[];
   seat: number;
   frames: Frame[];
   outcome: Outcome;

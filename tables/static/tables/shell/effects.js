@@ -54,7 +54,7 @@ function spark(index) {
 export function travel(from, to, count) {
   const packet = element("div.packet", { "data-from": from, "data-to": to }, pile(faceDown(count)));
   for (const [end, seat] of Object.entries({ from, to })) {
-    const box = byId("felt").querySelector(`[data-front="${seat}"]`)?.getBoundingClientRect();
+    const box = byId("play").querySelector(`[data-front="${seat}"]`)?.getBoundingClientRect();
     if (!box) return;
     packet.style.setProperty(`--${end}`, `translate(${box.left + box.width / 2}px, ${box.top + box.height / 2}px)`);
   }

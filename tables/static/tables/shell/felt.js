@@ -6,9 +6,13 @@ import { countdown } from "./clock.js";
 import { byId, element, setContent } from "./dom.js";
 import { gather, throwDown } from "./flights.js";
 import { hasMoved, hasPlayed, isLow } from "./moves.js";
-import { avatar, chip, nameOf, occupantOf, roleName, stateChip } from "./people.js";
-import { figure, frontContent, score } from "./pieces.js";
+import { chip, nameOf, occupantOf, portrait, roleName, stateChip } from "./people.js";
+import { faceDown, figure, frontContent, pile, score } from "./pieces.js";
+import { fillTray } from "./tray.js";
 import { cardsLeft } from "./words.js";
+
+/** @typedef {Record<"place" | "plate" | "openHand" | "front", HTMLElement>} Spot The elements of one seat. */
+/** @typedef {(view: View, seat: number) => string[]} OpenHand The cards that another seat holds face up. */
 
 /**
  * The position of each seat, anticlockwise from the viewer, for each number of seats.
@@ -20,21 +24,17 @@ const PLACES = {
   4: ["near", "right", "top", "left"],
   5: ["near", "right", "top-right", "top-left", "left"],
 };
+const SHORT_PLAY = 3;
 
 /**
  * @param {LiveTable} table
  * @param {Game} game
+ * @param {OpenHand} openHandOf
  */
-export function mountFelt(table, game) {
-  const spots = table.snapshot.seats.map((_, seat) => {
-    const plate = element("div.plate", { "data-seat": seat, role: "group" });
-    const front = element("div.front", { "data-front": seat });
-    return { plate, front, place: element("div.place", {}, plate, front) };
-  });
-  byId("felt").append(...spots.map(({ place }) => place));
-
+export function mountFelt(table, game, openHandOf = game.openHand) {
+  const spots = table.snapshot.seats.map((_, seat) => spotFor(seat));
   table.watch((snapshot, before) => {
-    const { view, seats } = snapshot;
+    const { view } = snapshot;
     byId("play").hidden = view === null;
     drawBar(snapshot, game);
     if (!view) return;
@@ -44,23 +44,67 @@ export function mountFelt(table, game) {
       const taker = was ? game.front(was, seat).takenBy : undefined;
       if (moved[seat] || (before && !was)) gather(front, taker === undefined ? byId("felt") : spots[taker].plate);
     });
-    spots.forEach(({ place, plate, front }, seat) => {
-      const steps = (seat - (snapshot.seat ?? 0) + seats.length) % seats.length;
-      place.dataset.place = PLACES[seats.length][steps];
-      const home = steps === 0 ? byId("own-plate") : place;
-      if (plate.parentElement !== home) home.prepend(plate);
-      drawPlate(plate, snapshot, view, seat, game.badge(view, seat));
-      const lying = game.front(view, seat);
-      front.toggleAttribute("data-winning", Boolean(lying.winning));
-      setContent(front, ...frontContent(lying));
-    });
     setContent(byId("prompt"), ...game.prompt(view));
+    spots.forEach((spot, seat) => {
+      seatAt(spot, PLACES[spots.length][(seat - (snapshot.seat ?? 0) + spots.length) % spots.length]);
+      drawPlate(spot.plate, snapshot, view, seat, game.badge(view, seat));
+    });
+    drawCards(spots, view, game, openHandOf);
     if (!was) return;
     spots.forEach(({ plate, front }, seat) => {
       if (moved[seat]) throwDown(front, hasPlayed(was, view, seat) ? plate : byId("felt"));
     });
     game.react(was, view, snapshot.outcome);
   });
+}
+
+/**
+ * @param {number} seat
+ * @returns {Spot}
+ */
+function spotFor(seat) {
+  const plate = element("div.plate", { "data-seat": seat, role: "group" });
+  const openHand = element("div.open-hand.tray", { "data-hand": seat });
+  const front = element("div.front.tray", { "data-front": seat });
+  return { plate, openHand, front, place: element("div.place", {}, plate, openHand, front) };
+}
+
+/**
+ * The viewer's play lies above the buttons, and their plate is under the hand. The other seats are on the felt.
+ * @param {Spot} spot
+ * @param {string} position
+ */
+function seatAt({ place, plate }, position) {
+  if (place.dataset.place === position) return;
+  place.dataset.place = position;
+  byId(position === "near" ? "near" : "felt").prepend(place);
+  (position === "near" ? byId("own-plate") : place).prepend(plate);
+}
+
+/**
+ * @param {Spot[]} spots
+ * @param {View} view
+ * @param {Game} game
+ * @param {OpenHand} openHandOf
+ */
+function drawCards(spots, view, game, openHandOf) {
+  const isFar = spots.map(({ place }) => place.dataset.place !== "near");
+  const fronts = spots.map((_, seat) => game.front(view, seat));
+  const openHands = spots.map((_, seat) => (isFar[seat] ? openHandOf(view, seat) : []));
+  const farPlays = fronts.filter(({ cards }, seat) => isFar[seat] && cards?.length);
+  byId("felt").dataset.openHands = `${openHands.filter((cards) => cards.length).length}`;
+  const near = fronts[isFar.indexOf(false)];
+  byId("play").dataset.near = near.cards?.length ? "cards" : near.says ? "words" : "empty";
+  spots.forEach(({ front, openHand }, seat) => {
+    const { cards = [], winning } = fronts[seat];
+    front.toggleAttribute("data-winning", Boolean(winning));
+    // A long play may reach over the middle while no other lies there.
+    front.toggleAttribute("data-wide", farPlays.length === 1 && cards.length > SHORT_PLAY);
+    fillTray(openHand, openHands[seat].length > 0 && pile(openHands[seat]));
+    fillTray(front, ...frontContent(fronts[seat]));
+  });
+  const untaken = game.kittyOnFelt(view);
+  setContent(byId("middle"), untaken > 0 && pile(faceDown(untaken)));
 }
 
 /**
@@ -91,11 +135,10 @@ function drawPlate(plate, snapshot, view, seat, badge) {
   plate.setAttribute("aria-label", occupant.name);
   setContent(
     plate,
-    element("span.portrait", {}, avatar(occupant, seat, role), role && chip(role, roleName(role))),
-    nameOf(occupant),
-    element("span.standing", {}, score(snapshot.totals[seat]), stateChip(occupant), clock),
+    portrait(occupant, seat, role, role && chip(role, roleName(role))),
+    element("span.caption", {}, nameOf(occupant), score(snapshot.totals[seat])),
     cardCount(view.counts[seat], view.phase !== "over"),
-    badge && chip("badge", badge),
+    element("span.tags", {}, badge && chip("badge", badge), stateChip(occupant), clock),
   );
 }
 

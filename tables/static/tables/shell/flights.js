@@ -64,7 +64,7 @@ export function throwDown(front, source) {
 
 /**
  * Animates the cards in front of a seat towards `target`. Call it before they are replaced.
- * @param {Element} front
+ * @param {HTMLElement} front
  * @param {Element} target
  */
 export function gather(front, target) {
@@ -72,9 +72,9 @@ export function gather(front, target) {
   if (!pile || skipsAnimation()) return;
   const { left, top, width, height } = pile.getBoundingClientRect();
   const copy = /** @type {HTMLElement} */ (pile.cloneNode(true));
-  copy.style.setProperty("--card-w", getComputedStyle(pile.children[0]).width);
-  copy.style.width = `${Math.ceil(width)}px`;
   const leaving = ghost(copy, left + width / 2, top + height / 2);
+  leaving.classList.add("tray");
+  for (const size of ["--card-w", "--per-row"]) leaving.style.setProperty(size, front.style.getPropertyValue(size));
   flyAndRemove(leaving, `${towards(leaving, target)} scale(0.3)`, GATHER_MS, 0);
 }
 

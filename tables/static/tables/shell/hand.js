@@ -114,12 +114,14 @@ export class Hand {
   }
 
   arrange() {
-    const { cardWidth, lift, boxes } = layOut(this.buttons.length, this.area.clientWidth, this.area.clientHeight);
+    const { clientWidth: width, clientHeight: height } = this.area;
+    const hasMarks = this.buttons.some((held) => held.hasAttribute("data-marked"));
+    const { cardWidth, lift, boxes } = layOut(this.buttons.map(cardOf), { width, height, hasMarks });
     this.area.style.setProperty("--card-w", `${cardWidth}px`);
     this.area.style.setProperty("--lift", `${lift}px`);
-    boxes.forEach(({ x, y, width, height }, index) => {
-      const box = { left: `${x}px`, top: `${y}px`, width: `${width}px`, height: `${height}px` };
-      Object.assign(this.buttons[index].style, box);
+    boxes.forEach((box, index) => {
+      const style = { left: `${box.x}px`, top: `${box.y}px`, width: `${box.width}px`, height: `${box.height}px` };
+      Object.assign(this.buttons[index].style, style);
     });
   }
 }

@@ -1,22 +1,46 @@
 /** How a person or a bot is shown, in the room, at the table and in the result. */
 
-/** @import { Occupant, Snapshot } from "./types.js" */
+/** @import { Content, Occupant, Snapshot } from "./types.js" */
 import { element } from "./dom.js";
+import { fill } from "./words.js";
 
-const TINTS = 6;
-const ANIMALS = 8; // in art/animals.svg
+const TINTS = 5;
+const NOBODY = {
+  name: "?",
+  user: null,
+  avatar: null,
+  bot: null,
+  is_bot: false,
+  ready: false,
+  auto_play: false,
+  left: true,
+};
 
 /**
- * Draws an avatar. Its animal depends on the user, and its background colour on the seat.
- * @param {Occupant} occupant
+ * Draws the picture that a player chose. The site's bots share one, on a colour that depends on the seat.
+ * @param {Pick<Occupant, "avatar" | "bot">} occupant
  * @param {number} seat
  * @param {string | null} role A landlord and a farmer each wear their hat.
  */
-export function avatar({ user, bot }, seat, role = null) {
+export function avatar({ avatar: name, bot }, seat, role = null) {
   const attributes = { "aria-hidden": "true", "data-tint": seat % TINTS, "data-bot": bot !== null, "data-role": role };
   const made = element("span.avatar", attributes);
-  made.style.setProperty("--animal", `${Number(user) % ANIMALS}`);
+  if (name) made.style.backgroundImage = `url("${new URL(`../../site/avatars/${name}.svg`, import.meta.url)}")`;
   return made;
+}
+
+/**
+ * An avatar as a button. player_card.js answers a tap on it.
+ * @param {Occupant} occupant
+ * @param {number} seat
+ * @param {string | null} role
+ * @param {Content} label
+ */
+export function portrait(occupant, seat, role = null, label = null) {
+  const about = fill(gettext("About %(name)s"), { name: occupant.name });
+  const name = role ? `${about}, ${roleName(role)}` : about;
+  const attributes = { type: "button", "aria-label": name, "aria-haspopup": "dialog", "data-player": seat };
+  return element("button.portrait", attributes, avatar(occupant, seat, role), label);
 }
 
 /** @param {Occupant} occupant */
@@ -55,7 +79,7 @@ export function roleName(role) {
  * @returns {Occupant}
  */
 export function occupantOf({ seats }, seat) {
-  return seats[seat] ?? { name: "?", user: null, bot: null, is_bot: false, ready: false, auto_play: false, left: true };
+  return seats[seat] ?? NOBODY;
 }
 
 /**

@@ -4,10 +4,6 @@
 import { element } from "./dom.js";
 import { cardName, signed } from "./words.js";
 
-// On the felt, longer plays are drawn smaller.
-const SHORT = 6;
-const LONG = 8;
-
 /** @param {string | null} card Null for a card face down. */
 export function face(card) {
   if (card === null) return element("span.card.back");
@@ -20,12 +16,9 @@ export function face(card) {
  */
 export function pile(cards) {
   const names = cards.map((card) => (card === null ? pgettext("card", "Face down") : cardName(card)));
-  const length = cards.length > LONG ? "very-long" : cards.length > SHORT ? "long" : null;
-  return element(
-    "span.pile",
-    { role: "img", "aria-label": names.join(", "), "data-length": length },
-    ...cards.map(face),
-  );
+  const made = element("span.pile", { role: "img", "aria-label": names.join(", ") }, ...cards.map(face));
+  made.style.setProperty("--count", `${cards.length}`);
+  return made;
 }
 
 /**

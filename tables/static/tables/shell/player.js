@@ -29,7 +29,7 @@ export class Player {
     this.game = game;
     this.hand = new Hand(
       byId("hand"),
-      () => this.drawButtons(),
+      () => this.onSelect(),
       (swept) => table.snapshot.view && game.chain(table.snapshot.view, swept),
     );
     this.autoPass = new AutoPass(table);
@@ -43,7 +43,10 @@ export class Player {
   }
 
   mount() {
-    byId("felt").addEventListener("click", () => this.hand.selected.length && this.hand.select([]));
+    byId("play").addEventListener("click", ({ target }) => {
+      const onCloth = target instanceof Element && target.closest("#felt, .place") && !target.closest("button");
+      if (onCloth && this.hand.selected.length) this.hand.select([]);
+    });
     document.addEventListener("preferenceschange", () => this.catchUp());
     this.table.watch((snapshot, before) => {
       const { view } = snapshot;
@@ -60,6 +63,11 @@ export class Player {
       setContent(byId("watching"), ...(snapshot.seat === null ? spectatorsHand(view) : []));
       this.catchUp();
     });
+  }
+
+  onSelect() {
+    clearToast(); // a refusal, or the expert's advice, was about the earlier selection
+    this.drawButtons();
   }
 
   /** Redraws the buttons, and auto-passes. Once an action's snapshot arrives, it also deselects its cards. */

@@ -6,7 +6,7 @@ import { countdown } from "./clock.js";
 import { byId, element, setContent, whenPressed } from "./dom.js";
 import { callOut } from "./effects.js";
 import { pauseMessage } from "./notices.js";
-import { avatar, chip, nameOf, occupantOf, stateChip } from "./people.js";
+import { chip, nameOf, occupantOf, portrait, stateChip } from "./people.js";
 import { pile, score } from "./pieces.js";
 import { sound } from "./sound.js";
 import { toast } from "./toast.js";
@@ -32,6 +32,7 @@ export function mountResult(table) {
   };
   byId("hide-result").addEventListener("click", () => setState("aside"));
   byId("show-result").addEventListener("click", () => setState("open"));
+  whenPressed(byId("next-hand"), () => table.command("next-hand/", { deal_number: table.snapshot.deal_number }));
   whenPressed(byId("again"), async () => {
     if (byId("again").hasAttribute("form")) return; // after a quick match, the button submits a form to join the queue
     const next = await table.request("rematch/", {});
@@ -65,7 +66,7 @@ function announceRedeal({ headline, items }) {
 
 /** @param {Snapshot} snapshot */
 function draw(snapshot) {
-  const { outcome, reveal, seat, status, next_deal_at: nextDealAt } = snapshot;
+  const { outcome, reveal, seat, status } = snapshot;
   const finished = status === "finished";
   const scores = finished ? snapshot.totals : outcome?.scores;
   const isCutShort = snapshot.abandoned || outcome?.headline.code === "voided";
@@ -80,17 +81,32 @@ function draw(snapshot) {
     ...piles.map(([name, cards]) => element("span", { "data-pile": name }, pileName(name), pile(cards))),
   );
   setContent(byId("result-seats"), ...(snapshot.view ? rows(snapshot) : []));
-  byId("result-replays").hidden = !reveal;
   // While play goes on, open the replay in a new tab, so that the table stays open.
-  Object.assign(byId("result-replay"), { href: snapshot.replay ?? "", target: finished ? "" : "_blank" });
-  byId("result-hands").hidden = !finished;
-  byId("result-next").hidden = finished || !nextDealAt;
-  setContent(byId("result-countdown"), nextDealAt && countdown(nextDealAt, "b"));
+  Object.assign(byId("result-replay"), {
+    hidden: !reveal,
+    href: snapshot.replay ?? "",
+    target: finished ? "" : "_blank",
+  });
+  byId("result-hands").hidden = !finished || !reveal;
+  drawNextHand(snapshot);
   setContent(byId("result-hold-up"), pauseMessage(snapshot));
   byId("result-end").hidden = !finished;
   byId("again").hidden = seat === null || snapshot.abandoned || snapshot.event !== null;
   byId("rematch").hidden = !snapshot.rematch_waiting;
   Object.assign(byId("follow"), { hidden: seat !== null || !snapshot.rematch, href: `/t/${snapshot.rematch}/` });
+}
+
+/**
+ * The countdown to the next hand, and the button that skips it once everybody has tapped it.
+ * @param {Snapshot} snapshot
+ */
+function drawNextHand({ status, seat, next_deal_at: nextDealAt, next_hand_ready: ready }) {
+  const dealAt = status === "playing" ? nextDealAt : null;
+  const hasAsked = seat !== null && Boolean(ready?.includes(seat));
+  byId("result-next").hidden = !dealAt;
+  setContent(byId("result-countdown"), dealAt && countdown(dealAt, "b"));
+  Object.assign(byId("next-hand"), { hidden: !dealAt || !ready || seat === null, disabled: hasAsked });
+  setContent(byId("next-hand"), hasAsked ? gettext("Waiting for the others…") : pgettext("button", "Next hand"));
 }
 
 /** @param {Snapshot} snapshot */
@@ -152,23 +168,24 @@ function rows(snapshot) {
   const heading = element(
     "div.result-row.heading",
     {},
-    element("span.who"),
-    element("span", {}, outcome && pgettext("result", "This hand")),
-    element("span", {}, pgettext("result", "Total")),
+    element("span.gain", {}, outcome && pgettext("result", "This hand")),
+    element("span.total", {}, pgettext("result", "Total")),
   );
   const lines = seats.map((seat) => {
     const occupant = occupantOf(snapshot, seat);
     const rank = placeOf(totals, seat);
     const left = reveal?.hands[seat] ?? [];
+    const isReady = !finished && snapshot.next_hand_ready?.includes(seat);
     const tag = seat === snapshot.seat ? chip("you", pgettext("seat", "You")) : stateChip(occupant);
     return element(
       "div.result-row",
       { "data-result-seat": seat, "data-own": seat === snapshot.seat },
       finished && element("span.rank", { "data-rank": rank }, `${rank}`),
-      avatar(occupant, seat, outcome?.roles[seat]),
-      element("span.who", {}, element("span.named", {}, nameOf(occupant), tag), left.length > 0 && pile(left)),
+      portrait(occupant, seat, outcome?.roles[seat]),
+      element("span.who", {}, nameOf(occupant), tag, isReady && chip("ready", pgettext("seat", "Ready"))),
       element("span.gain", {}, outcome && score(outcome.scores[seat])),
       element("span.total", {}, score(totals[seat])),
+      left.length > 0 && pile(left),
     );
   });
   return [heading, ...lines];

@@ -4,23 +4,27 @@
 /** @import { Content, Occupant, Snapshot } from "./types.js" */
 import { msUntil } from "./clock.js";
 import { button, byId, element, setContent } from "./dom.js";
-import { avatar, chip, nameOf, stateChip } from "./people.js";
+import { chip, nameOf, portrait, stateChip } from "./people.js";
 import { toast } from "./toast.js";
 import { fill } from "./words.js";
 
+/** @type {Record<string, string>} */
+const LEVELS = {
+  easy: pgettext("bot level", "Easy"),
+  normal: pgettext("bot level", "Normal"),
+  expert: pgettext("bot level", "Expert"),
+};
+
 /** Chooses the level of new bots. The same element is reused on every redraw, so it keeps its value. */
 const levelPicker = /** @type {HTMLSelectElement} */ (
-  element(
-    "select.button",
-    { "aria-label": gettext("Level of new bots") },
-    element("option", { value: "easy" }, pgettext("bot level", "Easy")),
-    element("option", { value: "normal", selected: true }, pgettext("bot level", "Normal")),
-    element("option", { value: "expert" }, pgettext("bot level", "Expert")),
-  )
+  element("select.button", { "aria-label": gettext("Level of new bots") })
 );
 
 /** @param {LiveTable} table */
 export function mountRoom(table) {
+  for (const value of table.snapshot.bot_levels) {
+    levelPicker.append(element("option", { value, selected: value === "normal" }, LEVELS[value]));
+  }
   byId("copy-link").addEventListener("click", copyInvitation);
   // The room does not start while a player's socket is closed, so nobody is dealt in while in another app.
   document.addEventListener("visibilitychange", () => {
@@ -59,7 +63,7 @@ function taken(table, occupant, seat) {
   const remove = () => table.command("vacate/", { seat });
   const unready = () => table.command("ready/", { ready: false });
   return [
-    avatar(occupant, seat),
+    portrait(occupant, seat),
     nameOf(occupant),
     seat === snapshot.seat && chip("you", pgettext("seat", "You")),
     seat === snapshot.host && chip("host", pgettext("seat", "Host")),

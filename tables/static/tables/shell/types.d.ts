@@ -7,12 +7,21 @@ export type Verdict = { legal: boolean; message: string; confirm: Line[] };
 export interface Occupant {
   name: string;
   user: string | number | null;
+  /** The name of a picture in site/avatars/. The site's bots have none. */
+  avatar: string | null;
   bot: string | null;
   /** Whether `user` is an account that a program plays. */
   is_bot: boolean;
   ready: boolean;
   auto_play: boolean;
   left: boolean;
+}
+
+/** What a seat stands to win or lose. `points` is the product of the items' values. */
+export interface AtStake {
+  points: number;
+  seat: number | null;
+  items: { code: string; value: number }[];
 }
 
 export interface View {
@@ -22,6 +31,7 @@ export interface View {
   hand: string[];
   counts: number[];
   landlord: number | null;
+  at_stake: AtStake;
 }
 
 export interface Outcome {
@@ -70,11 +80,15 @@ export interface Snapshot {
   outcome: Outcome | null;
   reveal: { hands: string[][]; piles: Record<string, string[]> } | null;
   next_deal_at: string | null;
+  /** The seats that have asked for the next hand at once. Null if this table cannot be hurried. */
+  next_hand_ready: number[] | null;
   rematch: string | null;
   rematch_waiting: boolean;
   rated: boolean;
   /** One person against bots, who may ask the expert. */
   practice: boolean;
+  /** The levels of the bots that can play this table's rules. */
+  bot_levels: string[];
   /** The page of the latest released hand. */
   replay: string | null;
   fairness: { commitment: string | null; next: NextDeal | null };
@@ -138,6 +152,10 @@ export interface Game<V extends View = View> {
   /** A line of further facts beside or under the board. */
   strip(view: V): Content[];
   front(view: V, seat: number): Front;
+  /** The cards that a seat holds face up, for all to see. */
+  openHand(view: V, seat: number): string[];
+  /** How many cards lie face down in the middle, waiting for a landlord. */
+  kittyOnFelt(view: V): number;
   /** A word beside a seat's name. */
   badge(view: V, seat: number): string | null;
   prompt(view: V): Content[];
@@ -147,6 +165,8 @@ export interface Game<V extends View = View> {
   /** The chain that the player probably meant by sliding over these cards, or null for all of them. */
   chain(view: V, swept: string[]): string[] | null;
   aside(view: V): Aside | null;
+  /** The name of each code in `at_stake`. */
+  factorNames: Record<string, string>;
   /** Plays the effects and sounds for a change of view within one deal. */
   react(before: V, after: V, outcome: Outcome | null): void;
 }

@@ -35,6 +35,11 @@ export function front(view, seat) {
   return { says: callName(call.value), declines: call.value === "pass" };
 }
 
+/** @param {ChuxiongView} view */
+export function kittyOnFelt({ phase, kitty_size: size }) {
+  return phase === "bid" || phase === "trump" ? size : 0;
+}
+
 /**
  * @param {Trick} trick
  * @param {number} seat

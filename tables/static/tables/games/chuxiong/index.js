@@ -4,9 +4,24 @@
 /** @import { ChuxiongView } from "./types.js" */
 import { board, strip } from "./board.js";
 import { chain, controls } from "./controls.js";
-import { aside, front, hand } from "./display.js";
+import { aside, front, hand, kittyOnFelt } from "./display.js";
 import { react } from "./moments.js";
 import { prompt } from "./prompt.js";
+import { FACTORS } from "./words.js";
 
 /** @type {Game<ChuxiongView>} */
-export const game = { board, strip, front, badge: () => null, prompt, hand, controls, chain, aside, react };
+export const game = {
+  board,
+  strip,
+  front,
+  openHand: () => [],
+  kittyOnFelt,
+  badge: () => null,
+  prompt,
+  hand,
+  controls,
+  chain,
+  aside,
+  react,
+  factorNames: FACTORS,
+};

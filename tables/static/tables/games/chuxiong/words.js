@@ -32,3 +32,18 @@ export function callName(value) {
 export function trumpName(trump) {
   return trump === "none" ? pgettext("trump", "No trump") : suitName(trump);
 }
+
+/**
+ * The factors of what is at stake.
+ * @type {Record<string, string>}
+ */
+export const FACTORS = {
+  made: pgettext("at stake", "Making the bid"),
+  spring: pgettext("at stake", "Spring"),
+  bid_spring: pgettext("at stake", "A bid of spring"),
+  down: pgettext("at stake", "Short of the bid"),
+  far_down: pgettext("at stake", "Under half the bid"),
+  shut_out: pgettext("at stake", "No points"),
+  blind: pgettext("at stake", "Kitty left alone"),
+  farmers: pgettext("at stake", "Farmers"),
+};

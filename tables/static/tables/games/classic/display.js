@@ -4,7 +4,7 @@
 /** @import { ClassicView } from "./types.js" */
 import { element } from "../../shell/dom.js";
 import { TRAVEL_MS } from "../../shell/effects.js";
-import { faceDown, figure, pile } from "../../shell/pieces.js";
+import { faceDown, pile } from "../../shell/pieces.js";
 import { pileName, rankName } from "../../shell/words.js";
 import { bidName, doubleName, SHAPES } from "./words.js";
 
@@ -22,8 +22,6 @@ const COUNTER_ORDER = [...Object.keys(JOKERS), ..."2AKQJT9876543"];
 export function board(view) {
   return [
     element("span.kitty", { role: "group", "aria-label": pileName("kitty") }, pile(view.kitty ?? faceDown(KITTY_SIZE))),
-    figure("bid", pgettext("board", "Bid"), view.bid || "–"),
-    figure("multiplier", pgettext("board", "Multiplier"), `×${view.multiplier}`),
   ];
 }
 
@@ -69,6 +67,19 @@ export function front(view, seat) {
 function swapFront({ swap, seat: viewer }, seat) {
   if (!swap?.chosen[seat]) return {};
   return { cards: seat === viewer ? swap.given : faceDown(swap.size), label: pgettext("swap", "Chosen") };
+}
+
+/**
+ * @param {ClassicView} view
+ * @param {number} seat
+ */
+export function openHand(view, seat) {
+  return (seat === view.landlord && view.open_hand) || [];
+}
+
+/** @param {ClassicView} view */
+export function kittyOnFelt({ kitty, phase }) {
+  return kitty || phase === "swap" ? 0 : KITTY_SIZE;
 }
 
 /** @param {ClassicView} view */

@@ -3,8 +3,23 @@
 /** @import { Game } from "../../shell/types.js" */
 /** @import { ClassicView } from "./types.js" */
 import { chain, controls, prompt } from "./controls.js";
-import { badge, board, front, hand, strip } from "./display.js";
+import { badge, board, front, hand, kittyOnFelt, openHand, strip } from "./display.js";
 import { react } from "./moments.js";
+import { FACTORS } from "./words.js";
 
 /** @type {Game<ClassicView>} */
-export const game = { board, strip, front, badge, prompt, hand, controls, chain, aside: () => null, react };
+export const game = {
+  board,
+  strip,
+  front,
+  openHand,
+  kittyOnFelt,
+  badge,
+  prompt,
+  hand,
+  controls,
+  chain,
+  aside: () => null,
+  react,
+  factorNames: FACTORS,
+};

@@ -31,7 +31,7 @@ function explain({ phase, seat, landlord, to_beat: toBeat, last_moves: lastMoves
     toBeat !== null && { name: "beating", at: `[data-front="${toBeat.seat}"]` },
     toBeat !== null && seat === landlord && { name: "farmers", at: ".place [data-seat]" },
     toBeat === null && lastMoves.some(Boolean) && { name: "lead-again", at: ".front .bubble" },
-    multiplier > 1 && { name: "multiplier", at: '[data-figure="multiplier"]' },
+    multiplier > 1 && { name: "multiplier", at: "#stake" },
   ].filter((note) => note !== false);
 }
 

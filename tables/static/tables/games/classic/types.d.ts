@@ -18,6 +18,7 @@ export interface ClassicView extends View {
   factors: number[];
   multiplier: number;
   kitty: string[] | null;
+  open_hand: string[] | null;
   to_beat: Move | null;
   last_moves: (Move | null)[];
   playable: string[];

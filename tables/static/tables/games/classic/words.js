@@ -29,3 +29,21 @@ export function bidName(value) {
 export function doubleName(doubles) {
   return doubles ? pgettext("button", "Double") : pgettext("button", "No double");
 }
+
+/**
+ * The factors of what is at stake.
+ * @type {Record<string, string>}
+ */
+export const FACTORS = {
+  bid: pgettext("at stake", "Bid"),
+  robs: pgettext("at stake", "Robs"),
+  bombs: pgettext("at stake", "Bombs and rocket"),
+  spring: pgettext("at stake", "Spring"),
+  capped: pgettext("at stake", "Bombs and spring, at the cap"),
+  open_hand: pgettext("at stake", "Open hand"),
+  landlord_raise: pgettext("at stake", "The landlord’s raise"),
+  own_raise: pgettext("at stake", "Own raise"),
+  doubled: pgettext("at stake", "Own double"),
+  redoubled: pgettext("at stake", "The landlord’s redouble"),
+  farmers: pgettext("at stake", "Both farmers, with their doubles"),
+};
