@@ -7,7 +7,7 @@ import { byId, element, setContent } from "./dom.js";
 import { gather, throwDown } from "./flights.js";
 import { hasMoved, hasPlayed, isLow } from "./moves.js";
 import { chip, nameOf, occupantOf, portrait, roleName, stateChip } from "./people.js";
-import { faceDown, figure, frontContent, pile, score } from "./pieces.js";
+import { figure, frontContent, pile, score } from "./pieces.js";
 import { fillTray } from "./tray.js";
 import { cardsLeft } from "./words.js";
 
@@ -24,7 +24,6 @@ const PLACES = {
   4: ["near", "right", "top", "left"],
   5: ["near", "right", "top-right", "top-left", "left"],
 };
-const SHORT_PLAY = 3;
 
 /**
  * @param {LiveTable} table
@@ -96,15 +95,14 @@ function drawCards(spots, view, game, openHandOf) {
   const near = fronts[isFar.indexOf(false)];
   byId("play").dataset.near = near.cards?.length ? "cards" : near.says ? "words" : "empty";
   spots.forEach(({ front, openHand }, seat) => {
-    const { cards = [], winning } = fronts[seat];
-    front.toggleAttribute("data-winning", Boolean(winning));
-    // A long play may reach over the middle while no other lies there.
-    front.toggleAttribute("data-wide", farPlays.length === 1 && cards.length > SHORT_PLAY);
+    front.toggleAttribute("data-winning", Boolean(fronts[seat].winning));
+    // A play moves towards the middle while no other lies there.
+    front.toggleAttribute("data-wide", farPlays.length === 1 && farPlays[0] === fronts[seat]);
     fillTray(openHand, openHands[seat].length > 0 && pile(openHands[seat]));
     fillTray(front, ...frontContent(fronts[seat]));
   });
-  const untaken = game.kittyOnFelt(view);
-  setContent(byId("middle"), untaken > 0 && pile(faceDown(untaken)));
+  const kitty = game.kittyOnFelt(view);
+  setContent(byId("middle"), kitty.length > 0 && pile(kitty));
 }
 
 /**

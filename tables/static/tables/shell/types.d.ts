@@ -154,8 +154,8 @@ export interface Game<V extends View = View> {
   front(view: V, seat: number): Front;
   /** The cards that a seat holds face up, for all to see. */
   openHand(view: V, seat: number): string[];
-  /** How many cards lie face down in the middle, waiting for a landlord. */
-  kittyOnFelt(view: V): number;
+  /** The kitty, while it lies in the middle. A null is a card face down. */
+  kittyOnFelt(view: V): (string | null)[];
   /** A word beside a seat's name. */
   badge(view: V, seat: number): string | null;
   prompt(view: V): Content[];

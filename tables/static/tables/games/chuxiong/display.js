@@ -37,7 +37,7 @@ export function front(view, seat) {
 
 /** @param {ChuxiongView} view */
 export function kittyOnFelt({ phase, kitty_size: size }) {
-  return phase === "bid" || phase === "trump" ? size : 0;
+  return phase === "bid" || phase === "trump" ? faceDown(size) : [];
 }
 
 /**

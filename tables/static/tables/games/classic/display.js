@@ -78,8 +78,9 @@ export function openHand(view, seat) {
 }
 
 /** @param {ClassicView} view */
-export function kittyOnFelt({ kitty, phase }) {
-  return kitty || phase === "swap" ? 0 : KITTY_SIZE;
+export function kittyOnFelt(view) {
+  const isGone = view.phase === "swap" || view.phase === "over" || hasPlayBegun(view);
+  return isGone ? [] : (view.kitty ?? faceDown(KITTY_SIZE));
 }
 
 /** @param {ClassicView} view */
