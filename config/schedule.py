@@ -105,7 +105,7 @@ JOBS: Final = [
     Job("tournaments", sweep_tournaments, every=0.5),
     Job("pulse", clock.record_pulse, every=pulse.EVERY.total_seconds(), process=Process.WEB),
     Job("quick_match", match_all, every=0.5, queue="tables", only_when=is_anyone_waiting, lost_after=3),
-    Job("ratings", partial(catch_up, seconds=2), every=0.5, queue="tables", only_when=has_pending_hands),
+    Job("ratings", partial(catch_up, seconds=2), every=0.9, queue="tables", only_when=has_pending_hands),
     Job("reviews", reviews.review_next, every=0.5, queue="coach", only_when=reviews.is_any_due),
     # Moderation and accounts
     Job("sanctions", end_expired_suspensions, every=0.5),

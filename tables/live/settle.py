@@ -14,6 +14,7 @@ from accounts.common.errors import Missing
 from tables import signals
 from tables.live import deal, presence, schedule
 from tables.live.change import change, mark_changed
+from tables.live.store import insert_rows
 from tables.live.table import Damaged, LiveTable, current
 from tables.models import Closure, Hand, LedgerEntry, Table, Work
 
@@ -101,7 +102,7 @@ def _write_ledger(live: LiveTable, hand: Hand, kind: LedgerEntry.Kind, amounts: 
     for seat, player, amount in zip(live.seats, hand.players, amounts, strict=True):
         seat.total += amount
         entries.append(LedgerEntry(hand=hand, seat=seat.number, user_id=player["user"], kind=kind, amount=amount))
-    LedgerEntry.objects.bulk_create(entries)
+    insert_rows(entries)
     signals.ledger_written.send(Table, table=live.table, hand=hand)
 
 

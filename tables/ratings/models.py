@@ -99,6 +99,7 @@ class RatingCursor(models.Model):
     """A single row that says where rating must continue. A process locks it while it counts or rates hands."""
 
     rate_from = models.BigIntegerField(null=True)  # the id of the first `CountedHand` to rate; null if up to date
+    version = models.BigIntegerField(default=0)  # rises with each write under the lock
 
     def __str__(self) -> str:
         return f"rate from {self.rate_from}"

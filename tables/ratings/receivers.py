@@ -12,7 +12,7 @@ from tables.models import Hand, Table
 from tables.ratings import selectors
 from tables.ratings.api.serializers import GameSummarySerializer, HistoryLineSerializer
 from tables.ratings.models import Posting, Result, Standing
-from tables.ratings.services import results
+from tables.ratings.services import results, writing
 from tables.signals import ledger_written
 
 _CHUNK: Final = 500  # results that an export reads at a time
@@ -47,7 +47,7 @@ def _move_results(merge: GuestMerge, **_: Any) -> None:
     guest, account = merge.guest, merge.account
     at_kept_tables = Q(counted__hand__table__in=merge.kept_tables)
     merge.kept_rows |= {Result: at_kept_tables, Standing: Q(pk__isnull=False)}
-    with results.locked_cursor():
+    with writing.locked_cursor():
         moving = Result.objects.filter(user=guest).exclude(at_kept_tables)
         counted = list(moving.filter(counted__voided=False))
         results.adjust_totals(added=(), removed=counted)

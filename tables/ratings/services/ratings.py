@@ -9,7 +9,7 @@ import time
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from math import inf
-from typing import Any, Final
+from typing import Any, Final, NamedTuple
 
 from django.db.models import Exists, OuterRef, Subquery, Sum
 
@@ -17,19 +17,27 @@ from accounts.common.transactions import write_transaction
 from accounts.models import User
 from tables.models import Hand, LedgerEntry
 from tables.ratings.models import CountedHand, Posting, RatingCursor, Result, Role, Standing
-from tables.ratings.services.results import count_batch, locked_cursor, post, ready_postings, stored_totals, totals_of
+from tables.ratings.services.results import BATCH_SIZE, count_batch, post, ready_postings, stored_totals, totals_of
+from tables.ratings.services.writing import locked_cursor, read_cursor, update_rows, write_if_unchanged
 from tables.ratings.skill import NEWCOMER, PROVISIONAL_HANDS, UNKNOWN_EDGE, Sides, Skill, after_hand
 
-_BATCH_SIZE: Final = 10
 _PAUSE_SECONDS: Final = 0.01  # between batches, so that a waiting move can be written
 _POSTING_BATCH_SIZE: Final = 100
 
 _Player = tuple[int, str]  # a user's id, and a game
 
 
+class _Rated(NamedTuple):
+    """The rows whose ratings have changed, unsaved."""
+
+    hands: list[CountedHand]
+    results: list[Result]
+    standings: list[Standing]
+
+
 def has_pending_hands() -> bool:
     """Whether any hand is waiting to be counted or rated."""
-    return ready_postings().exists() or _is_behind()
+    return ready_postings().exists() or RatingCursor.objects.filter(rate_from__isnull=False).exists()
 
 
 def catch_up(seconds: float = inf) -> None:
@@ -52,22 +60,25 @@ def rebuild() -> None:
 
 
 def rate_batch() -> bool:
-    """Rates the next few hands. Returns whether there was anything to rate."""
-    if not _is_behind():
+    """Rates the next few hands. Returns whether more may be waiting."""
+    seen = read_cursor()
+    if seen.rate_from is None:
         return False
-    with locked_cursor() as cursor:
-        if cursor.rate_from is not None:
-            hands = _hands_from(cursor.rate_from, _BATCH_SIZE + 1)
-            cursor.rate_from = hands.pop().pk if len(hands) > _BATCH_SIZE else None
-            _rate(hands)
-    return True
+    hands = _hands_from(seen.rate_from, BATCH_SIZE + 1)
+    next_id = hands.pop().pk if len(hands) > BATCH_SIZE else None
+    rated = _rate(hands)
+
+    def write(cursor: RatingCursor) -> None:
+        cursor.rate_from = next_id
+        update_rows(rated.hands, ["edge"])
+        update_rows(rated.results, ["skill", "change"])
+        update_rows(rated.standings, ["rating", "deviation", "rated_hands", "provisional"], by=["user", "game"])
+
+    return not write_if_unchanged(seen, write) or next_id is not None
 
 
-def _is_behind() -> bool:
-    return RatingCursor.objects.filter(rate_from__isnull=False).exists()
-
-
-def _rate(hands: Sequence[Any]) -> None:
+def _rate(hands: Sequence[Any]) -> _Rated:
+    rated = _Rated([], [], [])
     results, scores = _results_by_hand(hands), _net_scores(hands)
     skills: dict[_Player, Skill] = {}
     edges: dict[tuple[str, str], Skill] = {}
@@ -81,20 +92,28 @@ def _rate(hands: Sequence[Any]) -> None:
             sides = after_hand(sides, landlord_won=score > 0)
         edges[mode] = sides.edge
         if counted.edge != list(sides.edge):
-            CountedHand.objects.filter(pk=counted.pk).update(edge=sides.edge)
+            counted.edge = sides.edge
+            rated.hands.append(counted)
         for result, old, new in zip(players, before, [sides.landlord, *sides.farmers], strict=True):
             skills[result.user_id, result.game] = new
-            _save(result, old, new)
+            change = round(new.rating) - round(old.rating)
+            if (result.skill, result.change) != (list(new), change):
+                result.skill, result.change = new, change
+                rated.results.append(result)
+            if not result.has_later:  # only the latest result, so that a rebuild never shows an old rating
+                rated.standings.append(_standing_after(result, new))
+    return rated
 
 
-def _save(result: Any, old: Skill, new: Skill) -> None:
-    change = round(new.rating) - round(old.rating)
-    if (result.skill, result.change) != (list(new), change):
-        Result.objects.filter(pk=result.pk).update(skill=new, change=change)
-    if not result.has_later:  # only the latest result, so that a rebuild never shows an old rating
-        Standing.objects.filter(user=result.user_id, game=result.game).update(
-            rating=new.rating, deviation=new.deviation, rated_hands=new.hands, provisional=new.hands < PROVISIONAL_HANDS
-        )
+def _standing_after(result: Result, skill: Skill) -> Standing:
+    return Standing(
+        user_id=result.user_id,
+        game=result.game,
+        rating=skill.rating,
+        deviation=skill.deviation,
+        rated_hands=skill.hands,
+        provisional=skill.hands < PROVISIONAL_HANDS,
+    )
 
 
 def _skill(stored: list[Any] | None, default: Skill) -> Skill:
@@ -118,7 +137,7 @@ def _results_by_hand(hands: Sequence[CountedHand]) -> dict[int, list[Any]]:
         earlier=Subquery(earlier.values("skill")[:1]), has_later=Exists(theirs.filter(counted__gt=OuterRef("counted")))
     )
     results = defaultdict(list)
-    for result in rows.order_by("seat"):
+    for result in rows.defer("statistics").order_by("seat"):
         results[result.counted_id].append(result)
     return results
 

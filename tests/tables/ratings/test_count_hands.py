@@ -6,6 +6,7 @@ import pytest
 from django.core.management import call_command
 from django.db import connection
 from django.db.models.signals import pre_save
+from django.test.utils import CaptureQueriesContext
 
 from config.schedule import job
 from tables.live import settle
@@ -13,6 +14,7 @@ from tables.models import Hand, LedgerEntry, Move
 from tables.models.table import EventPlan
 from tables.ratings.models import CountedHand, Posting, RatingCursor, Result, Standing
 from tables.ratings.services import ratings as ratings_ratings
+from tables.ratings.services import results
 from tables.ratings.skill import NEWCOMER, UNKNOWN_EDGE, Sides, after_hand
 from tables.services import directing, rooms, seating
 from tests.support.party import play_out
@@ -111,7 +113,9 @@ def test_voiding_the_only_hand_leaves_nothing(trio, counted):
     assert all(row["tallies"] == {} and row["rating"] == NEWCOMER.rating for row in standings())
 
 
-def test_a_rebuild_gives_exactly_the_live_result(trio):
+def test_a_rebuild_gives_exactly_the_live_result(trio, monkeypatch):
+    for module in (results, ratings_ratings):
+        monkeypatch.setattr(module, "BATCH_SIZE", 10)
     held = play(trio, script=EventPlan(**EVENT, held=True))
     later = play(trio, hands=11)  # more than a batch
     directing.release([held], 1)
@@ -168,6 +172,32 @@ def test_workers_that_race_count_each_hand_once(trio):
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(work, [ratings_ratings.catch_up, ratings_ratings.rebuild] * 2))
     assert (hands_counted(), ratings()) == ([4, 4, 4], expected_ratings())
+
+
+def test_many_hands_are_counted_and_rated_in_as_few_statements_as_one(played, trio):
+    def statements(hands):
+        for _ in range(hands):
+            play(trio, counted=False)
+        with CaptureQueriesContext(connection) as captured:
+            ratings_ratings.catch_up()
+        return len(captured)
+
+    assert statements(1) == statements(4) <= 26
+    assert ratings() == expected_ratings()
+
+
+def test_ratings_computed_before_a_void_was_counted_are_not_stored(played, trio, monkeypatch):
+    def rate_while_another_worker_counts_a_void(hands):
+        monkeypatch.undo()
+        rated = ratings_ratings._rate(hands)
+        settle.void_hand(latest, 1)
+        results.count_batch()
+        return rated
+
+    latest = play(trio, counted=False)
+    monkeypatch.setattr(ratings_ratings, "_rate", rate_while_another_worker_counts_a_void)
+    ratings_ratings.catch_up()
+    assert (hands_counted(), ratings()) == ([3, 3, 3], expected_ratings())
 
 
 def test_sweeps_queue_one_task_and_only_when_something_is_owed(trio):
