@@ -41,8 +41,9 @@ def _call_players(live: LiveTable, **_: Any) -> None:
 
 
 @receiver(table_changed)
-def _store_rematch_ready(live: LiveTable, **_: Any) -> None:
-    rooms.store_rematch_ready(live)
+def _store_rematch_ready(live: LiveTable, caller_pushes: bool, **_: Any) -> None:
+    if not caller_pushes:  # no socket message makes anyone ready, and the writer has no time for a query
+        rooms.store_rematch_ready(live)
 
 
 @receiver(post_save, sender=User)

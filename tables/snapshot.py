@@ -1,7 +1,6 @@
 """The snapshot: all that one person may know of a table. Pages, the API and sockets send nothing else about it."""
 
 from collections.abc import Sequence
-from contextlib import nullcontext
 from typing import Annotated, Any, TypedDict
 
 import msgspec
@@ -37,23 +36,46 @@ class NamedOccupant(Occupant):
 
 
 class Snapshots:
-    """One version of a table, as the messages for its sockets. What they share is built once for each language."""
+    """One version of a table, as the messages for its sockets. Each part of them is built and encoded only once.
 
-    def __init__(self, live: LiveTable) -> None:
-        self.live = live
-        self._shared: dict[str, bytes] = {}
+    A plain move changes only the turn and the cards, so the other parts are taken over from the `earlier` version.
+    """
+
+    def __init__(self, live: LiveTable, earlier: "Snapshots | None" = None) -> None:
+        self.live, self.version = live, live.table.version
+        self._turn = _encode_fields(_turn_part(live))
+        self._shared: dict[str, bytes] = {}  # by language
+        self._own: dict[tuple[int, str], bytes] = {}  # by user and language
+        if earlier and live.step and earlier.version == self.version - 1:
+            self._shared, self._own = earlier._shared, earlier._own
 
     def message_for(self, user_id: int, language: str) -> bytes:
-        with nullcontext() if translation.get_language() == language else translation.override(language):
-            if language not in self._shared:
-                self._shared[language] = json.encode({"type": "snapshot", **_shared_part(self.live)})
-            own = json.encode(_own_part(self.live, user_id))
-        return b"%b,%b" % (self._shared[language][:-1], own[1:])  # two JSON objects, joined into one
+        live, reader = self.live, (user_id, language)
+        if live.step and reader in self._own:  # a hand in play has no words in it
+            cards = _encode_fields(_cards_part(live, user_id))
+        else:
+            with translation.override(language):
+                if language not in self._shared:
+                    self._shared[language] = _encode_fields(_shared_part(live))
+                self._own[reader] = _encode_fields(_own_part(live, user_id))
+                cards = _encode_fields(_cards_part(live, user_id))
+        return b'{"type":"snapshot",%b,%b,%b,%b}' % (self._turn, self._shared[language], self._own[reader], cards)
 
 
 def snapshot(live: LiveTable, user_id: int) -> dict[str, Any]:
     """Builds the table as this user may see it. `tables.api.serializers.Snapshot` describes each field."""
-    return _shared_part(live) | _own_part(live, user_id)
+    return _shared_part(live) | _turn_part(live) | _own_part(live, user_id) | _cards_part(live, user_id)
+
+
+def _encode_fields(part: dict[str, Any]) -> bytes:
+    """A JSON object without its braces."""
+    return json.encode(part)[1:-1]
+
+
+def _turn_part(live: LiveTable) -> dict[str, Any]:
+    table = live.table
+    deadline = None if table.paused else table.deadline
+    return {"version": table.version, "turn_id": live.turn_id, "deadline": deadline, "server_time": timezone.now()}
 
 
 def _shared_part(live: LiveTable) -> dict[str, Any]:
@@ -70,10 +92,6 @@ def _shared_part(live: LiveTable) -> dict[str, Any]:
         "abandoned": table.abandoned,
         "closure": table.closure or None,
         "host": host.number if host else None,
-        "version": table.version,
-        "turn_id": live.turn_id,
-        "deadline": None if table.paused else table.deadline,
-        "server_time": timezone.now(),
         "clock": table.clock,
         "rules": table.rules,
         "options": table.options,
@@ -94,10 +112,9 @@ def _shared_part(live: LiveTable) -> dict[str, Any]:
 
 
 def _own_part(live: LiveTable, user_id: int) -> dict[str, Any]:
-    """What depends on who is looking."""
+    """What depends on who is looking, apart from the cards."""
     table, hand, plan, own = live.table, live.hand, live.event_plan, live.seat_of(user_id)
-    # Other tables have yet to play these cards, and even a score would tell them something.
-    withheld = bool(plan and plan.held and hand and not hand.released and own is None)
+    withheld = _is_withheld(live, own)
     may_know_code = own or not table.is_private or selectors.link_is_an_invitation(live)
     # The rematch's id lets anyone in, and anyone with a replay's link can open this table.
     may_follow = bool(own) or not table.is_private or user_id in table.rematch_visitors
@@ -109,11 +126,31 @@ def _own_part(live: LiveTable, user_id: int) -> dict[str, Any]:
         "time_outs": own.time_outs if own else 0,
         "removed_until": live.removed_until(user_id) if table.removed and hand is None else None,
         "totals": [0 if withheld else seat.total for seat in live.seats],
-        **(_hand(live, hand, own) if hand and not withheld else _NO_HAND),
         "rematch": table.rematch_id if may_follow else None,
         "rematch_waiting": may_follow and any(other != user_id for other in table.rematch_ready),
         "fairness": seeds.commitments(live, user_id),
     }
+
+
+def _cards_part(live: LiveTable, user_id: int) -> dict[str, Any]:
+    hand, own = live.hand, live.seat_of(user_id)
+    if hand is None or _is_withheld(live, own):
+        return _NO_HAND
+    if live.state is None:
+        return {**_NO_HAND, "outcome": _outcome(live, hand)}
+    view = live.view_from(own)
+    if hand.voided:  # the engine does not know that the hand was voided
+        view = replace(view, phase="over", turn=())
+    return {
+        "view": live.game.for_screen(view, live.options),
+        "outcome": _outcome(live, hand) if hand.ended_at else None,
+        "reveal": live.game.reveal(live.state) if hand.released else None,
+    }
+
+
+def _is_withheld(live: LiveTable, own: Seat | None) -> bool:
+    """Other tables have yet to play these cards, and even a score would tell them something."""
+    return own is None and bool((plan := live.event_plan) and plan.held and live.hand and not live.hand.released)
 
 
 def hand_result(game: AnyGame, state: object, hand: Hand, names: Sequence[str]) -> dict[str, Any]:
@@ -174,19 +211,6 @@ def _event(plan: EventPlan) -> dict[str, Any]:
 def _rulings(live: LiveTable) -> list[dict[str, Any]]:
     names, rulings = names_at(live), msgspec.convert(live.table.rulings, list[Ruling])
     return [{"id": each.id, "kind": each.kind, "text": each.sentence(names), "reason": each.reason} for each in rulings]
-
-
-def _hand(live: LiveTable, hand: Hand, own: Seat | None) -> dict[str, Any]:
-    if live.state is None:
-        return {**_NO_HAND, "outcome": _outcome(live, hand)}
-    view = live.view_from(own)
-    if hand.voided:  # the engine does not know that the hand was voided
-        view = replace(view, phase="over", turn=())
-    return {
-        "view": live.game.for_screen(view, live.options),
-        "outcome": _outcome(live, hand) if hand.ended_at else None,
-        "reveal": live.game.reveal(live.state) if hand.released else None,
-    }
 
 
 def _outcome(live: LiveTable, hand: Hand) -> dict[str, Any]:

@@ -20,6 +20,7 @@ from tables.models.ruling import RulingKind
 from tables.models.table import DEFAULT_BOT_LEVEL, DEFAULT_CLOCK, DEFAULT_HANDS, MAX_CLOCK, MAX_HANDS
 from tables.snapshot import NamedOccupant, Occupant
 
+_MAX_TURN_ID: Final = 64
 _DEFAULT_WAIT: Final = 25
 MAX_WAIT: Final = 50  # nginx and WeChat both give up on a request after 60 s
 
@@ -98,8 +99,21 @@ class ActionRequest(RequestBody):
     """`id` is any text that is new for this player and table. Send the same one again to retry."""
 
     id = serializers.CharField(source="request_id", max_length=MAX_REQUEST_ID, trim_whitespace=False)
-    turn_id = serializers.CharField(max_length=64)
+    turn_id = serializers.CharField(max_length=_MAX_TURN_ID)
     action = ActionField(default=None, allow_null=True)  # validated last, after `id` and `turn_id`
+
+    @classmethod
+    def parse(cls, data: object) -> dict[str, Any]:
+        """Every move comes through here, so a request that is plainly valid skips the validators."""
+        match data:
+            case {"id": str(request_id), "turn_id": str(turn_id), "action": dict(action)} if (
+                request_id.isprintable()
+                and 0 < len(request_id) <= MAX_REQUEST_ID
+                and turn_id.isdecimal()
+                and len(turn_id) <= _MAX_TURN_ID
+            ):
+                return {"request_id": request_id, "turn_id": turn_id, "action": action}
+        return super().parse(data)
 
 
 class CheckRequest(RequestBody):

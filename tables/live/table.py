@@ -120,7 +120,10 @@ class LiveTable:
         return self.table.host_id is None and self.table.script is None and len(self.people) > 1
 
     def seat_of(self, user_id: int | None) -> Seat | None:
-        return next((seat for seat in self.people if seat.user_id == user_id), None)
+        for seat in self.seats:
+            if user_id and seat.user_id == user_id:
+                return seat
+        return None
 
     def own_seat(self, user: User) -> Seat:
         seat = self.seat_of(user.pk)
@@ -182,6 +185,7 @@ def follow(table_id: str, version: int, encoded_step: bytes | None) -> LiveTable
     table = live.table
     table.version, table.turn, table.waiting_since, table.deadline, table.due_work, moves = astuple(step)
     live.apply_moves(moves)
+    live.step = step
     put_in_cache(live)
     return live
 

@@ -19,9 +19,7 @@ from tables.live.store import Change, store
 from tables.live.table import LiveTable, cached_table, put_in_cache
 
 _MAX_BATCH: Final = 100
-# After a batch the writer rests, longer after a larger one. So a busy site gathers more moves for each flush.
-_REST_FOR_EACH_MOVE: Final = 0.003
-_LONGEST_REST: Final = 0.012
+_GATHER_SECONDS: Final = 0.02  # the least time between commits, while many tables are moving
 _IDLE_SECONDS: Final = 1  # then it closes its database connection
 
 _logger = logging.getLogger(__name__)
@@ -62,17 +60,26 @@ def _queue() -> SimpleQueue[_Job]:
 
 
 def _write_for_ever(jobs: SimpleQueue[_Job]) -> None:
+    last_tables, last_began = set[str](), 0.0
     while True:
-        try:
-            batch = [jobs.get(timeout=_IDLE_SECONDS)]
-        except Empty:
-            _disconnect()
-            batch = [jobs.get()]
+        batch = [_next_job(jobs)]
+        # A table that moves again at once is playing as fast as it can, and would wait for nobody.
+        may_wait = batch[0].change.after.table.id not in last_tables and jobs.qsize() < _MAX_BATCH
+        if may_wait and (pause := last_began + _GATHER_SECONDS - time.monotonic()) > 0:
+            time.sleep(pause)
+        last_began = time.monotonic()
         stored = _write(batch, jobs)
+        last_tables = {job.change.after.table.id for job in batch}
         with suppress(RuntimeError):  # the event loop has closed
             batch[0].is_stored.get_loop().call_soon_threadsafe(_answer, batch, stored)
-        if jobs.qsize() < _MAX_BATCH:
-            time.sleep(min(_REST_FOR_EACH_MOVE * len(batch), _LONGEST_REST))
+
+
+def _next_job(jobs: SimpleQueue[_Job]) -> _Job:
+    try:
+        return jobs.get(timeout=_IDLE_SECONDS)
+    except Empty:
+        _disconnect()
+        return jobs.get()
 
 
 def _write(batch: list[_Job], jobs: SimpleQueue[_Job]) -> list[Change]:

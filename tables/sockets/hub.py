@@ -33,7 +33,7 @@ class Member(Protocol):
     connection: presence.Connection
 
     def show(self, snapshots: Snapshots) -> None:
-        """Takes a version of the table. It may be one that the member already has."""
+        """Takes a new version of the table."""
 
     async def dispatch(self, event: Event, /) -> None:
         """Takes any other event of the table's group, such as a chat line."""
@@ -42,6 +42,7 @@ class Member(Protocol):
 class Hub:
     live: LiveTable  # the latest that was pushed
     version = -1
+    _snapshots: Snapshots | None = None
 
     def __init__(self, table_id: str) -> None:
         self.table_id = table_id
@@ -58,11 +59,12 @@ class Hub:
         async with self._changing:
             return await writer.try_change(self.table_id, edit)
 
-    def push(self, snapshots: Snapshots) -> None:
-        if snapshots.live.table.version > self.version:
-            self.live, self.version = snapshots.live, snapshots.live.table.version
+    def push(self, live: LiveTable) -> None:
+        if live.table.version > self.version:
+            self.live, self.version = live, live.table.version
+            self._snapshots = Snapshots(live, self._snapshots)
             for member in self.members:
-                member.show(snapshots)
+                member.show(self._snapshots)
 
     async def catch_up(self, version: int, step: bytes | None = None) -> None:
         """Pushes the table at `version` or later. It needs the database only if the cache and `step` do not suffice."""
@@ -72,15 +74,16 @@ class Hub:
             except Damaged:
                 await self._dispatch({"type": DAMAGED})
             else:
-                self.push(Snapshots(live))
+                self.push(live)
 
     def close(self) -> None:
         self.opening.cancel()
         self._listening.cancel()
+        del self._listening  # its cancellation refers back to us, and only a full collection would free that cycle
 
     async def _open(self) -> None:
         await self._is_subscribed  # first, so that no change is missed
-        self.push(Snapshots(await in_thread(current, self.table_id)))
+        self.push(await in_thread(current, self.table_id))
 
     async def _listen(self) -> None:
         layer: Any = get_channel_layer()
@@ -136,7 +139,7 @@ async def hub_of(table_id: str) -> AsyncIterator[Hub]:
 def notify(live: LiveTable, *, caller_pushes: bool) -> None:
     """Tells every connection to the table that it has changed. Any thread may call it."""
     if not caller_pushes and (hub := _hubs.get(live.table.id)):
-        hub.loop.call_soon_threadsafe(hub.push, Snapshots(live))
+        hub.loop.call_soon_threadsafe(hub.push, live)
     if settings.DIZHU_PRODUCTION:
         layer: Any = get_channel_layer()
         step = msgspec.msgpack.encode(live.step) if live.step else None

@@ -77,7 +77,7 @@ class _Waiter:
                     limits.remove_connection(self._wait.user_id, self._displace)
 
     def show(self, snapshots: Snapshots) -> None:
-        self._end_if_newer(snapshots.live.table.version)
+        self._end_if_newer(snapshots.version)
 
     async def dispatch(self, event: Message) -> None:
         if event["type"] == DAMAGED:

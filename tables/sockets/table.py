@@ -21,7 +21,7 @@ from tables.live.table import Damaged, LiveTable
 from tables.selectors import require_own_cards
 from tables.services.access import watch
 from tables.snapshot import Snapshots
-from tables.sockets.base import SocketConsumer, in_thread
+from tables.sockets.base import SocketConsumer, in_thread, with_cache
 from tables.sockets.heartbeat import HEARTBEAT, heartbeats
 from tables.sockets.hub import Hub, hub_of
 from tables.sockets.limits import CLOSED_FOR_FLOODING, CLOSED_FOR_TOO_MANY_SOCKETS, Displaced
@@ -38,7 +38,7 @@ class TableConsumer(SocketConsumer):
     table_id: str
     hub: Hub
     connection: presence.Connection
-    _sent_version = -1
+    _ack: bytes | None = None  # while it waits for its snapshot
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         self.user, self.table_id = scope["user"], scope["url_route"]["kwargs"]["table_id"]
@@ -89,14 +89,9 @@ class TableConsumer(SocketConsumer):
     async def table_damaged(self, _event: dict[str, Any]) -> None:
         await self._close_for_damage()
 
-    def show(self, snapshots: Snapshots, *then: bytes) -> None:
-        """Sends the snapshot if it is new to this socket, and `then` any other messages."""
-        version = snapshots.live.table.version
-        if version > self._sent_version:
-            self._sent_version = version
-            self.write(snapshots.message_for(self.user.pk, self.language), *then)
-        elif then:
-            self.write(*then)
+    def show(self, snapshots: Snapshots) -> None:
+        message, ack, self._ack = snapshots.message_for(self.user.pk, self.language), self._ack, None
+        self.write(*((message, ack) if ack else (message,)))
 
     async def heartbeat(self, version: int) -> None:
         """Catches up with `version`, in case a push was lost or a command in another process made the change."""
@@ -136,10 +131,12 @@ class TableConsumer(SocketConsumer):
         return await self.hub.try_change(edit) or await in_thread(change, self.table_id, edit)
 
     def _acknowledge(self, message: dict[str, Any], live: LiveTable, **fields: object) -> None:
-        """Sends the table that a message led to, then its ack, and tells the table's other sockets."""
-        snapshots = Snapshots(live)
-        self.show(snapshots, json.encode({"type": "ack", "id": message.get("id"), **fields}))
-        self.hub.push(snapshots)
+        """Pushes the table that a message led to. Our snapshot, if it is new, takes the ack along in one packet."""
+        self._ack = json.encode({"type": "ack", "id": message.get("id"), **fields})
+        self.hub.push(live)
+        if self._ack:
+            self.write(self._ack)
+            self._ack = None
 
     async def _require_access(self) -> None:
         if self.hub.live.seat_of(self.user.pk):
@@ -149,7 +146,7 @@ class TableConsumer(SocketConsumer):
 
     async def _join(self) -> None:
         self.connection = presence.Connection(self.table_id, self.user.pk, secrets.token_hex(8))
-        await in_thread(presence.mark_connected, [self.connection], HEARTBEAT * 2)
+        await with_cache(presence.mark_connected, [self.connection], HEARTBEAT * 2)
         await self.accept()
         self._on_close.push_async_callback(self._leave)
         self.hub.members.append(self)
@@ -161,11 +158,11 @@ class TableConsumer(SocketConsumer):
         heartbeats.discard(self)
         with suppress(Exception):  # if Redis is down, the presence expires by itself
             if others := heartbeats.other_connections(self.connection):
-                await in_thread(presence.mark_connected, others, HEARTBEAT * 2)
-            await in_thread(presence.mark_disconnected, self.connection, silent_for=self.silent_for)
+                await with_cache(presence.mark_connected, others, HEARTBEAT * 2)
+            await with_cache(presence.mark_disconnected, self.connection, silent_for=self.silent_for)
 
     def _send_heartbeat(self) -> None:
-        self.write(b'{"type":"heartbeat","version":%d}' % self._sent_version)
+        self.write(b'{"type":"heartbeat","version":%d}' % self.hub.version)
 
     async def _close_for_damage(self, request_id: object = None) -> None:
         with translation.override(self.language):  # the hub's task may have another language
