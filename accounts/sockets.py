@@ -4,7 +4,6 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
-from itertools import cycle
 from typing import Any, Final, NamedTuple
 from urllib.parse import parse_qs, urlsplit
 
@@ -14,7 +13,7 @@ from django.conf import settings
 from django.http import HttpRequest, parse_cookie
 from django.utils.http import is_same_domain
 
-from accounts.common.batches import Batched
+from accounts.common.batches import Batched, Rota
 from accounts.common.middleware import client_language
 from accounts.services.sockets import (
     RECHECK_GROUP,
@@ -28,7 +27,6 @@ from accounts.services.sockets import (
 
 _LOGGED_OUT: Final = 4401  # a close code
 RECHECK_SECONDS = 10.0
-_PARTS: Final = 40
 _BATCH: Final = 250  # sockets per query, so that a periodic check never delays a handshake for long
 
 _Message = Mapping[str, Any]
@@ -121,22 +119,18 @@ class _CredentialChecker:
 
     def __init__(self) -> None:
         self.messages_received = 0
-        self._by_user: dict[int, set[_ClosableSocket]] = {}
-        self._tasks: list[asyncio.Task[None]] = []
+        # The periodic check covers a lost message, and a command whose process does not share our channel layer.
+        self._by_user = Rota[int, _ClosableSocket](self.check, RECHECK_SECONDS, _BATCH)
 
     def add(self, socket: _ClosableSocket) -> None:
         if not self._by_user:
-            self._tasks = [asyncio.create_task(self._listen()), asyncio.create_task(self._check_periodically())]
-        self._by_user.setdefault(socket.credential.user_id, set()).add(socket)
+            self._listening = asyncio.create_task(self._listen())
+        self._by_user.add(socket.credential.user_id, socket)
 
     def remove(self, socket: _ClosableSocket) -> None:
-        own = self._by_user[socket.credential.user_id]
-        own.remove(socket)
-        if not own:
-            del self._by_user[socket.credential.user_id]
+        self._by_user.discard(socket.credential.user_id, socket)
         if not self._by_user:
-            for task in self._tasks:
-                task.cancel()
+            self._listening.cancel()
 
     async def check(self, sockets: list[_ClosableSocket]) -> None:
         for start in range(0, len(sockets), _BATCH):
@@ -149,13 +143,6 @@ class _CredentialChecker:
             for socket in batch:
                 if socket.credential in ended:
                     await socket.close()
-
-    async def _check_periodically(self) -> None:
-        """Covers a lost message, and a change made by a command whose process does not share our channel layer."""
-        for part in cycle(range(_PARTS)):  # some users at a time, so that the check never delays moves for long
-            await asyncio.sleep(RECHECK_SECONDS / _PARTS)
-            users = [user_id for user_id in self._by_user if user_id % _PARTS == part]
-            await self.check([socket for user_id in users for socket in self._by_user[user_id]])
 
     async def _listen(self) -> None:
         while True:
@@ -170,12 +157,11 @@ class _CredentialChecker:
         channel = await layer.new_channel()
         try:
             await layer.group_add(RECHECK_GROUP, channel)
-            # We missed any message that was sent before we subscribed.
-            await self.check([socket for own in self._by_user.values() for socket in own])
+            await self.check(list(self._by_user))  # we missed any message that was sent before we subscribed
             while True:
                 message = await layer.receive(channel)
                 self.messages_received += 1
-                await self.check(list(self._by_user.get(message["user"], ())))
+                await self.check(list(self._by_user.get(message["user"])))
         finally:
             with suppress(Exception):  # an error here would hide the task's cancellation
                 await layer.group_discard(RECHECK_GROUP, channel)

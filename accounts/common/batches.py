@@ -1,15 +1,21 @@
-"""Lets many coroutines share the queries of one call. When thousands of sockets connect at once, each costs little."""
+"""Work for thousands of sockets, done in batches that share their queries: on demand, or periodically."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+import logging
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from typing import Final, Generic, TypeVar
 
 from channels.db import database_sync_to_async
 
+from accounts.common.errors import name_of_error
+
 _MAX_ITEMS: Final = 100
 
 Item = TypeVar("Item")
+Key = TypeVar("Key")
 Result = TypeVar("Result")
+
+_logger = logging.getLogger(__name__)
 
 
 class Batched(Generic[Item, Result]):
@@ -41,3 +47,77 @@ class Batched(Generic[Item, Result]):
             else:
                 for (_item, future), result in zip(batch, results, strict=True):
                     future.set_result(result)
+
+
+class Rota(Generic[Key, Item]):
+    """Keeps items by key, and calls `visit` with each of them every so many `seconds`, one batch at a time.
+
+    Each batch has its own timer. So ten thousand items never block the event loop, and a few cost only one wake-up.
+    """
+
+    def __init__(self, visit: Callable[[list[Item]], Awaitable[None]], seconds: float, keys_per_batch: int) -> None:
+        self._visit, self._seconds, self._keys_per_batch = visit, seconds, keys_per_batch
+        self._batches: list[_Batch[Key, Item]] = []
+        self._batch_of: dict[Key, _Batch[Key, Item]] = {}
+
+    def __bool__(self) -> bool:
+        return bool(self._batches)
+
+    def __iter__(self) -> Iterator[Item]:
+        return (item for batch in self._batches for item in batch.all())
+
+    def get(self, key: Key) -> Sequence[Item]:
+        return self._batch_of[key].items[key] if key in self._batch_of else ()
+
+    def add(self, key: Key, item: Item) -> None:
+        if key not in self._batch_of:
+            with_room = (batch for batch in self._batches if len(batch.items) < self._keys_per_batch)
+            self._batch_of[key] = next(with_room, None) or self._new_batch()
+        self._batch_of[key].items.setdefault(key, []).append(item)
+
+    def discard(self, key: Key, item: Item) -> None:
+        if item not in self.get(key):
+            return
+        batch = self._batch_of[key]
+        batch.items[key].remove(item)
+        if not batch.items[key]:
+            del batch.items[key], self._batch_of[key]
+        if not batch.items:
+            self._batches.remove(batch)
+            batch.task.cancel()
+
+    def hurry(self) -> None:
+        """Visits every batch once more, within a second."""
+        for number, batch in enumerate(self._batches):
+            batch.task.get_loop().call_later(number / len(self._batches), batch.hurried.set)
+
+    def _new_batch(self) -> "_Batch[Key, Item]":
+        self._batches.append(batch := _Batch[Key, Item]())
+        batch.task = asyncio.create_task(self._repeat(batch))
+        return batch
+
+    async def _repeat(self, batch: "_Batch[Key, Item]") -> None:
+        loop = asyncio.get_running_loop()
+        due = loop.time() + self._seconds
+        while True:
+            try:
+                async with asyncio.timeout_at(due):
+                    await batch.hurried.wait()
+            except TimeoutError:
+                due = max(due + self._seconds, loop.time())
+            batch.hurried.clear()
+            try:
+                await self._visit(batch.all())
+            except Exception as error:
+                _logger.warning("%s failed, and will be tried again: %s", self._visit.__name__, name_of_error(error))
+
+
+class _Batch(Generic[Key, Item]):
+    task: asyncio.Task[None]
+
+    def __init__(self) -> None:
+        self.items: dict[Key, list[Item]] = {}
+        self.hurried = asyncio.Event()
+
+    def all(self) -> list[Item]:
+        return [item for items in self.items.values() for item in items]

@@ -11,7 +11,7 @@ from channels.layers import get_channel_layer
 from django.contrib.auth import HASH_SESSION_KEY, SESSION_KEY
 from django.contrib.sessions.models import Session
 from django.core.cache import cache
-from django.db import DatabaseError, transaction
+from django.db import DatabaseError, connection, transaction
 from django.db.models import F
 from django.utils import timezone
 from django.utils.crypto import constant_time_compare
@@ -19,6 +19,7 @@ from knox.crypto import hash_token
 from knox.models import AuthToken
 from knox.settings import knox_settings
 
+from accounts.common.queries import rows_by_key
 from accounts.common.transactions import write_transaction
 from accounts.models import User
 
@@ -51,13 +52,13 @@ def credential_of_session(user: User, session_key: str | None) -> Credential:
 
 def ended_credentials(credentials: Collection[Credential]) -> set[Credential]:
     """Returns the credentials that are no longer valid, in at most three queries."""
-    now = timezone.now()
-    users = User.objects.filter(pk__in={each.user_id for each in credentials}, is_active=True)
-    passwords = {(pk, epoch): password for pk, epoch, password in users.values_list("pk", "socket_epoch", "password")}
-    tokens = AuthToken.objects.filter(pk__in={each.token_digest for each in credentials} - {""})
-    digests = set(tokens.exclude(expiry__lt=now).values_list("pk", flat=True))
-    sessions = Session.objects.filter(pk__in={each.session_key for each in credentials} - {""})
-    session_keys = set(sessions.filter(expire_date__gt=now).values_list("pk", flat=True))
+    now = connection.ops.adapt_datetimefield_value(timezone.now())
+    users = rows_by_key(User, {each.user_id for each in credentials}, "id, socket_epoch, password", "is_active")
+    passwords = {(pk, epoch): password for pk, epoch, password in users}
+    tokens = {each.token_digest for each in credentials} - {""}
+    digests = {key for [key] in rows_by_key(AuthToken, tokens, "digest", "expiry IS NULL OR expiry >= %s", now)}
+    sessions = {each.session_key for each in credentials} - {""}
+    session_keys = {key for [key] in rows_by_key(Session, sessions, "session_key", "expire_date > %s", now)}
 
     def is_valid(credential: Credential) -> bool:
         password = passwords.get((credential.user_id, credential.socket_epoch))

@@ -14,6 +14,7 @@ from django.db.migrations.loader import MigrationLoader
 
 from accounts.common import errors
 from accounts.common.transactions import write_transaction
+from config.settings.backends import WAL_BYTES
 
 MigrationKey = tuple[str, str]
 
@@ -62,6 +63,13 @@ def describe_error(error: BaseException) -> str:
         if password := urlsplit(os.environ.get(variable, "")).password:
             text = text.replace(password, "***").replace(unquote(password), "***")
     return text.rstrip(".")
+
+
+def checkpoint_if_due() -> None:
+    """A checkpoint holds up moves while it flushes, so wait until the log is worth copying."""
+    log = Path(f"{sqlite_file()}-wal")
+    if log.exists() and log.stat().st_size > WAL_BYTES:
+        checkpoint()
 
 
 def checkpoint() -> None:

@@ -19,6 +19,10 @@ from tables.sockets.limits import FLOODED, PING_SECONDS
 
 Event = dict[str, Any]
 
+# A ping usually goes with a heartbeat, which saves a system call.
+_SILENCE_BEFORE_PING: Final = PING_SECONDS - 1
+_SILENCE_BEFORE_LONE_PING: Final = PING_SECONDS + 2
+
 _EVENT_BYTES: Final = 1024  # the memory that we assume an empty event takes
 
 # A frame's first byte, when it is a whole message. See RFC 6455, section 5.2.
@@ -118,9 +122,8 @@ class BoundedSocket(WebSocketProtocol):  # type: ignore[misc]
         if self._pinged_at is not None:
             if now - self._pinged_at > PING_SECONDS:
                 self.dropConnection(abort=True)
-        elif now - self._heard_at > PING_SECONDS:
-            self._pinged_at = now
-            self.sendData(bytes([_PING, 0]))
+        elif now - self._heard_at > _SILENCE_BEFORE_LONE_PING:
+            self.write()
 
     # Reading
 
@@ -162,9 +165,13 @@ class BoundedSocket(WebSocketProtocol):  # type: ignore[misc]
     # Writing
 
     def write(self, *messages: bytes) -> None:
-        """Sends text messages in one system call. Consumers have this as `scope["write"]`."""
-        if self.state == self.STATE_OPEN:  # the consumer learns of a close only when it is complete
-            self.sendData(b"".join(map(_text_frame, messages)))
+        """Sends text messages in one system call, with any ping that is due. To consumers it is `scope["write"]`."""
+        if self.state != self.STATE_OPEN:  # the consumer learns of a close only when it is complete
+            return
+        frames, now = b"".join(map(_text_frame, messages)), time.monotonic()
+        if self._pinged_at is None and now - self._heard_at > _SILENCE_BEFORE_PING:
+            frames, self._pinged_at = frames + bytes([_PING, 0]), now
+        self.sendData(frames)
 
     def serverSend(self, content: str, binary: bool = False) -> None:
         self.write(content.encode())

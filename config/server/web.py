@@ -22,7 +22,7 @@ from tables.live import lag
 _BACKLOG: Final = 4096  # connections that the kernel holds for us, when a whole hall reconnects at once
 _HANDSHAKE_SECONDS: Final = 30  # for us to answer: a client that we drop comes straight back, and costs us twice
 _CHECK_SECONDS: Final = 2
-_CHECKED_AT_ONCE: Final = 100
+_CHECKED_AT_ONCE: Final = 500
 
 _logger = logging.getLogger(__name__)
 

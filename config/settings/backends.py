@@ -8,11 +8,13 @@ from typing import Any, Final, NamedTuple
 
 import environ
 
+WAL_BYTES: Final = 2 * 1024 * 1024  # SQLite's log is cut to this size when it restarts, and copied once it is larger
 _SQLITE_PRAGMAS: Final = (
     "journal_mode=WAL",
     "synchronous=FULL",  # a commit is on the disk before it returns
     "fullfsync=ON",  # on macOS, a plain fsync stops at the drive's cache
     "wal_autocheckpoint=0",  # automatic checkpoints can lose a commit: see config.ops.database.checkpoint
+    f"journal_size_limit={WAL_BYTES}",
 )
 
 
@@ -61,7 +63,7 @@ def embedded(home: Path) -> Backend:
                 "init_command": "; ".join(f"PRAGMA {pragma}" for pragma in _SQLITE_PRAGMAS),
             },
         },
-        cache={"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 200_000}},
+        cache={"BACKEND": "config.server.local_cache.LocalCache", "OPTIONS": {"MAX_ENTRIES": 200_000}},
         channel_layer={"BACKEND": "config.server.local_layer.ThreadSafeChannelLayer"},
         broker_url="local://localhost/",
         broker_options={},

@@ -15,18 +15,19 @@ from channels.layers import get_channel_layer
 from django.utils.translation import gettext as _
 
 from accounts.common import json
-from accounts.common.batches import Batched
+from accounts.common.batches import Batched, Rota
 from accounts.common.errors import Refused, name_of_error
 from tables.live import presence
 from tables.live.table import LiveTable, cached_table
 from tables.models import Seat, Table
 from tables.sockets.base import SocketConsumer, in_thread, with_cache
-from tables.sockets.heartbeat import BATCHES, HEARTBEAT, in_turn
+from tables.sockets.heartbeat import HEARTBEAT
 from tables.sockets.limits import CLOSED_FOR_FLOODING, CLOSED_FOR_TOO_MANY_SOCKETS, Displaced
 
 Call = dict[str, Any]
 
 _GROUP: Final = "calls"  # each web process hears every call, which costs less than a channel for each socket
+_USERS_PER_BATCH: Final = 200
 _HEARTBEAT_MESSAGE: Final = b'{"type":"heartbeat"}'
 
 _logger = logging.getLogger(__name__)
@@ -54,12 +55,6 @@ class _Listener:
     is_page: bool
     at_table: str | None = None  # if it is that table's socket, which has heartbeats of its own
     called_to: set[str] = field(default_factory=set)
-
-    @property
-    def is_playing(self) -> bool:
-        """Then we need not search for lost calls, which costs a query. We do so once this table is over."""
-        live = cached_table(self.at_table) if self.at_table else None
-        return live is not None and live.table.status == Table.Status.PLAYING and live.seat_of(self.user_id) is not None
 
     def hear(self, call: Call) -> None:
         if call["table"] == self.at_table:
@@ -144,16 +139,16 @@ class _Listeners:
     """This process's listeners. At each heartbeat, one query for a batch of them finds any call that was lost."""
 
     def __init__(self) -> None:
-        self._batches: list[dict[int, list[_Listener]]] = [{} for _ in range(BATCHES)]
-        self._tasks: list[asyncio.Task[None]] = []
+        self._by_user = Rota[int, _Listener](_send_heartbeats, HEARTBEAT.total_seconds(), _USERS_PER_BATCH)
+        self._listening: asyncio.Task[None] | None = None
         self._greet = Batched(_mark_present_and_find_calls)
 
     async def add(self, listener: _Listener) -> None:
         """Sends a user's own socket its first heartbeat too."""
-        self._batch_of(listener.user_id).setdefault(listener.user_id, []).append(listener)
-        if not self._tasks or any(task.done() for task in self._tasks):
+        self._by_user.add(listener.user_id, listener)
+        if self._listening is None or self._listening.done():
             self._is_listening = asyncio.Event()
-            self._tasks = [asyncio.create_task(self._listen()), asyncio.create_task(self._send_heartbeats())]
+            self._listening = asyncio.create_task(self._listen())
         if listener.at_table:  # its page fetches the calls so far
             return
         await self._is_listening.wait()  # first, so that no call is missed
@@ -163,12 +158,7 @@ class _Listeners:
             _logger.warning("A heartbeat failed: %s", name_of_error(error))
 
     def remove(self, listener: _Listener) -> None:
-        batch = self._batch_of(listener.user_id)
-        if others := [other for other in batch.pop(listener.user_id, ()) if other is not listener]:
-            batch[listener.user_id] = others
-
-    def _batch_of(self, user_id: int) -> dict[int, list[_Listener]]:
-        return self._batches[user_id % BATCHES]
+        self._by_user.discard(listener.user_id, listener)
 
     async def _listen(self) -> None:
         layer: Any = get_channel_layer()
@@ -186,32 +176,33 @@ class _Listeners:
 
     def _deliver(self, event: dict[str, Any]) -> None:
         for user_id in event["users"]:
-            for listener in self._batch_of(user_id).get(user_id, ()):
+            for listener in self._by_user.get(user_id):
                 listener.hear(event["call"])
 
-    async def _send_heartbeats(self) -> None:
-        async for batch in in_turn(self._batches):
-            if listeners := [listener for own in batch.values() for listener in own]:
-                try:
-                    found = await in_thread(_mark_present_and_find_calls, listeners)
-                except Exception as error:
-                    _logger.warning("A heartbeat failed: %s", name_of_error(error))
-                    continue
-                for listener, missed in zip(listeners, found, strict=True):
-                    listener.heartbeat(missed)
+
+async def _send_heartbeats(listeners: list[_Listener]) -> None:
+    for listener, missed in zip(listeners, await in_thread(_mark_present_and_find_calls, listeners), strict=True):
+        listener.heartbeat(missed)
 
 
 def _mark_present_and_find_calls(listeners: list[_Listener]) -> list[list[Call]]:
     """Returns, for each listener, the calls that it has not been sent."""
     presence.mark_on_site({listener.user_id for listener in listeners})
     presence.mark_listening({listener.user_id for listener in listeners if not listener.is_page}, HEARTBEAT * 2)
-    playing = _tables_in_play({listener.user_id for listener in listeners if not listener.is_playing})
+    # Someone who is playing can wait for a lost call until their table is over. That spares most of the queries.
+    busy = set().union(*map(_playing_at, {listener.at_table for listener in listeners}))
+    playing = _tables_in_play({each.user_id for each in listeners if not (each.at_table and each.user_id in busy)})
     missed = [
         [table for table in playing[listener.user_id] if table != listener.at_table and table not in listener.called_to]
         for listener in listeners
     ]
     scripts = dict(Table.objects.filter(id__in=set().union(*missed)).values_list("id", "script")) if any(missed) else {}
     return [[_call(table, scripts.get(table)) for table in tables] for tables in missed]
+
+
+def _playing_at(table_id: str | None) -> list[int | None]:
+    live = cached_table(table_id) if table_id else None
+    return [seat.user_id for seat in live.seats] if live and live.table.status == Table.Status.PLAYING else []
 
 
 def _tables_in_play(user_ids: Collection[int]) -> dict[int, list[str]]:

@@ -14,6 +14,7 @@ from accounts.common.transactions import write_transaction
 from accounts.models import User
 from config.ops import database
 from config.settings import backends
+from config.settings.backends import WAL_BYTES
 from tests.support import services
 from tests.support.requirements import require
 from tests.support.servers import eventually
@@ -90,3 +91,19 @@ def test_a_hook_of_one_commit_may_make_another(transactional_db):
     writer.start()
     assert eventually(User.objects.first).username == "李四"
     writer.join()
+
+
+def test_a_checkpoint_is_due_only_when_the_log_has_outgrown_its_limit(other, make_user, monkeypatch):
+    copies = []
+    monkeypatch.setattr(database, "checkpoint", lambda real=database.checkpoint: copies.append(real()))
+    other.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+    user = make_user()
+    database.checkpoint_if_due()
+    assert len(copies) == 0
+
+    user.withheld_deals = {"x" * WAL_BYTES: 1}
+    user.save()
+    database.checkpoint_if_due()
+    make_user()  # this restarts the log, and cuts it
+    database.checkpoint_if_due()
+    assert len(copies) == 1
