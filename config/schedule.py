@@ -20,7 +20,7 @@ from django.core.cache import cache
 from django.db import close_old_connections
 
 from accounts.common.errors import name_of_error
-from accounts.sanctions.services import end_expired_suspensions
+from accounts.sanctions.services import end_expired_suspensions, has_any_suspension_expired
 from accounts.services import deletion
 from config.celery import QUEUES
 from config.ops import cleanup, database, health
@@ -88,7 +88,7 @@ class Job:
     @property
     def seconds_between_ticks(self) -> float:
         """The lock times a queued job, so that neither a restart nor a second beat process changes its rhythm."""
-        return min(self.every, max(1, self.every / 60)) if self.queue else self.every
+        return min(self.every, max(1, self.every / 5), 60) if self.queue else self.every
 
     @property
     def _lock(self) -> str:
@@ -101,14 +101,14 @@ class Job:
 
 JOBS: Final = [
     # Play
-    Job("tables", sweep_tables, every=0.1),
+    Job("tables", sweep_tables, every=0.2),
     Job("tournaments", sweep_tournaments, every=0.5),
     Job("pulse", clock.record_pulse, every=pulse.EVERY.total_seconds(), process=Process.WEB),
     Job("quick_match", match_all, every=0.5, queue="tables", only_when=is_anyone_waiting, lost_after=3),
-    Job("ratings", partial(catch_up, seconds=2), every=0.9, queue="tables", only_when=has_pending_hands),
-    Job("reviews", reviews.review_next, every=0.5, queue="coach", only_when=reviews.is_any_due),
+    Job("ratings", partial(catch_up, seconds=4), every=3, queue="tables", only_when=has_pending_hands),
+    Job("reviews", reviews.review_next, every=0.9, queue="coach", only_when=reviews.is_any_due),
     # Moderation and accounts
-    Job("sanctions", end_expired_suspensions, every=0.5),
+    Job("sanctions", end_expired_suspensions, every=1, only_when=has_any_suspension_expired),
     Job("collusion", scan_for_collusion, every=_HOUR, queue="coach", only_when=has_enough_hands),
     Job("account_deletions", deletion.finish_pending, every=_HOUR, queue="tables"),
     Job("clean_up", cleanup.clean_up, every=_HOUR, queue="tables"),

@@ -5,7 +5,8 @@ extra query.
 """
 
 import secrets
-from datetime import timedelta
+from datetime import datetime, timedelta
+from typing import Final
 
 from django.conf import settings
 from django.db import transaction
@@ -17,6 +18,7 @@ from django.utils.translation import gettext_lazy
 from accounts import names
 from accounts.common import text
 from accounts.common.errors import Conflict, Forbidden, InvalidField
+from accounts.common.probes import Probe
 from accounts.models import MAX_REASON, Sanction, User
 from accounts.sanctions import selectors
 from accounts.selectors import is_forgotten, lock_account
@@ -114,7 +116,7 @@ def lock_active(user: User) -> User:
 
 def end_expired_suspensions() -> None:
     """Ends the suspensions that have expired, and reactivates their users."""
-    for user_id in set(_expired_suspensions().values_list("user", flat=True)):
+    for user_id in set(_expired_suspensions(timezone.now()).values_list("user", flat=True)):
         _end_expired_suspensions_of(user_id)
 
 
@@ -143,14 +145,17 @@ def _neutral_name() -> str:
         return _("Player %(number)s") % {"number": 1000 + secrets.randbelow(9000)}
 
 
-def _expired_suspensions() -> QuerySet[Sanction]:
-    return Sanction.objects.barring().filter(ended_at=None, until__lte=timezone.now())
+def _expired_suspensions(now: datetime) -> QuerySet[Sanction]:
+    return Sanction.objects.barring().filter(ended_at=None, until__lte=now)
+
+
+has_any_suspension_expired: Final = Probe(_expired_suspensions)
 
 
 @transaction.atomic
 def _end_expired_suspensions_of(user_id: int) -> None:
     user = lock_account(user_id)
-    if _expired_suspensions().filter(user=user).update(ended_at=timezone.now()):
+    if _expired_suspensions(timezone.now()).filter(user=user).update(ended_at=timezone.now()):
         _reactivate_unless_barred(user)
 
 

@@ -13,6 +13,7 @@ from accounts.common.transactions import write_transaction
 from accounts.models import Browser, User
 from accounts.site.models import StoredAnswer
 from tables.chat.models import Block, Line, Mute
+from tables.live import lag
 from tables.matching.models import Ticket
 from tables.models import Visitor
 
@@ -29,7 +30,7 @@ def clean_up() -> None:
     _delete(AuthToken.objects.filter(expiry__lt=now))
     _delete(StoredAnswer.objects.filter(expires_at__lt=now))
     _delete(_old_chat())
-    _delete(_unused_guests())
+    _delete(_unused_guests(), batch=_BATCH // 10)  # each guest takes other rows with them
 
 
 def _old_chat() -> QuerySet[Line]:
@@ -53,9 +54,10 @@ def _unused_guests() -> QuerySet[User]:
     return guests.exclude(Exists(in_use)).exclude(browsers__last_used_at__gte=limit)
 
 
-def _delete(rows: QuerySet[Any]) -> None:
+def _delete(rows: QuerySet[Any], batch: int = _BATCH) -> None:
     """Find the rows without a lock. Each batch applies the filter again, in case a row has changed since."""
     keys = list(rows.values_list("pk", flat=True))
-    for start in range(0, len(keys), _BATCH):
+    for start in range(0, len(keys), batch):
+        lag.give_way()
         with write_transaction():
-            rows.filter(pk__in=keys[start : start + _BATCH]).delete()
+            rows.filter(pk__in=keys[start : start + batch]).delete()

@@ -11,6 +11,7 @@ from tables.models.table import MAX_CLOCK
 
 _NOTICEABLE: Final = 0.1  # seconds
 _LONGEST: Final = 60  # seconds, so that one move that hangs does not stop every clock for good
+_GIVE_WAY_AFTER: Final = 0.04
 _LOOP_TICK: Final = 0.1
 
 
@@ -47,6 +48,12 @@ def current() -> float:
     """The seconds that the oldest unfinished move, or the event loop, has been waiting."""
     now = time.monotonic()
     return max(0, now - min(_waiting.copy().values(), default=now))
+
+
+def give_way() -> None:
+    """Long work calls this between its steps. It pauses while moves are waiting, so that they get the GIL."""
+    if current() > _GIVE_WAY_AFTER:
+        time.sleep(_GIVE_WAY_AFTER)
 
 
 def peaks() -> list[Peak]:

@@ -9,6 +9,7 @@ from datetime import datetime, timedelta
 from typing import Final
 
 from django.core.cache import cache
+from django.db import connection
 
 from accounts.common.transactions import write_transaction
 from tables.live import lag
@@ -26,8 +27,11 @@ def report_lag() -> None:
 
 
 def store(at: datetime, *, after_outage: bool) -> None:
-    with write_transaction():
-        if not Pulse.objects.filter(pk=_own_id).update(at=at):
+    with write_transaction(), connection.cursor() as cursor:
+        # By hand, because this is most of what an idle site does.
+        values = [connection.ops.adapt_datetimefield_value(at), _own_id]
+        cursor.execute("UPDATE tables_pulse SET at = %s WHERE id = %s", values)
+        if not cursor.rowcount:
             Pulse.objects.filter(at__lt=at - _GONE_AFTER).delete()
             Pulse.objects.create(pk=_own_id, at=at)
         if after_outage:
@@ -57,5 +61,5 @@ def has_heard_turn(began: datetime, deadline: datetime) -> bool:
 
 
 def _of_running_processes() -> dict[int, datetime]:
-    times = dict(Pulse.objects.values_list("pk", "at"))
+    times = {row.pk: row.at for row in Pulse.objects.raw("SELECT id, at FROM tables_pulse")}
     return {pk: at for pk, at in times.items() if at > max(times.values()) - _GONE_AFTER}

@@ -133,7 +133,7 @@ def _depends_on_presence(room: LiveTable) -> bool:
 
 
 def _due_kinds(now: datetime) -> list[str]:
-    """This runs ten times a second even on an idle site, and the ORM would take ten times longer."""
+    """This runs five times a second even on an idle site, and the ORM would take ten times longer."""
     with connection.cursor() as cursor:
         cursor.execute("SELECT DISTINCT due_work FROM tables_table WHERE due_at <= %s", [_for_sql(now)])
         return [work for (work,) in cursor.fetchall() if work]

@@ -10,6 +10,7 @@ from django.utils import timezone
 from accounts.models import User
 from accounts.sanctions.selectors import require_moderator
 from tables.chat.models import Line
+from tables.live import lag
 from tables.models import Table
 from tables.moderation.collusion import PlayedHand, Player
 from tables.moderation.models import Finding, Report
@@ -87,6 +88,7 @@ def recent_hands() -> list[PlayedHand]:
     )
     hands = []
     for (_id, table_id, game, variant, created_at, host, script), seats in groupby(rows.iterator(), lambda r: r[:-3]):
+        lag.give_way()
         players = tuple(Player(user, role == Role.LANDLORD, score) for *_hand, user, role, score in seats)
         was_matched = host is None and script is None
         hands.append(

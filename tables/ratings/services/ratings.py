@@ -13,6 +13,7 @@ from typing import Any, Final, NamedTuple
 
 from django.db.models import Exists, OuterRef, Subquery, Sum
 
+from accounts.common.probes import Probe
 from accounts.common.transactions import write_transaction
 from accounts.models import User
 from tables.models import Hand, LedgerEntry
@@ -27,6 +28,10 @@ _POSTING_BATCH_SIZE: Final = 100
 _Player = tuple[int, str]  # a user's id, and a game
 
 
+_is_any_to_count: Final = Probe(lambda _now: ready_postings())
+_is_any_to_rate: Final = Probe(lambda _now: RatingCursor.objects.filter(rate_from__isnull=False))
+
+
 class _Rated(NamedTuple):
     """The rows whose ratings have changed, unsaved."""
 
@@ -37,7 +42,7 @@ class _Rated(NamedTuple):
 
 def has_pending_hands() -> bool:
     """Whether any hand is waiting to be counted or rated."""
-    return ready_postings().exists() or RatingCursor.objects.filter(rate_from__isnull=False).exists()
+    return _is_any_to_count() or _is_any_to_rate()
 
 
 def catch_up(seconds: float = inf) -> None:

@@ -1,5 +1,7 @@
 """Helpers that play whole tables through the services, and read the resulting ratings."""
 
+from django.core.cache import cache
+
 from config.schedule import job
 from tables.ratings.models import CountedHand, Result, Standing
 from tables.services import directing
@@ -11,6 +13,7 @@ SPEED = {"game": "classic", "mode": "speed"}
 
 
 def sweep():
+    cache.delete(job("ratings")._lock)  # as if its pause between two runs had passed
     job("ratings").tick()
     work_off()
 
