@@ -8,7 +8,18 @@ from importlib.metadata import version
 
 from django.core.management import execute_from_command_line
 
-_NEEDS_NO_HOME = {"arena", "doctor", "replay", "suggest", "help", "--help", "-h", "makemessages", "compilemessages"}
+_NEEDS_NO_HOME = {
+    "arena",
+    "doctor",
+    "replay",
+    "solve",
+    "suggest",
+    "help",
+    "--help",
+    "-h",
+    "makemessages",
+    "compilemessages",
+}
 
 
 def main() -> None:
