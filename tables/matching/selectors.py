@@ -1,16 +1,21 @@
 """Queries about the quick-match queues."""
 
 from collections.abc import Iterable
+from typing import Final
 
 from django.db.models import Count, Exists, OuterRef, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.common.errors import InvalidField
+from accounts.common.probes import Probe
 from accounts.models import User
 from tables.games import MODES, Mode, modes_of
 from tables.matching.models import LAPSE, Ticket
 from tables.models import Seat, Table
+
+# The allowed rating gap widens with time, so the queues must be matched again even when nobody joins.
+is_anyone_waiting: Final = Probe(lambda _now: Ticket.objects.filter(table=None))
 
 
 def mode_named(game: str, variant: str | None) -> Mode:
@@ -26,11 +31,6 @@ def queue_lengths(viewer: User | None) -> dict[Mode, int]:
     tickets = waiting_tickets().filter(user__is_bot=bool(viewer and viewer.is_bot))
     counts = {(game, variant): n for game, variant, n in tickets.values_list("game", "variant").annotate(n=Count("pk"))}
     return {mode: counts.get(key, 0) for key, mode in MODES.items()}
-
-
-def is_anyone_waiting() -> bool:
-    """The allowed rating gap widens with time, so the queues must be matched again even when nobody joins."""
-    return Ticket.objects.filter(table=None).exists()
 
 
 def queued_tickets() -> QuerySet[Ticket]:

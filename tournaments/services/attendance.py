@@ -11,7 +11,7 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from accounts.common.aggregates import values_of
-from accounts.common.pacing import paced
+from accounts.common.pacing import batched, paced
 from tables.live import presence
 from tables.live.clock import TIME_OUTS_TO_AUTO_PLAY
 from tables.live.table import Damaged, current
@@ -24,6 +24,7 @@ _MAX_SILENCE: Final = timedelta(seconds=12)  # a little more than the gap betwee
 _GRACE: Final = timedelta(seconds=60)  # for the last players to reconnect, once the network works again
 _TIMING_OUT: Final = 3 * schedule.POLL
 _SAMPLED_TABLES: Final = 20
+_PRESENCE_BATCH: Final = 200
 
 
 def have_most_disconnected(tournament: Tournament) -> bool:
@@ -121,7 +122,7 @@ def _may_most_be_silent(tournament: Tournament) -> bool:
     table_ids = values_of(playing, "id")
     sample = _seats(tournament).filter(table__in=random.sample(table_ids, min(len(table_ids), _SAMPLED_TABLES)))
     seats, silent_since = list(sample), _start_of_silence(tournament)
-    return 4 * sum(presence.last_seen(seat) <= silent_since for seat in seats) >= len(seats)
+    return 4 * sum(at <= silent_since for at in presence.last_seen_of(seats)) >= len(seats)
 
 
 def _start_of_silence(tournament: Tournament) -> datetime:
@@ -175,11 +176,15 @@ def _is_timing_out(seat: Seat) -> bool:
 
 def _last_heard(tournament: Tournament, seats: list[Seat]) -> dict[int, datetime]:
     """Returns when the server last heard from each checked-in player, by user id."""
-    at_tables = {seat.user_id: presence.last_seen(seat) for seat in paced(seats)}
-    heard = {}
-    for player, checked_in_at in paced(_check_in_times(entries.checked_in(tournament)).items()):
-        times = (checked_in_at, at_tables.get(player), presence.last_on_site(player))
-        heard[player] = max(filter(None, times), default=tournament.created_at)
+    at_tables: dict[int | None, datetime] = {}
+    for some in paced(batched(seats, _PRESENCE_BATCH)):
+        at_tables.update(zip((seat.user_id for seat in some), presence.last_seen_of(some), strict=True))
+    checked_in_at, heard = _check_in_times(entries.checked_in(tournament)), {}
+    for players in paced(batched(list(checked_in_at), _PRESENCE_BATCH)):
+        on_site = presence.last_on_site_of(players)
+        for player in players:
+            times = (checked_in_at[player], at_tables.get(player), on_site.get(player))
+            heard[player] = max(filter(None, times), default=tournament.created_at)
     return heard
 
 

@@ -11,12 +11,15 @@ from typing import Final
 from celery import current_app
 from django.utils import timezone
 
+from accounts.common.probes import Probe
 from accounts.common.transactions import write_transaction
 from tournaments.models import Tournament
 
 TASK: Final = "tournaments.advance"
 # How often a due tournament is queued again: during a round or an automatic pause, or after its task was lost.
 POLL: Final = timedelta(seconds=2)
+
+_is_any_due: Final = Probe(lambda now: Tournament.objects.filter(due_at__lte=now))
 
 
 class Outdated(Exception):
@@ -49,6 +52,8 @@ def relocked(seen: Tournament) -> Iterator[Tournament]:
 
 def sweep() -> None:
     """Queues the due tournaments. Moving `due_at` later claims one, and stops one that crashes from blocking others."""
+    if not _is_any_due():
+        return
     now = timezone.now()
     due = Tournament.objects.filter(due_at__lte=now)
     for tournament_id in list(due.order_by("due_at").values_list("id", flat=True)[:500]):
