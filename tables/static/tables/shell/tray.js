@@ -12,9 +12,11 @@ const ROW_STEP = 0.82;
 const WIDEST_REM = 5.4;
 const LABEL_GAP = 4;
 const MOST_ROWS = 3;
-const SHORT_PLAY = 6; // it stays in one row, unless that makes its cards small
+// A play is easier to read in one row. Unless its cards are small, a short one stays so, and a long one must gain much.
 const SMALL_REM = 3;
-const GAIN_FOR_A_ROW = 1.18; // a play is easier to read in one row, so another row must make it this much larger
+const SHORT_PLAY = 6;
+const CLEAR_GAIN = 1.18;
+const SLIGHT_GAIN = 1.05;
 
 const observer = new ResizeObserver((entries) => {
   for (const { target } of entries) fit(/** @type {HTMLElement} */ (target));
@@ -40,7 +42,7 @@ function fit(tray) {
   const rem = Number.parseFloat(getComputedStyle(document.documentElement).fontSize);
   const above = largest(count, width, height - (label ? label.clientHeight + LABEL_GAP : 0), rem);
   const beside = largest(count, width - (label ? label.clientWidth + LABEL_GAP : 0), height, rem);
-  const best = beside.cardWidth > GAIN_FOR_A_ROW * above.cardWidth ? beside : above;
+  const best = beside.cardWidth > CLEAR_GAIN * above.cardWidth ? beside : above;
   tray.toggleAttribute("data-label-beside", best === beside);
   tray.style.setProperty("--card-w", `${best.cardWidth}px`);
   tray.style.setProperty("--per-row", `${best.perRow}`);
@@ -56,10 +58,11 @@ function largest(count, width, height, rem) {
   let best = { perRow: count, cardWidth: 0 };
   for (let rows = 1; rows <= MOST_ROWS; rows++) {
     const perRow = Math.ceil(count / rows);
-    if (rows > 1 && (perRow < rows || (count <= SHORT_PLAY && best.cardWidth >= SMALL_REM * rem))) break;
+    const isSmall = best.cardWidth < SMALL_REM * rem;
+    if (perRow < rows || (count <= SHORT_PLAY && !isSmall)) break;
     const [across, down] = [1 + SHOW * (perRow - 1), HEIGHT + ROW_STEP * (rows - 1)];
     const cardWidth = Math.floor(Math.min(WIDEST_REM * rem, width / across, height / down));
-    if (cardWidth > GAIN_FOR_A_ROW * best.cardWidth) best = { perRow, cardWidth };
+    if (cardWidth > (isSmall ? SLIGHT_GAIN : CLEAR_GAIN) * best.cardWidth) best = { perRow, cardWidth };
   }
   return best;
 }
