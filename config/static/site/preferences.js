@@ -11,6 +11,7 @@
   /** @returns {Record<string, boolean>} */
   const defaults = () => ({
     sound: true,
+    voice: true,
     vibration: true,
     "auto-pass": false,
     "large-text": false,

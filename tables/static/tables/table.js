@@ -39,7 +39,7 @@ async function open() {
   player.mount();
   mountCues(table, game);
   mountKeys();
-  mountResult(table);
+  mountResult(table, game);
   mountPlayerCards(table);
   mountMenu(table);
   mountChat(table);

@@ -6,6 +6,7 @@ import sqlite3
 from contextlib import closing
 
 CLASSIC = {"game": "classic"}
+HAPPY = CLASSIC | {"bidding": "rob", "raises": "everyone", "open_hand": True}
 CHUXIONG = {"game": "chuxiong"}
 
 # With the kitty it makes twenty cards that one chain and a few small plays get rid of.
@@ -16,14 +17,14 @@ KITTY = "Qh 5d 3s"
 class StackedTable:
     """One hand among people, any of whom a test can move through the API. Cards not named are shared out evenly."""
 
-    def __init__(self, server, rules, hands=(), kitty="", *, first=0, **terms):
+    def __init__(self, server, rules, hands=(), kitty="", *, first=0, wild=None, **terms):
         self.clients = [server.register() for _ in range(rules.get("players", 3))]
         self.id = self.clients[0].post("tables/", rules=rules, hands=1, clock=600, **terms)["id"]
         for client in self.clients[1:]:
             client.post(f"tables/{self.id}/join/")
         for client in self.clients:
             client.post(f"tables/{self.id}/ready/")
-        self._stack(server.home / "dizhu.sqlite3", hands, kitty, first)
+        self._stack(server.home / "dizhu.sqlite3", hands, kitty, {"first": first} | ({"wild": wild} if wild else {}))
 
     def show_on(self, phone, seat=0):
         phone.log_in_as(self.clients[seat])
@@ -42,10 +43,10 @@ class StackedTable:
         for seat in seats:
             self.clients[seat].post(f"tables/{self.id}/auto-play/")
 
-    def _stack(self, database, hands, kitty, first):
+    def _stack(self, database, hands, kitty, drawn):
         with closing(sqlite3.connect(database, timeout=60)) as connection, connection:
             [[stored]] = connection.execute("SELECT deal FROM tables_hand WHERE table_id = ?", [self.id])
-            deal = _rearranged(json.loads(stored), hands, kitty) | {"first": first}
+            deal = _rearranged(json.loads(stored), hands, kitty) | drawn
             # A new id and a new version make the server drop what it has cached.
             connection.execute(
                 "UPDATE tables_hand SET deal = ?, client_randomness = '[]', id = (SELECT max(id) + 1 FROM tables_hand)"

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from tests.support.servers import eventually
 
 # Bidding high makes a redeal rare, though play carries on through one.
-PREFERRED = ["hint", "bid-3", "double-true", "trump-s", "kitty-true", "spring-false", "pass"]
+PREFERRED = ["hint", "bid-3", "call", "rob", "double-true", "raise-2", "trump-s", "kitty-true", "spring-false", "pass"]
 
 RECORD = """(selector) => {
   const seen = [];
@@ -104,13 +104,17 @@ class TablePage:
         if name == "hint":
             name = self.root.get_attribute("data-phase")
             self.control("hint").tap()
-        moved, agree = self.next_update(), self.page.locator("[data-answer=yes]")
+        moved, agree = self.next_update(), self.page.locator("[data-answer=yes], .option").first
         self.control(name).tap()
         moved.or_(agree).first.wait_for()
-        if agree.count():  # even a hinted throw or burial may be asked about
+        if agree.count():  # even a hinted throw, burial or wild card may be asked about
             agree.tap()
             moved.wait_for()
-        if name in {"swap", "double-true"}:  # several are asked at once, so the change may have been another's
+        if name in {
+            "swap",
+            "double-true",
+            "raise-2",
+        }:  # several are asked at once, so the change may have been another's
             self.control(name).wait_for(state="detached")
         return True
 

@@ -26,10 +26,13 @@ export function mountScene(playback, game) {
   playback.watch(() => {
     const { view, reveal } = playback.frame;
     Object.assign(byId("table").dataset, { phase: view.phase, frame: playback.index, open: isOpen() });
-    fillTray(byId("near-hand"), reveal.hands[near].length > 0 && pile(reveal.hands[near]));
+    fillTray(byId("near-hand"), reveal.hands[near].length > 0 && pile(reveal.hands[near], view.wild));
     // Once cards are buried, show them instead of the kitty.
     const aside = Object.entries(isOpen() ? reveal.piles : {}).filter(([, cards]) => cards.length);
-    setContent(byId("set-aside"), ...aside.slice(-1).flatMap(([name, cards]) => [pileName(name), pile(cards)]));
+    setContent(
+      byId("set-aside"),
+      ...aside.slice(-1).flatMap(([name, cards]) => [pileName(name), pile(cards, view.wild)]),
+    );
   });
 }
 

@@ -1,4 +1,4 @@
-/** Announces moves and turns with sound, vibration, and text for screen readers. */
+/** Announces moves and turns with sound, voice, vibration, and text for screen readers. */
 
 /** @import { LiveTable } from "./live_table.js" */
 /** @import { Game, Snapshot, View } from "./types.js" */
@@ -7,7 +7,8 @@ import { byId, element } from "./dom.js";
 import { hasMoved, isLow } from "./moves.js";
 import { isOnAutoPlay, occupantOf } from "./people.js";
 import { allowSound, sound, vibrate } from "./sound.js";
-import { cardName, cardsLeft } from "./words.js";
+import { allowVoice, speak } from "./voice.js";
+import { cardsLeft, faceName } from "./words.js";
 
 const LINES_KEPT = 6;
 
@@ -17,6 +18,7 @@ const LINES_KEPT = 6;
  */
 export function mountCues(table, game) {
   allowSound();
+  allowVoice();
   let warningTimer = 0;
   table.watch((snapshot, before) => {
     if (before?.view && before.deal_number === snapshot.deal_number) announceMoves(game, before.view, snapshot);
@@ -54,14 +56,15 @@ function announceMoves(game, before, snapshot) {
   if (!view) return;
   const sounds = new Set();
   for (const [seat, count] of view.counts.entries()) {
-    const { cards = [], label, says, declines } = game.front(view, seat);
+    const { cards = [], standsFor = [], label, says, declines } = game.front(view, seat);
     if (!hasMoved(game, before, view, seat) || !(says || cards.length)) continue;
-    const shown = cards.flatMap((card) => (card ? [cardName(card)] : []));
+    const shown = cards.flatMap((card, at) => (card ? [faceName(card, view.wild, standsFor[at])] : []));
     const words = [says, label, ...shown, isLow(count) && cardsLeft(count)];
     say(`${occupantOf(snapshot, seat).name}: ${words.filter(Boolean).join(", ")}`);
     sounds.add(cards.length ? "play" : declines ? "decline" : "call");
   }
   sounds.forEach(sound);
+  speak(game.speech(before, view));
 }
 
 /** @param {string} words */

@@ -18,12 +18,13 @@ let stageFreeAt = 0;
  * Shows large text over the table, such as "Bomb", after any callouts that are already showing.
  * @param {string} kind Chooses the look.
  * @param {string} text
+ * @param {HTMLElement} [picture] Shown instead of the one in the style sheet.
  */
-export function callOut(kind, text) {
+export function callOut(kind, text, picture) {
   const wait = Math.max(0, stageFreeAt - performance.now());
   if (document.hidden || wait > LONGEST_WAIT_MS) return;
   stageFreeAt = performance.now() + wait + CALLOUT_MS;
-  const callout = element("div.callout", { "data-callout": kind }, element("i"), element("b", {}, text));
+  const callout = element("div.callout", { "data-callout": kind }, element("i", {}, picture), element("b", {}, text));
   setTimeout(() => {
     byId("stage").append(callout);
     sound(kind);

@@ -98,11 +98,11 @@ function drawCards(spots, view, game, openHandOf) {
     front.toggleAttribute("data-winning", Boolean(fronts[seat].winning));
     // A play moves towards the middle while no other lies there.
     front.toggleAttribute("data-wide", farPlays.length === 1 && farPlays[0] === fronts[seat]);
-    fillTray(openHand, openHands[seat].length > 0 && pile(openHands[seat]));
-    fillTray(front, ...frontContent(fronts[seat]));
+    fillTray(openHand, openHands[seat].length > 0 && pile(openHands[seat], view.wild));
+    fillTray(front, ...frontContent(fronts[seat], view.wild));
   });
   const kitty = game.kittyOnFelt(view);
-  setContent(byId("middle"), kitty.length > 0 && pile(kitty));
+  setContent(byId("middle"), kitty.length > 0 && pile(kitty, view.wild));
 }
 
 /**

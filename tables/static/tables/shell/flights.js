@@ -121,5 +121,5 @@ function towards(moving, target) {
 
 /** @param {Element} card */
 function nameOf(card) {
-  return `${card.getAttribute("data-rank")}${card.getAttribute("data-suit")}`;
+  return `${card.getAttribute("data-wild") || card.getAttribute("data-rank")}${card.getAttribute("data-suit")}`;
 }

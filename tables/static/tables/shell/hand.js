@@ -144,11 +144,12 @@ function buttonFor(card) {
  * @param {HTMLElement} held
  * @param {HeldCard} shown
  */
-function updateButton(held, { card, dimmed, mark, markName = mark, fresh }) {
+function updateButton(held, { card, wild, dimmed, mark, markName = mark, fresh }) {
   const words = [cardName(card), markName, dimmed && pgettext("card", "cannot be played now")];
   held.setAttribute("aria-label", words.filter(Boolean).join(", "));
   held.toggleAttribute("data-dimmed", Boolean(dimmed));
   held.toggleAttribute("data-marked", Boolean(mark));
+  held.children[0].toggleAttribute("data-wild", Boolean(wild));
   setContent(held.children[0], mark && element("span.mark", { "data-fresh": fresh }, mark));
   return held;
 }

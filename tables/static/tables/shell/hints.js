@@ -22,7 +22,9 @@ export class Hints {
       const answer = await this.table.request("hints/");
       if (!answer || this.table.snapshot.turn_id !== turnId) return null;
       this.turnId = turnId;
-      this.queue = answer.actions.flatMap(({ cards }) => (cards ? [cards] : []));
+      // Two hints may be two readings of the same cards.
+      const selections = answer.actions.flatMap(({ cards }) => (cards ? [cards] : []));
+      this.queue = [...new Map(selections.map((cards) => [`${[...cards].sort()}`, cards])).values()];
     }
     const cards = this.queue.shift();
     if (cards) this.queue.push(cards);

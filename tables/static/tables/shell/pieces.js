@@ -2,32 +2,45 @@
 
 /** @import { Content, Control, Front } from "./types.js" */
 import { element } from "./dom.js";
-import { cardName, signed } from "./words.js";
+import { faceName, signed } from "./words.js";
 
-/** @param {string | null} card Null for a card face down. */
-export function face(card) {
+/**
+ * @param {string | null} card Null for a card face down.
+ * @param {string | null} [wild] The wild rank.
+ * @param {string | null} [standsFor] The rank to show instead of the card's own.
+ */
+export function face(card, wild, standsFor) {
   if (card === null) return element("span.card.back");
-  return element("span.card", { "data-rank": card[0], "data-suit": card[1] });
+  const [rank, suit] = card;
+  return element("span.card", {
+    "data-rank": standsFor ?? rank,
+    "data-suit": suit,
+    "data-wild": rank === wild && wild,
+  });
 }
 
 /**
  * A row of overlapping cards. It wraps if it is too long.
  * @param {(string | null)[]} cards
+ * @param {string | null} [wild]
+ * @param {(string | null)[]} standsFor
  */
-export function pile(cards) {
-  const names = cards.map((card) => (card === null ? pgettext("card", "Face down") : cardName(card)));
-  const made = element("span.pile", { role: "img", "aria-label": names.join(", ") }, ...cards.map(face));
+export function pile(cards, wild, standsFor = []) {
+  const names = cards.map((card, at) => (card ? faceName(card, wild, standsFor[at]) : pgettext("card", "Face down")));
+  const faces = cards.map((card, at) => face(card, wild, standsFor[at]));
+  const made = element("span.pile", { role: "img", "aria-label": names.join(", ") }, ...faces);
   made.style.setProperty("--count", `${cards.length}`);
   return made;
 }
 
 /**
  * @param {Front} front
+ * @param {string | null} [wild]
  * @returns {Content[]}
  */
-export function frontContent({ cards, label, says, declines }) {
+export function frontContent({ cards, standsFor, label, says, declines }, wild) {
   return [
-    cards?.length ? pile(cards) : null,
+    cards?.length ? pile(cards, wild, standsFor) : null,
     label && element("span.shape", {}, label),
     says && element("span.bubble", { "data-declines": declines }, says),
   ];

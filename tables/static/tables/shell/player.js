@@ -12,6 +12,7 @@ import { setSelected } from "./hand_input.js";
 import { Hints } from "./hints.js";
 import { isOnAutoPlay } from "./people.js";
 import { faceDown, pile, pip } from "./pieces.js";
+import { Readings } from "./readings.js";
 import { closeQuestion, confirm } from "./sheet.js";
 import { sound } from "./sound.js";
 import { clearToast, toast } from "./toast.js";
@@ -34,6 +35,7 @@ export class Player {
     );
     this.autoPass = new AutoPass(table);
     this.hints = new Hints(table);
+    this.readings = new Readings(table);
     this.sending = false;
     /**
      * An action that the server accepted, but whose snapshot has not arrived yet.
@@ -61,6 +63,7 @@ export class Player {
         sound("deal");
       }
       setContent(byId("watching"), ...(snapshot.seat === null ? spectatorsHand(view) : []));
+      if (snapshot.turn_id !== before?.turn_id) this.readings.prefetch(this.controls);
       this.catchUp();
     });
   }
@@ -68,6 +71,7 @@ export class Player {
   onSelect() {
     clearToast(); // a refusal, or the expert's advice, was about the earlier selection
     this.drawButtons();
+    this.readings.prefetch(this.controls);
   }
 
   /** Redraws the buttons, and auto-passes. Once an action's snapshot arrives, it also deselects its cards. */
@@ -142,11 +146,23 @@ export class Player {
     const buttons = action.cards ? this.hand.selectedButtons : [];
     this.sending = true;
     this.drawButtons();
-    const delay = this.autoPass.delay(control);
-    const wanted = delay ? await this.waitBeforePass(delay) : !control.checked || (await this.isConfirmed(action));
-    if (wanted && (await this.table.act(turnId, action))) this.accepted = { version, buttons };
+    const wanted = await this.settle(control, action);
+    if (wanted && (await this.table.act(turnId, wanted))) this.accepted = { version, buttons };
     this.sending = false;
     this.catchUp();
+  }
+
+  /**
+   * Does any waiting or asking that must come before a move.
+   * @param {Control} control
+   * @param {Action} action
+   * @returns {Promise<Action | null>} The action to send, if there still is one.
+   */
+  async settle(control, action) {
+    if (control.drawReading) return this.readings.resolve(action, control.drawReading);
+    const delay = this.autoPass.delay(control);
+    const wanted = delay ? await this.waitBeforePass(delay) : !control.checked || (await this.isConfirmed(action));
+    return wanted ? action : null;
   }
 
   /**

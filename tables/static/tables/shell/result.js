@@ -1,7 +1,7 @@
 /** The result panel: the score of a hand item by item, and the standings when the table finishes. */
 
 /** @import { LiveTable } from "./live_table.js" */
-/** @import { Content, Outcome, Snapshot } from "./types.js" */
+/** @import { Content, Game, Outcome, Snapshot, View } from "./types.js" */
 import { countdown } from "./clock.js";
 import { byId, element, setContent, whenPressed } from "./dom.js";
 import { callOut } from "./effects.js";
@@ -14,8 +14,11 @@ import { fill, pileName } from "./words.js";
 
 const LAST_PLAY_MS = 1800;
 
-/** @param {LiveTable} table */
-export function mountResult(table) {
+/**
+ * @param {LiveTable} table
+ * @param {Game} game
+ */
+export function mountResult(table, game) {
   let timer = 0;
   /** @param {"none" | "open" | "aside"} state */
   const setState = (state) => {
@@ -47,7 +50,7 @@ export function mountResult(table) {
       location.assign(`/t/${snapshot.rematch}/`); // spectators follow the players to the rematch
     if (!hasResult(snapshot)) return setState("none");
     // A table that closes on a redeal has only its totals to show.
-    draw(outcome?.counts ? snapshot : { ...snapshot, outcome: null, reveal: null });
+    draw(outcome?.counts ? snapshot : { ...snapshot, outcome: null, reveal: null }, game);
     if (!before) setState("open");
     else if (!sameDeal || !hasResult(before)) timer = setTimeout(announce, LAST_PLAY_MS);
   });
@@ -64,9 +67,12 @@ function announceRedeal({ headline, items }) {
   callOut("redeal", pgettext("callout", "New deal"));
 }
 
-/** @param {Snapshot} snapshot */
-function draw(snapshot) {
-  const { outcome, reveal, seat, status } = snapshot;
+/**
+ * @param {Snapshot} snapshot
+ * @param {Game} game
+ */
+function draw(snapshot, game) {
+  const { outcome, reveal, seat, status, view } = snapshot;
   const finished = status === "finished";
   const scores = finished ? snapshot.totals : outcome?.scores;
   const isCutShort = snapshot.abandoned || outcome?.headline.code === "voided";
@@ -78,7 +84,8 @@ function draw(snapshot) {
   const piles = Object.entries(reveal?.piles ?? {}).filter(([, cards]) => cards.length);
   setContent(
     byId("result-piles"),
-    ...piles.map(([name, cards]) => element("span", { "data-pile": name }, pileName(name), pile(cards))),
+    ...piles.map(([name, cards]) => element("span", { "data-pile": name }, pileName(name), pile(cards, view?.wild))),
+    reveal && view && lastPlay(view, game),
   );
   setContent(byId("result-seats"), ...(snapshot.view ? rows(snapshot) : []));
   // While play goes on, open the replay in a new tab, so that the table stays open.
@@ -94,6 +101,18 @@ function draw(snapshot) {
   byId("again").hidden = seat === null || snapshot.abandoned || snapshot.event !== null;
   byId("rematch").hidden = !snapshot.rematch_waiting;
   Object.assign(byId("follow"), { hidden: seat !== null || !snapshot.rematch, href: `/t/${snapshot.rematch}/` });
+}
+
+/**
+ * The play that ended the hand, if its wild cards stood for other ranks.
+ * @param {View} view
+ * @param {Game} game
+ */
+function lastPlay(view, game) {
+  const seat = view.counts.indexOf(0);
+  const { cards, standsFor } = seat < 0 ? {} : game.front(view, seat);
+  if (!cards || !standsFor?.some(Boolean)) return null;
+  return element("span", { "data-pile": "last" }, pgettext("pile", "Last play"), pile(cards, view.wild, standsFor));
 }
 
 /**
@@ -185,7 +204,7 @@ function rows(snapshot) {
       element("span.who", {}, nameOf(occupant), tag, isReady && chip("ready", pgettext("seat", "Ready"))),
       element("span.gain", {}, outcome && score(outcome.scores[seat])),
       element("span.total", {}, score(totals[seat])),
-      left.length > 0 && pile(left),
+      left.length > 0 && pile(left, snapshot.view?.wild),
     );
   });
   return [heading, ...lines];

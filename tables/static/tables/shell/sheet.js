@@ -18,7 +18,7 @@ export function closeSheet() {
   current?.close();
 }
 
-/** Closes a confirmation that no longer applies, because the game has moved on. */
+/** Closes a question that no longer applies, because the game has moved on. */
 export function closeQuestion() {
   if (current?.isQuestion) current.close();
 }
@@ -40,6 +40,24 @@ export function confirm(...content) {
       button("button.button.primary", { "data-answer": "yes" }, agree, pgettext("button", "Go ahead")),
     );
     open(gettext("Are you sure?"), [...content, buttons], () => answer(false));
+  });
+}
+
+/**
+ * @param {string} title
+ * @param {Content[][]} options What each button shows.
+ * @returns {Promise<number | null>} The index of the chosen option, or null if the sheet was closed.
+ */
+export function choose(title, options) {
+  return new Promise((answer) => {
+    const buttons = options.map((content, index) => {
+      const pick = () => {
+        answer(index);
+        closeSheet();
+      };
+      return button("button.option", {}, pick, ...content);
+    });
+    open(title, [element("div.options", {}, ...buttons)], () => answer(null));
   });
 }
 

@@ -23,6 +23,10 @@ function resumeAudio({ isTrusted }) {
   if (context.state !== "running") context.resume().catch(() => {}); // the next touch tries again
 }
 
+export function hasBeenTouched() {
+  return touched;
+}
+
 /** @param {string} name One that has no tune is silent. */
 export function sound(name) {
   // Sounds that start while the audio is suspended would all play at once when it resumes.

@@ -73,6 +73,7 @@ export const TUNES = {
     { wave: "triangle", hertz: 330, glideTo: 200, swell: 0.5, seconds: 2, gain: 0.08 },
   ],
   spring: pluck([5, 6, 7, 8, 9, 10, 11, 12, 13], 0.06, 1.1, 0.12),
+  wild: pluck([12, 10, 13, 11, 13], 0.08, 0.9, 0.12),
   ruff: drum(),
   overruff: [...drum(), ...drum(0.15, 0.6)],
   dragon: [...drum(), ...gong(0.12)],

@@ -1,8 +1,10 @@
 // What the server sends, and the interface that each game's module fills in.
 
-export type Action = { type: string; cards?: string[]; value?: number | string | boolean };
+export type Action = { type: string; cards?: string[]; as?: string[]; value?: number | string | boolean };
 export type Line = { code: string; facts: Record<string, unknown>; text: string };
-export type Verdict = { legal: boolean; message: string; confirm: Line[] };
+/** One way to play cards that have several meanings, and the move that it would make. */
+export type Reading<Move = unknown> = { action: Action; move: Move };
+export type Verdict = { legal: boolean; message: string; confirm: Line[]; readings: Reading[] };
 
 export interface Occupant {
   name: string;
@@ -32,6 +34,8 @@ export interface View {
   counts: number[];
   landlord: number | null;
   at_stake: AtStake;
+  /** The rank whose cards are drawn as wild cards. */
+  wild?: string | null;
 }
 
 export interface Outcome {
@@ -99,6 +103,7 @@ export type Content = Node | string | null | undefined | false;
 /** A card of the player's own hand. */
 export interface HeldCard {
   card: string;
+  wild?: boolean;
   dimmed?: boolean;
   /** A short word printed on the card. */
   mark?: string;
@@ -114,6 +119,8 @@ export interface HeldCard {
 export interface Front {
   /** A null is a card face down. */
   cards?: (string | null)[];
+  /** For each card, the rank that it stands for, if that is not its own. */
+  standsFor?: (string | null)[];
   label?: string;
   /** Words in a speech bubble. */
   says?: string;
@@ -133,6 +140,8 @@ export interface Control {
   disabled?: boolean;
   /** Whether to ask the server first if there is anything to confirm. */
   checked?: boolean;
+  /** Set if the cards may be read in several ways, which the server lists. It draws one of them. */
+  drawReading?(move: unknown): Front;
   suit?: string;
   /** The key that presses it. Enter presses any that sends cards. */
   key?: string;
@@ -169,4 +178,6 @@ export interface Game<V extends View = View> {
   factorNames: Record<string, string>;
   /** Plays the effects and sounds for a change of view within one deal. */
   react(before: V, after: V, outcome: Outcome | null): void;
+  /** What to say aloud, in Chinese, for a change of view within one deal. */
+  speech(before: V, after: V): string[];
 }

@@ -32,6 +32,16 @@ export function cardName(card) {
   return fill(pgettext("card", "%(rank)s of %(suit)s"), { rank: rankName(card[0]), suit: suitName(card[1]) });
 }
 
+/**
+ * @param {string} card
+ * @param {string | null} [wild] The wild rank.
+ * @param {string | null} [standsFor]
+ */
+export function faceName(card, wild, standsFor) {
+  if (standsFor) return fill(pgettext("card", "Wild card as %(rank)s"), { rank: rankName(standsFor) });
+  return card[0] === wild ? fill(pgettext("card", "Wild %(card)s"), { card: cardName(card) }) : cardName(card);
+}
+
 /** @param {number} count */
 export function cardsLeft(count) {
   return fill(ngettext("%(count)s card left", "%(count)s cards left", count), { count });

@@ -7,6 +7,7 @@ import { chain, controls } from "./controls.js";
 import { aside, front, hand, kittyOnFelt } from "./display.js";
 import { react } from "./moments.js";
 import { prompt } from "./prompt.js";
+import { speech } from "./speech.js";
 import { FACTORS } from "./words.js";
 
 /** @type {Game<ChuxiongView>} */
@@ -23,5 +24,6 @@ export const game = {
   chain,
   aside,
   react,
+  speech,
   factorNames: FACTORS,
 };

@@ -1,10 +1,11 @@
 /** The classic game's buttons and prompt in each phase. */
 
-/** @import { Content, Control } from "../../shell/types.js" */
+/** @import { Action, Content, Control } from "../../shell/types.js" */
 /** @import { ClassicView } from "./types.js" */
 import { longestChain } from "../../shell/chains.js";
 import { hintControl } from "../../shell/pieces.js";
-import { bidName, doubleName } from "./words.js";
+import { playFront } from "./display.js";
+import { bidName, CALLS, doubleName, OPEN_HAND, RAISES } from "./words.js";
 
 const BIDS = [1, 2, 3];
 const PASS = { name: "pass", action: { type: "pass" }, key: "P" };
@@ -29,27 +30,72 @@ export function controls(view, cards) {
         },
       ];
     case "bid":
-      return [
-        { ...PASS, label: bidName(0), disabled: !view.can_pass },
-        ...BIDS.map((value) => ({
-          name: `bid-${value}`,
-          label: bidName(value),
-          action: { type: "bid", value },
-          key: `${value}`,
-          primary: true,
-          disabled: !view.open_bids.includes(value),
-        })),
-      ];
-    case "double":
-      return [false, true].map((value) => ({
-        name: `double-${value}`,
-        label: doubleName(value),
-        action: { type: "double", value },
-        primary: value,
-      }));
-    default:
+      return view.open_bids.length ? bidControls(view) : view.choices.map((action) => choiceControl(view, action));
+    case "play":
       return playControls(view, cards);
+    default:
+      return view.choices.map((action) => choiceControl(view, action));
   }
+}
+
+/**
+ * The bids that are not open stay in their places, so that the others never move.
+ * @param {ClassicView} view
+ * @returns {Control[]}
+ */
+function bidControls(view) {
+  return [
+    { ...PASS, label: bidName(0), disabled: !view.can_pass },
+    ...BIDS.map((value) => ({
+      name: `bid-${value}`,
+      label: bidName(value),
+      action: { type: "bid", value },
+      key: `${value}`,
+      primary: true,
+      disabled: !view.open_bids.includes(value),
+    })),
+  ];
+}
+
+/**
+ * @param {ClassicView} view
+ * @param {Action} action One of the view's `choices`.
+ * @returns {Control}
+ */
+function choiceControl(view, action) {
+  const { type, value } = action;
+  const declines = type === "pass" || value === false || value === 1;
+  return {
+    name: value === undefined ? type : `${type}-${value}`,
+    label: choiceName(view, action),
+    action,
+    key: declines ? PASS.key : typeof value === "number" ? `${value}` : "Y",
+    primary: !declines,
+  };
+}
+
+/**
+ * @param {ClassicView} view
+ * @param {Action} action
+ */
+function choiceName(view, { type, value }) {
+  switch (type) {
+    case "double":
+      return doubleName(Boolean(value));
+    case "raise":
+      return RAISES[Number(value)];
+    case "show":
+      return value ? OPEN_HAND : pgettext("button", "Keep it hidden");
+    case "pass":
+      return mayRob(view) ? CALLS.no_rob : CALLS.no_call;
+    default:
+      return CALLS[type];
+  }
+}
+
+/** @param {ClassicView} view */
+function mayRob({ choices }) {
+  return choices.some(({ type }) => type === "rob");
 }
 
 /**
@@ -60,12 +106,13 @@ export function controls(view, cards) {
 function playControls(view, cards) {
   if (!view.playable.length) return [{ ...PASS, label: pgettext("button", "Can't beat it"), passes: "forced" }];
   const action = { type: "play", cards };
+  const drawReading = cards.some((card) => view.wild_cards.includes(card)) ? playFront : undefined;
   /** @type {Control} */
   const pass = { ...PASS, label: pgettext("play", "Pass"), passes: "chosen" };
   return [
     ...(view.can_pass ? [pass] : []),
     hintControl(),
-    { name: "play", label: pgettext("button", "Play"), action, primary: true, disabled: !cards.length },
+    { name: "play", label: pgettext("button", "Play"), action, drawReading, primary: true, disabled: !cards.length },
   ];
 }
 
@@ -90,12 +137,26 @@ export function prompt(view) {
     case "swap":
       return [toAct ? gettext("Choose three cards to swap") : gettext("Waiting for the others to choose…")];
     case "bid":
-      return [toAct && !view.can_pass ? gettext("With both jokers you must bid 3") : swapDirection(view)];
+      return [(toAct && bidPrompt(view)) || swapDirection(view)];
     case "double":
       return [toAct ? gettext("Do you double?") : gettext("Waiting for doubles…")];
+    case "raise":
+      return [toAct ? gettext("Raise ×2 or ×4? All choose in secret") : gettext("Waiting for doubles…")];
+    case "show":
+      return [
+        toAct ? gettext("Show your cards, for double the score?") : gettext("The landlord may show their cards…"),
+      ];
     default:
       return [toAct && !view.to_beat && gettext("Your lead")];
   }
+}
+
+/** @param {ClassicView} view */
+function bidPrompt(view) {
+  if (view.can_pass) return mayRob(view) && gettext("Robbing doubles the score");
+  return view.open_bids.length
+    ? gettext("With both jokers you must bid 3")
+    : gettext("With both jokers you may not pass");
 }
 
 /** @param {ClassicView} view */

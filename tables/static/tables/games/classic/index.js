@@ -5,6 +5,7 @@
 import { chain, controls, prompt } from "./controls.js";
 import { badge, board, front, hand, kittyOnFelt, openHand, strip } from "./display.js";
 import { react } from "./moments.js";
+import { speech } from "./speech.js";
 import { FACTORS } from "./words.js";
 
 /** @type {Game<ClassicView>} */
@@ -21,5 +22,6 @@ export const game = {
   chain,
   aside: () => null,
   react,
+  speech,
   factorNames: FACTORS,
 };

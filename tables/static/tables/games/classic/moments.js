@@ -1,15 +1,15 @@
-/** The classic game's callouts and sounds: bombs, rockets, aeroplanes, spring and the swap. */
+/** The classic game's callouts and sounds: bombs, rockets, aeroplanes, spring, the swap and the wild rank. */
 
 /** @import { Outcome } from "../../shell/types.js" */
 /** @import { ClassicView } from "./types.js" */
 import { callOut, travel } from "../../shell/effects.js";
 import { hasPlayed, isLow } from "../../shell/moves.js";
 import { sound } from "../../shell/sound.js";
-import { SHAPES } from "./words.js";
+import { wildFace } from "./display.js";
+import { OPEN_HAND, SHAPES, shapeName, WILD } from "./words.js";
 
 /** @type {Record<string, [kind: string, text: string]>} */
 const CALLOUTS = {
-  bomb: ["bomb", SHAPES.bomb],
   rocket: ["rocket", SHAPES.rocket],
   trio_chain: ["aeroplane", SHAPES.trio_chain],
   aeroplane_singles: ["aeroplane", SHAPES.trio_chain],
@@ -29,8 +29,12 @@ export function react(before, after, outcome) {
     const steps = counts.length + swap.direction;
     for (const seat of counts.keys()) travel(seat, (seat + steps) % counts.length, swap.size);
   }
+  if (after.wild && !before.wild) callOut("wild", WILD, wildFace(after.wild));
+  if (after.shows && !before.shows) callOut("open-hand", OPEN_HAND);
   for (const move of after.last_moves) {
-    if (move?.shape && hasPlayed(before, after, move.seat)) announce(move.shape);
+    if (!move?.shape || !hasPlayed(before, after, move.seat)) continue;
+    if (move.shape === "bomb") callOut("bomb", shapeName(move));
+    else announce(move.shape);
   }
   if (counts.some((count, seat) => isLow(count) && hasPlayed(before, after, seat))) sound("alarm");
   if (outcome && before.phase !== "over") {

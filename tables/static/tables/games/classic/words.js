@@ -1,5 +1,6 @@
 /** The names of classic's shapes and calls. */
 
+/** @import { Move } from "./types.js" */
 import { fill } from "../../shell/words.js";
 
 /** @type {Record<string, string>} */
@@ -18,6 +19,35 @@ export const SHAPES = {
   four_pairs: pgettext("table shape", "Four + two pairs"),
   bomb: pgettext("table shape", "Bomb"),
   rocket: pgettext("table shape", "Rocket"),
+};
+
+const BOMBS = {
+  soft: pgettext("table shape", "Soft bomb"),
+  hard: pgettext("table shape", "Hard bomb"),
+  pure: pgettext("table shape", "Pure bomb"),
+};
+
+/** @param {Move} move */
+export function shapeName({ shape, bomb }) {
+  return bomb ? BOMBS[bomb] : SHAPES[shape ?? ""];
+}
+
+export const WILD = pgettext("board", "Wild");
+export const OPEN_HAND = pgettext("button", "Open hand");
+
+/** @type {Record<string, string>} */
+export const CALLS = {
+  call: pgettext("button", "Call"),
+  no_call: pgettext("bid", "Pass"),
+  rob: pgettext("button", "Rob"),
+  no_rob: pgettext("rob", "Pass"),
+};
+
+/** @type {Record<number, string>} */
+export const RAISES = {
+  1: pgettext("button", "No raise"),
+  2: pgettext("button", "Raise ×2"),
+  4: pgettext("button", "Raise ×4"),
 };
 
 /** @param {number} value 0 for a pass. */
