@@ -197,6 +197,14 @@ class Game(Generic[RulesT, OptionsT, DealT, StateT, ActionT, ViewT]):
     """(view, the action taken): whether it was the only legal one. The coach does not count it as a decision."""
     lesson: DealT | None = None
     """Cards chosen to teach the default rules to a newcomer in seat 0. A game without them has no guided hand."""
+    preset_lessons: Mapping[str, DealT] = field(default_factory=dict)
+    """Likewise, for the presets that have a guided hand of their own. Each of them has a `signature`."""
+
+    def lesson_for(self, rules: RulesT) -> DealT | None:
+        for name, deal in self.preset_lessons.items():
+            if all(getattr(rules, rule) == value for rule, value in self.presets[name].signature.items()):
+                return deal
+        return self.lesson
 
     @property
     def variants(self) -> tuple[object, ...]:

@@ -5,7 +5,7 @@ from typing import Final
 from engine.classic import bots, dealing, hints, referee, scoring, screen, view
 from engine.classic.actions import ClassicAction
 from engine.classic.bots import easy, expert, normal
-from engine.classic.dealing import LESSON, ClassicDeal
+from engine.classic.dealing import LESSON, PRESET_LESSONS, ClassicDeal
 from engine.classic.rules import PRESETS, SEATS, ClassicOptions, ClassicRules
 from engine.classic.state import State
 from engine.classic.view import ClassicView
@@ -48,4 +48,5 @@ CLASSIC: Final = Game[ClassicRules, ClassicOptions, ClassicDeal, State, ClassicA
     appraise=expert.appraise,
     is_forced=hints.is_forced,
     lesson=LESSON,
+    preset_lessons=PRESET_LESSONS,
 )

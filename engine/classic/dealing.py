@@ -1,4 +1,4 @@
-"""The pack of each mode, how it is dealt, and the fixed deal of the lesson."""
+"""The pack of each mode, how it is dealt, and the fixed deals of the lessons."""
 
 from typing import Any, Final
 
@@ -49,11 +49,32 @@ def _hand_size(rules: ClassicRules) -> int:
     return (len(pack_for(rules)) - KITTY_SIZE) // SEATS
 
 
-# The deal of the guided first hand. Its notes are in tables/static/tables/games/classic/lesson.js.
-# The learner gets a chain, a trio, a pair, a bomb and the rocket. If they pass, the next seat bids.
-_LESSON_HANDS: Final = (
+def _lesson(*hands: str, kitty: str, wild_rank: str | None = None) -> ClassicDeal:
+    return ClassicDeal(tuple(tuple(hand.split()) for hand in hands), tuple(kitty.split()), first=0, wild=wild_rank)
+
+
+# The deals of the guided hands. Their notes are in tables/static/tables/games/classic/lesson.js.
+# The first has a chain, a trio, a pair, a bomb and the rocket. If the learner passes, the next seat bids.
+LESSON: Final = _lesson(
     "D X 2s Ks Kh Kc Kd Js Jh 9c 8s 8h 8d 6d 5c 4h 3s",
     "2h 2c 2d As Ad Qh Qd Th Tc 8c 7c 6s 6c 5h 4d 3c 3d",
     "Ac Qs Qc Jc Jd Ts Td 9s 9h 9d 7h 7d 6h 5s 5d 4s 3h",
+    kitty="Ah 7s 4c",
 )
-LESSON: Final = ClassicDeal(tuple(tuple(hand.split()) for hand in _LESSON_HANDS), kitty=("Ah", "7s", "4c"), first=0)
+PRESET_LESSONS: Final = {
+    # The next seat is strong enough to rob and to raise, so the learner has the last word.
+    "happy": _lesson(
+        "D X 2s Ks Kh Kd Qs Qh Ts 9h 8c 7d 6s 5h 4c 4h 3d",
+        "2h 2c 2d Ah Ac Ad Jc Th Td 9s 9c 8d 7h 6d 5d 4s 3h",
+        "Kc Qc Jh Jd Tc 9d 8s 8h 7s 7c 6h 6c 5s 5c 4d 3s 3c",
+        kitty="As Qd Js",
+    ),
+    # Three wild cards: for a chain with two readings, a pair with one, and a soft bomb.
+    "wild": _lesson(
+        "D 2s 2h As Ah Ad Ks Qs Qh Jc Jd 9s 9h 7s 6d 5c 4h",
+        "X 2c 2d Kc Js Td 9d 8h 8d 7c 6c 5h 5d 4s 4c 4d 3c",
+        "Ac Kh Kd Qc Jh Ts Th Tc 8s 8c 7h 7d 6s 6h 5s 3h 3d",
+        kitty="Qd 9c 3s",
+        wild_rank="9",
+    ),
+}

@@ -12,4 +12,4 @@ def start(request: HttpRequest, game_name: str) -> HttpResponse:
     game = game_or_404(game_name)
     if game.lesson is None:
         raise Http404
-    return redirect(services.start_lesson(ensure_user(request), game))
+    return redirect(services.start_lesson(ensure_user(request), game, request.POST.get("preset")))

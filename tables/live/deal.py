@@ -85,7 +85,7 @@ def prepare(live: LiveTable) -> Hand:
     key = proof.shuffle_key(seed, randomness)
     deal = game.deal(live.rules, key, _first_bidder(live, key))
     if table.guided and live.hand is None:  # the lesson's cards are not shuffled, so they have no proof
-        deal, seed, randomness = game.lesson, "", []
+        deal, seed, randomness = game.lesson_for(live.rules), "", []
     live.hand = Hand(
         table_id=table.id,
         deal_number=live.hand.deal_number + 1 if live.hand else 1,

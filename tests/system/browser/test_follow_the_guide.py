@@ -8,10 +8,14 @@ pytestmark = pytest.mark.slow
 
 OPENINGS = {
     "classic": ["welcome", "goal", "order", "bid-high", "kitty", "select", "chain"],
+    "happy": ["welcome", "goal", "order", "call", "rob", "kitty", "raise-high", "at-stake", "open-hand", "select"],
+    "wild": ["welcome", "goal", "order", "call", "kitty", "wild-rank", "wild-cards", "raise-high"],
     "chuxiong": ["welcome", "points", "goal", "first-bid", "trump", "trumps", "select", "bury-diamonds", "tricks"],
 }
 LATER = {
     "classic": {"beating", "farmers", "pass", "beat", "lead-again", "trio", "pair", "bomb", "multiplier", "rocket"},
+    "happy": {"long-chain", "beating", "rocket", "aeroplane", "last-cards"},
+    "wild": {"wild-chain", "wild-pair", "soft-bomb", "multiplier"},
     "chuxiong": {"ace", "pair", "tractor", "captured", "weak-card", "farmers", "throw", "follow-pairs", "ruff"},
 }
 
@@ -50,7 +54,7 @@ class Learner:
         if page:
             self.page.goto(page)
         else:
-            self.phone.choose({"classic": "经典", "chuxiong": "三人"}[game])
+            self.phone.choose({"classic": "经典", "happy": "欢乐", "wild": "癞子", "chuxiong": "三人"}[game])
         self.phone.tap("新手教学")
         self.phone.table.wait_until_connected()
 
@@ -71,7 +75,7 @@ class Learner:
         if self.offer.is_visible():
             self.press(self.offer)
         elif name != "what-next":
-            moved, agree = self.phone.table.next_update(), self.page.locator("[data-answer=yes]")
+            moved, agree = self.phone.table.next_update(), self.page.locator("[data-answer=yes], .option").first
             self.press(self.page.locator(ring["selector"]))
             moved.or_(agree).first.wait_for()
             if agree.count():
@@ -79,7 +83,9 @@ class Learner:
                 moved.wait_for()
 
 
-@pytest.mark.parametrize(("game", "page"), [("classic", "/"), ("chuxiong", "/rules/chuxiong/")])
+@pytest.mark.parametrize(
+    ("game", "page"), [("classic", "/"), ("happy", None), ("wild", None), ("chuxiong", "/rules/chuxiong/")]
+)
 def test_a_stranger_who_does_as_the_coach_says_meets_every_idea_and_wins(phone, game, page):
     learner = Learner(phone)
     learner.begin(game, page)

@@ -16,8 +16,8 @@ from tests.support.tasks import work_off
 def lesson(transactional_db, client, api_client):
     """`lesson(game)` starts a lesson as an anonymous visitor, and returns its table."""
 
-    def begin(game="classic"):
-        table_id = client.post(f"/guide/{game}/").url.split("/")[2]
+    def begin(game="classic", preset=""):
+        table_id = client.post(f"/guide/{game}/", {"preset": preset}).url.split("/")[2]
         return Party([User.objects.get(is_guest=True)], api_client, table_id)
 
     return begin
@@ -46,8 +46,22 @@ def test_a_second_tap_goes_back_to_the_lesson_unless_it_was_left(lesson):
     assert lesson().id != table.id
 
 
-def test_a_learner_who_will_not_bid_plays_as_a_farmer(lesson):
-    table = lesson()
+@pytest.mark.parametrize("preset", ["happy", "wild"])
+def test_a_preset_has_its_own_lesson(lesson, preset):
+    plain, table = lesson(), lesson(preset=preset)
+    assert plain.id != table.id == lesson(preset=preset).id
+    start = table.snapshot()
+    assert (start["rules"]["bidding"], start["rules"]["wild"]) == ("rob", preset == "wild")
+    assert sorted(start["view"]["hand"]) == sorted(GAMES["classic"].preset_lessons[preset].hands[0])
+
+
+def test_any_other_preset_gets_the_plain_lesson(lesson):
+    assert lesson(preset="contest").id == lesson(preset="nonsense").id == lesson().id
+
+
+@pytest.mark.parametrize("preset", ["", "happy", "wild"])
+def test_a_learner_who_will_not_bid_plays_as_a_farmer(lesson, preset):
+    table = lesson(preset=preset)
     table.act(0, {"type": "pass"})
     work_off()
     assert table.snapshot()["view"]["landlord"] in {1, 2}
