@@ -88,7 +88,7 @@ class RulesForm(forms.Form):
             self.fields[option.path] = _field_for(game, option, presets[first][option.path])
         for path in varying:
             self.fields[path].show_hidden_initial = not self.is_bound or self.add_initial_prefix(path) in self.data
-        if shown.get(game.variant_option) in map(_form_value, game.variants):
+        if shown.get(game.variant_option) in [_form_value(variant) for variant in game.variants]:
             self.initial[game.variant_option] = shown[game.variant_option]
         self._headline = [name for name in ("preset", game.variant_option, "stake") if name in self.fields]
         self.order_fields(self._headline)
