@@ -6,10 +6,6 @@ const RATE = 1.15;
 const MANDARIN = /^(cmn|zh([-_](CN|Hans)|$))/i;
 const CHINESE = /^(cmn|zh)/i;
 
-/** @type {Record<string, string>} */
-const FACE_RANKS = { T: "十", J: "钩", Q: "圈", K: "K", A: "尖", X: "小王", D: "大王" };
-const DIGITS = "零一二三四五六七八九"; // a voice may read "对2" as "对两"
-
 export function allowVoice() {
   findVoice(); // the first call makes the browser load its voices
   document.addEventListener("preferenceschange", () => isWanted() || window.speechSynthesis?.cancel());
@@ -40,14 +36,6 @@ export function watchVoices(listener) {
   const tell = () => listener(Boolean(findVoice()));
   if (window.speechSynthesis) speechSynthesis.onvoiceschanged = tell;
   tell();
-}
-
-/**
- * A rank as players say it.
- * @param {string} rank
- */
-export function spokenRank(rank) {
-  return FACE_RANKS[rank] ?? DIGITS[Number(rank)];
 }
 
 function isWanted() {

@@ -2,7 +2,7 @@
 
 /** @import { ChuxiongView, Played, Trick } from "./types.js" */
 import { hasPlayed } from "../../shell/moves.js";
-import { spokenRank } from "../../shell/voice.js";
+import { spokenRank } from "../../shell/speech.js";
 import { shownTrick } from "./display.js";
 
 /** @type {Record<string, string>} */

@@ -2,7 +2,7 @@
 
 /** @import { ClassicView, Move } from "./types.js" */
 import { hasPlayed } from "../../shell/moves.js";
-import { spokenRank } from "../../shell/voice.js";
+import { spokenRank } from "../../shell/speech.js";
 
 const BIDS = ["不叫", "一分", "两分", "三分"];
 /** @type {Record<string, string>} */
