@@ -10,16 +10,12 @@ from accounts.common.transactions import write_transaction
 from engine.errors import IllegalAction
 from tables import signals
 from tables.live import schedule
-from tables.live.store import Change, store
+from tables.live.store import Change, NotStored, store
 from tables.live.table import LiveTable, cached_table, current, remember
 from tables.models import Table
 from tables.wording import refusal_text
 
 Edit = Callable[[LiveTable], object]
-
-
-class _NotStored(Exception):
-    """The edit changed nothing, or someone else changed the table first."""
 
 
 def change(table_id: str, edit: Edit, *, is_move: bool = False) -> LiveTable:
@@ -40,13 +36,14 @@ def change(table_id: str, edit: Edit, *, is_move: bool = False) -> LiveTable:
             with write_transaction(for_moves=is_move):
                 edit(after)
                 made = Change(before, after)
-                if made.is_empty or not store([made]):
-                    raise _NotStored
-        except (_NotStored, Refused, IntegrityError) as failure:
+                if made.is_empty:
+                    raise NotStored
+                store([made])
+        except (NotStored, Refused, IntegrityError) as failure:
             latest = current(table_id)
             if latest.table.version != before.table.version:
                 before = latest
-            elif isinstance(failure, _NotStored):
+            elif isinstance(failure, NotStored):
                 return before
             else:
                 raise

@@ -1,23 +1,35 @@
 """Storing a draft of a table: only what its edit changed, and only if nobody else has changed the table meanwhile.
 
 Every move runs these statements. Their SQL is written by hand, because the ORM takes several times longer to build
-them than the database takes to run them.
+them than the database takes to run them. One statement writes many rows, because each is a round trip to PostgreSQL,
+and on SQLite each gives the GIL away.
 """
 
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
-from typing import Any, Final
+from typing import Any, Final, NamedTuple
 
 from django.db import DEFAULT_DB_ALIAS, connections, models
 from django.utils import timezone
 
 from tables.live import schedule
 from tables.live.table import LiveTable, Step
-from tables.models import Table
 
 _STEP_FIELDS: Final = frozenset(Step.__struct_fields__) | {"due_at"}
 
-_Fields = list["models.Field[Any, Any]"]
+
+class _Statement(NamedTuple):
+    """SQL with a list of rows in its middle."""
+
+    start: str
+    each_row: str
+    end: str
+    fields: list["models.Field[Any, Any]"]
+
+
+class NotStored(Exception):
+    """Someone else changed a table first, or there is nothing to store. The transaction must be rolled back."""
 
 
 class Change:
@@ -37,38 +49,30 @@ class Change:
         # The sweeper changes `due_at` without a new version, so the cached value may be stale: always write it.
         self.table_fields = _changed_fields(before.table, table) | {"due_at"}
         if after.new_moves and not self.edited_rows and self.table_fields <= _STEP_FIELDS:
+            self.table_fields = _STEP_FIELDS  # the same for all moves, so that they share a statement
             moves = [(move.seat, move.action) for move in after.new_moves]
             after.step = Step(table.version, table.turn, table.waiting_since, table.deadline, table.due_work, moves)
 
 
-def store(changes: Sequence[Change], *, skip_locked: bool = False) -> list[Change]:
-    """Stores the changes whose table still has its old version, and returns them. Call it inside a transaction."""
+def store(changes: Sequence[Change], *, skip_locked: bool = False) -> None:
+    """Stores all the changes, or raises `NotStored`. Call it inside a transaction.
+
+    With `skip_locked`, it does not wait for a table that another transaction has locked, but raises.
+    """
     database = connections[DEFAULT_DB_ALIAS]
-    same_version = "id = %s AND version = %s"
+    same_version = " AND version = new_version - 1"
     if skip_locked and database.features.has_select_for_update_skip_locked:
-        same_version = (
-            f"id = (SELECT id FROM {Table._meta.db_table} WHERE {same_version} FOR NO KEY UPDATE SKIP LOCKED)"
-        )
-    stored = []
+        same_version += " AND EXISTS (SELECT FROM tables_table WHERE id = new_id FOR NO KEY UPDATE SKIP LOCKED)"
     with database.cursor() as cursor:
-        for change in changes:
-            old = change.before.table
-            if _update(cursor, change.after.table, change.table_fields, same_version, old.pk, old.version):
-                stored.append(change)
-                for row, names in change.edited_rows:
-                    _update(cursor, row, names, "id = %s", row.pk)
-    insert_rows([move for change in stored for move in change.after.new_moves])
-    return stored
+        _update(cursor, [(change.after.table, change.table_fields) for change in changes], same_version)
+        _update(cursor, [edited for change in changes for edited in change.edited_rows])
+        _insert(cursor, [move for change in changes for move in change.after.new_moves])
 
 
 def insert_rows(rows: Sequence[models.Model]) -> None:
     """Like `bulk_create` for up to 500 rows of one model, but it does not fetch the new ids."""
-    if not rows:
-        return
-    statement, placeholders, fields = _insert_statement(type(rows[0]))
     with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
-        values = [value for row in rows for value in _values(cursor, row, fields)]
-        cursor.execute(statement + ", ".join([placeholders] * len(rows)), values)
+        _insert(cursor, rows)
 
 
 def _changed_fields(old: models.Model, new: models.Model) -> frozenset[str]:
@@ -76,14 +80,26 @@ def _changed_fields(old: models.Model, new: models.Model) -> frozenset[str]:
     return frozenset([name for name in _column_names(type(new)) if were[name] != are[name]])
 
 
-def _update(cursor: Any, row: models.Model, names: frozenset[str], condition: str, *arguments: object) -> bool:
-    statement, fields = _update_statement(type(row), names)
-    cursor.execute(statement + condition, [*_values(cursor, row, fields), *arguments])
-    return bool(cursor.rowcount)
+def _insert(cursor: Any, rows: Sequence[models.Model]) -> None:
+    if rows:
+        _execute(cursor, _insert_statement(type(rows[0])), rows)
 
 
-def _values(cursor: Any, row: models.Model, fields: _Fields) -> list[object]:
-    return [field.get_db_prep_save(getattr(row, field.attname), cursor.db) for field in fields]
+def _update(cursor: Any, edited: list[tuple[models.Model, frozenset[str]]], condition: str = "") -> None:
+    """Saves the named fields of each row. Raises `NotStored` unless all the rows meet the condition."""
+    alike = defaultdict(list)
+    for row, names in edited:
+        alike[type(row), names].append(row)
+    for (model, names), rows in alike.items():
+        if _execute(cursor, _update_statement(model, names, condition), rows) != len(rows):
+            raise NotStored
+
+
+def _execute(cursor: Any, statement: _Statement, rows: Sequence[models.Model]) -> int:
+    database, fields = cursor.db, statement.fields
+    values = [field.get_db_prep_save(getattr(row, field.attname), database) for row in rows for field in fields]
+    cursor.execute(statement.start + ", ".join([statement.each_row] * len(rows)) + statement.end, values)
+    return int(cursor.rowcount)
 
 
 @cache
@@ -92,14 +108,22 @@ def _column_names(model: type[models.Model]) -> list[str]:
 
 
 @cache
-def _insert_statement(model: type[models.Model]) -> tuple[str, str, _Fields]:
+def _insert_statement(model: type[models.Model]) -> _Statement:
     fields = [field for field in model._meta.concrete_fields if field is not model._meta.auto_field]
     columns, placeholders = ", ".join(f'"{field.column}"' for field in fields), ", ".join(["%s"] * len(fields))
-    return f"INSERT INTO {model._meta.db_table} ({columns}) VALUES ", f"({placeholders})", fields
+    return _Statement(f"INSERT INTO {model._meta.db_table} ({columns}) VALUES ", f"({placeholders})", "", fields)
 
 
 @cache
-def _update_statement(model: type[models.Model], names: frozenset[str]) -> tuple[str, _Fields]:
-    fields = [field for field in model._meta.concrete_fields if field.attname in names]
-    assignments = ", ".join(f'"{field.column}" = %s' for field in fields)
-    return f"UPDATE {model._meta.db_table} SET {assignments} WHERE ", fields
+def _update_statement(model: type[models.Model], names: frozenset[str], condition: str) -> _Statement:
+    """UPDATE t SET a = new_a FROM (SELECT column1 AS new_id, column2 AS new_a FROM (VALUES …)) WHERE id = new_id"""
+    database = connections[DEFAULT_DB_ALIAS]
+    changed = [field for field in model._meta.concrete_fields if field.attname in names]
+    fields: list[Any] = [model._meta.pk, *changed]
+    assignments = ", ".join(f'"{field.column}" = new_{field.column}' for field in changed)
+    columns = ", ".join(f"column{number} AS new_{field.column}" for number, field in enumerate(fields, 1))
+    # PostgreSQL would take a column of nulls for text.
+    is_typed = database.features.requires_casted_case_in_updates
+    placeholders = ", ".join(f"%s::{field.cast_db_type(database)}" if is_typed else "%s" for field in fields)
+    start = f"UPDATE {model._meta.db_table} SET {assignments} FROM (SELECT {columns} FROM (VALUES "
+    return _Statement(start, f"({placeholders})", f") AS given) AS named WHERE id = new_id{condition}", fields)

@@ -10,15 +10,15 @@ from queue import Empty, SimpleQueue
 from typing import Final, NamedTuple
 
 from django.core.exceptions import SynchronousOnlyOperation
-from django.db import connection
+from django.db import IntegrityError, connection
 
 from accounts.common.errors import Refused, name_of_error
 from accounts.common.transactions import write_transaction
 from tables.live.change import Edit, announce
-from tables.live.store import Change, store
+from tables.live.store import Change, NotStored, store
 from tables.live.table import LiveTable, cached_table, put_in_cache
 
-_MAX_BATCH: Final = 100
+_MAX_BATCH: Final = 250
 _GATHER_SECONDS: Final = 0.02  # the least time between commits, while many tables are moving
 _IDLE_SECONDS: Final = 1  # then it closes its database connection
 
@@ -68,7 +68,9 @@ def _write_for_ever(jobs: SimpleQueue[_Job]) -> None:
         if may_wait and (pause := last_began + _GATHER_SECONDS - time.monotonic()) > 0:
             time.sleep(pause)
         last_began = time.monotonic()
-        stored = _write(batch, jobs)
+        while len(batch) < _MAX_BATCH and not jobs.empty():
+            batch.append(jobs.get())
+        stored = _write([job.change for job in batch])
         last_tables = {job.change.after.table.id for job in batch}
         with suppress(RuntimeError):  # the event loop has closed
             batch[0].is_stored.get_loop().call_soon_threadsafe(_answer, batch, stored)
@@ -82,25 +84,25 @@ def _next_job(jobs: SimpleQueue[_Job]) -> _Job:
         return jobs.get()
 
 
-def _write(batch: list[_Job], jobs: SimpleQueue[_Job]) -> list[Change]:
-    """Fills the batch with the waiting jobs, and commits it. Returns the changes that were stored."""
+def _write(changes: list[Change]) -> list[Change]:
+    """Commits and announces the changes. Returns those that were stored."""
     try:
         with write_transaction(for_moves=True):
-            while len(batch) < _MAX_BATCH and not jobs.empty():
-                batch.append(jobs.get())
-            # A table that someone else has locked must not hold up the others.
-            stored = store([job.change for job in batch], skip_locked=True)
+            store(changes, skip_locked=True)  # a table that someone else has locked must not hold up the others
+    except (NotStored, IntegrityError):  # find the one at fault
+        half = len(changes) // 2
+        return _write(changes[:half]) + _write(changes[half:]) if half else []
     except Exception as error:
-        _logger.warning("%d moves could not be stored together: %s", len(batch), name_of_error(error))
+        _logger.warning("%d moves could not be stored together: %s", len(changes), name_of_error(error))
         _disconnect()
         return []
-    for change in stored:
+    for change in changes:
         put_in_cache(change.after)
         try:
             announce(change.before, change.after, caller_pushes=True)
         except Exception as error:  # the sweeper queues the table's work later
             _logger.warning("The work after a move was not queued: %s", name_of_error(error))
-    return stored
+    return changes
 
 
 def _answer(batch: list[_Job], stored: list[Change]) -> None:

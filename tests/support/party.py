@@ -87,4 +87,4 @@ def take_turn(live, seat):
 
 def _choice(hints):
     """The best hint, but a bid where one is offered, so that no deal is passed out."""
-    return next((hint for hint in hints if hint["type"] == "bid"), hints[0])
+    return next((hint for hint in hints if hint["type"] in ("bid", "call")), hints[0])

@@ -2,7 +2,7 @@
 
 import json
 import random
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 
 import pytest
 from django.conf import settings
@@ -67,6 +67,43 @@ def test_a_move_reaches_every_socket_with_only_its_readers_cards(people, table):
     assert [snapshot["view"]["bid"] for snapshot in after] == [1, 1]
     assert [len(snapshot["view"]["hand"]) for snapshot in after] == [17, 0]
     assert not any(f'"{card}"' in json.dumps(after) for card in before[0]["view"]["hand"])
+
+
+def test_the_snapshots_of_a_run_of_moves_are_those_of_the_api(people, table):
+    with ExitStack() as stack:
+        sockets = [stack.enter_context(person.socket(table)) for person in people]
+        pushed = [receive(socket, "snapshot") for socket in sockets]
+        for number in range(4):
+            seat = pushed[0]["view"]["turn"][0]
+            action = people[seat].get(f"tables/{table}/hints/")["actions"][0] if number else {"type": "bid", "value": 3}
+            message = {"type": "action", "id": str(number), "turn_id": pushed[0]["turn_id"], "action": action}
+            sockets[seat].send(json.dumps(message))
+            pushed = [receive(socket, "snapshot") for socket in sockets]
+            for person, snapshot in zip(people, pushed, strict=True):
+                fetched = person.get(f"tables/{table}/")
+                assert snapshot | {"server_time": None} == fetched | {"type": "snapshot", "server_time": None}
+
+
+def test_all_seats_add_their_randomness_at_once(people, table):
+    with ExitStack() as stack:
+        sockets = [stack.enter_context(person.socket(table)) for person in people]
+        commitments = [receive(socket, "snapshot")["fairness"]["next"]["commitment"] for socket in sockets]
+        for number, (socket, commitment) in enumerate(zip(sockets, commitments, strict=True)):
+            message = {"type": "randomness", "id": "r", "commitment": commitment, "randomness": f"{number:064x}"}
+            socket.send(json.dumps(message))
+        answers = [receive(socket, "ack", "error") for socket in sockets]
+    assert answers[:3] == [{"type": "ack", "id": "r", "receipt": "accepted"}] * 3
+    assert answers[3]["code"] == "not_seated"
+    added = [person.get(f"tables/{table}/")["fairness"]["next"]["randomness"] for person in people[:3]]
+    assert added == [f"{number:064x}" for number in range(3)]
+
+
+def test_asking_for_the_next_hand_during_play_does_nothing(people, table):
+    with people[0].socket(table) as socket:
+        version = receive(socket, "snapshot")["version"]
+        socket.send('{"type": "next_hand", "id": "n"}')
+        assert receive(socket, "ack", "error") == {"type": "ack", "id": "n"}
+    assert people[0].get(f"tables/{table}/")["version"] == version
 
 
 def test_repeated_stale_and_illegal_actions_are_judged_as_over_rest(people, table):
