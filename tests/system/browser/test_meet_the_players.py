@@ -21,7 +21,7 @@ def test_a_tap_on_an_avatar_shows_that_players_card(stacked, phone):
     phone.tap("关闭")
     phone.tap(f"{me.user['display_name']}的名片")
     phone.tap("换头像", "link")
-    phone.page.wait_for_url("/avatar/?next=*")
+    phone.page.wait_for_url("/accounts/avatar/?next=*")
 
 
 @pytest.mark.slow

@@ -41,7 +41,7 @@ async function fillIn(record, links, { user, bot }, game, isOwn) {
   setContent(record, element("dl.facts", {}, ...lines));
   setContent(
     links,
-    isOwn && link(`/avatar/?next=${encodeURIComponent(location.pathname)}`, gettext("Change your avatar")),
+    isOwn && link(`/accounts/avatar/?next=${encodeURIComponent(location.pathname)}`, gettext("Change your avatar")),
     link(card.url, gettext("Full record"), "_blank"), // in a new tab, so that the table stays open
   );
 }
