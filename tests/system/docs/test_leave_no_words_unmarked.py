@@ -49,7 +49,9 @@ def test_no_template_shows_words_of_its_own():
 
 def test_no_script_shows_a_sentence_of_its_own():
     assert unmarked_in_script('say(gettext("Your turn")); say("Not now"); // "Nor this"') == ['"Not now']
-    assert found_in("*/static/**/*.js", unmarked_in_script) == {}
+    found = found_in("*/static/**/*.js", unmarked_in_script)
+    # A speech.js has the words that a Chinese voice says. They are never shown, and are Chinese in every language.
+    assert {path: words for path, words in found.items() if not path.endswith("/speech.js")} == {}
 
 
 def test_what_a_script_marks_is_in_the_catalog_even_where_xgettext_overlooks_it():
