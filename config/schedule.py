@@ -127,7 +127,7 @@ if settings.DIZHU_PRODUCTION:
     JOBS.append(Job("connection_pool", database.check_pool, every=1, process=Process.ALL))
     JOBS.append(Job("disk_probe", health.probe_while_disk_is_full, every=1, process=Process.WEB))
 else:
-    JOBS.append(Job("checkpoint", database.checkpoint, every=0.5))
+    JOBS.append(Job("checkpoint", database.checkpoint_if_due, every=0.5))
     JOBS.append(Job("overload", overload.write_findings, every=processes.REPORT_SECONDS))
 
 

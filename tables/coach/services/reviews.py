@@ -3,7 +3,7 @@
 import logging
 import threading
 import time
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Final
 
 from celery import current_app
@@ -15,6 +15,7 @@ from django.utils.translation import gettext as _
 
 from accounts.common.errors import Conflict, Refused
 from accounts.common.limits import TooManyAttempts
+from accounts.common.probes import Probe
 from accounts.common.transactions import write_transaction
 from accounts.models import User
 from accounts.selectors import lock_account
@@ -37,7 +38,7 @@ _TASK_EXPIRY_SECONDS: Final = 5
 
 _logger = logging.getLogger(__name__)
 
-_review_lock = threading.Lock()  # only one thread reviews: the worker's other threads serve live play
+_review_lock = threading.Lock()  # only one thread reviews, since the coach has one process
 
 
 def request_review(hand: Hand, user: User) -> Review:
@@ -61,10 +62,6 @@ def request_review(hand: Hand, user: User) -> Review:
     return review
 
 
-def is_any_due() -> bool:
-    return _due().exists()
-
-
 def queue_if_due() -> None:
     """Starts on the next review at once. If the task is lost, the job in config/schedule.py finds the review."""
     if is_any_due():
@@ -83,12 +80,15 @@ def review_next() -> None:
     queue_if_due()
 
 
-def _due() -> QuerySet[Review]:
-    return Review.objects.filter(status=Review.Status.QUEUED, due_at__lte=timezone.now())
+def _due(now: datetime) -> QuerySet[Review]:
+    return Review.objects.filter(status=Review.Status.QUEUED, due_at__lte=now)
+
+
+is_any_due: Final = Probe(_due)
 
 
 def _claim() -> Review | None:
-    review = _due().order_by("due_at").select_related("hand").first()
+    review = _due(timezone.now()).order_by("due_at").select_related("hand").first()
     if review is None:
         return None
     until = timezone.now() + LEASE
