@@ -3,8 +3,10 @@
 import logging
 import threading
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from datetime import timedelta
+from functools import partial
 from typing import Any, Final
 
 from cachetools import LRUCache
@@ -30,20 +32,29 @@ def _task(work: Work, service: Callable[[str], None]) -> Any:
     def run(*table_ids: str) -> None:
         schedule.mark_begun(work, table_ids)
         for table_id in table_ids:
-            _try(work, service, table_id)
+            with _guard(work, table_id):
+                service(table_id)
 
     return shared_task(name=f"tables.{work}")(run)
 
 
-# One thread more than there are processes, so that none of them is idle while a move is stored.
-@shared_task(name=turns.EXPERT_TASK, threads=process.SPARE_CORES + 1)
-def _play_for_expert(table_id: str) -> None:
-    _try(Work.BOT_TURN, turns.play_for_expert, table_id)
+def _bots_task(name: str, service: Callable[..., None], **options: Any) -> Any:
+    """Bots' services take the whole batch, and store its moves together."""
+
+    def run(*table_ids: str) -> None:
+        schedule.mark_begun(Work.BOT_TURN, table_ids)
+        try:
+            service(*table_ids, guard=partial(_guard, Work.BOT_TURN))
+        except (OperationalError, InterfaceError) as error:
+            _logger.warning("The bots' moves must wait for the database: %s", name_of_error(error))
+
+    return shared_task(name=name, **options)(run)
 
 
-def _try(work: Work, service: Callable[[str], None], table_id: str) -> None:
+@contextmanager
+def _guard(work: Work, table_id: str) -> Iterator[None]:
     try:
-        service(table_id)
+        yield
     except (OperationalError, InterfaceError) as error:  # this is not the table's fault, so it gets no backoff
         _logger.warning("%s at table %s must wait for the database: %s", work, table_id, name_of_error(error))
         close_old_connections()
@@ -63,7 +74,9 @@ def _back_off(work: Work, table_id: str, error: Exception) -> None:
     _logger.error("%s at table %s raised %s. Next try in %s.\n%s", work, table_id, type(error).__name__, delay, where)
 
 
-_play_for_bot = _task(Work.BOT_TURN, turns.play_for_bot)
+_play_for_bot = _bots_task(f"tables.{Work.BOT_TURN}", turns.play_for_bot)
+# One thread more than there are processes, so that none of them is idle while moves are stored.
+_play_for_expert = _bots_task(turns.EXPERT_TASK, turns.play_for_expert, threads=process.SPARE_CORES + 1)
 _time_out = _task(Work.TIME_OUT, clock.time_out)
 settle = _task(Work.SETTLEMENT, settle_hand)
 _deal_next = _task(Work.NEXT_DEAL, deal.deal_next)

@@ -61,7 +61,7 @@ class _PoolForEachKind(BasePool):
         super().__init__(*args, **kwargs)
         self._executors: dict[str, ThreadPoolExecutor] = {}
 
-    def on_apply(
+    def on_apply(  # type: ignore[override]  # Celery's own pools return a result too
         self, target: Any, args: Any, kwargs: Any, callback: Any, accept_callback: Any, **_: Any
     ) -> Future[Any]:
         name, _task_id, request, *_body = args

@@ -16,9 +16,10 @@ class _Channel(memory.Channel):
 
 
 class Transport(memory.Transport):
+    cycle: Any
     Channel = _Channel
 
-    def drain_events(self, connection: Any, timeout: float | None = None) -> None:
+    def drain_events(self, connection: Any, timeout: float | None = None) -> None:  # type: ignore[override]
         """Delivers one message, or waits for one and leaves it to the next call."""
         _has_news.clear()
         try:

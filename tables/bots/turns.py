@@ -8,7 +8,9 @@ every table, so there the turn waits instead.
 import logging
 import secrets
 import time
-from collections import deque
+from collections import defaultdict, deque
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from itertools import product
 from typing import Final, NamedTuple, cast
 
@@ -16,12 +18,14 @@ from celery import current_app
 from django.core.cache import cache
 from django.db import close_old_connections
 
+from accounts.common.transactions import write_transaction
 from engine.errors import IllegalAction
 from engine.game import Action
 from tables.bots import process
 from tables.bots.process import EXPERT, QUICK_EXPERT, NoAnswer, ProcessLost, WarmingUp
 from tables.live import play, schedule
-from tables.live.change import change
+from tables.live.change import publish
+from tables.live.store import Change, store
 from tables.live.table import LiveTable, current
 from tables.models import Move, Seat, Work
 from tables.models.table import DEFAULT_BOT_LEVEL
@@ -36,6 +40,9 @@ _ATTEMPTS_WITH_A_FIXED_SEED: Final = 3
 _RECENT_SECONDS: Final = 300
 
 _logger = logging.getLogger(__name__)
+
+
+Guard = Callable[[str], AbstractContextManager[object]]  # wraps one table's turn, so that its error stops no other
 
 
 class TakenTurn(NamedTuple):
@@ -63,23 +70,30 @@ class _Turn(NamedTuple):
 _taken: Final = deque[TakenTurn](maxlen=20_000)
 
 
-def play_for_bot(table_id: str) -> None:
-    """Takes the turn that is due, or queues it for the expert. The sweeper calls again each second until it is over."""
-    turn = _due_turn(table_id)
-    if turn is None:
-        return
-    if not turn.needs_expert:
-        _take(turn)
-    elif cache.add(turn.queued_key, True, _STAND_IN_AFTER):
-        # Each kind has its own threads. Duplicate tables never hurry, so the others must not queue behind them.
-        kind = f"{turn.live.game.name} {'duplicate' if turn.fixed_seed else 'ordinary'} expert"
-        current_app.send_task(EXPERT_TASK, [table_id], shadow=kind, ignore_result=True, expires=_STAND_IN_AFTER)
+def play_for_bot(*table_ids: str, guard: Guard = nullcontext) -> None:
+    """Takes the turns that are due, or queues them for the expert. The sweeper calls again until each is over."""
+    for_experts, moves = defaultdict(list), []
+    for table_id in table_ids:
+        with guard(table_id):
+            if (turn := _due_turn(table_id)) and not turn.needs_expert:
+                moves.append(_draft_move(turn))
+            elif turn and cache.add(turn.queued_key, True, _STAND_IN_AFTER):
+                # Each kind has its own threads. Duplicate tables never hurry, so the others must not queue behind them.
+                for_experts[f"{turn.live.game.name} {'duplicate ' * bool(turn.fixed_seed)}expert"].append(table_id)
+    for kind, ids in for_experts.items():
+        current_app.send_task(EXPERT_TASK, ids, shadow=kind, ignore_result=True, expires=_STAND_IN_AFTER)
+    _store_together(moves)
 
 
-def play_for_expert(table_id: str) -> None:
-    if turn := _due_turn(table_id):
-        close_old_connections()  # gives it back to PostgreSQL's pool while the expert thinks
-        _take(turn)
+def play_for_expert(*table_ids: str, guard: Guard = nullcontext) -> None:
+    moves = []
+    for table_id in table_ids:
+        with guard(table_id):
+            if turn := _due_turn(table_id):
+                close_old_connections()  # gives it back to PostgreSQL's pool while the expert thinks
+                moves.append(_draft_move(turn))
+                cache.delete(turn.queued_key)  # if the move is not stored, the turn may be queued again
+    _store_together(moves)
 
 
 def recent_turns() -> list[TakenTurn]:
@@ -98,21 +112,25 @@ def _due_turn(table_id: str) -> _Turn | None:
     return _Turn(live, seat, fixed_seed, level)
 
 
-def _take(turn: _Turn) -> None:
-    """Chooses a move outside any transaction, then makes it if the turn is still the same."""
+def _draft_move(turn: _Turn) -> Change | None:
+    """Chooses a move and makes it on a draft, outside any transaction. Returns None to try again later."""
     began, action = time.monotonic(), _choose(turn)
     if action is None:
-        cache.delete(turn.queued_key)
-        return
+        return None
     now, stood_in = time.monotonic(), turn.seat.bot == EXPERT and not turn.needs_expert
     _taken.append(TakenTurn(now, now - began, turn.level == QUICK_EXPERT, stood_in))
+    draft = turn.live.draft()
+    seat = draft.seats[turn.seat.number]
+    play.make_move(draft, seat, action, Move.Source.BOT if seat.bot else Move.Source.AUTO_PLAY)
+    return Change(turn.live, draft)
 
-    def edit(live: LiveTable) -> None:
-        own = live.seats[turn.seat.number]
-        if live.turn_id == turn.live.turn_id and own in live.to_act and own.is_automatic and not live.table.paused:
-            play.make_move(live, own, action, Move.Source.BOT if own.bot else Move.Source.AUTO_PLAY)
 
-    change(turn.live.table.id, edit)
+def _store_together(moves: list[Change | None]) -> None:
+    """The moves share one flush. One whose table has changed meanwhile is dropped: that change queues its own work."""
+    if drafted := [move for move in moves if move]:
+        with write_transaction():
+            for move in store(drafted, skip_locked=True):
+                publish(move.before, move.after)
 
 
 def _choose(turn: _Turn) -> Action | None:
