@@ -71,8 +71,8 @@ class Rota(Generic[Key, Item]):
 
     def add(self, key: Key, item: Item) -> None:
         if key not in self._batch_of:
-            with_room = (batch for batch in self._batches if len(batch.items) < self._keys_per_batch)
-            self._batch_of[key] = next(with_room, None) or self._new_batch()
+            with_room = [batch for batch in self._batches if len(batch.items) < self._keys_per_batch]
+            self._batch_of[key] = with_room[0] if with_room else self._new_batch()
         self._batch_of[key].items.setdefault(key, []).append(item)
 
     def discard(self, key: Key, item: Item) -> None:

@@ -9,7 +9,7 @@ import time
 from collections import deque
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import Final, NamedTuple, TypeVar
+from typing import Any, Final, NamedTuple, TypeVar
 
 from tables.live import lag
 
@@ -66,8 +66,8 @@ class Lane:
         now = time.monotonic()
         if len(self.line) >= MAX_WAITING or now - next(iter(self.line.values()), now) > STUCK_SECONDS:
             raise _refusals.count()
-        turn: asyncio.Future[None] = asyncio.get_running_loop().create_future()
-        gone = asyncio.ensure_future(hung_up())
+        turn: asyncio.Future[Any] = asyncio.get_running_loop().create_future()
+        gone: asyncio.Future[Any] = asyncio.ensure_future(hung_up())
         self.line[turn] = now
         self._call_next()
         await asyncio.wait([turn, gone], timeout=MAX_WAIT_SECONDS, return_when=asyncio.FIRST_COMPLETED)

@@ -41,7 +41,7 @@ class PageHandler(ASGIHandler):
         self.load_middleware(is_async=False)
         self._polls = polls.PollHandler()
 
-    async def __call__(self, scope: Scope, receive: Any, send: Any) -> None:
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         try:
             with await self.read_body(receive) as body:
                 lane, work = self._plan(scope, body)

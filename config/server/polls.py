@@ -45,7 +45,7 @@ class PollHandler:
         request = polls.FastPollRequest(scope, BytesIO())
         request.resolver_match = route
         try:
-            response = self._handler(request)
+            response: Any = self._handler(request)
         finally:
             close_old_connections()
         if response.content:

@@ -86,6 +86,7 @@ class Inbox:
 class BoundedSocket(WebSocketProtocol):  # type: ignore[misc]
     """One WebSocket. After a client breaks a limit, we discard its data for a moment, so it gets the close code."""
 
+    CONFIG_ATTRS: list[str]
     application_queue: Inbox
     _is_ignored = _has_lagged = False
     _pinged_at: float | None = None  # of the ping that is not yet answered
@@ -95,7 +96,7 @@ class BoundedSocket(WebSocketProtocol):  # type: ignore[misc]
         """Autobahn would copy its options to each socket and format them for a log, which takes a millisecond."""
         for name in cls.CONFIG_ATTRS:
             setattr(cls, name, staticmethod(getattr(factory, name)))  # one of them is a function
-        cls.CONFIG_ATTRS: list[str] = []
+        cls.CONFIG_ATTRS = []
 
     def __repr__(self) -> str:
         """Daphne logs this. Its own version shows the table's id, which is secret."""

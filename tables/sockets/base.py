@@ -48,6 +48,7 @@ async def with_cache(function: Callable[P, R], *args: P.args, **kwargs: P.kwargs
 class SocketConsumer(AsyncWebsocketConsumer):
     """The base of our consumers. It handles one event at a time, in the user's language, and none once closing."""
 
+    scope: Any
     language: str
     silent_for = timedelta()  # once it has closed: how long the client had probably been gone by then
     _is_closing = False
