@@ -18,9 +18,11 @@ STUCK_SECONDS: Final = 8  # nobody joins a line whose first request has waited t
 MAX_WAIT_SECONDS: Final = 15
 
 _LATE_SECONDS: Final = 0.04
-_GAP_WHILE_LATE: Final = 0.1
-_GAP_WHILE_BUSY: Final = 0.02
-_RETRY_SECONDS: Final = 0.005
+_REST_WHILE_LATE: Final = 0.03
+_SECONDS_TO_JUDGE: Final = 0.02  # whether the running requests use the CPU; Windows counts it in steps of 16 ms
+_SLOW_SECONDS: Final = 0.5
+_BUSY_SHARE: Final = 0.25  # of a core
+_RETRY_SECONDS: Final = 0.01
 _LATELY_SECONDS: Final = 60
 
 T = TypeVar("T")
@@ -49,7 +51,7 @@ class Lane:
         self.line: dict[asyncio.Future[None], float] = {}  # each waiting request's turn, and when it arrived
         self._size, self._gives_way = threads, gives_way
         self._threads = ThreadPoolExecutor(threads, name)
-        self._started_at = 0.0
+        self._started_at = self._cpu_at_start = self._ended_at = 0.0
         self._retry: asyncio.TimerHandle | None = None
 
     async def run(self, work: Callable[[], T], hung_up: Callable[[], Awaitable[object]]) -> T:
@@ -59,7 +61,7 @@ class Lane:
         try:
             return await asyncio.wrap_future(self._threads.submit(work))
         finally:
-            self.running -= 1
+            self.running, self._ended_at = self.running - 1, time.monotonic()
             self._call_next()
 
     async def _wait_in_line(self, hung_up: Callable[[], Awaitable[object]]) -> None:
@@ -87,21 +89,24 @@ class Lane:
             self._retry = asyncio.get_running_loop().call_later(_RETRY_SECONDS, self._call_next)
 
     def _take_thread(self) -> bool:
-        now = time.monotonic()
-        if self.running >= self._size or (self._gives_way and now < self._started_at + self._gap()):
+        if self.running >= self._size or (self._gives_way and self._should_give_way()):
             return False
-        self.running, self._started_at = self.running + 1, now
+        self.running += 1
+        self._started_at, self._cpu_at_start = time.monotonic(), time.process_time()
         return True
 
-    def _gap(self) -> float:
-        """The seconds between the starts of two requests.
+    def _should_give_way(self) -> bool:
+        """A move waits for the GIL behind every busy thread, and two busy threads do less than one.
 
-        The event loop waits for the GIL behind every busy thread. So we add a thread only when the others are slow,
-        which mostly means that they are waiting, and we start few requests while moves are late.
+        So requests run one at a time, with a rest between them while moves are late. We add a thread only when those
+        that run are waiting for something, such as the database, or one is so slow that it would hold up the line.
         """
-        if lag.current() > _LATE_SECONDS:
-            return _GAP_WHILE_LATE
-        return _GAP_WHILE_BUSY if self.running else 0
+        now = time.monotonic()
+        if not self.running:
+            return now < self._ended_at + _REST_WHILE_LATE and lag.current() > _LATE_SECONDS
+        elapsed = now - self._started_at
+        is_busy = time.process_time() - self._cpu_at_start > _BUSY_SHARE * elapsed
+        return elapsed < _SECONDS_TO_JUDGE or (is_busy and elapsed < _SLOW_SECONDS)
 
 
 class _Refusals:

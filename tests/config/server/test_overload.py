@@ -6,6 +6,7 @@ import select
 import sqlite3
 import sys
 import threading
+import time
 from contextlib import ExitStack, closing
 from http.client import HTTPConnection
 
@@ -67,7 +68,7 @@ def test_no_work_is_done_for_a_client_that_has_gone():
 
 def test_pages_wait_while_a_move_is_late(monkeypatch):
     monkeypatch.setattr(lanes, "_LATE_SECONDS", 0)
-    monkeypatch.setattr(lanes, "_GAP_WHILE_LATE", 3600)
+    monkeypatch.setattr(lanes, "_REST_WHILE_LATE", 3600)
     lane = Lane("test", 2, gives_way=True)
 
     async def scenario():
@@ -79,6 +80,24 @@ def test_pages_wait_while_a_move_is_late(monkeypatch):
         return await page
 
     assert asyncio.run(scenario()) == "answered"
+
+
+@pytest.mark.parametrize(("cpu_clock", "most_running"), [(time.monotonic, 1), (lambda: 0, 3)], ids=["busy", "waiting"])
+def test_pages_get_more_threads_only_when_they_leave_the_cpu_idle(monkeypatch, cpu_clock, most_running):
+    monkeypatch.setattr(time, "process_time", cpu_clock)
+    monkeypatch.setattr(lanes, "_SLOW_SECONDS", 3600)
+    lane, together = Lane("test", 3, gives_way=True), threading.Barrier(most_running, timeout=PATIENCE)
+
+    def page():
+        time.sleep(0.05)
+        running = lane.running
+        together.wait()
+        return running
+
+    async def scenario():
+        return await asyncio.gather(*(lane.run(page, stays) for _ in range(3)))
+
+    assert max(asyncio.run(scenario())) == most_running
 
 
 @pytest.mark.parametrize(
