@@ -84,7 +84,7 @@ class Learner:
 
 
 @pytest.mark.parametrize(
-    ("game", "page"), [("classic", "/"), ("happy", None), ("wild", None), ("chuxiong", "/rules/chuxiong/")]
+    ("game", "page"), [("classic", None), ("happy", "/"), ("wild", None), ("chuxiong", "/rules/chuxiong/")]
 )
 def test_a_stranger_who_does_as_the_coach_says_meets_every_idea_and_wins(phone, game, page):
     learner = Learner(phone)

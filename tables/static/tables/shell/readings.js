@@ -44,7 +44,10 @@ export class Readings {
     return index === null ? null : readings[index].action;
   }
 
-  /** @param {Action} action */
+  /**
+   * @param {Action} action
+   * @returns {Promise<Verdict | null>}
+   */
   async fetch(action) {
     const key = JSON.stringify([this.table.snapshot.turn_id, action]);
     const asked = this.latest?.key === key ? this.latest : { key, verdict: this.table.request("check/", { action }) };

@@ -3,7 +3,7 @@
 export type Action = { type: string; cards?: string[]; as?: string[]; value?: number | string | boolean };
 export type Line = { code: string; facts: Record<string, unknown>; text: string };
 /** One way to play cards that have several meanings, and the move that it would make. */
-export type Reading<Move = unknown> = { action: Action; move: Move };
+export type Reading = { action: Action; move: unknown };
 export type Verdict = { legal: boolean; message: string; confirm: Line[]; readings: Reading[] };
 
 export interface Occupant {
