@@ -74,6 +74,8 @@ def _write_for_ever(jobs: SimpleQueue[_Job]) -> None:
         last_tables = {job.change.after.table.id for job in batch}
         with suppress(RuntimeError):  # the event loop has closed
             batch[0].is_stored.get_loop().call_soon_threadsafe(_answer, batch, stored)
+        for change in stored:  # after the answers, which need not wait for Redis
+            _announce(change)
 
 
 def _next_job(jobs: SimpleQueue[_Job]) -> _Job:
@@ -85,7 +87,7 @@ def _next_job(jobs: SimpleQueue[_Job]) -> _Job:
 
 
 def _write(changes: list[Change]) -> list[Change]:
-    """Commits and announces the changes. Returns those that were stored."""
+    """Commits and caches the changes. Returns those that were stored."""
     try:
         with write_transaction(for_moves=True):
             store(changes, skip_locked=True)  # a table that someone else has locked must not hold up the others
@@ -98,11 +100,14 @@ def _write(changes: list[Change]) -> list[Change]:
         return []
     for change in changes:
         put_in_cache(change.after)
-        try:
-            announce(change.before, change.after, caller_pushes=True)
-        except Exception as error:  # the sweeper queues the table's work later
-            _logger.warning("The work after a move was not queued: %s", name_of_error(error))
     return changes
+
+
+def _announce(change: Change) -> None:
+    try:
+        announce(change.before, change.after, caller_pushes=True)
+    except Exception as error:  # the sweeper queues the table's work later
+        _logger.warning("The work after a move was not queued: %s", name_of_error(error))
 
 
 def _answer(batch: list[_Job], stored: list[Change]) -> None:
