@@ -9,14 +9,14 @@ import logging
 import secrets
 import time
 from collections import defaultdict, deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from itertools import product
 from typing import Final, NamedTuple, cast
 
 from celery import current_app
 from django.core.cache import cache
-from django.db import close_old_connections
+from django.db import IntegrityError, close_old_connections
 
 from accounts.common.transactions import write_transaction
 from engine.errors import IllegalAction
@@ -25,7 +25,7 @@ from tables.bots import process
 from tables.bots.process import EXPERT, QUICK_EXPERT, NoAnswer, ProcessLost, WarmingUp
 from tables.live import play, schedule
 from tables.live.change import publish
-from tables.live.store import Change, store
+from tables.live.store import Change, NotStored, store
 from tables.live.table import LiveTable, current
 from tables.models import Move, Seat, Work
 from tables.models.table import DEFAULT_BOT_LEVEL
@@ -125,12 +125,20 @@ def _draft_move(turn: _Turn) -> Change | None:
     return Change(turn.live, draft)
 
 
-def _store_together(moves: list[Change | None]) -> None:
+def _store_together(moves: Sequence[Change | None]) -> None:
     """The moves share one flush. One whose table has changed meanwhile is dropped: that change queues its own work."""
-    if drafted := [move for move in moves if move]:
+    drafted = [move for move in moves if move]
+    if not drafted:
+        return
+    try:
         with write_transaction():
-            for move in store(drafted, skip_locked=True):
+            store(drafted, skip_locked=True)
+            for move in drafted:
                 publish(move.before, move.after)
+    except (NotStored, IntegrityError):
+        if half := len(drafted) // 2:  # find the one at fault
+            _store_together(drafted[:half])
+            _store_together(drafted[half:])
 
 
 def _choose(turn: _Turn) -> Action | None:

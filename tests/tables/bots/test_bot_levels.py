@@ -1,8 +1,10 @@
 import os
+from contextlib import contextmanager
 from functools import partial
 
 import psutil
 import pytest
+from django.db.models import F
 from django.utils import timezone
 
 from tables.bots import process, turns
@@ -122,6 +124,18 @@ def test_a_late_expert_hurries_except_at_a_duplicate_table(bot_to_bid, time_mach
     time_machine.shift(late)
     eventually(lambda: try_turn(table_id), SECONDS_TO_COMPILE)
     assert (turns.recent_turns()[-1].hurried, caplog.text) == (hurried, "")
+
+
+def test_a_table_that_changes_while_its_bot_thinks_spoils_no_other_move_of_the_batch(bot_to_bid):
+    ids = [bot_to_bid("normal") for _ in range(3)]
+
+    @contextmanager
+    def change_the_second_meanwhile(table_id):
+        yield
+        Table.objects.filter(id=table_id).filter(id=ids[1]).update(version=F("version") + 1)
+
+    turns.play_for_bot(*ids, guard=change_the_second_meanwhile)
+    assert {move.hand.table_id for move in Move.objects.all()} == {ids[0], ids[2]}
 
 
 def test_an_expert_that_fails_gives_way_to_the_heuristic(expert_that, bot_to_bid, caplog):
