@@ -37,6 +37,10 @@ def test_every_option_is_written_out(create):
         "rocket_kickers": True,
         "cap": None,
         "stake": 1,
+        "bidding": "points",
+        "raises": "none",
+        "open_hand": False,
+        "wild": False,
     }
 
 
