@@ -2,8 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 MESSAGES := --locale zh_Hans --add-location file --no-wrap --no-obsolete --ignore node_modules --ignore tests
 PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4
-QUICK := tests/accounts tests/engine tests/tables tests/tournaments \
-	--ignore tests/engine/test_contract.py --ignore tests/tables/records --ignore tests/tables/sockets
+CORE := tests/accounts tests/engine tests/tables/live tests/tables/services tests/tables/views tests/tournaments/formats
 
 # The tests start hundreds of processes, and each would compile the source again.
 unexport PYTHONDONTWRITEBYTECODE
@@ -14,9 +13,9 @@ unexport PYTHONDONTWRITEBYTECODE
 run: .venv/.installed
 	@$(BIN)/dizhu serve $(ARGS)
 
-# What needs no browser and no server, for use while you work.
+# The core, with no browser, for use while you work. Add your feature like this: make test-quick ARGS=tests/tables/chat
 test-quick: .venv/.installed-test
-	$(PYTEST) -m "not slow" --first-cases $(QUICK) $(ARGS)
+	$(PYTEST) -m "not slow" --first-cases $(CORE) $(ARGS)
 
 test: .venv/.installed-test
 	$(PYTEST) -m "not slow" $(ARGS)

@@ -150,6 +150,7 @@ def test_an_unclaimed_account_that_was_removed_is_taken_back(bring, post, owner)
     assert (column(again, "status"), column(again, "user"), again["added"]) == (["returning"], [user_id], 1)
 
 
+@pytest.mark.slow
 def test_five_thousand_are_imported_in_bulk_without_passwords(bring, club, django_assert_max_num_queries):
     with django_assert_max_num_queries(200):
         assert bring("\n".join(f"选手{number}" for number in range(5000)))["added"] == 5000
