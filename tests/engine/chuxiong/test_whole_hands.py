@@ -78,5 +78,5 @@ def test_bots_finish_stacked_hands(players):
 
 
 @pytest.mark.slow
-def test_2000_bot_hands_end_with_no_illegal_move_no_failed_throw_and_zero_sum_scores():
-    assert_bots_finish(fair_start(3 + number % 3, number) for number in range(2000))
+def test_2000_bot_hands_end_with_no_illegal_move_no_failed_throw_and_zero_sum_scores(players):
+    assert_bots_finish(fair_start(players, number) for number in range(players - 3, 2000, 3))

@@ -71,6 +71,14 @@ def assert_serves(process, output):
     eventually(lambda: "/admin/setup/" in output())
 
 
+def lend_test_tools(venv):
+    """They take half a minute to install. pytest is installed anyway, so that the environment gets its command."""
+    if not (venv / "bin" / "pytest").exists():
+        pip = [venv / "bin" / "pip", "install", "--quiet", "--constraint", ROOT / "constraints.txt"]
+        subprocess.run([*pip, "--no-compile", "--no-deps", "pytest"], check=True)
+        lend_libraries(venv)
+
+
 @pytest.mark.slow
 def test_each_command_in_the_readme_does_what_it_says(checkout):
     for command in commands(ENGLISH):
@@ -78,7 +86,7 @@ def test_each_command_in_the_readme_does_what_it_says(checkout):
         with running(words, checkout) as (process, output):
             if "--port" in " ".join(words):
                 assert_serves(process, output)
-                lend_libraries(checkout / ".venv")  # serving needed none of them; the tests' tools are slow to install
+                lend_test_tools(checkout / ".venv")  # only now, because serving must need none of them
                 continue
             assert process.wait(900) == 0, f"{command}\n{output()}"
             if re.match(r"make test|\S+pytest", command):
