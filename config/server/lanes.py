@@ -9,6 +9,7 @@ import time
 from collections import deque
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from typing import Any, Final, NamedTuple, TypeVar
 
 from tables.live import lag
@@ -43,32 +44,40 @@ class RequestLoad(NamedTuple):
     refused_total: int
 
 
+@dataclass(eq=False)
+class _Start:
+    """When a request was given its thread, and the CPU time that the process had used by then."""
+
+    at: float
+    cpu_time: float
+
+
 class Lane:
     """Use it only on the event loop."""
 
     def __init__(self, name: str, threads: int, *, gives_way: bool = False) -> None:
-        self.running = 0
-        self.line: dict[asyncio.Future[None], float] = {}  # each waiting request's turn, and when it arrived
+        self.running: list[_Start] = []  # the oldest first
+        self.line: dict[asyncio.Future[_Start], float] = {}  # each waiting request's turn, and when it arrived
         self._size, self._gives_way = threads, gives_way
         self._threads = ThreadPoolExecutor(threads, name)
-        self._started_at = self._cpu_at_start = self._ended_at = 0.0
+        self._ended_at = 0.0
         self._retry: asyncio.TimerHandle | None = None
 
     async def run(self, work: Callable[[], T], hung_up: Callable[[], Awaitable[object]]) -> T:
         """Calls `work` in a thread, when its turn comes. Once begun, it is finished even if the client has gone."""
-        if self.line or not self._take_thread():
-            await self._wait_in_line(hung_up)
+        start = self._take_thread() if self._has_room() and not self.line else await self._wait_in_line(hung_up)
         try:
             return await asyncio.wrap_future(self._threads.submit(work))
         finally:
-            self.running, self._ended_at = self.running - 1, time.monotonic()
+            self.running.remove(start)
+            self._ended_at = time.monotonic()
             self._call_next()
 
-    async def _wait_in_line(self, hung_up: Callable[[], Awaitable[object]]) -> None:
+    async def _wait_in_line(self, hung_up: Callable[[], Awaitable[object]]) -> _Start:
         now = time.monotonic()
         if len(self.line) >= MAX_WAITING or now - next(iter(self.line.values()), now) > STUCK_SECONDS:
             raise _refusals.count()
-        turn: asyncio.Future[Any] = asyncio.get_running_loop().create_future()
+        turn: asyncio.Future[_Start] = asyncio.get_running_loop().create_future()
         gone: asyncio.Future[Any] = asyncio.ensure_future(hung_up())
         self.line[turn] = now
         self._call_next()
@@ -77,36 +86,36 @@ class Lane:
         if not turn.done():
             del self.line[turn]
             raise _refusals.count() if is_waiting else Abandoned
+        return turn.result()
 
     def _call_next(self) -> None:
-        while self.line and self._take_thread():
+        while self.line and self._has_room():
             turn = next(iter(self.line))
             del self.line[turn]
-            turn.set_result(None)
+            turn.set_result(self._take_thread())
         if self._retry:
             self._retry.cancel()
-        if self.line and self.running < self._size:
+        if self.line and len(self.running) < self._size:
             self._retry = asyncio.get_running_loop().call_later(_RETRY_SECONDS, self._call_next)
 
-    def _take_thread(self) -> bool:
-        if self.running >= self._size or (self._gives_way and self._should_give_way()):
-            return False
-        self.running += 1
-        self._started_at, self._cpu_at_start = time.monotonic(), time.process_time()
-        return True
+    def _take_thread(self) -> _Start:
+        self.running.append(start := _Start(time.monotonic(), time.process_time()))
+        return start
+
+    def _has_room(self) -> bool:
+        return len(self.running) < self._size and not (self._gives_way and self._should_give_way())
 
     def _should_give_way(self) -> bool:
         """A move waits for the GIL behind every busy thread, and two busy threads do less than one.
 
         So requests run one at a time, with a rest between them while moves are late. We add a thread only when those
-        that run are waiting for something, such as the database, or one is so slow that it would hold up the line.
+        that run are waiting for something, such as the database. A slow request does not count, or it would hold up
+        the line.
         """
         now = time.monotonic()
-        if not self.running:
+        if not self.running or (elapsed := now - self.running[-1].at) > _SLOW_SECONDS:
             return now < self._ended_at + _REST_WHILE_LATE and lag.current() > _LATE_SECONDS
-        elapsed = now - self._started_at
-        is_busy = time.process_time() - self._cpu_at_start > _BUSY_SHARE * elapsed
-        return elapsed < _SECONDS_TO_JUDGE or (is_busy and elapsed < _SLOW_SECONDS)
+        return elapsed < _SECONDS_TO_JUDGE or time.process_time() - self.running[-1].cpu_time > _BUSY_SHARE * elapsed
 
 
 class _Refusals:
@@ -142,5 +151,5 @@ _LANES: Final = (MOVES, TABLES, PAGES, POLLS, HEALTH, FILES)
 
 def figures() -> RequestLoad:
     """This process's requests. Any thread may ask."""
-    running, waiting = sum(lane.running for lane in _LANES), sum(len(lane.line) for lane in _LANES)
+    running, waiting = sum(len(lane.running) for lane in _LANES), sum(len(lane.line) for lane in _LANES)
     return RequestLoad(running, waiting, _refusals.lately(), _refusals.total)

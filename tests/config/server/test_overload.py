@@ -9,6 +9,7 @@ import threading
 import time
 from contextlib import ExitStack, closing
 from http.client import HTTPConnection
+from types import SimpleNamespace
 
 import httpx
 import psutil
@@ -42,7 +43,7 @@ async def outcomes(lane, *clients, one_ends_early=False):
     release.set()
     await first
     results = await asyncio.gather(*others, return_exceptions=True)
-    assert (lane.running, lane.line) == (0, {})
+    assert (lane.running, lane.line) == ([], {})
     return [result if isinstance(result, str) else type(result) for result in results]
 
 
@@ -90,7 +91,7 @@ def test_pages_get_more_threads_only_when_they_leave_the_cpu_idle(monkeypatch, c
 
     def page():
         time.sleep(0.05)
-        running = lane.running
+        running = len(lane.running)
         together.wait()
         return running
 
@@ -98,6 +99,25 @@ def test_pages_get_more_threads_only_when_they_leave_the_cpu_idle(monkeypatch, c
         return await asyncio.gather(*(lane.run(page, stays) for _ in range(3)))
 
     assert max(asyncio.run(scenario())) == most_running
+
+
+def test_a_slow_page_does_not_slow_the_others_down(monkeypatch):
+    """The clock stands still while the others run, so none of them can be waiting for time to pass."""
+    clock = SimpleNamespace(now=0, monotonic=lambda: clock.now, process_time=lambda: clock.now)
+    monkeypatch.setattr(lanes, "time", clock)
+    lane, release = Lane("test", 2, gives_way=True), threading.Event()
+
+    async def scenario():
+        export = asyncio.create_task(lane.run(release.wait, stays))
+        await asyncio.sleep(0)
+        clock.now = 1
+        try:
+            return [await lane.run(lambda: "answered", stays) for _ in range(3)]
+        finally:
+            release.set()
+            await export
+
+    assert asyncio.run(scenario()) == ["answered"] * 3
 
 
 @pytest.mark.parametrize(
