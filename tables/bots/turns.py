@@ -16,16 +16,15 @@ from typing import Final, NamedTuple, cast
 
 from celery import current_app
 from django.core.cache import cache
-from django.db import IntegrityError, close_old_connections
+from django.db import close_old_connections
 
-from accounts.common.transactions import write_transaction
 from engine.errors import IllegalAction
 from engine.game import Action
 from tables.bots import process
 from tables.bots.process import EXPERT, QUICK_EXPERT, NoAnswer, ProcessLost, WarmingUp
 from tables.live import play, schedule
-from tables.live.change import publish
-from tables.live.store import Change, NotStored, store
+from tables.live.change import store_together
+from tables.live.store import Change
 from tables.live.table import LiveTable, current
 from tables.models import Move, Seat, Work
 from tables.models.table import DEFAULT_BOT_LEVEL
@@ -82,18 +81,19 @@ def play_for_bot(*table_ids: str, guard: Guard = nullcontext) -> None:
                 for_experts[f"{turn.live.game.name} {'duplicate ' * bool(turn.fixed_seed)}expert"].append(table_id)
     for kind, ids in for_experts.items():
         current_app.send_task(EXPERT_TASK, ids, shadow=kind, ignore_result=True, expires=_STAND_IN_AFTER)
-    _store_together(moves)
+    _store(moves)
 
 
 def play_for_expert(*table_ids: str, guard: Guard = nullcontext) -> None:
-    moves = []
+    moves, queued_keys = [], []
     for table_id in table_ids:
         with guard(table_id):
             if turn := _due_turn(table_id):
                 close_old_connections()  # gives it back to PostgreSQL's pool while the expert thinks
                 moves.append(_draft_move(turn))
-                cache.delete(turn.queued_key)  # if the move is not stored, the turn may be queued again
-    _store_together(moves)
+                queued_keys.append(turn.queued_key)
+    _store(moves)
+    cache.delete_many(queued_keys)  # a turn whose move was not stored may be queued again, but only now
 
 
 def recent_turns() -> list[TakenTurn]:
@@ -125,20 +125,9 @@ def _draft_move(turn: _Turn) -> Change | None:
     return Change(turn.live, draft)
 
 
-def _store_together(moves: Sequence[Change | None]) -> None:
-    """The moves share one flush. One whose table has changed meanwhile is dropped: that change queues its own work."""
-    drafted = [move for move in moves if move]
-    if not drafted:
-        return
-    try:
-        with write_transaction():
-            store(drafted, skip_locked=True)
-            for move in drafted:
-                publish(move.before, move.after)
-    except (NotStored, IntegrityError):
-        if half := len(drafted) // 2:  # find the one at fault
-            _store_together(drafted[:half])
-            _store_together(drafted[half:])
+def _store(moves: Sequence[Change | None]) -> None:
+    """A move whose table has changed meanwhile is dropped: that change queues its own work."""
+    store_together([move for move in moves if move])
 
 
 def _choose(turn: _Turn) -> Action | None:

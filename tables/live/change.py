@@ -1,6 +1,6 @@
 """`change`, the only way to change a table: edit a draft, store it if the version is the same, then send signals."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from django.db import IntegrityError, transaction
@@ -51,6 +51,21 @@ def change(table_id: str, edit: Edit, *, is_move: bool = False) -> LiveTable:
             break
     publish(before, after)
     return after
+
+
+def store_together(changes: Sequence[Change]) -> list[Change]:
+    """Stores the drafts of many tables with one flush. Returns those whose table has since changed, or is locked."""
+    if not changes:
+        return []
+    try:
+        with write_transaction():
+            store(changes, skip_locked=True)
+            for each in changes:
+                publish(each.before, each.after)
+    except (NotStored, IntegrityError):  # find the one at fault
+        half = len(changes) // 2
+        return store_together(changes[:half]) + store_together(changes[half:]) if half else list(changes)
+    return []
 
 
 def mark_changed(live: LiveTable) -> None:

@@ -5,21 +5,26 @@ After a gap in the pulse, every open turn gets a full clock again.
 """
 
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 from typing import Final
 
 from django.db import DatabaseError, InterfaceError
 from django.utils import timezone
 
+from accounts.common.pacing import batched
 from accounts.models import User
 from tables.live import deal, play, pulse, schedule
-from tables.live.change import change
-from tables.live.table import Damaged, LiveTable
+from tables.live.change import change, store_together
+from tables.live.store import Change
+from tables.live.table import Damaged, LiveTable, current
 from tables.models import Move, Table, Work
 
 TIME_OUTS_TO_AUTO_PLAY: Final = 2
 
 _LONGEST_GAP: Final = 4 * pulse.EVERY
+_TABLES_PER_FLUSH: Final = 50
 
 _logger = logging.getLogger(__name__)
 
@@ -66,18 +71,32 @@ def record_pulse() -> None:
 
 def give_time_back() -> None:
     """Gives every open turn at least a full clock from now."""
-
-    def edit(live: LiveTable) -> None:
-        if deadline := live.table.deadline:
-            live.table.deadline = max(deadline, timezone.now() + timedelta(seconds=live.table.clock))
-
     on_the_clock = Table.objects.filter(status=Table.Status.PLAYING, paused=False, deadline__isnull=False)
-    for table_id in list(on_the_clock.values_list("id", flat=True)):
-        try:
-            change(table_id, edit)
-        except (DatabaseError, InterfaceError):
-            raise
-        except Damaged:
-            continue  # it is already logged
-        except Exception as error:  # one table must not keep the others waiting
-            _logger.error("Table %s was not given its time back: %s", table_id, type(error).__name__)
+    for table_ids in batched(list(on_the_clock.values_list("id", flat=True)), _TABLES_PER_FLUSH):
+        drafts = []
+        for table_id in table_ids:
+            with _skipping_on_error(table_id):
+                before = current(table_id)
+                _extend_deadline(after := before.draft())
+                drafts.append(Change(before, after))
+        for missed in store_together([draft for draft in drafts if not draft.is_empty]):
+            with _skipping_on_error(missed.before.table.id):
+                change(missed.before.table.id, _extend_deadline)
+
+
+def _extend_deadline(live: LiveTable) -> None:
+    if deadline := live.table.deadline:
+        live.table.deadline = max(deadline, timezone.now() + timedelta(seconds=live.table.clock))
+
+
+@contextmanager
+def _skipping_on_error(table_id: str) -> Iterator[None]:
+    """One table must not keep the others waiting."""
+    try:
+        yield
+    except (DatabaseError, InterfaceError):
+        raise
+    except Damaged:
+        pass  # it is already logged
+    except Exception as error:
+        _logger.error("Table %s was not given its time back: %s", table_id, type(error).__name__)

@@ -32,7 +32,8 @@ def store(at: datetime, *, after_outage: bool) -> None:
         values = [connection.ops.adapt_datetimefield_value(at), _own_id]
         cursor.execute("UPDATE tables_pulse SET at = %s WHERE id = %s", values)
         if not cursor.rowcount:
-            Pulse.objects.filter(at__lt=at - _GONE_AFTER).delete()
+            # A row from the future, left by a clock that was wrong, would vouch for every deadline until then.
+            Pulse.objects.exclude(at__range=(at - _GONE_AFTER, at + _GONE_AFTER)).delete()
             Pulse.objects.create(pk=_own_id, at=at)
         if after_outage:
             Pulse.objects.exclude(pk=_own_id).delete()

@@ -1,11 +1,13 @@
 import asyncio
 import time
+from datetime import timedelta
 from types import SimpleNamespace
 
 import pytest
 from django.utils import timezone
 
 from tables.live import clock, lag, schedule
+from tables.live.change import change, mark_changed
 from tables.models import Move, Pulse
 from tests.support.tasks import lose_tasks, work_off
 
@@ -150,6 +152,29 @@ def test_nobody_loses_on_time_to_an_outage(party, wait, pulse_for):
     wait(60)
     clock.record_pulse()
     assert [pulse_for(9), pulse_for(1)] == [False, True]
+
+
+def test_a_table_that_changes_while_time_is_given_back_gets_its_time_too(party, wait, monkeypatch):
+    tables = [party(clock=10) for _ in range(3)]
+    wait(5)
+    store_together = clock.store_together
+
+    def store_after_a_change(drafts):
+        change(tables[1].id, mark_changed)
+        return store_together(drafts)
+
+    monkeypatch.setattr(clock, "store_together", store_after_a_change)
+    began = timezone.now()
+    clock.give_time_back()
+    assert min(table.row.deadline for table in tables) >= began + timedelta(seconds=10)
+
+
+def test_a_pulse_from_a_clock_that_was_ahead_does_not_hide_an_outage(party, wait):
+    at_play(party)
+    Pulse.objects.create(pk=1, at=timezone.now() + timedelta(hours=8))
+    clock.record_pulse()
+    wait(60)
+    assert not Move.objects.filter(source="time_out").exists()
 
 
 def test_a_turn_gets_twice_our_worst_lag_during_it(party, pulse_for):
