@@ -28,7 +28,7 @@ from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
 from accounts.api.authentication import token_of
-from accounts.common.error_views import is_api
+from accounts.common.error_views import error_for, is_api, respond_bare
 from accounts.common.errors import Conflict, Refused
 from accounts.common.transactions import write_transaction
 from accounts.services import browsers
@@ -41,6 +41,7 @@ MIN_ANONYMOUS_KEY: Final = 16  # only the key tells one anonymous visitor from a
 _KEY_FIELD: Final = "idempotency_key"
 _CSRF_FIELD: Final = "csrfmiddlewaretoken"
 _LOCK_SECONDS: Final = 60  # after this, the lock of a process that has died expires
+_WAIT_SECONDS: Final = 10
 
 _View = Callable[[HttpRequest], HttpResponseBase]
 
@@ -52,6 +53,10 @@ def idempotency_middleware(get_response: _View) -> _View:
         return _respond(request, get_response) if _may_have_key(request) else get_response(request)
 
     return respond
+
+
+class _StillAnswering(Exception):
+    """The first request with this key has not finished."""
 
 
 class _Answer(msgspec.Struct):
@@ -84,8 +89,11 @@ class _AnswerStore:
 
     @contextmanager
     def locked(self) -> Iterator[None]:
-        """A repeat waits here until the first request has finished."""
+        """A repeat waits here until the first request has finished, but not for long: it holds one of a few threads."""
+        give_up_at = time.monotonic() + _WAIT_SECONDS
         while not cache.add(f"answering:{self._id}", True, _LOCK_SECONDS):
+            if time.monotonic() > give_up_at:
+                raise _StillAnswering
             time.sleep(0.05)
         try:
             yield
@@ -124,6 +132,10 @@ def _respond(request: HttpRequest, view: _View) -> HttpResponseBase:
             return response
     except Refused as refusal:
         return JsonResponse(refusal.as_json(), status=refusal.status)
+    except _StillAnswering:
+        response = respond_bare(request, HTTPStatus.SERVICE_UNAVAILABLE, error_for(HTTPStatus.SERVICE_UNAVAILABLE))
+        response["Retry-After"] = _WAIT_SECONDS
+        return response
 
 
 def _may_replay(request: HttpRequest, digest: str, stored: _Answer) -> bool:

@@ -2,9 +2,11 @@
 
 import pytest
 from django.contrib.sessions.models import Session
+from django.core.cache import cache
 from knox.models import AuthToken
 from rest_framework.test import APIClient
 
+from accounts import idempotency
 from accounts.clubs.services.clubs import create_club
 
 KEY = {"Idempotency-Key": "0123456789abcdef"}
@@ -31,6 +33,22 @@ def test_a_device_that_was_logged_out_is_not_given_its_old_recovery_code(api_cli
     AuthToken.objects.all().delete()
     Session.objects.all().delete()
     assert app.post("/api/v1/me/recovery-code/", CONFIRMED, format="json", headers=KEY).status_code == 401
+
+
+def test_a_repeat_does_not_hold_its_thread_until_a_dead_process_lets_go(api_client, member, monkeypatch):
+    monkeypatch.setattr(idempotency, "_WAIT_SECONDS", 0)
+    app = api_client(member)
+
+    def send():
+        return app.post("/api/v1/clubs/", {"name": "牌友会"}, format="json", headers=KEY)
+
+    with monkeypatch.context() as dying:
+        dying.setattr(cache, "delete", lambda key: None)
+        first = send()
+    repeat = send()
+    assert (repeat.status_code, repeat.json()["code"], repeat["Retry-After"]) == (503, "overloaded", "0")
+    cache.clear()
+    assert send().json() == first.json()
 
 
 def test_a_request_that_ends_its_own_token_is_answered_again(api_client, member):
