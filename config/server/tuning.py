@@ -16,6 +16,7 @@ _YOUNG_SECONDS: Final = 0.25
 _FULL_SECONDS: Final = 5
 _GROWTH: Final = 1.5
 _BLOCKS_PER_CONNECTION: Final = 300  # of memory, for a seated player with a share of the table
+_LONGEST_WAIT_SECONDS: Final = 60  # for a full collection, plus one for each connection
 _NEVER: Final = 2**30
 
 
@@ -40,23 +41,27 @@ class _Collector:
 
     Python starts a collection when it has made more objects than it has freed. Steady play frees as many as it makes,
     so by the time one starts, every table is young and must be scanned. So we collect the young by the clock. A full
-    collection scans every socket, and we start one only when memory has grown by more than new sockets explain.
+    collection scans every socket, and we start one when memory has grown by more than new sockets explain. We count
+    blocks, so a large response that is garbage hardly shows: for that we also start one now and then.
     """
 
     def __init__(self, loop: asyncio.AbstractEventLoop, count_connections: Callable[[], int]) -> None:
         self._loop, self._count_connections = loop, count_connections
         self._blocks_at_start = self._blocks_in_use = sys.getallocatedblocks()
+        self._collected_at = loop.time()
 
     def collect_young(self) -> None:
         gc.collect(1)
         self._loop.call_later(_YOUNG_SECONDS, self.collect_young)
 
-    def collect_all_if_grown(self) -> None:
-        expected = self._blocks_at_start + self._count_connections() * _BLOCKS_PER_CONNECTION
-        if sys.getallocatedblocks() > max(expected, self._blocks_in_use) * _GROWTH:
+    def collect_all_if_due(self) -> None:
+        connections = self._count_connections()
+        expected = self._blocks_at_start + connections * _BLOCKS_PER_CONNECTION
+        has_grown = sys.getallocatedblocks() > max(expected, self._blocks_in_use) * _GROWTH
+        if has_grown or self._loop.time() > self._collected_at + _LONGEST_WAIT_SECONDS + connections:
             gc.collect()
-            self._blocks_in_use = sys.getallocatedblocks()
-        self._loop.call_later(_FULL_SECONDS, self.collect_all_if_grown)
+            self._blocks_in_use, self._collected_at = sys.getallocatedblocks(), self._loop.time()
+        self._loop.call_later(_FULL_SECONDS, self.collect_all_if_due)
 
 
 def tune_process(loop: asyncio.AbstractEventLoop, count_connections: Callable[[], int]) -> None:
@@ -64,7 +69,7 @@ def tune_process(loop: asyncio.AbstractEventLoop, count_connections: Callable[[]
     gc.set_threshold(10_000, 2, _NEVER)
     collector = _Collector(loop, count_connections)
     collector.collect_young()
-    collector.collect_all_if_grown()
+    collector.collect_all_if_due()
     gc.callbacks.append(_gc_timer)
     sys.setswitchinterval(0.001)  # a move releases the GIL for each SQL statement, and would wait 5 ms to get it back
     if sys.platform != "win32":

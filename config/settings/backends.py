@@ -64,7 +64,8 @@ def embedded(home: Path) -> Backend:
             },
         },
         cache={"BACKEND": "config.server.local_cache.LocalCache", "OPTIONS": {"MAX_ENTRIES": 200_000}},
-        channel_layer={"BACKEND": "config.server.local_layer.ThreadSafeChannelLayer"},
+        # One channel takes all the calls to tables, and a large round makes thousands at once.
+        channel_layer={"BACKEND": "config.server.local_layer.ThreadSafeChannelLayer", "CONFIG": {"capacity": 10_000}},
         broker_url="local://localhost/",
         broker_options={},
     )
