@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 from typing import Final, NamedTuple
 
+from accounts.common.pacing import paced
+
 # Players who finish together also queue together, so all their meetings in one period count as one.
 _PERIOD_SECONDS: Final = 30 * 60
 _MIN_MEETINGS: Final = 5
@@ -63,7 +65,7 @@ def signs_of_meeting(hands: Sequence[PlayedHand]) -> Iterator[Sign]:
     tables: defaultdict[_Period, set[str]] = defaultdict(set)
     visits: defaultdict[int, Counter[_Period]] = defaultdict(Counter)
     meetings: defaultdict[tuple[int, int], set[_Period]] = defaultdict(set)
-    for hand in hands:
+    for hand in paced(hands):
         if hand.matched_at is None:
             continue
         period = (hand.mode, int(hand.matched_at // _PERIOD_SECONDS))
@@ -75,7 +77,7 @@ def signs_of_meeting(hands: Sequence[PlayedHand]) -> Iterator[Sign]:
             for pair in combinations(users, 2):
                 meetings[pair].add(period)
 
-    for (one, other), met in meetings.items():
+    for (one, other), met in paced(meetings.items()):
         if len(met) >= _MIN_MEETINGS:
             shared = visits[one].keys() & visits[other].keys()
             chances = [
@@ -92,13 +94,13 @@ def signs_of_meeting(hands: Sequence[PlayedHand]) -> Iterator[Sign]:
 def signs_of_flow(hands: Sequence[PlayedHand]) -> Iterator[Sign]:
     """Finds pairs between whom the points go almost all one way."""
     paid: defaultdict[tuple[int, int], list[int]] = defaultdict(list)  # by payer and payee
-    for hand in hands:
+    for hand in paced(hands):
         for farmer, landlord in hand.opponents():
             if farmer.score:  # a farmer pays, or is paid by, only the landlord
                 payer, payee = (farmer, landlord) if farmer.score < 0 else (landlord, farmer)
                 paid[payer.user, payee.user].append(abs(farmer.score))
 
-    for (loser, winner), given in paid.items():
+    for (loser, winner), given in paced(paid.items()):
         returned = paid.get((winner, loser), [])
         amounts = given + returned
         share = sum(given) / sum(amounts)
@@ -117,7 +119,7 @@ def signs_of_soft_play(hands: Sequence[PlayedHand]) -> Iterator[Sign]:
     removed before the next pair is checked.
     """
     records = _Records(hands)
-    suspected = filter(None, (records.sign(*pair) for pair in records.against))
+    suspected = filter(None, (records.sign(*pair) for pair in paced(records.against)))
     for suspicion in sorted(suspected, key=lambda sign: -sign.strength):
         if sign := records.sign(suspicion.first, suspicion.second):
             records.leave_out(sign.first, sign.second)
@@ -131,7 +133,7 @@ class _Records:
         self.overall: defaultdict[int, _Record] = defaultdict(Counter)
         self.against: defaultdict[tuple[int, int], _Record] = defaultdict(Counter)
         self.everyone: _Record = Counter()
-        for hand in hands:
+        for hand in paced(hands):
             for player in hand.players:
                 self.overall[player.user][player.is_landlord, player.score > 0] += 1
                 self.everyone[player.is_landlord, player.score > 0] += 1
