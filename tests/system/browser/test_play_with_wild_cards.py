@@ -10,6 +10,7 @@ from tests.system.browser.table_page import cards_in
 
 HAND = "Ah As Ad Ks Kh Kd Qs Qh Qd Js Jh 9s 9h 7s 6d 5c 4h"
 KITTY = "9c Jd 3s"
+GAPS = "D 2s 2h 2c As Ah Ac Ks Kh Kc Qs Qh 9s 8s 7s 6s 5s"
 
 HELD_REQUESTS = """() => {
   const get = fetch;
@@ -76,6 +77,20 @@ def test_the_result_and_the_replay_show_what_a_wild_card_stood_for(others, phone
     phone.page.goto(others.snapshot()["replay"])
     phone.page.keyboard.press("End")
     expect(phone.table.front(0).locator("[data-wild]")).to_have_attribute("data-rank", "8")
+
+
+def test_a_hint_is_played_as_it_was_meant_without_a_question(stacked, phone):
+    table = phone.table
+    others = stacked(CLASSIC | {"wild": True}, [GAPS, "7c 6c 5h 4d 3c"], "3s 3h 3d", wild="9", first=1)
+    others.act(1, "bid", 3)
+    others.act(1, "play", cards="7c 6c 5h 4d 3c")
+    others.act(2, "pass")
+    table.control("hint").tap()
+    expect(table.selected).to_have_count(5)
+    assert table.raised() == ["9s", "8s", "7s", "6s", "5s"]
+
+    table.press("play")  # the 9 could be a 4 too
+    assert cards_in(table.front(0)) == "9s 8s 7s 6s 5s"
 
 
 def test_readings_that_arrive_after_the_turn_has_passed_are_dropped(others, phone):

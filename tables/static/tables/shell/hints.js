@@ -4,17 +4,19 @@
 /** @import { Action, Snapshot } from "./types.js" */
 import { toast } from "./toast.js";
 
+/** @typedef {{ cards: string[], actions: Action[] }} Hint Wild cards may give the same cards several readings. */
+
 export class Hints {
   /** @param {LiveTable} table */
   constructor(table) {
     this.table = table;
     /** @type {Snapshot["turn_id"] | null} */
     this.turnId = null;
-    /** @type {string[][]} */
+    /** @type {Hint[]} */
     this.queue = [];
   }
 
-  /** @returns {Promise<string[] | null>} The cards to select. */
+  /** @returns {Promise<Hint | null>} */
   async next() {
     const turnId = this.table.snapshot.turn_id;
     if (this.turnId !== turnId) {
@@ -22,13 +24,23 @@ export class Hints {
       const answer = await this.table.request("hints/");
       if (!answer || this.table.snapshot.turn_id !== turnId) return null;
       this.turnId = turnId;
-      // Two hints may be two readings of the same cards.
-      const selections = answer.actions.flatMap(({ cards }) => (cards ? [cards] : []));
-      this.queue = [...new Map(selections.map((cards) => [`${[...cards].sort()}`, cards])).values()];
+      this.queue = byCards(answer.actions);
     }
-    const cards = this.queue.shift();
-    if (cards) this.queue.push(cards);
+    const hint = this.queue.shift();
+    if (hint) this.queue.push(hint);
     else toast(gettext("There are no cards to suggest."));
-    return cards ?? null;
+    return hint ?? null;
   }
+}
+
+/** @param {Action[]} actions */
+function byCards(actions) {
+  /** @type {Map<string, Hint>} */
+  const hints = new Map();
+  for (const action of actions) {
+    if (!action.cards) continue;
+    const key = `${[...action.cards].sort()}`;
+    hints.set(key, { cards: action.cards, actions: [...(hints.get(key)?.actions ?? []), action] });
+  }
+  return [...hints.values()];
 }

@@ -63,7 +63,7 @@ export class Player {
         sound("deal");
       }
       setContent(byId("watching"), ...(snapshot.seat === null ? spectatorsHand(view) : []));
-      if (snapshot.turn_id !== before?.turn_id) this.readings.prefetch(this.controls);
+      if (snapshot.turn_id !== before?.turn_id) this.readings.reset(this.controls);
       this.catchUp();
     });
   }
@@ -71,7 +71,7 @@ export class Player {
   onSelect() {
     clearToast(); // a refusal, or the expert's advice, was about the earlier selection
     this.drawButtons();
-    this.readings.prefetch(this.controls);
+    this.readings.reset(this.controls);
   }
 
   /** Redraws the buttons, and auto-passes. Once an action's snapshot arrives, it also deselects its cards. */
@@ -133,8 +133,10 @@ export class Player {
     if (!control || this.isBusy) return;
     clearToast();
     if (control.action) return this.send(control, control.action);
-    const cards = await this.hints.next();
-    if (cards) this.hand.select(cards);
+    const hint = await this.hints.next();
+    if (!hint) return;
+    this.hand.select(hint.cards);
+    this.readings.hinted = hint.actions;
   }
 
   /**

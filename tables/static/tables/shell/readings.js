@@ -8,6 +8,9 @@ import { toast } from "./toast.js";
 
 const SETTLE_MS = 250; // a selection that has lasted this long may be the one that is played
 
+/** @param {Action} action */
+const meaningOf = (action) => `${[...(action.as ?? [])].sort()}`;
+
 export class Readings {
   /** @param {LiveTable} table */
   constructor(table) {
@@ -15,13 +18,19 @@ export class Readings {
     this.timer = 0;
     /** @type {{ key: string, verdict: Promise<Verdict | null> } | null} */
     this.latest = null;
+    /**
+     * What the Hint button meant, until the player changes its selection.
+     * @type {Action[]}
+     */
+    this.hinted = [];
   }
 
   /**
-   * Asks about the selection before it is played, so that a slow link does not delay the tap.
+   * The selection or the turn is new. It asks about the cards now, so that a slow link does not delay playing them.
    * @param {Control[]} controls
    */
-  prefetch(controls) {
+  reset(controls) {
+    this.hinted = [];
     clearTimeout(this.timer);
     const action = controls.find(({ drawReading }) => drawReading)?.action;
     if (action) this.timer = setTimeout(() => this.fetch(action), SETTLE_MS);
@@ -39,6 +48,8 @@ export class Readings {
     const { readings, message } = verdict;
     if (!readings.length) toast(message);
     if (readings.length < 2) return readings[0]?.action ?? null;
+    const hinted = readings.find(({ action }) => this.hinted.some((hint) => meaningOf(hint) === meaningOf(action)));
+    if (hinted) return hinted.action;
     const options = readings.map(({ move }) => frontContent(draw(move), this.table.snapshot.view?.wild));
     const index = await choose(gettext("Which do you mean?"), options);
     return index === null ? null : readings[index].action;
