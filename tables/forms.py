@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, Literal
 
 from django import forms
@@ -11,6 +12,7 @@ from django.utils.translation import gettext_lazy, pgettext_lazy
 from msgspec import inspect
 
 from accounts.common.forms import ChangesOnly
+from engine.catalog import GAMES
 from engine.errors import Malformed
 from engine.game import LEVELS, AnyGame, Preset
 from engine.record import decode_options, decode_rules, encode
@@ -221,16 +223,34 @@ def _field_for(game: AnyGame, option: _Option, initial: str) -> forms.Field:
     # Booleans get radio buttons too. An unticked checkbox is not sent, so it would look like a missing field.
     values = _values_of(option.type)
     choices = [(value, wording.value_label(option.path, value)) for value in values]
-    attrs = {_form_value(value): _level_attrs(game, option, value) for value in values}
+    attrs = _limits(game.name).get(option.path, {})
     return _radio_field(choices, attrs, initial=initial, label=label, help_text=help_text)
 
 
-def _level_attrs(game: AnyGame, option: _Option, value: object) -> dict[str, str]:
-    """Names the levels of bot that can play this value, if some cannot."""
-    settings = _settings_of(game, Preset())
-    option.put(value, settings)
-    levels = levels_for(settings["rules"])
-    return {} if levels == LEVELS else {"data-levels": " ".join(levels)}
+@cache
+def _limits(game_name: str) -> dict[str, dict[str, dict[str, str]]]:
+    """By field and value, the levels of bot that can play a rule if some cannot, and the rules that it clashes with."""
+    game = GAMES[game_name]
+    options = [one for one in _options_in(game) if one.part == "rules" and not isinstance(one.type, inspect.IntType)]
+    choices = [(option, value) for option in options for value in _values_of(option.type)]
+
+    def levels_with(*chosen: tuple[_Option, object]) -> tuple[str, ...]:
+        settings = _settings_of(game, Preset())
+        for option, value in chosen:
+            option.put(value, settings)
+        try:
+            return levels_for(settings["rules"])
+        except Malformed:
+            return ()
+
+    limits: dict[str, dict[str, dict[str, str]]] = {option.path: {} for option in options}
+    for option, value in choices:
+        attrs = limits[option.path][_form_value(value)] = {}
+        if (levels := levels_with((option, value))) != LEVELS:
+            attrs["data-levels"] = " ".join(levels)
+        if clashes := [other for other in choices if not levels_with((option, value), other)]:
+            attrs["data-clashes"] = " ".join(f"{other.path}={_form_value(its)}" for other, its in clashes)
+    return limits
 
 
 def _values_of(kind: inspect.Type) -> list[object]:

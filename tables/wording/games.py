@@ -57,7 +57,7 @@ LABELS: Final[Texts] = {
     "open_hand": pgettext_lazy("option", "Open hand"),
     "wild": pgettext_lazy("option", "Wild cards"),
     "all_pass": pgettext_lazy("option", "If nobody bids"),
-    "doubling": pgettext_lazy("option", "Doubling"),
+    "doubling": pgettext_lazy("option", "Doubling after a bid of 3"),
     "jokers_must_bid": pgettext_lazy("option", "Both jokers must bid"),
     "rocket_kickers": pgettext_lazy("option", "Both jokers as kickers"),
     "cap": pgettext_lazy("option", "Multiplier cap"),
@@ -81,7 +81,10 @@ _HELP: Final[Texts] = {
     "open_hand": _("The landlord may show their cards to everybody, which doubles the score."),
     "wild": _("The four cards of one rank can stand for any card but a joker. Only in Classic mode."),
     "all_pass": _("In a showdown, whoever holds the most jokers and 2s pays the others."),
-    "doubling": _("After a bid of 3, farmers who had no turn to bid may double, and the landlord may double back."),
+    "doubling": _(
+        "Farmers who had no turn to bid may double, and the landlord may double back. "
+        "Not with robbing or secret raises."
+    ),
     "jokers_must_bid": _("Whoever holds both jokers must bid 3 or, with robbing, may not pass on their first turn."),
     "rocket_kickers": _("The two jokers may go together as the single kickers of an aeroplane or a four."),
     "cap": _("The most that bombs, the rocket and spring can multiply a score by."),

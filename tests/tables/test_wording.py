@@ -166,7 +166,7 @@ def test_a_table_is_titled_by_game_and_variant():
 def test_the_rules_in_force_include_defaults_and_table_options():
     described = wording.describe({"game": "classic", "cap": 16}, {"counter": True})
     assert described[:2] == [("模式", "经典"), ("底分", "1")]
-    assert {("倍数封顶", "×16"), ("记牌器", "开"), ("加倍", "关")} <= set(described)
+    assert {("倍数封顶", "×16"), ("记牌器", "开"), ("叫三分后加倍", "关")} <= set(described)
 
 
 def test_only_the_payouts_that_were_changed_are_listed():

@@ -1,19 +1,32 @@
-/** A form for rules: choosing a preset fills in its options, and only bots that can play the rules are offered. */
+/** A form for rules: a preset fills in its options, and only the rules and bots that go with them are offered. */
 
-import { checkedIn, offerLevels } from "./choices.js";
+import { checkedIn, inputsIn, offerLevels } from "./choices.js";
 
 /** @param {HTMLInputElement} preset */
 const valuesOf = (preset) => /** @type {Record<string, string>} */ (JSON.parse(preset.dataset.sets ?? "{}"));
 
+/** @param {HTMLInputElement} choice */
+function clashes(choice) {
+  const others = (choice.dataset.clashes ?? "").split(" ");
+  return checkedIn("[data-clashes]").some(({ name, value }) => others.includes(`${name}=${value}`));
+}
+
 /** @param {HTMLInputElement} preset */
 function fillIn(preset) {
-  for (const [name, value] of Object.entries(valuesOf(preset))) {
+  const values = valuesOf(preset);
+  for (const [name, value] of Object.entries(values)) {
     const field = /** @type {RadioNodeList} */ (preset.form?.elements.namedItem(name));
     if (field) field.value = value;
+  }
+  // What the preset does not set, such as the mode, gives way if it must.
+  for (const { name } of checkedIn("[data-clashes]").filter((choice) => !(choice.name in values) && clashes(choice))) {
+    const fitting = inputsIn(`[name="${name}"]`).find((choice) => !clashes(choice));
+    if (fitting) fitting.checked = true;
   }
 }
 
 function update() {
+  for (const choice of inputsIn("[data-clashes]")) choice.disabled = !choice.checked && clashes(choice);
   const [preset] = checkedIn("[data-sets]");
   const help = preset?.closest(".field")?.querySelector(".help");
   if (help) help.textContent = preset.dataset.help ?? "";
