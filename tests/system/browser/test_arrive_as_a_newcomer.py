@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from engine.catalog import GAMES
 from tests.system.browser.axe import serious_findings
+from tests.system.browser.geometry import SMALLEST
 from tests.system.browser.loading import Traffic
 
 BUDGET_BYTES = 150_000
@@ -41,12 +42,21 @@ def test_one_tap_without_scrolling_deals_cards_at_a_table_within_its_budget(phon
 
 @pytest.mark.parametrize("language", ["zh-hans", "en"])
 def test_bots_then_friends_then_people_fit_on_the_smallest_phone(new_phone, server, language):
-    page = new_phone(size={"width": 320, "height": 568}).page
+    phone = new_phone(size=SMALLEST)
+    page = phone.page
+
+    def fit(*parts):
+        page.goto("/")
+        boxes = [page.locator(part).bounding_box() for part in (*parts, "#against-bots", "#friends", "#match", ".dock")]
+        in_order = all(above["y"] + above["height"] <= below["y"] for above, below in pairwise(boxes))
+        return in_order and page.evaluate("document.documentElement.scrollWidth") == SMALLEST["width"]
+
     page.context.add_cookies([{"name": "django_language", "value": language, "url": server.url}])
-    page.goto("/")
-    boxes = [page.locator(part).bounding_box() for part in ("#against-bots", "#friends", "#match", ".dock")]
-    assert all(above["y"] + above["height"] <= below["y"] for above, below in pairwise(boxes))
-    assert page.evaluate("document.documentElement.scrollWidth") == 320
+    assert fit()
+    host = server.register()
+    host.post("tables/", rules={"game": "classic"}, preset="wild")
+    phone.log_in_as(host)
+    assert fit(".own-tables")
 
 
 def test_the_chosen_mode_carries_to_the_room_where_the_form_follows_the_preset(phone):
@@ -68,6 +78,26 @@ def test_the_chosen_mode_carries_to_the_room_where_the_form_follows_the_preset(p
     phone.table.wait_until_connected()
     rules = phone.context.request.get(f"/api/v1/tables/{phone.table.id}/").json()["rules"]
     assert (rules["bidding"], rules["wild"], rules["open_hand"]) == ("points", False, True)
+
+
+def test_rules_that_do_not_go_together_cannot_be_chosen_together(phone):
+    def choice(name, value):
+        return phone.page.locator(f"[name={name}][value={value}]")
+
+    phone.page.goto("/new/classic/")
+    phone.page.get_by_text("高级选项").tap()
+    choice("doubling", "true").tap()
+    expect(choice("raises", "everyone")).to_be_disabled()
+    expect(choice("bidding", "rob")).to_be_disabled()
+
+    choice("mode", "speed").tap()
+    choice("preset", "wild").tap()
+    expect(choice("mode", "full")).to_be_checked()
+    expect(choice("mode", "speed")).to_be_disabled()
+    expect(choice("doubling", "true")).to_be_disabled()
+
+    choice("preset", "standard").tap()
+    expect(phone.page.locator("[data-clashes]:disabled")).to_have_count(0)
 
 
 def test_the_front_page_has_no_serious_finding_and_can_go_on_a_home_screen(phone):
