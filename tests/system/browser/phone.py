@@ -1,5 +1,6 @@
 """One person's browser: its own cookies, a touch screen, and a list of all that went wrong in it."""
 
+import os
 import re
 from contextlib import contextmanager
 from http import HTTPStatus
@@ -75,7 +76,8 @@ class Phone:
         self.table.wait_until_connected()
 
     def screenshot(self, name):
-        self.page.screenshot(path=SCREENSHOTS / f"{name}.png")
+        if os.environ.get("DIZHU_SCREENSHOTS"):
+            self.page.screenshot(path=SCREENSHOTS / f"{name}.png")
 
     @contextmanager
     def excusing(self, text):

@@ -1,8 +1,6 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.system.browser.phone import SCREENSHOTS
-
 
 @pytest.mark.slow
 def test_the_reference_is_browsable_and_runs_a_request_under_the_sites_policy(phone):
@@ -10,7 +8,7 @@ def test_the_reference_is_browsable_and_runs_a_request_under_the_sites_policy(ph
     page = phone.page
     page.goto("/api/v1/docs/")
     expect(page.get_by_role("link", name="tournaments", exact=True)).to_be_visible()
-    page.screenshot(path=SCREENSHOTS / "api-docs.png")
+    phone.screenshot("api-docs")
 
     page.get_by_role("link", name="tables", exact=True).tap()
     page.get_by_text("Public tables with a free seat").tap()
@@ -18,4 +16,4 @@ def test_the_reference_is_browsable_and_runs_a_request_under_the_sites_policy(ph
     phone.tap("Execute")
 
     expect(page.locator(".live-responses-table")).to_contain_text('"results"')
-    page.screenshot(path=SCREENSHOTS / "api-docs-request.png")
+    phone.screenshot("api-docs-request")

@@ -56,15 +56,10 @@ def test_every_word_keeps_within_its_button(five, phone):
     assert [clash for _ in each_screen(phone.page) for clash in phone.page.evaluate(CLASHES)] == []
 
 
-@pytest.fixture
-def finished(five, phone):
+def test_the_result_keeps_its_main_buttons_in_view_and_in_the_replay_the_near_name_gives_way(five, phone):
     win_the_bidding(five)
     five.auto_play(*range(5))
     expect(phone.table.result).to_be_visible()
-
-
-@pytest.mark.usefixtures("finished")
-def test_the_result_keeps_its_main_buttons_in_view(phone):
     for _ in each_screen(phone.page):
         for role, name in (("link", "Replay and review"), ("link", "Home"), ("button", "Play again")):
             button = phone.table.result.get_by_role(role, name=name)
@@ -73,9 +68,6 @@ def test_the_result_keeps_its_main_buttons_in_view(phone):
     for _ in each_way(phone):
         assert serious_findings(phone.page) == []
 
-
-@pytest.mark.usefixtures("finished")
-def test_in_a_replay_the_near_name_gives_way_to_the_tools(phone):
     phone.tap("Replay and review", "link")
     name, count = (phone.page.locator(f"#own-plate {part}").bounding_box() for part in (".name", ".count"))
     assert name["x"] + name["width"] <= count["x"]

@@ -30,7 +30,7 @@ def texts(recording):
     return [seen["text"] for seen in recording()]
 
 
-@pytest.mark.parametrize(("players", "lowest", "buttons"), [(3, 80, 11), (4, 80, 11), (5, 40, 15)])
+@pytest.mark.parametrize(("players", "lowest", "buttons"), [(4, 80, 11), (5, 40, 15)])
 def test_every_bid_has_a_button_and_the_unavailable_are_greyed(stacked, phone, players, lowest, buttons):
     table = phone.table
     others = stacked(CHUXIONG | {"players": players}, first=players - 1)

@@ -19,7 +19,7 @@ from tests.system.browser.table_page import PREFERRED
 NAMES = ["张伟 财务部", "张伟 销售部", "王芳", "李娜", "刘洋", "陈静", "杨勇", "赵敏", "黄磊", "周杰", "吴霞"]
 ROSTER = "\n".join(["#接龙", "周五夜场", *(f"{number}. {name}" for number, name in enumerate(NAMES, 1))])
 PHONES = 1  # the others play through the API
-LENGTH = {"轮数": "2", "每轮局数": "1"}
+ROUNDS = {"duplicate": "1", "knockout": "2"}
 
 
 def press(phone, name, role="button"):
@@ -73,8 +73,8 @@ def plan(organiser, club, kind):
         f"{datetime.now(ZoneInfo('Asia/Shanghai')) + timedelta(minutes=25):%Y-%m-%dT%H:%M}"
     )
     page.locator(f"[name=format][value={kind}]").check()
-    for label, value in LENGTH.items():
-        page.get_by_label(label).fill(value)
+    page.get_by_label("轮数").fill(ROUNDS[kind])
+    page.get_by_label("每轮局数").fill("1")
     press(organiser, "创建比赛")
     return re.search(r"/tournaments/\w+/", page.locator(".share-text").inner_text())[0]
 
@@ -145,7 +145,7 @@ def test_eleven_people_play_a_duplicate_and_a_knockout(new_phone, tmp_path):
             log_in_by_slip(phone, codes.pop(0))
         others = [redeem(server, code) for code in codes]
 
-        for kind in ("duplicate", "knockout"):
+        for kind in ROUNDS:
             event = plan(organiser, club, kind)
             path = event.removeprefix("/")
             for phone in phones:

@@ -86,7 +86,9 @@ def test_an_organiser_goes_from_a_new_club_to_the_export(new_phone):
     waiting.table.wait_until_connected()
     wandering.page.get_by_role("link", name="立即入座").tap()
     wandering.table.wait_until_connected()
-    play_until(waiting.table.is_finished, waiting.table, wandering.table)
+    play_until(wandering.table.take_turn, waiting.table)
+    for player in (waiting, wandering):
+        player.tap("托管")
     scores = waiting.table.scores()
     seats = waiting.page.request.get(f"/api/v1/tables/{waiting.table.id}/").json()["seats"]
     expected = {seat["name"]: score for seat, score in zip(seats, scores, strict=True) if seat["user"]}

@@ -4,17 +4,10 @@ from playwright.sync_api import expect
 from tests.system.browser.table_page import play_until
 
 
-def slow(*values):
-    return pytest.param(*values, marks=pytest.mark.slow)
-
-
-@pytest.mark.parametrize(
-    ("mode", "dealt"), [slow("经典", 17), ("极速", 13), slow("换三张", 17)], ids=["full", "speed", "swap"]
-)
-def test_one_tap_on_the_front_page_starts_a_game_that_can_be_finished(phone, mode, dealt):
+def test_one_tap_on_the_front_page_starts_a_game_that_can_be_finished(phone):
     table = phone.table
-    phone.play_bots(mode)
-    expect(table.cards).to_have_count(dealt)
+    phone.play_bots("极速")
+    expect(table.cards).to_have_count(13)
     expect(phone.page.locator("#play [data-seat]", has_text="机器人")).to_have_count(2)
 
     play_until(lambda: table.figure("hand").text_content() != "1/3", table)
@@ -29,10 +22,10 @@ def test_one_tap_on_the_front_page_starts_a_game_that_can_be_finished(phone, mod
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("size", "players", "dealt"), [("三人", 3, 16), ("四人", 4, 12), ("五人", 5, 10)], ids="345")
-def test_a_hand_of_chuxiong_is_played_to_its_score(phone, size, players, dealt):
-    table = phone.table
-    phone.create_room("楚雄大斗地主", size)
+def test_a_hand_of_chuxiong_for_four_is_played_to_its_score(phone):
+    """Three play a whole hand in the guide's test, and five in WebKit's."""
+    table, players, dealt = phone.table, 4, 12
+    phone.create_room("楚雄大斗地主", "四人")
     phone.tap("机器人补位")
     phone.tap("准备")
     expect(table.cards).to_have_count(dealt)

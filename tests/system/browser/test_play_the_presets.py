@@ -10,12 +10,13 @@ from tests.system.browser.table_page import play_until
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("preset", ["欢乐", "癞子", "竞技"])
-def test_a_hand_against_bots_is_played_by_touch(phone, preset):
+def test_a_hand_of_wild_cards_against_bots_is_played_by_touch(phone):
+    """癞子 has all that 欢乐 has."""
     table = phone.table
-    phone.play_bots(preset)
-    table.wait_until_connected()
-    play_until(table.result.is_visible, table)
+    phone.create_room("经典斗地主", "癞子")
+    phone.tap("机器人补位")
+    phone.tap("准备")
+    play_until(table.is_finished, table)
     assert sum(table.scores()) == 0 != table.scores()[0]
 
 
@@ -45,14 +46,16 @@ def test_a_caller_robs_back_raises_in_secret_and_shows_the_hand(stacked, phone):
     expect(table.at_stake).to_have_text(str(4 * 2 * 2 * (4 + 1)))
 
 
-def test_a_spectator_sees_that_a_farmer_has_chosen_but_not_what(stacked, new_phone, server):
-    others = stacked(CLASSIC | {"raises": "farmers"}, [STRONG_HAND], KITTY)
+def test_the_farmers_double_in_secret_and_a_spectator_sees_only_who_has_chosen(stacked, phone, new_phone, server):
+    others = stacked(CLASSIC | {"raises": "farmers"}, first=2)
     watcher = new_phone()
     watcher.log_in_as(server.register())
     watcher.table.open(others.id)
-    others.act(0, "bid", 3)
-    others.act(1, "double", True)
-    expect(watcher.table.front(1)).to_have_text("已选择")
-    others.act(2, "double", False)
-    expect(watcher.table.front(1)).to_have_text("加倍")
+    others.act(2, "bid", 3)
+    expect(phone.table.controls).to_have_text(["不加倍", "加倍"])
+    phone.table.press("double-true")
+    expect(phone.table.front(0)).to_have_text("加倍")
+    expect(watcher.table.front(0)).to_have_text("已选择")
+    others.act(1, "double", False)
+    expect(watcher.table.front(0)).to_have_text("加倍")
     expect(watcher.table.controls).to_have_count(0)

@@ -43,7 +43,9 @@ def test_three_people_sign_up_and_finish_a_hand_though_one_reloads(new_phone):
     assert invited.table.held() == cards
     invited.screenshot("classic-after-reload")
 
-    play_until(host.table.is_finished, *tables)
+    play_until(invited.table.take_turn, host.table, by_code.table)
+    for phone in phones:
+        phone.tap("托管")
     scores = host.table.scores()
     assert sum(scores) == 0
     assert all(scores)

@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 from tests.support.servers import Server
 from tests.system.browser.stacking import CLASSIC, KITTY, STRONG_HAND, StackedTable
-from tests.system.browser.table_page import cards_in, play_until
+from tests.system.browser.table_page import cards_in
 
 
 @pytest.mark.slow
@@ -57,7 +57,6 @@ def test_a_killed_server_carries_on_with_every_move_and_the_one_made_meanwhile(n
         expect(phone.page.locator("#offline")).to_be_hidden()
         assert cards_in(table.front(0)) == "Ah Ac"
         assert others.snapshot()["view"]["counts"] == [16, 15, 17]
-        others.auto_play(1, 2)
-        play_until(table.is_finished, table)
+        others.auto_play(0, 1, 2)
         assert sum(table.scores()) == 0
         phone.page.close()  # or it would look for the server once that has gone

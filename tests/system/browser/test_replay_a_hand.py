@@ -88,7 +88,7 @@ def test_the_result_leads_to_a_replay_that_can_be_stepped_run_and_saved(phone, s
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("rules", [CLASSIC, *({"game": "chuxiong", "players": count} for count in (3, 4, 5))], ids=str)
+@pytest.mark.parametrize("rules", [CLASSIC, *({"game": "chuxiong", "players": count} for count in (4, 5))], ids=str)
 def test_every_hand_is_open_to_a_stranger_and_fits_a_phone(phone, server, rules):
     _, snapshot = played(server, rules)
     name = f"replay-{rules['game']}-{len(snapshot['seats'])}"

@@ -3,6 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.system.browser.stacking import CHUXIONG, HAPPY
 from tests.system.browser.table_page import play_until
 
 # Hidden text and what a screen reader says are included. The switch names each language in that language.
@@ -38,7 +39,7 @@ def test_the_switch_holds_from_page_to_page(phone):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    "rules", [{"game": "classic", "mode": "swap"}, {"game": "chuxiong", "players": 5}], ids=lambda rules: rules["game"]
+    "rules", [HAPPY | {"mode": "swap"}, CHUXIONG | {"players": 5}], ids=lambda rules: rules["game"]
 )
 def test_switching_at_the_table_leaves_no_chinese_from_the_room_to_the_result(phone, server, rules):
     table = phone.table
