@@ -17,6 +17,8 @@ LISTENER = """{
   addEventListener("unhandledrejection", ({ reason }) => note(reason, reason?.stack));
   addEventListener("securitypolicyviolation", (event) => note(event.violatedDirective, event.blockedURI));
   console.error = note;
+  // Leaving a page cuts off any poll that is on its way, and htmx logs that as an error.
+  addEventListener("beforeunload", () => { console.error = () => {}; });
 }"""
 
 
