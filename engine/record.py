@@ -100,6 +100,11 @@ def decode_action(game: AnyGame, data: object) -> Action:
     return action
 
 
+def decode_endgame(data: object) -> catalog.endgames.WrittenEndgame:
+    endgame: catalog.endgames.WrittenEndgame = _convert(data, catalog.endgames.WrittenEndgame, "bad_endgame", "hands")
+    return endgame
+
+
 def encode(value: object) -> Any:
     """Plain dicts and lists, exactly as they would come back from JSON."""
     return msgspec.json.decode(msgspec.json.encode(value))

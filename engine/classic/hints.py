@@ -4,10 +4,11 @@ from typing import Final
 
 from engine.classic import strength, swap, wild
 from engine.classic.actions import ClassicAction, Pass, Play, Swap
+from engine.classic.endgame import certain
 from engine.classic.planning import Planner, fewest_plays
 from engine.classic.ranks import BIG, SMALL, TWO, Rank, Tally, pick, tally_of
 from engine.classic.shapes import BOMB, SOFT_BOMB, Combo, bodies
-from engine.classic.view import ClassicView, choices
+from engine.classic.view import ClassicView, choices, finishing_play
 
 MOST_LEADS: Final = 20
 _MOST_SWAPS: Final = 3
@@ -29,13 +30,25 @@ def hints(view: ClassicView) -> list[ClassicAction]:
 
 
 def default_action(view: ClassicView) -> ClassicAction:
-    """It takes no risk: it never bids or raises by choice, and bombs only to go out or if it has no other lead."""
+    """It takes no risk: it never bids or raises by choice, and bombs only for a certain win or with no other lead."""
     if view.phase == "swap":
         return _swaps(view)[0]
     if view.phase != "play":
         return choices(view)[0]
-    combo = finishing_play(view) if view.can_pass else _plays(view, fewest_plays(view.wild_rank))[0]
+    if not view.can_pass:
+        return certain.keep(view, _safest_lead(view))
+    combo = finishing_play(view)
     return Pass() if combo is None or _bombs_partner(view, combo) else wild.play_of(view.hand, combo, view.wild_rank)
+
+
+def _safest_lead(view: ClassicView) -> Play:
+    """The first hint on which no opponent can go out, or else the lead that gives them the fewest ways to."""
+    hand, ways_to_lose = tally_of(view.hand), certain.Seat(view).ways_to_lose
+    leads = _plays(view, fewest_plays(view.wild_rank))
+    if len(leads[0].ranks) < len(view.hand) and ways_to_lose(leads[0]):
+        leads += [body for body in wild.bodies(hand, None, view.wild_rank) if not body.shape.kickers]
+        leads.sort(key=lambda lead: (lead.is_bomb, ways_to_lose(lead)))
+    return wild.play_of(view.hand, leads[0], view.wild_rank)
 
 
 def is_forced(view: ClassicView, action: ClassicAction) -> bool:
@@ -50,12 +63,6 @@ def is_forced(view: ClassicView, action: ClassicAction) -> bool:
             return len(view.hand) == 1 and not view.can_pass
         case _:
             return False
-
-
-def finishing_play(view: ClassicView) -> Combo | None:
-    """The whole hand as one play, if that is legal now."""
-    found = wild.readings(view.hand, view.combo_to_beat, view.wild_rank, rocket_kickers=view.rules.rocket_kickers)
-    return found[0] if found else None
 
 
 def _swaps(view: ClassicView) -> list[Swap]:

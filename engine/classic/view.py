@@ -5,11 +5,11 @@ from functools import cache
 from msgspec import Struct
 
 from engine.cards import Cards
-from engine.classic import bidding, play, raising, scoring, swap
+from engine.classic import bidding, play, raising, scoring, swap, wild
 from engine.classic.actions import ClassicAction, Double, Raise, Show
 from engine.classic.dealing import tally_for
 from engine.classic.ranks import NAMES, Rank, Tally, high_to_low, less, ranks_of
-from engine.classic.rules import SEATS, ClassicRules
+from engine.classic.rules import SEATS, ClassicRules, seat_after
 from engine.classic.shapes import Combo
 from engine.classic.state import Move, State, Word, with_seat
 from engine.game import View
@@ -133,6 +133,23 @@ def choices(view: ClassicView) -> tuple[ClassicAction, ...]:
             return Show(False), Show(True)
         case _:
             return ()
+
+
+def finishing_play(view: ClassicView) -> Combo | None:
+    """The whole hand as one play, if that is legal now."""
+    found = wild.readings(view.hand, view.combo_to_beat, view.wild_rank, rocket_kickers=view.rules.rocket_kickers)
+    return found[0] if found else None
+
+
+def known_cards(view: ClassicView, seat: int) -> Cards:
+    """An open hand, or what `seat` still holds of the kitty and of the cards that this view's seat swapped to it."""
+    if view.open_hand is not None and seat == view.landlord:
+        return view.open_hand
+    cards = view.kitty if view.kitty and seat == view.landlord else ()
+    if view.swap and view.swap.direction and seat_after(seat, -view.swap.direction) == view.seat:
+        cards += view.swap.given
+    played = {card for move in view.moves for card in move.cards}
+    return tuple(card for card in cards if card not in played)
 
 
 def _may_pass_in_auction(state: State, hand: Cards) -> bool:

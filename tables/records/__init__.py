@@ -1,1 +1,1 @@
-"""Reading and printing hand records, for the commands `dizhu replay` and `dizhu suggest`."""
+"""Reading and printing records, for the commands `dizhu replay`, `dizhu suggest` and `dizhu solve`."""

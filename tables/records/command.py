@@ -5,7 +5,7 @@ import json
 import os
 import sys
 from collections.abc import Iterator, Mapping
-from typing import Any, NoReturn
+from typing import Any, Generic, NoReturn, TypeVar
 
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandParser
@@ -22,10 +22,13 @@ from tables.wording.hands import action_text_after
 
 _INDENT = "    "
 
+_T = TypeVar("_T")
 
-class RecordCommand(BaseCommand):
+
+class FileCommand(BaseCommand, Generic[_T]):
     """Prints an answer for each record of a file. After a bad record it goes on, and exits with status 1."""
 
+    file_help: str
     requires_system_checks = []
     suppressed_base_arguments = {
         "--verbosity",
@@ -36,15 +39,18 @@ class RecordCommand(BaseCommand):
         "--force-color",
     }
 
-    def as_json(self, hand: Replay, options: Mapping[str, Any]) -> Mapping[str, object]:
-        """The answer for one record. This and `as_text` may raise `BadRecord`."""
+    def read(self, data: object) -> _T:
+        """What one record's JSON means. This, `as_json` and `as_text` may raise `BadRecord`."""
         raise NotImplementedError
 
-    def as_text(self, hand: Replay, options: Mapping[str, Any]) -> str:
+    def as_json(self, record: _T, options: Mapping[str, Any], /) -> Mapping[str, object]:
+        raise NotImplementedError
+
+    def as_text(self, record: _T, options: Mapping[str, Any], /) -> str:
         raise NotImplementedError
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("file", metavar="FILE", help="one hand record, or one per line; - is standard input")
+        parser.add_argument("file", metavar="FILE", help=f"{self.file_help}, or one per line; - is standard input")
         parser.add_argument("--json", action="store_true", help="print one line of JSON for each record")
         parser.add_argument(
             "--language",
@@ -82,9 +88,9 @@ class RecordCommand(BaseCommand):
 
     def _answer(self, entry: Entry, options: Mapping[str, Any]) -> bool:
         try:
-            hand = _replayed(entry)
+            record = self.read(entry.parse())
             self.stdout.write(
-                _json_line(self.as_json(hand, options)) if options["json"] else self.as_text(hand, options)
+                _json_line(self.as_json(record, options)) if options["json"] else self.as_text(record, options)
             )
         except BadRecord as problem:
             if options["json"]:
@@ -98,6 +104,16 @@ class RecordCommand(BaseCommand):
     def _fail(self, reason: str) -> NoReturn:
         self.stderr.write(reason)
         sys.exit(1)
+
+
+class RecordCommand(FileCommand[Replay]):
+    file_help = "one hand record"
+
+    def read(self, data: object) -> Replay:
+        try:
+            return replay(data)
+        except RecordRefused as refused:
+            raise BadRecord(refused.refusal.code, refusal_text(refused.refusal), refused.at) from None
 
 
 def narrate(hand: Replay) -> Iterator[str]:
@@ -127,13 +143,6 @@ def narrate(hand: Replay) -> Iterator[str]:
 
 def move_text(game: AnyGame, before: object, seat: int, action: Action) -> str:
     return f"{wording.seat_name(seat)} {action_text_after(game, before, action)}"
-
-
-def _replayed(entry: Entry) -> Replay:
-    try:
-        return replay(entry.parse())
-    except RecordRefused as refused:
-        raise BadRecord(refused.refusal.code, refusal_text(refused.refusal), refused.at) from None
 
 
 def _json_line(answer: Mapping[str, object]) -> str:

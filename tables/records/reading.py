@@ -90,9 +90,9 @@ def _value(entry: Entry) -> object:
 
 
 def _is_a_record(line: Entry) -> bool:
-    """Whether the line is a whole record. Being an object is not enough: it may be one action of an indented record."""
+    """Whether the line is a whole record or endgame. Any other object may be one action of an indented record."""
     value = _value(line)
-    return isinstance(value, dict) and not value.keys().isdisjoint({"format", "rules", "deal"})
+    return isinstance(value, dict) and not value.keys().isdisjoint({"format", "rules", "deal", "landlord", "turn"})
 
 
 def _is_unfinished(line: Entry) -> bool:

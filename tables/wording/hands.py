@@ -58,6 +58,10 @@ REFUSALS: Final[Texts] = {
     "broken_commitment": gettext_lazy("The proof's seed does not match the hash that was published for it."),
     "deal_not_proved": gettext_lazy("These are not the cards that the proof's seed and randomness deal."),
     "malformed_action": gettext_lazy("This move cannot be understood: check “%(field)s”."),
+    "bad_endgame": gettext_lazy("“%(field)s” is missing or wrong in the endgame."),
+    "bad_ranks": gettext_lazy("Write the cards of “%(field)s” with 3 4 5 6 7 8 9 T J Q K A 2, and X and D for jokers."),
+    "bad_hand_size": gettext_lazy("“%(field)s” must have from 1 to %(count)d cards."),
+    "too_many_of_a_rank": gettext_lazy("There are too many of %(name)s: a pack has only %(count)d."),
     # The wrong moment
     "hand_over": gettext_lazy("This hand is over."),
     "not_your_turn": gettext_lazy("It is not your turn."),

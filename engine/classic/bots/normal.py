@@ -7,7 +7,9 @@ from typing import Final
 from engine.classic import wild
 from engine.classic.actions import ClassicAction, Pass
 from engine.classic.bots.position import REAL_DANGER, WORTH_A_TRY, Position
-from engine.classic.hints import finishing_play, hints
+from engine.classic.endgame import certain
+from engine.classic.endgame.proof import NEARLY_OUT
+from engine.classic.hints import hints
 from engine.classic.play import combo_of
 from engine.classic.ranks import JACK, TWO, ranks_of
 from engine.classic.shapes import PAIR, SINGLE, Combo
@@ -29,20 +31,23 @@ _BOMBING_EARLY: Final = 0.6  # for each lead that the rest of the hand still nee
 _OVERTAKING: Final = 0.15
 _OVERTAKING_A_WINNER: Final = 1.3
 
-_NEARLY_OUT: Final = 2
-
 
 def choose(view: ClassicView, random: Random) -> ClassicAction:
     """It uses no random numbers. Before the play, it follows the first hint."""
     if view.phase != "play":
         return hints(view)[0]
+    return certain.choose(view, lambda: _by_the_odds(view))
+
+
+def _by_the_odds(view: ClassicView) -> ClassicAction:
+    """For a seat that has no certain win, and so cannot go out."""
     position, to_beat = Position(view), view.to_beat
     combo = lead(position) if to_beat is None else follow(position, combo_of(to_beat), to_beat.seat)
     return Pass() if combo is None else wild.play_of(view.hand, combo, view.wild_rank)
 
 
 def lead(position: Position) -> Combo:
-    return finishing_play(position.view) or _running_out(position) or _feeding_partner(position) or _shedding(position)
+    return _running_out(position) or _feeding_partner(position) or _shedding(position)
 
 
 def _running_out(position: Position) -> Combo | None:
@@ -97,8 +102,6 @@ def follow(position: Position, to_beat: Combo, owner: int) -> Combo | None:
         for answer in position.planner.answers(position.hand, to_beat, position.view.rules)
         if not (on_partner and answer.is_bomb)
     ]
-    if (last := finishing_play(position.view)) and not (on_partner and last.is_bomb):
-        return last
     if winner := _best(answers, lambda answer: _wins_with(position, answer) - WORTH_A_TRY):
         return winner
     if on_partner:
@@ -114,7 +117,7 @@ def _over_partner(position: Position, to_beat: Combo, partner: int, answers: lis
     """Beat the partner's play only to stop the landlord going out, or to get rid of a bad play."""
     reluctance = _OVERTAKING
     if position.partner_is_next:  # the landlord has passed, so the partner keeps the lead if we pass
-        if position.view.counts[partner] <= _NEARLY_OUT:
+        if position.view.counts[partner] <= NEARLY_OUT:
             return None
     elif (danger := position.loses_at_once(to_beat)) > REAL_DANGER:
         return _best(answers, lambda answer: danger - position.loses_at_once(answer))

@@ -5,13 +5,12 @@ from itertools import product
 from math import comb, exp, prod
 from typing import Final, NamedTuple
 
-from engine.cards import Cards
 from engine.classic import play
 from engine.classic.planning import Plan, Planner
 from engine.classic.ranks import BIG, SMALL, Rank, Tally, less, ranks_of, tally_of
 from engine.classic.rules import SEATS, seat_after
 from engine.classic.shapes import BOMB, PAIR, PURE_BOMB, ROCKET, SINGLE, SOFT_BOMB, TRIO, Combo, body_lows
-from engine.classic.view import ClassicView
+from engine.classic.view import ClassicView, known_cards
 
 # These weights were tuned on games between bots.
 _AFTER_A_PASS: Final = 0.5  # a seat that passed on a play is less likely to hold an answer to it
@@ -78,23 +77,12 @@ def _filled_up(at_least: dict[int, list[float]], wild_rank: Rank) -> dict[int, l
 
 def holdings(view: ClassicView) -> dict[int, Holding]:
     """By seat, for the two other seats."""
-    known = {seat: _known_cards(view, seat) for seat in range(SEATS) if seat != view.seat}
+    known = {seat: known_cards(view, seat) for seat in range(SEATS) if seat != view.seat}
     pool = less(view.unseen, ranks_of(card for cards in known.values() for card in cards))
     return {
         seat: Holding(view.counts[seat], tally_of(known[seat]), pool, _declined(view, seat), view.wild_rank)
         for seat in known
     }
-
-
-def _known_cards(view: ClassicView, seat: int) -> Cards:
-    """An open hand, or what `seat` still holds of the kitty and of the cards that this view's seat swapped to it."""
-    if view.open_hand is not None and seat == view.landlord:
-        return view.open_hand
-    cards = view.kitty if view.kitty and seat == view.landlord else ()
-    if view.swap and view.swap.direction and seat_after(seat, -view.swap.direction) == view.seat:
-        cards += view.swap.given
-    played = {card for move in view.moves for card in move.cards}
-    return tuple(card for card in cards if card not in played)
 
 
 def _declined(view: ClassicView, seat: int) -> list[Combo]:

@@ -38,9 +38,9 @@ def test_it_answers_without_breaking_a_chain():
     assert move("4566TTQQA", "33456789JKK", "789TJQAA2", after="4") == "J"
 
 
-@pytest.mark.parametrize("holding", ["5555", "XD", "55553", "XD3"])
+@pytest.mark.parametrize("holding", ["55553789", "XD37"])
 @pytest.mark.parametrize("landlord", ["2", "22AA9"])
-def test_it_never_bombs_its_partner(holding, landlord):
+def test_it_never_bombs_its_partner_without_a_certain_win(holding, landlord):
     assert move(landlord, "446", holding, lead=1, after="44") not in ("5555", "XD")
     assert move(landlord, holding, "446", lead=2, after="44 pass") not in ("5555", "XD")
 

@@ -16,6 +16,7 @@ from engine.classic.bots.fast.features import plausible_swap
 from engine.classic.bots.fast.packed import IntRows, pack, unpack
 from engine.classic.bots.fast.plans import plan
 from engine.classic.dealing import pack_for
+from engine.classic.endgame import certain
 from engine.classic.ranks import TWO, pick, ranks_of, tally_of
 from engine.classic.rules import ClassicRules
 from engine.classic.view import ClassicView
@@ -28,12 +29,14 @@ _OPENING_SLOTS: Final = [slot for (history, _), slot in SLOTS.items() if history
 
 def choose(view: ClassicView, random: Random) -> ClassicAction:
     if view.phase == "play":
-        return playing.choose(view, random)
+        return certain.choose(view, lambda: playing.choose(view, random), certain.THOROUGH)
     return _before_the_play(view, None, random).best.action
 
 
 def choose_quickly(view: ClassicView, random: Random) -> ClassicAction:
-    return playing.choose_without_look_ahead(view) if view.phase == "play" else choose(view, random)
+    if view.phase == "play":
+        return certain.choose(view, lambda: playing.choose_without_look_ahead(view))
+    return choose(view, random)
 
 
 def appraise(view: ClassicView, played: ClassicAction, random: Random) -> Appraisal:

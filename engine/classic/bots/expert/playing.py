@@ -31,7 +31,7 @@ from engine.classic.bots.expert.network import (
 from engine.classic.bots.fast.features import MOVE_FEATURES, POSITION_FEATURES, describe, describe_all_hands
 from engine.classic.bots.fast.guesses import guessed
 from engine.classic.bots.fast.lockstep import Decisions, greatest, make_moves, play_on, results
-from engine.classic.bots.fast.moves import CARDS, CODE, MOST_MOVES, is_bomb, move_of
+from engine.classic.bots.fast.moves import CARDS, MOST_MOVES, move_of
 from engine.classic.bots.fast.packed import RANKS, IntRows, Ints, pack, unpack
 from engine.classic.bots.fast.plans import candidates
 from engine.classic.bots.fast.table import (
@@ -43,10 +43,10 @@ from engine.classic.bots.fast.table import (
     PLAYED,
     TURN,
     make_move,
-    may_spring,
     new_table,
 )
 from engine.classic.dealing import pack_for
+from engine.classic.endgame.certain import THOROUGH, Seat, Win
 from engine.classic.ranks import pick, ranks_of
 from engine.classic.rules import SEATS
 from engine.classic.shapes import read
@@ -87,6 +87,26 @@ def choose_without_look_ahead(view: ClassicView) -> ClassicAction:
 
 
 def weigh(view: ClassicView, played: ClassicAction, random: Random) -> Verdict:
+    """The network's verdict, corrected by what can be proved, as the expert's own moves are."""
+    assert isinstance(played, Play | Pass)
+    (action, after_best), after_played = _by_the_network(view, played, random)
+    seat = Seat(view)
+    win = seat.proved_win(THOROUGH.steps)
+    if win is None:
+        return Verdict(Option(seat.checked(action, THOROUGH), after_best), after_played)
+    after_best = _after_a_win(view, win)
+    if also := seat.proved_win(THOROUGH.steps, only=played):
+        after_played = _after_a_win(view, also)
+    after_played = Estimate(after_played.chance, min(after_played.score, after_best.score))
+    return Verdict(Option(win.action, after_best), after_played)
+
+
+def _after_a_win(view: ClassicView, win: Win) -> Estimate:
+    multiplier = view.multiplier << win.doublings
+    return Estimate(1, _stakes(view) * min(multiplier, view.rules.cap or multiplier))
+
+
+def _by_the_network(view: ClassicView, played: ClassicAction, random: Random) -> Verdict:
     table = table_of(view)
     moves = _candidates(table)
     best, advantages = _decide(view, table, moves, random)
@@ -98,8 +118,8 @@ def weigh(view: ClassicView, played: ClassicAction, random: Random) -> Verdict:
     loss = advantage - advantages[best] if len(offered) else np.minimum(advantage - advantages[best], 0)
     position, _ = _described(table, moves[:0])
     (value,) = activations(load()["forecast"], position)[-1]
-    after_best = _estimate(view, table, moves[best].tolist(), value)
-    after_played = _estimate(view, table, asked, value + loss * (SHRINKAGE, 1))
+    after_best = _estimate(view, value)
+    after_played = _estimate(view, value + loss * (SHRINKAGE, 1))
     return Verdict(Option(_action(view, moves[best, CARDS]), after_best), after_played)
 
 
@@ -194,17 +214,20 @@ def _for_the_landlord(tables: IntRows, unfinished: Ints) -> tuple[Array, Array]:
     return result, score
 
 
-def _estimate(view: ClassicView, table: Ints, move: Sequence[int], outputs: Array) -> Estimate:
+def _estimate(view: ClassicView, outputs: Array) -> Estimate:
     assert view.seat is not None
     gain = -_FARMERS_GAIN if view.seat == view.landlord else _FARMERS_GAIN
     chance, bonus = float(sigmoid(_CONFIDENCE * outputs + gain)[WIN]), float(outputs[BONUS])
-    if move[CARDS] == table[HAND + table[TURN]]:
-        chance, bonus = 1.0, 2.0 ** (is_bomb(move[CODE]) + may_spring(table, table[TURN])) - 1
     if view.rules.cap:
         room = view.rules.cap / view.multiplier - 1
         bonus = min(max(bonus, (chance - 1) * room), chance * room)
-    payers = sum(view.factors) - 1 if view.seat == view.landlord else view.factors[view.seat]
-    return Estimate(chance, payers * view.bid * view.multiplier * (2 * chance - 1 + bonus))
+    return Estimate(chance, _stakes(view) * view.multiplier * (2 * chance - 1 + bonus))
+
+
+def _stakes(view: ClassicView) -> int:
+    """What the seat wins or loses, before bombs and a spring."""
+    assert view.seat is not None
+    return view.bid * (sum(view.factors) - 1 if view.seat == view.landlord else view.factors[view.seat])
 
 
 def _action(view: ClassicView, cards: int) -> ClassicAction:
