@@ -79,7 +79,7 @@ def test_a_time_out_passes_unless_it_can_go_out():
 
 def test_a_time_out_keeps_a_bomb_while_it_has_another_move():
     assert default(facing("4", holding="55553")) == "pass"
-    assert default(playing("5555K", "3", "3")) == "K"
+    assert default(playing("5555K", "346", "346")) == "K"
 
 
 def test_a_time_out_gives_up_no_win_and_breaks_no_bomb():

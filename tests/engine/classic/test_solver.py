@@ -110,7 +110,7 @@ def read(*hands, landlord=0, turn=0, **more):
 
 
 def test_a_farmer_lets_its_partners_play_stand():
-    endgame, rules = read("42", "36K", "A", turn=1, to_beat="7", passes=1)
+    endgame, rules = read("42", "36K", "5", turn=1, to_beat="7", passes=1)
     assert Solver(rules).best_move(endgame) is PASS
 
 
