@@ -80,7 +80,7 @@ class Seat:
         """The surest win that can be proved in so many steps, and if `greedy` the one of those that scores most."""
         best = None
         with suppress(TooHard):
-            for best in self._better_wins(Budget(steps), greedy, only and self._rules.packed(only)):  # noqa: B007
+            for best in self._better_wins(Budget(steps), greedy, self._rules.packed(only) if only else None):  # noqa: B007
                 pass
         return best and Win(self._rules.action(self._view.hand, best[0]), best[1])
 

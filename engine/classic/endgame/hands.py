@@ -57,17 +57,17 @@ class OpenHand:
             return False
         if first._has_bomb or last._has_bomb or to_beat.is_bomb:
             return False
-        weak, controls, shed = [], [], 0
+        weak, controls, shed, tops = [], [], 0, first._tops
         for play in self.plan:
             kind = play.ceiling
-            top = max(first._tops.get(kind, 0), last._tops.get(kind, 0))
+            top = tops.get(kind, 0) if first is last else max(tops.get(kind, 0), last._tops.get(kind, 0))
             if play.strength < top:
                 weak.append(kind)
                 shed += play.size
             elif play.strength > top and (kind != to_beat.ceiling or play.strength > to_beat.strength):
                 controls.append(kind)
-        if len(weak) > 1 and shed >= min(first.size, last.size):  # an opponent might go out on them
-            return False
+        if len(weak) > len(controls) + self._bombs + 1 or (len(weak) > 1 and shed >= min(first.size, last.size)):
+            return False  # too many weak plays, or an opponent might go out on them
         bombs = self._bombs - _unmatched([to_beat.ceiling] if to_beat.size else [], controls)
         return bombs >= 0 and _unmatched(weak, controls) <= bombs + 1
 

@@ -157,10 +157,10 @@ class Solver:
         if moves[0].cards == mover.cards:
             return wanted
         if len(moves) == 1:
-            return self._landlord_wins(self._child(node, moves[0]))
+            return self._landlord_wins(self._child(node, PASS))
         key = _key(node, moves)
-        if key in self._results:
-            return self._results[key]
+        if (known := self._results.get(key)) is not None:
+            return known
         if not mover.keeps_the_lead(to_beat, hands[landlord or 1], hands[landlord or -1]):
             self.budget.spend(len(moves))
             for move in moves:
