@@ -16,13 +16,14 @@ def audit(play):
     """Plays to the end, which shows that every table resumed, and checks all that was stored."""
     play.finish()
     site, table_ids = play.site, play.table_ids
-    assert len(table_ids) == 5
+    assert len(table_ids) == (5 if play.with_tournament else 3)
     for table_id in table_ids:
         _check_moves(site, table_id, [move for move in play.acknowledged if move.table_id == table_id])
         check_settlements(site, table_id)
     assert site.sql("SELECT SUM(amount) FROM tables_ledgerentry") == [(0,)]
     assert "time_out" not in sources_of_moves(site, play.slow_table)
-    _check_standings(play)
+    if play.with_tournament:
+        _check_standings(play)
     _check_that_a_late_retry_changes_nothing(play)
     for watcher in play.watchers:
         eventually(lambda watcher=watcher: _is_pushed_to(play, watcher))

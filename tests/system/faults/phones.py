@@ -53,6 +53,11 @@ class Phone:
         self.pause(POLL)
         return self.get(f"tables/{table_id}/")
 
+    def await_change(self, snapshot):
+        """The table once it has changed, or after a second, so that the phone can be switched off."""
+        self.pause(0)
+        return self.get(f"tables/{snapshot['id']}/?after={snapshot['version']}&wait=1")
+
     def act(self, table_id, request):
         """The table after the move, once that is acknowledged."""
         return self.post(f"tables/{table_id}/actions/", **request)
@@ -90,6 +95,9 @@ class SocketPhone(Phone):
 
     def look(self, table_id):
         return self._exchange(table_id, None, until="snapshot")
+
+    def await_change(self, snapshot):
+        return self.look(snapshot["id"])
 
     def act(self, table_id, request):
         return self._exchange(table_id, {"type": "action", **request}, until="ack")

@@ -44,10 +44,10 @@ def next_request(phone, snapshot):
 class Play:
     """A context manager. Each table makes its opening moves and waits for `go`, so that a fault meets them all."""
 
-    def __init__(self, site, *, hands=1, thinking=0):
+    def __init__(self, site, *, hands=1, thinking=0, with_tournament=True):
         self.site, self._hands, self._thinking = site, hands, thinking
         self.acknowledged, self._rooms, self._people = [], [], {}
-        self.watchers = []
+        self.watchers, self.with_tournament = [], with_tournament
         self._going = threading.Event()
         self._threads = ThreadPoolExecutor(16)
 
@@ -56,9 +56,12 @@ class Play:
             self._open_room([Phone, SocketPhone, SocketPhone], CLASSIC, self._hands)
             self._open_room([SocketPhone, Phone], CHUXIONG, self._hands)
             self._open_room([SocketPhone], SPEED, 2 * self._hands)
-            self._open_tournament([SocketPhone, SocketPhone, Phone])
+            self.bystander = Phone(self.site)
+            if self.with_tournament:
+                self._open_tournament([SocketPhone, SocketPhone, Phone])
             self._open_idle_tables()
-            self.wait_until(lambda: sum(count >= OPENING_MOVES for count in self._moves_by_table().values()) >= 4)
+            playing = len(self._rooms) + self.with_tournament
+            self.wait_until(lambda: sum(count >= OPENING_MOVES for count in self._moves_by_table().values()) >= playing)
         except BaseException:
             self.__exit__()
             raise
@@ -74,7 +77,8 @@ class Play:
 
     @property
     def table_ids(self):
-        return self._rooms + [table for played in self.tournament()["pairings"] for table in played["tables"]]
+        rounds = self.tournament()["pairings"] if self.with_tournament else []
+        return self._rooms + [table for played in rounds for table in played["tables"]]
 
     def tournament(self):
         return self.bystander.get(f"tournaments/{self.tournament_id}/")
@@ -119,7 +123,7 @@ class Play:
             self._people[phone] = self._threads.submit(self._play, phone, [table_id])
 
     def _open_tournament(self, kinds):
-        self.bystander = organiser = Phone(self.site)
+        organiser = self.bystander
         club = organiser.post("clubs/", name=f"牌友会{secrets.token_hex(4)}")
         terms = {"club": club["id"], "name": "夜场", "format": "swiss", "rules": SPEED, "clock": CLOCK}
         terms |= {"rounds": 2, "hands_per_round": self._hands, "min_players": 3}
@@ -149,7 +153,7 @@ class Play:
             if tournament["table"]:
                 yield tournament["table"]
                 phone.disconnect()
-            phone.pause(POLL)
+            phone.pause(3 * POLL)
 
     def _play(self, phone, table_ids):
         try:
@@ -158,7 +162,7 @@ class Play:
                     snapshot = phone.look(table_id)
                     while snapshot["status"] != "finished":
                         on_turn = snapshot["seat"] in snapshot["view"]["turn"]
-                        snapshot = self._move(phone, snapshot) if on_turn else phone.look(table_id)
+                        snapshot = self._move(phone, snapshot) if on_turn else phone.await_change(snapshot)
         finally:
             phone.disconnect()
 

@@ -21,7 +21,7 @@ def has_ended(process):
 
 class Site:
     def sql(self, statement, *values):
-        with closing(self.connect()) as connection, connection:
+        with self.transaction() as connection:
             cursor = connection.execute(statement.replace("?", self.placeholder), values)
             return cursor.fetchall() if cursor.description else None
 
@@ -51,8 +51,10 @@ class Embedded(Site, Server):
 
     parts = processes = webs
 
-    def connect(self):
-        return sqlite3.connect(self.home / "dizhu.sqlite3", timeout=60)
+    @contextmanager
+    def transaction(self):
+        with closing(sqlite3.connect(self.home / "dizhu.sqlite3", timeout=60)) as connection, connection:
+            yield connection
 
     def thinker(self):
         """The child process in which this server's bots think, if it has one just now."""
@@ -65,6 +67,12 @@ class Embedded(Site, Server):
 
 class Production(Site, Cluster):
     placeholder = "%s"
+    _connection = _connected_to = None
+
+    def __exit__(self, *_):
+        if self._connection:
+            self._connection.close()
+        super().__exit__()
 
     @property
     def parts(self):
@@ -72,6 +80,16 @@ class Production(Site, Cluster):
 
     def connect(self):
         return psycopg.connect(self.urls["DATABASE_URL"], options="-c timezone=UTC")
+
+    @contextmanager
+    def transaction(self):
+        """Its connection is kept until PostgreSQL restarts, because a new one costs more than most queries."""
+        if self._connected_to is not self.postgres.process:
+            if self._connection:
+                self._connection.close()
+            self._connection, self._connected_to = self.connect(), self.postgres.process
+        with self._connection.transaction():
+            yield self._connection
 
     @contextmanager
     def holding(self, lock, *values):

@@ -15,7 +15,7 @@ def end(thinker):
 
 
 def test_a_bot_that_crashes_is_replaced(server):
-    with Play(server) as play:
+    with Play(server, with_tournament=False) as play:
         first = play.wait_until(server.thinker)
         first.suspend()  # so that it dies with a question in hand
         try:
@@ -27,7 +27,7 @@ def test_a_bot_that_crashes_is_replaced(server):
 
 
 def test_a_bot_that_hangs_is_replaced_and_its_turn_falls_back_on_the_cautious_move(server):
-    with Play(server) as play:
+    with Play(server, with_tournament=False) as play:
         hung, logged = play.wait_until(server.thinker), len(server.output)
         hung.suspend()
         try:

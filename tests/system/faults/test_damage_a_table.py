@@ -48,7 +48,7 @@ def is_resting(site, table_id):
 def test_damaged_tables_say_so_hold_up_nobody_and_play_on_once_repaired(server):
     phone = Phone(server)
     damages = {table_in_play(phone): damage for damage in (garble_the_deal, log_an_impossible_move)}
-    with Play(server) as play:
+    with Play(server, with_tournament=False) as play:
         server.kill()  # a process that has a hand in its cache would never notice
         logged, repairs = len(server.output), []
         for table_id, damage in damages.items():

@@ -23,25 +23,19 @@ def test_the_embedded_server_carries_on_and_gives_the_time_back(server):
         audit(play)
 
 
-def test_with_one_web_process_dead_its_players_finish_on_another(cluster):
+def test_players_move_to_another_web_process_and_with_all_dead_the_worker_times_nobody_out(cluster):
     with Play(cluster) as play:
         play.go()
         cluster.webs[0].kill()
-        audit(play)
-
-
-def test_with_every_web_process_dead_the_worker_times_nobody_out(cluster):
-    with Play(cluster) as play:
-        play.go()
+        play.await_a_move_from_everyone()
         with a_clock_running_out(play):
-            for web in cluster.webs:
-                web.kill()
+            cluster.webs[1].kill()
         cluster.webs[0].start()
         await_time_given_back(play)
         audit(play)
 
 
-def test_a_settlement_cut_off_inside_its_transaction_is_made_once_by_the_next_worker(cluster):
+def test_a_settlement_cut_off_inside_its_transaction_and_work_that_fell_due_without_beat_are_done_once(cluster):
     unsettled = "SELECT COUNT(*) FROM tables_hand WHERE ended_at IS NOT NULL AND settled_at IS NULL"
     ledger = "SELECT COUNT(*) FROM tables_ledgerentry"
     settling = "SELECT 1 FROM pg_locks WHERE NOT granted AND relation = 'tables_ledgerentry'::regclass"
@@ -53,14 +47,9 @@ def test_a_settlement_cut_off_inside_its_transaction_is_made_once_by_the_next_wo
             cluster.worker.kill()
         assert cluster.sql(ledger) == entries
         assert cluster.sql(unsettled) != [(0,)]
-        cluster.worker.start()
-        audit(play)
 
-
-def test_work_that_fell_due_while_beat_was_dead_is_done_on_its_return(cluster):
-    with Play(cluster) as play:
-        play.go()
         cluster.beat.kill()
+        cluster.worker.start()
         absentee = Phone(cluster)
         table_id = open_table([absentee])
         play.wait_until(lambda: 0 in absentee.look(table_id)["view"]["turn"])
