@@ -22,11 +22,11 @@ from engine.classic.endgame.plays import (
 from engine.classic.ranks import NAMES
 from engine.classic.rules import SEATS, ClassicRules
 from engine.classic.shapes import read_ranks
-from engine.errors import Malformed
+from engine.errors import IllegalAction, Malformed
 
 __all__ = ["MOST_CARDS", "MOST_STEPS", "PASS", "Endgame", "Solver", "TooHard", "WrittenEndgame"]
 
-MOST_STEPS: Final = 3_000_000
+MOST_STEPS: Final = 2_000_000
 MOST_CARDS: Final = 20  # in one hand
 _MOST_TURNS: Final = SEATS * SEATS * MOST_CARDS
 
@@ -84,6 +84,14 @@ class WrittenEndgame(Struct, frozen=True):
             if copies > most:
                 raise Malformed("too_many_of_a_rank", name=name, count=most)
         return Endgame(hands, self.landlord, self.turn, to_beat, self.passes), PlayRules(None, self.rocket_kickers)
+
+    def solve(self) -> list[str]:
+        """Every winning move, as text. Raises `IllegalAction` if the endgame is malformed or too hard."""
+        endgame, rules = self.read()
+        try:
+            return [str(move) for move in Solver(rules).winning_moves(endgame)]
+        except TooHard:
+            raise IllegalAction("too_hard", count=MOST_STEPS) from None
 
     def _play(self, cards: Packed) -> PackedPlay:
         combo = read_ranks(unpack(cards)[::-1])

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
 from engine.catalog import endgames
-from engine.errors import Malformed
+from engine.errors import IllegalAction
 from engine.record import decode_endgame
 from tables.records.command import FileCommand
 from tables.records.reading import BadRecord
@@ -20,13 +20,9 @@ class Command(FileCommand[list[str]]):
 
     def read(self, data: object) -> list[str]:
         try:
-            endgame, rules = decode_endgame(data).read()
-            return [str(move) for move in endgames.Solver(rules).winning_moves(endgame)]
-        except Malformed as refusal:
+            return decode_endgame(data).solve()
+        except IllegalAction as refusal:
             raise BadRecord(refusal.code, refusal_text(refusal)) from None
-        except endgames.TooHard:
-            message = _("This endgame cannot be solved within the limit of %(steps)s steps. Try one with fewer cards.")
-            raise BadRecord("too_hard", message % {"steps": f"{endgames.MOST_STEPS:,}"}) from None
 
     def as_json(self, moves: list[str], options: Mapping[str, Any]) -> Mapping[str, object]:
         return {"moves": moves}
