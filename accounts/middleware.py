@@ -1,11 +1,19 @@
-"""The session middleware."""
+"""The middleware that finds each request's session and user."""
 
 from http import HTTPStatus
 
+from django.contrib import auth
+from django.contrib.auth import middleware as auth_middleware
+from django.contrib.auth.models import AnonymousUser
 from django.contrib.sessions import middleware
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
+from django.utils.crypto import constant_time_compare
+from django.utils.functional import SimpleLazyObject
 
+from accounts.common.prepared import Prepared
 from accounts.common.views import forget_shown_secret
+from accounts.models import User
 from accounts.services import browsers
 
 
@@ -21,6 +29,25 @@ class SessionMiddleware(middleware.SessionMiddleware):
             if _is_whole_page(request, response):
                 forget_shown_secret(request)
         return super().process_response(request, response)
+
+
+class AuthenticationMiddleware(auth_middleware.AuthenticationMiddleware):
+    def process_request(self, request: HttpRequest) -> None:
+        request.user = SimpleLazyObject(lambda: user_of_session(request))  # type: ignore[assignment]
+
+
+def user_of_session(request: HttpRequest) -> User | AnonymousUser:
+    """Django's `get_user`, with a short cut for the usual case: an active user whose password has not changed."""
+    session = request.session
+    user = _active_user.first(int(session[auth.SESSION_KEY])) if auth.SESSION_KEY in session else None
+    if user and constant_time_compare(session.get(auth.HASH_SESSION_KEY, ""), user.get_session_auth_hash()):
+        return user
+    return auth.get_user(request)
+
+
+@Prepared
+def _active_user(user_id: int) -> QuerySet[User]:
+    return User.objects.filter(pk=user_id, is_active=True)
 
 
 def _is_whole_page(request: HttpRequest, response: HttpResponse) -> bool:

@@ -3,9 +3,10 @@
 from typing import Final
 
 from django.core.exceptions import PermissionDenied
-from django.db.models import F, Q
+from django.db.models import F, Q, QuerySet
 from django.http import HttpRequest
 
+from accounts.common.prepared import Prepared
 from accounts.models import User
 
 # `is_forgotten`, as a filter.
@@ -27,7 +28,13 @@ def user_of(request: HttpRequest) -> User:
 
 def lock_account(user_id: int) -> User:
     """Locks the user's row until the transaction ends, so that one person's concurrent requests run one by one."""
-    return User.objects.select_for_update(no_key=True).get(pk=user_id)
+    [account] = _locked_account.all(user_id)
+    return account
+
+
+@Prepared
+def _locked_account(user_id: int) -> QuerySet[User]:
+    return User.objects.select_for_update(no_key=True).filter(pk=user_id)
 
 
 def is_forgotten(user: User) -> bool:

@@ -65,7 +65,7 @@ def _cancel_club_tournaments(club: Club, by: User, **_: Any) -> None:
 
 
 @receiver(finding_calls)
-def _exclude_withdrawn_from_calls(user: User, **_: Any) -> Q:
+def _exclude_withdrawn_from_calls(user: int, **_: Any) -> Q:
     """Matches the tables of the tournaments that the user has withdrawn from."""
     tournament = OuterRef("round_table__round__tournament")
     return Q(Exists(Entry.objects.filter(user=user, tournament=tournament, status=Entry.Status.WITHDRAWN)))

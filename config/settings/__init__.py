@@ -64,7 +64,7 @@ MIDDLEWARE = [
     "accounts.middleware.SessionMiddleware",
     "accounts.common.middleware.KeepMethodMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
-    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "accounts.middleware.AuthenticationMiddleware",
     "accounts.sanctions.middleware.BarredNoticeMiddleware",
     "config.ops.metrics.processes.online_middleware",
     "django.contrib.messages.middleware.MessageMiddleware",
@@ -124,7 +124,10 @@ SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin" if DIZHU_HTTPS else None
 DIZHU_PRODUCTION = backends.is_production()
 _backend = backends.production() if DIZHU_PRODUCTION else backends.embedded(DIZHU_HOME)
 DATABASES = {"default": _backend.database}
-CACHES = {"default": _backend.cache}
+CACHES = {
+    "default": _backend.cache,
+    "template_fragments": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "LOCATION": "fragments"},
+}
 if DIZHU_PRODUCTION:
     for _middleware in (MIDDLEWARE, DIZHU_POLL_MIDDLEWARE):
         _middleware.insert(1, "config.server.redis.cache_fallback_middleware")  # before any that uses the cache
@@ -151,6 +154,7 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
 LOGIN_URL = "accounts:login"
+SESSION_ENGINE = "accounts.sessions"
 SESSION_COOKIE_AGE = 365 * 24 * 3600  # from the last visit; a guest has no other way to log in
 
 # A whole club on one Wi-Fi shares an IP address, so limits by address are loose, and limits by name are strict.

@@ -1,13 +1,14 @@
 """Queries about the quick-match queues."""
 
-from collections.abc import Iterable
-from typing import Final
+from datetime import datetime
+from typing import Any, Final
 
 from django.db.models import Count, Exists, OuterRef, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.common.errors import InvalidField
+from accounts.common.prepared import Prepared
 from accounts.common.probes import Probe
 from accounts.models import User
 from tables.games import MODES, Mode, modes_of
@@ -28,8 +29,8 @@ def mode_named(game: str, variant: str | None) -> Mode:
 
 def queue_lengths(viewer: User | None) -> dict[Mode, int]:
     """Counts, for each mode, the waiting players with whom the viewer could be matched."""
-    tickets = waiting_tickets().filter(user__is_bot=bool(viewer and viewer.is_bot))
-    counts = {(game, variant): n for game, variant, n in tickets.values_list("game", "variant").annotate(n=Count("pk"))}
+    rows = _queue_lengths.rows(timezone.now(), bool(viewer and viewer.is_bot))
+    counts = {(game, variant): count for game, variant, count in rows}
     return {mode: counts.get(key, 0) for key, mode in MODES.items()}
 
 
@@ -38,17 +39,22 @@ def queued_tickets() -> QuerySet[Ticket]:
     return Ticket.objects.filter(table=None, seen_at__gt=timezone.now() - LAPSE)
 
 
-def waiting_tickets() -> QuerySet[Ticket]:
+def waiting_tickets(now: datetime) -> QuerySet[Ticket]:
     """Returns the queued tickets whose users are still polling, and so would see a match."""
-    return queued_tickets().filter(present_until__gt=timezone.now())
+    return Ticket.objects.filter(table=None, present_until__gt=now)  # that is never later than their expiry
 
 
-def seats_with_others(user_ids: Iterable[int]) -> QuerySet[Seat]:
-    """Returns the seats in which these users are playing with other people.
+def seats_with_others() -> QuerySet[Seat]:
+    """Returns the seats in which people are playing with other people. Filter it by user.
 
     A game against bots keeps nobody waiting, so it does not stop a user from joining a queue.
     """
     # Subqueries, because a join would scan every table in play, and those are more than the tables of one user's life.
     playing = Table.objects.filter(pk=OuterRef("table"), status=Table.Status.PLAYING)
     others = Seat.objects.filter(table=OuterRef("table"), user__isnull=False).exclude(pk=OuterRef("pk"))
-    return Seat.objects.filter(Exists(playing), Exists(others), user__in=user_ids, left=False).order_by()
+    return Seat.objects.filter(Exists(playing), Exists(others), left=False).order_by()
+
+
+@Prepared
+def _queue_lengths(now: datetime, is_bot: bool) -> QuerySet[Ticket, Any]:
+    return waiting_tickets(now).filter(user__is_bot=is_bot).values_list("game", "variant").annotate(Count("pk"))

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from accounts.clubs.models import Club, Membership
 from accounts.common.errors import Missing
+from accounts.common.prepared import Prepared
 from accounts.models import User
 from engine.catalog import GAMES
 from tables.games import title_of
@@ -96,8 +97,13 @@ def player_or_missing(user_id: int) -> User:
 
 
 def rating_of(user: User, game: str) -> float:
-    standing = Standing.objects.filter(user=user, game=game).first()
+    standing = _standing.first(user.pk, game)
     return standing.rating if standing else NEWCOMER.rating
+
+
+@Prepared
+def _standing(user_id: int, game: str) -> QuerySet[Standing]:
+    return Standing.objects.filter(user=user_id, game=game)
 
 
 def summaries(user: User) -> dict[str, Summary]:

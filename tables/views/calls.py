@@ -2,20 +2,24 @@
 
 from typing import Any, Final
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 from django_htmx.http import HTMX_STOP_POLLING, HttpResponseClientRedirect
 
+from accounts.common.prepared import Prepared
 from accounts.models import User
 from accounts.selectors import user_or_none
 from tables import signals
 from tables.models import Seat, Table
 from tables.wording import table_title
 
-_TAKEN_TO: Final = "taken_to_table"  # the session key for the last tournament table that this browser has opened
+# The cookie that names the last tournament table which this browser has opened. A whole field sets it at once, and in
+# the session that would be a write for each.
+_TAKEN_TO: Final = "taken_to_table"
+_DAY: Final = 24 * 3600
 
 
 @require_safe
@@ -30,22 +34,32 @@ def call(request: HttpRequest) -> HttpResponse:
     if user is None:
         return HttpResponse(status=HTMX_STOP_POLLING)
     here = request.headers.get("HX-Current-URL", "").partition("#")[0].partition("?")[0]
+    response, taken_to = HttpResponse(), request.COOKIES.get(_TAKEN_TO)
     for table in _tables_calling(user):
-        url, plan = table.get_absolute_url(), table.event_plan
-        is_there = here.endswith(url)
-        follows = plan and request.GET.get("follow") == plan.event_url
-        if plan and (is_there or follows) and request.session.get(_TAKEN_TO) != table.id:
-            request.session[_TAKEN_TO] = table.id
-            if not is_there:
-                return HttpResponseClientRedirect(url)
-        if not is_there:
+        url, plan, place = table.get_absolute_url(), table.event_plan, f"{table.id}-{user.pk}"
+        if here.endswith(url):
+            taken_to = place if plan else taken_to
+            continue
+        if plan and request.GET.get("follow") == plan.event_url and taken_to != place:
+            response, taken_to = HttpResponseClientRedirect(url), place
+        else:
             context = {"table": table, "plan": plan, "title": table_title(table.rules)}
-            return render(request, "tables/call_banner.html", context)
-    return HttpResponse()
+            response = render(request, "tables/call_banner.html", context)
+        break
+    if taken_to and taken_to != request.COOKIES.get(_TAKEN_TO):
+        response.set_cookie(_TAKEN_TO, taken_to, _DAY, secure=request.is_secure(), httponly=True, samesite="Lax")
+    return response
 
 
 def _tables_calling(user: User) -> list[Table]:
-    """The tables where the user's cards are in play, or where someone is ready and waits. The most urgent is first.
+    """The most urgent is first."""
+    newest_first = _tables_awaiting.all(user.pk)
+    return sorted(newest_first, key=lambda table: (not table.script, table.status != Table.Status.PLAYING))
+
+
+@Prepared
+def _tables_awaiting(user: int) -> QuerySet[Table]:
+    """The tables where the user's cards are in play, or where someone is ready and waits.
 
     Leaving a table ends its call, except at a tournament's table, where the scores still count.
     """
@@ -59,5 +73,4 @@ def _tables_calling(user: User) -> list[Table]:
         Q(status=Table.Status.PLAYING) | awaited,
         *(~condition for _receiver, condition in excluded),
     )
-    newest_first = tables.order_by("-created_at")
-    return sorted(newest_first, key=lambda table: (not table.script, table.status != Table.Status.PLAYING))
+    return tables.only("status", "script", "rules").order_by("-created_at")

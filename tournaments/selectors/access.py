@@ -1,6 +1,5 @@
 """Permissions: who may see a tournament, and who may run it. A `user` here may be an anonymous visitor."""
 
-from contextlib import suppress
 from typing import NamedTuple
 
 from django.db.models import Q, QuerySet
@@ -9,6 +8,7 @@ from django.utils.translation import gettext as _
 from accounts.clubs.models import STAFF_ROLES, Club, Membership
 from accounts.clubs.selectors import AnyUser, clubs_of, is_member, require_member, require_staff
 from accounts.common.errors import Forbidden, InvalidField, Missing
+from accounts.common.prepared import Prepared
 from accounts.models import User
 from accounts.selectors import lock_account
 from tournaments.models import Tournament
@@ -21,10 +21,12 @@ class Rights(NamedTuple):
 
 def find(tournament_id: str) -> Tournament:
     # Check the id first: PostgreSQL raises an error on a NUL character.
-    if tournament_id.isalnum():
-        with suppress(Tournament.DoesNotExist):
-            return Tournament.objects.select_related("club").get(id=tournament_id)
-    raise Missing("no_such_tournament", _("There is no such tournament."))
+    tournament = _tournament.first(tournament_id) if tournament_id.isalnum() else None
+    if tournament is None:
+        raise Missing("no_such_tournament", _("There is no such tournament."))
+    if tournament.club_id:
+        tournament.club = _club.first(tournament.club_id)
+    return tournament
 
 
 def find_for(tournament_id: str, user: AnyUser) -> Tournament:
@@ -50,7 +52,7 @@ def rights_of(tournament: Tournament, user: AnyUser) -> Rights:
         return Rights(may_see=True, may_organise=bool(user and user.is_staff))
     if user is None or user.pk is None:
         return Rights(may_see=False, may_organise=False)
-    roles = Membership.objects.filter(club=tournament.club_id, user=user.pk).values_list("role", flat=True)
+    roles = [role for (role,) in _role.rows(tournament.club_id, user.pk)]
     return Rights(bool(roles), not tournament.club.closed_at and any(role in STAFF_ROLES for role in roles))
 
 
@@ -68,3 +70,18 @@ def require_candidate(tournament: Tournament, player: User) -> None:
         raise InvalidField("user", "player_barred", _("That player is suspended or banned."))
     if tournament.club_id and not is_member(tournament.club_id, player):
         raise InvalidField("user", "player_not_a_member", _("That player is not a member of this club."))
+
+
+@Prepared
+def _tournament(tournament_id: str) -> QuerySet[Tournament]:
+    return Tournament.objects.filter(id=tournament_id)
+
+
+@Prepared
+def _club(club_id: str) -> QuerySet[Club]:
+    return Club.objects.filter(id=club_id)
+
+
+@Prepared
+def _role(club_id: str, user_id: int) -> QuerySet[Membership, tuple[str]]:
+    return Membership.objects.filter(club=club_id, user=user_id).values_list("role")

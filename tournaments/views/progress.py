@@ -2,12 +2,13 @@
 
 import threading
 from collections.abc import Mapping
-from typing import Any, Final
+from typing import Any, Final, NamedTuple
 
 from cachetools import cachedmethod
 from django.core.paginator import Paginator
 from django.db.models import Count
 from django.template.loader import render_to_string
+from django.utils.safestring import SafeString
 
 from accounts.common.pacing import paced
 from accounts.common.polls import LivePart, digest_of
@@ -22,6 +23,17 @@ _LEADERS: Final = 10
 _TABLES_PER_PAGE: Final = 50
 _NAMES_PER_PAGE: Final = 200
 _NOTICES_PER_PAGE: Final = 50
+
+
+class _Place(NamedTuple):
+    """All that the reader's entry and its buttons are rendered from. Most readers have the same."""
+
+    is_anonymous: bool
+    status: str | None
+    withdrawn_by_organiser: bool
+    offer: str | None
+    place_in_line: int | None
+    has_bye: bool
 
 
 class Progress:
@@ -49,6 +61,7 @@ class Progress:
         self._waiting = Paginator(waiting, _NAMES_PER_PAGE)
         self._log = Paginator(lists.notices_of(tournament).reverse(), _NOTICES_PER_PAGE)
         self._rendered_lists: dict[object, tuple[str, str]] = {}
+        self._rendered_places: dict[object, str] = {}
         self._rendering = threading.Condition()
         self._context: dict[str, Any] = {
             "tournament": tournament,
@@ -69,22 +82,31 @@ class Progress:
         if reader and version > self._tournament.version:  # someone who has just checked in must see that
             own = entries.entry_of(self._tournament, reader)
         is_waiting = own is not None and own.status == Entry.Status.WAITING
-        personal = {
-            "is_anonymous": reader is None,
-            "offer": self._offer(own),
-            "place_in_line": self._places_in_line.get(user_id, len(self._places_in_line) + 1) if is_waiting else None,
-            "has_bye": user_id in self._byes_now,
-            "is_leader": user_id in self._leaders,
-        }
+        place = _Place(
+            is_anonymous=reader is None,
+            status=own.status if own else None,
+            withdrawn_by_organiser=own is not None and own.withdrawn_by_organiser,
+            offer=self._offer(own),
+            place_in_line=self._places_in_line.get(user_id, len(self._places_in_line) + 1) if is_waiting else None,
+            has_bye=user_id in self._byes_now,
+        )
         field, field_digest = self._lists_for(asked)
-        status = own and (own.status, own.withdrawn_by_organiser)
-        digest = digest_of(self._digest, field_digest, personal, status, line and line.standing)
-        context = self._context | personal | {"shared": self._shared, "field": field}
-        context |= {"own": own, "own_lines": [line] if line else []}
-        return LivePart(digest, lambda: render_to_string("tournaments/parts/progress.html", context))
+
+        def render() -> SafeString:
+            context = self._context | {"shared": self._shared, "field": field, "place": self._place(place)}
+            context |= {"own": own, "own_lines": [line] if line else [], "is_leader": user_id in self._leaders}
+            return render_to_string("tournaments/parts/progress.html", context)
+
+        return LivePart(digest_of(self._digest, field_digest, place, line and line.standing), render)
+
+    @cachedmethod(lambda self: self._rendered_places)
+    def _place(self, place: _Place) -> str:
+        return render_to_string("tournaments/parts/entry.html", self._context | place._asdict())
 
     def _lists_for(self, asked: Mapping[str, Any]) -> tuple[str, str]:
         latest = self._tournament.round_number
+        if not asked:
+            return self._lists(latest, 1, 1, 1)
         shown = {str(number): number for number in range(1, latest + 1)}.get(asked.get("round", ""), latest)
         pages = ((self._fields[shown], "page"), (self._waiting, "waiting"), (self._log, "log"))
         return self._lists(shown, *(paginator.get_page(asked.get(name, 1)).number for paginator, name in pages))

@@ -70,8 +70,8 @@ class HomePage(LivePage):
 
     def page_context(self) -> dict[str, Any]:
         url = self.request.build_absolute_uri(self.tournament.get_absolute_url())
-        about = _about(self.tournament, url, is_localhost(self.request))
-        return {"is_organiser": self.rights.may_organise, "about": about}
+        fixed = _fixed_parts(self.tournament, url, is_localhost(self.request))
+        return {"is_organiser": self.rights.may_organise, **fixed}
 
     def live_part(self) -> LivePart:
         viewer = user_or_none(self.request)
@@ -85,8 +85,8 @@ class HomePage(LivePage):
     key=lambda tournament, *rest: (repr(tournament.stage), get_language(), *rest),
     condition=threading.Condition(),
 )
-def _about(tournament: Tournament, url: str, is_local: bool) -> str:
-    """Renders the terms and the invitation. They are the same for every reader, and the QR code is slow to draw."""
+def _fixed_parts(tournament: Tournament, url: str, is_local: bool) -> dict[str, str]:
+    """Renders the heading, the terms and the invitation, which are the same for every reader."""
     context = {
         "tournament": tournament,
         "share_url": url,
@@ -96,7 +96,7 @@ def _about(tournament: Tournament, url: str, is_local: bool) -> str:
         "tie_breaks": wording.tie_breaks(tournament),
         "terms": wording.terms_of(tournament),
     }
-    return render_to_string("tournaments/parts/about.html", context)
+    return {part: render_to_string(f"tournaments/parts/{part}.html", context) for part in ("poster", "about")}
 
 
 class EntryAction(TournamentPage):

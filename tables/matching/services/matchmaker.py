@@ -4,14 +4,16 @@ import threading
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime
 from itertools import chain
 from secrets import SystemRandom
-from typing import Final, NamedTuple
+from typing import Any, Final, NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from accounts.common.pacing import batched, paced
+from accounts.common.prepared import Prepared
 from accounts.common.transactions import write_transaction
 from accounts.models import User
 from accounts.site.selectors import current_settings
@@ -46,7 +48,7 @@ def match_all() -> None:
     for user_id in list(stale.values_list("pk", flat=True)):
         with write_transaction():  # one row at a time, so that it cannot deadlock with `_seat`
             stale.filter(pk=user_id).delete()
-    for key in set(waiting_tickets().values_list("game", "variant").distinct()) & MODES.keys():
+    for key in set(waiting_tickets(timezone.now()).values_list("game", "variant").distinct()) & MODES.keys():
         with _matching[key]:
             _match(MODES[key])
 
@@ -95,27 +97,31 @@ def _match(mode: Mode) -> None:
     """Groups the queue with no lock, and then seats the groups a few at a time."""
     if current_settings().maintenance:
         return
-    queue = waiting_tickets().filter(game=mode.game, variant=mode.variant)
-    rows = queue.filter(user__is_active=True).values_list(
-        "user", "rating", "joined_at", "user__is_guest", "user__is_bot"
-    )
     now, seekers = timezone.now(), defaultdict(list)
-    for user_id, rating, joined_at, is_guest, is_bot in rows:  # bot accounts are matched only with each other
-        seekers[is_bot].append(Seeker(user_id, rating, (now - joined_at).total_seconds(), is_guest))
+    for ticket in _queue.all(now, mode.game, mode.variant):  # bot accounts are matched only with each other
+        waited = (now - ticket.joined_at).total_seconds()
+        seekers[ticket.is_bot].append(Seeker(ticket.user_id, ticket.rating, waited, bool(ticket.is_guest)))
     found = [[seeker.user_id for seeker in group] for kind in seekers.values() for group in groups(kind, mode.seats)]
     for batch in paced(batched(found, _TABLES_PER_TRANSACTION)):
-        _seat(batch, queue, mode)
+        _seat(batch, mode)
 
 
-def _seat(parties: Sequence[list[int]], queue: QuerySet[Ticket], mode: Mode) -> None:
+@Prepared
+def _queue(now: datetime, game: str, variant: str) -> QuerySet[Any]:
+    tickets = waiting_tickets(now).filter(game=game, variant=variant, user__is_active=True)
+    return tickets.only("rating", "joined_at").annotate(is_guest=F("user__is_guest"), is_bot=F("user__is_bot"))
+
+
+def _seat(parties: Sequence[list[int]], mode: Mode) -> None:
     """Opens the tables whose players are all still free. The others stay in the queue, to be grouped again."""
+    queue = waiting_tickets(timezone.now()).filter(game=mode.game, variant=mode.variant)
     with write_transaction():
         # If another process holds these locks we wait, and the tickets that it used drop out of our result.
         tickets = queue.filter(pk__in=chain.from_iterable(parties)).select_for_update().order_by("pk")
         players = directing.lock_players(list(tickets.values_list("pk", flat=True)))
         # Since they joined, a player may have been barred, or their tournament may have started.
         busy = {pk for pk, player in players.items() if not player.is_active}
-        busy.update(seats_with_others(players).values_list("user", flat=True))
+        busy.update(seats_with_others().filter(user__in=players).values_list("user", flat=True))
         if busy:
             Ticket.objects.filter(pk__in=busy).delete()
         free = players.keys() - busy

@@ -4,11 +4,12 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Final
 
-from django.db.models import TextChoices
+from django.db.models import QuerySet, TextChoices
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.common.errors import Conflict
+from accounts.common.prepared import Prepared
 from accounts.common.transactions import write_transaction
 from accounts.models import User
 from accounts.sanctions.services import lock_active
@@ -60,7 +61,7 @@ def join(user: User, mode: Mode, *, presence: timedelta = LAPSE) -> Search:
     with write_transaction():
         ticket, is_new = Ticket.objects.select_for_update().get_or_create(user=user, defaults=fields)
         lock_active(user)  # lock the ticket first and the user second, as the matchmaker does
-        playing_at = set(selectors.seats_with_others([user.pk]).values_list("table", flat=True))
+        playing_at = {table_id for (table_id,) in _tables_with_others.rows(user.pk)}
         if playing_at and ticket.table_id not in playing_at:
             raise Conflict("already_playing", _("You are still playing at another table. Finish or leave it first."))
         if not (is_new or playing_at or _is_queued_for(ticket, mode)):
@@ -72,12 +73,13 @@ def join(user: User, mode: Mode, *, presence: timedelta = LAPSE) -> Search:
 def poll(user: User, *, presence: timedelta = LAPSE) -> Search:
     """Returns the state of the search, and renews the ticket, so that it can be matched for the next `presence`."""
     now = timezone.now()
-    ticket = Ticket.objects.filter(user=user).select_related("table").first()
+    ticket = _ticket.first(user.pk)
     mode = MODES.get((ticket.game, ticket.variant)) if ticket else None
     if ticket is None or mode is None:
         return _IDLE
-    if ticket.table:
-        return Search(Status.MATCHED, mode, table=ticket.table) if _is_playing_at(user, ticket.table) else _IDLE
+    if ticket.table_id:
+        table = _table_in_play.first(ticket.table_id, user.pk)
+        return Search(Status.MATCHED, mode, table=table) if table else _IDLE
     if ticket.seen_at + LAPSE <= now:
         return _IDLE
     if ticket.seen_at + _RENEW_AFTER <= now or ticket.present_until <= now:
@@ -90,10 +92,9 @@ def poll(user: User, *, presence: timedelta = LAPSE) -> Search:
 
 def step_away(user: User) -> None:
     """Stops matching a user who left the waiting page. They keep their place for now: it may be only a reload."""
-    ticket = selectors.waiting_tickets().filter(user=user)
-    if ticket.exists():
+    if (ticket := _ticket.first(user.pk)) and ticket.table_id is None and ticket.present_until > timezone.now():
         with write_transaction():
-            ticket.update(present_until=timezone.now())
+            selectors.waiting_tickets(now := timezone.now()).filter(user=user).update(present_until=now)
 
 
 def cancel(user: User) -> Search:
@@ -124,5 +125,16 @@ def _is_queued_for(ticket: Ticket, mode: Mode) -> bool:
     return is_queued and (ticket.game, ticket.variant) == (mode.game, mode.variant)
 
 
-def _is_playing_at(user: User, table: Table) -> bool:
-    return table.status == Table.Status.PLAYING and Seat.objects.filter(table=table, user=user, left=False).exists()
+@Prepared
+def _ticket(user_id: int) -> QuerySet[Ticket]:
+    return Ticket.objects.filter(user=user_id)
+
+
+@Prepared
+def _table_in_play(table_id: str, user_id: int) -> QuerySet[Table]:
+    return Table.objects.filter(id=table_id, status=Table.Status.PLAYING, seats__user=user_id, seats__left=False)
+
+
+@Prepared
+def _tables_with_others(user_id: int) -> QuerySet[Seat, tuple[str]]:
+    return selectors.seats_with_others().filter(user=user_id).values_list("table")
