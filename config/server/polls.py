@@ -12,7 +12,6 @@ from typing import Any
 
 from cachetools import TTLCache
 from django.conf import settings
-from django.contrib.auth import get_user
 from django.contrib.auth.models import AnonymousUser
 from django.core.handlers.exception import convert_exception_to_response
 from django.db import close_old_connections
@@ -24,6 +23,7 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from accounts.common import polls
 from accounts.common.errors import Refused
+from accounts.middleware import user_of_session
 from accounts.models import User
 from accounts.services import sockets
 from accounts.services.sockets import Credential
@@ -84,7 +84,7 @@ def _user_of(request: HttpRequest) -> User | AnonymousUser:
     if login:
         return login[0]
     request.session = import_module(settings.SESSION_ENGINE).SessionStore(key)
-    user = get_user(request)
+    user = user_of_session(request)
     if not isinstance(user, User):
         return AnonymousUser()
     with _logins_lock:

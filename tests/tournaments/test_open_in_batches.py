@@ -29,6 +29,7 @@ def small_batches(monkeypatch):
     monkeypatch.setattr(closing, "_RELEASES_PER_STEP", 1)
     monkeypatch.setattr(director, "_DROPS_PER_TRANSACTION", 1)
     monkeypatch.setattr(director, "_WORK_SECONDS", -1)
+    monkeypatch.setattr(director, "_RULING_SECONDS", -1)
 
 
 @pytest.fixture
@@ -70,12 +71,33 @@ def during(monkeypatch, module, name, event):
 
 def test_after_a_crash_the_sweep_opens_the_rest_once(half_open):
     night = half_open()
-    assert night.get()["pairings"][0]["opening"]
     lose_tasks()
     finish_opening(night)
-    [shown] = night.get()["pairings"]
-    assert (shown["opening"], len(shown["tables"]), night.seated()) == (False, 3, set(night.players))
+    assert (len(night.tables()), night.seated()) == (3, set(night.players))
     assert Placement.objects.count() == Seat.objects.count() == 9
+
+
+def test_a_program_is_shown_a_round_only_when_all_its_tables_are_open(half_open):
+    def read():
+        shown, seating = night.get(), night.client().get(night.url("rounds/1"))
+        tables = [len(each["tables"]) for each in shown["pairings"]]
+        return shown["status"], shown["round"], shown["opening"], tables, seating.status_code
+
+    night, first = half_open(), Seat.objects.first()
+    assert read() == ("scheduled", 0, True, [], 404)
+    assert night.get(user=first.user)["table"] == first.table_id
+    finish_opening(night)
+    assert read() == ("running", 1, False, [3], 200)
+
+
+def test_a_ruling_is_answered_when_it_has_reached_every_table(plan_night, monkeypatch):
+    monkeypatch.setattr(director, "_RULING_SECONDS", 600)
+    night = plan_night(9)
+    night.check_in_everybody()
+    night.rule("start")
+    assert len(night.tables()) == 3
+    night.rule("pause")
+    assert list(Table.objects.values_list("paused", flat=True)) == [True] * 3
 
 
 def test_a_round_does_not_end_and_no_deal_is_shown_before_every_table_has_opened(half_open):
@@ -183,6 +205,26 @@ def test_those_who_come_or_go_during_the_draw_are_seated_or_left_out(plan_night,
     night.wait(night.LEAD)
     assert night.seated() == set(night.players) - {leaver}
     assert (Placement.objects.count(), len(night.tables())) == (10, 4)
+
+
+def test_when_the_leader_withdraws_during_the_draw_the_byes_still_go_to_the_lowest(start_night, monkeypatch):
+    night = start_night(9)
+    night.play_round_into_a_break()
+    by_id = {str(player.pk): player for player in night.players}
+    leader, *others = (by_id[line["user"]["id"]] for line in night.get()["standings"])
+    during(monkeypatch, opening, "draw", lambda: night.do("withdraw", leader))
+    night.wait(night.row.break_seconds)
+    assert night.seated(2) == set(others[:-2])
+
+
+def test_someone_who_gets_a_place_at_the_start_is_seated_by_their_lot(plan_night):
+    night = plan_night(5, max_players=4, min_players=3)
+    night.do("register", night.players[0])
+    night.check_in(*night.players[1:])
+    for lot, player in enumerate(night.players):
+        Entry.objects.filter(user=player).update(lot=lot)
+    night.wait(night.LEAD)
+    assert night.seated() == set(night.players[2:])
 
 
 def test_a_correction_during_the_draw_decides_the_seating(start_night, monkeypatch):

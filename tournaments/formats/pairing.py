@@ -1,7 +1,7 @@
 """Decides who sits where in the next round. Seat 0 bids first in the round's first hand, seat 1 in its second, etc."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, combinations, islice, product
 from typing import Final
@@ -23,35 +23,53 @@ class Pairing:
     byes: tuple[int, ...] = ()
 
 
-def pair(players: Sequence[int], earlier: Iterable[Pairing], *, size: int, hands: int, bots: bool = False) -> Pairing:
+class History:
+    """Counts what happened in earlier rounds: meetings, byes or tables with bots, and first bids."""
+
+    def __init__(self, pairings: Iterable[Pairing], hands: int) -> None:
+        self.met: dict[int, Counter[int]] = defaultdict(Counter)
+        self.times_spare: Counter[int] = Counter()
+        self.first_bids: Counter[int] = Counter()
+        for pairing in pairings:
+            self.times_spare.update(pairing.byes)
+            for lineup in pairing.tables:
+                self._note(lineup, hands)
+
+    def _note(self, lineup: Lineup, hands: int) -> None:
+        for seat, player in enumerate(lineup):
+            if player is not None:
+                self.met[player].update(other for other in lineup if other is not None and other != player)
+                self.times_spare[player] += None in lineup
+                self.first_bids[player] += len(range(seat, hands, len(lineup)))
+
+
+def pair(
+    players: Sequence[int], history: History, *, size: int, bots: bool = False, keep: Iterable[Lineup] = ()
+) -> Pairing:
     """Seats `players` (best first) by rank, away from earlier table-mates.
 
     Byes go to the lowest-ranked players who have had the fewest byes. With `bots`, those players sit with bots instead.
-    At each table, the players who have bid first least often get the earliest seats.
+    At each table, the players who have bid first least often get the earliest seats. A table in `keep` stays as it is,
+    if all its players still need a seat.
     """
-    history = _History(earlier, hands)
     from_the_bottom = players[::-1]
     spare = sorted(from_the_bottom, key=history.times_spare.__getitem__)[: len(players) % size]
-    groups = group([player for player in players if player not in spare], size, history.met)
-    if spare and bots:
-        groups, spare = [*groups, spare], []
-    lineups = ((*sorted(table, key=history.first_bids.__getitem__), *[None] * (size - len(table))) for table in groups)
-    return Pairing(tuple(lineups), tuple(spare))
+    place: dict[int | None, int] = {player: index for index, player in enumerate(players) if player not in spare}
+    kept = [lineup for lineup in keep if all(player in place for player in lineup)]
+    settled = {*spare, *chain.from_iterable(kept)}
+    groups = group([player for player in players if player not in settled], size, history.met)
+
+    def in_seat_order(table: list[int]) -> Lineup:
+        return *sorted(table, key=history.first_bids.__getitem__), *[None] * (size - len(table))
+
+    lineups = sorted([*kept, *map(in_seat_order, groups)], key=lambda lineup: min(map(place.__getitem__, lineup)))
+    return Pairing((*lineups, in_seat_order(spare))) if spare and bots else Pairing(tuple(lineups), tuple(spare))
 
 
 def pair_with_bots(players: Sequence[int], round_number: int, *, size: int, hands: int) -> Pairing:
     """Gives each player a table with bots, all in the same seat. The seat changes so that the first bid rotates."""
     seat = -(round_number - 1) * hands % size
     return Pairing(tuple(tuple(player if n == seat else None for n in range(size)) for player in players))
-
-
-def amend(paired: Pairing, players: Sequence[int], pair_the_rest: Callable[[list[int]], Pairing]) -> Pairing:
-    """Fits a pairing to the `players` (best first) who are there now. Full tables that have lost nobody are kept."""
-    present = set(players)
-    kept = [lineup for lineup in paired.tables if present.issuperset(lineup)]
-    seated = set(chain.from_iterable(kept))
-    rest = pair_the_rest([player for player in players if player not in seated])
-    return Pairing((*kept, *rest.tables), rest.byes)
 
 
 def group(players: Sequence[int], size: int, met: Meetings) -> list[list[int]]:
@@ -146,23 +164,3 @@ class _Search:
             if self.steps_left < 0:
                 return
             yield from self._completions([*table, player], not_met[index + 1 :])
-
-
-class _History:
-    """Counts what happened in earlier rounds: meetings, byes or tables with bots, and first bids."""
-
-    def __init__(self, pairings: Iterable[Pairing], hands: int) -> None:
-        self.met: dict[int, Counter[int]] = defaultdict(Counter)
-        self.times_spare: Counter[int] = Counter()
-        self.first_bids: Counter[int] = Counter()
-        for pairing in pairings:
-            self.times_spare.update(pairing.byes)
-            for lineup in pairing.tables:
-                self._note(lineup, hands)
-
-    def _note(self, lineup: Lineup, hands: int) -> None:
-        for seat, player in enumerate(lineup):
-            if player is not None:
-                self.met[player].update(other for other in lineup if other is not None and other != player)
-                self.times_spare[player] += None in lineup
-                self.first_bids[player] += len(range(seat, hands, len(lineup)))

@@ -5,8 +5,10 @@ from datetime import datetime, timedelta
 from statistics import median_low
 from typing import Final
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
+from accounts.common.aggregates import values_of
 from accounts.common.pacing import paced
 from accounts.models import User
 from tables.live import presence
@@ -47,17 +49,18 @@ class TableProgress:
 
 def overview_of(tournament: Tournament, organiser: User) -> list[TableProgress]:
     access.require_organiser(tournament.club, organiser)
-    return progress_of_tables(tournament)
+    return progress_of_tables(tournament, latest_tables(tournament))
 
 
-def progress_of_tables(tournament: Tournament) -> list[TableProgress]:
-    """Returns the latest round's tables, in order. Nobody is flagged as slow or offline at a finished table."""
-    latest = RoundTable.objects.filter(round__tournament=tournament, round__number=tournament.round_number)
-    tables = {
-        number: _load_even_if_damaged(table_id) for number, table_id in paced(latest.values_list("number", "table"))
-    }
-    median_hands = median_low([live.table.hands_played for live in tables.values()] or [0])
-    return [_table(number, live, median_hands) for number, live in paced(tables.items())]
+def latest_tables(tournament: Tournament) -> QuerySet[RoundTable]:
+    return RoundTable.objects.filter(round__tournament=tournament, round__number=tournament.round_number)
+
+
+def progress_of_tables(tournament: Tournament, tables: QuerySet[RoundTable]) -> list[TableProgress]:
+    """Describes these tables of the latest round. Nobody is flagged as slow or offline at a finished table."""
+    median_hands = median_low(values_of(latest_tables(tournament), "table__hands_played") or [0])
+    rows = paced(tables.values_list("number", "table"))
+    return [_table(number, _load_even_if_damaged(table_id), median_hands) for number, table_id in rows]
 
 
 def _load_even_if_damaged(table_id: str) -> LiveTable:

@@ -64,12 +64,13 @@ def standings_of(tournament: Tournament) -> Standings:
     return _standings_at(stamp_of(tournament))
 
 
-def contenders(tournament: Tournament) -> dict[int, Standing]:
-    """Returns the checked-in players' standings by entry id, best first. It includes those who have not played yet."""
-    rows = tournament.entries.filter(Q(ranked=True) | Q(status=Entry.Status.CHECKED_IN))
+def ranked_entries(tournament: Tournament) -> list[tuple[Entry, Standing]]:
+    """Returns everybody who may be paired, best first. It includes those who have not played yet."""
+    rows = tournament.entries.all()
+    if tournament.round_number:
+        rows = rows.filter(Q(ranked=True) | Q(status=Entry.Status.CHECKED_IN))
     entries = {entry.user_id: entry for entry in paced(rows.iterator())}
-    ranked = ((entries[standing.player], standing) for standing in _rank(tournament, entries))
-    return {entry.pk: standing for entry, standing in ranked if entry.status == Entry.Status.CHECKED_IN}
+    return [(entries[standing.player], standing) for standing in _rank(tournament, entries)]
 
 
 def results_of(tournament: Tournament) -> list[Result]:

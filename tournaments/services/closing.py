@@ -58,7 +58,8 @@ def decide_cut(tournament: Tournament) -> Cut | None:
     """Finds the lowest players of a knockout, with no lock. Those who had a bye this round always pass."""
     if tournament.format_rules.survivors is None:
         return None
-    contenders = standings.contenders(tournament)
+    ranked = standings.ranked_entries(tournament)
+    contenders = {entry.pk: standing for entry, standing in ranked if entry.status == Entry.Status.CHECKED_IN}
     order = sorted(contenders, key=lambda player: tournament.round_number not in contenders[player].byes)
     rounds_left = tournament.round_count - tournament.round_number
     passing = tournament.format_rules.survivors(len(order), tournament.table_size, rounds_left)

@@ -24,32 +24,20 @@ from tournaments.services.schedule import Outdated, relocked
 _Step = Callable[[Tournament], None]
 _MAX_AUTOMATIC_PAUSE: Final = timedelta(hours=2)  # after this, we assume that the players have left
 _WORK_SECONDS: Final = 2  # then a task makes way for other tournaments
+_RULING_SECONDS: Final = 10  # then a task does the rest
 _LOST_AFTER_SECONDS: Final = 10
 _DROPS_PER_TRANSACTION: Final = 50
 
 
 def advance(tournament_id: str) -> None:
-    """The task. A tournament is queued again while it works, so it leaves at once if another task is at work on it."""
-    key = f"tournaments:advancing:{tournament_id}"
-    if not cache.add(key, True, _LOST_AFTER_SECONDS):
-        return
-    try:
-        is_done = run_due_steps(tournament_id)
-    finally:
-        cache.delete(key)
-    if not is_done:
-        schedule.queue(tournament_id)
+    """The task. A tournament is queued again while it works, so it leaves at once if somebody is at work on it."""
+    if cache.add(_at_work(tournament_id), True, _LOST_AFTER_SECONDS):
+        _run_due_steps(tournament_id, _WORK_SECONDS)
 
 
-def run_due_steps(tournament_id: str) -> bool:
-    """Works for a few seconds at most, and returns whether it did all that was due. Usually nothing is."""
-    stop_at = time.monotonic() + _WORK_SECONDS
-    for step, seen in paced(_due_steps(tournament_id)):
-        with suppress(Outdated):
-            step(seen)
-        if time.monotonic() > stop_at:
-            return False
-    return True
+def carry_out_ruling(tournament_id: str) -> None:
+    """Works in the organiser's request, so that the answer comes when the ruling has reached every table."""
+    _run_due_steps(tournament_id, _RULING_SECONDS)
 
 
 def prepare_to_start(tournament: Tournament) -> int:
@@ -73,6 +61,28 @@ def set_paused(tournament: Tournament, paused: bool) -> None:
     tournament.paused, tournament.silent_since = paused, None
     if tournament.next_round_at and not paused:
         tournament.next_round_at = max(tournament.next_round_at, timezone.now() + _time_added_during_pause(tournament))
+
+
+def _at_work(tournament_id: str) -> str:
+    """The cache key that stops two workers from doing the same work. They would do no harm."""
+    return f"tournaments:advancing:{tournament_id}"
+
+
+def _run_due_steps(tournament_id: str, seconds: float) -> None:
+    """Usually nothing is due. What is still due after `seconds` is queued."""
+    stop_at = time.monotonic() + seconds
+    try:
+        for step, seen in paced(_due_steps(tournament_id)):
+            cache.set(_at_work(tournament_id), True, _LOST_AFTER_SECONDS)
+            with suppress(Outdated):
+                step(seen)
+            if time.monotonic() > stop_at:
+                break
+        else:
+            return
+    finally:
+        cache.delete(_at_work(tournament_id))
+    schedule.queue(tournament_id)
 
 
 def _due_steps(tournament_id: str) -> Iterator[tuple[_Step, Tournament]]:

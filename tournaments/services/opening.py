@@ -21,7 +21,7 @@ from tables.live.table import LiveTable
 from tables.models.table import EventPlan, new_seed
 from tables.services import directing, rooms
 from tournaments.formats import pairing
-from tournaments.formats.pairing import Pairing
+from tournaments.formats.pairing import History, Lineup, Pairing
 from tournaments.models import Entry, Placement, Round, RoundTable, TableBatch, Tournament
 from tournaments.selectors import standings
 from tournaments.services import entries, planning, rounds
@@ -35,8 +35,9 @@ MOST_TABLES_AT_ONCE: Final = 24  # a round of a club's size opens whole, in one 
 class Draw:
     """The next round's pairing, and what it was made from. A player here is the id of an entry."""
 
-    players: list[int]  # best first
-    earlier: list[Pairing]
+    order: list[int]  # best first, with those who may yet come
+    players: set[int]
+    history: History
     pairing: Pairing
 
 
@@ -49,9 +50,10 @@ class _DealtTable(NamedTuple):
 def draw(tournament: Tournament) -> Draw:
     """Pairs the checked-in players. It writes nothing, and may take seconds."""
     elsewhere = set(values_of(entries.playing_elsewhere(tournament), "pk"))
-    players = [entry_id for entry_id in standings.contenders(tournament) if entry_id not in elsewhere]
-    earlier = list(paced(_earlier_pairings(tournament)))
-    return Draw(players, earlier, _pair(tournament, players, paced(earlier)))
+    ranked = [entry for entry, _standing in standings.ranked_entries(tournament)]
+    players = [entry.pk for entry in ranked if entry.status == Entry.Status.CHECKED_IN and entry.pk not in elsewhere]
+    history = History(paced(_earlier_pairings(tournament)), tournament.hands_per_round)
+    return Draw([entry.pk for entry in ranked], set(players), history, _pair(tournament, players, history))
 
 
 def begin(tournament: Tournament, drawn: Draw) -> None:
@@ -103,25 +105,20 @@ def awaits_a_table(tournament: Tournament, user: User) -> bool:
 
 
 def _for_those_present(tournament: Tournament, drawn: Draw) -> Pairing:
-    """Players come and go while a large round is paired, so a new draw might never fit. We amend this one instead."""
+    """Players come and go during the draw. In a large round, only the tables that this affects are paired again."""
     present = set(values_of(entries.checked_in(tournament), "pk"))
-    if present == set(drawn.players):
+    if present == drawn.players:
         return drawn.pairing
-
-    def pair_the_rest(rest: list[int]) -> Pairing:
-        wanted = set(rest)
-        theirs = (past for past in drawn.earlier if not wanted.isdisjoint(past.byes or past.tables[0]))
-        return _pair(tournament, rest, theirs)
-
-    players = [player for player in drawn.players if player in present] + sorted(present.difference(drawn.players))
-    return pairing.amend(drawn.pairing, players, pair_the_rest)
+    players = [player for player in drawn.order if player in present] + sorted(present.difference(drawn.order))
+    keep = drawn.pairing.tables if len(drawn.pairing.tables) > MOST_TABLES_AT_ONCE else ()
+    return _pair(tournament, players, drawn.history, keep)
 
 
-def _pair(tournament: Tournament, players: list[int], earlier: Iterable[Pairing]) -> Pairing:
+def _pair(tournament: Tournament, players: list[int], history: History, keep: Iterable[Lineup] = ()) -> Pairing:
     size, hands = tournament.table_size, tournament.hands_per_round
     if tournament.opponents == Tournament.Opponents.BOTS:
         return pairing.pair_with_bots(players, tournament.round_number + 1, size=size, hands=hands)
-    return pairing.pair(players, earlier, size=size, hands=hands, bots=tournament.spares == Tournament.Spares.BOTS)
+    return pairing.pair(players, history, size=size, bots=tournament.spares == Tournament.Spares.BOTS, keep=keep)
 
 
 def _earlier_pairings(tournament: Tournament) -> Iterator[Pairing]:

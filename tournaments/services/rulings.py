@@ -163,7 +163,7 @@ def _ruling(
         tournament.ruling_count += kind not in (Notice.Kind.CHECKED_IN, Notice.Kind.WITHDRAWN)
         broadcasts.announce(notice, seat=seat)
         if notice.next_table or kind in (Notice.Kind.STARTED, Notice.Kind.CANCELLED):
-            transaction.on_commit(lambda: director.run_due_steps(tournament_id), robust=True)
+            transaction.on_commit(lambda: director.carry_out_ruling(tournament_id), robust=True)
 
 
 def _earlier_identical_ruling(

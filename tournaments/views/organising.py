@@ -1,16 +1,21 @@
 """The organiser's pages: creating and editing a tournament, and the desk with its rulings."""
 
+from functools import partial
 from typing import Any, Final
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
+from django.core.paginator import Page, Paginator
+from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from accounts.clubs.selectors import get_club, tell_apart
+from accounts.clubs.selectors import get_club
 from accounts.common.errors import Conflict
 from accounts.common.polls import LivePart
+from accounts.models import User
 from accounts.sanctions.selectors import refusal_to_speak
 from accounts.selectors import user_of
 from tables.forms import ChangeRulesForm, RulesForm
@@ -20,11 +25,14 @@ from tournaments.forms.rulings import FORMS, RulingForm
 from tournaments.models import Entry, Tournament
 from tournaments.seasons.selectors import game_for_editing, game_for_tournaments, with_first_preset
 from tournaments.selectors import access, lists
-from tournaments.selectors.overview import progress_of_tables
-from tournaments.services import editing, entries, planning
+from tournaments.selectors.overview import TableProgress, latest_tables, progress_of_tables
+from tournaments.services import editing, entries, planning, rounds
 from tournaments.views.base import LivePage, refusal_shown_on
 
 _LATEST_NOTICES: Final = 5
+_TABLES_PER_PAGE: Final = 60
+_MISSING_PER_PAGE: Final = 100
+_MISSING: Final = (Entry.Status.REGISTERED, Entry.Status.WAITING, Entry.Status.DROPPED)
 
 
 @login_required
@@ -73,7 +81,15 @@ class DeskPage(LivePage):
         return super().get(request, **route)
 
     def live_part(self) -> LivePart:
-        return self.shared("desk", _overview, _desk_stamp)
+        page, missing = (self.request.GET.get(name, "1")[:4] for name in ("page", "missing"))
+        return self.shared(f"desk {page} {missing}", partial(_overview, page, missing), partial(_desk_stamp, page))
+
+    def show(self, template: str, **context: Any) -> HttpResponse:
+        """A ruling's page polls the desk's own address."""
+        pages = {name: value for name, value in self.request.GET.items() if name in ("page", "missing")}
+        return super().show(
+            template, desk_url=reverse("tournaments:desk", args=[self.tournament.id], query=pages), **context
+        )
 
 
 class RulingPage(DeskPage):
@@ -120,26 +136,39 @@ def _show(request: HttpRequest, form: PlanForm, rules_form: RulesForm, **context
     return render(request, "tournaments/new.html", context)
 
 
-def _desk_stamp(tournament_id: str) -> object:
+def _desk_stamp(page_number: str, tournament_id: str) -> object:
     """Includes the tables' progress, because "slow" and "offline" change without any write to the database."""
     tournament = access.find(tournament_id)
-    return tournament.version, tournament.is_check_in_open, progress_of_tables(tournament)
+    _page, tables = _page_of_tables(tournament, page_number)
+    return tournament.version, tournament.is_check_in_open, rounds.still_playing(tournament).count(), tables
 
 
-def _overview(tournament: Tournament) -> LivePart:
-    tables = progress_of_tables(tournament)
-    entrants = list(tournament.entries.select_related("user").order_by("registered_at", "pk"))
-    names = tell_apart([entry.user for entry in entrants], tournament.club, for_staff=True)
-    missing = (Entry.Status.REGISTERED, Entry.Status.WAITING, Entry.Status.DROPPED)
+def _page_of_tables(tournament: Tournament, number: str) -> tuple[Page[Any], list[TableProgress]]:
+    """With several pages, the finished tables go last, so that those which hold the round up are easy to find."""
+    tables = latest_tables(tournament)
+    if tables.count() > _TABLES_PER_PAGE:
+        tables = tables.alias(is_finished=Q(table__finished_at__isnull=False)).order_by("is_finished", "number")
+    page: Any = Paginator(tables, _TABLES_PER_PAGE).get_page(number)
+    return page, progress_of_tables(tournament, page.object_list)
+
+
+def _overview(page_number: str, missing_number: str, tournament: Tournament) -> LivePart:
+    page, tables = _page_of_tables(tournament, page_number)
+    without_a_seat = tournament.entries.filter(status__in=_MISSING).order_by("registered_at", "pk")
+    missing = Paginator(without_a_seat, _MISSING_PER_PAGE).get_page(missing_number)
+    shown = [seat.user for table in tables for seat in table.seats if seat.user] + [entry.user_id for entry in missing]
+    names = lists.names_of(tournament, list(User.objects.filter(pk__in=shown)), for_staff=True)
     context = {
         "tournament": tournament,
         "for_staff": True,
+        "page": page,
         "tables": [
             (table, [(seat, names.get(int(seat.user or 0), seat.name)) for seat in table.seats]) for table in tables
         ],
-        "playing": sum(table.status == "playing" for table in tables),
-        "present": sum(entry.status == Entry.Status.CHECKED_IN for entry in entrants),
-        "missing": [(entry, names[entry.user_id]) for entry in entrants if entry.status in missing],
+        "playing": rounds.still_playing(tournament).count(),
+        "present": entries.checked_in(tournament).count(),
+        "missing_page": missing,
+        "missing": [(entry, names[entry.user_id]) for entry in missing],
         "rulings": [(name, FORMS[name].title) for name in _available_rulings(tournament)],
         "notices": lists.notices_of(tournament).reverse()[:_LATEST_NOTICES],
     }

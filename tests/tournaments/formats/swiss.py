@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import combinations
 from random import Random
 
-from tournaments.formats.pairing import pair
+from tournaments.formats.pairing import History, pair
 
 
 class Swiss:
@@ -16,7 +16,7 @@ class Swiss:
         return sorted(self.scores, key=self.scores.get, reverse=True)
 
     def pair(self):
-        return pair(self.order(), self.history, size=self.size, hands=self.hands, bots=self.bots)
+        return pair(self.order(), History(self.history, self.hands), size=self.size, bots=self.bots)
 
     def play(self, pairing=None):
         self.history.append(pairing or self.pair())

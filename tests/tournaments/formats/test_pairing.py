@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.tournaments.formats.swiss import Swiss, repeated_meetings
-from tournaments.formats.pairing import Pairing, pair, pair_with_bots
+from tournaments.formats.pairing import History, Pairing, pair, pair_with_bots
 
 fields = given(players=st.integers(3, 200), size=st.sampled_from([3, 4, 5]), seed=st.integers(0, 1000))
 unhurried = settings(deadline=None, max_examples=60)
@@ -80,7 +80,7 @@ def test_where_repeats_cannot_be_avoided_they_are_fewest():
 @fields
 def test_players_who_have_not_met_are_seated_strictly_by_standing(players, size, seed):
     order = Swiss(players, size, seed=seed).rng.sample(range(1, players + 1), players)
-    pairing = pair(order, [], size=size, hands=3)
+    pairing = pair(order, History([], hands=3), size=size)
     assert people(pairing) == order[: players - players % size]
 
 
@@ -94,7 +94,7 @@ def test_the_same_standings_and_history_give_the_same_pairing(players, size, see
 
 def test_the_leader_is_given_the_next_best_whom_they_have_not_met():
     earlier = Pairing(((1, 2, 9), (3, 7, 8), (4, 5, 6)))
-    assert set(pair(range(1, 10), [earlier], size=3, hands=3).tables[0]) == {1, 3, 4}
+    assert set(pair(range(1, 10), History([earlier], hands=3), size=3).tables[0]) == {1, 3, 4}
 
 
 @pytest.mark.parametrize("size", [3, 4, 5])
@@ -110,3 +110,9 @@ def test_against_bots_all_have_the_same_seat_and_the_first_bid_keeps_rotating():
         ((None, None, 7), (None, None, 8)),
         ((None, 7, None), (None, 8, None)),
     ]
+
+
+def test_kept_tables_stay_in_rank_order_unless_one_of_their_players_has_gone_or_is_due_a_bye():
+    tables = [(1, 2, 3), (6, 5, 4), (7, 8, 9), (10, 11, 12)]
+    pairing = pair([1, *range(3, 13)], History([], hands=3), size=3, keep=tables)
+    assert pairing == Pairing(((1, 3, 10), (6, 5, 4), (7, 8, 9)), byes=(12, 11))

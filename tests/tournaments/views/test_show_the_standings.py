@@ -6,7 +6,7 @@ from accounts.models import User
 from tables.templatetags.tables import signed
 from tests.tournaments.views.reading import page, text_of
 from tournaments.selectors import stamps
-from tournaments.views import progress
+from tournaments.views import organising, progress
 from tournaments.views import tournament as tournament_views
 
 
@@ -44,6 +44,23 @@ def test_long_lists_come_in_pages(plan_night, browse, monkeypatch):
     assert ("Table 2" in read(), "Table 2" in read(page=2), "Table 1" in read(page="x")) == (False, True, True)
     assert ("started the tournament" in read(), "started the tournament" in read(log=2)) == (False, True)
     assert [read("standings/", page=number).count("<li data-rank") for number in (1, 2)] == [4, 2]
+
+
+def test_the_desk_comes_in_pages_with_the_finished_tables_last(plan_night, browse, monkeypatch):
+    monkeypatch.setattr(organising, "_TABLES_PER_PAGE", 1)
+    monkeypatch.setattr(organising, "_MISSING_PER_PAGE", 1)
+    night = plan_night(8)
+    for player in night.players[6:]:
+        night.do("register", player)
+    night.check_in(*night.players[:6])
+    night.rule("start")
+    night.play_table(night.tables()[0])
+    client, desk = browse(night.organiser), page(night, "desk/")
+    first, second = (client.get(desk, query).text for query in ({}, {"page": 2, "missing": 2}))
+    assert ("Table 2" in first, "Table 1" in first, "Table 1" in second) == (True, False, True)
+    assert "still playing: 1 of 2" in second
+    assert [f"?users={night.players[7].pk}" in text for text in (first, second)] == [False, True]
+    assert f'hx-get="{desk}?page=2&amp;missing=2"' in second
 
 
 def test_a_large_field_lags_a_little_but_never_behind_a_ruling_or_the_readers_own_entry(

@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Annotated, Final, TypedDict, cast
 
 from cachetools import TTLCache, cached
-from django.db.models import Count, Exists, OuterRef, TextChoices
+from django.db.models import Count, TextChoices
 from django.utils import timezone
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
@@ -120,6 +120,7 @@ class TournamentSummary(TypedDict):
     previous: Annotated[str | None, with_description("The id of the week before's.")]
     check_in_opens_at: Time
     round: Annotated[int, with_description("The latest; 0 before the start.")]
+    opening: Annotated[bool, with_description("The next round's tables are being opened. It counts once all are.")]
     next_round_at: Annotated[Time | None, with_description("Only during a break.")]
     finished_at: Time | None
 
@@ -129,7 +130,6 @@ class RoundSummary(TypedDict):
     stake: int
     started_at: Time
     finished_at: Time | None
-    opening: Annotated[bool, with_description("A large round opens over some seconds. `tables` is not complete yet.")]
     tables: Annotated[list[str], with_description("Their ids.")]
 
 
@@ -159,12 +159,14 @@ class Tournament(TournamentSummary):
 
 
 def show_summary(tournament: models.Tournament) -> TournamentSummary:
+    round_number = _whole_rounds(tournament)
+    is_starting = tournament.is_opening and not (round_number or tournament.paused)
     return {
         "id": tournament.id,
         "club": tournament.club_id,
         "name": tournament.name,
         "format": tournament.format,
-        "status": tournament.status,
+        "status": models.Tournament.Status.SCHEDULED if is_starting else tournament.status,
         "paused": tournament.paused,
         "waiting_for_players": tournament.silent_since is not None,
         "rules": tournament.rules,
@@ -182,7 +184,8 @@ def show_summary(tournament: models.Tournament) -> TournamentSummary:
         "weekly": tournament.weekly,
         "previous": tournament.previous_id,
         "check_in_opens_at": tournament.check_in_opens_at,
-        "round": tournament.round_number,
+        "round": round_number,
+        "opening": tournament.is_opening,
         "next_round_at": tournament.next_round_at,
         "finished_at": tournament.finished_at,
     }
@@ -202,7 +205,7 @@ def show_tournament(tournament: models.Tournament, reader: User, *, is_organiser
         "entry": show_entry(own) if own else None,
         "table": seat.table_id if seat else None,
         "entry_counts": {status: counts.get(status, 0) for status in models.Entry.Status.values},
-        "pairings": _show_rounds(stamp_of(tournament)),
+        "pairings": _show_rounds(stamp_of(tournament), _whole_rounds(tournament)),
         "tie_breaks": cast(list[TieBreak], wording.tie_breaks(tournament)),
         "final": standings.final,
         "standings": show_standings(standings),
@@ -210,9 +213,14 @@ def show_tournament(tournament: models.Tournament, reader: User, *, is_organiser
 
 
 def show_seating(tournament: models.Tournament, number: int) -> RoundSeating:
-    if not 1 <= number <= tournament.round_number:
+    if not 1 <= number <= _whole_rounds(tournament):
         raise Missing("no_such_round", _("That round has not been paired."))
     return _show_seating(stamp_of(tournament), number, get_language())
+
+
+def _whole_rounds(tournament: models.Tournament) -> int:
+    """A program takes a round's list of tables to be complete, so it is not shown a round that is still opening."""
+    return tournament.round_number - tournament.is_opening
 
 
 @cached(TTLCache(maxsize=64, ttl=_CACHE_SECONDS), condition=threading.Condition())
@@ -231,16 +239,15 @@ def _show_seating(stamp: Stamp, number: int, _language: str) -> RoundSeating:
 
 
 @cached(TTLCache(maxsize=64, ttl=_CACHE_SECONDS), condition=threading.Condition())
-def _show_rounds(stamp: Stamp) -> list[RoundSummary]:
-    rounds = models.Round.objects.filter(tournament=stamp.tournament_id)
+def _show_rounds(stamp: Stamp, count: int) -> list[RoundSummary]:
+    rounds = models.Round.objects.filter(tournament=stamp.tournament_id, number__lte=count)
     return encoded_list(
         {
             "round": played.number,
             "stake": played.stake,
             "started_at": played.started_at,
             "finished_at": played.finished_at,
-            "opening": played.opening,
             "tables": list(paced(played.tables.values_list("table", flat=True).iterator())),
         }
-        for played in rounds.annotate(opening=Exists(models.TableBatch.objects.filter(round=OuterRef("pk"))))
+        for played in rounds
     )
