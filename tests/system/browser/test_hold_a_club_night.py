@@ -75,6 +75,8 @@ def plan(organiser, club, kind):
     page.locator(f"[name=format][value={kind}]").check()
     page.get_by_label("轮数").fill(ROUNDS[kind])
     page.get_by_label("每轮局数").fill("1")
+    page.get_by_text("高级选项").tap()
+    page.locator("[name=clock]").fill("300")  # so that no turn runs out on a busy machine
     press(organiser, "创建比赛")
     return re.search(r"/tournaments/\w+/", page.locator(".share-text").inner_text())[0]
 
