@@ -24,9 +24,11 @@ def slide(page, start, end):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("size", [UPRIGHT, SIDEWAYS], ids=["upright", "sideways"])
-def test_all_twenty_cards_are_in_view_and_each_takes_its_own_tap(new_phone, server, size):
-    phone = new_phone(size=size, reduced_motion="no-preference")
+@pytest.mark.parametrize(
+    ("size", "motion"), [(UPRIGHT, "no-preference"), (SIDEWAYS, "reduce")], ids=["upright", "sideways"]
+)
+def test_all_twenty_cards_are_in_view_and_each_takes_its_own_tap(new_phone, server, size, motion):
+    phone = new_phone(size=size, reduced_motion=motion)
     table = phone.table
     StackedTable(server, CLASSIC, [STRONG_HAND], KITTY, options={"counter": True}).show_on(phone)
     table.press("bid-3")
