@@ -117,7 +117,8 @@ def players_of(hands: Sequence[Hand]) -> list[list[dict[str, Any]]]:
     def named(seat: int, user_id: str | None, level: str | None) -> dict[str, Any]:
         user = users.get(user_id or "")
         name = user.display_name if user else bot_name(level, seat) if level else seat_name(seat)
-        return {"name": name, "user": user_id, "bot": level, "is_bot": bool(user and user.is_bot)}
+        is_bot, avatar = (user.is_bot, user.avatar) if user else (False, None)
+        return {"name": name, "user": user_id, "bot": level, "is_bot": is_bot, "avatar": avatar}
 
     return [[named(seat, one["user"], one["bot"]) for seat, one in enumerate(hand.players)] for hand in hands]
 

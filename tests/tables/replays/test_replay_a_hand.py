@@ -51,6 +51,7 @@ def test_it_tells_each_move_and_ends_as_the_table_did(played):
     assert moves[-1]["text"].startswith("plays ")
     assert answer["outcome"] == get(played, "").json()["outcome"]
     assert [player["name"] for player in answer["players"]] == [user.display_name for user in played.users]
+    assert [player["avatar"] for player in answer["players"]] == [user.avatar for user in played.users]
     assert (answer["seat"], answer["frames"][0]["view"]["hand"]) == (None, [])
     assert record == played.records()[0]
 
