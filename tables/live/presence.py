@@ -21,7 +21,7 @@ _online: dict[int, float] = {}
 
 
 class Connection(NamedTuple):
-    """One open socket or long-poll. `name` is its channel name."""
+    """One open socket or long-poll. `name` tells it from the same person's others."""
 
     table_id: str
     user_id: int
@@ -55,14 +55,8 @@ def mark_on_site(user_ids: Collection[int], *, ago: timedelta = timedelta()) -> 
     cache.set_many(dict.fromkeys([f"heard:{user_id}" for user_id in user_ids], timezone.now() - ago), _CACHE_SECONDS)
 
 
-def last_on_site(user_id: int) -> datetime | None:
-    """When the user last listened for calls, if that is known."""
-    heard: datetime | None = cache.get(f"heard:{user_id}")
-    return heard
-
-
 def last_on_site_of(user_ids: Collection[int]) -> dict[int, datetime]:
-    """`last_on_site` for many users at once. It leaves out those for whom it is not known."""
+    """When each user last listened for calls. It leaves out those for whom it is not known."""
     heard = cache.get_many([f"heard:{user_id}" for user_id in user_ids])
     return {user_id: heard[key] for user_id in user_ids if (key := f"heard:{user_id}") in heard}
 

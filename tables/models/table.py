@@ -203,7 +203,7 @@ class EventPlan(msgspec.Struct, frozen=True):
 
 
 class Pulse(models.Model):
-    """A single row that holds the last time at which players could reach the site. See `tables.live.clock`."""
+    """The last time at which players could reach one web process. See `tables.live.pulse`."""
 
     at = models.DateTimeField()
 

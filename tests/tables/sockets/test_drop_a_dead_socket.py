@@ -32,4 +32,5 @@ def test_only_a_dropped_socket_dates_its_player_back(party, wait, code, seconds_
     table = party(ready=False)
     seat, user = table.row.seats.first(), table.users[0]
     open_wait_and_close(user, table.id, wait, code)
-    assert presence.last_seen(seat) == presence.last_on_site(user.pk) == timezone.now() - timedelta(seconds=seconds_ago)
+    then = timezone.now() - timedelta(seconds=seconds_ago)
+    assert (presence.last_seen(seat), presence.last_on_site_of([user.pk])) == (then, {user.pk: then})
