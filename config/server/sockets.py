@@ -107,9 +107,7 @@ class BoundedSocket(WebSocketProtocol):  # type: ignore[misc]
         self._frames = TokenBucket(bounds.FRAME_BURST, bounds.FRAMES_PER_SECOND)
         # By default, the kernel would buffer megabytes for a client that never reads.
         self.transport.getHandle().setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, bounds.BACKLOG_BYTES // 2)
-        self.transport.bufferSize = bounds.BACKLOG_BYTES
         self.transport.unregisterProducer()
-        self.transport.registerProducer(_DropWhenFull(self), streaming=True)
 
     def connectionLost(self, reason: Any) -> None:
         super().connectionLost(reason)
@@ -185,6 +183,8 @@ class BoundedSocket(WebSocketProtocol):  # type: ignore[misc]
         if data:
             self._has_lagged = True  # later data must also go through Twisted's buffer, to stay in order
             super().sendData(data, sync, chopsize)
+            if _unsent_bytes(self.transport) > bounds.BACKLOG_BYTES:  # the client does not read
+                self.dropConnection(abort=True)
 
     def sendCloseFrame(self, *args: Any, **kwargs: Any) -> None:
         super().sendCloseFrame(*args, **kwargs)
@@ -197,20 +197,8 @@ class BoundedSocket(WebSocketProtocol):  # type: ignore[misc]
         self.sendCloseFrame(code=code)
 
 
-class _DropWhenFull:
-    """Drops a client that does not read. Twisted pauses a producer when the buffer is full, so we need not poll."""
-
-    def __init__(self, protocol: BoundedSocket) -> None:
-        self._protocol = protocol
-
-    def pauseProducing(self) -> None:
-        self._protocol.dropConnection(abort=True)
-
-    def resumeProducing(self) -> None:
-        pass
-
-    def stopProducing(self) -> None:
-        pass
+def _unsent_bytes(transport: Any) -> int:
+    return int(len(transport.dataBuffer) - transport.offset + transport._tempDataLen)
 
 
 def _size(event: Event) -> int:
