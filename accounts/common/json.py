@@ -32,7 +32,8 @@ def decode(text: bytes | str) -> Any:
         raise Refused("malformed_json", _("That is not valid JSON.")) from None
     except RecursionError:
         raise _too_deep() from None
-    if _is_too_deep(value):
+    has_few_brackets = isinstance(text, str) and text.count("{") + text.count("[") <= bounds.JSON_DEPTH
+    if not has_few_brackets and _is_too_deep(value):
         raise _too_deep()
     return value
 

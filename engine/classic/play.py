@@ -14,7 +14,10 @@ from engine.errors import IllegalAction
 
 def standing(moves: tuple[Move, ...]) -> Move | None:
     """The play that the next seat must beat; None when it leads."""
-    return next((move for move in reversed(moves[-2:]) if move.cards), None)
+    for move in moves[:-3:-1]:
+        if move.cards:
+            return move
+    return None
 
 
 def current_round(moves: tuple[Move, ...]) -> tuple[Move, ...]:

@@ -43,7 +43,9 @@ def high_to_low(cards: Iterable[Card]) -> Cards:
 
 def pick(hand: Cards, ranks: Ranks) -> Cards:
     """A card of `hand` for each of `ranks`, in that order."""
-    by_rank: dict[Rank, list[Card]] = {}
-    for card in hand:
-        by_rank.setdefault(_RANK[card], []).append(card)
-    return tuple(by_rank[rank].pop(0) for rank in ranks)
+    cards, held = [], list(map(_RANK.__getitem__, hand))
+    for rank in ranks:
+        place = held.index(rank)
+        cards.append(hand[place])
+        held[place] = -1  # taken
+    return tuple(cards)
