@@ -22,7 +22,7 @@ from tables.live.change import change, mark_changed
 from tables.live.table import Damaged, LiveTable
 from tables.models import Hand, LedgerEntry, Seat, Table, Visitor
 from tables.services import access, rooms, seating
-from tables.signals import table_changed
+from tables.signals import batch_stored, table_changed
 from tables.sockets import calls, hub
 
 # The JSON fields of a table that contain user ids. A merge must rewrite them.
@@ -31,8 +31,13 @@ _LISTS_OF_USERS: Final = ("rematch_visitors", "rematch_ready")
 
 
 @receiver(table_changed)
-def _notify_sockets(live: LiveTable, caller_pushes: bool, **_: Any) -> None:
-    hub.notify(live, caller_pushes=caller_pushes)
+def _notify_sockets(live: LiveTable, **_: Any) -> None:
+    hub.notify(live)
+
+
+@receiver(batch_stored)
+def _notify_other_processes(tables: list[LiveTable], **_: Any) -> None:
+    hub.notify_other_processes(tables)
 
 
 @receiver(table_changed)
@@ -41,9 +46,8 @@ def _call_players(live: LiveTable, **_: Any) -> None:
 
 
 @receiver(table_changed)
-def _store_rematch_ready(live: LiveTable, caller_pushes: bool, **_: Any) -> None:
-    if not caller_pushes:  # no socket message makes anyone ready, and the writer has no time for a query
-        rooms.store_rematch_ready(live)
+def _store_rematch_ready(live: LiveTable, **_: Any) -> None:
+    rooms.store_rematch_ready(live)
 
 
 @receiver(post_save, sender=User)

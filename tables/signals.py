@@ -3,9 +3,12 @@
 from django.dispatch import Signal
 
 # Sent after the commit, with `live`: the `LiveTable` as the change left it. A receiver's error is only logged.
-table_changed = Signal()  # also with `caller_pushes`: whether this process's sockets are told in another way
+table_changed = Signal()
 hand_settled = Signal()
 table_finished = Signal()
+
+# Sent instead of `table_changed` for the edits of sockets, once for each of the writer's commits, with `tables`.
+batch_stored = Signal()
 
 # Sent inside the transaction that pays out or reverses a hand, with `table` and `hand`. What a receiver writes is
 # committed together with the ledger entries, and an error in a receiver rolls them back.

@@ -38,7 +38,8 @@ class NamedOccupant(Occupant):
 class Snapshots:
     """One version of a table, as the messages for its sockets. Each part of them is built and encoded only once.
 
-    A plain move changes only the turn and the cards, so the other parts are taken over from the `earlier` version.
+    A plain move changes only the turn and the cards, and randomness only its sender's own part. So the other parts are
+    taken over from the `earlier` version.
     """
 
     def __init__(self, live: LiveTable, earlier: "Snapshots | None" = None) -> None:
@@ -46,20 +47,26 @@ class Snapshots:
         self._turn = _encode_fields(_turn_part(live))
         self._shared: dict[str, bytes] = {}  # by language
         self._own: dict[tuple[int, str], bytes] = {}  # by user and language
-        if earlier and live.step and earlier.version == self.version - 1:
-            self._shared, self._own = earlier._shared, earlier._own
+        self._cards: dict[tuple[int, str], bytes] = {}  # likewise
+        if earlier and earlier.version == self.version - 1:
+            if live.step:
+                self._shared, self._own = earlier._shared, earlier._own
+            elif live.randomness_from:
+                self._shared, self._cards = earlier._shared, earlier._cards
+                self._own = {reader: part for reader, part in earlier._own.items() if reader[0] != live.randomness_from}
 
     def message_for(self, user_id: int, language: str) -> bytes:
         live, reader = self.live, (user_id, language)
         if live.step and reader in self._own:  # a hand in play has no words in it
-            cards = _encode_fields(_cards_part(live, user_id))
-        else:
+            self._cards[reader] = _encode_fields(_cards_part(live, user_id))
+        elif reader not in self._own or reader not in self._cards:
             with translation.override(language):
                 if language not in self._shared:
                     self._shared[language] = _encode_fields(_shared_part(live))
                 self._own[reader] = _encode_fields(_own_part(live, user_id))
-                cards = _encode_fields(_cards_part(live, user_id))
-        return b'{"type":"snapshot",%b,%b,%b,%b}' % (self._turn, self._shared[language], self._own[reader], cards)
+                self._cards[reader] = _encode_fields(_cards_part(live, user_id))
+        parts = self._turn, self._shared[language], self._own[reader], self._cards[reader]
+        return b'{"type":"snapshot",%b,%b,%b,%b}' % parts
 
 
 def snapshot(live: LiveTable, user_id: int) -> dict[str, Any]:

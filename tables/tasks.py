@@ -38,17 +38,17 @@ def _task(work: Work, service: Callable[[str], None]) -> Any:
     return shared_task(name=f"tables.{work}")(run)
 
 
-def _bots_task(name: str, service: Callable[..., None], **options: Any) -> Any:
-    """Bots' services take the whole batch, and store its moves together."""
+def _batch_task(work: Work, service: Callable[..., None], name: str = "", **options: Any) -> Any:
+    """For a service that takes the whole batch, and stores its changes together."""
 
     def run(*table_ids: str) -> None:
-        schedule.mark_begun(Work.BOT_TURN, table_ids)
+        schedule.mark_begun(work, table_ids)
         try:
-            service(*table_ids, guard=partial(_guard, Work.BOT_TURN))
+            service(*table_ids, guard=partial(_guard, work))
         except (OperationalError, InterfaceError) as error:
-            _logger.warning("The bots' moves must wait for the database: %s", name_of_error(error))
+            _logger.warning("%s must wait for the database: %s", work, name_of_error(error))
 
-    return shared_task(name=name, **options)(run)
+    return shared_task(name=name or f"tables.{work}", **options)(run)
 
 
 @contextmanager
@@ -74,11 +74,11 @@ def _back_off(work: Work, table_id: str, error: Exception) -> None:
     _logger.error("%s at table %s raised %s. Next try in %s.\n%s", work, table_id, type(error).__name__, delay, where)
 
 
-_play_for_bot = _bots_task(f"tables.{Work.BOT_TURN}", turns.play_for_bot)
+_play_for_bot = _batch_task(Work.BOT_TURN, turns.play_for_bot)
 # One thread more than there are processes, so that none of them is idle while moves are stored.
-_play_for_expert = _bots_task(turns.EXPERT_TASK, turns.play_for_expert, threads=process.SPARE_CORES + 1)
+_play_for_expert = _batch_task(Work.BOT_TURN, turns.play_for_expert, turns.EXPERT_TASK, threads=process.SPARE_CORES + 1)
 _time_out = _task(Work.TIME_OUT, clock.time_out)
 settle = _task(Work.SETTLEMENT, settle_hand)
-_deal_next = _task(Work.NEXT_DEAL, deal.deal_next)
+_deal_next = _batch_task(Work.NEXT_DEAL, deal.deal_next)
 _close_if_idle = _task(Work.CLOSING, waiting.close_if_idle)
 _check_room = _task(Work.ROOM_CHECK, waiting.check_room)

@@ -20,6 +20,13 @@ from tables.sockets.heartbeat import heartbeats
 
 _RETRY_SECONDS: Final = 1
 _INCREASE_IF_EXISTS: Final = "return redis.call('exists', KEYS[1]) == 1 and redis.call('incrby', KEYS[1], ARGV[1])"
+_GROUP_PREFIX: Final = "dizhu__group__"
+_PUBLISH_IF_OTHERS_LISTEN: Final = """
+    for i = 1, #ARGV, 3 do
+        local group, own_listeners, message = ARGV[i], tonumber(ARGV[i + 1]), ARGV[i + 2]
+        if redis.call('pubsub', 'numsub', group)[2] > own_listeners then redis.call('publish', group, message) end
+    end
+"""
 
 _logger = logging.getLogger(__name__)
 _in_a_request = ContextVar("in_a_request", default=False)
@@ -97,15 +104,39 @@ class SharedChannelLayer(RedisPubSubChannelLayer):  # type: ignore[misc]
     def __init__(self, url: str) -> None:
         super().__init__(hosts=[url], prefix="dizhu")
         self._publisher = Redis.from_url(url, socket_timeout=2, socket_connect_timeout=2)
+        self._joined: set[str] = set()  # groups that this process is surely in
 
     async def group_add(self, group: str, channel: str) -> None:
         layer = self._get_layer()
         await layer.group_add(group, channel)
         layer._shards[0]._pubsub.connection.register_connect_callback(self._reconnected)  # duplicates are ignored
+        self._joined.add(group)
+
+    async def group_discard(self, group: str, channel: str) -> None:
+        """Also frees the channel, as ours have one group each. channels_redis does so only if `receive` is cut off."""
+        self._joined.discard(group)
+        layer = self._get_layer()
+        layer.channels.pop(channel, None)
+        await layer.group_discard(group, channel)
+        await layer._shards[0].unsubscribe(channel)
 
     def _reconnected(self, _connection: object) -> None:
         """Messages sent while we were disconnected are lost, so have the sockets check their tables now."""
         heartbeats.hurry()
 
     def group_send_now(self, group: str, message: dict[str, Any]) -> None:
-        self._publisher.publish(f"dizhu__group__{group}", self.serialize(message))
+        self._publisher.publish(_GROUP_PREFIX + group, self.serialize(message))
+
+    def send_to_other_processes(self, messages: list[tuple[str, dict[str, Any]]]) -> None:
+        """Sends each message to its group, all in one round trip, unless only this process is in that group.
+
+        nginx sends a table's sockets to one process, so we would mostly read back our own messages.
+        """
+        joined = [group in self._joined for group, _ in messages]
+        arguments: list[Any] = []
+        for (group, message), has_joined in zip(messages, joined, strict=True):
+            arguments += [_GROUP_PREFIX + group, int(has_joined), self.serialize(message)]
+        self._publisher.eval(_PUBLISH_IF_OTHERS_LISTEN, 0, *arguments)
+        for (group, message), had_joined in zip(messages, joined, strict=True):
+            if had_joined and group not in self._joined:  # Redis may have taken another listener for us
+                self.group_send_now(group, message)

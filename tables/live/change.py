@@ -1,7 +1,7 @@
 """`change`, the only way to change a table: edit a draft, store it if the version is the same, then send signals."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 
 from django.db import IntegrityError, transaction
 
@@ -16,6 +16,7 @@ from tables.models import Table
 from tables.wording import refusal_text
 
 Edit = Callable[[LiveTable], object]
+Guard = Callable[[str], AbstractContextManager[object]]  # wraps one table's work, so that its error stops no other
 
 
 def change(table_id: str, edit: Edit, *, is_move: bool = False) -> LiveTable:
@@ -85,12 +86,12 @@ def refusing_illegal_actions() -> Iterator[None]:
 def publish(before: LiveTable, after: LiveTable) -> None:
     """Caches and announces a change that was stored, as soon as its transaction commits."""
     remember(after)
-    transaction.on_commit(lambda: announce(before, after), robust=True)
+    transaction.on_commit(lambda: _announce(before, after), robust=True)
 
 
-def announce(before: LiveTable, after: LiveTable, *, caller_pushes: bool = False) -> None:
+def _announce(before: LiveTable, after: LiveTable) -> None:
     """Runs after the commit, so an error here must not fail the change. Heartbeats and the sweeper are the fallback."""
-    signals.table_changed.send_robust(Table, live=after, caller_pushes=caller_pushes)
+    signals.table_changed.send_robust(Table, live=after)
     if before.hand and after.hand and after.hand.settled_at and not before.hand.settled_at:
         signals.hand_settled.send_robust(Table, live=after)
     if after.table.finished_at and not before.table.finished_at:

@@ -4,6 +4,7 @@ The functions that take a `LiveTable` modify it, so call them inside `change`.
 """
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from datetime import timedelta
 
 from django.utils import timezone
@@ -14,28 +15,33 @@ from accounts.site.selectors import current_settings, require_no_maintenance
 from engine import proof, record, shuffle
 from engine.record import encode
 from tables.live import schedule, seeds
-from tables.live.change import change
-from tables.live.table import LiveTable
+from tables.live.change import Guard, store_together
+from tables.live.store import Change
+from tables.live.table import LiveTable, current
 from tables.models import Closure, Hand, Seat, Table, Work
 
 
 def start(live: LiveTable) -> None:
     require_no_maintenance()
     live.table.status = Table.Status.PLAYING
-    _deal(live)
+    prepare(live).save()
 
 
-def deal_next(table_id: str) -> None:
-    """Deals the next hand if it is due. During maintenance it stays due, no clock runs, and the sweeper retries it."""
+def deal_next(*table_ids: str, guard: Guard = nullcontext) -> None:
+    """Deals the next hand where it is due, with one flush. A table that has changed meanwhile is queued again.
 
-    def edit(live: LiveTable) -> None:
-        if not schedule.is_due(live, Work.NEXT_DEAL):
-            return
-        live.table.held_for_maintenance = current_settings().maintenance  # stored, so that the players get a snapshot
-        if not live.table.held_for_maintenance:
-            _deal(live)
-
-    change(table_id, edit)
+    During maintenance the deal stays due, no clock runs, and the sweeper retries it.
+    """
+    changes = []
+    for table_id in table_ids:
+        with guard(table_id):
+            if schedule.is_due(live := current(table_id), Work.NEXT_DEAL):
+                draft = live.draft()
+                draft.table.held_for_maintenance = current_settings().maintenance  # stored, so that it is pushed
+                if not draft.table.held_for_maintenance:
+                    prepare(draft)
+                changes.append(Change(live, draft))
+    store_together([each for each in changes if not each.is_empty])
 
 
 def open_turn(live: LiveTable) -> None:
@@ -103,10 +109,6 @@ def prepare(live: LiveTable) -> Hand:
     table.added_seconds = 0  # they were used in the pause before this deal
     open_turn(live)
     return live.hand
-
-
-def _deal(live: LiveTable) -> None:
-    prepare(live).save()
 
 
 def _earlier_redeals(hand: Hand) -> int:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from django.db import IntegrityError
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.common.errors import Conflict, Forbidden, Refused
@@ -12,7 +13,7 @@ from engine.game import Action, Reading, Remark
 from engine.record import decode_action, encode
 from tables.live import deal
 from tables.live.change import Edit, change, refusing_illegal_actions
-from tables.live.table import LiveTable, current
+from tables.live.table import LiveTable, NewMove, current
 from tables.models import Hand, Move, Seat
 
 
@@ -50,8 +51,7 @@ def make_move(live: LiveTable, seat: Seat, action: Action, source: Move.Source, 
     hand = _hand_in_play(live)
     still_to_act = [other for other in live.to_act if other is not seat]
     live.state = live.game.apply(live.state, seat.number, action)
-    move = Move(hand_id=hand.pk, sequence=live.move_count, seat=seat.number, action=encode(action), source=source)
-    move.request_key = request_key
+    move = NewMove(hand.pk, live.move_count, seat.number, encode(action), source, request_key, timezone.now())
     live.new_moves.append(move)
     live.move_count += 1
     if outcome := live.game.outcome(live.state):

@@ -73,12 +73,16 @@ def set_due_work(live: LiveTable, now: datetime) -> None:
         live.table.due_work, live.table.due_at = upcoming.work, upcoming.at if upcoming.at > now else now + RETRY
 
 
-def queue_if_due(live: LiveTable) -> None:
-    """Queues the table's work now if it is due, so that it need not wait for the next sweep."""
-    upcoming = _next_work(live)
-    # A room check is always due, and can wait for the sweeper.
-    if upcoming and upcoming.at <= timezone.now() and upcoming.work != Work.ROOM_CHECK:
-        _queue(upcoming.work, [live.table.id])
+def queue_if_due(*tables: LiveTable) -> None:
+    """Queues the tables' work now if it is due, so that it need not wait for the next sweep."""
+    now, due = timezone.now(), defaultdict(list)
+    for live in tables:
+        upcoming = _next_work(live)
+        # A room check is always due, and can wait for the sweeper.
+        if upcoming and upcoming.at <= now and upcoming.work != Work.ROOM_CHECK:
+            due[upcoming.work].append(live.table.id)
+    for work, table_ids in due.items():
+        _queue(work, table_ids)
 
 
 def sweep() -> None:
@@ -91,8 +95,7 @@ def sweep() -> None:
     if kinds := [work for work in _due_kinds(now) if not _is_behind(work, now)]:
         for work, table_ids in _claim(kinds, now).items():
             cache.set(_last_swept_key(work), _LastSwept(table_ids[-1], now))
-            for start in range(0, len(table_ids), _TABLES_PER_TASK):
-                _queue(work, table_ids[start : start + _TABLES_PER_TASK])
+            _queue(work, table_ids)
 
 
 def mark_begun(work: Work, table_ids: Collection[str]) -> None:
@@ -178,4 +181,6 @@ def _last_swept_key(work: str) -> str:
 
 
 def _queue(work: str, table_ids: list[str]) -> None:
-    current_app.send_task(f"tables.{work}", table_ids, ignore_result=True, expires=_LOST_AFTER_SECONDS)
+    for start in range(0, len(table_ids), _TABLES_PER_TASK):
+        batch = table_ids[start : start + _TABLES_PER_TASK]
+        current_app.send_task(f"tables.{work}", batch, ignore_result=True, expires=_LOST_AFTER_SECONDS)

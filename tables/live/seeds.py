@@ -117,6 +117,7 @@ def randomness_of(user: User, *, commitment: str, randomness: str) -> Edit:
         live.own_seat(user)
         if receipt(live, user, commitment, randomness) is Receipt.ACCEPTED:
             live.table.next_randomness = {**_randomness_to_keep(live), str(user.pk): randomness}
+            live.randomness_from = user.pk
 
     return edit
 

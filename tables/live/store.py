@@ -7,16 +7,21 @@ and on SQLite each gives the GIL away.
 
 from collections import defaultdict
 from collections.abc import Sequence
+from datetime import UTC, datetime
 from functools import cache
+from itertools import compress
+from operator import itemgetter, ne
 from typing import Any, Final, NamedTuple
 
 from django.db import DEFAULT_DB_ALIAS, connections, models
 from django.utils import timezone
 
 from tables.live import schedule
-from tables.live.table import LiveTable, Step
+from tables.live.table import LiveTable, NewMove, Step
+from tables.models import Hand, Move
 
 _STEP_FIELDS: Final = frozenset(Step.__struct_fields__) | {"due_at"}
+_NUMBERS: Final = (models.IntegerField, models.ForeignKey)
 
 
 class _Statement(NamedTuple):
@@ -52,6 +57,7 @@ class Change:
             self.table_fields = _STEP_FIELDS  # the same for all moves, so that they share a statement
             moves = [(move.seat, move.action) for move in after.new_moves]
             after.step = Step(table.version, table.turn, table.waiting_since, table.deadline, table.due_work, moves)
+            after.seats, after.hand = before.seats, before.hand  # or the garbage collector would scan the copies
 
 
 def store(changes: Sequence[Change], *, skip_locked: bool = False) -> None:
@@ -66,23 +72,23 @@ def store(changes: Sequence[Change], *, skip_locked: bool = False) -> None:
     with database.cursor() as cursor:
         _update(cursor, [(change.after.table, change.table_fields) for change in changes], same_version)
         _update(cursor, [edited for change in changes for edited in change.edited_rows])
-        _insert(cursor, [move for change in changes for move in change.after.new_moves])
+        if hands := [each.after.hand for each in changes if each.after.hand and each.after.hand.pk is None]:
+            Hand.objects.bulk_create(hands)
+        if moves := [move for change in changes for move in change.after.new_moves]:
+            _execute(cursor, _insert_statement(Move), moves)
 
 
 def insert_rows(rows: Sequence[models.Model]) -> None:
     """Like `bulk_create` for up to 500 rows of one model, but it does not fetch the new ids."""
-    with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
-        _insert(cursor, rows)
+    if rows:
+        with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
+            _execute(cursor, _insert_statement(type(rows[0])), rows)
 
 
 def _changed_fields(old: models.Model, new: models.Model) -> frozenset[str]:
-    were, are = vars(old), vars(new)
-    return frozenset([name for name in _column_names(type(new)) if were[name] != are[name]])
-
-
-def _insert(cursor: Any, rows: Sequence[models.Model]) -> None:
-    if rows:
-        _execute(cursor, _insert_statement(type(rows[0])), rows)
+    names, read = _columns_of(type(new))
+    were, are = read(vars(old)), read(vars(new))
+    return frozenset() if were == are else frozenset(compress(names, map(ne, were, are)))
 
 
 def _update(cursor: Any, edited: list[tuple[models.Model, frozenset[str]]], condition: str = "") -> None:
@@ -95,16 +101,28 @@ def _update(cursor: Any, edited: list[tuple[models.Model, frozenset[str]]], cond
             raise NotStored
 
 
-def _execute(cursor: Any, statement: _Statement, rows: Sequence[models.Model]) -> int:
+def _execute(cursor: Any, statement: _Statement, rows: Sequence[models.Model | NewMove]) -> int:
     database, fields = cursor.db, statement.fields
-    values = [field.get_db_prep_save(getattr(row, field.attname), database) for row in rows for field in fields]
+    values = [_for_sql(getattr(row, field.attname), field, database) for row in rows for field in fields]
     cursor.execute(statement.start + ", ".join([statement.each_row] * len(rows)) + statement.end, values)
     return int(cursor.rowcount)
 
 
+def _for_sql(value: Any, field: "models.Field[Any, Any]", database: Any) -> Any:
+    """`field.get_db_prep_save`, with short cuts for the usual values."""
+    kind = type(value)
+    if (kind is int and isinstance(field, _NUMBERS)) or (kind is str and isinstance(field, models.CharField)):
+        return value
+    if kind is datetime and value.tzinfo is UTC and database.vendor == "sqlite":
+        return str(value).removesuffix("+00:00")
+    return field.get_db_prep_save(value, database)
+
+
 @cache
-def _column_names(model: type[models.Model]) -> list[str]:
-    return [field.attname for field in model._meta.concrete_fields]
+def _columns_of(model: type[models.Model]) -> tuple[list[str], "itemgetter[tuple[Any, ...]]"]:
+    """The names of the model's columns, and a function that reads all their values from a row's `vars`."""
+    names = [field.attname for field in model._meta.concrete_fields]
+    return names, itemgetter(*names)
 
 
 @cache

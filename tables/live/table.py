@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import lru_cache
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 from cachetools import TTLCache
@@ -54,7 +54,19 @@ class Step(msgspec.Struct, array_like=True):
     moves: list[tuple[int, Any]]
 
 
-@dataclass
+class NewMove(NamedTuple):
+    """A row for `Move`. Making an instance of the model would take longer than storing it."""
+
+    hand_id: int
+    sequence: int
+    seat: int
+    action: Any
+    source: Move.Source
+    request_key: str | None
+    made_at: datetime
+
+
+@dataclass(slots=True)
 class LiveTable:
     """A table's rows and its hand's state. Threads share it, so never modify it: `change` edits a `draft`."""
 
@@ -66,8 +78,9 @@ class LiveTable:
     hand: Hand | None = None  # the latest
     state: Any = None  # also None for a hand that does not replay
     move_count: int = 0
-    new_moves: list[Move] = field(default_factory=list)  # those of the latest change
+    new_moves: list[NewMove] = field(default_factory=list)  # those of the latest change
     step: Step | None = None  # the latest change, if it was only moves
+    randomness_from: int | None = None  # a user's id, if the latest change was only their randomness
 
     def draft(self) -> "LiveTable":
         table, seats, hand = _copy(self.table), [_copy(seat) for seat in self.seats], self.hand and _copy(self.hand)
@@ -143,9 +156,10 @@ class LiveTable:
 
 def _copy(row: M) -> M:
     """`copy.copy(row)`, which takes ten times as long, because it goes through Django's pickling."""
-    twin, state = object.__new__(type(row)), ModelState()
-    vars(state).update(vars(row._state), fields_cache=row._state.fields_cache.copy())
-    vars(twin).update(vars(row), _state=state)
+    twin, state, known = object.__new__(type(row)), ModelState(), row._state
+    state.db, state.adding, state.fields_cache = known.db, known.adding, known.fields_cache.copy()
+    twin.__dict__ = vars(row).copy()
+    twin._state = state
     return twin
 
 
@@ -206,13 +220,14 @@ def _stored_version(table_id: str) -> int | None:
 
 
 def _load(table_id: str, known: LiveTable | None) -> LiveTable:
-    table = Table.objects.filter(id=table_id).first()
+    """The queries are written by hand, because the ORM would spend most of a load on building them."""
+    table = next(iter(Table.objects.raw("SELECT * FROM tables_table WHERE id = %s", [table_id])), None)
     if table is None:
         raise Missing("no_such_table", _("There is no such table."))
     live = None
     try:
         game, rules = decode_rules(table.rules)
-        seats, hand = list(table.seats.select_related("user", "kept_for")), table.hands.order_by("deal_number").last()
+        seats, hand = _seats_of(table), _latest_hand(table)
         live = LiveTable(table, seats, game, rules, decode_options(game, table.options), hand)
         return _with_state(live.draft(), known)
     except DatabaseFailure:
@@ -224,6 +239,23 @@ def _load(table_id: str, known: LiveTable | None) -> LiveTable:
         raise Damaged(live) from None
 
 
+def _seats_of(table: Table) -> list[Seat]:
+    seats = list(Seat.objects.raw("SELECT * FROM tables_seat WHERE table_id = %s ORDER BY number", [table.id]))
+    ids = [user_id for seat in seats for user_id in (seat.user_id, seat.kept_for_id) if user_id]
+    query = f"SELECT * FROM accounts_user WHERE id IN ({', '.join(['%s'] * len(ids))})"
+    users: dict[int | None, User] = {user.pk: user for user in User.objects.raw(query, ids)} if ids else {}
+    for seat in seats:
+        seat.table, seat.user, seat.kept_for = table, users.get(seat.user_id), users.get(seat.kept_for_id)
+    return seats
+
+
+def _latest_hand(table: Table) -> Hand | None:
+    query = "SELECT * FROM tables_hand WHERE table_id = %s ORDER BY deal_number DESC LIMIT 1"
+    if hand := next(iter(Hand.objects.raw(query, [table.id])), None):
+        hand.table = table
+    return hand
+
+
 def _with_state(live: LiveTable, known: LiveTable | None) -> LiveTable:
     """Rebuilds the hand's state from the log. If `known` has the same hand, only the newer moves are applied."""
     game, hand = live.game, live.hand
@@ -233,7 +265,10 @@ def _with_state(live: LiveTable, known: LiveTable | None) -> LiveTable:
         live.state, live.move_count = known.state, known.move_count
     else:
         live.state = game.start(decode_rules(hand.rules)[1], decode_deal(game, hand.deal))
-    live.apply_moves(hand.moves.filter(sequence__gte=live.move_count).values_list("seat", "action"))
+    with connection.cursor() as cursor:
+        query = "SELECT seat, action FROM tables_move WHERE hand_id = %s AND sequence >= %s ORDER BY sequence"
+        cursor.execute(query, [hand.pk, live.move_count])
+        live.apply_moves((seat, msgspec.json.decode(action)) for seat, action in cursor.fetchall())
     return live
 
 

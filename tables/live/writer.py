@@ -14,12 +14,15 @@ from django.db import IntegrityError, connection
 
 from accounts.common.errors import Refused, name_of_error
 from accounts.common.transactions import write_transaction
-from tables.live.change import Edit, announce
+from tables import signals
+from tables.live import schedule
+from tables.live.change import Edit
 from tables.live.store import Change, NotStored, store
 from tables.live.table import LiveTable, cached_table, put_in_cache
+from tables.models import Table
 
 _MAX_BATCH: Final = 250
-_GATHER_SECONDS: Final = 0.02  # the least time between commits, while many tables are moving
+_GATHER_SECONDS: Final = 0.04  # the least time between commits, while many tables are moving
 _IDLE_SECONDS: Final = 1  # then it closes its database connection
 
 _logger = logging.getLogger(__name__)
@@ -35,7 +38,7 @@ async def try_change(table_id: str, edit: Edit) -> LiveTable | None:
 
     It returns None for anything unusual: the table is not cached or is stale, `edit` refuses or needs a query, or the
     database fails. The caller then runs `change`, which knows what to do. The caller also pushes the new table to this
-    process's sockets.
+    process's sockets. It sends none of the signals of `change`, so `edit` must not deal, settle or change the seating.
     """
     before = cached_table(table_id)
     if before is None:
@@ -73,9 +76,9 @@ def _write_for_ever(jobs: SimpleQueue[_Job]) -> None:
         stored = _write([job.change for job in batch])
         last_tables = {job.change.after.table.id for job in batch}
         with suppress(RuntimeError):  # the event loop has closed
-            batch[0].is_stored.get_loop().call_soon_threadsafe(_answer, batch, stored)
-        for change in stored:  # after the answers, which need not wait for Redis
-            _announce(change)
+            batch[0].is_stored.get_loop().call_soon_threadsafe(_answer, batch, set(stored))
+        if stored:  # after the answers, which need not wait for Redis
+            _announce([change.after for change in stored])
 
 
 def _next_job(jobs: SimpleQueue[_Job]) -> _Job:
@@ -103,14 +106,15 @@ def _write(changes: list[Change]) -> list[Change]:
     return changes
 
 
-def _announce(change: Change) -> None:
+def _announce(tables: list[LiveTable]) -> None:
+    signals.batch_stored.send_robust(Table, tables=tables)
     try:
-        announce(change.before, change.after, caller_pushes=True)
-    except Exception as error:  # the sweeper queues the table's work later
+        schedule.queue_if_due(*tables)
+    except Exception as error:  # the sweeper queues the work later
         _logger.warning("The work after a move was not queued: %s", name_of_error(error))
 
 
-def _answer(batch: list[_Job], stored: list[Change]) -> None:
+def _answer(batch: list[_Job], stored: set[Change]) -> None:
     for job in batch:
         if not job.is_stored.cancelled():
             job.is_stored.set_result(job.change in stored)

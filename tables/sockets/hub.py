@@ -5,7 +5,7 @@ A change made in this process goes straight to the hub. Only other processes hea
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
 from typing import Any, Final, Protocol
 
@@ -64,7 +64,10 @@ class Hub:
             self.live, self.version = live, live.table.version
             self._snapshots = Snapshots(live, self._snapshots)
             for member in self.members:
-                member.show(self._snapshots)
+                try:
+                    member.show(self._snapshots)
+                except Exception as error:  # one member must not stop the others
+                    _logger.error("A snapshot was not sent: %s", name_of_error(error))
 
     async def catch_up(self, version: int, step: bytes | None = None) -> None:
         """Pushes the table at `version` or later. It needs the database only if the cache and `step` do not suffice."""
@@ -136,14 +139,22 @@ async def hub_of(table_id: str) -> AsyncIterator[Hub]:
             _hubs.pop(table_id).close()
 
 
-def notify(live: LiveTable, *, caller_pushes: bool) -> None:
+def notify(live: LiveTable) -> None:
     """Tells every connection to the table that it has changed. Any thread may call it."""
-    if not caller_pushes and (hub := _hubs.get(live.table.id)):
+    if hub := _hubs.get(live.table.id):
         hub.loop.call_soon_threadsafe(hub.push, live)
+    notify_other_processes([live])
+
+
+def notify_other_processes(tables: Sequence[LiveTable]) -> None:
     if settings.DIZHU_PRODUCTION:
         layer: Any = get_channel_layer()
-        step = msgspec.msgpack.encode(live.step) if live.step else None
-        layer.group_send_now(group_of(live.table.id), {"type": _CHANGED, "version": live.table.version, "step": step})
+        layer.send_to_other_processes([(group_of(live.table.id), _event_for(live)) for live in tables])
+
+
+def _event_for(live: LiveTable) -> Event:
+    step = msgspec.msgpack.encode(live.step) if live.step else None
+    return {"type": _CHANGED, "version": live.table.version, "step": step}
 
 
 def group_of(table_id: str) -> str:

@@ -98,6 +98,18 @@ def test_all_seats_add_their_randomness_at_once(people, table):
     assert added == [f"{number:064x}" for number in range(3)]
 
 
+def test_the_snapshots_after_randomness_are_those_of_the_api(people, table):
+    with ExitStack() as stack:
+        sockets = [stack.enter_context(person.socket(table)) for person in people]
+        commitments = [receive(socket, "snapshot")["fairness"]["next"]["commitment"] for socket in sockets]
+        for seat in range(3):
+            content = {"commitment": commitments[seat], "randomness": f"{seat:064x}"}
+            sockets[seat].send(json.dumps({"type": "randomness", "id": "r", **content}))
+            for person, socket in zip(people, sockets, strict=True):
+                pushed, fetched = receive(socket, "snapshot"), person.get(f"tables/{table}/")
+                assert pushed | {"server_time": None} == fetched | {"type": "snapshot", "server_time": None}
+
+
 def test_asking_for_the_next_hand_during_play_does_nothing(people, table):
     with people[0].socket(table) as socket:
         version = receive(socket, "snapshot")["version"]
