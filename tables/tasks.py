@@ -78,7 +78,7 @@ _play_for_bot = _batch_task(Work.BOT_TURN, turns.play_for_bot)
 # One thread more than there are processes, so that none of them is idle while moves are stored.
 _play_for_expert = _batch_task(Work.BOT_TURN, turns.play_for_expert, turns.EXPERT_TASK, threads=process.SPARE_CORES + 1)
 _time_out = _task(Work.TIME_OUT, clock.time_out)
-settle = _task(Work.SETTLEMENT, settle_hand)
+settle = _batch_task(Work.SETTLEMENT, settle_hand)
 _deal_next = _batch_task(Work.NEXT_DEAL, deal.deal_next)
 _close_if_idle = _task(Work.CLOSING, waiting.close_if_idle)
 _check_room = _task(Work.ROOM_CHECK, waiting.check_room)

@@ -1,7 +1,7 @@
 """`change`, the only way to change a table: edit a draft, store it if the version is the same, then send signals."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 
 from django.db import IntegrityError, transaction
 
@@ -52,6 +52,19 @@ def change(table_id: str, edit: Edit, *, is_move: bool = False) -> LiveTable:
             break
     publish(before, after)
     return after
+
+
+def change_together(table_ids: Sequence[str], edit: Edit, guard: Guard) -> None:
+    """`change` for many tables, with one flush. `edit` runs before the transaction, so it must not write."""
+    with suppress(Exception):  # then each table is tried alone, and the one at fault raises again
+        changes = []
+        for before in map(current, table_ids):
+            edit(after := before.draft())
+            changes.append(Change(before, after))
+        table_ids = [each.after.table.id for each in store_together([each for each in changes if not each.is_empty])]
+    for table_id in table_ids:
+        with guard(table_id):
+            change(table_id, edit)
 
 
 def store_together(changes: Sequence[Change]) -> list[Change]:

@@ -15,9 +15,8 @@ from accounts.site.selectors import current_settings, require_no_maintenance
 from engine import proof, record, shuffle
 from engine.record import encode
 from tables.live import schedule, seeds
-from tables.live.change import Guard, store_together
-from tables.live.store import Change
-from tables.live.table import LiveTable, current
+from tables.live.change import Guard, change_together
+from tables.live.table import LiveTable
 from tables.models import Closure, Hand, Seat, Table, Work
 
 
@@ -28,20 +27,16 @@ def start(live: LiveTable) -> None:
 
 
 def deal_next(*table_ids: str, guard: Guard = nullcontext) -> None:
-    """Deals the next hand where it is due, with one flush. A table that has changed meanwhile is queued again.
+    """Deals the next hand if it is due. During maintenance it stays due, no clock runs, and the sweeper retries it."""
 
-    During maintenance the deal stays due, no clock runs, and the sweeper retries it.
-    """
-    changes = []
-    for table_id in table_ids:
-        with guard(table_id):
-            if schedule.is_due(live := current(table_id), Work.NEXT_DEAL):
-                draft = live.draft()
-                draft.table.held_for_maintenance = current_settings().maintenance  # stored, so that it is pushed
-                if not draft.table.held_for_maintenance:
-                    prepare(draft)
-                changes.append(Change(live, draft))
-    store_together([each for each in changes if not each.is_empty])
+    def edit(live: LiveTable) -> None:
+        if not schedule.is_due(live, Work.NEXT_DEAL):
+            return
+        live.table.held_for_maintenance = current_settings().maintenance  # stored, so that the players get a snapshot
+        if not live.table.held_for_maintenance:
+            prepare(live)
+
+    change_together(table_ids, edit, guard)
 
 
 def open_turn(live: LiveTable) -> None:

@@ -4,6 +4,7 @@ Nothing here checks permissions: the caller does.
 """
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 
 from django.db import transaction
 from django.db.models import F
@@ -11,15 +12,13 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.common.errors import Missing
-from tables import signals
 from tables.live import deal, presence, schedule
-from tables.live.change import change, mark_changed
-from tables.live.store import insert_rows
+from tables.live.change import Guard, change, change_together, mark_changed
 from tables.live.table import Damaged, LiveTable, current
 from tables.models import Closure, Hand, LedgerEntry, Table, Work
 
 
-def settle_hand(table_id: str) -> None:
+def settle_hand(*table_ids: str, guard: Guard = nullcontext) -> None:
     """Pays out the hand that has just ended, and finishes the table if it was the last or everyone has left."""
 
     def edit(live: LiveTable) -> None:
@@ -31,7 +30,7 @@ def settle_hand(table_id: str) -> None:
         elif live.event_plan is None and presence.is_deserted(live):
             deal.finish(live, Closure.DESERTED)
 
-    change(table_id, edit)
+    change_together(table_ids, edit, guard)
 
 
 def void_hand(table_id: str, hand_number: int) -> LiveTable:
@@ -98,12 +97,10 @@ def _pay_out(live: LiveTable, hand: Hand) -> None:
 
 
 def _write_ledger(live: LiveTable, hand: Hand, kind: LedgerEntry.Kind, amounts: Sequence[int]) -> None:
-    entries = []
     for seat, player, amount in zip(live.seats, hand.players, amounts, strict=True):
         seat.total += amount
-        entries.append(LedgerEntry(hand=hand, seat=seat.number, user_id=player["user"], kind=kind, amount=amount))
-    insert_rows(entries)
-    signals.ledger_written.send(Table, table=live.table, hand=hand)
+        entry = LedgerEntry(hand=hand, seat=seat.number, user_id=player["user"], kind=kind, amount=amount)
+        live.new_entries.append(entry)
 
 
 def _void(live: LiveTable, hand: Hand) -> None:

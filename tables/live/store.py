@@ -16,9 +16,10 @@ from typing import Any, Final, NamedTuple
 from django.db import DEFAULT_DB_ALIAS, connections, models
 from django.utils import timezone
 
+from tables import signals
 from tables.live import schedule
 from tables.live.table import LiveTable, NewMove, Step
-from tables.models import Hand, Move
+from tables.models import Hand, Move, Table
 
 _STEP_FIELDS: Final = frozenset(Step.__struct_fields__) | {"due_at"}
 _NUMBERS: Final = (models.IntegerField, models.ForeignKey)
@@ -69,11 +70,16 @@ def store(changes: Sequence[Change], *, skip_locked: bool = False) -> None:
     same_version = " AND version = new_version - 1"
     if skip_locked and database.features.has_select_for_update_skip_locked:
         same_version += " AND EXISTS (SELECT FROM tables_table WHERE id = new_id FOR NO KEY UPDATE SKIP LOCKED)"
+    if paid := [change.after for change in changes if change.after.new_entries]:
+        insert_rows([entry for live in paid for entry in live.new_entries])
+        for live in paid:
+            signals.ledger_written.send(Table, table=live.table, hand=live.new_entries[0].hand)
     with database.cursor() as cursor:
         _update(cursor, [(change.after.table, change.table_fields) for change in changes], same_version)
         _update(cursor, [edited for change in changes for edited in change.edited_rows])
-        if hands := [each.after.hand for each in changes if each.after.hand and each.after.hand.pk is None]:
-            Hand.objects.bulk_create(hands)
+        hands = [change.after.hand for change in changes if change.after.hand]
+        if dealt := [hand for hand in hands if not hand.pk]:
+            Hand.objects.bulk_create(dealt)
         if moves := [move for change in changes for move in change.after.new_moves]:
             _execute(cursor, _insert_statement(Move), moves)
 

@@ -25,7 +25,7 @@ from accounts.common.errors import Conflict, Forbidden, Missing
 from accounts.models import User
 from engine.game import AnyGame, Rules, TableOptions
 from engine.record import decode_action, decode_deal, decode_options, decode_rules
-from tables.models import Hand, Move, Seat, Table
+from tables.models import Hand, LedgerEntry, Move, Seat, Table
 from tables.models.table import EventPlan
 
 M = TypeVar("M", bound=models.Model)
@@ -79,6 +79,7 @@ class LiveTable:
     state: Any = None  # also None for a hand that does not replay
     move_count: int = 0
     new_moves: list[NewMove] = field(default_factory=list)  # those of the latest change
+    new_entries: list[LedgerEntry] = field(default_factory=list)  # likewise, all for one hand
     step: Step | None = None  # the latest change, if it was only moves
     randomness_from: int | None = None  # a user's id, if the latest change was only their randomness
 

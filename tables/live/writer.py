@@ -23,6 +23,7 @@ from tables.models import Table
 
 _MAX_BATCH: Final = 250
 _GATHER_SECONDS: Final = 0.04  # the least time between commits, while many tables are moving
+_QUEUE_SECONDS: Final = 0.2  # while moves keep coming, the work after them is queued this often, in a few tasks
 _IDLE_SECONDS: Final = 1  # then it closes its database connection
 
 _logger = logging.getLogger(__name__)
@@ -64,6 +65,7 @@ def _queue() -> SimpleQueue[_Job]:
 
 def _write_for_ever(jobs: SimpleQueue[_Job]) -> None:
     last_tables, last_began = set[str](), 0.0
+    unqueued, last_queued = list[LiveTable](), 0.0
     while True:
         batch = [_next_job(jobs)]
         # A table that moves again at once is playing as fast as it can, and would wait for nobody.
@@ -77,8 +79,12 @@ def _write_for_ever(jobs: SimpleQueue[_Job]) -> None:
         last_tables = {job.change.after.table.id for job in batch}
         with suppress(RuntimeError):  # the event loop has closed
             batch[0].is_stored.get_loop().call_soon_threadsafe(_answer, batch, set(stored))
-        if stored:  # after the answers, which need not wait for Redis
-            _announce([change.after for change in stored])
+        if tables := [change.after for change in stored]:  # after the answers, which need not wait for Redis
+            signals.batch_stored.send_robust(Table, tables=tables)
+        unqueued += tables
+        if jobs.empty() or last_began - last_queued > _QUEUE_SECONDS:
+            _queue_work(unqueued)
+            unqueued, last_queued = [], last_began
 
 
 def _next_job(jobs: SimpleQueue[_Job]) -> _Job:
@@ -106,8 +112,7 @@ def _write(changes: list[Change]) -> list[Change]:
     return changes
 
 
-def _announce(tables: list[LiveTable]) -> None:
-    signals.batch_stored.send_robust(Table, tables=tables)
+def _queue_work(tables: list[LiveTable]) -> None:
     try:
         schedule.queue_if_due(*tables)
     except Exception as error:  # the sweeper queues the work later
