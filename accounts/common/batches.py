@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from typing import Final, Generic, TypeVar
 
@@ -10,6 +11,9 @@ from channels.db import database_sync_to_async
 from accounts.common.errors import name_of_error
 
 _MAX_ITEMS: Final = 100
+_ENOUGH_ITEMS: Final = 10
+_REST_PER_SECOND: Final = 5
+_MAX_REST_SECONDS: Final = 0.3
 
 Item = TypeVar("Item")
 Key = TypeVar("Key")
@@ -22,6 +26,8 @@ class Batched(Generic[Item, Result]):
     """Wraps a function that takes a list of items, and returns a result for each. Await this with one item.
 
     The function runs in a thread. The items that arrive meanwhile make its next batch, so a lone item does not wait.
+    A batch of one costs nearly as much as one of ten. So unless enough are waiting, it rests before the next: for a few
+    milliseconds on an idle server, and for longer on a busy one.
     """
 
     def __init__(self, function: Callable[[list[Item]], Sequence[Result]]) -> None:
@@ -39,6 +45,7 @@ class Batched(Generic[Item, Result]):
     async def _run(self) -> None:
         while batch := self._waiting[:_MAX_ITEMS]:
             del self._waiting[:_MAX_ITEMS]
+            began = time.monotonic()
             try:
                 results = await self._function([item for item, _future in batch])
             except Exception as error:
@@ -47,6 +54,8 @@ class Batched(Generic[Item, Result]):
             else:
                 for (_item, future), result in zip(batch, results, strict=True):
                     future.set_result(result)
+            if len(batch) + len(self._waiting) < _ENOUGH_ITEMS:
+                await asyncio.sleep(min(_REST_PER_SECOND * (time.monotonic() - began), _MAX_REST_SECONDS))
 
 
 class Rota(Generic[Key, Item]):
