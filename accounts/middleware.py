@@ -33,7 +33,11 @@ class SessionMiddleware(middleware.SessionMiddleware):
 
 class AuthenticationMiddleware(auth_middleware.AuthenticationMiddleware):
     def process_request(self, request: HttpRequest) -> None:
-        request.user = SimpleLazyObject(lambda: user_of_session(request))  # type: ignore[assignment]
+        def load() -> User | AnonymousUser:
+            user = vars(request)["_cached_user"] = user_of_session(request)  # as Django does: it shows who was loaded
+            return user
+
+        request.user = SimpleLazyObject(load)  # type: ignore[assignment]
 
 
 def user_of_session(request: HttpRequest) -> User | AnonymousUser:
