@@ -29,6 +29,7 @@ SCENARIOS = {
 }
 USUAL_RUNS = [
     "cost",
+    "cost --size 3000",
     "cost --production",
     "players",
     "players --production --size 3000 --seconds 20",
