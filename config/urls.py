@@ -7,13 +7,18 @@ from config.ops.health import healthz
 
 urlpatterns = [
     path("", include("accounts.site.urls")),
+    path("", include("accounts.friends.urls")),
     path("", include("tables.urls")),
     path("", include("tables.chat.urls")),
     path("", include("tables.guide.urls")),
     path("", include("tables.matching.urls")),
     path("", include("tables.moderation.urls")),
+    path("", include("tables.puzzles.urls")),
     path("", include("tables.ratings.urls")),
     path("", include("tables.replays.urls")),
+    path("", include("tournaments.cards.urls")),
+    path("", include("tournaments.daily.urls")),
+    path("", include("tournaments.teams.urls")),
     path("", include("tournaments.urls")),
     path("", include("config.admin.dashboard.urls")),
     path("accounts/", include("accounts.urls")),

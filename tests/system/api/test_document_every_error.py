@@ -1,4 +1,4 @@
-"""docs/api.md must list each code that the source can answer with, and no other."""
+"""The API's manual must list each code that the source can answer with, and no other."""
 
 import ast
 import fnmatch
@@ -8,6 +8,7 @@ from accounts.clubs.rosters import wording as roster_wording
 from accounts.common import error_views
 from tables.wording.hands import REFUSALS
 from tests.support import ROOT
+from tests.system.docs.pages import API_PAGES
 
 APPS = ("accounts", "config", "tables", "tournaments")
 NODES = [node for app in APPS for file in (ROOT / app).rglob("*.py") for node in ast.walk(ast.parse(file.read_bytes()))]
@@ -59,8 +60,8 @@ def source_codes():
 
 
 def documented_codes():
-    section = (ROOT / "docs/api.md").read_text("utf-8").partition("\n## Error codes")[2].partition("\n## ")[0]
-    rows = [line.split("|")[2] for line in section.splitlines() if line.startswith("|")]
+    sections = [page.read_text("utf-8").partition("\n## Error codes")[2].partition("\n## ")[0] for page in API_PAGES]
+    rows = [line.split("|")[2] for line in "\n".join(sections).splitlines() if line.startswith("|")]
     return set(re.findall(r"`([a-z_]+)`", " ".join(rows)))
 
 

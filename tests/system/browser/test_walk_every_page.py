@@ -1,4 +1,4 @@
-"""Each page in rights.txt, on a phone. A new route must be listed there, so it is walked too."""
+"""Each page in tests/system/security/rights/, on a phone. A new route must be listed there, so it is walked too."""
 
 import sqlite3
 from contextlib import closing

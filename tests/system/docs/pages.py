@@ -7,7 +7,8 @@ from tests.support import ROOT
 READMES = [ROOT / "README.md", ROOT / "README.zh.md"]
 PAGES = sorted((ROOT / "docs").glob("*.md"))
 CHINESE_PAGES = sorted((ROOT / "docs/zh").glob("*.md"))
-MANUAL = [*READMES, ROOT / "CONTRIBUTING.md", *PAGES, *CHINESE_PAGES]
+API_PAGES = [ROOT / "docs/api.md", *sorted((ROOT / "docs/api").glob("*.md"))]
+MANUAL = sorted({*READMES, ROOT / "CONTRIBUTING.md", *PAGES, *API_PAGES, *CHINESE_PAGES})
 _BLOCK = re.compile(r"^ *```\w*\n(.*?)^ *```", re.MULTILINE | re.DOTALL)
 
 

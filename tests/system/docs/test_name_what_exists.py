@@ -4,7 +4,7 @@ import pkgutil
 import re
 from functools import cache
 
-from tests.system.docs.pages import MANUAL, ROOT, prose
+from tests.system.docs.pages import API_PAGES, MANUAL, ROOT, prose
 
 PACKAGES = ("accounts", "config", "engine", "tables", "tournaments", "tests")
 FOLDERS = (*PACKAGES, "docs", "examples", "templates", ".ci")
@@ -22,9 +22,9 @@ FOREIGN = {
 }
 
 
-def quoted(pattern):
+def quoted(pattern, pages=MANUAL):
     """Each page's name with each span of code that matches."""
-    found = {(page.name, span) for page in MANUAL for span in re.findall(r"`([^`]+)`", prose(page))}
+    found = {(page.name, span) for page in pages for span in re.findall(r"`([^`]+)`", prose(page))}
     matching = sorted((name, span) for name, span in found if re.fullmatch(pattern, span))
     assert matching
     return matching
@@ -52,9 +52,7 @@ def is_importable(name):
 
 
 def test_every_path_exists():
-    paths = [
-        (page, span) for page, span in quoted(rf"({'|'.join(FOLDERS)})/[\w./@-]*") if page != "api.md"
-    ]  # its are URLs
+    paths = quoted(rf"({'|'.join(FOLDERS)})/[\w./@-]*", set(MANUAL) - set(API_PAGES))  # the API's are URLs
     assert [(page, path) for page, path in paths if not any(ROOT.glob(path.replace("NAME", "*").rstrip("/")))] == []
 
 

@@ -1,4 +1,4 @@
-"""Everybody tries every address by every method, and rights.txt says who must get in."""
+"""Everybody tries every address by every method, and the lists in rights/ say who must get in."""
 
 import re
 from collections import defaultdict

@@ -1,8 +1,10 @@
 """A site with something of everything and a person of every rank, where all that people typed is hostile."""
 
 import json
+import pkgutil
 import re
 from datetime import timedelta
+from importlib import import_module
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from django.contrib.contenttypes.models import ContentType
@@ -24,6 +26,7 @@ from accounts.site.services import change_settings
 from tables.models import LedgerEntry, Table
 from tables.moderation.models import Finding
 from tests.support.party import Party
+from tests.system.security import rights
 
 NAME = "=1\"'><x-name>{{7|add:7}};,\\"
 TEXT = "=1\"'></textarea></script><x-text>\r\nEND:VEVENT\r\nX-Forged: 1"
@@ -39,16 +42,18 @@ class World:
     """
 
     def __init__(self, plan_night, make_user, api_client):
-        self._api_client, self._client = api_client, Client(enforce_csrf_checks=True, raise_request_exception=False)
-        self._make_user = lambda **rank: make_user(password=PASSWORD, display_name=NAME, **rank)
-        self._night = plan_night(name=NAME)
-        self.club, self.names = self._night.club, {}
+        self.api_client, self._client = api_client, Client(enforce_csrf_checks=True, raise_request_exception=False)
+        self.make_user = lambda **rank: make_user(password=PASSWORD, display_name=NAME, **rank)
+        self.night = plan_night(name=NAME)
+        self.club, self.names = self.night.club, {}
         change_settings(None, name=NAME[:20], announcement=TEXT, terms=TEXT, icp_number=NAME)
         self._gather_people()
         self._run_the_club()
         self._hold_tournaments()
         self._open_tables()
         self._moderate()
+        for feature in pkgutil.iter_modules(rights.__path__, f"{rights.__name__}."):
+            import_module(feature.name).furnish(self)
         self._log_in()
 
     def address(self, template):
@@ -106,27 +111,27 @@ class World:
         }
 
     def _gather_people(self):
-        self.people = {name: self._make_user() for name in ("outsider", "rival", "organiser", "player", "member")}
+        self.people = {name: self.make_user() for name in ("outsider", "rival", "organiser", "player", "member")}
         self.people |= {
-            "owner": self._night.organiser,
-            "moderator": self._make_user(is_moderator=True),
-            "staff": self._make_user(is_staff=True),
-            "admin": self._make_user(is_staff=True, is_superuser=True),
+            "owner": self.night.organiser,
+            "moderator": self.make_user(is_moderator=True),
+            "staff": self.make_user(is_staff=True),
+            "admin": self.make_user(is_staff=True, is_superuser=True),
         }
-        self._others = {name: self._make_user() for name in ("other", "deputy", "applicant")}
-        self.names |= {name: user.pk for name, user in self._others.items()}
+        self.others = {name: self.make_user() for name in ("other", "deputy", "applicant")}
+        self.names |= {name: user.pk for name, user in self.others.items()}
 
     def _run_the_club(self):
-        club, people = self.club, self.people | self._others
+        club, people = self.club, self.people | self.others
         for name in ("organiser", "player", "member", "other", "deputy"):
             add_member(club, people[name])
         for name in ("organiser", "deputy"):
             members.promote(club, people["owner"], people[name].pk)
         Application.objects.create(club=club, user=people["applicant"], note=TEXT)
-        self._post("owner", f"clubs/{club.pk}/settings/", name=NAME, description=TEXT)
-        self._post("owner", f"clubs/{club.pk}/roster/import/", text=f"姓名\t备注\n{NAME}2\t<x-text>")
-        self._post("owner", f"clubs/{club.pk}/chat/", text=TEXT)
-        slip = self._post("owner", f"clubs/{club.pk}/roster/slips/")["slips"][0]
+        self.post("owner", f"clubs/{club.pk}/settings/", name=NAME, description=TEXT)
+        self.post("owner", f"clubs/{club.pk}/roster/import/", text=f"姓名\t备注\n{NAME}2\t<x-text>")
+        self.post("owner", f"clubs/{club.pk}/chat/", text=TEXT)
+        slip = self.post("owner", f"clubs/{club.pk}/roster/slips/")["slips"][0]
         self.names |= {
             "club": club.pk,
             "rivals_club": create_club(people["rival"], "隔壁").pk,
@@ -137,7 +142,7 @@ class World:
         }
 
     def _hold_tournaments(self):
-        night, entrants = self._night, [self._make_user() for _ in range(3)]
+        night, entrants = self.night, [self.make_user() for _ in range(3)]
         for entrant in entrants:
             add_member(self.club, entrant)
         night.check_in(*entrants)
@@ -154,10 +159,10 @@ class World:
         }
 
     def _open_tables(self):
-        player, three = self.people["player"], [self.people["player"], self._others["other"], self._others["deputy"]]
+        player, three = self.people["player"], [self.people["player"], self.others["other"], self.others["deputy"]]
 
         def table(users, *, start=True, **terms):
-            party = Party(users, self._api_client, rules={"game": "classic"}, hands=1, **terms)
+            party = Party(users, self.api_client, rules={"game": "classic"}, hands=1, **terms)
             for seat in range(len(users) if start else 0):
                 party.post(seat, "ready")
             return party
@@ -182,12 +187,12 @@ class World:
         }
 
     def _moderate(self):
-        other, complaint = self._others["other"], {"user": str(self.names["other"]), "reason": "abuse", "comment": TEXT}
+        other, complaint = self.others["other"], {"user": str(self.names["other"]), "reason": "abuse", "comment": TEXT}
         for name, table in (("report", "finished"), ("live_report", "playing")):
-            self.names[name] = self._post("player", f"tables/{self.names[table]}/reports/", **complaint)["id"]
+            self.names[name] = self.post("player", f"tables/{self.names[table]}/reports/", **complaint)["id"]
         sign = dict.fromkeys(["sample", "observed", "expected", "strength"], 1)
         self.names |= {
-            "finding": Finding.objects.create(kind="flow", first=other, second=self._others["deputy"], **sign).pk,
+            "finding": Finding.objects.create(kind="flow", first=other, second=self.others["deputy"], **sign).pk,
             "sanction": services.impose(self.people["moderator"], other, kind=Sanction.Kind.MUTE, reason=TEXT).pk,
             "audit_entry": AuditEntry.objects.latest("pk").pk,
         }
@@ -199,9 +204,9 @@ class World:
             browser.force_login(user)
             self._sessions[name] = browser.session.session_key
             self._bearers[name] = f"Bearer {AuthToken.objects.create(user)[1]}"
-        self.names["owners_token"] = self._night.client().get("/api/v1/me/tokens/").json()["results"][0]["id"]
+        self.names["owners_token"] = self.night.client().get("/api/v1/me/tokens/").json()["results"][0]["id"]
 
-    def _post(self, who, path, **body):
-        response = self._night.client(self.people[who]).post(f"/api/v1/{path}", body)
+    def post(self, who, path, **body):
+        response = self.night.client(self.people[who]).post(f"/api/v1/{path}", body)
         assert response.status_code < 300, response.json()
         return response.json()

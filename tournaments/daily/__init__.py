@@ -1,0 +1,1 @@
+"""The daily: the same six deals for everybody, against experts."""

@@ -1,0 +1,1 @@
+"""Teams in a tournament."""
