@@ -18,6 +18,7 @@ urlpatterns = [
     path("", include("tables.fairness.api.urls")),
     path("", include("tables.matching.api.urls")),
     path("", include("tables.moderation.api.urls")),
+    path("", include("tables.people.api.urls")),
     path("", include("tables.puzzles.api.urls")),
     path("", include("tables.ratings.api.urls")),
     path("", include("tables.replays.api.urls")),

@@ -7,12 +7,12 @@ from config.ops.health import healthz
 
 urlpatterns = [
     path("", include("accounts.site.urls")),
-    path("", include("accounts.friends.urls")),
     path("", include("tables.urls")),
     path("", include("tables.chat.urls")),
     path("", include("tables.guide.urls")),
     path("", include("tables.matching.urls")),
     path("", include("tables.moderation.urls")),
+    path("", include("tables.people.urls")),
     path("", include("tables.puzzles.urls")),
     path("", include("tables.ratings.urls")),
     path("", include("tables.replays.urls")),

@@ -40,6 +40,7 @@ INSTALLED_APPS = [
     "tables.coach",
     "tables.matching",
     "tables.moderation",
+    "tables.people",
     "tables.puzzles",
     "tables.ratings",
     "accounts",

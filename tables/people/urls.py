@@ -1,4 +1,4 @@
 from django.urls import URLPattern
 
-app_name = "friends"
+app_name = "people"
 urlpatterns: list[URLPattern] = []

@@ -1,0 +1,1 @@
+"""Table-mates, friends who are online, and invitations to a room."""
