@@ -64,6 +64,7 @@ class MergeStep(Enum):
     TABLES = auto()  # completes `kept_tables`, and moves the seats at all other tables
     RESULTS = auto()  # what is computed from hands: statistics and reviews
     CLUBS = auto()
+    FRIENDS = auto()
 
 
 @dataclass

@@ -10,9 +10,11 @@ from knox.models import AuthToken
 from knox.settings import knox_settings
 
 from accounts.common.transactions import write_transaction
+from accounts.friends.models import Block, FriendRequest, Friendship
+from accounts.friends.selectors import expired_requests
 from accounts.models import Browser, User
 from accounts.site.models import StoredAnswer
-from tables.chat.models import Block, Line, Mute
+from tables.chat.models import Line, Mute
 from tables.live import lag
 from tables.matching.models import Ticket
 from tables.models import Visitor
@@ -21,7 +23,7 @@ _GUEST_LIFE: Final = timedelta(days=30)
 _CHAT_LIFE: Final = timedelta(days=90)
 
 _BATCH: Final = 200  # rows in one transaction, so that no move waits long for the write lock
-_DELETED_WITH_A_GUEST: Final = (AuthToken, Block, Browser, Mute, Ticket, Visitor)
+_DELETED_WITH_A_GUEST: Final = (AuthToken, Block, Browser, FriendRequest, Friendship, Mute, Ticket, Visitor)
 
 
 def clean_up() -> None:
@@ -29,6 +31,7 @@ def clean_up() -> None:
     _delete(Session.objects.filter(expire_date__lt=now))
     _delete(AuthToken.objects.filter(expiry__lt=now))
     _delete(StoredAnswer.objects.filter(expires_at__lt=now))
+    _delete(expired_requests())
     _delete(_old_chat())
     _delete(_unused_guests(), batch=_BATCH // 10)  # each guest takes other rows with them
 

@@ -2,7 +2,7 @@ from typing import Final
 
 from django.conf import settings
 from django.db import models
-from django.db.models import F, Q
+from django.db.models import Q
 from django.utils import timezone
 
 MAX_REQUEST_ID: Final = 128
@@ -37,23 +37,6 @@ class Line(models.Model):
 
     def __str__(self) -> str:
         return self.preset or self.text
-
-
-class Block(models.Model):
-    """`user` receives no messages from `blocked`. `blocked` is not told about it."""
-
-    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+", db_index=False)
-    blocked = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
-    created_at = models.DateTimeField(default=timezone.now)
-
-    class Meta:
-        constraints = [
-            models.UniqueConstraint(fields=["user", "blocked"], name="one_block_per_pair"),
-            models.CheckConstraint(condition=~Q(user=F("blocked")), name="nobody_blocks_themselves"),
-        ]
-
-    def __str__(self) -> str:
-        return f"{self.user} blocks {self.blocked}"
 
 
 class Mute(models.Model):

@@ -3,14 +3,12 @@
 from typing import Any
 
 from channels.layers import get_channel_layer
-from django.db.models import Q
 from django.dispatch import receiver
 
 from accounts.models import User
 from accounts.signals import account_erasing, account_exporting
-from tables.chat import selectors
-from tables.chat.api.serializers import ChatBlockSerializer, show_line
-from tables.chat.models import Block, Line, Mute
+from tables.chat.api.serializers import show_line
+from tables.chat.models import Line, Mute
 from tables.chat.services import line_said
 from tables.models import Visitor
 from tables.sockets.hub import group_of
@@ -26,11 +24,10 @@ def _notify_sockets(line: Line, **_: Any) -> None:
 
 @receiver(account_exporting)
 def _export_chat(user: User, **_: Any) -> dict[str, Any]:
-    """Exports the user's own lines and settings. It leaves out what others said, and who has blocked the user."""
+    """Exports the user's own lines and settings. It leaves out what others said."""
     lines = Line.objects.filter(author=user).select_related("author").order_by("pk")
     return {
         "chat": [{**show_line(line), "table": line.table_id, "club": line.club_id} for line in lines],
-        "chat_blocks": list(ChatBlockSerializer(selectors.blocks_of(user).order_by("pk"), many=True).data),
         "chat_mutes": list(Mute.objects.filter(user=user).order_by("pk").values("table")),
         "rooms_visited": list(Visitor.objects.filter(user=user).order_by("pk").values("table")),
     }
@@ -39,6 +36,5 @@ def _export_chat(user: User, **_: Any) -> dict[str, Any]:
 @receiver(account_erasing)
 def _erase_chat(user: User, **_: Any) -> None:
     Line.objects.filter(author=user).delete()
-    Block.objects.filter(Q(user=user) | Q(blocked=user)).delete()
     Mute.objects.filter(user=user).delete()
     Visitor.objects.filter(user=user).delete()

@@ -10,9 +10,11 @@ from django.utils.translation import gettext as _
 
 from accounts.clubs.selectors import get_club, require_member
 from accounts.common.errors import Forbidden
+from accounts.friends.models import Block
+from accounts.friends.selectors import blocks_of
 from accounts.models import User
 from accounts.sanctions.selectors import refusal_to_speak
-from tables.chat.models import Block, Line, Mute
+from tables.chat.models import Line, Mute
 from tables.live.table import LiveTable
 from tables.models import Seat, Table
 from tables.selectors import is_outsider, outsiders_among
@@ -92,10 +94,6 @@ def audience(line: Line, present: list[int]) -> set[int]:
 def has_muted(user: User, table_id: str | None) -> bool:
     """Whether the user has muted this table, or all chat if `table_id` is None."""
     return Mute.objects.filter(user=user, table=table_id).exists()
-
-
-def blocks_of(user: User) -> QuerySet[Block]:
-    return Block.objects.filter(user=user).select_related("blocked")
 
 
 def _not_receiving(user_ids: list[int], table_id: str | None) -> set[int]:

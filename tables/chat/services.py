@@ -1,4 +1,4 @@
-"""Sending a chat message, entering a private room's chat, muting and blocking."""
+"""Sending a chat message, entering a private room's chat, and muting."""
 
 import unicodedata
 from datetime import timedelta
@@ -13,13 +13,13 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.clubs.models import Club
-from accounts.common.errors import InvalidField, Missing, Refused, Throttled
+from accounts.common.errors import InvalidField, Refused, Throttled
 from accounts.common.text import is_visible, length
 from accounts.common.transactions import write_transaction
 from accounts.models import User
 from accounts.sanctions.services import lock_active
 from accounts.site import word_filter
-from tables.chat.models import Block, Line, Mute
+from tables.chat.models import Line, Mute
 from tables.chat.selectors import Place
 from tables.chat.wording import PRESETS
 from tables.models import Seat
@@ -81,21 +81,6 @@ def set_mute(user: User, table_id: str | None, *, on: bool) -> None:
             Mute.objects.get_or_create(user=user, table_id=table_id)
         else:
             Mute.objects.filter(user=user, table=table_id).delete()
-
-
-def block(user: User, other_id: int) -> Block:
-    if other_id == user.pk:
-        raise Refused("cannot_block_yourself", _("You cannot block yourself."))
-    if not User.objects.filter(pk=other_id).exists():
-        raise Missing("no_such_user", _("There is no such person."))
-    with write_transaction():
-        lock_active(user)
-        return Block.objects.get_or_create(user=user, blocked_id=other_id)[0]
-
-
-def unblock(user: User, other_id: int) -> None:
-    with write_transaction():
-        Block.objects.filter(user=user, blocked=other_id).delete()
 
 
 def _validated_content(place: Place, preset: str | None, text: str | None) -> dict[str, str]:

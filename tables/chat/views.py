@@ -11,6 +11,8 @@ from django.views.decorators.http import require_POST, require_safe
 from accounts.clubs.models import Membership
 from accounts.clubs.views.base import MemberPage, page_of
 from accounts.common import polls
+from accounts.friends import services as friends
+from accounts.friends.selectors import blocks_of
 from accounts.selectors import user_of
 from tables.chat import selectors, services
 from tables.chat.models import Line
@@ -45,7 +47,7 @@ class _UnblockForm(forms.Form):
 def settings(request: HttpRequest) -> HttpResponse:
     user = user_of(request)
     context = {
-        "page": page_of(request, selectors.blocks_of(user).order_by("-pk")),
+        "page": page_of(request, blocks_of(user).order_by("-pk")),
         "muted": selectors.has_muted(user, None),
     }
     return render(request, "chat/settings.html", context)
@@ -63,5 +65,5 @@ def mute(request: HttpRequest) -> HttpResponse:
 def unblock(request: HttpRequest) -> HttpResponse:
     form = _UnblockForm(request.POST)
     if form.is_valid():
-        services.unblock(user_of(request), form.cleaned_data["user"])
+        friends.unblock(user_of(request), form.cleaned_data["user"])
     return redirect("chat:settings")

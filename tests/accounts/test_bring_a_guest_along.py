@@ -6,13 +6,14 @@ from django.test import Client
 from accounts.clubs.models import Membership, RosterEntry
 from accounts.clubs.services.clubs import create_club
 from accounts.clubs.services.members import add_member
+from accounts.friends.models import Block
 from accounts.models import User
 from accounts.sanctions import services
 from accounts.sanctions.selectors import refusal_to_speak
 from accounts.services import deletion, recovery
 from accounts.services.merging import merge_guest
 from accounts.signals import MergeStep, guest_merging
-from tables.chat.models import Block, Line
+from tables.chat.models import Line
 from tables.live import settle
 from tables.moderation.models import Report
 from tables.ratings.models import Standing

@@ -30,10 +30,6 @@ class ChatEntryRequest(RequestBody):
     code = serializers.CharField(max_length=32, help_text="The room’s.")
 
 
-class ChatBlockRequest(RequestBody):
-    user = IdField()
-
-
 class ChatLineSerializer(serializers.Serializer[Any]):
     """One chat message."""
 
@@ -71,12 +67,6 @@ class ChatTermsSerializer(serializers.Serializer[Any]):
 
 class ChatMuteSerializer(serializers.Serializer[Any]):
     on = serializers.BooleanField()
-
-
-class ChatBlockSerializer(serializers.Serializer[Any]):
-    user = serializers.CharField(source="blocked_id")
-    name = serializers.CharField(source="blocked.display_name")
-    created_at = serializers.DateTimeField()
 
 
 def show_line(line: Line) -> dict[str, Any]:

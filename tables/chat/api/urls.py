@@ -14,6 +14,4 @@ urlpatterns = [
     path("clubs/<slug:club_id>/chat/", _lines, name="club-chat"),
     path("clubs/<slug:club_id>/chat/terms/", _terms, name="club-chat-terms"),
     path("chat/mute/", SettingsRoutes.as_view({"get": "muted", "post": "mute"}), name="chat-mute"),
-    path("chat/blocks/", SettingsRoutes.as_view({"get": "blocks", "post": "block"}), name="chat-blocks"),
-    path("chat/blocks/remove/", SettingsRoutes.as_view({"post": "unblock"}), name="chat-unblock"),
 ]

@@ -11,8 +11,6 @@ from accounts.selectors import user_of
 from tables.chat import selectors, services
 from tables.chat.api import serializers
 from tables.chat.api.serializers import (
-    ChatBlockRequest,
-    ChatBlockSerializer,
     ChatEntryRequest,
     ChatHistoryQuery,
     ChatLineSerializer,
@@ -83,21 +81,3 @@ class SettingsRoutes(ViewSet):
         setting = ChatMuteRequest.parse(request.data)
         services.set_mute(user_of(request), None, **setting)
         return Response(setting)
-
-    @extend_schema(responses={200: PageOf(ChatBlockSerializer)})
-    def blocks(self, request: Request) -> Response:
-        """The people whom the caller has blocked."""
-        blocks = selectors.blocks_of(user_of(request))
-        return paged(request, blocks, ChatBlockSerializer(many=True).to_representation)
-
-    @extend_schema(request=ChatBlockRequest, responses=ChatBlockSerializer)
-    def block(self, request: Request) -> Response:
-        """Hides all that a person says, past and future. They are not told."""
-        other = ChatBlockRequest.parse(request.data)["user"]
-        return Response(ChatBlockSerializer(services.block(user_of(request), int(other))).data)
-
-    @extend_schema(request=ChatBlockRequest, responses={204: None})
-    def unblock(self, request: Request) -> Response:
-        """Shows a person's lines again."""
-        services.unblock(user_of(request), int(ChatBlockRequest.parse(request.data)["user"]))
-        return Response(status=HTTPStatus.NO_CONTENT)

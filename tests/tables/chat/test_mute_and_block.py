@@ -2,10 +2,11 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from accounts.common import json
+from accounts.friends.models import Block
 from accounts.models import User
 from accounts.signals import account_erasing, account_exporting, collect
 from tables.chat import selectors
-from tables.chat.models import Block, Line, Mute
+from tables.chat.models import Line, Mute
 from tables.models import Table
 from tables.services.access import add_visitor
 

@@ -1,6 +1,7 @@
 import pytest
 
 from accounts.common.errors import Refused
+from accounts.friends.services import block
 from accounts.models import Sanction, User
 from accounts.services import deletion
 from tables.chat import services
@@ -98,7 +99,7 @@ def test_a_request_that_was_let_in_before_the_deletion_stores_nothing(party):
     place = at_table(table.id, user)
     deletion.delete(user)
 
-    for request in (lambda: services.say(place, text="还在"), lambda: services.block(user, table.users[0].pk)):
+    for request in (lambda: services.say(place, text="还在"), lambda: block(user, table.users[0].pk)):
         with pytest.raises(Refused, match="account_deleted"):
             request()
 
@@ -109,6 +110,6 @@ def test_a_merged_guest_stores_nothing_and_leads_to_the_account(make_user, brows
 
     assert browser_of().get(f"/players/{guest.pk}/").url == f"/players/{account.pk}/"
     with pytest.raises(Refused, match="account_deleted"):
-        services.block(guest, account.pk)
+        block(guest, account.pk)
     sanction(guest, "mute")
     assert Sanction.objects.get().user == account
