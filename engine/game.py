@@ -10,6 +10,7 @@ from msgspec import Meta, Struct
 
 from engine.cards import Cards
 from engine.deal import Deal
+from engine.tally import Tally
 
 LEVELS: Final = ("easy", "normal", "expert")
 
@@ -170,6 +171,8 @@ class Game(Generic[RulesT, OptionsT, DealT, StateT, ActionT, ViewT]):
     """`phase`, `landlord` and whatever else `dizhu replay --json` reports for this game."""
     question: Callable[[StateT], str | None] = lambda _state: None
     """What the seat to act is asked, where the phase does not say it: a pass may mean 不叫 or 不抢."""
+    tally: Tally[RulesT] | None = None
+    """Scores a hand that was played with real cards. Without it, a table can only hand in a round's totals."""
 
     view: Callable[[StateT, int | None], ViewT]
     """What a seat, or with None a spectator, may know, with the whole public history."""

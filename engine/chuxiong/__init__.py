@@ -8,6 +8,7 @@ from engine.chuxiong.bots import easy, expert, normal
 from engine.chuxiong.dealing import LESSON
 from engine.chuxiong.rules import ChuxiongOptions, ChuxiongRules
 from engine.chuxiong.state import State, turn
+from engine.chuxiong.tally import TALLY
 from engine.chuxiong.view import ChuxiongView, view_of
 from engine.deal import Deal
 from engine.game import Game, Preset
@@ -33,6 +34,7 @@ CHUXIONG: Final[Game[ChuxiongRules, ChuxiongOptions, Deal, State, ChuxiongAction
     outcome=scoring.outcome,
     reveal=dealing.reveal,
     summary=scoring.summary,
+    tally=TALLY,
     view=view_of,
     for_screen=screen.for_screen,
     preview=referee.preview,

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from engine.chuxiong.payouts import row_reached
+from engine.chuxiong.payouts import Row, row_reached
+from engine.chuxiong.rules import ChuxiongRules
 from engine.chuxiong.state import State
 from engine.chuxiong.tricks import Trick, won_all
 from engine.game import Outcome, Remark
@@ -20,7 +21,6 @@ def outcome(state: State) -> Outcome | None:
         unbeaten=won_all(state.landlord, state.tricks),
         played_out=not any(state.hands),
     )
-    payment = row.payout * rules.stake
     items = [
         Remark("score_spring_bid") if state.spring == "bid" else Remark("score_bid", {"bid": state.bid}),
         *_fines(state),
@@ -28,19 +28,23 @@ def outcome(state: State) -> Outcome | None:
         Remark("score_payout", {"key": row.key, "payout": row.payout}),
     ]
     if state.kitty == "left":
-        payment *= rules.payouts.blind
         items.append(Remark("score_blind", {"factor": rules.payouts.blind}))
     if rules.stake > 1:
         items.append(Remark("stake", {"value": rules.stake}))
     made_spring = row.key in ("bid_spring", "spring") and row.payout > 0
     return Outcome(
-        headline=Remark("landlord_won") if payment > 0 else Remark("farmers_won"),
+        headline=Remark("landlord_won") if row.payout > 0 else Remark("farmers_won"),
         items=tuple(items),
-        scores=tuple(payment * (rules.players - 1) if seat == state.landlord else -payment for seat in seats),
+        scores=scores_of(rules, state.landlord, row, blind=state.kitty == "left"),
         roles=tuple("landlord" if seat == state.landlord else "farmer" for seat in seats),
         statistics=tuple(_statistics(state, seat, made_spring=made_spring) for seat in seats),
         counts=True,
     )
+
+
+def scores_of(rules: ChuxiongRules, landlord: int | None, row: Row, *, blind: bool) -> tuple[int, ...]:
+    payment = row.payout * rules.stake * (rules.payouts.blind if blind else 1)
+    return tuple(payment * (rules.players - 1) if seat == landlord else -payment for seat in range(rules.players))
 
 
 def _fines(state: State) -> Iterator[Remark]:

@@ -8,6 +8,7 @@ from engine.classic.bots import easy, expert, normal
 from engine.classic.dealing import LESSON, PRESET_LESSONS, ClassicDeal
 from engine.classic.rules import PRESETS, SEATS, ClassicOptions, ClassicRules
 from engine.classic.state import State
+from engine.classic.tally import TALLY
 from engine.classic.view import ClassicView
 from engine.game import Game
 
@@ -35,6 +36,7 @@ CLASSIC: Final = Game[ClassicRules, ClassicOptions, ClassicDeal, State, ClassicA
     reveal=scoring.reveal,
     summary=scoring.summary,
     question=scoring.question,
+    tally=TALLY,
     view=view.view,
     for_screen=screen.for_screen,
     preview=referee.preview,

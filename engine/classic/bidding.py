@@ -16,8 +16,8 @@ from engine.game import Remark
 Speech = Bid | Call | Rob | Pass
 
 SHOWDOWN_PAYMENT: Final = 3
-
-_TOP_BID: Final = 3
+TOP_BID: Final = 3
+ROB_FACTOR: Final = 2
 
 
 def begin(state: State) -> State:
@@ -32,7 +32,7 @@ def is_forced(rules: ClassicRules, hand: Cards) -> bool:
 def open_bids(rules: ClassicRules, hand: Cards, standing: int) -> tuple[int, ...]:
     if rules.bidding == "rob":
         return ()
-    return (_TOP_BID,) if is_forced(rules, hand) else tuple(range(standing + 1, _TOP_BID + 1))
+    return (TOP_BID,) if is_forced(rules, hand) else tuple(range(standing + 1, TOP_BID + 1))
 
 
 def choices(rules: ClassicRules, hand: Cards, standing: int, *, can_pass: bool) -> tuple[Speech, ...]:
@@ -68,14 +68,14 @@ def speak(state: State, seat: int, action: Speech) -> State:
 def bid_or_pass(state: State, seat: int, value: int) -> State:
     """Each seat bids or passes once, and a bid of 3 ends the bidding at once."""
     state = replace(state, bids=with_seat(state.bids, seat, value))
-    return replace(state, turn=(seat_after(seat),)) if value != _TOP_BID and None in state.bids else _close(state)
+    return replace(state, turn=(seat_after(seat),)) if value != TOP_BID and None in state.bids else _close(state)
 
 
 def _claim_or_pass(state: State, seat: int, *, claims: bool) -> State:
     """A call bids 1, and a rob doubles the bid. Each seat speaks once, and a caller who was robbed speaks again."""
     word: Word
     if state.bid:
-        word, value = ("rob", 2 * state.bid) if claims else ("no_rob", PASSED)
+        word, value = ("rob", ROB_FACTOR * state.bid) if claims else ("no_rob", PASSED)
     else:
         word, value = ("call", 1) if claims else ("no_call", PASSED)
     state = replace(state, bids=with_seat(state.bids, seat, value), calls=with_seat(state.calls, seat, word))

@@ -64,11 +64,11 @@ def _next_to_double(state: State, landlord: int) -> tuple[int, ...]:
 
 def factors(state: State) -> tuple[int, ...]:
     """By seat, what the answers shown so far multiply a farmer's payment by. The landlord's own entry is 1."""
-    return _factors(state.landlord, state.doubles, state.raises, state.shows)
+    return factors_of(state.landlord, state.doubles, state.raises, state.shows)
 
 
 @cache
-def _factors(
+def factors_of(
     landlord: int | None, doubles: tuple[bool | None, ...], raises: tuple[int | None, ...], shows: bool | None
 ) -> tuple[int, ...]:
     if landlord is None:

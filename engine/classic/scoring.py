@@ -1,7 +1,7 @@
 """The scores of a finished hand with their breakdown, and the commentary of a replay."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Final
 
 from msgspec.structs import replace
@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from engine.classic import bidding, play, raising, wild
 from engine.classic.bidding import SHOWDOWN_PAYMENT
 from engine.classic.ranks import high_to_low
-from engine.classic.rules import SEATS
+from engine.classic.rules import SEATS, ClassicRules
 from engine.classic.shapes import BOMB, PURE_BOMB, ROCKET, SOFT_BOMB, Shape
 from engine.classic.state import State
 from engine.game import Outcome, Remark, Reveal
@@ -25,8 +25,26 @@ def outcome(state: State) -> Outcome | None:
 
 def multiplier(state: State) -> int:
     """The multiplier so far from bombs, rockets and a spring, limited by the cap."""
-    uncapped = _uncapped(state)
-    return min(uncapped, state.rules.cap or uncapped)
+    return _capped(state.rules, _uncapped(state))
+
+
+def scores_of(
+    rules: ClassicRules, landlord: int, *, landlord_won: bool, bid: int, uncapped: int, factors: Sequence[int]
+) -> tuple[int, ...]:
+    """`uncapped` is the multiplier from bombs and a spring, and `factors` are those of `raising`, by seat."""
+    each_farmer = rules.stake * bid * _capped(rules, uncapped) * (-1 if landlord_won else 1)
+    scores = [0 if seat == landlord else each_farmer * factor for seat, factor in enumerate(factors)]
+    scores[landlord] = -sum(scores)
+    return tuple(scores)
+
+
+def showdown_scores(rules: ClassicRules, loser: int) -> tuple[int, ...]:
+    payment = SHOWDOWN_PAYMENT * rules.stake
+    return tuple(-payment * (SEATS - 1) if seat == loser else payment for seat in range(SEATS))
+
+
+def _capped(rules: ClassicRules, uncapped: int) -> int:
+    return min(uncapped, rules.cap or uncapped)
 
 
 def _uncapped(state: State) -> int:
@@ -48,13 +66,18 @@ def is_spring(state: State) -> bool:
 
 def _played_out(state: State, landlord: int) -> Outcome:
     landlord_won = play.who_went_out(state) == landlord
-    each_farmer = state.rules.stake * state.bid * multiplier(state) * (-1 if landlord_won else 1)
-    scores = [0 if seat == landlord else each_farmer * factor for seat, factor in enumerate(raising.factors(state))]
-    scores[landlord] = -sum(scores)
+    scores = scores_of(
+        state.rules,
+        landlord,
+        landlord_won=landlord_won,
+        bid=state.bid,
+        uncapped=_uncapped(state),
+        factors=raising.factors(state),
+    )
     return Outcome(
         headline=Remark("landlord_won") if landlord_won else Remark("farmers_won"),
         items=tuple(_items(state, landlord_won)),
-        scores=tuple(scores),
+        scores=scores,
         roles=tuple("landlord" if seat == landlord else "farmer" for seat in range(SEATS)),
         statistics=tuple(_statistics(state, seat, won=score > 0) for seat, score in enumerate(scores)),
         counts=True,
@@ -123,8 +146,7 @@ def _all_passed(state: State) -> Outcome:
         Remark("stake", {"value": state.rules.stake}),
         Remark("showdown_payment", {"seat": loser, "value": payment}),
     )
-    scores = tuple(-payment * (SEATS - 1) if seat == loser else payment for seat in range(SEATS))
-    return _without_landlord(state, Remark("showdown", {"seat": loser}), items, scores)
+    return _without_landlord(state, Remark("showdown", {"seat": loser}), items, showdown_scores(state.rules, loser))
 
 
 def _without_landlord(state: State, headline: Remark, items: tuple[Remark, ...], scores: tuple[int, ...]) -> Outcome:
