@@ -212,13 +212,13 @@ class Snapshot(TypedDict):
     turn_id: Annotated[
         str, with_description("Send it with an action. It stays the same while several seats answer at once.")
     ]
-    deadline: Time | None
+    deadline: Annotated[Time | None, with_description("Null between hands, in a pause, and where there is no clock.")]
     server_time: Time
-    clock: Annotated[int, with_description("Seconds for a turn.")]
+    clock: Annotated[int, with_description("Seconds for a turn; 0 in the daily, which has no clock.")]
     rules: Rules
     options: Options
     visibility: Annotated[str, one_of(Table.Visibility.values)]
-    event: Annotated[TableEvent | None, with_description("The tournament that runs the table.")]
+    event: Annotated[TableEvent | None, with_description("The tournament or the daily that runs the table.")]
     hands: int
     hand_number: Annotated[int, with_description("From 1; 0 before the first deal.")]
     deal_number: Annotated[int, with_description("Likewise, but it counts redeals.")]

@@ -104,9 +104,10 @@ class BotPool:
         return self._main.ask(work, *args, **kwargs)
 
 
-def think(game_name: str, level: str, view: View, seed: str) -> Action:
+def think(game_name: str, level: str, view: View, seed: str, *, is_solo: bool = False) -> Action:
     """Returns the move that a bot of this level chooses, or raises `NoAnswer`."""
-    process = _experts[game_name] if level in (EXPERT, QUICK_EXPERT) else _heuristics
+    experts = _solo_experts if is_solo else _experts
+    process = experts[game_name] if level in (EXPERT, QUICK_EXPERT) else _heuristics
     return process.ask(_choose, game_name, level, view, seed)
 
 
@@ -205,6 +206,16 @@ _heuristics: Final = BotProcess(ProcessOptions(niceness=5, seconds_to_think=3, i
 
 _experts: Final = {
     name: BotPool(ProcessOptions(niceness=5, seconds_to_think=3, warm_up=partial(_warm_up, name)), SPARE_CORES)
+    for name in GAMES
+}
+
+
+# The daily has no clock, so its experts give way to those of live tables.
+_solo_experts: Final = {
+    name: BotPool(
+        ProcessOptions(niceness=10, seconds_to_think=20, warm_up=partial(_warm_up, name), seconds_idle=_SECONDS_IDLE),
+        SPARE_CORES,
+    )
     for name in GAMES
 }
 

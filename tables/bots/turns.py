@@ -1,12 +1,14 @@
 """Taking the turns of bots, and of people on auto-play.
 
 An expert's turn is passed on to a task of its own, so that no other turn waits behind it. The later that turn is, the
-less the expert thinks, and in the end the normal bot stands in. In a duplicate tournament a bot must play the same at
-every table, so there the turn waits instead.
+less the expert thinks, and in the end the normal bot stands in. Where deals are duplicated a bot must play the same at
+every table, so there the turn waits instead, and an expert's move is remembered for the next table that needs it.
 """
 
+import hashlib
 import logging
 import secrets
+import threading
 import time
 from collections import defaultdict, deque
 from collections.abc import Callable, Sequence
@@ -14,6 +16,8 @@ from contextlib import AbstractContextManager, nullcontext
 from itertools import product
 from typing import Final, NamedTuple, cast
 
+import msgspec
+from cachetools import LRUCache
 from celery import current_app
 from django.core.cache import cache
 from django.db import close_old_connections
@@ -54,7 +58,7 @@ class TakenTurn(NamedTuple):
 class _Turn(NamedTuple):
     live: LiveTable
     seat: Seat
-    fixed_seed: str  # empty, except in a duplicate tournament
+    fixed_seed: str  # empty, unless deals are duplicated
     level: str  # that should choose the move now
 
     @property
@@ -62,11 +66,28 @@ class _Turn(NamedTuple):
         return self.level in (EXPERT, QUICK_EXPERT)
 
     @property
+    def seed(self) -> str:
+        live = self.live
+        return (
+            f"{self.fixed_seed}:{live.table.hands_played}:{live.move_count}" if self.fixed_seed else secrets.token_hex()
+        )
+
+    @property
+    def position(self) -> bytes | None:
+        """A digest of all that the expert's move depends on, or None if no other table can share that move."""
+        if not (self.fixed_seed and self.level == EXPERT):
+            return None
+        return hashlib.sha256(msgspec.json.encode([self.seed, self.live.view_from(self.seat)])).digest()
+
+    @property
     def queued_key(self) -> str:
         return f"expert:{self.live.table.id}:{self.live.turn_id}:{self.seat.number}"
 
 
 _taken: Final = deque[TakenTurn](maxlen=20_000)
+
+_known_moves: LRUCache[bytes | None, Action] = LRUCache(maxsize=50_000)  # by `_Turn.position`
+_known_moves_lock = threading.Lock()
 
 
 def play_for_bot(*table_ids: str, guard: Guard = nullcontext) -> None:
@@ -136,12 +157,15 @@ def _choose(turn: _Turn) -> Action | None:
     If the seat's bot fails or is too slow, the normal bot chooses. If that fails too, the game's default move is made.
     """
     live, seat, fixed, own_level = turn
-    view = live.view_from(seat)
-    seed = f"{fixed}:{live.table.hands_played}:{live.move_count}" if fixed else secrets.token_hex()
+    position = turn.position
+    with _known_moves_lock:
+        if (known := _known_moves.get(position)) is not None:
+            return known
+    view, seed = live.view_from(seat), turn.seed
     levels = dict.fromkeys([own_level, DEFAULT_BOT_LEVEL])
     for level, _attempt in product(levels, range(_ATTEMPTS_WITH_A_FIXED_SEED if fixed else 1)):
         try:
-            action = process.think(live.game.name, level, view, seed)
+            action = process.think(live.game.name, level, view, seed, is_solo=live.table.is_solo)
             live.game.preview(view, action)
         except (NoAnswer, IllegalAction) as failure:
             if not isinstance(failure, WarmingUp):
@@ -149,6 +173,9 @@ def _choose(turn: _Turn) -> Action | None:
             if _should_retry(failure, is_duplicate=bool(fixed)):
                 return None
         else:
+            if position and level == own_level:
+                with _known_moves_lock:
+                    _known_moves[position] = action
             return action
     return cast(Action, live.game.default_action(view))
 

@@ -48,7 +48,8 @@ def restart_clock(live: LiveTable) -> None:
     """Gives the current turn a full clock. Time that an organiser added goes to the first turn of a person."""
     table = live.table
     table.waiting_since = timezone.now()
-    table.deadline = table.waiting_since + timedelta(seconds=table.clock) if live.to_act else None
+    is_timed = live.to_act and not table.is_solo
+    table.deadline = table.waiting_since + timedelta(seconds=table.clock) if is_timed else None
     if table.deadline and table.added_seconds and live.awaits_a_person:
         table.deadline += timedelta(seconds=table.added_seconds)
         table.added_seconds = 0

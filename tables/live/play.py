@@ -88,9 +88,9 @@ def hints(live: LiveTable, user: User) -> Sequence[Action]:
 
 
 def is_practice(live: LiveTable) -> bool:
-    """Whether one person plays against bots at an unrated table that is not a tournament's."""
-    alone = len(live.people) == 1 and not any(seat.is_empty for seat in live.seats)
-    return alone and not live.table.rated and live.table.script is None
+    """Whether one person plays against bots, and the result counts for no rating and in no standings."""
+    alone, plan = len(live.people) == 1 and not any(seat.is_empty for seat in live.seats), live.event_plan
+    return alone and not live.table.rated and (plan is None or (live.table.is_solo and not plan.held))
 
 
 def preview(live: LiveTable, user: User, action: object) -> Sequence[Remark]:

@@ -48,7 +48,7 @@ class _LastSwept(NamedTuple):
 
 def next_deal_time(live: LiveTable) -> datetime:
     pause = RESULT_PAUSE if live.hand and live.hand.counts else _REDEAL_PAUSE
-    pause *= 0 if live.all_want_next_hand else settings.DIZHU_PACE
+    pause *= 0 if live.all_want_next_hand else _pace(live)
     return live.table.waiting_since + pause + timedelta(seconds=live.table.added_seconds)
 
 
@@ -124,11 +124,16 @@ def _next_work(live: LiveTable) -> _NextWork | None:
         return _NextWork(Work.SETTLEMENT, since)
     if table.paused:
         return None
-    if table.deadline is None:
+    if not (to_act := live.to_act):
         return _NextWork(Work.NEXT_DEAL, next_deal_time(live))
-    if any(seat.is_automatic for seat in live.to_act):
-        return _NextWork(Work.BOT_TURN, since + BOT_PAUSE * settings.DIZHU_PACE)
-    return _NextWork(Work.TIME_OUT, table.deadline)
+    if any(seat.is_automatic for seat in to_act):
+        return _NextWork(Work.BOT_TURN, since + BOT_PAUSE * _pace(live))
+    return _NextWork(Work.TIME_OUT, table.deadline) if table.deadline else None
+
+
+def _pace(live: LiveTable) -> float:
+    """Nobody follows the table at which bots alone play the daily's deals."""
+    return 0 if live.table.is_solo and not live.people else settings.DIZHU_PACE
 
 
 def _depends_on_presence(room: LiveTable) -> bool:

@@ -18,6 +18,7 @@ MAX_CLOCK: Final = 600
 DEFAULT_HANDS: Final = 3
 DEFAULT_CLOCK: Final = 30
 PRACTICE_CLOCK: Final = 60  # longer, since bots do not mind waiting
+NO_CLOCK: Final = 0  # see `Table.is_solo`
 DEFAULT_BOT_LEVEL: Final = "normal"  # auto-play uses it too, so that walking away gains nothing
 
 
@@ -48,6 +49,7 @@ class Closure(models.TextChoices):
     IDLE = "idle"  # a room that never started
     CANCELLED = "cancelled"  # its tournament was cancelled
     ADMIN = "admin"
+    EXPIRED = "expired"  # a solo table whose day was over
 
 
 class Table(models.Model):
@@ -124,6 +126,14 @@ class Table(models.Model):
         return msgspec.convert(self.script, EventPlan) if self.script else None
 
     @property
+    def is_solo(self) -> bool:
+        """Whether one person plays fixed deals here at their own pace, as in the daily.
+
+        Only bots wait for them. So there is no clock, nobody is called, and leaving does not start auto-play.
+        """
+        return self.clock == NO_CLOCK
+
+    @property
     def is_private(self) -> bool:
         """Whether this is a room that someone opened for invited friends. Tables that the site opens have no host."""
         return self.visibility == self.Visibility.UNLISTED and self.host_id is not None and self.script is None
@@ -188,7 +198,7 @@ class Visitor(models.Model):
 
 
 class EventPlan(msgspec.Struct, frozen=True):
-    """How a tournament wants one of its tables run. Such a table plays all its hands, even if everyone leaves."""
+    """How a tournament or the daily wants one of its tables run. Such a table stays open even if everyone leaves."""
 
     first: int  # the seat that bids first in the first hand; each later hand moves on by one seat
     event_url: str

@@ -7,6 +7,7 @@ from accounts.models import User
 from tables.live import presence
 from tables.live.table import LiveTable, current
 from tables.models import Hand, Table, Visitor
+from tables.models.table import NO_CLOCK
 from tables.selectors import is_outsider, link_is_an_invitation, require_club_member, require_own_cards
 
 
@@ -38,10 +39,11 @@ def add_visitor(table: Table, user: User) -> None:
 def withhold_deals(user: User) -> None:
     """Hides the user's cards in play, when their account is entered with a code that someone else made.
 
-    The admin or organiser who made the code could have used it themselves, to look at those cards.
+    The admin or organiser who made the code could have used it themselves, to look at those cards. A solo table is
+    left alone: anybody can see the same cards at a table of their own, and nothing would play the hidden hand.
     """
     held = Exists(Hand.objects.filter(table=OuterRef("pk"), released=False))
-    in_play = Table.objects.filter(Q(status=Table.Status.PLAYING) | held, seats__user=user)
+    in_play = Table.objects.filter(Q(status=Table.Status.PLAYING) | held, seats__user=user).exclude(clock=NO_CLOCK)
     user.withheld_deals = dict(in_play.values_list("id").annotate(Max("hands__deal_number")))
     if user.code_issuer_id:  # if the code's maker sits at the same table, hide every later deal there too
         user.withheld_deals |= dict.fromkeys(

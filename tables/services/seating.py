@@ -56,14 +56,17 @@ def set_ready(table_id: str, user: User, *, ready: bool = True) -> LiveTable:
 
 
 def leave(table_id: str, user: User) -> LiveTable:
-    """Frees the user's seat. Once play has begun it stays theirs, on auto-play, so that the others can finish."""
+    """Frees the user's seat. Once play has begun it stays theirs, on auto-play, so that the others can finish.
+
+    A solo table waits for them instead.
+    """
 
     def edit(live: LiveTable) -> None:
         seat = live.own_seat(user)
         if live.table.status == Table.Status.WAITING:
             _empty_seat(live, seat)
         elif live.table.status == Table.Status.PLAYING:
-            seat.left = seat.auto_play = True
+            seat.left, seat.auto_play = True, not live.table.is_solo
 
     return change(table_id, edit)
 

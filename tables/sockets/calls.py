@@ -20,6 +20,7 @@ from accounts.common.errors import Refused, name_of_error
 from tables.live import presence
 from tables.live.table import LiveTable, cached_table
 from tables.models import Seat, Table
+from tables.models.table import NO_CLOCK
 from tables.sockets.base import SocketConsumer, in_thread, with_cache
 from tables.sockets.heartbeat import HEARTBEAT
 from tables.sockets.limits import CLOSED_FOR_FLOODING, CLOSED_FOR_TOO_MANY_SOCKETS, Displaced
@@ -35,6 +36,8 @@ _logger = logging.getLogger(__name__)
 
 def call_players(live: LiveTable) -> None:
     """Calls a table's players after a deal or a change of seats, but not after a move."""
+    if live.table.is_solo:
+        return
     if live.to_act and not live.new_moves:
         call = _call(live.table.id, live.table.script)
     elif live.table.status == Table.Status.WAITING and any(seat.ready for seat in live.seats):
@@ -209,6 +212,7 @@ def _tables_in_play(user_ids: Collection[int]) -> dict[int, list[str]]:
     tables = defaultdict(list)
     if user_ids:
         seats = Seat.objects.filter(user__in=user_ids, left=False, table__status=Table.Status.PLAYING)
+        seats = seats.filter(table__clock__gt=NO_CLOCK)
         for user_id, table_id in seats.order_by("table__created_at").values_list("user", "table"):
             tables[user_id].append(table_id)
     return tables

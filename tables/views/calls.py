@@ -14,6 +14,7 @@ from accounts.models import User
 from accounts.selectors import user_or_none
 from tables import signals
 from tables.models import Seat, Table
+from tables.models.table import NO_CLOCK
 from tables.wording import table_title
 
 # The cookie that names the last tournament table which this browser has opened. A whole field sets it at once, and in
@@ -61,14 +62,14 @@ def _tables_calling(user: User) -> list[Table]:
 def _tables_awaiting(user: int) -> QuerySet[Table]:
     """The tables where the user's cards are in play, or where someone is ready and waits.
 
-    Leaving a table ends its call, except at a tournament's table, where the scores still count.
+    Leaving a table ends its call, except at a tournament's table, where the scores still count. A solo table can wait.
     """
     seats = Seat.objects.filter(table=OuterRef("pk"))
     in_tournament = Q(script__isnull=False) & Exists(seats.filter(user=user))
     elsewhere = Q(script__isnull=True) & Exists(seats.filter(user=user, left=False))
     awaited = Q(status=Table.Status.WAITING) & Exists(seats.filter(ready=True).exclude(user=user))
     excluded: list[tuple[Any, Any]] = signals.finding_calls.send(Table, user=user)
-    tables = Table.objects.filter(status__in=[Table.Status.WAITING, Table.Status.PLAYING]).filter(
+    tables = Table.objects.filter(status__in=[Table.Status.WAITING, Table.Status.PLAYING], clock__gt=NO_CLOCK).filter(
         in_tournament | elsewhere,
         Q(status=Table.Status.PLAYING) | awaited,
         *(~condition for _receiver, condition in excluded),

@@ -19,7 +19,7 @@ from tables import selectors, signals
 from tables.forms import RulesForm
 from tables.games import Mode, game_or_404, game_tabs, mode_of, modes_of
 from tables.models import Seat, Table
-from tables.models.table import DEFAULT_BOT_LEVEL
+from tables.models.table import DEFAULT_BOT_LEVEL, NO_CLOCK
 from tables.services import access, seating, waiting
 from tables.wording import describe, game_title, table_title
 from tables.wording.games import LEVEL_NAMES
@@ -111,8 +111,8 @@ def _presets_first(game_name: str) -> list[Mode]:
 
 
 def _played_last(user: User | None) -> dict[str, Any]:
-    """The mode of the user's latest table, and the level of the bots that they last chose."""
-    dealt = Seat.objects.filter(user=user, table__turn__gt=0).order_by("-pk")
+    """The mode of the user's latest table but the daily's, and the level of the bots that they last chose."""
+    dealt = Seat.objects.filter(user=user, table__turn__gt=0, table__clock__gt=NO_CLOCK).order_by("-pk")
     latest = list(dealt.values_list("table", "table__rules")[:_TABLES_REMEMBERED]) if user else []
     mode = (mode_of(latest[0][1]) if latest else None) or _presets_first(next(iter(GAMES)))[0]
     own_bots = Seat.objects.filter(table__in=[table for table, _rules in latest], table__host=user, table__guided=False)

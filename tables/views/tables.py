@@ -141,5 +141,6 @@ def _invitation(request: HttpRequest, live: LiveTable, form: GuestForm) -> HttpR
 
 def _description(live: LiveTable) -> dict[str, object]:
     table = live.table
-    length = [(_("Hands"), str(table.hand_count)), (_("Seconds for a turn"), str(table.clock))]
+    clock = _("No time limit") if table.is_solo else str(table.clock)
+    length = [(_("Hands"), str(table.hand_count)), (_("Seconds for a turn"), clock)]
     return {"title": table_title(table.rules), "terms": length + describe(table.rules, table.options)}

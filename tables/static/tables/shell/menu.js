@@ -11,8 +11,8 @@ export function mountMenu(table) {
   // The menu is removed from the document when its sheet closes, so look its elements up now.
   const [menu, leaveButton, scoresButton] = ["menu", "leave", "open-scores"].map(byId);
   byId("open-menu").addEventListener("click", () => {
-    const { seat, status, view } = table.snapshot;
-    leaveButton.hidden = seat === null || status === "finished";
+    const { clock, seat, status, view } = table.snapshot;
+    leaveButton.hidden = seat === null || status === "finished" || !clock; // with no clock, the table just waits
     scoresButton.hidden = view === null;
     menu.hidden = false;
     openSheet(menu.dataset.title ?? "", menu);

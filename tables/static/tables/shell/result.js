@@ -146,6 +146,7 @@ function whyClosed({ closure }) {
   if (closure === "deserted") return gettext("Everyone had gone, so the table was closed.");
   if (closure === "idle") return gettext("Nobody had looked at the room for two hours, so it was closed.");
   if (closure === "cancelled") return gettext("The event was cancelled, so the table was closed.");
+  if (closure === "expired") return gettext("The day is over, so the table was closed.");
   return closure === "admin" ? gettext("An admin closed the table.") : gettext("The table was closed early.");
 }
 

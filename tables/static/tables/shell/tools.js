@@ -16,11 +16,12 @@ import { openSheet } from "./sheet.js";
  * @returns {Content[]} The buttons that appear and disappear come last, so that the others do not move.
  */
 export function tools(table, game, hand) {
-  const { view, seat, seats, status } = table.snapshot;
-  const inControl = status === "playing" && seat !== null && !seats[seat]?.auto_play;
+  const { view, seat, seats, status, clock } = table.snapshot;
+  // With no clock nobody needs auto-play, and a slip of the finger would spend the daily's one try.
+  const mayAutoPlay = clock > 0 && status === "playing" && seat !== null && !seats[seat]?.auto_play;
   const aside = view && game.aside(view);
   return [
-    inControl && tool("auto-play", pgettext("button", "Auto"), () => table.command("auto-play/", { on: true })),
+    mayAutoPlay && tool("auto-play", pgettext("button", "Auto"), () => table.command("auto-play/", { on: true })),
     aside && tool("aside", aside.title, () => openAside(table, game)),
     hand.selected.length > 0
       ? tool("clear", pgettext("button", "Clear"), () => hand.select([]), "Escape")

@@ -59,7 +59,9 @@ export interface Snapshot {
   code: string | null;
   status: "waiting" | "playing" | "finished";
   abandoned: boolean;
-  closure: "deserted" | "idle" | "cancelled" | "admin" | null;
+  closure: "deserted" | "idle" | "cancelled" | "admin" | "expired" | null;
+  /** Seconds for a turn; 0 if there is no clock. */
+  clock: number;
   rulings: { id: number; kind: string; text: string; reason: string }[];
   paused: boolean;
   maintenance: boolean;
