@@ -4,19 +4,22 @@ from collections import Counter
 from itertools import combinations
 from random import Random
 
+from tournaments.formats.apart import Apart
 from tournaments.formats.pairing import History, pair
 
 
 class Swiss:
-    def __init__(self, players, size, *, seed=0, hands=3, bots=False):
+    def __init__(self, players, size, *, seed=0, hands=3, bots=False, teams=(), marked=()):
         self.size, self.hands, self.bots, self.rng = size, hands, bots, Random(seed)
+        self.teams, self.marked = teams, marked
         self.scores, self.history = dict.fromkeys(range(1, players + 1), 0), []
 
     def order(self):
         return sorted(self.scores, key=self.scores.get, reverse=True)
 
     def pair(self):
-        return pair(self.order(), History(self.history, self.hands), size=self.size, bots=self.bots)
+        history, apart = History(self.history, self.hands), Apart(self.teams, self.marked)
+        return pair(self.order(), history, size=self.size, bots=self.bots, apart=apart)
 
     def play(self, pairing=None):
         self.history.append(pairing or self.pair())
