@@ -3,11 +3,13 @@
 from django.urls import include, path
 
 from config.openapi import views as openapi
+from config.sharing import SharingView
 
 app_name = "api"
 urlpatterns = [
     path("schema/", openapi.schema, name="schema"),
     path("docs/", openapi.docs, name="docs"),
+    path("sharing/", SharingView.as_view()),
     path("", include("accounts.site.api.urls")),
     path("", include("accounts.api.urls")),
     path("", include("accounts.clubs.api.urls")),
