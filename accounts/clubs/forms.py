@@ -83,6 +83,7 @@ class ReadingForm(forms.Form):
         coerce=int,
         choices=[(number, number) for number in range(rosters.MAX_COLUMNS + 1)],  # 0 stands for "none of them"
     )
+    team_column = forms.IntegerField(required=False, min_value=0, max_value=rosters.MAX_COLUMNS)
     encoding = forms.ChoiceField(
         label=_("If the names look garbled, try another encoding"),
         required=False,
@@ -92,6 +93,6 @@ class ReadingForm(forms.Form):
     def choices_made(self) -> tuple[str, rosters.Columns]:
         """The encoding and the columns."""
         self.is_valid()
-        remarks = self.cleaned_data.get("remark_columns")
-        picked = rosters.Columns(self.cleaned_data.get("name_column"), list(filter(None, remarks)) if remarks else None)
+        name, remarks, team = map(self.cleaned_data.get, ("name_column", "remark_columns", "team_column"))
+        picked = rosters.Columns(name, list(filter(None, remarks)) if remarks else None, team)
         return self.cleaned_data.get("encoding", ""), picked

@@ -77,6 +77,8 @@ class Membership(models.Model):
     # Protected, so that deleting an account can never leave a living club without its owner.
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="memberships")
     role = models.CharField(max_length=10, choices=Role, default=Role.MEMBER)
+    # Their team or department on the latest roster that named one. A tournament's teams can be made from it.
+    team = models.CharField(max_length=names.MAX_DISPLAY_CODE_POINTS, blank=True)
     joined_at = models.DateTimeField(default=timezone.now, editable=False)
 
     class Meta:

@@ -6,7 +6,7 @@ from django.db.models import F
 from django.dispatch import receiver
 
 from accounts.clubs import selectors
-from accounts.clubs.models import Announcement, Application, RosterEntry
+from accounts.clubs.models import Announcement, Application, Membership, RosterEntry
 from accounts.clubs.services import members
 from accounts.models import User
 from accounts.signals import (
@@ -24,7 +24,9 @@ from accounts.signals import (
 @receiver(account_exporting)
 def _export_clubs(user: User, **_: Any) -> dict[str, Any]:
     return {
-        "clubs": list(user.memberships.order_by("pk").values("club", "role", "joined_at", name=F("club__name"))),
+        "clubs": list(
+            user.memberships.order_by("pk").values("club", "role", "team", "joined_at", name=F("club__name"))
+        ),
         "club_applications": list(user.club_applications.order_by("pk").values("club", "note", "created_at")),
         "club_announcements": list(Announcement.objects.filter(author=user).values("club", "text", "created_at")),
         "club_rosters": list(RosterEntry.objects.filter(user=user).values("club", "name", "identifiers")),
@@ -53,3 +55,10 @@ def _delete_needless_applications(merge: GuestMerge, **_: Any) -> None:
     """One of the two may have applied to a club that the other is already in."""
     both = [merge.guest, merge.account]
     Application.objects.filter(user__in=both, club__memberships__user__in=both).delete()
+
+
+@receiver(guest_merging, sender=MergeStep.CLUBS)
+def _keep_teams(merge: GuestMerge, **_: Any) -> None:
+    """If both are in a club, the guest's membership goes, and the roster may have named only the guest's team."""
+    for club, team in merge.guest.memberships.exclude(team="").values_list("club", "team"):
+        Membership.objects.filter(club=club, user=merge.account, team="").update(team=team)

@@ -62,7 +62,8 @@ def pair(
     At each table, the players who have bid first least often get the earliest seats. A table in `keep` stays as it is,
     if all its players still need a seat.
     """
-    spare = choose_spare(sorted(players[::-1], key=history.times_spare.__getitem__), size, apart, together=bots)
+    from_the_bottom = players[::-1]
+    spare = choose_spare(sorted(from_the_bottom, key=history.times_spare.__getitem__), size, apart, together=bots)
     place: dict[int | None, int] = {player: index for index, player in enumerate(players) if player not in spare}
     kept = [lineup for lineup in keep if all(player in place for player in lineup)]
     settled = {*spare, *chain.from_iterable(kept)}

@@ -59,6 +59,13 @@ class RosterRequest(RequestBody):
         max_length=rosters.MAX_COLUMNS,
         help_text="Guessed if left out.",
     )
+    team_column = serializers.IntegerField(
+        default=None,
+        allow_null=True,
+        min_value=0,
+        max_value=rosters.MAX_COLUMNS,
+        help_text="Guessed if left out. 0 for none.",
+    )
     skip_namesakes = serializers.BooleanField(default=False)
     skip_rows = serializers.ListField(
         child=serializers.IntegerField(min_value=0),
@@ -173,6 +180,7 @@ class RosterRow(TypedDict):
     line: int
     name: str
     note: str
+    team: Annotated[str | None, with_description("Empty for a person in no team. Null if the roster does not say.")]
     status: Annotated[str, one_of(status.value for status in Status)]
     user: Annotated[str | None, with_description("Null until imported.")]
 
@@ -202,6 +210,7 @@ class RosterPreview(TypedDict):
     columns: list[RosterColumn]
     name_column: Annotated[int | None, with_description("Null if it was found entry by entry.")]
     remark_columns: Annotated[list[int] | None, with_description("Null for all the other words of each entry.")]
+    team_column: Annotated[int | None, with_description("0 for none. Null if it was looked for entry by entry.")]
     encoding: Annotated[str | None, with_description("Null for a workbook or pasted text.")]
     alternatives: Annotated[list[str], with_description("Other encodings to try, if this one is in doubt.")]
     notes: list[RosterNote]

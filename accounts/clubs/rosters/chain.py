@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import regex
 
-from accounts.clubs.rosters import words
+from accounts.clubs.rosters import teams, words
 from accounts.clubs.rosters.roster import (
     MAX_LINES,
     NO_HEADER,
@@ -185,12 +185,19 @@ def _read_entries(entries: list[Row], picked: Columns, *, has_remarks: bool = Fa
             remarks = line.cells if picked.remarks is None else map(line.cell, picked.remarks)
             remark = " ".join(word for word in remarks if word not in ("", name))
             guess = "remarks" if others else entry.guess
-            rows.append(Row(line.number, name, remark, phone, entry.doubt, others, [*phone.values()] or None, guess))
+            identity, team = [*phone.values()] or None, _team_in(line, name, picked)
+            rows.append(Row(line.number, name, remark, phone, entry.doubt, others, identity, guess, team))
             # In 张伟 王芳, the remark may be a second person.
             rows += [Row(line.number, word, doubt=Doubt.NOT_A_PERSON) for word in others[:3] if words.may_be_name(word)]
         else:
             rows.append(entry)
     return Roster(rows, columns_of(people, NO_HEADER), picked)
+
+
+def _team_in(line: Line, name: str, picked: Columns) -> str | None:
+    if picked.team is None:
+        return next((word for word in line.cells if word != name and teams.looks_like_one(word)), None)
+    return line.cell(picked.team) if picked.team else None
 
 
 def _runs(lines: list[Line]) -> list[_Run]:

@@ -9,12 +9,24 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import chardetng_py  # type: ignore[import-untyped]
 import regex
 
 from accounts.clubs.rosters import chain, table, wording, words
-from accounts.clubs.rosters.roster import MAX_LINES, Columns, Doubt, Line, Roster, Row, Undecided, Unreadable, check
+from accounts.clubs.rosters.roster import (
+    MAX_COLUMNS,
+    MAX_LINES,
+    Columns,
+    Doubt,
+    Line,
+    Roster,
+    Row,
+    Undecided,
+    Unreadable,
+    check,
+)
 
 MAX_BYTES = 2 * 1024 * 1024
 ENCODINGS = {
@@ -99,21 +111,34 @@ def _is_chinese_utf8(encoding: str, data: bytes) -> bool:
 
 def _read_workbook(data: bytes, picked: Columns) -> Roster:
     command = [sys.executable, "-P", str(Path(__file__).with_name("workbook.py"))]
-    answer: dict[str, list[list[str]]] | str = "workbook_too_large"  # if it runs out of time or memory
+    answer: dict[str, dict[str, Any]] | str = "workbook_too_large"  # if it runs out of time or memory
     with suppress(subprocess.TimeoutExpired):
         done = subprocess.run(command, input=data, capture_output=True, timeout=_WORKBOOK_SECONDS, check=False)
         if done.returncode in (0, 1):
             answer = json.loads(done.stdout or '"damaged_workbook"')
     if isinstance(answer, str):
         raise Unreadable("old_workbook" if answer == "damaged_workbook" and not data.startswith(b"PK") else answer)
-    sheets = {title: lines for title, rows in answer.items() if (lines := _lines(enumerate(rows, 1)))}
+    sheets = {title: lines for title, sheet in answer.items() if (lines := _lines(enumerate(sheet["rows"], 1)))}
     if not sheets:
         raise Unreadable("no_names")
     title = max(sheets, key=lambda title: table.sheet_score(sheets[title]))
-    roster = _read_lines(sheets[title], sheets[title], picked)
+    lines = _with_merged_cells(sheets[title], answer[title]["merged"])
+    roster = _read_lines(lines, lines, picked)
     if len(sheets) > 1:
         roster.add_note("several_sheets", title=title)
     return roster
+
+
+def _with_merged_cells(lines: list[Line], ranges: list[list[list[int]]]) -> list[Line]:
+    """`ranges` have the row and the column, from 0, of their first and last cells."""
+    bottoms = {(top + 1, left + 1): bottom + 1 for (top, left), (bottom, _right) in ranges if bottom > top}
+    columns = {column for _top, column in bottoms if column <= MAX_COLUMNS}
+    above: dict[int, tuple[str, int]] = {}  # by column: the latest merged cell's text and last line
+    merged = []
+    for line in lines:
+        merged.append(line._replace(merged={at: text for at, (text, last) in above.items() if last >= line.number}))
+        above |= {at: (line.cell(at), bottoms[line.number, at]) for at in columns if (line.number, at) in bottoms}
+    return merged
 
 
 def _read_text(text: str, picked: Columns) -> Roster:

@@ -34,6 +34,7 @@ class Line(NamedTuple):
 
     number: int
     cells: list[str]
+    merged: Mapping[int, str] = {}  # by column: the text of a merged cell that began on an earlier line
 
     @property
     def filled(self) -> list[str]:
@@ -45,6 +46,9 @@ class Line(NamedTuple):
 
     def cell(self, column: int) -> str:
         return self.cells[column - 1] if column <= len(self.cells) else ""
+
+    def with_cell(self, column: int, text: str) -> "Line":
+        return self._replace(cells=[*map(self.cell, range(1, column)), text, *self.cells[column:]])
 
 
 NO_HEADER = Line(0, [])
@@ -69,13 +73,15 @@ class Row:
     nicknames: Sequence[str] = ()
     identity: Sequence[str] | None = None  # two rows with the same name and identity are one person
     guess: str = ""  # the code of a note that should cite this row
+    team: str | None = None  # None if the roster does not name teams
 
 
 class Columns(NamedTuple):
-    """Which column holds the names, and which make up the remark. None lets the reader choose."""
+    """Which columns hold the names, the remark and the team. None lets the reader choose."""
 
     name: int | None = None
     remarks: Sequence[int] | None = None
+    team: int | None = None  # 0 for none
 
 
 class Column(NamedTuple):
@@ -130,7 +136,8 @@ def check(roster: Roster) -> Roster:
             doubt = Doubt.REPEATED if person in seen else None
             seen.add(person)
         ends = {kind: number[-4 if kind == "phone" else -6 :] for kind, number in row.identifiers.items()}
-        rows.append(replace(row, name=name, note=words.masked(row.note), identifiers=ends, doubt=doubt))
+        team = row.team and _display_name(words.masked(row.team)[: names.MAX_LENGTH])
+        rows.append(replace(row, name=name, note=words.masked(row.note), identifiers=ends, doubt=doubt, team=team))
     counts = Counter(words.name_key(row.name) for row in rows if not row.doubt)
     if counts.total() < max(1, len(cited["unfit_name"])):
         raise (Undecided if len(roster.columns) > 1 else Unreadable)("no_names", columns=roster.columns)

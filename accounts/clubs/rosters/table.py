@@ -6,7 +6,7 @@ from itertools import pairwise, zip_longest
 
 import regex
 
-from accounts.clubs.rosters import chain, words
+from accounts.clubs.rosters import chain, teams, words
 from accounts.clubs.rosters.roster import MAX_COLUMNS, NO_HEADER, Columns, Doubt, Line, Roster, Row, columns_of
 
 # A heading is of the first kind that it matches.
@@ -20,8 +20,10 @@ _HEADINGS = {
     "person": r"(?:参赛|报名|參賽)?(?:[选選]手|[成会會队人学][员員]|玩家|学生|员工|牌友)(?:名称?)?"
     r"|(?:参赛|报名|參賽)[者人]|名称|名[单單]|(?:player|member|participant|attendee)s?",
     "number": r".{0,4}(?:工号|学号|學號|(?:员工|会员)(?:编号|卡?号))|(?:member|student|staff|employee)(?:id|no|number)",
-    "unit": r".{0,4}(?:部[门門]|[单單]位|班[级級]|年级|科室|学院|院系|公司|[组队][别名]|[分小]组)(?:名称)?"
-    r"|group|team|class|unit|department|dept",
+    "team": r"(?:所[在属]|参赛|參賽)?(?:[队隊][伍别別名]?|(?:代表|[战戰球团團])[队隊]|团体)(?:名[称稱]?)?"
+    r"|team(?:name)?",
+    "unit": r"(?:.{0,4}(?:部[门門]|[单單]位|班[级級]|年级|科室|学院|院系|公司|组[别名]|[分小]组)"
+    r"|(?:所[在属])?(?:班组|处室|车间|分?工会|支部|社区))(?:名称)?|group|class|unit|department|dept",
     "remark": r"[备備][注註].{0,2}|说明|桌号|.{0,4}(?:手机|电话|電話)(?:号码?)?|联系方式"
     r"|notes?|remarks?|comments?|phone|mobile",
     "submitted": r".*(?:提交|填写|答题|答卷|创建|报名)(?:时间|日期)|timestamp|submitted.*",
@@ -30,7 +32,7 @@ _HEADINGS = {
 }
 _HEADING = regex.compile("|".join(f"(?<{kind}>{pattern})" for kind, pattern in _HEADINGS.items()))
 _NAME_KINDS = ("name", "question", "given", "person", "nickname", "contact")  # the best first
-_REMARK_KINDS = ("number", "unit", "remark")
+_REMARK_KINDS = ("number", "team", "unit", "remark")
 _SEARCHED_LINES = 30
 
 
@@ -72,13 +74,40 @@ def read_table(titles: list[Line], header: Line, lines: list[Line], picked: Colu
     twins = [number for number in stems if stems[number] == stems.get(name)]
     if len(twins) > 1:
         roster.add_note("several_columns")
-        people = (line for line in body if not words.is_not_a_person(line.filled[0]))
-        cells = sorted((twin, line.number, _name_in(line, [twin])) for line in people for twin in twins)
-        rows = [Row(number, text) for _twin, number, text in cells if text]
-        return replace(roster, rows=chain.split_people(rows), used=Columns(name, []))
+        people = [line for line in body if not words.is_not_a_person(_first_cell(line))]
+        team = _choose_team_column(roster, header, people, twins)
+        team_twins = [number for number in stems if stems[number] == stems.get(team)]
+        if len(team_twins) != len(twins):  # a line is a team, and its captain plays too
+            twins = [number for number in stems if team and stems[number] == "队长"] + twins
+            team_twins = [team] * len(twins)
+        rows = []
+        for twin, column in zip(twins, team_twins, strict=True):
+            named = [line for line in people if line.cell(twin)]
+            team_on = teams.read_column(roster, named, column) if column else {}
+            rows += [Row(line.number, _name_in(line, [twin]), team=team_on.get(line.number)) for line in named]
+        return replace(roster, rows=chain.split_people(rows), used=Columns(name, [], team))
     remarks = sorted(_columns(header, *_REMARK_KINDS)) if picked.remarks is None else picked.remarks
     remarks = [number for number in remarks if number != name]
-    return replace(roster, rows=chain.split_people(_rows(body, header, name, remarks)), used=Columns(name, remarks))
+    people = [line for line in body if line.cell(name) and not words.is_not_a_person(_first_cell(line))]
+    team = _choose_team_column(roster, header, people, [name])
+    team_on = teams.read_column(roster, people, team) if team else {}
+    body = [line.with_cell(team, team_on[line.number]) if team_on.get(line.number) else line for line in body]
+    rows = [replace(row, team=team_on.get(row.line)) for row in _rows(body, header, name, remarks)]
+    return replace(roster, rows=chain.split_people(rows), used=Columns(name, remarks, team))
+
+
+def _choose_team_column(roster: Roster, header: Line, people: list[Line], name_columns: list[int]) -> int:
+    if roster.used.team is not None:
+        return roster.used.team
+    headed = [number for number in _columns(header, "team", "unit") if number not in name_columns]
+    others = [column.number for column in roster.columns if not (column.heading or column.number in name_columns)]
+    return teams.choose_column(headed, others, people)
+
+
+def _first_cell(line: Line) -> str:
+    """The cell that tells a person from a total or a label. 第一组 is a label only if it stands alone."""
+    first, *others = line.filled
+    return others[0] if others and words.is_numbered_group(first) else first
 
 
 def _columns(header: Line, *kinds: str) -> list[int]:
@@ -134,9 +163,8 @@ def _is_word(cell: str) -> bool:
 def _rows(body: list[Line], header: Line, name_column: int, remarks: list[int]) -> list[Row]:
     halves = _columns(header, "family")[:1] + _columns(header, "given")[:1]
     name_columns = halves if len(halves) == 2 and name_column in halves else [name_column]
-    numbers, units, nicknames, is_form = (
-        _columns(header, kind) for kind in ("number", "unit", "nickname", "submitted")
-    )
+    numbers, nicknames, is_form = (_columns(header, kind) for kind in ("number", "nickname", "submitted"))
+    units = _columns(header, "team", "unit")
     starts_with_remark = _kind(header.cell(1)) == "remark"
     rows = []
     for line in body:
@@ -149,7 +177,7 @@ def _rows(body: list[Line], header: Line, name_column: int, remarks: list[int]) 
             identity = [*ids.values()] or [*map(line.cell, units + nicknames)]
         others = [*map(line.cell, nicknames)] if header.cells else line.filled
         row = Row(line.number, name, " ".join(filter(None, map(line.cell, remarks))), ids, None, others, identity)
-        if words.is_not_a_person(name if name and starts_with_remark else line.filled[0]):
+        if words.is_not_a_person(name if name and starts_with_remark else _first_cell(line)):
             rows.append(replace(row, name=name if _is_word(name) else line.text, doubt=Doubt.NOT_A_PERSON))
         elif name:
             rows.append(row)

@@ -24,6 +24,9 @@ NOTES = {
     "several_lists": _("The numbering starts again part-way. Please check each part."),
     "rival_columns": _("Both “%(taken)s” and “%(other)s” could hold the names. “%(taken)s” was taken."),
     "guessed_column": _("No column is headed 姓名 or Name, so column %(number)d was taken. Please check it."),
+    "teams_filled_down": _(
+        "Where the team is empty, the one above it was taken, as for merged cells. Please check it."
+    ),
     "lines_left_out": _("Left out, as no person seems to be meant: %(lines)s."),
     "no_name": _("Left out, as the name is missing: %(lines)s."),
     "repeated": _("Left out, as the same person is listed twice: %(lines)s."),

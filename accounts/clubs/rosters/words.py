@@ -91,6 +91,10 @@ def is_title(text: str) -> bool:
     return bool(_TITLE.search(text))
 
 
+def is_numbered_group(text: str) -> bool:
+    return bool(regex.fullmatch(r"第.{1,2}[组桌队]", text))
+
+
 def is_not_a_person(text: str) -> bool:
     """Whether it is a total, an example or a label. These appear among the people."""
     return bool(_NOT_A_PERSON.match(text))

@@ -8,9 +8,10 @@ import json
 import re
 import sys
 from io import BytesIO
+from typing import Any
 from zipfile import ZipFile
 
-from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetVisibleEnum
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, PasswordError, SheetVisibleEnum
 
 _MAX_UNPACKED_BYTES = 16 * 1024 * 1024
 _MAX_CELLS = 1_500_000
@@ -19,20 +20,27 @@ _MAX_MEMORY_BYTES = 512 * 1024 * 1024
 _FORMULA_WITHOUT_RESULT = re.compile(rb'<c (r="\w+")(?: s="\d+")?><f>([^<]*)</f>(?:<v ?/>|<v></v>)?</c>')
 
 
-def _read(data: bytes) -> dict[str, list[list[str]]] | str:
+def _read(data: bytes) -> dict[str, dict[str, Any]] | str:
+    is_ods = False
     if data.startswith(b"PK"):
         with ZipFile(BytesIO(data)) as packed:
             if sum(part.file_size for part in packed.infolist()) > _MAX_UNPACKED_BYTES:
                 return "workbook_too_large"
             if not any(name.lower().startswith(("xl", "content.xml")) for name in packed.namelist()):
                 return "not_a_roster"
-            data = _unpacked(packed)
+            data, is_ods = _unpacked(packed), "content.xml" in packed.namelist()
     book = CalamineWorkbook.from_filelike(BytesIO(data))
     visible = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
-    sheets = [book.get_sheet_by_name(name, load_merged_cells=False) for name in visible]
+    sheets = [book.get_sheet_by_name(name, load_merged_cells=not is_ods) for name in visible]
     if sum((sheet.total_height + 1) * (sheet.total_width + 1) for sheet in sheets) > _MAX_CELLS:
         return "workbook_too_large"
-    return {sheet.name: [list(map(_shown, row)) for row in sheet.to_python(skip_empty_area=False)] for sheet in sheets}
+    return {
+        sheet.name: {"rows": _rows(sheet), "merged": [] if is_ods else sheet.merged_cell_ranges} for sheet in sheets
+    }
+
+
+def _rows(sheet: CalamineSheet) -> list[list[str]]:
+    return [list(map(_shown, row)) for row in sheet.to_python(skip_empty_area=False)]
 
 
 def _unpacked(packed: ZipFile) -> bytes:

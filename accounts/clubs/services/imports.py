@@ -97,10 +97,40 @@ def import_rows(club: Club, by: User, rows: Sequence[Row], choices: Choices = _D
             wanted = [step for step in wanted if step.status != Status.NAMESAKE or step.index in choices.restore_rows]
         returning = [step.entry for step in wanted if step.entry]
         created = _create(club, [step for step in wanted if not step.entry])
+        teams = _teams_of(club, by, steps)
+        _change_teams(club, teams)
         added = Membership.objects.bulk_create(
-            Membership(club=club, user_id=each.user_id) for each in created + returning
+            Membership(club=club, user_id=each.user_id, team=teams.get(each.user_id, ""))
+            for each in created + returning
         )
     return steps, len(added)
+
+
+def _teams_of(club: Club, by: User, steps: list[Step]) -> dict[int, str]:
+    """Returns the roster's teams by user id, with those who were left out because they had joined by themselves."""
+    joined = defaultdict(list)
+    for member in selectors.members_of(club).exclude(roster_entry__club=club).only("display_name"):
+        joined[name_key(member.display_name)].append(member.pk)
+    teams = {}
+    for step in steps:
+        if step.row.team is None:
+            continue
+        if step.entry:
+            teams[step.entry.user_id] = step.row.team
+        elif step.doubt == Doubt.YOURSELF:
+            teams[by.pk] = step.row.team
+        elif step.status == Status.NAMESAKE and len(namesakes := joined[name_key(step.row.name)]) == 1:
+            teams[namesakes[0]] = step.row.team
+    return teams
+
+
+def _change_teams(club: Club, teams: dict[int, str]) -> None:
+    moving = defaultdict(list)
+    for user_id, team in club.memberships.values_list("user", "team"):
+        if teams.get(user_id, team) != team:
+            moving[teams[user_id]].append(user_id)
+    for team, user_ids in moving.items():
+        club.memberships.filter(user__in=user_ids).update(team=team)
 
 
 def _own_step(organiser: User, steps: list[Step]) -> Step | None:

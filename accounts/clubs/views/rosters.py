@@ -1,6 +1,7 @@
 """Importing a roster: the upload, the preview, and creating its members."""
 
 import secrets
+from collections import Counter
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -92,6 +93,7 @@ class PreviewPage(StaffPage):
             "columns": roster.columns,
             "steps": steps,
             "people": [step for step in steps if step.index not in suggested],
+            "teams": Counter(step.row.team for step in steps if step.row.team and not step.doubt).most_common(),
             "suggested": suggested,
             "known": sum(not step.can_be_added for step in steps),
             "notes": [message for code, message in roster.notes.items() if code not in _NOTES_THAT_THE_ROWS_SHOW],

@@ -207,3 +207,14 @@ def test_a_pasted_list_can_be_corrected_and_its_old_preview_imports_nothing(brow
     browser.post(address, {"text": "刘洋"})
     assert "has expired" in browser.post(old, follow=True).text
     assert len(roles()) == 1
+
+
+def test_a_roster_gives_teams_to_new_members_and_to_those_who_had_joined(post, club, owner, player):
+    text = "姓名,部门\n会长,工会\n牌友,研发部\n刘洋,财务部"
+    assert post(owner, "roster/import", text=text, skip_namesakes=True).json()["team_column"] == 2
+    teams = club.memberships.values_list("user__display_name", "team")
+    assert dict(teams.all()) == {"会长": "工会", "牌友": "研发部", "刘洋": "财务部"}
+
+    post(owner, "roster/import", text="姓名,部门\n刘洋,市场部")
+    post(owner, "roster/import", text="姓名\n刘洋")
+    assert dict(teams.all()) == {"会长": "工会", "牌友": "研发部", "刘洋": "市场部"}

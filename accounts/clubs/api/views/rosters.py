@@ -65,7 +65,7 @@ class Roster(ClubViewSet):
 
     def _read(self, body: dict[str, Any]) -> rosters.Roster:
         count_attempt(self.request, "club_roster", str(self.user.pk))
-        picked = rosters.Columns(body["name_column"], body["remark_columns"])
+        picked = rosters.Columns(body["name_column"], body["remark_columns"], body["team_column"])
         if "text" in body:
             return rosters.read_text(body["text"], picked)
         return rosters.read_file(body["file"].read(rosters.MAX_BYTES + 1), body["encoding"], picked)
@@ -104,6 +104,7 @@ def _preview(roster: rosters.Roster, steps: list[imports.Step]) -> RosterPreview
         ],
         "name_column": roster.used.name,
         "remark_columns": None if roster.used.remarks is None else list(roster.used.remarks),
+        "team_column": roster.used.team,
         "encoding": roster.encoding,
         "alternatives": other_encodings if "ambiguous_encoding" in roster.notes else [],
         "notes": [{"code": code, "message": message} for code, message in roster.notes.items()],
@@ -116,6 +117,7 @@ def _row(step: imports.Step) -> RosterRow:
         "line": step.row.line,
         "name": step.row.name,
         "note": step.row.note,
+        "team": step.row.team,
         "status": step.status,
         "user": str(step.entry.user_id) if step.entry else None,
     }
