@@ -6,9 +6,11 @@ from typing import Any
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.urls import reverse
 from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from accounts.clubs.selectors import clubs_of, is_member
 from accounts.common.errors import Conflict, Forbidden, Missing, Refused
+from accounts.common.pictures import Picture, PictureCards, PicturePerson, for_members_only
 from accounts.models import User
 from engine import record
 from engine.game import AnyGame
@@ -16,6 +18,8 @@ from engine.record import RecordRefused, Replay, Step, decode_options, encode
 from tables.models import Hand, Seat, Table
 from tables.selectors import players_of
 from tables.snapshot import hand_result, remark_as_json
+from tables.templatetags.tables import signed
+from tables.wording import table_title
 from tables.wording.hands import action_text_after
 
 
@@ -111,6 +115,33 @@ def replay_of(hand: Hand, seat: int | None) -> dict[str, Any]:
         "frames": [frame(opening), *(frame(step.after, step) for step in played.steps)],
         "outcome": hand_result(game, played.state, hand, names),
     }
+
+
+def picture_of(hand: Hand) -> Picture:
+    """The picture of a released hand's result."""
+    if hand.table.club_id:
+        return for_members_only(replay_url(hand))
+    [players], played = players_of([hand]), played_back(hand)
+    outcome = hand_result(played.game, played.state, hand, [player["name"] for player in players])
+    scores = outcome["scores"]
+    winners_cards = [cards for step in played.steps if scores[step.seat] > 0 and (cards := _cards_of(step))]
+    return Picture(
+        "result",
+        replay_url(hand),
+        title=outcome["headline"]["text"],
+        subtitle=table_title(hand.rules),
+        prompt=_("Scan to watch the replay"),
+        people=[
+            PicturePerson(player["name"], player["avatar"], signed(score), role=role)
+            for player, score, role in zip(players, scores, outcome["roles"], strict=True)
+        ],
+        hands=[PictureCards(pgettext("pile", "Last play"), cards) for cards in winners_cards[-1:]],
+        note=" · ".join(item["text"] for item in outcome["items"]),
+    )
+
+
+def _cards_of(step: Step) -> Sequence[str]:
+    return getattr(step.action, "cards", ())
 
 
 def _may_enter(table: Table, user: User | None) -> bool:

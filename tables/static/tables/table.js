@@ -17,6 +17,7 @@ import { mountPlayerCards } from "./shell/player_card.js";
 import { mountResult } from "./shell/result.js";
 import { mountRoom } from "./shell/room.js";
 import { guardSecondTaps } from "./shell/second_tap.js";
+import { mountSharing } from "./shell/sharing.js";
 import { mountStake } from "./shell/stake.js";
 
 async function open() {
@@ -40,6 +41,7 @@ async function open() {
   mountCues(table, game);
   mountKeys();
   mountResult(table, game);
+  mountSharing(table);
   mountPlayerCards(table);
   mountMenu(table);
   mountChat(table);

@@ -1,7 +1,8 @@
-/** The sheets of a replay: the choice of seat, the menu, and the check of the deal. */
+/** The sheets of a replay: the choice of seat, the menu, the link to this moment, and the check of the deal. */
 
 /** @import { HandRecord } from "../proof/types.js" */
 /** @import { Playback } from "./playback.js" */
+import { copyText } from "../../site/sharing/copy.js";
 import { mountProof } from "../proof/panel.js";
 import { button, byId, element } from "../shell/dom.js";
 import { avatar, nameOf } from "../shell/people.js";
@@ -20,6 +21,25 @@ export function mountSheets(playback, record) {
   openOnClick("open-proof", byId("proof"));
   byId("choose-seat").addEventListener("click", () => {
     openSheet(gettext("Watch from a seat"), element("div.seat-choices", {}, ...seatChoices(playback)));
+  });
+  if (document.getElementById("moment")) mountMoment(playback, byId("moment"));
+}
+
+/**
+ * One tap copies the link. The sheet says so, and shows the link in case the browser refuses.
+ * @param {Playback} playback
+ * @param {HTMLElement} content
+ */
+function mountMoment(playback, content) {
+  const [link, status] = ["moment-link", "moment-status"].map(byId);
+  byId("copy-moment").addEventListener("click", () => {
+    playback.goTo(playback.index);
+    link.textContent = location.origin + playback.address();
+    openSheet(content.dataset.title ?? "", content);
+    const isCopied = copyText(link);
+    status.textContent = isCopied
+      ? gettext("Link copied. Send it to your friends.")
+      : gettext("Press and hold the link to copy it.");
   });
 }
 

@@ -1,4 +1,4 @@
-/** The score sheet: a row for each finished hand, and their total. */
+/** The score sheet: a row for each finished hand, with a link to its replay, and their total. */
 
 /** @import { LiveTable } from "./live_table.js" */
 /** @import { Content, Snapshot } from "./types.js" */
@@ -8,7 +8,7 @@ import { score } from "./pieces.js";
 import { openSheet } from "./sheet.js";
 
 /** @typedef {{ number: number, scores: number[], counts: boolean, voided: boolean }} ReleasedHand */
-/** @typedef {{ label: string, scores: number[] | null }} Row A voided hand has no scores. */
+/** @typedef {{ label: string, scores: number[] | null, replay?: string }} Row A voided hand has no scores. */
 
 /** @param {LiveTable} table */
 export async function openScoreSheet(table) {
@@ -34,8 +34,12 @@ export async function openScoreSheet(table) {
  * @param {ReleasedHand[]} hands
  * @returns {Row[]}
  */
-function rowsOf({ hand_number: latest, outcome, totals }, hands) {
-  const rows = hands.map(({ number, scores, voided }) => ({ label: `${number}`, scores: voided ? null : scores }));
+function rowsOf({ id, hand_number: latest, outcome, totals }, hands) {
+  const rows = hands.map(({ number, scores, voided }) => ({
+    label: `${number}`,
+    scores: voided ? null : scores,
+    replay: `/t/${id}/hands/?number=${number}`,
+  }));
   const finished = Array.from({ length: outcome?.counts ? latest : latest - 1 }, (_, index) => index + 1);
   const held = finished.filter((number) => !hands.some((hand) => hand.number === number));
   if (!held.length) return rows;
@@ -57,8 +61,9 @@ function sum(rows, seat) {
  */
 function scoreSheet(snapshot, rows) {
   const seats = [...snapshot.seats.keys()];
-  /** @type {(heading: string, cells: Content[]) => HTMLElement} */
-  const line = (heading, cells) => element("tr", {}, element("th", {}, heading), ...cells);
+  /** @type {(heading: string, cells: Content[], link?: Content) => HTMLElement} */
+  const line = (heading, cells, link) =>
+    element("tr", {}, element("th", {}, heading), ...cells, element("td", {}, link));
   /** @type {(scores: number[] | null) => Content[]} */
   const cells = (scores) =>
     scores?.map((points) => element("td", {}, score(points))) ?? [
@@ -69,7 +74,17 @@ function scoreSheet(snapshot, rows) {
     "table.figures.score-sheet",
     {},
     element("thead", {}, line(pgettext("board", "Hand"), names)),
-    element("tbody", {}, ...rows.map(({ label, scores }) => line(label, cells(scores)))),
+    element("tbody", {}, ...rows.map((row) => line(row.label, cells(row.scores), replayLink(snapshot, row)))),
     element("tfoot", {}, line(pgettext("result", "Total"), cells(seats.map((seat) => sum(rows, seat))))),
   );
+}
+
+/**
+ * While play goes on, the replay opens in a new tab, so that the table stays open.
+ * @param {Snapshot} snapshot
+ * @param {Row} row
+ */
+function replayLink({ status }, { replay }) {
+  const target = status !== "finished" && "_blank";
+  return replay && element("a.score-replay", { href: replay, target }, gettext("Replay"));
 }
