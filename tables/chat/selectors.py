@@ -17,6 +17,7 @@ from accounts.sanctions.selectors import refusal_to_speak
 from tables.chat.models import Line, Mute
 from tables.live.table import LiveTable
 from tables.models import Seat, Table
+from tables.models.table import NO_CLOCK
 from tables.selectors import is_outsider, outsiders_among
 from tables.services import access
 
@@ -104,7 +105,7 @@ def _not_receiving(user_ids: list[int], table_id: str | None) -> set[int]:
 def _in_another_contest(user_ids: list[int], table_id: str | None) -> set[int]:
     """Returns those who are playing at another contest. Other chats could tell them about its cards."""
     contests = Table.objects.filter(Q(rated=True) | Q(script__isnull=False), status=Table.Status.PLAYING)
-    seats = Seat.objects.filter(table__in=contests, user__in=user_ids)
+    seats = Seat.objects.filter(table__in=contests.exclude(clock=NO_CLOCK), user__in=user_ids)  # the daily can wait
     playing = list(seats.values_list("user", "table"))
     return {user for user, _table in playing} - {user for user, table in playing if table == table_id}
 

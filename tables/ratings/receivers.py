@@ -37,7 +37,8 @@ def _erase_standings(user: User, **_: Any) -> None:
 
 @receiver(ledger_written)
 def _post_hand(table: Table, hand: Hand, **_: Any) -> None:
-    if not table.guided:  # a lesson's cards are chosen, so its result says nothing about the player
+    # A lesson's cards are chosen, and the daily's may be known, so their results say nothing about the player.
+    if not (table.guided or table.is_solo):
         results.post(hand, at_rated_table=table.rated)
 
 
