@@ -11,12 +11,14 @@ from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.utils.translation import gettext as _
 
 from accounts.clubs import selectors
-from accounts.clubs.models import Club, Membership, RosterEntry
+from accounts.clubs.models import MAX_NOTE_LENGTH, Club, Membership, RosterEntry
 from accounts.clubs.rosters import MAX_ROWS, Doubt, Row
 from accounts.clubs.rosters.words import name_key
-from accounts.clubs.services.clubs import locked
-from accounts.common.errors import Conflict
+from accounts.clubs.services.clubs import clean_text, locked
+from accounts.common.errors import Conflict, InvalidField
+from accounts.common.text import printable_line
 from accounts.models import User
+from accounts.names import clean_display_name
 from accounts.sanctions.selectors import require_not_muted
 
 _MAX_ENTRIES = 4 * MAX_ROWS
@@ -104,6 +106,24 @@ def import_rows(club: Club, by: User, rows: Sequence[Row], choices: Choices = _D
             for each in created + returning
         )
     return steps, len(added)
+
+
+def add_person(club: Club, by: User, *, name: str, note: str = "") -> User:
+    """Adds one person to the roster and the club. Somebody with a member's name needs a remark of their own."""
+    if not (name := clean_display_name(name)):
+        raise InvalidField("name", "invalid_display_name", _("A display name needs a visible character."))
+    note = printable_line(clean_text("note", note, MAX_NOTE_LENGTH))
+    with locked(club):
+        selectors.require_staff(club, by)
+        require_not_muted(by)
+        members = club.memberships.values_list("user__display_name", "user__roster_entry__note")
+        notes = {name_key(remark or "") for known, remark in members if name_key(known) == name_key(name)}
+        if notes and name_key(note) in {"", *notes}:
+            message = _("The club already has a %(name)s. If this is another person, add a remark that says which.")
+            raise InvalidField("note", "namesake", message % {"name": name})
+        (entry,) = _create(club, [Step(0, Row(1, name, note), Status.NEW, None, None)])
+        Membership.objects.create(club=club, user=entry.user)
+    return entry.user
 
 
 def _teams_of(club: Club, by: User, steps: list[Step]) -> dict[int, str]:
