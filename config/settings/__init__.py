@@ -166,7 +166,14 @@ SESSION_COOKIE_AGE = 365 * 24 * 3600  # from the last visit; a guest has no othe
 # A whole club on one Wi-Fi shares an IP address, so limits by address are loose, and limits by name are strict.
 DIZHU_ATTEMPT_WINDOW = 300
 # Attempts in the window. Sign-ups and guests are counted by address, the others by account.
-DIZHU_ATTEMPT_LIMITS = {"signup": 600, "guest": 300, "club_roster": 300, "export": 5}
+DIZHU_ATTEMPT_LIMITS = {
+    "signup": 600,
+    "guest": 300,
+    "club_roster": 300,
+    "export": 5,
+    "endgame": 600,
+    "hard_endgame": 20,
+}
 # Failures in the window. accounts/common/limits.py says what each limit means.
 DIZHU_GUESS_LIMITS = {
     "password": {"name_at_address": 10, "name": 20, "address": 300, "alarm": 1000},
