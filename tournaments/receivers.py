@@ -55,11 +55,13 @@ def _withdraw_barred_user(user: User, **_: Any) -> None:
 
 @receiver(club_closing)
 def _cancel_club_tournaments(club: Club, by: User, **_: Any) -> None:
-    """A running tournament plays to its end. A paused one is resumed now, because nobody could resume it later."""
+    """A running tournament plays to its end, if it can without an organiser. A paused one is resumed now for that."""
     reason = gettext("The club has closed.")
     for tournament in club.tournaments.filter(finished_at=None).order_by("id"):
         if tournament.status == Tournament.Status.SCHEDULED:
             rulings.cancel(tournament.id, by, reason=reason, end_series=tournament.weekly)
+        elif tournament.opens_by_hand or tournament.round_dates:
+            rulings.cancel(tournament.id, by, reason=reason)
         elif tournament.paused:
             rulings.resume(tournament.id, by, reason=reason)
 
@@ -104,7 +106,7 @@ def _merge_entries(merge: GuestMerge, **_: Any) -> None:
             elif len(pair := tournament.entries.filter(user__in=[guest, account])) == 2:
                 min(pair, key=lambda entry: _priority(tournament, entry)).delete()
                 entries.promote(tournament)
-    tables = RoundTable.objects.filter(round__tournament__in=both_played)
+    tables = RoundTable.objects.filter(round__tournament__in=both_played, table__isnull=False)
     merge.kept_tables.update(tables.values_list("table", flat=True))
     merge.kept_rows |= {
         Entry: Q(tournament__in=both_played),

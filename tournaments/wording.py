@@ -25,6 +25,20 @@ _SENTENCES: Final = {
     Notice.Kind.CHECKED_IN: gettext_lazy("%(by)s checked %(player)s in."),
     Notice.Kind.WITHDRAWN: gettext_lazy("%(by)s withdrew %(player)s."),
     Notice.Kind.CANCELLED: gettext_lazy("%(by)s cancelled the tournament."),
+    Notice.Kind.ROUND_OPENED: gettext_lazy("%(by)s opened round %(amount)d."),
+    Notice.Kind.FINISHED: gettext_lazy("%(by)s finished the tournament."),
+    Notice.Kind.ROUND_ADDED: gettext_lazy("%(by)s added a round, which makes %(amount)d."),
+    Notice.Kind.SHORTENED: gettext_lazy("%(by)s made round %(amount)d the last."),
+    Notice.Kind.ROUND_MOVED: gettext_lazy("%(by)s set round %(amount)d for %(date)s."),
+    Notice.Kind.RESULT_CORRECTED: gettext_lazy(
+        "%(by)s corrected the scores at %(table)s from %(before)s to %(after)s."
+    ),
+    Notice.Kind.RESULT_CLEARED: gettext_lazy("%(by)s cleared the scores at %(table)s, which were %(before)s."),
+    Notice.Kind.SWAPPED: gettext_lazy("%(by)s swapped %(player)s and %(substitute)s in round %(amount)d."),
+    Notice.Kind.ROUND_UNDONE: gettext_lazy("%(by)s undid round %(amount)d."),
+    Notice.Kind.TEAMS_CHANGED: gettext_lazy("%(by)s changed the teams."),
+    Notice.Kind.PUBLISHED: gettext_lazy("%(by)s published the results."),
+    Notice.Kind.UNPUBLISHED: gettext_lazy("%(by)s made the results private again."),
     Notice.Kind.EDITED: gettext_lazy("%(by)s changed the settings."),
     Notice.Kind.MOVED: gettext_lazy("%(by)s changed the settings, and moved the start."),
     Notice.Kind.TOO_FEW_CAME: gettext_lazy("Cancelled: %(amount)d checked in, and at least %(least)d were needed."),
@@ -36,11 +50,15 @@ _SENTENCES: Final = {
     ),
     Notice.Kind.FIELD_BACK: gettext_lazy("Most players are back, so play goes on."),
     Notice.Kind.WAIT_ENDED: gettext_lazy("The players did not come back, so play goes on without them."),
+    Notice.Kind.ROUND_WAITS: gettext_lazy("Too few have checked in, so round %(amount)d waits for an organiser."),
+    Notice.Kind.TIME_UP: gettext_lazy("Time is up in round %(amount)d. The hand in play at each table is the last."),
 }
+_FINAL_FOLLOWS: Final = gettext_lazy("%(by)s made round %(amount)d the last before the final.")
 
 _MEASURES: Final = {
     "survival": gettext_lazy("The round reached"),
     "score": gettext_lazy("The score, with any corrections"),
+    "qualifying_score": gettext_lazy("The score in the qualifying rounds"),
     "points": gettext_lazy("The sum of the hands’ points"),
     "wins": gettext_lazy("The number of hands won"),
     "opponents": gettext_lazy("The sum of the table-mates’ scores"),
@@ -77,14 +95,19 @@ def sentence(notice: Notice, names: Mapping[int, str] | None = None) -> str:
         "hand": notice.hand_number,
         "amount": notice.amount,
         "least": notice.tournament.min_players,
+        "before": _scores_text(notice.details.get("before")),
+        "after": _scores_text(notice.details.get("after")),
     }
-    event = str(_SENTENCES[Notice.Kind(notice.kind)]) % facts
+    if notice.kind == Notice.Kind.ROUND_MOVED:
+        facts["date"] = date_text(datetime.fromisoformat(notice.details["starts_at"]), notice.tournament)
+    event = str(_FINAL_FOLLOWS if notice.details.get("final_follows") else _SENTENCES[Notice.Kind(notice.kind)]) % facts
     return _("%(event)s Reason: %(reason)s") % {"event": event, "reason": notice.reason} if notice.reason else event
 
 
 def tie_breaks(tournament: Tournament) -> list[dict[str, str]]:
     """Returns the measures that rank the players, in order, each with a `code` and a `text`."""
-    return [{"code": measure, "text": str(_MEASURES[measure])} for measure in tournament.format_rules.order]
+    texts = {**_MEASURES, "wins": _("The number of rounds won")} if tournament.is_cards else _MEASURES
+    return [{"code": measure, "text": str(texts[measure])} for measure in tournament.format_rules.order]
 
 
 def zone_name(zone: str) -> str:
@@ -96,8 +119,12 @@ def full_zone_name(zone: str) -> str:
 
 
 def start_of(tournament: Tournament) -> str:
-    """Formats the start in the tournament's time zone. The year is shown only if it is not this year."""
-    start = tournament.starts_at.astimezone(tournament.zone)
+    return date_text(tournament.starts_at, tournament)
+
+
+def date_text(moment: datetime, tournament: Tournament) -> str:
+    """Formats a moment in the tournament's time zone, in which a naive one is already. This year is left out."""
+    start = moment.astimezone(tournament.zone) if moment.tzinfo else moment
     if start.year == timezone.now().astimezone(tournament.zone).year:
         return format_date(start, pgettext("date format", "D j M, H:i"))
     return format_date(start, pgettext("date format", "D j M Y, H:i"))
@@ -111,15 +138,41 @@ def table_name(round_number: int, table_number: int) -> str:
     return _("Round %(round)s, table %(table)s") % {"round": round_number, "table": table_number}
 
 
+def round_name(tournament: Tournament, number: int) -> str:
+    if not tournament.is_final(number):
+        return _("Round %(round)s") % {"round": number}
+    if tournament.final_rounds == 1:
+        return _("The final")
+    return _("Final round %(round)d") % {"round": number - tournament.qualifying_rounds}
+
+
+def who_qualifies(tournament: Tournament) -> str:
+    numbers = {"count": tournament.finalists, "rounds": tournament.qualifying_rounds}
+    if tournament.final == Tournament.FinalName.TABLE:
+        return _("After round %(rounds)d, the top %(count)d of those present play at a final table.") % numbers
+    return _("After round %(rounds)d, the top %(count)d of those present go on to a knockout.") % numbers
+
+
+def final_scoring(tournament: Tournament) -> str:
+    if tournament.carry_scores:
+        return _("Finalists add the final’s points to their qualifying score.")
+    return _("Finalists start the final from 0.")
+
+
 def state_of(tournament: Tournament) -> str:
     if tournament.status == Tournament.Status.RUNNING:
         numbers = {"round": tournament.round_number, "rounds": tournament.round_count}
         if tournament.paused:
             return _("Paused in round %(round)d of %(rounds)d") % numbers
-        if tournament.next_round_at:
+        if tournament.check_in_from and tournament.is_check_in_open:
+            return _("Check-in is open")
+        if tournament.is_between_rounds:
             return _("Break after round %(round)d of %(rounds)d") % numbers
+        if tournament.is_in_final:
+            return round_name(tournament, tournament.round_number)
         return _("Round %(round)d of %(rounds)d") % numbers
-    return _("Check-in is open") if tournament.is_check_in_open else tournament.get_status_display()
+    is_checking_in = tournament.is_check_in_open and not tournament.is_cards
+    return _("Check-in is open") if is_checking_in else tournament.get_status_display()
 
 
 def conditions_of(tournament: Tournament) -> list[str]:
@@ -130,13 +183,19 @@ def conditions_of(tournament: Tournament) -> list[str]:
         seating = _("Spare players sit with bots, which are labelled and not ranked.")
     else:
         seating = _bye_terms(tournament)
+    opening = [str(_FORMATS[Tournament.FormatName(tournament.format)]), *_final_terms(tournament), seating]
+    if tournament.is_cards:
+        cards = _("It is played with real cards. An organiser opens each round, and nobody needs to check in.")
+        return [cards, *opening, *_time_terms(tournament), *_ranking_terms(tournament)]
     return [
-        str(_FORMATS[Tournament.FormatName(tournament.format)]),
-        seating,
+        *opening,
+        *_time_terms(tournament),
         *([] if tournament.old_ranking else _ranking_terms(tournament)),
         _("The first bid goes round the table."),
         _("Whoever is absent is auto-played, then left out of the next round. A missed round earns nothing."),
-        _("It is cancelled if fewer than %(least)d check in.") % {"least": tournament.min_players},
+        _("An organiser opens each round.")
+        if tournament.opens_by_hand
+        else _("It is cancelled if fewer than %(least)d check in.") % {"least": tournament.min_players},
     ]
 
 
@@ -145,23 +204,46 @@ def terms_of(tournament: Tournament) -> list[tuple[str, str]]:
     first_option = game_named(tournament.rules["game"]).first_option
     overruled = first_option and option_label(first_option)
     terms = [term for term in describe(tournament.rules, tournament.options) if term[0] != overruled]
-    return [*terms, (_("Seconds for a turn"), str(tournament.clock))]
+    return terms if tournament.is_cards else [*terms, (_("Seconds for a turn"), str(tournament.clock))]
 
 
 def _table_of(notice: Notice) -> str:
-    if notice.table is None:
-        return _("all players")
-    return _("table %(table)d of round %(round)d") % {"table": notice.table.number, "round": notice.table.round.number}
+    """A real-card table's numbers are in the details, because its round may since have been undone."""
+    numbers = {"table": notice.table.number, "round": notice.table.round.number} if notice.table else notice.details
+    return _("table %(table)d of round %(round)d") % numbers if "table" in numbers else _("all players")
+
+
+def _scores_text(scores: list[int] | None) -> str:
+    return " ".join(f"{score:+d}".replace("-", "−") if score else "0" for score in scores or ()) or "–"
 
 
 def _bye_terms(tournament: Tournament) -> str:
     if tournament.old_ranking:
         return _("Spare players get a bye worth 0: from the bottom up, and nobody twice before everybody once.")
-    if tournament.format_rules.survivors:
+    if tournament.format_of(1).survivors:
         return _("Spare players get a bye, which scores 0 and passes that round’s cut.")
     return _(
         "Spare players get a bye worth the round’s average: from the bottom up, and nobody twice before everybody once."
     )
+
+
+def _final_terms(tournament: Tournament) -> list[str]:
+    if not tournament.final:
+        return []
+    terms = [who_qualifies(tournament), final_scoring(tournament), _("The qualifying rounds break a tie in the final.")]
+    return [" ".join(terms)]
+
+
+def _time_terms(tournament: Tournament) -> list[str]:
+    terms = []
+    if tournament.round_dates and not tournament.is_cards:
+        terms.append(_("Check in again for each date, from half an hour before it."))
+    if tournament.time_limit:
+        limit = _("A round lasts at most %(minutes)d min. After that, the hand in play is the last.")
+        terms.append(limit % {"minutes": tournament.time_limit})
+        if tournament.format_rules.shares_deals:
+            terms.append(_("A deal that a table has no time for earns the average."))
+    return terms
 
 
 def _ranking_terms(tournament: Tournament) -> list[str]:

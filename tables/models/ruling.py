@@ -21,6 +21,7 @@ class RulingKind(StrEnum):
     CLOSED = "closed"
     FIELD_SILENT = "field_silent"
     FIELD_BACK = "field_back"
+    TIME_UP = "time_up"
 
 
 _SENTENCES: Final = {
@@ -36,6 +37,7 @@ _SENTENCES: Final = {
         "Most players lost their connection, so play has paused until they are back."
     ),
     RulingKind.FIELD_BACK: gettext_lazy("Most players are back, so play goes on."),
+    RulingKind.TIME_UP: gettext_lazy("The round’s time is up. No more hands will be dealt."),
 }
 
 

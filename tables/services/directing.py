@@ -125,6 +125,30 @@ def add_time(table_id: str, seconds: int, ruling: Ruling | None = None) -> LiveT
     return change(table_id, edit)
 
 
+def make_hand_the_last(table_id: str, ruling: Ruling | None = None) -> LiveTable:
+    """Ends the table after the hand in play, or now if it is between two hands. A redeal is still the same hand."""
+
+    def edit(live: LiveTable) -> None:
+        table = live.table
+        if table.status == Table.Status.PLAYING and live.hand:
+            table.hand_count = live.hand.number
+            if table.hands_played >= table.hand_count:
+                deal.finish(live)
+            _show(live, ruling)
+
+    return change(table_id, edit)
+
+
+def set_round_count(table_id: str, rounds: int) -> LiveTable:
+    """Tells a table how many rounds its tournament now has."""
+
+    def edit(live: LiveTable) -> None:
+        if live.event_plan:
+            live.table.script = encode(replace(live.event_plan, rounds=rounds))
+
+    return change(table_id, edit)
+
+
 def substitute(table_id: str, seat_number: int, user: User | None) -> LiveTable:
     """Gives the seat, and the hand in play, to another user. With None, a bot takes it."""
 

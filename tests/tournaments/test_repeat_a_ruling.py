@@ -1,6 +1,6 @@
 import pytest
 
-from tournaments.forms.rulings import FORMS
+from tournaments.forms.desk import FORMS
 
 
 @pytest.mark.parametrize("ruling", ["pause", "void-hand", "withdraw", "cancel"])

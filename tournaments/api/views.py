@@ -23,9 +23,13 @@ from tournaments.api.serializers.rulings import (
     AddTimeRequest,
     CancelRequest,
     CorrectionRequest,
+    EndEarlyRequest,
+    MoveRoundRequest,
     Overview,
     PlayerRulingRequest,
+    RoundRequest,
     RulingRequest,
+    StartRequest,
     SubstituteRequest,
     TournamentNotice,
     VoidRequest,
@@ -47,7 +51,7 @@ from tournaments.models import Entry, Notice
 from tournaments.selectors import access, lists
 from tournaments.selectors.overview import overview_of
 from tournaments.selectors.standings import standings_of
-from tournaments.services import editing, entries, planning, rulings
+from tournaments.services import editing, entries, planning, rulings, timetable
 
 _SHEETS = {(200, downloads.TYPES[extension]): OpenApiTypes.BINARY for extension in ("xlsx", "csv")}
 _CALENDAR = {(200, downloads.TYPES["ics"]): OpenApiTypes.BINARY}
@@ -134,10 +138,30 @@ class TournamentViewSet(ViewSet):
         edited = editing.edit(pk, self.user, **TournamentChangesRequest.parse(request.data))
         return Response(show_tournament(edited, self.user, is_organiser=True))
 
-    @route("Organisers: start now", RulingRequest, TournamentNotice)
+    @route("Organisers: start now", StartRequest, TournamentNotice)
     @action(["POST"], detail=True)
     def start(self, request: Request, pk: str) -> Response:
-        return self._rule(rulings.start_now, RulingRequest, pk)
+        return self._rule(rulings.start_now, StartRequest, pk)
+
+    @route("Organisers: open the next round, or finish after the last", RoundRequest, TournamentNotice)
+    @action(["POST"], detail=True, url_path="next-round")
+    def next_round(self, request: Request, pk: str) -> Response:
+        return self._rule(timetable.next_round, RoundRequest, pk)
+
+    @route("Organisers: add a round", RoundRequest, TournamentNotice)
+    @action(["POST"], detail=True, url_path="add-round")
+    def add_round(self, request: Request, pk: str) -> Response:
+        return self._rule(timetable.add_round, RoundRequest, pk)
+
+    @route("Organisers: end after this round", EndEarlyRequest, TournamentNotice)
+    @action(["POST"], detail=True, url_path="end-early")
+    def end_early(self, request: Request, pk: str) -> Response:
+        return self._rule(timetable.end_early, EndEarlyRequest, pk)
+
+    @route("Organisers: set the date of a later round", MoveRoundRequest, TournamentNotice)
+    @action(["POST"], detail=True, url_path="move-round")
+    def move_round(self, request: Request, pk: str) -> Response:
+        return self._rule(timetable.move_round, MoveRoundRequest, pk)
 
     @route("Organisers: pause", RulingRequest, TournamentNotice)
     @action(["POST"], detail=True)

@@ -1,4 +1,4 @@
-"""The tournament formats: Swiss, knockout and duplicate."""
+"""The tournament formats: Swiss, knockout and duplicate, and the finals that may follow them."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -15,7 +15,7 @@ from tournaments.formats.scoring import (
 
 _MAX_STAKE: Final = 100
 
-Measure = Literal["survival", "score", "points", "wins", "opponents", "lot"]
+Measure = Literal["survival", "score", "qualifying_score", "points", "wins", "opponents", "lot"]
 """The name of a field of `Standing`. A higher value ranks higher."""
 
 
@@ -78,3 +78,22 @@ OLD_FORMATS: Final = {
     ),
 }
 """For tournaments with `old_ranking`, in which a bye and a voided hand earn no match points."""
+
+FINALS: Final = {
+    "table": Format(order=FORMATS["knockout"].order, survivors=survivors),
+    "knockout": FORMATS["knockout"],
+}
+"""How the rounds of a final are played. `with_final` says how they are ranked."""
+
+
+def with_final(qualifying: Format, qualifying_rounds: int) -> Format:
+    """Returns the ranking once a final has begun. Its hands score their points, and earlier rounds break ties."""
+
+    def worth(results: Sequence[Result]) -> list[Score]:
+        before = iter(qualifying.worth([result for result in results if result.round <= qualifying_rounds]))
+        in_points = zip(results, by_points(results), strict=True)
+        return [points if result.round > qualifying_rounds else next(before) for result, points in in_points]
+
+    tie_breaks = (measure for measure in qualifying.order if measure != "score")
+    order: tuple[Measure, ...] = ("survival", "score", "qualifying_score", *tie_breaks)
+    return replace(qualifying, order=order, worth=worth, survivors=survivors)

@@ -8,8 +8,8 @@ from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
 
-from tournaments.formats.catalog import Format
-from tournaments.formats.scoring import Result, Score
+from tournaments.formats.catalog import Format, with_final
+from tournaments.formats.scoring import Result, Score, by_points
 
 
 class Entrant(NamedTuple):
@@ -21,6 +21,7 @@ class Entrant(NamedTuple):
     correction: int = 0
     cut_after: int | None = None  # the round after which they were eliminated
     played: bool = True
+    final_correction: int = 0  # made during a final that they were in
 
 
 class ScoredHand(NamedTuple):
@@ -41,6 +42,7 @@ class Standing:
     survival: float  # the round after which they were eliminated, or infinity
     played: bool
     score: Score  # the hands, the byes and the correction
+    qualifying_score: Score = 0  # the score before a final; the same as `score` for whoever is not in one
     rank: int = 0
     points: int = 0
     wins: int = 0  # the number of hands with a positive score
@@ -65,9 +67,35 @@ def rank(format_rules: Format, entrants: Iterable[Entrant], results: Sequence[Re
         total = unranked[table] + sum(standings[player].score for player in players)
         for player in players:
             standings[player].opponents += total - standings[player].score
+    for standing in standings.values():
+        standing.qualifying_score = standing.score
     ranked = _in_order(format_rules, standings.values())
     if results:  # before the first hand everybody is tied, and a mark would say nothing
         _mark_ties(format_rules, ranked)
+    return ranked
+
+
+def rank_with_final(
+    qualifying: Format, entrants: Sequence[Entrant], results: Sequence[Result], *, qualifying_rounds: int, carry: bool
+) -> list[Standing]:
+    """Ranks the finalists by the final, above the others, who keep their order.
+
+    Only a finalist's score and survival come from the final. With `carry`, that score starts from the qualifying one.
+    """
+    ranked = rank(qualifying, entrants, [result for result in results if result.round <= qualifying_rounds])
+    finalists = {standing.player: standing for standing in ranked if standing.survival > qualifying_rounds}
+    for entrant in entrants:
+        if finalist := finalists.get(entrant.player):
+            finalist.score = (finalist.score if carry else 0) + entrant.final_correction
+            finalist.correction += entrant.final_correction
+            finalist.lot_place = None
+    in_final = [result for result in results if result.round > qualifying_rounds]
+    for result, score in zip(in_final, by_points(in_final), strict=True):
+        if result.player is not None and (finalist := finalists.get(result.player)):
+            _add_score(finalist, result, score)
+    format_rules = with_final(qualifying, qualifying_rounds)
+    ranked = _in_order(format_rules, ranked)
+    _mark_ties(format_rules, [standing for standing in ranked if standing.player in finalists])
     return ranked
 
 
@@ -84,9 +112,13 @@ def _before_any_hand(entrant: Entrant, averages: dict[int, int]) -> Standing:
     )
 
 
-def _add_hand(standing: Standing, result: Result, score: Score) -> None:
+def _add_score(standing: Standing, result: Result, score: Score) -> None:
     standing.hands.append(ScoredHand(result.round, result.table, result.hand, result.points, score, result.voided))
     standing.score += score
+
+
+def _add_hand(standing: Standing, result: Result, score: Score) -> None:
+    _add_score(standing, result, score)
     if not result.voided:
         standing.points += result.points
         standing.wins += result.points > 0

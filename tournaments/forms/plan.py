@@ -22,7 +22,7 @@ _EVENING: Final = time(20)
 _ADVANCED: Final = ("clock", "break_seconds", "min_players", "spares", "opponents")
 
 
-class _NaiveDateTimeField(forms.DateTimeField):
+class NaiveDateTimeField(forms.DateTimeField):
     """Returns a naive time. It is in the time zone chosen in the form, not in the site's."""
 
     widget = forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M")
@@ -64,7 +64,7 @@ def _radio_field(
 
 class PlanForm(forms.Form):
     name = forms.CharField(label=_("Name of the tournament"), max_length=MAX_NAME)
-    starts_at = _NaiveDateTimeField(
+    starts_at = NaiveDateTimeField(
         label=pgettext_lazy("tournament", "Start"),
         initial=_next_evening,
         help_text=_("It starts by itself. Check-in opens half an hour earlier."),

@@ -27,7 +27,7 @@ _BOT: Final = "bot"
 
 
 class RulingForm(forms.Form):
-    """The base class of the rulings' forms. List a subclass in `FORMS`, and in the desk's `_available_rulings`."""
+    """The base class of the rulings' forms. List a subclass in `forms.desk`."""
 
     title: ClassVar[StrOrPromise]
     effect: ClassVar[StrOrPromise]
@@ -44,6 +44,18 @@ class RulingForm(forms.Form):
         super().__init__(*args, **kwargs)
         self.tournament = tournament
         self.fields = {**self.extra_fields(), **self.fields}
+
+    @classmethod
+    def title_at(cls, tournament: Tournament) -> StrOrPromise:
+        return cls.title
+
+    @property
+    def heading(self) -> StrOrPromise:
+        return self.title_at(self.tournament)
+
+    @property
+    def explanation(self) -> StrOrPromise:
+        return self.effect
 
     def extra_fields(self) -> dict[str, forms.Field]:
         """Returns the fields that come before the reason."""
@@ -80,18 +92,9 @@ class RulingForm(forms.Form):
         return User.objects.filter(pk__in=self.tournament.entries.filter(**conditions).values("user"))
 
     def _table_choices(self, **conditions: object) -> list[tuple[str, str]]:
-        tables = RoundTable.objects.filter(round__tournament=self.tournament, **conditions).select_related("round")
-        latest_first = tables.order_by("-round__number", "number")
-        return [(table.table_id, wording.table_name(table.round.number, table.number)) for table in latest_first]
-
-
-class StartForm(RulingForm):
-    title = _("Start now")
-    effect = _("The first round begins at once, with those who have checked in.")
-    repeat_code = "already_started"
-
-    def call_service(self, by: User) -> None:
-        rulings.start_now(self.tournament.id, by, **self.cleaned_data)
+        tables = RoundTable.objects.filter(round__tournament=self.tournament, table__isnull=False, **conditions)
+        latest_first = tables.select_related("round").order_by("-round__number", "number")
+        return [(table.public_id, wording.table_name(table.round.number, table.number)) for table in latest_first]
 
 
 class PauseForm(RulingForm):
@@ -115,6 +118,14 @@ class ResumeForm(RulingForm):
 class AddTimeForm(RulingForm):
     title = _("Add time")
     effect = _("It goes to the turn being played. Before the start or between rounds, it makes the wait longer.")
+
+    @property
+    def explanation(self) -> StrOrPromise:
+        if self.tournament.is_cards:
+            return _("It goes to the round’s time limit.")
+        if self.tournament.round_ends_at:
+            return _("It goes to the turn being played. Time for everybody also goes to the round’s time limit.")
+        return self.effect
 
     def extra_fields(self) -> dict[str, forms.Field]:
         lengths = [(60 * minutes, gettext("%(minutes)d min") % {"minutes": minutes}) for minutes in (1, 2, 5, 10)]
@@ -242,20 +253,6 @@ class CancelForm(RulingForm):
     def call_service(self, by: User) -> None:
         if self.tournament.status != Tournament.Status.CANCELLED:
             rulings.cancel(self.tournament.id, by, **self.cleaned_data)
-
-
-FORMS: Final[dict[str, type[RulingForm]]] = {
-    "start": StartForm,
-    "pause": PauseForm,
-    "resume": ResumeForm,
-    "add-time": AddTimeForm,
-    "substitute": SubstituteForm,
-    "void-hand": VoidHandForm,
-    "correct-score": CorrectScoreForm,
-    "check-in": CheckInForm,
-    "withdraw": WithdrawForm,
-    "cancel": CancelForm,
-}
 
 
 def _user(user_id: str) -> User:

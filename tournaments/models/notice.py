@@ -27,6 +27,18 @@ class Notice(models.Model):
         CHECKED_IN = "checked_in"
         WITHDRAWN = "withdrawn"
         CANCELLED = "cancelled"
+        ROUND_OPENED = "round_opened"
+        FINISHED = "finished"
+        ROUND_ADDED = "round_added"
+        SHORTENED = "shortened"
+        ROUND_MOVED = "round_moved"
+        RESULT_CORRECTED = "result_corrected"
+        RESULT_CLEARED = "result_cleared"
+        SWAPPED = "swapped"
+        ROUND_UNDONE = "round_undone"
+        TEAMS_CHANGED = "teams_changed"
+        PUBLISHED = "published"
+        UNPUBLISHED = "unpublished"
         # An organiser changed the settings before the start.
         EDITED = "edited"
         MOVED = "moved"
@@ -38,18 +50,23 @@ class Notice(models.Model):
         FIELD_SILENT = "field_silent"
         FIELD_BACK = "field_back"
         WAIT_ENDED = "wait_ended"
+        ROUND_WAITS = "round_waits"
+        TIME_UP = "time_up"
 
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="notices")
-    kind = models.CharField(max_length=16, choices=Kind)
+    kind = models.CharField(max_length=24, choices=Kind)
     by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     reason = models.CharField(max_length=MAX_REASON, blank=True)
     made_at = models.DateTimeField(default=timezone.now)
 
     player = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     substitute = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
-    table = models.ForeignKey(RoundTable, models.CASCADE, null=True, related_name="+")
+    table = models.ForeignKey(RoundTable, models.SET_NULL, null=True, related_name="+")
     hand_number = models.PositiveSmallIntegerField(null=True)
-    amount = models.IntegerField(null=True)  # seconds, points or a number of players, depending on `kind`
+    amount = models.IntegerField(null=True)  # seconds, points, players or a round's number, depending on `kind`
+    details = models.JSONField(
+        default=dict
+    )  # what else its sentence needs; never a user's id, which a merge would miss
     # While a notice for all tables is still on its way to them: the number of the first that it has not reached.
     next_table = models.PositiveSmallIntegerField(null=True)
 

@@ -4,9 +4,14 @@ from django.conf import settings
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
+from django.utils.crypto import get_random_string
 
 from tables.models import Table
 from tournaments.models.tournament import Tournament
+
+
+def new_table_code() -> str:
+    return get_random_string(12)
 
 
 class Round(models.Model):
@@ -26,11 +31,13 @@ class Round(models.Model):
 
 
 class RoundTable(models.Model):
-    """Links a table to its round, and gives it its number there."""
+    """One of a round's tables. Online, it links to the `Table`. With real cards, this row is all there is of it."""
 
     round = models.ForeignKey(Round, models.CASCADE, related_name="tables", db_index=False)
     number = models.PositiveSmallIntegerField()  # from 1; the leaders sit at table 1
-    table = models.OneToOneField(Table, models.PROTECT, related_name="round_table")
+    table = models.OneToOneField(Table, models.PROTECT, null=True, related_name="round_table")
+    code = models.CharField(max_length=12, null=True, unique=True)  # noqa: DJ001  # the id of a real-card table
+    scores = models.JSONField(null=True)  # a real-card table's, by seat, once they are in
 
     class Meta:
         ordering = ["number"]
@@ -38,6 +45,10 @@ class RoundTable(models.Model):
 
     def __str__(self) -> str:
         return f"{self.round} table {self.number}"
+
+    @property
+    def public_id(self) -> str:
+        return self.table_id or self.code or ""
 
 
 class TableBatch(models.Model):

@@ -15,10 +15,13 @@ from django.utils.translation import pgettext_lazy
 
 from accounts.clubs.models import Club
 from engine.record import decode_rules
-from tournaments.formats.catalog import FORMATS, OLD_FORMATS, Format
+from tournaments.formats.catalog import FINALS, FORMATS, OLD_FORMATS, Format, with_final
 
 MAX_NAME: Final = 60
+MAX_PLACE: Final = 100
+MAX_DESCRIPTION: Final = 2000
 MAX_ROUNDS: Final = 30
+MAX_TIME_LIMIT: Final = 600  # minutes
 MAX_PLAYERS: Final = 10_000
 MAX_BREAK: Final = 3600
 DEFAULT_ROUNDS: Final = 4
@@ -56,14 +59,29 @@ class Tournament(models.Model):
         PEOPLE = "people", pgettext_lazy("opponents", "People against people")
         BOTS = "bots", pgettext_lazy("opponents", "Each against the same bots")
 
+    class Venue(models.TextChoices):
+        ONLINE = "online", pgettext_lazy("venue", "Online")
+        CARDS = "cards", pgettext_lazy("venue", "Real cards")
+
+    class RoundStart(models.TextChoices):
+        AUTOMATIC = "automatic", pgettext_lazy("rounds start", "By themselves")
+        BY_HAND = "by_hand", pgettext_lazy("rounds start", "When the organiser says")
+
+    class FinalName(models.TextChoices):
+        TABLE = "table", pgettext_lazy("final", "A final table")
+        KNOCKOUT = "knockout", pgettext_lazy("final", "A knockout")
+
     id = models.CharField(primary_key=True, max_length=12, default=new_tournament_id, editable=False)
     # Null for a tournament of the whole site.
     club = models.ForeignKey(Club, models.CASCADE, null=True, related_name="tournaments", verbose_name=_("Club"))
     name = models.CharField(_("Tournament"), max_length=MAX_NAME)
+    description = models.TextField(blank=True, default="")
+    place = models.CharField(max_length=MAX_PLACE, blank=True, default="")
+    venue = models.CharField(max_length=16, choices=Venue, default=Venue.ONLINE)
     format = models.CharField(_("Format"), max_length=16, choices=FormatName)
     rules = models.JSONField()
     options = models.JSONField()
-    round_count = models.PositiveSmallIntegerField()
+    round_count = models.PositiveSmallIntegerField()  # with those of the final
     hands_per_round = models.PositiveSmallIntegerField()
     clock = models.PositiveSmallIntegerField()
     break_seconds = models.PositiveSmallIntegerField()
@@ -71,6 +89,12 @@ class Tournament(models.Model):
     max_players = models.PositiveSmallIntegerField(null=True)
     spares = models.CharField(max_length=16, choices=Spares)
     opponents = models.CharField(max_length=16, choices=Opponents)
+    final = models.CharField(max_length=16, choices=FinalName, blank=True, default="")
+    finalists = models.PositiveSmallIntegerField(default=0)
+    final_rounds = models.PositiveSmallIntegerField(default=0)
+    carry_scores = models.BooleanField(default=False)  # finalists start from their qualifying score, not from 0
+    team_best = models.PositiveSmallIntegerField(null=True)  # how many members count for a team; null for all
+    results_public = models.BooleanField(default=False)
     exhibition = models.BooleanField(default=False)  # every seat is auto-played, and nobody is dropped for it
     # True if it began before byes and voided hands earned the average, so that its standings do not change.
     old_ranking = models.BooleanField(default=False)
@@ -86,13 +110,22 @@ class Tournament(models.Model):
     planned_date = models.DateField()
     planned_time = models.TimeField()
     previous = models.OneToOneField("self", models.SET_NULL, null=True, related_name="following")
+    round_start = models.CharField(max_length=16, choices=RoundStart, default=RoundStart.AUTOMATIC)
+    # By round number: the local time, in ISO format, of each round after the first that has a date of its own.
+    round_dates = models.JSONField(default=dict)
+    time_limit = models.PositiveSmallIntegerField(null=True)  # minutes for a round
 
     status = models.CharField(_("Status"), max_length=16, choices=Status, default=Status.SCHEDULED)
     paused = models.BooleanField(_("Paused"), default=False)
+    paused_at = models.DateTimeField(null=True)
     silent_since = models.DateTimeField(null=True)  # set during an automatic pause for lost connections
     round_number = models.PositiveSmallIntegerField(default=0)  # of the latest round
     is_opening = models.BooleanField(default=False)  # some of that round's tables are still `TableBatch` rows
-    next_round_at = models.DateTimeField(null=True)  # set only during a break
+    round_ends_at = models.DateTimeField(null=True)  # set only during a round with a time limit
+    is_time_up = models.BooleanField(default=False)  # the online tables have been told to play their last hand
+    next_round_at = models.DateTimeField(null=True)  # set only during a break that ends by itself
+    awaits_organiser = models.BooleanField(default=False)  # in a break that only an organiser ends
+    check_in_from = models.DateTimeField(null=True)  # set only in a break after which everybody must check in again
     finished_at = models.DateTimeField(_("Ended"), null=True)
     ruling_count = models.PositiveIntegerField(default=0)  # it leaves out an organiser's check-ins and withdrawals
     version = models.PositiveIntegerField(default=0)
@@ -120,7 +153,60 @@ class Tournament(models.Model):
 
     @property
     def format_rules(self) -> Format:
+        """How the players are ranked now. That changes when a final begins."""
+        qualifying = self.format_of(1)
+        return with_final(qualifying, self.qualifying_rounds) if self.is_in_final else qualifying
+
+    def format_of(self, round_number: int) -> Format:
+        """How that round is played."""
+        if self.is_final(round_number):
+            return FINALS[self.final]
         return (OLD_FORMATS if self.old_ranking else FORMATS)[self.format]
+
+    @property
+    def qualifying_rounds(self) -> int:
+        """The number of rounds before the final; all of them if there is none."""
+        return self.round_count - self.final_rounds
+
+    def is_final(self, round_number: int) -> bool:
+        return bool(self.final) and round_number > self.qualifying_rounds
+
+    @property
+    def is_in_final(self) -> bool:
+        return self.is_final(self.round_number)
+
+    @property
+    def is_cards(self) -> bool:
+        return self.venue == self.Venue.CARDS
+
+    @property
+    def opens_by_hand(self) -> bool:
+        return self.is_cards or self.round_start == self.RoundStart.BY_HAND
+
+    @property
+    def is_between_rounds(self) -> bool:
+        return self.awaits_organiser or self.next_round_at is not None
+
+    def date_of(self, round_number: int) -> datetime | None:
+        """Returns when the round is planned, or None if it simply follows the one before."""
+        if round_number == 1:
+            return self.starts_at
+        local = self.round_dates.get(str(round_number))
+        return datetime.fromisoformat(local).replace(tzinfo=self.zone).astimezone(UTC) if local else None
+
+    @property
+    def time_left(self) -> timedelta | None:
+        """What remains of the round's time limit. It stands still during a pause."""
+        if self.round_ends_at is None:
+            return None
+        return max(self.round_ends_at - (self.paused_at or timezone.now()), timedelta())
+
+    @property
+    def seats_bots(self) -> bool:
+        """Whether bots fill the next round's empty seats. They always do in an online final."""
+        if self.is_final(self.round_number + 1):
+            return not self.is_cards
+        return self.spares == self.Spares.BOTS or self.opponents == self.Opponents.BOTS
 
     @property
     def table_size(self) -> int:
@@ -129,8 +215,8 @@ class Tournament(models.Model):
 
     @property
     def min_players_to_play(self) -> int:
-        """The fewest people with whom a round can be played."""
-        return 1 if self.spares == self.Spares.BOTS or self.opponents == self.Opponents.BOTS else self.table_size
+        """The fewest people with whom the next round can be played."""
+        return 1 if self.seats_bots else self.table_size
 
     @property
     def zone(self) -> ZoneInfo:
@@ -139,12 +225,14 @@ class Tournament(models.Model):
     @property
     def check_in_opens_at(self) -> datetime:
         """Delaying the start does not close a check-in that has already opened."""
+        if self.check_in_from:
+            return self.check_in_from
         planned = datetime.combine(self.planned_date, self.planned_time, self.zone).astimezone(UTC)
         return min(planned, self.starts_at) - CHECK_IN
 
     @property
     def is_check_in_open(self) -> bool:
-        return not self.is_over and timezone.now() >= self.check_in_opens_at
+        return not self.is_over and (self.is_cards or timezone.now() >= self.check_in_opens_at)
 
     @property
     def is_over(self) -> bool:
@@ -154,7 +242,7 @@ class Tournament(models.Model):
     def takes_entries(self) -> bool:
         """Whether a new player may enter. After the start, that needs another round and a format without cuts."""
         if self.status == self.Status.RUNNING:
-            return self.round_number < self.round_count and self.format_rules.survivors is None
+            return self.round_number < self.qualifying_rounds and self.format_rules.survivors is None
         return self.status == self.Status.SCHEDULED
 
 

@@ -122,6 +122,7 @@ def season_table(club: Club) -> list[SeasonLine]:
     corrections = Notice.objects.filter(tournament__club=club, kind=Notice.Kind.SCORE_CORRECTED)
     in_match_points = [name for name, format_rules in FORMATS.items() if format_rules.shares_deals]
     corrections = corrections.exclude(tournament__format__in=in_match_points)
+    corrections = corrections.filter(tournament__venue=Tournament.Venue.ONLINE)  # the ledger has no real-card scores
     if club.season_start:
         # Filter by the date of play, so that a late ruling stays in the season that it corrects.
         start = datetime.combine(club.season_start, time.min, timezone.get_default_timezone())

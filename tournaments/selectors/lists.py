@@ -24,8 +24,9 @@ class Lineup:
     """Who sits at one table of a round. It has no scores, because those of a duplicate deal may still be secret."""
 
     number: int
-    table: Table
+    table: Table | None  # None with real cards
     names: list[str]
+    is_scored: bool = False  # only with real cards
 
 
 class LogLine(NamedTuple):
@@ -50,6 +51,8 @@ def entered_by(user: User | None) -> Q:
 
 def lineups(tournament: Tournament, round_number: int, numbers: Sequence[int]) -> list[Lineup]:
     """Returns the tables of a round that have these numbers, in order."""
+    if tournament.is_cards:
+        return _lineups_at_cards(tournament, round_number, numbers)
     seats = list(
         Seat.objects.filter(
             table__round_table__round__tournament=tournament,
@@ -73,6 +76,12 @@ def lineups(tournament: Tournament, round_number: int, numbers: Sequence[int]) -
         Lineup(table.round_table.number, table, [names.get(seat.user_id or 0) or name_of(seat) for seat in table_seats])
         for table, table_seats in groupby(seats, lambda seat: seat.table)
     ]
+
+
+def seats_at_cards(tournament: Tournament, round_number: int) -> QuerySet[Placement]:
+    """Returns a real-card round's seats by table and seat, with their users and tables."""
+    seats = Placement.objects.filter(round__tournament=tournament, round__number=round_number, table__isnull=False)
+    return seats.select_related("user", "table").order_by("table__number", "seat")
 
 
 def byes(tournament: Tournament, round_number: int) -> list[User]:
@@ -105,6 +114,16 @@ def cancellation_of(tournament: Tournament) -> Notice | None:
     if tournament.status != Tournament.Status.CANCELLED:
         return None
     return notices_of(tournament).filter(kind__in=[Notice.Kind.CANCELLED, Notice.Kind.TOO_FEW_CAME]).first()
+
+
+def _lineups_at_cards(tournament: Tournament, round_number: int, numbers: Sequence[int]) -> list[Lineup]:
+    seats = list(seats_at_cards(tournament, round_number).filter(table__number__in=numbers))
+    names = names_of(tournament, [seat.user for seat in seats], for_staff=False)
+    return [
+        Lineup(table.number, None, [names[seat.user_id] for seat in table_seats], table.scores is not None)
+        for table, table_seats in groupby(seats, lambda seat: seat.table)
+        if table
+    ]
 
 
 def _with_player_count(tournaments: QuerySet[Tournament]) -> QuerySet[Tournament]:

@@ -53,7 +53,10 @@ def overview_of(tournament: Tournament, organiser: User) -> list[TableProgress]:
 
 
 def latest_tables(tournament: Tournament) -> QuerySet[RoundTable]:
-    return RoundTable.objects.filter(round__tournament=tournament, round__number=tournament.round_number)
+    """Returns those that are played online."""
+    return RoundTable.objects.filter(
+        round__tournament=tournament, round__number=tournament.round_number, table__isnull=False
+    )
 
 
 def progress_of_tables(tournament: Tournament, tables: QuerySet[RoundTable]) -> list[TableProgress]:

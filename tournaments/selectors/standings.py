@@ -1,23 +1,24 @@
 """The standings and their columns. They are computed from the hands, in a constant number of queries."""
 
 import threading
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Final
 
 from cachetools import TLRUCache, cached
-from django.db.models import F, Q, Sum
+from django.db.models import F, Q
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext, pgettext_lazy
 from django_stubs_ext import StrOrPromise
 
 from accounts.clubs.selectors import tell_apart
 from accounts.common.pacing import paced
-from tables.models import Hand, Move, Seat
+from tables.models import Hand, Move, Seat, Table
+from tournaments import wording
 from tournaments.formats.scoring import Result, Score
-from tournaments.formats.standings import Entrant, Standing, rank
-from tournaments.models import Entry, Notice, Placement, Tournament
+from tournaments.formats.standings import Entrant, Standing, rank, rank_with_final
+from tournaments.models import Entry, Notice, Placement, RoundTable, Tournament
 from tournaments.selectors.stamps import Stamp, stamp_of
 
 _CACHE_SECONDS: Final = 10  # more for long standings; any change except a player's new name also changes the stamp
@@ -75,20 +76,28 @@ def ranked_entries(tournament: Tournament) -> list[tuple[Entry, Standing]]:
 
 def results_of(tournament: Tournament) -> list[Result]:
     """Returns each seat's result in every hand that counts, including those of bots and stand-ins."""
-    results = list(_hands_played(tournament))
+    results = list(_rounds_scored(tournament) if tournament.is_cards else _hands_played(tournament))
     if tournament.format_rules.shares_deals and not tournament.old_ranking:
-        results += _hands_never_dealt(tournament, {(result.round, result.hand) for result in results})
+        shared = {(result.round, result.hand) for result in results if not tournament.is_final(result.round)}
+        results += _hands_never_dealt(tournament, shared)
     return sorted(results, key=lambda result: (result.round, result.table, result.hand, result.seat))
 
 
 def columns_of(tournament: Tournament) -> list[Column]:
     """Returns the format's columns, in tie-break order."""
     in_points = not tournament.format_rules.shares_deals
+    wins = gettext_lazy("Rounds won") if tournament.is_cards else gettext_lazy("Hands won")
     columns = [
         Column("survival", gettext_lazy("Round reached"), lambda line: line.round_reached),
         Column("score", _SCORE, lambda line: line.standing.score, is_points=in_points),
+        Column(
+            "qualifying_score",
+            gettext_lazy("Qualifying score"),
+            lambda line: line.standing.qualifying_score,
+            is_points=in_points,
+        ),
         Column("points", gettext_lazy("Hand points"), lambda line: line.standing.points, is_points=True),
-        Column("wins", gettext_lazy("Hands won"), lambda line: line.standing.wins),
+        Column("wins", wins, lambda line: line.standing.wins),
         Column("opponents", gettext_lazy("Table-mates’ scores"), lambda line: line.standing.opponents, is_points=True),
     ]
     by_measure = {column.measure: column for column in columns}
@@ -106,7 +115,7 @@ def format_score(score: Score, *, signed: bool) -> str:
 def remarks_on(line: Line) -> list[str]:
     """Returns the tags that are shown beside a player's name, such as "Bye" or "Withdrawn"."""
     standing, remarks = line.standing, []
-    if line.entry.status != Entry.Status.CHECKED_IN:
+    if line.entry.status not in (Entry.Status.CHECKED_IN, Entry.Status.REGISTERED):
         remarks.append(line.entry.get_status_display())
     if line.entry.cut_by:
         remarks.append(line.entry.get_cut_by_display())
@@ -125,14 +134,21 @@ def explanation(tournament: Tournament, lines: list[Line]) -> str:
     sentences = [
         _("Ranked by: %(order)s. Higher is better, and each breaks a tie in the one before.") % {"order": order}
     ]
+    if tournament.is_in_final:
+        sentences.append(wording.final_scoring(tournament))
+        sentences.append(_("The figures after the score come from the qualifying rounds."))
+    elif tournament.final:
+        sentences.append(wording.who_qualifies(tournament))
     if tournament.format_rules.shares_deals:
         sentences.append(_("On each deal you score 2 for each result beaten with the same cards, and 1 for each tied."))
     if not tournament.old_ranking:
         if any(line.standing.byes for line in lines):
-            cuts = tournament.format_rules.survivors
+            cuts = tournament.format_of(1).survivors
             sentences.append(_("A bye scores 0 and passes the cut.") if cuts else _("A bye earns the round’s average."))
         if tournament.format_rules.shares_deals and any(hand.voided for line in lines for hand in line.standing.hands):
-            sentences.append(_("A voided hand earns the average, and the others are scaled up to the full field."))
+            sentences.append(
+                _("A voided or unplayed hand earns the average, and the others are scaled up to the full field.")
+            )
     if not all(line.standing.played for line in lines):
         sentences.append(_("Those who did not play rank last."))
     if tournament.format_rules.survivors:
@@ -174,7 +190,11 @@ def _compute_lines(tournament: Tournament) -> list[Line]:
 
 def _rank(tournament: Tournament, entries: dict[int, Entry]) -> list[Standing]:
     results = results_of(tournament)
-    return rank(tournament.format_rules, paced(_entrants(tournament, entries, results)), results)
+    entrants = list(paced(_entrants(tournament, entries, results)))
+    if not tournament.is_in_final:
+        return rank(tournament.format_rules, entrants, results)
+    rounds, carry = tournament.qualifying_rounds, tournament.carry_scores
+    return rank_with_final(tournament.format_of(1), entrants, results, qualifying_rounds=rounds, carry=carry)
 
 
 def _entrants(tournament: Tournament, entries: dict[int, Entry], results: list[Result]) -> Iterator[Entrant]:
@@ -183,11 +203,13 @@ def _entrants(tournament: Tournament, entries: dict[int, Entry], results: list[R
     for player, round_number in sat_out.values_list("user", "round__number"):
         byes[player].append(round_number)
     corrected = tournament.notices.filter(kind=Notice.Kind.SCORE_CORRECTED)
-    corrections = dict(corrected.values_list("player").annotate(Sum("amount")))
+    corrections = Counter[tuple[int, bool]]()  # by player, and whether it belongs to the final
+    for player, amount, details in corrected.values_list("player", "amount", "details"):
+        corrections[player, tournament.is_in_final and "final" in details] += amount
     did_not_play = _did_not_play(tournament, entries, results, had_bye=set(byes))
     for player, entry in entries.items():
-        correction, played = corrections.get(player, 0), player not in did_not_play
-        yield Entrant(player, entry.lot, tuple(byes[player]), correction, entry.cut_after, played)
+        correction, in_final, played = corrections[player, False], corrections[player, True], player not in did_not_play
+        yield Entrant(player, entry.lot, tuple(byes[player]), correction, entry.cut_after, played, in_final)
 
 
 def _did_not_play(
@@ -207,7 +229,9 @@ def _did_not_play(
         missing |= entries.keys() - dealt_in - had_bye
         timed_out = Seat.objects.filter(table__round_table__round__tournament=tournament, time_outs__gt=0)
         doubtful |= entries.keys() & set(timed_out.values_list("user", flat=True))
-    return missing if tournament.exhibition else missing | (doubtful - _made_a_move(tournament, doubtful, results))
+    if tournament.exhibition or tournament.is_cards:
+        return missing
+    return missing | (doubtful - _made_a_move(tournament, doubtful, results))
 
 
 def _made_a_move(tournament: Tournament, players: set[int], results: list[Result]) -> set[int | None]:
@@ -222,7 +246,8 @@ def _made_a_move(tournament: Tournament, players: set[int], results: list[Result
 def _hands_played(tournament: Tournament) -> Iterator[Result]:
     hands = Hand.objects.filter(table__round_table__round__tournament=tournament, counts=True, released=True)
     if tournament.format_rules.shares_deals:  # a deal is released a few tables at a time, and counts after the last
-        hands = hands.filter(number__lte=F("table__round_table__round__deals_released"))
+        in_final = Q(table__round_table__round__number__gt=tournament.qualifying_rounds)
+        hands = hands.filter(Q(number__lte=F("table__round_table__round__deals_released")) | in_final)
     where = ("table__round_table__round__number", "table__round_table__number", "number")
     rows = hands.exclude(settled_at=None).values_list(*where, "players", "scores", "voided")
     for round_number, table, hand, players, scores, voided in paced(rows.iterator()):
@@ -231,9 +256,24 @@ def _hands_played(tournament: Tournament) -> Iterator[Result]:
             yield Result(user_id, round_number, table, hand, seat, points, voided)
 
 
+def _rounds_scored(tournament: Tournament) -> Iterator[Result]:
+    """With real cards, a table's whole round is one result, however its scores were entered."""
+    scored = RoundTable.objects.filter(round__tournament=tournament, scores__isnull=False)
+    tables = {pk: rest for pk, *rest in paced(scored.values_list("pk", "round__number", "number", "scores").iterator())}
+    seats = Placement.objects.filter(round__tournament=tournament).values_list("table", "seat", "user")
+    for table, seat, user_id in paced(seats.iterator()):
+        if table in tables:
+            round_number, number, scores = tables[table]
+            yield Result(user_id, round_number, number, 1, seat, scores[seat])
+
+
 def _hands_never_dealt(tournament: Tournament, deals: set[tuple[int, int]]) -> Iterator[Result]:
-    """Yields a voided result for each deal that a table missed because it was closed early."""
-    seats = Seat.objects.filter(table__round_table__round__tournament=tournament, table__abandoned=True)
+    """Yields a voided result for each deal that a table missed because it was closed early, or ran out of time."""
+    seats = Seat.objects.filter(
+        table__round_table__round__tournament=tournament,
+        table__status=Table.Status.FINISHED,
+        table__hands_played__lt=tournament.hands_per_round,
+    )
     where = ("table__round_table__round__number", "table__round_table__number", "number")
     for round_number, table, seat, player, played in seats.values_list(*where, "user", "table__hands_played"):
         for hand in range(played + 1, tournament.hands_per_round + 1):

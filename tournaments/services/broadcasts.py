@@ -22,7 +22,15 @@ TABLES_PER_BATCH: Final = 5
 
 _PAUSES: Final = (Notice.Kind.PAUSED, Notice.Kind.FIELD_SILENT)
 _RESUMPTIONS: Final = (Notice.Kind.RESUMED, Notice.Kind.FIELD_BACK, Notice.Kind.WAIT_ENDED)
-_FOR_ALL_TABLES: Final = (*_PAUSES, *_RESUMPTIONS, Notice.Kind.TIME_ADDED, Notice.Kind.CANCELLED)
+_NEW_LENGTHS: Final = (Notice.Kind.ROUND_ADDED, Notice.Kind.SHORTENED)
+_FOR_ALL_TABLES: Final = (
+    *_PAUSES,
+    *_RESUMPTIONS,
+    *_NEW_LENGTHS,
+    Notice.Kind.TIME_ADDED,
+    Notice.Kind.TIME_UP,
+    Notice.Kind.CANCELLED,
+)
 
 
 def announce(notice: Notice, *, seat: int = 0) -> None:
@@ -69,6 +77,10 @@ def _apply(notice: Notice, table_id: str) -> None:
         directing.announce([table_id], Ruling(RulingKind.CLOSED, notice.reason))
     elif notice.kind == Notice.Kind.TIME_ADDED:
         directing.add_time(table_id, notice.amount or 0, ruling)
+    elif notice.kind == Notice.Kind.TIME_UP:
+        directing.make_hand_the_last(table_id, ruling)
+    elif notice.kind in _NEW_LENGTHS:
+        directing.set_round_count(table_id, notice.tournament.round_count)
     else:
         directing.set_paused(table_id, notice.kind in _PAUSES, ruling)
     if notice.kind == Notice.Kind.FIELD_SILENT:

@@ -30,7 +30,7 @@ class Cut:
 
 
 def has_deal_to_release(tournament: Tournament) -> bool:
-    shares_deals = tournament.format_rules.shares_deals
+    shares_deals = tournament.format_of(tournament.round_number).shares_deals
     return shares_deals and rounds.deals_finished(tournament) > rounds.latest(tournament).deals_released
 
 
@@ -52,6 +52,7 @@ def release_deal(seen: Tournament) -> None:
 
 def close(tournament: Tournament) -> None:
     tournament.rounds.filter(finished_at=None).update(finished_at=timezone.now())
+    tournament.round_ends_at, tournament.is_time_up = None, False
 
 
 def decide_cut(tournament: Tournament) -> Cut | None:
@@ -77,13 +78,7 @@ def make_cut(tournament: Tournament, cut: Cut) -> None:
     for tie_break, entry_ids in cut.out.items():
         eliminated = Entry.objects.filter(pk__in=entry_ids)
         eliminated.update(status=Entry.Status.ELIMINATED, cut_by=tie_break, cut_after=tournament.round_number)
-    mark_cut(tournament)
-
-
-def mark_cut(tournament: Tournament) -> None:
-    """Records the current round as the last one of every ranked player who is no longer checked in."""
-    still_in = tournament.entries.filter(ranked=True, cut_after=None)
-    still_in.exclude(status=Entry.Status.CHECKED_IN).update(cut_after=tournament.round_number)
+    entries.mark_cut(tournament)
 
 
 def _deciding_tie_break(tournament: Tournament, last_in: Standing, out: Standing) -> str:

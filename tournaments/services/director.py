@@ -18,6 +18,7 @@ from django.utils import timezone
 from accounts.common.pacing import batched, paced
 from accounts.site.selectors import current_settings
 from tournaments.models import Notice, Tournament
+from tournaments.models.tournament import CHECK_IN
 from tournaments.services import attendance, broadcasts, closing, entries, opening, planning, rounds, schedule
 from tournaments.services.schedule import Outdated, relocked
 
@@ -52,15 +53,56 @@ def conclude(tournament: Tournament, status: Tournament.Status) -> None:
     if tournament.status == Tournament.Status.SCHEDULED:
         planning.plan_next_week(tournament)
     tournament.status, tournament.finished_at = status, timezone.now()
-    tournament.paused, tournament.silent_since, tournament.next_round_at = False, None, None
-    tournament.is_opening = False
+    tournament.paused, tournament.paused_at, tournament.silent_since = False, None, None
+    tournament.next_round_at, tournament.awaits_organiser, tournament.check_in_from = None, False, None
+    tournament.is_opening, tournament.round_ends_at = False, None
+
+
+def finish(tournament: Tournament) -> None:
+    closing.close(tournament)
+    conclude(tournament, Tournament.Status.FINISHED)
+
+
+def end_round(seen: Tournament) -> None:
+    """Closes a round that is not the last: drops the absent, makes the cut, and begins the break."""
+    finished = rounds.latest(seen)
+    absent = [] if seen.exhibition else attendance.absentees(finished)
+    were_cut_off = attendance.were_cut_off(finished, absent)
+    if not were_cut_off:
+        for batch in paced(batched(absent, _DROPS_PER_TRANSACTION)):
+            with relocked(seen) as tournament:
+                attendance.drop(tournament, batch)
+    cut = closing.decide_cut(seen)
+    with relocked(seen) as tournament:
+        closing.close(tournament)
+        if were_cut_off and not tournament.paused:
+            _pause_for_players(tournament)
+        entries.promote(tournament)
+        if cut:
+            closing.make_cut(tournament, cut)
+        plan_break(tournament)
+
+
+def plan_break(tournament: Tournament) -> None:
+    """Sets what the next round waits for. If its check-in has yet to open, everybody must check in again."""
+    date, soonest = tournament.date_of(tournament.round_number + 1), _end_of_break(tournament)
+    tournament.awaits_organiser = tournament.opens_by_hand
+    tournament.next_round_at = None if tournament.opens_by_hand else max(soonest, date or soonest)
+    if date and date - CHECK_IN > timezone.now() and not tournament.is_cards:
+        entries.check_everybody_out(tournament)
+        tournament.check_in_from = date - CHECK_IN
+    elif tournament.check_in_from:  # the round has been brought forward
+        tournament.check_in_from = min(tournament.check_in_from, timezone.now())
 
 
 def set_paused(tournament: Tournament, paused: bool) -> None:
     """The tables follow when the caller announces its notice."""
-    tournament.paused, tournament.silent_since = paused, None
+    now = timezone.now()
+    if tournament.round_ends_at and tournament.paused_at:  # a pause uses none of the time limit
+        tournament.round_ends_at += now - tournament.paused_at
+    tournament.paused, tournament.paused_at, tournament.silent_since = paused, now if paused else None, None
     if tournament.next_round_at and not paused:
-        tournament.next_round_at = max(tournament.next_round_at, timezone.now() + _time_added_during_pause(tournament))
+        tournament.next_round_at = max(tournament.next_round_at, now + _time_added_during_pause(tournament))
 
 
 def _at_work(tournament_id: str) -> str:
@@ -106,12 +148,12 @@ def _due_step(tournament: Tournament) -> _Step | None:
             return _with_lock(_resume_without_players)
     may_deal = not (tournament.paused or current_settings().maintenance)
     if tournament.status == Tournament.Status.SCHEDULED:
-        return _start_or_cancel if may_deal and tournament.starts_at <= now else None
+        return _start_or_cancel if may_deal and tournament.starts_at <= now and not tournament.opens_by_hand else None
     if tournament.next_round_at:
         return _end_break if may_deal and tournament.next_round_at <= now else None
     if tournament.is_opening:
         return opening.open_batch if may_deal else None
-    return _due_step_of_round(tournament)
+    return None if tournament.awaits_organiser or tournament.is_cards else _due_step_of_round(tournament)
 
 
 def _due_step_of_round(tournament: Tournament) -> _Step | None:
@@ -119,7 +161,9 @@ def _due_step_of_round(tournament: Tournament) -> _Step | None:
     if closing.has_deal_to_release(tournament):
         return closing.release_deal
     if is_finished:
-        return _with_lock(_finish) if tournament.round_number == tournament.round_count else _end_round
+        return _with_lock(finish) if tournament.round_number == tournament.round_count else end_round
+    if tournament.time_left == timedelta() and not tournament.is_time_up:
+        return _with_lock(_call_time)
     if not tournament.paused and attendance.have_most_disconnected(tournament):
         return _with_lock(_pause_for_players)
     return None
@@ -137,6 +181,11 @@ def _time_added_during_pause(tournament: Tournament) -> timedelta:
     paused = tournament.notices.filter(kind__in=[Notice.Kind.PAUSED, Notice.Kind.FIELD_SILENT]).latest("pk")
     added = tournament.notices.filter(kind=Notice.Kind.TIME_ADDED, table=None, pk__gt=paused.pk)
     return timedelta(seconds=added.aggregate(seconds=Sum("amount", default=0))["seconds"])
+
+
+def _call_time(tournament: Tournament) -> None:
+    tournament.is_time_up = True
+    broadcasts.announce(tournament.notices.create(kind=Notice.Kind.TIME_UP, amount=tournament.round_number))
 
 
 def _pause_for_players(tournament: Tournament) -> None:
@@ -168,30 +217,6 @@ def _start_or_cancel(seen: Tournament) -> None:
             conclude(tournament, Tournament.Status.CANCELLED)
 
 
-def _finish(tournament: Tournament) -> None:
-    closing.close(tournament)
-    conclude(tournament, Tournament.Status.FINISHED)
-
-
-def _end_round(seen: Tournament) -> None:
-    finished = rounds.latest(seen)
-    absent = [] if seen.exhibition else attendance.absentees(finished)
-    were_cut_off = attendance.were_cut_off(finished, absent)
-    if not were_cut_off:
-        for batch in paced(batched(absent, _DROPS_PER_TRANSACTION)):
-            with relocked(seen) as tournament:
-                attendance.drop(tournament, batch)
-    cut = closing.decide_cut(seen)
-    with relocked(seen) as tournament:
-        closing.close(tournament)
-        if were_cut_off and not tournament.paused:
-            _pause_for_players(tournament)
-        entries.promote(tournament)
-        if cut:
-            closing.make_cut(tournament, cut)
-        tournament.next_round_at = _end_of_break(tournament)
-
-
 def _end_of_break(tournament: Tournament) -> datetime:
     pace: float = settings.DIZHU_PACE
     return timezone.now() + timedelta(seconds=tournament.break_seconds) * pace
@@ -201,13 +226,22 @@ def _end_break(seen: Tournament) -> None:
     draw = opening.draw(seen)
     with relocked(seen) as tournament:
         entries.leave_out_those_playing_elsewhere(tournament)
-        if tournament.format_rules.survivors:
-            # Eliminate those who withdrew in the break, even if that ends the tournament. Otherwise a leader could win
-            # by leaving.
-            closing.mark_cut(tournament)
         remaining = entries.checked_in(tournament).count()
-        if remaining >= tournament.min_players_to_play:
+        if remaining >= _fewest_to_go_on(tournament):
             opening.begin(tournament, draw)
+        elif tournament.check_in_from:  # one bad evening must not end a league
+            tournament.notices.create(kind=Notice.Kind.ROUND_WAITS, amount=tournament.round_number + 1)
+            tournament.next_round_at, tournament.awaits_organiser = None, True
         else:
+            if tournament.format_rules.survivors:  # otherwise a leader could win by leaving
+                entries.mark_cut(tournament)
             tournament.notices.create(kind=Notice.Kind.TOO_FEW_REMAIN, amount=remaining)
             conclude(tournament, Tournament.Status.FINISHED)
+
+
+def _fewest_to_go_on(tournament: Tournament) -> int:
+    """A league's evening needs as many as its first did, unless cuts have made the field smaller."""
+    if not tournament.check_in_from:
+        return tournament.min_players_to_play
+    has_cuts = tournament.format_of(tournament.round_number + 1).survivors
+    return max(tournament.min_players_to_play, 2) if has_cuts else tournament.min_players

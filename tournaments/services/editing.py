@@ -1,9 +1,12 @@
 """Changing a tournament's settings before it starts. All entries are kept."""
 
+import json
 from dataclasses import replace
 from datetime import timedelta
 from typing import Any, Final
 
+from django.core.serializers.json import DjangoJSONEncoder
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.common.errors import Conflict, InvalidField
@@ -13,7 +16,7 @@ from tables.games import preset_named
 from tournaments.models import Entry, Notice, Tournament
 from tournaments.seasons.selectors import game_for_editing
 from tournaments.selectors import access
-from tournaments.services import entries, planning
+from tournaments.services import dates, entries, planning
 from tournaments.services.schedule import locked
 
 _MAX_DELAY: Final = timedelta(hours=1)  # after a longer delay, everybody must check in again
@@ -32,12 +35,22 @@ def edit(tournament_id: str, by: User, *, this_week_only: bool = False, **change
         if plan.weekly:
             require_latest_week(tournament)
         planning.apply_settings(tournament, plan)
-        if tournament.name != before.name:
+        if (tournament.name, tournament.description, tournament.place) != (
+            before.name,
+            before.description,
+            before.place,
+        ):
             require_not_muted(by)
         is_moved = _move_start(tournament, plan, zone_changed=plan.time_zone != before.time_zone)
+        dates.set_all(
+            tournament, plan.round_dates if "round_dates" in changes else plan.round_dates[: tournament.round_count - 1]
+        )
+        if tournament.venue != before.venue:
+            _change_venue(tournament)
         _apply_player_limit(tournament)
-        if is_moved or planning.plan_of(tournament) != before:
-            tournament.notices.create(kind=Notice.Kind.MOVED if is_moved else Notice.Kind.EDITED, by=by)
+        if changed := _differences(before, planning.plan_of(tournament)):
+            kind = Notice.Kind.MOVED if is_moved else Notice.Kind.EDITED
+            tournament.notices.create(kind=kind, by=by, details={"changes": changed})
     return tournament
 
 
@@ -65,10 +78,24 @@ def _move_start(tournament: Tournament, plan: planning.Plan, *, zone_changed: bo
     delay = planning.start_of(plan) - tournament.starts_at
     if delay or zone_changed:
         planning.set_start(tournament, plan)
-    if delay > _MAX_DELAY:
-        entries.checked_in(tournament).update(status=Entry.Status.REGISTERED)
-        tournament.entries.update(checked_in_at=None)
+    if delay > _MAX_DELAY and not tournament.is_cards:
+        entries.check_everybody_out(tournament)
     return bool(delay)
+
+
+def _change_venue(tournament: Tournament) -> None:
+    """With real cards, whoever has registered plays. Online, they must check in."""
+    if tournament.is_cards:
+        tournament.entries.exclude(status=Entry.Status.WITHDRAWN).update(checked_in_at=timezone.now())
+        tournament.entries.filter(status=Entry.Status.REGISTERED).update(status=Entry.Status.CHECKED_IN)
+    else:
+        entries.check_everybody_out(tournament)
+
+
+def _differences(before: planning.Plan, after: planning.Plan) -> dict[str, list[object]]:
+    """Returns the old and the new value, as JSON, of each setting that differs."""
+    old, new = json.loads(json.dumps([vars(before), vars(after)], cls=DjangoJSONEncoder))
+    return {name: [old[name], new[name]] for name in new if old[name] != new[name]}
 
 
 def _apply_player_limit(tournament: Tournament) -> None:

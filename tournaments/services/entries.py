@@ -23,11 +23,11 @@ _OUT = (Entry.Status.WITHDRAWN, Entry.Status.DROPPED, Entry.Status.ELIMINATED)
 
 
 def register(tournament_id: str, user: User) -> Entry:
-    """Gives the user a place, or puts them on the waiting list."""
+    """Gives the user a place, or puts them on the waiting list. Real cards need no check-in, so that is all."""
     with locked(tournament_id) as tournament:
         access.require_club_member(tournament, user)
         _require_free_to_enter(tournament, user)
-        return _enter(tournament, user, present=False)
+        return _enter(tournament, user, present=tournament.is_cards)
 
 
 def check_in(tournament_id: str, user: User) -> Entry:
@@ -35,7 +35,7 @@ def check_in(tournament_id: str, user: User) -> Entry:
     with locked(tournament_id) as tournament:
         access.require_club_member(tournament, user)
         _require_free_to_enter(tournament, user)
-        if tournament.status == Tournament.Status.SCHEDULED and timezone.now() < tournament.check_in_opens_at:
+        if not tournament.is_check_in_open:
             raise Conflict("check_in_not_open", _("Check-in opens half an hour before the start."))
         return admit(tournament, user)
 
@@ -99,6 +99,20 @@ def promote(tournament: Tournament) -> None:
             When(checked_in_at=None, then=Value(Entry.Status.REGISTERED)), default=Value(Entry.Status.CHECKED_IN)
         )
     )
+
+
+def check_everybody_out(tournament: Tournament) -> None:
+    """Makes everybody who is still in the tournament check in again."""
+    still_in = tournament.entries.filter(status__in=[Entry.Status.CHECKED_IN, Entry.Status.DROPPED], cut_after=None)
+    still_in.update(status=Entry.Status.REGISTERED)
+    tournament.entries.update(checked_in_at=None)
+
+
+def mark_cut(tournament: Tournament) -> None:
+    """Records the current round as the last one of every ranked player who is no longer checked in."""
+    still_in = tournament.entries.filter(ranked=True, cut_after=None)
+    still_in.filter(status=Entry.Status.REGISTERED).update(status=Entry.Status.ELIMINATED)
+    still_in.exclude(status=Entry.Status.CHECKED_IN).update(cut_after=tournament.round_number)
 
 
 def leave_out_those_playing_elsewhere(tournament: Tournament) -> None:
@@ -169,7 +183,7 @@ def checked_in(tournament: Tournament) -> QuerySet[Entry]:
 
 
 def places_taken(tournament: Tournament) -> int:
-    return tournament.entries.filter(status__in=_statuses_with_a_place(tournament)).count()
+    return _with_a_place(tournament).count()
 
 
 def require_not_started(tournament: Tournament) -> None:
@@ -204,7 +218,7 @@ def _enter(tournament: Tournament, user: User, *, present: bool) -> Entry:
     if present and tournament.status == Tournament.Status.RUNNING:
         require_not_playing_elsewhere(tournament, user)
     entry.withdrawn_by_organiser = False
-    has_place = entry.status in _statuses_with_a_place(tournament) or _free_places(tournament) != 0
+    has_place = _free_places(tournament) != 0 or _with_a_place(tournament).filter(user=user).exists()
     if entry.status in _OUT:
         entry.registered_at, entry.checked_in_at = timezone.now(), None
     if present:
@@ -217,11 +231,14 @@ def _enter(tournament: Tournament, user: User, *, present: bool) -> Entry:
     return entry
 
 
-def _statuses_with_a_place(tournament: Tournament) -> list[str]:
-    """A player who has only registered holds a place until the start, but not after it."""
+def _with_a_place(tournament: Tournament) -> QuerySet[Entry]:
+    """A player who has only registered holds a place until the start, and after it only if they play in a league."""
+    present, registered = Q(status=Entry.Status.CHECKED_IN), Q(status=Entry.Status.REGISTERED)
     if tournament.status == Tournament.Status.SCHEDULED:
-        return [Entry.Status.CHECKED_IN, Entry.Status.REGISTERED]
-    return [Entry.Status.CHECKED_IN]
+        return tournament.entries.filter(present | registered)
+    if tournament.round_dates or tournament.check_in_from:
+        return tournament.entries.filter(present | registered & Q(ranked=True))
+    return checked_in(tournament)
 
 
 def _free_places(tournament: Tournament) -> int | None:
@@ -240,9 +257,14 @@ def _waiting_list(tournament: Tournament) -> QuerySet[Entry]:
 
 
 def _places_elsewhere(tournament: Tournament) -> tuple[QuerySet[Entry], QuerySet[Seat]]:
-    """Returns the entries that will lead to a seat in another tournament, and the seats in which people play now."""
-    others = Tournament.objects.filter(status=Tournament.Status.RUNNING).exclude(id=tournament.id)
-    with_tables_to_open = others.filter(Q(round_number__lt=F("round_count")) | Q(is_opening=True))
+    """Returns the entries that will lead to a seat in another tournament, and the seats in which people play now.
+
+    Real cards keep nobody from anything. Nor does a tournament that waits for its organiser or for another day.
+    """
+    others = Tournament.objects.filter(status=Tournament.Status.RUNNING, venue=Tournament.Venue.ONLINE)
+    others = others.none() if tournament.is_cards else others.exclude(id=tournament.id)
+    going_on = others.filter(awaits_organiser=False, check_in_from=None)
+    with_tables_to_open = going_on.filter(Q(round_number__lt=F("round_count")) | Q(is_opening=True))
     to_come = Entry.objects.filter(tournament__in=with_tables_to_open, status=Entry.Status.CHECKED_IN, ranked=True)
     seated = Seat.objects.filter(
         table__round_table__round__tournament__in=others, table__status=Table.Status.PLAYING, user__isnull=False

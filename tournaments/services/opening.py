@@ -9,8 +9,11 @@ import secrets
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from datetime import timedelta
+from itertools import chain
 from typing import Final, NamedTuple
 
+from django.utils import timezone
 from msgspec.structs import replace
 
 from accounts.common.aggregates import values_of
@@ -23,12 +26,14 @@ from tables.services import directing, rooms
 from tournaments.formats import pairing
 from tournaments.formats.pairing import History, Lineup, Pairing
 from tournaments.models import Entry, Placement, Round, RoundTable, TableBatch, Tournament
+from tournaments.models.round import new_table_code
 from tournaments.selectors import standings
 from tournaments.services import entries, planning, rounds
 from tournaments.services.schedule import Outdated, relocked
 
 TABLES_PER_BATCH: Final = 8
 MOST_TABLES_AT_ONCE: Final = 24  # a round of a club's size opens whole, in one transaction
+_CARD_TABLES_PER_BATCH: Final = 200  # nothing is dealt for them
 
 
 @dataclass(frozen=True)
@@ -62,21 +67,25 @@ def begin(tournament: Tournament, drawn: Draw) -> None:
     entries.checked_in(tournament).filter(ranked=False).update(ranked=True)
     if tournament.status == Tournament.Status.SCHEDULED:
         planning.plan_next_week(tournament)
-    tournament.status = Tournament.Status.RUNNING
-    tournament.round_number, tournament.next_round_at = tournament.round_number + 1, None
-    stake = tournament.format_rules.stake(tournament.rules["stake"], tournament.round_number)
-    opened = tournament.rounds.create(number=tournament.round_number, stake=stake)
+    elif tournament.format_of(tournament.round_number + 1).survivors:
+        _eliminate_the_unpaired(tournament, seating)
+    tournament.status, tournament.round_number = Tournament.Status.RUNNING, tournament.round_number + 1
+    tournament.next_round_at, tournament.awaits_organiser, tournament.check_in_from = None, False, None
+    opened = tournament.rounds.create(number=tournament.round_number, stake=_stake(tournament))
     _give_byes(opened, seating.byes)
     lineups = list(seating.tables)
-    if tournament.format_rules.shares_deals and len(lineups) == 1:
+    if tournament.format_of(opened.number).shares_deals and len(lineups) == 1:
         lineups.append((None,) * tournament.table_size)  # add a table of bots, so that there are results to compare
-    size = TABLES_PER_BATCH if len(lineups) > MOST_TABLES_AT_ONCE else MOST_TABLES_AT_ONCE
+    size = _batch_size(tournament, len(lineups))
     first, *rest = (
         TableBatch(round=opened, first_number=index * size + 1, lineups=batch)
         for index, batch in enumerate(batched(lineups, size))
     )
-    tournament.is_opening = bool(TableBatch.objects.bulk_create(rest))
-    _store(tournament, first, _deal(tournament, first, _new_plan(tournament)))
+    _set_opening(tournament, bool(TableBatch.objects.bulk_create(rest)))
+    if tournament.is_cards:
+        _seat_at_cards(first)
+    else:
+        _store(tournament, first, _deal(tournament, first, _new_plan(tournament)))
 
 
 def open_batch(seen: Tournament) -> None:
@@ -84,17 +93,33 @@ def open_batch(seen: Tournament) -> None:
     ahead = list(rounds.batches(seen).select_related("round")[:2])
     if not ahead or ahead[0].round.number != seen.round_number:  # another process has opened the rest
         return
-    # Table 1 holds what all the round's tables share, such as the seeds of duplicate deals.
-    batch, plan = ahead[0], rounds.tables_of(seen).only("script").get(round_table__number=1).event_plan
-    assert plan is not None
-    dealt = _deal(seen, batch, plan)
+    batch = ahead[0]
+    dealt = [] if seen.is_cards else _deal(seen, batch, _shared_plan(seen))
     with relocked(seen) as tournament:
         if not batch.delete()[0]:
             raise Outdated
-        if tournament.version != seen.version:  # one of these players may have withdrawn, or merged their accounts
-            dealt = _deal(tournament, batch, plan)
-        _store(tournament, batch, dealt)
-        tournament.is_opening = len(ahead) > 1
+        if tournament.is_cards:
+            _seat_at_cards(batch)
+        elif tournament.version == seen.version:
+            _store(tournament, batch, dealt)
+        else:  # one of these players may have withdrawn, or merged their accounts
+            _store(tournament, batch, _deal(tournament, batch, _shared_plan(tournament)))
+        _set_opening(tournament, len(ahead) > 1)
+
+
+def take_back(tournament: Tournament) -> None:
+    """Deletes the latest round of real cards and undoes the cut before it. The round before is open again."""
+    rounds.latest(tournament).delete()
+    tournament.round_number -= 1
+    tournament.is_opening, tournament.round_ends_at = False, None
+    tournament.rounds.filter(number=tournament.round_number).update(finished_at=None)
+    cut = tournament.entries.filter(cut_after=tournament.round_number)
+    cut.filter(status=Entry.Status.ELIMINATED).update(status=Entry.Status.CHECKED_IN)
+    cut.update(cut_after=None, cut_by="")
+    placed = Placement.objects.filter(round__tournament=tournament)
+    tournament.entries.exclude(user__in=placed.values("user")).update(ranked=False)
+    if not tournament.round_number:
+        tournament.status, tournament.paused, tournament.paused_at = Tournament.Status.SCHEDULED, False, None
 
 
 def awaits_a_table(tournament: Tournament, user: User) -> bool:
@@ -116,9 +141,41 @@ def _for_those_present(tournament: Tournament, drawn: Draw) -> Pairing:
 
 def _pair(tournament: Tournament, players: list[int], history: History, keep: Iterable[Lineup] = ()) -> Pairing:
     size, hands = tournament.table_size, tournament.hands_per_round
-    if tournament.opponents == Tournament.Opponents.BOTS:
-        return pairing.pair_with_bots(players, tournament.round_number + 1, size=size, hands=hands)
-    return pairing.pair(players, history, size=size, bots=tournament.spares == Tournament.Spares.BOTS, keep=keep)
+    number = tournament.round_number + 1
+    if tournament.is_final(number):
+        if not tournament.is_in_final:  # the best of those who are here fill whole tables
+            players = players[: min(tournament.finalists, len(players) // size * size or size)]
+    elif tournament.opponents == Tournament.Opponents.BOTS:
+        return pairing.pair_with_bots(players, number, size=size, hands=hands)
+    return pairing.pair(players, history, size=size, bots=tournament.seats_bots, keep=keep)
+
+
+def _eliminate_the_unpaired(tournament: Tournament, seating: Pairing) -> None:
+    """Those who miss a round of a knockout are out, and so are those who have not reached a final."""
+    if tournament.is_final(tournament.round_number + 1) and not tournament.is_in_final:
+        finalists = filter(None, chain(*seating.tables, seating.byes))
+        entries.checked_in(tournament).exclude(pk__in=list(finalists)).update(status=Entry.Status.ELIMINATED)
+    entries.mark_cut(tournament)
+
+
+def _stake(tournament: Tournament) -> int:
+    """A knockout's stake rises from its own first round."""
+    number = tournament.round_number
+    since = tournament.qualifying_rounds if tournament.is_in_final else 0
+    return tournament.format_of(number).stake(tournament.rules["stake"], number - since)
+
+
+def _batch_size(tournament: Tournament, tables: int) -> int:
+    if tournament.is_cards:
+        return _CARD_TABLES_PER_BATCH
+    return TABLES_PER_BATCH if tables > MOST_TABLES_AT_ONCE else MOST_TABLES_AT_ONCE
+
+
+def _set_opening(tournament: Tournament, is_opening: bool) -> None:
+    """The time limit runs from when the last table opens, so that every table has all of it."""
+    tournament.is_opening = is_opening
+    if tournament.time_limit and not is_opening:
+        tournament.round_ends_at = timezone.now() + timedelta(minutes=tournament.time_limit)
 
 
 def _earlier_pairings(tournament: Tournament) -> Iterator[Pairing]:
@@ -140,6 +197,21 @@ def _earlier_pairings(tournament: Tournament) -> Iterator[Pairing]:
 def _give_byes(opened: Round, entry_ids: Iterable[int]) -> None:
     user_ids = Entry.objects.filter(pk__in=entry_ids).values_list("user", flat=True)
     Placement.objects.bulk_create(Placement(round=opened, user_id=user_id) for user_id in user_ids)
+
+
+def _seat_at_cards(batch: TableBatch) -> None:
+    user_ids = dict(Entry.objects.filter(pk__in=list(chain(*batch.lineups))).values_list("pk", "user"))
+    rows = RoundTable.objects.bulk_create(
+        RoundTable(round_id=batch.round_id, number=batch.first_number + index, code=new_table_code())
+        for index in range(len(batch.lineups))
+    )
+    insert_rows(
+        [
+            Placement(round_id=batch.round_id, user_id=user_ids[player], table_id=row.pk, seat=seat)
+            for row, lineup in zip(rows, batch.lineups, strict=True)
+            for seat, player in enumerate(lineup)
+        ]
+    )
 
 
 def _deal(tournament: Tournament, batch: TableBatch, plan: EventPlan) -> list[_DealtTable]:
@@ -185,6 +257,13 @@ def _terms(tournament: Tournament, stake: int) -> rooms.Terms:
     )
 
 
+def _shared_plan(tournament: Tournament) -> EventPlan:
+    """Table 1 holds what all the round's tables share, such as the seeds of duplicate deals."""
+    plan = rounds.tables_of(tournament).only("script").get(round_table__number=1).event_plan
+    assert plan is not None
+    return plan
+
+
 def _new_plan(tournament: Tournament) -> EventPlan:
     plan = EventPlan(
         first=0,
@@ -193,7 +272,7 @@ def _new_plan(tournament: Tournament) -> EventPlan:
         round=tournament.round_number,
         rounds=tournament.round_count,
     )
-    if not tournament.format_rules.shares_deals:
+    if not tournament.format_of(tournament.round_number).shares_deals:
         return plan
     seeds = tuple(new_seed() for _ in range(tournament.hands_per_round))
     return replace(plan, redeals=0, seeds=seeds, bot_seed=secrets.token_hex(32), held=True)

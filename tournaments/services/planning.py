@@ -1,6 +1,6 @@
 """Creating a tournament from a `Plan`, validating its settings, and scheduling next week's."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
 from copy import copy
 from dataclasses import dataclass, field
@@ -28,17 +28,20 @@ from tournaments.models.tournament import (
     DEFAULT_BREAK,
     DEFAULT_ROUNDS,
     MAX_BREAK,
+    MAX_DESCRIPTION,
     MAX_NAME,
+    MAX_PLACE,
     MAX_PLAYERS,
     MAX_ROUNDS,
+    MAX_TIME_LIMIT,
     new_tournament_id,
 )
 from tournaments.seasons.selectors import game_for_tournaments
 from tournaments.selectors import access
+from tournaments.services import dates, schedule
 
 DEFAULT_ZONE: Final = "Asia/Shanghai"
-_CLOCK_SKEW: Final = timedelta(minutes=1)  # also lets a form with no seconds field choose the current minute
-_MAX_TIME_AHEAD: Final = timedelta(days=3653)
+_FINAL_SHRINKS_BY: Final = 3  # by default a knockout final has this many tables, and a round for each such cut
 _WEEK: Final = timedelta(days=7)
 _RANGES: Final = {
     "rounds": (1, MAX_ROUNDS),
@@ -47,10 +50,23 @@ _RANGES: Final = {
     "break_seconds": (0, MAX_BREAK),
     "min_players": (1, MAX_PLAYERS),
     "max_players": (1, MAX_PLAYERS),
+    "time_limit": (1, MAX_TIME_LIMIT),
+    "finalists": (1, MAX_PLAYERS),
+    "final_rounds": (1, MAX_ROUNDS),
 }
-_CHOICES: Final = {"format": Tournament.FormatName, "spares": Tournament.Spares, "opponents": Tournament.Opponents}
+_CHOICES: Final = {
+    "format": Tournament.FormatName,
+    "spares": Tournament.Spares,
+    "opponents": Tournament.Opponents,
+    "venue": Tournament.Venue,
+    "round_start": Tournament.RoundStart,
+    "final": Tournament.FinalName,
+}
 _STORED_AS_GIVEN: Final = (
+    "venue",
     "format",
+    "round_start",
+    "time_limit",
     "opponents",
     "clock",
     "break_seconds",
@@ -73,8 +89,11 @@ class Plan:
     starts_at: datetime  # a naive time is in `time_zone`
     options: Mapping[str, object] = field(default_factory=dict)
     preset: str | None = None
+    description: str = ""
+    place: str = ""
+    venue: str = Tournament.Venue.ONLINE
     format: str = Tournament.FormatName.SWISS
-    rounds: int = DEFAULT_ROUNDS
+    rounds: int = DEFAULT_ROUNDS  # without those of the final
     hands_per_round: int | None = None  # by default each seat bids first once
     clock: int = DEFAULT_CLOCK
     break_seconds: int = DEFAULT_BREAK
@@ -84,6 +103,13 @@ class Plan:
     max_players: int | None = None
     spares: str | None = None  # by default a bye in a Swiss, and bots otherwise
     opponents: str = Tournament.Opponents.PEOPLE  # bots only in a duplicate tournament
+    round_start: str = Tournament.RoundStart.AUTOMATIC  # with real cards, the organiser opens each round anyway
+    round_dates: Sequence[datetime | None] = ()  # from round 2; a round with None follows the one before
+    time_limit: int | None = None  # minutes for a round
+    final: str | None = None
+    finalists: int | None = None  # only for a knockout
+    final_rounds: int | None = None
+    carry_scores: bool = False
     exhibition: bool = False  # every seat is auto-played, and nobody is dropped for it
 
 
@@ -93,10 +119,17 @@ def create(organiser: User, club: Club | None, plan: Plan) -> Tournament:
         access.require_organiser(club, organiser)
         require_not_muted(organiser)  # the players would read the name
         tournament = Tournament(club=club, created_by=organiser)
-        apply_settings(tournament, plan)
-        set_start(tournament, plan)
-        tournament.save(force_insert=True)
+        store(tournament, plan)
     return tournament
+
+
+def store(tournament: Tournament, plan: Plan) -> None:
+    """Validates the plan, and saves a new tournament with it. The caller checks permission."""
+    apply_settings(tournament, plan)
+    set_start(tournament, plan)
+    dates.set_all(tournament, plan.round_dates)
+    tournament.due_at = schedule.next_due_time(tournament)
+    tournament.save(force_insert=True)
 
 
 def plan_of(tournament: Tournament) -> Plan:
@@ -105,12 +138,20 @@ def plan_of(tournament: Tournament) -> Plan:
     A value that equals its default for this format and table size is None, so that it follows a change of either.
     """
     hands, least = tournament.hands_per_round, tournament.min_players
+    finalists, final_rounds = tournament.finalists, tournament.final_rounds
     return Plan(
         **{name: getattr(tournament, name) for name in _STORED_AS_GIVEN},
         name=tournament.name,
         rules=tournament.rules,
         options=tournament.options,
-        rounds=tournament.round_count,
+        description=tournament.description,
+        place=tournament.place,
+        rounds=tournament.qualifying_rounds,
+        round_dates=dates.local_dates(tournament),
+        final=tournament.final or None,
+        finalists=None if finalists == _default_finalists(tournament) else finalists,
+        final_rounds=None if final_rounds == _default_final_rounds(tournament) else final_rounds,
+        carry_scores=tournament.carry_scores,
         hands_per_round=None if hands == tournament.table_size else hands,
         min_players=None if least == _default_min_players(tournament) else least,
         spares=None if tournament.spares == _default_spares(tournament) else tournament.spares,
@@ -119,13 +160,15 @@ def plan_of(tournament: Tournament) -> Plan:
 
 
 def apply_settings(tournament: Tournament, plan: Plan) -> None:
-    """Validates the plan and copies it to the tournament, except for the start time."""
+    """Validates the plan and copies it to the tournament, except for the start time and the rounds' dates."""
     _check_values(plan)
     for name in _STORED_AS_GIVEN:
         setattr(tournament, name, getattr(plan, name))
     tournament.rules, tournament.options = _full_rules(tournament.club, plan)
     tournament.name = required_line("name", plan.name, MAX_NAME)
-    tournament.round_count = plan.rounds
+    tournament.description = clean_text("description", plan.description.replace("\r\n", "\n"), MAX_DESCRIPTION)
+    tournament.place = clean_text("place", " ".join(plan.place.split()), MAX_PLACE)
+    _set_rounds(tournament, plan)
     tournament.spares = plan.spares or _default_spares(tournament)
     tournament.hands_per_round = plan.hands_per_round or tournament.table_size
     tournament.min_players = plan.min_players or _default_min_players(tournament)
@@ -133,14 +176,9 @@ def apply_settings(tournament: Tournament, plan: Plan) -> None:
 
 
 def set_start(tournament: Tournament, plan: Plan) -> None:
-    start, now = start_of(plan), timezone.now()
-    if start < now - _CLOCK_SKEW:
-        raise InvalidField("starts_at", "start_in_the_past", _("That time has already passed."))
-    if start > now + _MAX_TIME_AHEAD:
-        raise InvalidField("starts_at", "start_too_far", _("That is too far ahead. Please check the year."))
-    local = start.astimezone(tournament.zone)
+    local = dates.checked(tournament, "starts_at", plan.starts_at)
     tournament.planned_date, tournament.planned_time = local.date(), local.time()
-    tournament.starts_at = tournament.due_at = start.astimezone(UTC)
+    tournament.starts_at = local.astimezone(UTC)
 
 
 def start_of(plan: Plan) -> datetime:
@@ -149,14 +187,15 @@ def start_of(plan: Plan) -> datetime:
 
 def plan_next_week(tournament: Tournament) -> None:
     """Creates the next tournament of a weekly series, skipping past weeks. This one must still be scheduled."""
-    if not tournament.weekly:
+    if not tournament.weekly or Tournament.objects.filter(previous=tournament).exists():  # its start was undone
         return
     following = copy(tournament)
     following.id, following.previous_id, following.created_at = new_tournament_id(), tournament.id, timezone.now()
     while following.planned_date == tournament.planned_date or following.starts_at <= timezone.now():
         following.planned_date += _WEEK
         local = datetime.combine(following.planned_date, following.planned_time, following.zone)
-        following.starts_at = following.due_at = local.astimezone(UTC)
+        following.starts_at = local.astimezone(UTC)
+    following.due_at, following.results_public = schedule.next_due_time(following), False
     following.save(force_insert=True)
 
 
@@ -191,7 +230,28 @@ def _check_values(plan: Plan) -> None:
         raise InvalidField("time_zone", "unknown_time_zone", _("Name a time zone, such as Asia/Shanghai."))
 
 
+def _set_rounds(tournament: Tournament, plan: Plan) -> None:
+    """Without a final, the settings for one are ignored. So is the number of finalists for a final table."""
+    tournament.final, tournament.carry_scores = plan.final or "", bool(plan.final) and plan.carry_scores
+    chosen = plan.finalists if plan.final == Tournament.FinalName.KNOCKOUT else None
+    tournament.finalists = chosen or _default_finalists(tournament)
+    tournament.final_rounds = (plan.final_rounds if plan.final else None) or _default_final_rounds(tournament)
+    tournament.round_count = plan.rounds + tournament.final_rounds
+    if tournament.round_count > MAX_ROUNDS:
+        message = _("A tournament has at most %(most)d rounds.") % {"most": MAX_ROUNDS}
+        raise InvalidField("rounds", "out_of_range", message)
+    if tournament.finalists % tournament.table_size:
+        message = _("The finalists must fill whole tables. Choose a multiple of %(size)d.")
+        raise InvalidField("finalists", "out_of_range", message % {"size": tournament.table_size})
+
+
 def _check_combination(tournament: Tournament) -> None:
+    if tournament.final and tournament.format_rules.survivors:
+        raise InvalidField("final", "incompatible_settings", _("A knockout already ends in a final table."))
+    if tournament.is_cards and tournament.format_rules.shares_deals:
+        raise InvalidField("format", "incompatible_settings", _("With real cards, choose a Swiss or a knockout."))
+    if tournament.is_cards and tournament.spares == Tournament.Spares.BOTS:
+        raise InvalidField("spares", "incompatible_settings", _("Bots cannot play with real cards."))
     if tournament.opponents == Tournament.Opponents.BOTS and not tournament.format_rules.shares_deals:
         message = _("Only in a duplicate event can each person play against bots.")
         raise InvalidField("opponents", "needs_duplicate", message)
@@ -211,7 +271,18 @@ def _full_rules(club: Club | None, plan: Plan) -> tuple[Any, Any]:
 
 def _default_spares(tournament: Tournament) -> str:
     """A bye is harmless in a Swiss. In a knockout it would decide a cut; in a duplicate it gives no result."""
-    return Tournament.Spares.BYE if tournament.format == Tournament.FormatName.SWISS else Tournament.Spares.BOTS
+    gets_a_bye = tournament.is_cards or tournament.format == Tournament.FormatName.SWISS
+    return Tournament.Spares.BYE if gets_a_bye else Tournament.Spares.BOTS
+
+
+def _default_finalists(tournament: Tournament) -> int:
+    tables = {Tournament.FinalName.TABLE.value: 1, Tournament.FinalName.KNOCKOUT.value: _FINAL_SHRINKS_BY}
+    return tables.get(tournament.final, 0) * tournament.table_size
+
+
+def _default_final_rounds(tournament: Tournament) -> int:
+    tables = tournament.finalists // tournament.table_size
+    return next(cuts + 1 for cuts in range(MAX_ROUNDS) if _FINAL_SHRINKS_BY**cuts >= tables) if tournament.final else 0
 
 
 def _default_min_players(tournament: Tournament) -> int:

@@ -3,7 +3,7 @@
 from django.db.models import Min, QuerySet
 
 from tables.models import Table
-from tournaments.models import Round, TableBatch, Tournament
+from tournaments.models import Round, RoundTable, TableBatch, Tournament
 
 
 def latest(tournament: Tournament) -> Round:
@@ -23,6 +23,16 @@ def tables_of(tournament: Tournament) -> QuerySet[Table]:
 
 def still_playing(tournament: Tournament) -> QuerySet[Table]:
     return tables_of(tournament).filter(status=Table.Status.PLAYING)
+
+
+def unscored(tournament: Tournament) -> QuerySet[RoundTable]:
+    """Returns the latest round's real-card tables whose scores are not in."""
+    in_round = RoundTable.objects.filter(round__tournament=tournament, round__number=tournament.round_number)
+    return in_round.filter(table=None, scores__isnull=True)
+
+
+def is_in_play(tournament: Tournament) -> bool:
+    return tournament.is_opening or still_playing(tournament).exists() or unscored(tournament).exists()
 
 
 def deals_finished(tournament: Tournament) -> int:

@@ -23,14 +23,23 @@ from tournaments.services.schedule import locked
 
 _MAX_ADDED_SECONDS: Final = 3600
 _MAX_CORRECTION: Final = 1_000_000
+_WITH_WORK_TO_FOLLOW: Final = (
+    Notice.Kind.STARTED,
+    Notice.Kind.ROUND_OPENED,
+    Notice.Kind.FINISHED,
+    Notice.Kind.CANCELLED,
+)
 
 
-def start_now(tournament_id: str, by: User, *, reason: str) -> Notice:
+def start_now(tournament_id: str, by: User, *, reason: str = "") -> Notice:
     """Starts with the players who have checked in. If there are too few, nothing changes."""
     seen = access.find(tournament_id)
     access.require_organiser(seen.club, by)
     draw = opening.draw(seen) if seen.status == Tournament.Status.SCHEDULED else None
-    with _ruling(tournament_id, by, Notice.Kind.STARTED, reason) as (tournament, notice):
+    with ruling(tournament_id, by, Notice.Kind.STARTED, reason, needs_reason=not seen.opens_by_hand) as (
+        tournament,
+        notice,
+    ):
         entries.require_not_started(tournament)
         if draw is None or tournament.stage != seen.stage:  # the settings have just been changed
             draw = opening.draw(tournament)
@@ -44,8 +53,8 @@ def start_now(tournament_id: str, by: User, *, reason: str) -> Notice:
 
 def pause(tournament_id: str, by: User, *, reason: str) -> Notice:
     """Stops every table's clock, and delays the next round. During an automatic pause, makes it last until `resume`."""
-    with _ruling(tournament_id, by, Notice.Kind.PAUSED, reason) as (tournament, notice):
-        _require_running(tournament)
+    with ruling(tournament_id, by, Notice.Kind.PAUSED, reason) as (tournament, notice):
+        require_running(tournament)
         if tournament.paused and not tournament.silent_since:
             raise Conflict("already_paused", _("This tournament is already paused."))
         director.set_paused(tournament, True)
@@ -53,7 +62,7 @@ def pause(tournament_id: str, by: User, *, reason: str) -> Notice:
 
 
 def resume(tournament_id: str, by: User, *, reason: str) -> Notice:
-    with _ruling(tournament_id, by, Notice.Kind.RESUMED, reason) as (tournament, notice):
+    with ruling(tournament_id, by, Notice.Kind.RESUMED, reason) as (tournament, notice):
         if not tournament.paused:
             raise Conflict("not_paused", _("This tournament is not paused."))
         director.set_paused(tournament, False)
@@ -61,8 +70,8 @@ def resume(tournament_id: str, by: User, *, reason: str) -> Notice:
 
 
 def add_time(tournament_id: str, by: User, *, seconds: int, table_id: str | None = None, reason: str) -> Notice:
-    """Adds time at one table. Without `table_id`: at every table in play, or before the start or the next round."""
-    with _ruling(tournament_id, by, Notice.Kind.TIME_ADDED, reason) as (tournament, notice):
+    """Adds time at one table. Without `table_id`: at every table and to the time limit, or to the wait for a round."""
+    with ruling(tournament_id, by, Notice.Kind.TIME_ADDED, reason) as (tournament, notice):
         entries.require_not_over(tournament)
         planning.check_range("seconds", seconds, 1, _MAX_ADDED_SECONDS)
         notice.amount = seconds
@@ -73,14 +82,18 @@ def add_time(tournament_id: str, by: User, *, seconds: int, table_id: str | None
             tournament.starts_at += timedelta(seconds=seconds)
         elif tournament.next_round_at:
             tournament.next_round_at = max(tournament.next_round_at, timezone.now()) + timedelta(seconds=seconds)
-        elif not (tournament.is_opening or rounds.still_playing(tournament).exists()):
+        elif (left := tournament.time_left) is not None and not tournament.is_time_up:
+            tournament.round_ends_at = (tournament.paused_at or timezone.now()) + left + timedelta(seconds=seconds)
+        elif tournament.is_cards or tournament.awaits_organiser:
+            raise Conflict("no_clock", _("No clock is running now."))
+        elif not rounds.is_in_play(tournament):
             raise Conflict("not_playing", _("The round has just ended. Try again in a moment."))
     return notice
 
 
 def substitute(tournament_id: str, by: User, *, table_id: str, seat: int, user: User | None, reason: str) -> Notice:
     """Gives a seat and its hand in play to `user`, or to a bot if None. The player who sat there is withdrawn."""
-    with _ruling(tournament_id, by, Notice.Kind.SUBSTITUTED, reason, seat=seat) as (tournament, notice):
+    with ruling(tournament_id, by, Notice.Kind.SUBSTITUTED, reason, seat=seat) as (tournament, notice):
         notice.table, notice.substitute = _playing_table(tournament, table_id), user
         notice.player = _replace_player(tournament, notice.table, seat, user)
     return notice
@@ -90,7 +103,7 @@ def void_hand(
     tournament_id: str, by: User, *, table_id: str, hand_number: int, reason: str, as_admin: bool = False
 ) -> Notice:
     """Voids the hand in play or an earlier one, even after the tournament's end. It is not played again."""
-    with _ruling(tournament_id, by, Notice.Kind.HAND_VOIDED, reason, as_admin=as_admin) as (tournament, notice):
+    with ruling(tournament_id, by, Notice.Kind.HAND_VOIDED, reason, as_admin=as_admin) as (tournament, notice):
         notice.table, notice.hand_number = _table(tournament, table_id), hand_number
         planning.check_range("hand_number", hand_number, 1, tournament.hands_per_round)
         if notice.table.table.hands.filter(number=hand_number, voided=True).exists():
@@ -102,12 +115,15 @@ def void_hand(
 
 def correct_score(tournament_id: str, by: User, *, user: User, amount: int, reason: str) -> Notice:
     """Adds `amount` (which may be negative) to a score, even after the end. Past seatings and cuts do not change."""
-    with _ruling(tournament_id, by, Notice.Kind.SCORE_CORRECTED, reason) as (tournament, notice):
+    with ruling(tournament_id, by, Notice.Kind.SCORE_CORRECTED, reason) as (tournament, notice):
         planning.check_range("amount", amount, -_MAX_CORRECTION, _MAX_CORRECTION)
         if amount == 0:
             raise InvalidField("amount", "empty_correction", _("Say how many points to add, or to take away."))
-        if not tournament.entries.filter(user=user, ranked=True).exists():
+        entry = entries.entry_of(tournament, user)
+        if entry is None or not entry.ranked:
             raise Conflict("not_ranked", _("That player is not in the standings."))
+        if tournament.is_in_final and tournament.is_final(entry.cut_after or tournament.round_number):
+            notice.details = {"final": True}
         notice.player, notice.amount = user, amount
     return notice
 
@@ -116,7 +132,7 @@ def check_in(tournament_id: str, by: User, *, user: User, reason: str) -> Notice
     """Checks a player in. An organiser may do so before check-in opens, and after withdrawing that player."""
     if earlier := _earlier_identical_ruling(tournament_id, by, Notice.Kind.CHECKED_IN, user, Entry.Status.CHECKED_IN):
         return earlier
-    with _ruling(tournament_id, by, Notice.Kind.CHECKED_IN, reason) as (tournament, notice):
+    with ruling(tournament_id, by, Notice.Kind.CHECKED_IN, reason) as (tournament, notice):
         access.require_candidate(tournament, user)
         notice.player = entries.admit(tournament, user).user
     return notice
@@ -126,14 +142,14 @@ def withdraw(tournament_id: str, by: User, *, user: User, reason: str) -> Notice
     """Withdraws a player. Only an organiser can undo it."""
     if earlier := _earlier_identical_ruling(tournament_id, by, Notice.Kind.WITHDRAWN, user, Entry.Status.WITHDRAWN):
         return earlier
-    with _ruling(tournament_id, by, Notice.Kind.WITHDRAWN, reason) as (tournament, notice):
+    with ruling(tournament_id, by, Notice.Kind.WITHDRAWN, reason) as (tournament, notice):
         notice.player = entries.remove(tournament, user, by_organiser=True).user
     return notice
 
 
 def cancel(tournament_id: str, by: User, *, reason: str, end_series: bool = False, as_admin: bool = False) -> Notice:
     """Cancels the tournament and closes its tables. With `end_series`, before the start, a weekly series ends too."""
-    with _ruling(tournament_id, by, Notice.Kind.CANCELLED, reason, as_admin=as_admin) as (tournament, notice):
+    with ruling(tournament_id, by, Notice.Kind.CANCELLED, reason, as_admin=as_admin) as (tournament, notice):
         entries.require_not_over(tournament)
         if end_series:
             editing.require_latest_week(tournament)
@@ -144,8 +160,15 @@ def cancel(tournament_id: str, by: User, *, reason: str, end_series: bool = Fals
 
 
 @contextmanager
-def _ruling(
-    tournament_id: str, by: User, kind: Notice.Kind, reason: str, *, seat: int = 0, as_admin: bool = False
+def ruling(
+    tournament_id: str,
+    by: User,
+    kind: Notice.Kind,
+    reason: str = "",
+    *,
+    needs_reason: bool = True,
+    seat: int = 0,
+    as_admin: bool = False,
 ) -> Iterator[tuple[Tournament, Notice]]:
     """Locks the tournament and checks permission. After the block, saves the notice and shows it at the tables.
 
@@ -154,7 +177,7 @@ def _ruling(
     """
     with locked(tournament_id) as tournament:
         access.require_organiser(None if as_admin else tournament.club, by)
-        reason = planning.required_line("reason", reason, MAX_REASON)
+        reason = planning.required_line("reason", reason, MAX_REASON) if needs_reason or reason.strip() else ""
         if refusal_to_speak(by):  # a muted organiser may still rule, but players are not shown their words
             reason = ""
         notice = Notice(tournament=tournament, kind=kind, by=by, reason=reason)
@@ -162,7 +185,7 @@ def _ruling(
         notice.save()
         tournament.ruling_count += kind not in (Notice.Kind.CHECKED_IN, Notice.Kind.WITHDRAWN)
         broadcasts.announce(notice, seat=seat)
-        if notice.next_table or kind in (Notice.Kind.STARTED, Notice.Kind.CANCELLED):
+        if notice.next_table or kind in _WITH_WORK_TO_FOLLOW:
             transaction.on_commit(lambda: director.carry_out_ruling(tournament_id), robust=True)
 
 
@@ -177,7 +200,7 @@ def _earlier_identical_ruling(
     return latest if latest and (latest.kind, latest.by_id) == (kind, by.pk) and holds.exists() else None
 
 
-def _require_running(tournament: Tournament) -> None:
+def require_running(tournament: Tournament) -> None:
     entries.require_not_over(tournament)
     if tournament.status != Tournament.Status.RUNNING:
         raise Conflict("not_started", _("This tournament has not started yet."))

@@ -37,7 +37,7 @@ def locked(tournament_id: str) -> Iterator[Tournament]:
         stage = tournament.stage
         yield tournament
         tournament.version += 1
-        tournament.due_at = _next_due_time(tournament)
+        tournament.due_at = next_due_time(tournament)
         tournament.save(update_fields=["version", "due_at"] if tournament.stage == stage else None)
 
 
@@ -67,11 +67,13 @@ def queue(tournament_id: str) -> None:
     current_app.send_task(TASK, [tournament_id], ignore_result=True)
 
 
-def _next_due_time(tournament: Tournament) -> datetime | None:
+def next_due_time(tournament: Tournament) -> datetime | None:
     if tournament.is_over:  # a cancelled round may still have tables to close
         return timezone.now() if tournament.rounds.filter(finished_at=None).exists() else None
     if tournament.status == Tournament.Status.SCHEDULED:
-        return tournament.starts_at
-    if tournament.next_round_at is None or tournament.silent_since:
+        return None if tournament.opens_by_hand else tournament.starts_at
+    if tournament.is_cards:  # the server has no part in its rounds
+        return timezone.now() if tournament.is_opening else None
+    if not tournament.is_between_rounds or tournament.silent_since:
         return timezone.now()
     return None if tournament.paused else tournament.next_round_at

@@ -20,8 +20,9 @@ from accounts.sanctions.selectors import refusal_to_speak
 from accounts.selectors import user_of
 from tables.forms import ChangeRulesForm, RulesForm
 from tables.games import game_or_404, game_tabs
+from tournaments.forms.desk import FORMS, available_forms
 from tournaments.forms.plan import EditForm, PlanForm
-from tournaments.forms.rulings import FORMS, RulingForm
+from tournaments.forms.rulings import RulingForm
 from tournaments.models import Entry, Tournament
 from tournaments.seasons.selectors import game_for_editing, game_for_tournaments, with_first_preset
 from tournaments.selectors import access, lists
@@ -169,17 +170,7 @@ def _overview(page_number: str, missing_number: str, tournament: Tournament) -> 
         "present": entries.checked_in(tournament).count(),
         "missing_page": missing,
         "missing": [(entry, names[entry.user_id]) for entry in missing],
-        "rulings": [(name, FORMS[name].title) for name in _available_rulings(tournament)],
+        "rulings": available_forms(tournament),
         "notices": lists.notices_of(tournament).reverse()[:_LATEST_NOTICES],
     }
     return LivePart.rendered("tournaments/parts/overview.html", context)
-
-
-def _available_rulings(tournament: Tournament) -> list[str]:
-    if tournament.status == Tournament.Status.SCHEDULED:
-        return ["start", "check-in", "add-time", "withdraw", "cancel"]
-    afterwards = ["void-hand", "correct-score"] if tournament.round_number else []
-    if tournament.is_over:
-        return afterwards
-    switch = "resume" if tournament.paused else "pause"
-    return [switch, "add-time", "substitute", *afterwards, "check-in", "withdraw", "cancel"]

@@ -5,7 +5,7 @@ import pytest
 from tables.models import Seat
 from tests.support.forms import form_in
 from tests.tournaments.views.reading import page, poll, text_of
-from tournaments.forms.rulings import FORMS
+from tournaments.forms.desk import FORMS
 
 
 @pytest.fixture
@@ -71,7 +71,8 @@ def test_no_ruling_is_made_without_a_reason_or_by_a_player(start_night, browse):
     assert organiser.get(page(night, "desk/shuffle/")).status_code == 404
     for ruling in FORMS:
         address = page(night, f"desk/{ruling}/")
-        assert "reason" in organiser.post(address, {"reason": " "}).context["form"].errors
+        if ruling not in ("next-round", "move-round", "add-round", "end-early"):  # theirs is optional
+            assert "reason" in organiser.post(address, {"reason": " "}).context["form"].errors
         assert player.get(address).status_code == player.post(address, {"reason": "想赢"}).status_code == 403
     assert not night.row.notices.exists()
 

@@ -41,6 +41,7 @@ class Standing(TypedDict):
     exact_score: Annotated[
         float, with_description("What the ranking uses. A voided duplicate hand can make it a fraction.")
     ]
+    qualifying_score: Annotated[float, with_description("The score before a final; otherwise `exact_score`.")]
     byes: int
     bye_score: Annotated[int, with_description("What the byes add to the score.")]
     correction: int
@@ -109,6 +110,7 @@ def _show_standing(line: Line) -> Standing:
         "played": figures.played,
         "score": round(figures.score),
         "exact_score": float(figures.score),
+        "qualifying_score": float(figures.qualifying_score),
         "byes": len(figures.byes),
         "bye_score": sum(figures.byes.values()),
         "correction": figures.correction,

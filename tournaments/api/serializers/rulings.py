@@ -9,6 +9,7 @@ from accounts.common.api import RequestBody, Time, UserJSON, one_of, with_descri
 from accounts.models import User
 from tournaments import models
 from tournaments.api.serializers.players import show_user
+from tournaments.api.serializers.tournaments import MaybeNaiveDateTimeField
 from tournaments.selectors import lists
 from tournaments.selectors.overview import TableProgress
 
@@ -29,6 +30,23 @@ class PlayerField(serializers.CharField):
 
 class RulingRequest(RequestBody):
     reason = serializers.CharField()
+
+
+class RoundRequest(RequestBody):
+    reason = serializers.CharField(default="", allow_blank=True, help_text="Optional. Players read it in the log.")
+
+
+class StartRequest(RequestBody):
+    reason = serializers.CharField(default="", allow_blank=True, help_text="Required unless rounds start by hand.")
+
+
+class EndEarlyRequest(RoundRequest):
+    play_final = serializers.BooleanField(default=False, help_text="Go on to the planned final, instead of ending.")
+
+
+class MoveRoundRequest(RoundRequest):
+    round = serializers.IntegerField(source="number", help_text="One that has not begun.")
+    starts_at = MaybeNaiveDateTimeField(help_text="A time with no offset is in the tournament's time zone.")
 
 
 class PlayerRulingRequest(RulingRequest):
@@ -69,7 +87,7 @@ class TournamentNotice(TypedDict):
     substitute: UserJSON | None
     table: str | None
     hand_number: int | None
-    amount: Annotated[int | None, with_description("Seconds, points or players, by `kind`.")]
+    amount: Annotated[int | None, with_description("Seconds, points, players or a round's number, by `kind`.")]
 
 
 class Overview(TypedDict):
@@ -92,7 +110,7 @@ def _show_notice(row: models.Notice, text: str) -> TournamentNotice:
         "by": show_user(row.by) if row.by else None,
         "player": show_user(row.player) if row.player else None,
         "substitute": show_user(row.substitute) if row.substitute else None,
-        "table": row.table.table_id if row.table else None,
+        "table": row.table.public_id if row.table else None,
         "hand_number": row.hand_number,
         "amount": row.amount,
     }

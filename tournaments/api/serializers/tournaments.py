@@ -1,11 +1,14 @@
 """A tournament's settings, state and rounds."""
 
 import threading
+from collections.abc import Iterator
 from datetime import datetime
-from typing import Annotated, Final, TypedDict, cast
+from itertools import groupby
+from typing import Annotated, Any, Final, TypedDict, cast
 
 from cachetools import TTLCache, cached
-from django.db.models import Count, TextChoices
+from django.db.models import CharField, Count, TextChoices
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
@@ -19,7 +22,9 @@ from accounts.common.pacing import batched, paced
 from accounts.models import User
 from tables.api.serializers import ListedTable, Options, OptionsField, Rules, RulesField
 from tables.api.views import describe_tables
-from tables.models import Table
+from tables.models import Seat, Table
+from tables.snapshot import occupant_of
+from tables.wording import table_title
 from tournaments import models, wording
 from tournaments.api.serializers.players import (
     Standing,
@@ -29,6 +34,7 @@ from tournaments.api.serializers.players import (
     show_standings,
     show_user,
 )
+from tournaments.models.tournament import MAX_ROUNDS
 from tournaments.selectors import access, lists
 from tournaments.selectors.stamps import Stamp, stamp_of
 from tournaments.selectors.standings import standings_of
@@ -37,21 +43,21 @@ from tournaments.services import entries
 _CACHE_SECONDS: Final = 10  # any change except a player's new name also changes the stamp
 
 
-class _MaybeNaiveDateTimeField(serializers.DateTimeField):
+class MaybeNaiveDateTimeField(serializers.DateTimeField):
     """Keeps a naive time naive, because it is in the tournament's time zone and not the site's."""
 
     def enforce_timezone(self, value: datetime) -> datetime:
         return value
 
 
-def _choice(choices: type[TextChoices]) -> serializers.CharField:
+def _choice(choices: type[TextChoices], **options: Any) -> serializers.CharField:
     """Returns a text field whose choices appear only in the schema. The service reports a wrong one better."""
 
     @extend_schema_field({"type": "string", "enum": choices.values})
     class Choice(serializers.CharField):
         pass
 
-    return Choice(required=False)
+    return Choice(required=False, **options)
 
 
 class TournamentRequest(RequestBody):
@@ -60,13 +66,13 @@ class TournamentRequest(RequestBody):
     club = serializers.CharField(default=None, allow_null=True)
     name = serializers.CharField()
     rules = RulesField()
-    starts_at = _MaybeNaiveDateTimeField()
+    starts_at = MaybeNaiveDateTimeField()
     options = OptionsField(required=False)
     preset = serializers.CharField(
         required=False, allow_null=True, help_text="From `games/`, as a tournament plays it."
     )
     format = _choice(models.Tournament.FormatName)
-    rounds = serializers.IntegerField(required=False)
+    rounds = serializers.IntegerField(required=False, help_text="Without those of the final.")
     hands_per_round = serializers.IntegerField(required=False)
     clock = serializers.IntegerField(required=False)
     break_seconds = serializers.IntegerField(required=False)
@@ -76,6 +82,23 @@ class TournamentRequest(RequestBody):
     max_players = serializers.IntegerField(required=False, allow_null=True)
     spares = _choice(models.Tournament.Spares)
     opponents = _choice(models.Tournament.Opponents)
+    description = serializers.CharField(required=False, allow_blank=True, help_text="Plain text, on several lines.")
+    place = serializers.CharField(required=False, allow_blank=True, help_text="Where the players meet.")
+    venue = _choice(models.Tournament.Venue, help_text="`online`, the default, or real `cards`.")
+    round_start = _choice(models.Tournament.RoundStart, help_text="With real cards, it is always `by_hand`.")
+    round_dates = serializers.ListField(
+        child=MaybeNaiveDateTimeField(allow_null=True),
+        required=False,
+        max_length=MAX_ROUNDS - 1,
+        help_text="The start of each round from round 2, or null for one that follows the round before.",
+    )
+    time_limit = serializers.IntegerField(required=False, allow_null=True, help_text="Minutes for a round.")
+    final_stage = _choice(
+        models.Tournament.FinalName, source="final", allow_null=True, help_text="What follows a Swiss or a duplicate."
+    )
+    finalists = serializers.IntegerField(required=False, allow_null=True, help_text="For a knockout: whole tables.")
+    final_rounds = serializers.IntegerField(required=False, allow_null=True, help_text="They come on top of `rounds`.")
+    carry_scores = serializers.BooleanField(required=False, help_text="Whether finalists keep their score.")
 
 
 class TournamentChangesRequest(TournamentRequest):
@@ -84,7 +107,7 @@ class TournamentChangesRequest(TournamentRequest):
     club = None  # type: ignore[assignment]
     name = serializers.CharField(required=False)
     rules = RulesField(required=False)
-    starts_at = _MaybeNaiveDateTimeField(required=False)
+    starts_at = MaybeNaiveDateTimeField(required=False)
     this_week_only = serializers.BooleanField(default=False)
 
 
@@ -98,6 +121,9 @@ class TournamentSummary(TypedDict):
     id: str
     club: Annotated[str | None, with_description("Null for one of the site's.")]
     name: str
+    description: str
+    place: str
+    venue: Annotated[str, one_of(models.Tournament.Venue.values)]
     format: Annotated[str, one_of(models.Tournament.FormatName.values)]
     status: Annotated[str, one_of(models.Tournament.Status.values)]
     paused: bool
@@ -106,7 +132,15 @@ class TournamentSummary(TypedDict):
     ]
     rules: Rules
     options: Options
-    rounds: int
+    rounds: Annotated[int, with_description("Without those of the final.")]
+    total_rounds: Annotated[int, with_description("With those of the final.")]
+    final_stage: Annotated[str, one_of(models.Tournament.FinalName.values)] | None
+    finalists: Annotated[int, with_description("0 without a final.")]
+    final_rounds: int
+    carry_scores: bool
+    round_start: Annotated[str, one_of(models.Tournament.RoundStart.values)]
+    round_dates: Annotated[list[Time | None], with_description("From round 2. Null: it follows the round before.")]
+    time_limit: Annotated[int | None, with_description("Minutes for a round.")]
     hands_per_round: int
     clock: int
     break_seconds: int
@@ -118,10 +152,12 @@ class TournamentSummary(TypedDict):
     time_zone: str
     weekly: bool
     previous: Annotated[str | None, with_description("The id of the week before's.")]
-    check_in_opens_at: Time
+    check_in_opens_at: Annotated[Time, with_description("For the start, or for the date that a league waits for.")]
     round: Annotated[int, with_description("The latest; 0 before the start.")]
     opening: Annotated[bool, with_description("The next round's tables are being opened. It counts once all are.")]
-    next_round_at: Annotated[Time | None, with_description("Only during a break.")]
+    next_round_at: Annotated[Time | None, with_description("Only during a break that ends by itself.")]
+    awaits_organiser: Annotated[bool, with_description("It is in a break that lasts until `next-round/`.")]
+    round_ends_at: Annotated[Time | None, with_description("When the time limit runs out. A pause moves it on.")]
     finished_at: Time | None
 
 
@@ -133,9 +169,14 @@ class RoundSummary(TypedDict):
     tables: Annotated[list[str], with_description("Their ids.")]
 
 
+class RoundTable(ListedTable):
+    number: Annotated[int, with_description("Within the round, from 1.")]
+    scores: Annotated[list[int] | None, with_description("A real-card table's, by seat, once they are in.")]
+
+
 class RoundSeating(TypedDict):
     round: int
-    tables: Annotated[list[ListedTable], with_description("In the order of their numbers, from 1.")]
+    tables: Annotated[list[RoundTable], with_description("In the order of their numbers, from 1.")]
     byes: list[UserJSON]
 
 
@@ -165,13 +206,24 @@ def show_summary(tournament: models.Tournament) -> TournamentSummary:
         "id": tournament.id,
         "club": tournament.club_id,
         "name": tournament.name,
+        "description": tournament.description,
+        "place": tournament.place,
+        "venue": tournament.venue,
         "format": tournament.format,
         "status": models.Tournament.Status.SCHEDULED if is_starting else tournament.status,
         "paused": tournament.paused,
         "waiting_for_players": tournament.silent_since is not None,
         "rules": tournament.rules,
         "options": tournament.options,
-        "rounds": tournament.round_count,
+        "rounds": tournament.qualifying_rounds,
+        "total_rounds": tournament.round_count,
+        "final_stage": tournament.final or None,
+        "finalists": tournament.finalists,
+        "final_rounds": tournament.final_rounds,
+        "carry_scores": tournament.carry_scores,
+        "round_start": models.Tournament.RoundStart.BY_HAND if tournament.opens_by_hand else tournament.round_start,
+        "round_dates": [tournament.date_of(number) for number in range(2, tournament.round_count + 1)],
+        "time_limit": tournament.time_limit,
         "hands_per_round": tournament.hands_per_round,
         "clock": tournament.clock,
         "break_seconds": tournament.break_seconds,
@@ -187,6 +239,8 @@ def show_summary(tournament: models.Tournament) -> TournamentSummary:
         "round": round_number,
         "opening": tournament.is_opening,
         "next_round_at": tournament.next_round_at,
+        "awaits_organiser": tournament.awaits_organiser,
+        "round_ends_at": tournament.round_ends_at,
         "finished_at": tournament.finished_at,
     }
 
@@ -232,10 +286,36 @@ def _counts_and_following(tournament_id: str, _version: int) -> tuple[dict[str, 
 @cached(TTLCache(maxsize=16, ttl=_CACHE_SECONDS), condition=threading.Condition())
 def _show_seating(stamp: Stamp, number: int, _language: str) -> RoundSeating:
     tournament = access.find(stamp.tournament_id)
-    tables = Table.objects.filter(round_table__round__tournament=tournament, round_table__round__number=number)
-    rows = list(paced(tables.order_by("round_table__number").iterator()))
-    described = encoded_list(table for batch in batched(rows, 20) for table in describe_tables(batch))
+    described = encoded_list((_tables_at_cards if tournament.is_cards else _tables_online)(tournament, number))
     return {"round": number, "tables": described, "byes": [show_user(user) for user in lists.byes(tournament, number)]}
+
+
+def _tables_online(tournament: models.Tournament, round_number: int) -> Iterator[RoundTable]:
+    tables = Table.objects.filter(round_table__round__tournament=tournament, round_table__round__number=round_number)
+    rows = list(paced(tables.order_by("round_table__number").iterator()))
+    for number, table in enumerate((table for batch in batched(rows, 20) for table in describe_tables(batch)), 1):
+        yield {**table, "number": number, "scores": None}
+
+
+def _tables_at_cards(tournament: models.Tournament, round_number: int) -> Iterator[RoundTable]:
+    rules = {**tournament.rules, "stake": tournament.rounds.get(number=round_number).stake}
+    title = table_title(rules)
+    for table, seats in groupby(lists.seats_at_cards(tournament, round_number).iterator(), lambda seat: seat.table):
+        assert table is not None
+        yield {
+            "id": table.public_id,
+            "title": title,
+            "status": Table.Status.PLAYING
+            if table.scores is None and not tournament.is_over
+            else Table.Status.FINISHED,
+            "rules": rules,
+            "options": tournament.options,
+            "hands": tournament.hands_per_round,
+            "clock": tournament.clock,
+            "seats": [occupant_of(Seat(user=seat.user)) for seat in seats],
+            "number": table.number,
+            "scores": table.scores,
+        }
 
 
 @cached(TTLCache(maxsize=64, ttl=_CACHE_SECONDS), condition=threading.Condition())
@@ -247,7 +327,11 @@ def _show_rounds(stamp: Stamp, count: int) -> list[RoundSummary]:
             "stake": played.stake,
             "started_at": played.started_at,
             "finished_at": played.finished_at,
-            "tables": list(paced(played.tables.values_list("table", flat=True).iterator())),
+            "tables": list(
+                paced(
+                    played.tables.values_list(Coalesce("table", "code", output_field=CharField()), flat=True).iterator()
+                )
+            ),
         }
         for played in rounds
     )
