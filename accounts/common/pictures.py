@@ -55,4 +55,5 @@ def for_members_only(path: str) -> Picture:
         title=_("For our club’s members"),
         subtitle=_("Log in to see it"),
         prompt=_("Scan to open it"),
+        note=_("Names and scores stay inside the club."),
     )

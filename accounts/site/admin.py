@@ -109,11 +109,16 @@ class SettingsForm(ChangesOnly, forms.ModelForm[SiteSettings]):
             "name",
             "sign_up_open",
             "guests_allowed",
+            "nightly",
+            "nightly_at",
             "blocked_words",
             "icp_number",
             "terms",
         )
-        widgets = {name: forms.Textarea({"rows": 4}) for name in ("announcement", "blocked_words", "terms")}
+        widgets = {
+            "nightly_at": forms.TimeInput({"type": "time"}, "%H:%M"),
+            **{name: forms.Textarea({"rows": 4}) for name in ("announcement", "blocked_words", "terms")},
+        }
 
 
 @admin.register(SiteSettings)

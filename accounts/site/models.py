@@ -1,4 +1,4 @@
-from datetime import timedelta
+from datetime import time, timedelta
 from typing import Final
 
 from django.conf import settings
@@ -44,6 +44,16 @@ class SiteSettings(models.Model):
         _("Maintenance mode"),
         default=False,
         help_text=_("Hands in play finish. No table, deal or round starts until you turn this off."),
+    )
+    nightly = models.BooleanField(
+        _("Hold a nightly open tournament"),
+        default=False,
+        help_text=_("It is on the front page, so that players come at the same hour. Bots fill the spare seats."),
+    )
+    nightly_at = models.TimeField(
+        _("The nightly open starts at"),
+        default=time(20, 30),
+        help_text=_("In the site’s time zone. A night that somebody has entered keeps its time."),
     )
     icp_number = models.CharField(
         _("ICP number"), max_length=60, blank=True, help_text=_("Shown in the footer, with a link to the register.")

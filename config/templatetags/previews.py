@@ -29,12 +29,11 @@ def description(content: str) -> SafeString:
 
 
 @register.simple_block_tag(takes_context=True)
-def preview_image(context: Context, content: str) -> str:
+def preview_url(context: Context, content: str) -> str:
     """`content` names a file in `sharing/previews/`. The address must be whole, so a page with no request has none."""
     if "request" not in context:
         return ""
-    url = context["request"].build_absolute_uri(static(f"site/sharing/previews/{content.strip()}.jpg"))
-    return format_html('<meta property="og:image" itemprop="image" content="{}">', url)
+    return str(context["request"].build_absolute_uri(static(f"site/sharing/previews/{content.strip()}.jpg")))
 
 
 def _as_text(markup: str) -> str:

@@ -116,7 +116,8 @@ def test_nothing_of_a_clubs_table_is_in_a_picture_or_a_preview(ask, play, host):
         assert ask(path).json()["code"] == "members_only"
         picture = ask(path, host).json()["picture"]
         assert (picture["path"], picture["title"]) == (path, "For our club’s members")
-        assert not any(picture[part] for part in ("people", "figures", "hands", "note"))
+        assert not any(picture[part] for part in ("people", "figures", "hands"))
+        assert not re.search("Tea house|A & ", str(picture))
         for reader in (None, host):
             assert not re.search("Tea house|A & ", " ".join(preview_of(path, reader).values()))
 
@@ -142,3 +143,9 @@ def test_an_invitations_preview_follows_the_table(room):
     preview = preview_of(f"/t/{room.id}/")
     assert not preview["title"].startswith("Come and play")
     assert preview["description"] == "Every seat is taken, but you can watch."
+
+
+@pytest.mark.parametrize(("browser", "has_image"), [("Mozilla/5.0 MicroMessenger/8.0", True), ("Mozilla/5.0", False)])
+def test_only_wechat_is_sent_the_preview_as_an_image(browser, has_image):
+    page = Client(headers={"User-Agent": browser}).get("/").text
+    assert bool(re.search(r'<img src="[^"]+/previews/invitation.jpg"', page)) == has_image

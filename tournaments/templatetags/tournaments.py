@@ -18,6 +18,7 @@ from tables.wording import describe, game_title, table_title
 from tournaments import wording
 from tournaments.formats.scoring import Score
 from tournaments.models import Notice, Tournament
+from tournaments.nightly import IS_NIGHTLY
 from tournaments.seasons.selectors import house_rules_of, open_tables, season_table
 from tournaments.selectors import access, lists, standings
 from tournaments.selectors.lists import LogLine
@@ -68,7 +69,13 @@ def log_lines(tournament: Tournament, notices: Iterable[Notice], for_staff: obje
 
 @register.simple_tag
 def next_tournaments(request: HttpRequest) -> Any:
-    return lists.unfinished(access.visible_to(request.user))[:_SHORT_LIST]
+    return lists.unfinished(access.visible_to(request.user).exclude(IS_NIGHTLY))[:_SHORT_LIST]
+
+
+@register.simple_tag
+def nightly_open() -> Tournament | None:
+    """Returns the night that is being played, or else the next."""
+    return lists.unfinished(Tournament.objects.filter(IS_NIGHTLY)).first()
 
 
 @register.simple_tag

@@ -16,13 +16,15 @@ NEWCOMER = {"username": "newcomer", "password": "a long password"}
 
 def test_saved_settings_show_on_pages_and_in_the_api(admin, browser_of, api_client):
     texts = {"name": "滇中牌室", "announcement": "<b>今晚</b>", "icp_number": "滇ICP备0号", "terms": "不许赌博"}
-    admin.post("/admin/site/sitesettings/", texts | {"sign_up_open": "on", "blocked_words": "秘密"})
+    others = {"sign_up_open": "on", "nightly": "on", "nightly_at": "21:00", "blocked_words": "秘密"}
+    admin.post("/admin/site/sitesettings/", texts | others)
     page = browser_of().get("/").text
     assert all(text in page for text in ("· 滇中牌室</title>", "&lt;b&gt;今晚", "滇ICP备0号", 'href="/terms/"'))
     assert "不许赌博" in browser_of().get("/terms/").text
     doors = {"sign_up_open": True, "guests_allowed": False, "maintenance": False}
-    assert api_client().get("/api/v1/site/").json() == texts | doors
-    assert AuditEntry.objects.get().details == texts | {"guests_allowed": False, "blocked_words": "秘密"}
+    nightly = {"nightly": True, "nightly_at": "21:00:00"}
+    assert api_client().get("/api/v1/site/").json() == texts | doors | nightly
+    assert AuditEntry.objects.get().details == texts | nightly | {"guests_allowed": False, "blocked_words": "秘密"}
 
 
 def test_another_process_follows_within_a_second(settings, wait, django_assert_num_queries):

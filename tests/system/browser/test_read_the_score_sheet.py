@@ -30,7 +30,7 @@ def test_the_rows_add_up_to_the_total_after_a_void(phone, server):
 
     rows = open_score_sheet(phone, player, table_id)
 
-    expect(rows).to_have_text(["1已作废，不计分", f"2{written(second)}", f"总分{written(second)}"])
+    expect(rows).to_have_text(["1已作废，不计分回放", f"2{written(second)}回放", f"总分{written(second)}"])
     phone.screenshot("score-sheet-void")
 
 
@@ -45,4 +45,4 @@ def test_hands_that_are_held_back_share_a_row_with_the_rest_of_the_total(phone, 
     rows = open_score_sheet(phone, player, table_id)
 
     rest, totals = ([sum(scores) for scores in zip(*hands, strict=True)] for hands in (held, [first, *held]))
-    expect(rows).to_have_text([f"1{written(first)}", f"2–3{written(rest)}", f"总分{written(totals)}"])
+    expect(rows).to_have_text([f"1{written(first)}回放", f"2–3{written(rest)}", f"总分{written(totals)}"])

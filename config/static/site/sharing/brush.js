@@ -1,6 +1,5 @@
 /** Shapes, text, cards and avatars on a canvas. An `x` is a centre, unless it is called `left`. */
 
-/** @import { Person } from "./types.js" */
 /** @typedef {{ size: number, colour: string | CanvasGradient, width: number, bold?: boolean, serif?: boolean, align?: CanvasTextAlign }} Type */
 
 export const COLOURS = {
@@ -27,6 +26,8 @@ const PIPS = {
 };
 /** @type {Record<string, string>} How a deal went against par. Red is a gain, as it is at the table. */
 const MARKS = { above: COLOURS.red, level: "#8a8372", below: COLOURS.blue };
+const WORD = /(?:[!-~’]+|\S)[，。、！？：；）]* ?/gu; // with what may not begin a line
+const LONGEST_LINE = 120; // characters; it bounds the measuring of a long text
 const SMALLEST_TYPE = 0.7; // text shrinks to this share of its size before it is cut short
 
 export class Brush {
@@ -95,31 +96,34 @@ export class Brush {
    * @param {Type} type
    */
   text(text, x, y, type) {
-    const { context } = this;
-    const natural = this.measure(text, type);
-    const fitted = { ...type, size: type.size * Math.min(1, Math.max(SMALLEST_TYPE, (type.width - 2) / natural)) };
-    const letters = [...text];
-    let shown = text;
-    while (this.measure(shown, fitted) > type.width && letters.pop()) shown = `${letters.join("")}…`;
-    Object.assign(context, { fillStyle: type.colour, textAlign: type.align ?? "center" });
-    // Browsers disagree about where the middle of a line is, but not about its baseline.
-    context.fillText(shown, x, y + fitted.size * 0.36);
+    const share = Math.min(1, Math.max(SMALLEST_TYPE, (type.width - 2) / this.measure(text, type)));
+    this.paragraph(text, x, y, { ...type, size: type.size * share }, 1);
   }
 
   /**
-   * Breaks a text between words or Chinese characters. The last line holds all that is left.
+   * Lines that break between words or Chinese characters, centred on `y`. What does not fit is cut short.
    * @param {string} text
+   * @param {number} x
+   * @param {number} y
    * @param {Type} type
-   * @param {number} most
+   * @param {number} most Lines.
    */
-  lines(text, type, most) {
+  paragraph(text, x, y, type, most) {
     const lines = [""];
-    for (const word of text.replace(/\s+/g, " ").match(/(?:[!-~’]+|\S)[，。、！？：；）]* ?/gu) ?? []) {
+    const fits = (/** @type {string} */ line) => this.measure(line.trim(), type) <= type.width;
+    for (const word of text.replace(/\s+/g, " ").match(WORD) ?? []) {
       const line = lines[lines.length - 1];
-      if (line && lines.length < most && this.measure(line + word, type) > type.width) lines.push(word);
+      if (line && lines.length < most && !fits(line + word)) lines.push(word);
       else lines[lines.length - 1] += word;
     }
-    return lines.map((line) => line.trim());
+    Object.assign(this.context, { fillStyle: type.colour, textAlign: type.align ?? "center" });
+    for (const [index, line] of lines.entries()) {
+      const letters = [...line].slice(0, LONGEST_LINE);
+      let shown = line.trim();
+      while (!fits(shown) && letters.pop()) shown = `${letters.join("")}…`;
+      // Browsers disagree about where the middle of a line is, but not about its baseline.
+      this.context.fillText(shown, x, y + type.size * (0.36 + 1.25 * (index - (lines.length - 1) / 2)));
+    }
   }
 
   /**
@@ -239,9 +243,4 @@ export function load(address) {
     const image = new Image();
     Object.assign(image, { onload: () => resolve(image), onerror: reject, src: new URL(address, import.meta.url) });
   });
-}
-
-/** @param {Person} person */
-export function loadAvatar({ avatar }) {
-  return load(avatar ? `../avatars/${avatar}.svg` : "../../tables/art/bot.svg");
 }

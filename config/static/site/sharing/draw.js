@@ -19,9 +19,10 @@ const KINDS = {
 
 /**
  * @param {Sharing} sharing
+ * @param {string} hint How to use the QR code.
  * @returns {Promise<string>} A data: URL.
  */
-export async function draw({ picture, site, url, qr }) {
+export async function draw({ picture, site, url, qr }, hint) {
   const canvas = document.createElement("canvas");
   Object.assign(canvas, { width: Math.round(WIDTH * SHARPNESS), height: Math.round(HEIGHT * SHARPNESS) });
   const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
@@ -31,7 +32,7 @@ export async function draw({ picture, site, url, qr }) {
   drawFelt(brush, felt);
   drawHeading(brush, picture, site);
   const [code, icon] = await Promise.all([load(qr), load("../icon.svg"), scene(brush, picture)]);
-  drawFoot(brush, picture.prompt, new URL(url).host, code, icon);
+  drawFoot(brush, { hint, prompt: picture.prompt, host: new URL(url).host }, code, icon);
   return canvas.toDataURL("image/jpeg", 0.92);
 }
 
@@ -65,30 +66,25 @@ function drawHeading(brush, { title, subtitle }, site) {
   for (const side of [-1, 1]) brush.pip("d", x + side * reach, 68, 16, COLOURS.gold);
 
   const large = { size: 72, colour: brush.gradient(110, 190, "#fff3c4", "#eaa932"), serif: true, width };
-  const isLong = brush.measure(title, large) * 0.72 > width;
-  const type = isLong ? { ...large, size: 44 } : large;
-  const lines = isLong ? brush.lines(title, type, 2) : [title];
-  for (const [index, line] of lines.entries()) brush.text(line, x, 148 + 52 * (index - (lines.length - 1) / 2), type);
+  if (brush.measure(title, large) * 0.72 < width) brush.text(title, x, 148, large);
+  else brush.paragraph(title, x, 146, { ...large, size: 42 }, 2);
   brush.text(subtitle, x, 222, { size: 28, colour: COLOURS.pale, width });
 }
 
 /**
  * @param {Brush} brush
- * @param {string} prompt
- * @param {string} host
+ * @param {{ hint: string, prompt: string, host: string }} words
  * @param {HTMLImageElement} code
  * @param {HTMLImageElement} icon
  */
-function drawFoot(brush, prompt, host, code, icon) {
+function drawFoot(brush, { hint, prompt, host }, code, icon) {
   const [left, top, width, height] = [56, 832, WIDTH - 112, QR_SIDE + 16];
   // Pure white, as the code's own margin is, so that the panel widens that margin.
   brush.box([left, top, width, height], 20, { fill: "#fff", shadow: 18 });
   brush.context.drawImage(code, left + width - QR_SIDE - 12, top + 8, QR_SIDE, QR_SIDE);
   brush.context.drawImage(icon, left + 26, top + 22, 60, 60);
   const text = { width: width - QR_SIDE - 56, align: /** @type {const} */ ("left") };
-  const type = { ...text, size: 36, colour: COLOURS.ink, bold: true };
-  const lines = brush.lines(prompt, type, 2);
-  for (const [index, line] of lines.entries())
-    brush.text(line, left + 32, top + 134 + 44 * (index - (lines.length - 1) / 2), type);
+  brush.text(hint, left + 96, top + 52, { ...text, size: 24, colour: COLOURS.muted, width: text.width - 64 });
+  brush.paragraph(prompt, left + 32, top + 136, { ...text, size: 36, colour: COLOURS.ink, bold: true }, 2);
   brush.text(host, left + 32, top + 208, { ...text, size: 24, colour: COLOURS.muted });
 }

@@ -1,8 +1,8 @@
 /** The middle of each kind of picture, between its title and its QR code. */
 
 /** @import { Brush } from "./brush.js" */
-/** @import { Figure, Picture } from "./types.js" */
-import { COLOURS, load, loadAvatar } from "./brush.js";
+/** @import { Figure, Person, Picture } from "./types.js" */
+import { COLOURS, load } from "./brush.js";
 
 export const WIDTH = 750;
 const MIDDLE = WIDTH / 2;
@@ -24,29 +24,28 @@ export async function invitation(brush, { people, figures, note }) {
     load("../art/farmer.svg"),
     ...people.map(loadAvatar),
   ]);
-  const hasPanel = people.length > 0 || figures.length > 0;
-  const below = (people.length ? 180 : 0) + (figures.length ? 100 : 0) + (note ? 130 : 0) + (hasPanel ? 30 : 0);
-  const edge = hasPanel ? BOTTOM - below : BOTTOM - 80;
-  const height = Math.min(300, edge - TOP + 10);
-  const width = (height * 6) / 7;
-  brush.fan(["As", "2h", "X", "D"], MIDDLE, edge - height * 0.74, height / 250);
+  const panel = (people.length ? 180 : 0) + (note ? 130 : 0) + (figures.length ? 100 : 0) + 30;
+  const [width, height] = [216, 252];
+  const edge = Math.min(BOTTOM - panel, (TOP + BOTTOM + height - panel) / 2);
+  brush.fan(["As", "2h", "X", "D"], MIDDLE, edge - 176, 0.94);
   brush.context.drawImage(landlord, MARGIN + 4, edge - height + 2, width, height);
   brush.context.drawImage(farmer, WIDTH - MARGIN - 4 - width, edge - height + 2, width, height);
-  brush.box([MARGIN, edge, INNER, below || 14], hasPanel ? 20 : 7, { fill: hasPanel ? "#0a2e24" : gold, stroke: gold });
+  brush.box([MARGIN, edge, INNER, panel], 15, { fill: "#0a2e24", stroke: gold });
+  const size = people.length > 4 ? 88 : 108;
   let y = edge + 20;
   for (const [seat, { name }] of people.entries()) {
     const x = column(seat, people.length);
     if (name) {
-      brush.avatar(avatars[seat], x, y + 66, 108, white);
+      brush.avatar(avatars[seat], x, y + 66, size, white);
       brush.text(name, x, y + 152, { size: 28, colour: white, width: INNER / people.length - 16 });
     } else {
-      brush.box([x - 54, y + 12, 108, 108], 54, { stroke: gold, line: 3, dash: [9, 8] });
+      brush.box([x - size / 2, y + 66 - size / 2, size, size], size / 2, { stroke: gold, line: 3, dash: [9, 8] });
       brush.text("?", x, y + 66, { size: 60, colour: gold, bold: true, width: 100 });
     }
   }
   if (people.length) y += 180;
   if (note) {
-    paragraph(brush, note, y + 60, 3);
+    smallPrint(brush, note, y + 60, 3, 28);
     y += 130;
   }
   if (figures.length) code(brush, figures[0], y + 46);
@@ -78,7 +77,7 @@ export async function result(brush, { people, hands: [last], note }) {
     const colour = isWinner ? red : score === "0" ? muted : blue;
     brush.text(score, WIDTH - MARGIN - 34, y, { size: 52, colour, bold: true, width: 160, align: "right" });
   }
-  paragraph(brush, note, top + 374, 2);
+  smallPrint(brush, note, top + 374, 2);
 }
 
 /**
@@ -90,23 +89,23 @@ export async function daily(brush, { people: [player], figures: [main, ...others
   const deals = marks.length ? marks : Array(6).fill(null);
   if (!main) {
     brush.fan(deals, MIDDLE, TOP + 60, 1.5);
-    return paragraph(brush, note, BOTTOM - 90, 3);
+    return smallPrint(brush, note, BOTTOM - 90, 3);
   }
-  brush.fan(deals, MIDDLE, TOP, 1.15);
-  const top = TOP + 140;
-  brush.box([MARGIN, top, INNER, BOTTOM - top - 40], 20, { fill: white, shadow: 18 });
-  if (player) brush.avatar(await loadAvatar(player), MIDDLE, top - 4, 96, gold);
+  brush.fan(deals, MIDDLE, TOP - 6, 1.3);
+  const top = TOP + 164;
+  brush.box([MARGIN, top, INNER, 350], 20, { fill: white, shadow: 18 });
+  if (player) brush.avatar(await loadAvatar(player), MIDDLE, top + 4, 88, gold);
   const caption = [player?.name, main.label].filter(Boolean).join(" · ");
   brush.text(caption, MIDDLE, top + 80, { size: 30, colour: muted, width: INNER - 40 });
   const colour = /^[−-]/.test(main.value) ? blue : red;
-  brush.text(main.value, MIDDLE, top + 164, { size: 120, colour, bold: true, width: INNER - 40 });
-  if (others.length) brush.box([MARGIN + 10, top + 240, INNER - 20, 110], 14, { fill: "#f5f0e4" });
+  brush.text(main.value, MIDDLE, top + 158, { size: 112, colour, bold: true, width: INNER - 40 });
+  if (others.length) brush.box([MARGIN + 10, top + 230, INNER - 20, 110], 14, { fill: "#f5f0e4" });
   for (const [index, { label, value }] of others.entries()) {
     const [x, width] = [column(index, others.length), INNER / others.length - 28];
-    brush.text(value, x, top + 278, { size: 42, colour: ink, bold: true, width });
-    brush.text(label, x, top + 324, { size: 24, colour: muted, width });
+    brush.text(value, x, top + 268, { size: 42, colour: ink, bold: true, width });
+    brush.text(label, x, top + 314, { size: 24, colour: muted, width });
   }
-  paragraph(brush, note, BOTTOM - 8, 1);
+  smallPrint(brush, note, BOTTOM - 1, 1);
 }
 
 /**
@@ -122,7 +121,7 @@ export async function puzzle(brush, { hands, note }) {
     brush.text(label, MIDDLE, top + 25, { size: 25, colour: isOwn ? gold : pale, bold: isOwn, width: INNER - 40 });
     brush.row(cards, MIDDLE, top + 48, INNER - 32, (height - 74) / 1.38);
   }
-  paragraph(brush, note, BOTTOM - 8, 1);
+  smallPrint(brush, note, BOTTOM - 8, 1);
 }
 
 const MEDALS = [
@@ -154,7 +153,7 @@ export async function podium(brush, { people, note }) {
     else brush.pip("s", x, y, size * 0.9, light);
     if (place === 1) brush.pip("crown", x, y - size / 2 - 28, 64, gold);
   }
-  paragraph(brush, note, BOTTOM - 8, 1);
+  smallPrint(brush, note, BOTTOM - 8, 1);
 }
 
 /**
@@ -181,15 +180,17 @@ function code(brush, { label, value }, y) {
 }
 
 /**
- * Small print, centred on `y`.
  * @param {Brush} brush
  * @param {string} text
  * @param {number} y
  * @param {number} most Lines.
  */
-function paragraph(brush, text, y, most) {
-  const type = { size: 25, colour: pale, width: INNER - 40 };
-  const lines = brush.lines(text, type, most);
-  for (const [index, line] of lines.entries())
-    brush.text(line, MIDDLE, y + 34 * (index - (lines.length - 1) / 2), type);
+function smallPrint(brush, text, y, most, size = 25) {
+  const type = { size, colour: pale, width: INNER - 40 };
+  brush.paragraph(text, MIDDLE, y, type, most);
+}
+
+/** @param {Person} person */
+function loadAvatar({ avatar }) {
+  return load(avatar ? `../avatars/${avatar}.svg` : "../../tables/art/bot.svg");
 }

@@ -33,7 +33,8 @@ async function showPicture(opener) {
     link.hidden = copy.hidden = false;
     // WeChat can send or save only a real image with a data: URL, not a canvas or a blob.
     const { title, subtitle } = answer.picture;
-    figure.append(Object.assign(new Image(), { src: await draw(answer), alt: `${title} · ${subtitle}` }));
+    const src = await draw(answer, figure.dataset.hint ?? "");
+    figure.append(Object.assign(new Image(), { src, alt: `${title} · ${subtitle}` }));
     status.textContent = status.dataset.drawn ?? "";
   } catch {
     status.textContent = status.dataset.failed ?? "";
