@@ -33,6 +33,7 @@ from tables.matching.services.matchmaker import match_all
 from tables.moderation.selectors import has_enough_hands
 from tables.moderation.services import scan_for_collusion
 from tables.ratings.services.ratings import catch_up, has_pending_hands
+from tournaments import nightly
 from tournaments.services.schedule import sweep as sweep_tournaments
 
 TASK: Final = "config.run_job"
@@ -103,6 +104,7 @@ JOBS: Final = [
     # Play
     Job("tables", sweep_tables, every=0.2),
     Job("tournaments", sweep_tournaments, every=0.5),
+    Job("nightly", nightly.tend, every=20, queue="tables", only_when=nightly.needs_tending),
     Job("pulse", clock.record_pulse, every=pulse.EVERY.total_seconds(), process=Process.WEB),
     Job("quick_match", match_all, every=0.5, queue="tables", only_when=is_anyone_waiting, lost_after=3),
     Job("ratings", partial(catch_up, seconds=4), every=3, queue="tables", only_when=has_pending_hands),
