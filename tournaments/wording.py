@@ -119,7 +119,9 @@ def full_zone_name(zone: str) -> str:
 
 
 def start_of(tournament: Tournament) -> str:
-    return date_text(tournament.starts_at, tournament)
+    """Formats the start, or the next date while a league waits for it."""
+    upcoming = tournament.date_of(tournament.round_number + 1) if tournament.check_in_from else None
+    return date_text(upcoming or tournament.starts_at, tournament)
 
 
 def date_text(moment: datetime, tournament: Tournament) -> str:
@@ -144,6 +146,15 @@ def round_name(tournament: Tournament, number: int) -> str:
     if tournament.final_rounds == 1:
         return _("The final")
     return _("Final round %(round)d") % {"round": number - tournament.qualifying_rounds}
+
+
+def rounds_name(tournament: Tournament, first: int, last: int) -> str:
+    """Names the rounds that are played at one sitting."""
+    if first == last:
+        return round_name(tournament, first)
+    if tournament.is_final(first) or not tournament.is_final(last):
+        return _("Rounds %(first)d–%(last)d") % {"first": first, "last": last}
+    return _("%(rounds)s and the final") % {"rounds": rounds_name(tournament, first, tournament.qualifying_rounds)}
 
 
 def who_qualifies(tournament: Tournament) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from django.db.models import Count, Q, QuerySet
@@ -29,6 +29,15 @@ class Lineup:
     is_scored: bool = False  # only with real cards
 
 
+class Sitting(NamedTuple):
+    """A round with a date, and the rounds that follow it without one."""
+
+    first: int
+    last: int
+    name: str
+    starts_at: datetime
+
+
 class LogLine(NamedTuple):
     made_at: datetime
     text: str
@@ -47,6 +56,14 @@ def entered_by(user: User | None) -> Q:
     """Returns a filter for the tournaments that the user has entered and not withdrawn from."""
     entries = Entry.objects.filter(user=user).exclude(status=Entry.Status.WITHDRAWN)
     return Q(id__in=entries.values("tournament"))
+
+
+def sittings(tournament: Tournament) -> list[Sitting]:
+    dated = {number: date for number in range(1, tournament.round_count + 1) if (date := tournament.date_of(number))}
+    return [
+        Sitting(first, following - 1, wording.rounds_name(tournament, first, following - 1), dated[first])
+        for first, following in pairwise([*dated, tournament.round_count + 1])
+    ]
 
 
 def lineups(tournament: Tournament, round_number: int, numbers: Sequence[int]) -> list[Lineup]:
