@@ -1,4 +1,4 @@
-"""Calling a user when one of their tables is ready.
+"""Calling a user when one of their tables is ready, and telling them other news.
 
 Every open page listens, with `?page`: a table's page on the table's socket, and any other on the user's own socket.
 """
@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import dataclass, field
+from enum import StrEnum, auto
 from typing import Any, Final
 
 from channels.layers import get_channel_layer
@@ -34,19 +35,32 @@ _HEARTBEAT_MESSAGE: Final = b'{"type":"heartbeat"}'
 _logger = logging.getLogger(__name__)
 
 
+class Audience(StrEnum):
+    """Which of a user's sockets get a message. A program is sent no kind of message that it did not ask for."""
+
+    ALL = auto()
+    FRIENDS = auto()  # pages, and sockets that were opened with `?friends`
+    PAGES = auto()
+    TABLE_PAGE = auto()  # only the page of the message's own table
+
+
+def tell(user_ids: Collection[int], call: Call, audience: Audience) -> None:
+    """Sends a message to these users' sockets in every process. Only a lost `table_ready` is sent again."""
+    layer: Any = get_channel_layer()
+    layer.group_send_now(_GROUP, {"type": "call", "users": [*user_ids], "call": call, "audience": audience.value})
+
+
 def call_players(live: LiveTable) -> None:
     """Calls a table's players after a deal or a change of seats, but not after a move."""
     if live.table.is_solo:
         return
     if live.to_act and not live.new_moves:
-        call = _call(live.table.id, live.table.script)
+        call, audience = _call(live.table.id, live.table.script), Audience.ALL
     elif live.table.status == Table.Status.WAITING and any(seat.ready for seat in live.seats):
-        call = {"type": "room_waiting", "table": live.table.id}
+        call, audience = {"type": "room_waiting", "table": live.table.id}, Audience.PAGES
     else:
         return
-    layer: Any = get_channel_layer()
-    users = [seat.user_id for seat in live.people if not seat.left]
-    layer.group_send_now(_GROUP, {"type": "call", "users": users, "call": call})
+    tell([seat.user_id for seat in live.seats if seat.user_id and not seat.left], call, audience)
 
 
 @dataclass(eq=False, slots=True)
@@ -56,18 +70,27 @@ class _Listener:
     user_id: int
     write: Callable[[bytes], None]
     is_page: bool
+    follows_friends: bool
     at_table: str | None = None  # if it is that table's socket, which has heartbeats of its own
     called_to: set[str] = field(default_factory=set)
 
-    def hear(self, call: Call) -> None:
-        if call["table"] == self.at_table:
+    def hear(self, call: Call, audience: str = Audience.ALL) -> None:
+        if not self._is_for(call, audience):
             return
-        if call["type"] == "room_waiting":
-            if self.is_page:
-                self.write(json.encode(call))
-        elif call["table"] not in self.called_to:
+        if call["type"] == "table_ready":
+            if call["table"] in self.called_to:
+                return
             self.called_to.add(call["table"])
-            self.write(json.encode(call))
+        self.write(json.encode(call))
+
+    def _is_for(self, call: Call, audience: str) -> bool:
+        is_about_here = self.at_table is not None and call.get("table") == self.at_table
+        match audience:
+            case Audience.TABLE_PAGE:
+                return is_about_here
+            case Audience.FRIENDS:
+                return self.is_page or self.follows_friends
+        return not is_about_here and (self.is_page or audience == Audience.ALL)
 
     def heartbeat(self, missed: list[Call]) -> None:
         for call in missed:
@@ -95,7 +118,8 @@ class _ListeningConsumer(SocketConsumer):
         return bool(self.scope["query_string"] == b"page")
 
     async def _listen_for_calls(self, at_table: str | None = None) -> None:
-        self._listener = _Listener(self.scope["user"].pk, self.write, self._is_page, at_table)
+        follows_friends = self.scope["query_string"] == b"friends"
+        self._listener = _Listener(self.scope["user"].pk, self.write, self._is_page, follows_friends, at_table)
         await _listeners.add(self._listener)
 
 
@@ -180,7 +204,7 @@ class _Listeners:
     def _deliver(self, event: dict[str, Any]) -> None:
         for user_id in event["users"]:
             for listener in self._by_user.get(user_id):
-                listener.hear(event["call"])
+                listener.hear(event["call"], event["audience"])
 
 
 async def _send_heartbeats(listeners: list[_Listener]) -> None:
