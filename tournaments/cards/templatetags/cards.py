@@ -1,0 +1,6 @@
+from django import template
+
+from tournaments.cards import wording
+
+register = template.Library()
+register.filter("signed", wording.signed)
