@@ -198,6 +198,8 @@ class Game(Generic[RulesT, OptionsT, DealT, StateT, ActionT, ViewT]):
     """(view, the action taken, random numbers): the coach's opinion, in any phase. A game without it has no coach."""
     is_forced: Callable[[ViewT, ActionT], bool] = lambda _view, _action: False
     """(view, the action taken): whether it was the only legal one. The coach does not count it as a decision."""
+    suits_matter: bool = True
+    """If not, two actions whose cards differ only in their suits are the same decision."""
     lesson: DealT | None = None
     """Cards chosen to teach the default rules to a newcomer in seat 0. A game without them has no guided hand."""
     preset_lessons: Mapping[str, DealT] = field(default_factory=dict)

@@ -49,6 +49,7 @@ CLASSIC: Final = Game[ClassicRules, ClassicOptions, ClassicDeal, State, ClassicA
     warm_up=expert.warm_up,
     appraise=expert.appraise,
     is_forced=hints.is_forced,
+    suits_matter=False,
     lesson=LESSON,
     preset_lessons=PRESET_LESSONS,
 )
