@@ -76,6 +76,11 @@ def modes_of(game_name: str) -> list[Mode]:
     return [mode for mode in MODES.values() if mode.game == game_name]
 
 
+def presets_first(game_name: str) -> list[Mode]:
+    """The presets are what most people play, so the first of them is a newcomer's mode."""
+    return sorted(modes_of(game_name), key=lambda mode: mode.preset is None)
+
+
 def mode_or_404(key: str | None) -> Mode:
     game_name, _dot, variant = (key or "").partition(".")
     if (game_name, variant) not in MODES:

@@ -14,12 +14,16 @@ from accounts.clubs.selectors import is_member
 from accounts.common.errors import Conflict, Forbidden, InvalidField
 from accounts.common.limits import limit_guesses
 from accounts.models import User
+from engine.catalog import GAMES
+from tables.games import Mode, mode_of, presets_first
 from tables.live import presence
 from tables.live.table import LiveTable
 from tables.models import Hand, Seat, Table
+from tables.models.table import DEFAULT_BOT_LEVEL, NO_CLOCK
 from tables.wording import bot_name, seat_name
 
 _LOBBY_SIZE: Final = 30
+_TABLES_REMEMBERED: Final = 10
 _AWAY_AFTER: Final = timedelta(minutes=10)
 
 
@@ -40,6 +44,16 @@ def tables_of(user: User) -> QuerySet[Table]:
 
 def unfinished_table_ids(user: User) -> list[str]:
     return list(tables_of(user).values_list("id", flat=True))
+
+
+def played_last(user: User | None) -> tuple[Mode, str]:
+    """The mode of the user's latest table but the daily's, and the level of the bots that they last chose."""
+    dealt = Seat.objects.filter(user=user, table__turn__gt=0, table__clock__gt=NO_CLOCK).order_by("-pk")
+    latest = list(dealt.values_list("table", "table__rules")[:_TABLES_REMEMBERED]) if user else []
+    mode = (mode_of(latest[0][1]) if latest else None) or presets_first(next(iter(GAMES)))[0]
+    own_bots = Seat.objects.filter(table__in=[table for table, _rules in latest], table__host=user, table__guided=False)
+    level = own_bots.exclude(bot="").order_by("-pk").values_list("bot", flat=True).first()
+    return mode, level if level and level in mode.levels else DEFAULT_BOT_LEVEL
 
 
 def table_with_code(request: HttpRequest, typed: str) -> Table:

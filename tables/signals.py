@@ -20,3 +20,6 @@ home_opened = Signal()
 # Sent with `user` before the call banner looks for their tables. Each receiver returns a `Q` that matches the tables
 # to which this user must not be called.
 finding_calls = Signal()
+
+# Sent with `request` and `user` when no table with other people calls them. A receiver may return a banner's HTML.
+finding_banner = Signal()

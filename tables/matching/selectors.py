@@ -12,7 +12,7 @@ from accounts.common.prepared import Prepared
 from accounts.common.probes import Probe
 from accounts.models import User
 from tables.games import MODES, Mode, modes_of
-from tables.matching.models import LAPSE, Ticket
+from tables.matching.models import LAPSE, WAITS_KEPT, Ticket, WaitTally
 from tables.models import Seat, Table
 
 # The allowed rating gap widens with time, so the queues must be matched again even when nobody joins.
@@ -44,6 +44,15 @@ def waiting_tickets(now: datetime) -> QuerySet[Ticket]:
     return Ticket.objects.filter(table=None, present_until__gt=now)  # that is never later than their expiry
 
 
+def old_tallies() -> QuerySet[WaitTally]:
+    return WaitTally.objects.filter(hour__lt=timezone.now() - WAITS_KEPT)
+
+
+def mode_awaited_at(table_id: str, user: User) -> Mode | None:
+    """Returns the mode for which the user queues while they play bots at this table, if they do."""
+    return next((MODES.get((game, variant)) for game, variant in _awaited_at.rows(table_id, user.pk)), None)
+
+
 def seats_with_others() -> QuerySet[Seat]:
     """Returns the seats in which people are playing with other people. Filter it by user.
 
@@ -58,3 +67,8 @@ def seats_with_others() -> QuerySet[Seat]:
 @Prepared
 def _queue_lengths(now: datetime, is_bot: bool) -> QuerySet[Ticket, Any]:
     return waiting_tickets(now).filter(user__is_bot=is_bot).values_list("game", "variant").annotate(Count("pk"))
+
+
+@Prepared
+def _awaited_at(table_id: str, user_id: int) -> QuerySet[Ticket, Any]:
+    return Ticket.objects.filter(user=user_id, practice=table_id, table=None).values_list("game", "variant")

@@ -1,4 +1,4 @@
-"""The waiting page, and its buttons."""
+"""The waiting page and its buttons, and the strip that keeps the search going above a game against bots."""
 
 from http import HTTPStatus
 
@@ -8,7 +8,7 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
 from django_htmx.http import HttpResponseClientRedirect
 
 from accounts.common.errors import Conflict
@@ -55,12 +55,23 @@ def progress(request: HttpRequest) -> HttpResponse:
     """Answers the waiting page's poll."""
     search = _poll(request)
     if search.status == Status.WAITING:
-        # Send the offer's button only once. If it were replaced during a tap, the tap would be lost.
-        new_offer = search.bots_offered and "offered" not in request.GET
-        return render(request, "matching/progress.html", {**_context(search), "new_offer": new_offer})
+        return render(request, "matching/progress.html", _context(search))
     if search.status == Status.IDLE:
         messages.info(request, _("The search for players has stopped. Tap “Quick match” to start again."))
     return HttpResponseClientRedirect(_next_url(search))
+
+
+@never_cache
+@require_http_methods(["GET", "POST"])
+def strip(request: HttpRequest) -> HttpResponse:
+    """Answers the strip's poll. A POST ends the search, and the game goes on."""
+    if request.method == "POST":
+        search = tickets.cancel(user_of(request))
+        if search.status == Status.IDLE:
+            return HttpResponse()
+    else:
+        search = _poll(request)
+    return render(request, "matching/strip.html", {"search": search})
 
 
 @require_POST
@@ -76,8 +87,16 @@ def cancel(request: HttpRequest) -> HttpResponse:
 
 
 @require_POST
-def accept_bots(request: HttpRequest) -> HttpResponse:
-    return redirect(_next_url(tickets.accept_bots(user_of(request))))
+def practise(request: HttpRequest, table_id: str | None = None) -> HttpResponse:
+    """Plays bots meanwhile. It joins the queue first, because the place may have lapsed while the page was hidden."""
+    user, mode = user_of(request), mode_or_404(request.POST.get("choice"))
+    try:
+        tickets.join(user, mode, presence=tickets.PAGE_PRESENCE)
+        search = tickets.practise(user, at=table_id, presence=tickets.PAGE_PRESENCE)
+    except Conflict as refusal:
+        messages.warning(request, refusal.message)
+        return redirect("tables:home")
+    return redirect("tables:table", search.table.id if search.table else search.practice_id)
 
 
 def _poll(request: HttpRequest) -> Search:

@@ -6,6 +6,7 @@ from django.db.models import Q
 
 from tables.models import Hand
 from tables.ratings.skill import NEWCOMER
+from tables.ratings.titles import Title, title_for
 
 
 class Role(models.TextChoices):
@@ -93,6 +94,10 @@ class Standing(models.Model):
 
     def __str__(self) -> str:
         return f"user {self.user_id} at {self.game}: {self.rating:.0f}"
+
+    @property
+    def title(self) -> Title:
+        return title_for(self.rating, self.rated_hands)
 
 
 class RatingCursor(models.Model):

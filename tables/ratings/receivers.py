@@ -10,10 +10,12 @@ from accounts.models import User
 from accounts.signals import GuestMerge, MergeStep, account_erasing, account_exporting, guest_merging
 from tables.models import Hand, Table
 from tables.ratings import selectors
-from tables.ratings.api.serializers import GameSummarySerializer, HistoryLineSerializer
+from tables.ratings.api.serializers import GameSummarySerializer, HistoryLineSerializer, show_table_ratings
 from tables.ratings.models import Posting, Result, Standing
 from tables.ratings.services import results, writing
+from tables.ratings.services.ratings import hand_rated
 from tables.signals import ledger_written
+from tables.sockets import calls
 
 _CHUNK: Final = 500  # results that an export reads at a time
 
@@ -40,6 +42,13 @@ def _post_hand(table: Table, hand: Hand, **_: Any) -> None:
     # A lesson's cards are chosen, and the daily's may be known, so their results say nothing about the player.
     if not (table.guided or table.is_solo):
         results.post(hand, at_rated_table=table.rated)
+
+
+@receiver(hand_rated)
+def _show_changes(table_id: str, deal_number: int, ratings: list[selectors.SeatRating], **_: Any) -> None:
+    """The pages are told, because thousands of them asking after every hand would slow the tables."""
+    news = {"type": "hand_rated", "table": table_id, **show_table_ratings(deal_number, ratings)}
+    calls.tell([each.user_id for each in ratings], news, calls.Audience.TABLE_PAGE)
 
 
 @receiver(guest_merging, sender=MergeStep.RESULTS)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Final, NamedTuple
+from typing import Any, Final, NamedTuple
 
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
@@ -14,9 +14,13 @@ from accounts.common.prepared import Prepared
 from accounts.models import User
 from engine.catalog import GAMES
 from tables.games import title_of
+from tables.live.table import LiveTable
+from tables.models import Seat
 from tables.ratings.models import CountedHand, Result, Standing
-from tables.ratings.skill import NEWCOMER
+from tables.ratings.skill import NEWCOMER, PROVISIONAL_HANDS, Skill
+from tables.ratings.titles import Title, next_title, title_for
 from tables.replays.selectors import linkable_hands
+from tables.selectors import can_be_rated
 
 _CHART_HANDS: Final = 100
 _LEADERBOARD_PAGE_SIZE: Final = 100
@@ -42,11 +46,29 @@ class Summary:
     deviation: int | None
     provisional: bool
     rated_hands: int
+    title: Title
+    next_title: Title | None
     score: int
     overall: WinRate
     landlord: WinRate
     farmer: WinRate
     statistics: dict[str, int]
+
+
+@dataclass(frozen=True)
+class SeatRating:
+    """What a table shows of one player's rating."""
+
+    user_id: int
+    rating: int
+    provisional: bool
+    title: Title
+    change: int | None = None  # from one hand
+
+    @classmethod
+    def of(cls, user_id: int, skill: Skill, change: int | None) -> "SeatRating":
+        provisional = skill.hands < PROVISIONAL_HANDS
+        return cls(user_id, round(skill.rating), provisional, title_for(skill.rating, skill.hands), change)
 
 
 class ChartPoint(NamedTuple):
@@ -61,6 +83,7 @@ class LeaderboardPlace(NamedTuple):
     rating: int
     provisional: bool
     rated_hands: int
+    title: Title
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -106,6 +129,30 @@ def _standing(user_id: int, game: str) -> QuerySet[Standing]:
     return Standing.objects.filter(user=user_id, game=game)
 
 
+def ratings_at(live: LiveTable) -> list[SeatRating]:
+    """Returns the ratings of a table's players who have one, with the changes from its latest hand if that is rated."""
+    if not any(can_be_rated(seat.user) for seat in live.seats):
+        return []
+    hand = live.hand
+    changes = dict(_changes.rows(hand.pk)) if live.table.rated and hand and hand.settled_at else {}
+    return [
+        SeatRating.of(user_id, Skill(*skill), changes.get(user_id))
+        for user_id, *skill in _seated_skills.rows(live.table.id, live.game.name)
+    ]
+
+
+@Prepared
+def _seated_skills(table_id: str, game: str) -> QuerySet[Standing, Any]:
+    seated = Seat.objects.filter(table=table_id).values("user")
+    standings = Standing.objects.filter(user__in=seated, game=game, rated_hands__gt=0).order_by("user")
+    return standings.values_list("user", "rating", "deviation", "rated_hands")
+
+
+@Prepared
+def _changes(hand_id: int) -> QuerySet[Result, Any]:
+    return Result.objects.filter(counted__hand=hand_id, counted__voided=False).values_list("user", "change")
+
+
 def summaries(user: User) -> dict[str, Summary]:
     """Returns a summary for every game, including those that the user has not played."""
     standings = {standing.game: standing for standing in Standing.objects.filter(user=user)}
@@ -132,8 +179,8 @@ def leaderboard(game: str, club: Club | None = None, *, page: int = 1) -> tuple[
     skipped = (page - 1) * _LEADERBOARD_PAGE_SIZE
     ranked = standings.select_related("user").order_by("provisional", "-rating", "user_id")
     places = [
-        LeaderboardPlace(rank, standing.user, round(standing.rating), standing.provisional, standing.rated_hands)
-        for rank, standing in enumerate(ranked[skipped : skipped + _LEADERBOARD_PAGE_SIZE + 1], skipped + 1)
+        LeaderboardPlace(rank, each.user, round(each.rating), each.provisional, each.rated_hands, each.title)
+        for rank, each in enumerate(ranked[skipped : skipped + _LEADERBOARD_PAGE_SIZE + 1], skipped + 1)
     ]
     return places[:_LEADERBOARD_PAGE_SIZE], len(places) > _LEADERBOARD_PAGE_SIZE
 
@@ -165,6 +212,8 @@ def _summary(standing: Standing) -> Summary:
         deviation=round(standing.deviation) if is_rated else None,
         provisional=standing.provisional,
         rated_hands=standing.rated_hands,
+        title=standing.title,
+        next_title=next_title(standing.title),
         score=tallies.pop("score", 0),
         overall=take(""),
         landlord=take("landlord_"),

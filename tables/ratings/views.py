@@ -12,11 +12,14 @@ from django.views.decorators.http import require_safe
 
 from accounts.clubs.models import Club
 from accounts.clubs.selectors import get_club, require_member
+from accounts.friends.models import Relation
+from accounts.friends.selectors import relation
 from accounts.models import User
 from accounts.selectors import user_of, user_or_none
 from tables.games import game_or_404, game_tabs
 from tables.ratings import selectors, wording
 from tables.ratings.skill import PROVISIONAL_HANDS
+from tables.ratings.titles import TITLES
 
 _LEFT, _RIGHT, _TOP, _BOTTOM = 36, 294, 8, 122  # the chart's plot area, in SVG units
 _GRID_STEPS: Final = (10, 20, 50, 100, 200, 500)
@@ -70,6 +73,7 @@ def profile(request: HttpRequest, user_id: int) -> HttpResponse:
         **game_tabs(game),
         "player": player,
         "is_own": player == viewer,
+        "relation": relation(viewer, player.pk) if viewer else Relation.NONE,
         "summary": summary,
         "statistics": wording.labelled(summary.statistics),
         **_chart(player, game.name),
@@ -89,6 +93,7 @@ def _leaderboard_page(request: HttpRequest, club: Club | None, **extra: object) 
         "own": selectors.summaries(viewer)[game.name] if viewer else None,
         "previous_page": page - 1,
         "next_page": page + 1 if has_more else None,
+        "titles": TITLES,
         "provisional_hands": PROVISIONAL_HANDS,
         **extra,
     }

@@ -26,6 +26,9 @@ class MatchSearchSerializer(serializers.Serializer[Any]):
     bots_offered = serializers.BooleanField()
     table = serializers.CharField(source="table.id", allow_null=True)
     rated = serializers.BooleanField(source="table.rated", allow_null=True)
+    practice = serializers.CharField(
+        source="practice_id", allow_null=True, help_text="While you wait: the table that `match/practice/` opened."
+    )
 
 
 class MatchQueueSerializer(serializers.Serializer[Any]):

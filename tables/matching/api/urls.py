@@ -6,5 +6,6 @@ urlpatterns = [
     path("match/", QuickMatch.as_view({"get": "look", "post": "join"})),
     path("match/cancel/", QuickMatch.as_view({"post": "cancel"})),
     path("match/bots/", QuickMatch.as_view({"post": "bots"})),
+    path("match/practice/", QuickMatch.as_view({"post": "practise"})),
     path("match/queues/", QuickMatch.as_view({"get": "queues"})),
 ]

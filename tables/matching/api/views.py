@@ -31,6 +31,11 @@ class QuickMatch(ViewSet):
         """Takes up the offer of an unrated table of bots, which is made after 15 seconds."""
         return _show(tickets.accept_bots(user_of(request)))
 
+    @extend_schema(request=None, responses=MatchSearchSerializer)
+    def practise(self, request: Request) -> Response:
+        """Opens a table of bots, and keeps your place in the queue. That table is closed when you are matched."""
+        return _show(tickets.practise(user_of(request)))
+
     @extend_schema(responses=MatchQueuesSerializer)
     def queues(self, request: Request) -> Response:
         """Every game and mode, and how many wait for it."""

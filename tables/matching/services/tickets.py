@@ -15,13 +15,15 @@ from accounts.models import User
 from accounts.sanctions.services import lock_active
 from accounts.site.selectors import require_no_maintenance
 from tables.games import MODES, Mode
+from tables.live.table import current
 from tables.matching import selectors
-from tables.matching.models import LAPSE, Ticket
+from tables.matching.models import LAPSE, Ticket, WaitTally
 from tables.matching.selectors import queue_lengths
-from tables.matching.services import matchmaker
+from tables.matching.services import matchmaker, waits
 from tables.models import Seat, Table
+from tables.models.table import PRACTICE_CLOCK
 from tables.ratings.selectors import rating_of
-from tables.services import directing
+from tables.services import directing, rooms
 
 BOTS_AFTER: Final = timedelta(seconds=15)
 PAGE_PRESENCE: Final = timedelta(seconds=6)  # the waiting page polls every second; after this long it is gone
@@ -45,6 +47,7 @@ class Search:
     waiting: int = 0  # people in this queue, including this user
     bots_offered: bool = False
     table: Table | None = None
+    practice_id: str | None = None  # the table of bots at which the user plays while they wait
 
 
 _IDLE: Final = Search(Status.IDLE)
@@ -65,6 +68,8 @@ def join(user: User, mode: Mode, *, presence: timedelta = LAPSE) -> Search:
         if playing_at and ticket.table_id not in playing_at:
             raise Conflict("already_playing", _("You are still playing at another table. Finish or leave it first."))
         if not (is_new or playing_at or _is_queued_for(ticket, mode)):
+            if ticket.table_id is None:
+                waits.count([ticket], WaitTally.Outcome.LEFT)
             Ticket(user=user, **fields).save(force_update=True)
     matchmaker.match_unless_busy(mode)
     return poll(user, presence=presence)
@@ -87,7 +92,8 @@ def poll(user: User, *, presence: timedelta = LAPSE) -> Search:
             unchanged = Ticket.objects.filter(user=user, present_until=ticket.present_until)
             unchanged.update(seen_at=now, present_until=now + presence)
     waited = max(now - ticket.joined_at, timedelta())
-    return Search(Status.WAITING, mode, int(waited.total_seconds()), queue_lengths(user)[mode], waited >= BOTS_AFTER)
+    seconds, waiting = int(waited.total_seconds()), queue_lengths(user)[mode]
+    return Search(Status.WAITING, mode, seconds, waiting, waited >= BOTS_AFTER, practice_id=ticket.practice_id)
 
 
 def step_away(user: User) -> None:
@@ -102,6 +108,7 @@ def cancel(user: User) -> Search:
     with write_transaction():
         # The lock waits for a matchmaker that is using this ticket right now.
         if ticket := Ticket.objects.select_for_update().filter(user=user, table=None).first():
+            waits.count([ticket], WaitTally.Outcome.LEFT)
             ticket.delete()
     return poll(user)
 
@@ -113,8 +120,33 @@ def accept_bots(user: User) -> Search:
         if ticket and (mode := MODES.get((ticket.game, ticket.variant))):
             if ticket.joined_at + BOTS_AFTER > timezone.now():
                 raise Conflict("bots_not_offered", _("We are still looking for people. Bots are offered in a moment."))
-            matchmaker.open_tables([list(directing.lock_players([user.pk]).values())], mode)
-    search = poll(user)
+            matchmaker.open_tables([list(directing.lock_players([user.pk]).values())], {user.pk: ticket}, mode)
+    return _poll_or_refuse(user, LAPSE)
+
+
+def practise(user: User, *, at: str | None = None, presence: timedelta = LAPSE) -> Search:
+    """Starts a game against bots, during which the user keeps their place in the queue.
+
+    A game that they began for this search goes on instead. So does the one `at`, if it is their own against bots.
+    """
+    with write_transaction():
+        ticket = selectors.queued_tickets().select_for_update().filter(user=user).first()
+        if ticket and (mode := MODES.get((ticket.game, ticket.variant))):
+            table_id = next((each for each in (at, ticket.practice_id) if each and _is_playing_bots(user, each)), None)
+            if table_id is None:
+                terms = rooms.Terms(rules=mode.rules, options=mode.practice_options, clock=PRACTICE_CLOCK)
+                table_id = rooms.play_bots(user, terms).table.id
+            Ticket.objects.filter(user=user).update(practice=table_id)
+    return _poll_or_refuse(user, presence)
+
+
+def _is_playing_bots(user: User, table_id: str) -> bool:
+    table = _table_in_play.first(table_id, user.pk)
+    return table is not None and table.script is None and len(current(table_id).people) == 1
+
+
+def _poll_or_refuse(user: User, presence: timedelta) -> Search:
+    search = poll(user, presence=presence)
     if search.status == Status.IDLE:
         raise Conflict("not_queued", _("You are not waiting for a match."))
     return search

@@ -1,6 +1,6 @@
-from django.urls import path
+from django.urls import path, re_path
 
-from tables.ratings.api.views import card, hands, leaderboard, rating_chart, ratings
+from tables.ratings.api.views import card, hands, leaderboard, rating_chart, ratings, table_ratings, titles
 
 urlpatterns = [
     path("me/ratings/", ratings),
@@ -10,6 +10,8 @@ urlpatterns = [
     path("users/<int:user_id>/ratings/", ratings),
     path("users/<int:user_id>/rating-chart/", rating_chart),
     path("users/<int:user_id>/history/", hands),
+    re_path(r"^tables/(?P<table_id>[A-Za-z0-9]{1,32})/ratings/$", table_ratings),
+    path("titles/", titles),
     path("leaderboard/", leaderboard),
     path("clubs/<slug:club_id>/leaderboard/", leaderboard),
 ]

@@ -11,6 +11,7 @@ from rest_framework.utils.urls import replace_query_param
 
 from accounts.clubs.selectors import get_club, require_member
 from accounts.common.api import PageOf, paged
+from accounts.friends.selectors import relation
 from accounts.models import User
 from accounts.selectors import user_of
 from tables.ratings import selectors
@@ -23,7 +24,12 @@ from tables.ratings.api.serializers import (
     PlayerCardSerializer,
     PlayerProfileSerializer,
     RatingChartSerializer,
+    TableRatingsSerializer,
+    TitlesSerializer,
+    show_table_ratings,
 )
+from tables.ratings.titles import TITLES
+from tables.services.access import visit_table
 
 _TAGS = ["ratings"]
 
@@ -44,7 +50,23 @@ def card(request: Request, user_id: int) -> Response:
     player, game = selectors.player_or_missing(user_id), ChartQuery.parse(request.query_params)["game"]
     url = reverse("ratings:profile", args=[player.pk], query={"game": game})
     lines = _card_lines(selectors.summaries(player)[game])
-    return Response(PlayerCardSerializer({"user": player, "url": url, "lines": lines}).data)
+    shown = {"user": player, "url": url, "lines": lines, "relation": relation(user_of(request), player.pk)}
+    return Response(PlayerCardSerializer(shown).data)
+
+
+@extend_schema(tags=_TAGS, responses=TitlesSerializer)
+@api_view(["GET"])
+def titles(request: Request) -> Response:
+    """Every title, and what it takes."""
+    return Response(TitlesSerializer({"results": TITLES, "next": None}).data)
+
+
+@extend_schema(tags=_TAGS, responses=TableRatingsSerializer)
+@api_view(["GET"])
+def table_ratings(request: Request, table_id: str) -> Response:
+    """The ratings and titles of a table's players, and how the latest hand changed them."""
+    live = visit_table(table_id, user_of(request))
+    return Response(show_table_ratings(live.hand.deal_number if live.hand else 0, selectors.ratings_at(live)))
 
 
 @extend_schema(tags=_TAGS, parameters=[ChartQuery], responses=RatingChartSerializer)
@@ -92,6 +114,7 @@ def _card_lines(summary: selectors.Summary) -> list[dict[str, str]]:
     ]
     lines = [
         ("rating", _("Rating"), rating),
+        ("title", pgettext("rating", "Title"), str(summary.title.name)),
         ("hands", pgettext("player’s card", "Hands played"), str(summary.overall.hands)),
         *((code, label, f"{rate.win_rate:.0%}") for code, label, rate in rates if rate.hands),
     ]

@@ -12,12 +12,15 @@ from math import inf
 from typing import Any, Final, NamedTuple
 
 from django.db.models import Exists, OuterRef, Subquery, Sum
+from django.dispatch import Signal
 
 from accounts.common.probes import Probe
 from accounts.common.transactions import write_transaction
 from accounts.models import User
 from tables.models import Hand, LedgerEntry
+from tables.models.table import NO_CLOCK
 from tables.ratings.models import CountedHand, Posting, RatingCursor, Result, Role, Standing
+from tables.ratings.selectors import SeatRating
 from tables.ratings.services.results import BATCH_SIZE, count_batch, post, ready_postings, stored_totals, totals_of
 from tables.ratings.services.writing import locked_cursor, read_cursor, update_rows, write_if_unchanged
 from tables.ratings.skill import NEWCOMER, PROVISIONAL_HANDS, UNKNOWN_EDGE, Sides, Skill, after_hand
@@ -27,6 +30,8 @@ _POSTING_BATCH_SIZE: Final = 100
 
 _Player = tuple[int, str]  # a user's id, and a game
 
+# Sent after the commit when a hand is rated for the first time, with `table_id`, `deal_number` and `ratings`.
+hand_rated = Signal()
 
 _is_any_to_count: Final = Probe(lambda _now: ready_postings())
 _is_any_to_rate: Final = Probe(lambda _now: RatingCursor.objects.filter(rate_from__isnull=False))
@@ -38,6 +43,7 @@ class _Rated(NamedTuple):
     hands: list[CountedHand]
     results: list[Result]
     standings: list[Standing]
+    news: list[dict[str, Any]]  # the arguments of each `hand_rated`
 
 
 def has_pending_hands() -> bool:
@@ -79,11 +85,15 @@ def rate_batch() -> bool:
         update_rows(rated.results, ["skill", "change"])
         update_rows(rated.standings, ["rating", "deviation", "rated_hands", "provisional"], by=["user", "game"])
 
-    return not write_if_unchanged(seen, write) or next_id is not None
+    if not write_if_unchanged(seen, write):
+        return True
+    for news in rated.news:
+        hand_rated.send_robust(CountedHand, **news)
+    return next_id is not None
 
 
 def _rate(hands: Sequence[Any]) -> _Rated:
-    rated = _Rated([], [], [])
+    rated = _Rated([], [], [], [])
     results, scores = _results_by_hand(hands), _net_scores(hands)
     skills: dict[_Player, Skill] = {}
     edges: dict[tuple[str, str], Skill] = {}
@@ -95,7 +105,7 @@ def _rate(hands: Sequence[Any]) -> _Rated:
         sides = Sides(before[0], before[1:], edges.get(mode) or _skill(counted.earlier, UNKNOWN_EDGE))
         if score := scores.get((counted.hand_id, landlord.seat)):  # a voided hand's entries sum to zero
             sides = after_hand(sides, landlord_won=score > 0)
-        edges[mode] = sides.edge
+        edges[mode], is_news = sides.edge, counted.edge is None and not counted.voided
         if counted.edge != list(sides.edge):
             counted.edge = sides.edge
             rated.hands.append(counted)
@@ -107,6 +117,9 @@ def _rate(hands: Sequence[Any]) -> _Rated:
                 rated.results.append(result)
             if not result.has_later:  # only the latest result, so that a rebuild never shows an old rating
                 rated.standings.append(_standing_after(result, new))
+        if is_news:
+            ratings = [SeatRating.of(each.user_id, each.skill, each.change) for each in players]
+            rated.news.append({"table_id": counted.table_id, "deal_number": counted.deal_number, "ratings": ratings})
     return rated
 
 
@@ -129,9 +142,13 @@ def _hands_from(first_id: int, count: int) -> list[Any]:
     """Returns the next rated hands. Each is annotated with `earlier`: the landlord's advantage before it."""
     rated = CountedHand.objects.filter(rated=True)
     earlier = rated.filter(game=OuterRef("game"), variant=OuterRef("variant"), pk__lt=OuterRef("pk")).order_by("-pk")
-    return list(
-        rated.filter(pk__gte=first_id).annotate(earlier=Subquery(earlier.values("edge")[:1])).order_by("pk")[:count]
+    hand = Hand.objects.filter(pk=OuterRef("hand"))
+    hands = rated.filter(pk__gte=first_id).annotate(
+        earlier=Subquery(earlier.values("edge")[:1]),
+        table_id=Subquery(hand.values("table")),
+        deal_number=Subquery(hand.values("deal_number")),
     )
+    return list(hands.order_by("pk")[:count])
 
 
 def _results_by_hand(hands: Sequence[CountedHand]) -> dict[int, list[Any]]:
@@ -159,6 +176,7 @@ def _post_uncounted_hands() -> None:
         ~Exists(CountedHand.objects.filter(hand=OuterRef("pk"))),
         ~Exists(Posting.objects.filter(hand=OuterRef("pk"))),
         table__guided=False,
+        table__clock__gt=NO_CLOCK,
     ).select_related("table")
     last = 0
     while hands := list(missed.filter(pk__gt=last).order_by("pk")[:_POSTING_BATCH_SIZE]):

@@ -1,4 +1,4 @@
-/** Tells the server when the player leaves the waiting page, so that they are not matched while away. */
+/** Tells the server when the player leaves a page that waits for a match, so that they are not matched while away. */
 
 const away = /** @type {HTMLFormElement} */ (document.getElementById("away"));
 

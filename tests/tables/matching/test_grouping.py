@@ -1,3 +1,5 @@
+from itertools import combinations
+
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -53,3 +55,30 @@ def test_the_first_in_line_takes_the_nearest_and_among_equals_the_longest_waitin
     others = [Seeker(number, *person) for number, person in enumerate(people)]
     nearest = sorted(others, key=lambda s: (abs(s.rating - 1500) + 250 * s.is_guest, -s.waited, s.user_id))[:2]
     assert next(groups([*others, first], 3), None) == ([first, *nearest] if len(others) >= 2 else None)
+
+
+def with_blocks(queue, *pairs):
+    return [s._replace(avoids=frozenset(sum(p) - s.user_id for p in pairs if s.user_id in p)) for s in queue]
+
+
+def test_the_first_in_line_passes_over_a_neighbour_whom_the_others_avoid():
+    queue = with_blocks([Seeker(number, 1500 + number, 9 - number) for number in range(4)], (1, 2), (1, 3))
+    assert [[seeker.user_id for seeker in group] for group in groups(queue, 3)] == [[0, 2, 3]]
+
+
+def test_someone_whom_everybody_avoids_holds_nobody_up():
+    queue = with_blocks([Seeker(number, 1500, 99 - number) for number in range(61)], *((0, n) for n in range(1, 61)))
+    assert len(list(groups(queue, 3))) == 20
+
+
+@given(st.integers(3, 11), st.lists(st.tuples(st.integers(0, 11), st.integers(0, 11)), max_size=20), st.integers(3, 5))
+def test_a_block_is_always_kept_and_parts_no_table_that_could_be_made(people, pairs, size):
+    pairs = [pair for pair in pairs if pair[0] != pair[1]]
+    queue = with_blocks([Seeker(number, 1500 + number, 60) for number in range(people)], *pairs)
+
+    def is_friendly(group):
+        return not any({seeker.user_id for seeker in group}.issuperset(pair) for pair in pairs)
+
+    found = list(groups(queue, size))
+    assert all(map(is_friendly, found))
+    assert not any(map(is_friendly, combinations(set(queue).difference(*found), size)))

@@ -8,7 +8,6 @@ from django.test import Client
 
 from accounts.models import User
 from accounts.signals import account_erasing
-from config.schedule import job
 from tables.games import MODES
 from tables.live import settle
 from tables.matching.models import Ticket
@@ -16,38 +15,8 @@ from tables.matching.services import matchmaker, tickets
 from tables.models import Seat, Table
 from tables.ratings.models import Standing
 from tables.services import directing, rooms
-from tests.support.tasks import work_off
 
 FULL = MODES["classic", "full"]
-
-
-class Seeker:
-    def __init__(self, user, client):
-        self.user, self.client = user, client
-
-    def join(self, game="classic", **body):
-        return self.client.post("/api/v1/match/", {"game": game, **body}).json()
-
-    def look(self):
-        return self.client.get("/api/v1/match/").json()
-
-    def post(self, route):
-        return self.client.post(f"/api/v1/{route}/").json()
-
-
-@pytest.fixture
-def seekers(transactional_db, make_user, api_client):
-    return lambda count, **fields: [Seeker(user := make_user(**fields), api_client(user)) for _ in range(count)]
-
-
-@pytest.fixture
-def later(wait):
-    def move_on(seconds):
-        wait(seconds)
-        job("quick_match").tick()
-        work_off()
-
-    return move_on
 
 
 @pytest.mark.parametrize("mode", MODES.values(), ids=lambda mode: f"{mode.game}-{mode.variant}")
@@ -192,15 +161,12 @@ def test_racing_requests_and_sweeps_seat_nobody_twice(seekers):
     assert sorted(Seat.objects.values_list("user", flat=True)) == [user.pk for user in users]
 
 
-def test_one_tap_takes_anonymous_visitors_by_way_of_the_waiting_page_to_a_table(transactional_db, later):
+def test_one_tap_takes_anonymous_visitors_by_way_of_the_waiting_page_to_a_table(transactional_db):
     first, second, third = Client(), Client(), Client()
     assert 'formaction="/match/join/"' in first.get("/").text
     assert first.get("/match/").url == "/"
     assert first.post("/match/join/", {"choice": "classic.speed"}).url == "/match/"
-    assert "/match/bots/" not in first.get("/match/").text
-    later(15)
-    assert "/match/bots/" in first.get("/match/progress/").text
-    assert "/match/bots/" not in first.get("/match/progress/?offered").text
+    assert "/match/practice/" in first.get("/match/").text
     second.post("/match/join/classic/", {"variant": "speed"})
     url = third.post("/match/join/classic/", {"variant": "speed"}).url
     assert first.get("/match/progress/")["HX-Redirect"] == url == Table.objects.get().get_absolute_url()
@@ -218,7 +184,7 @@ def test_nobody_is_matched_after_leaving_the_waiting_page(seekers, later, way_ou
         browser.get("/")
     else:
         later(7)
-    assert [(answer["status"], answer["waiting"]) for answer in map(Seeker.join, others)] == [
+    assert [(answer["status"], answer["waiting"]) for answer in (other.join() for other in others)] == [
         ("waiting", 1),
         ("waiting", 2),
     ]

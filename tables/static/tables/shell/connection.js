@@ -1,6 +1,6 @@
 /**
  * The table's WebSocket. It reconnects by itself, and resends each request until the server answers it.
- * It also brings the calls to other tables, for call.js.
+ * It also brings the calls to other tables, for call.js. Any other news becomes an event of the document.
  */
 
 /** @import { ChatLine } from "../chat/types.js" */
@@ -11,6 +11,7 @@ const PING_MS = 2500;
 const OPENING_MS = [8000, 15_000]; // longer after a failure: a busy server would have to start again from nothing
 const RETRY_MS = [200, 1000, 2000, 4000]; // each is varied by half, so that a hall does not come back all at once
 const LOGGED_OUT = 4401; // on this close code we reload, and the page explains why
+const CALLS = ["table_ready", "room_waiting", "invitation"];
 
 /** @typedef {{ type: "ack" } | { type: "error", code: string, message: string }} Answer */
 
@@ -131,12 +132,12 @@ export class Connection {
     if (message.type === "snapshot") this.listener.onSnapshot(message);
     else if (message.type === "heartbeat") this.listener.onHeartbeat(message.version);
     else if (message.type === "chat") this.listener.onChat(message.line);
-    else if (message.type === "table_ready" || message.type === "room_waiting") {
+    else if (CALLS.includes(message.type)) {
       document.dispatchEvent(new Event("table:called"));
     } else if (message.type === "ack" || message.type === "error") {
       this.unanswered.get(message.id)?.resolve(message);
       this.unanswered.delete(message.id);
-    }
+    } else document.dispatchEvent(new CustomEvent(`table:${message.type}`, { detail: message }));
   }
 
   /**

@@ -8,6 +8,7 @@ import { gather, throwDown } from "./flights.js";
 import { hasMoved, hasPlayed, isLow } from "./moves.js";
 import { chip, nameOf, occupantOf, portrait, roleName, stateChip } from "./people.js";
 import { figure, frontContent, pile, score } from "./pieces.js";
+import { titleChip } from "./ratings.js";
 import { fillTray } from "./tray.js";
 import { cardsLeft } from "./words.js";
 
@@ -134,7 +135,12 @@ function drawPlate(plate, snapshot, view, seat, badge) {
   setContent(
     plate,
     portrait(occupant, seat, role, role && chip(role, roleName(role))),
-    element("span.caption", {}, nameOf(occupant), score(snapshot.totals[seat])),
+    element(
+      "span.caption",
+      {},
+      nameOf(occupant),
+      element("span.standing", {}, titleChip(occupant), score(snapshot.totals[seat])),
+    ),
     cardCount(view.counts[seat], view.phase !== "over"),
     element("span.tags", {}, badge && chip("badge", badge), stateChip(occupant), clock),
   );

@@ -2,14 +2,13 @@
 
 /** @import { ChatLine } from "../chat/types.js" */
 /** @import { Action, Snapshot } from "./types.js" */
+import { request } from "./api.js";
 import { setClock } from "./clock.js";
 import { Connection } from "./connection.js";
 import { byId } from "./dom.js";
 import { toast } from "./toast.js";
 
 /** @typedef {(snapshot: Snapshot, before: Snapshot | null) => void} Watcher */
-
-const REQUEST_MS = 8000;
 
 export class LiveTable {
   /** @param {Snapshot} snapshot */
@@ -51,6 +50,11 @@ export class LiveTable {
     for (const watcher of this.watchers) watcher(snapshot, before);
   }
 
+  /** Calls the watchers again, because something that is shown beside the snapshot has changed. */
+  redraw() {
+    for (const watcher of this.watchers) watcher(this.snapshot, this.snapshot);
+  }
+
   async refresh() {
     const snapshot = await this.request("");
     if (snapshot) this.accept(snapshot);
@@ -83,24 +87,7 @@ export class LiveTable {
    * @param {object} [body] Makes it a POST.
    * @returns {Promise<any>} The answer; or null, once the player has been told what went wrong.
    */
-  async request(route, body) {
-    const controller = new AbortController();
-    const timer = setTimeout(() => controller.abort(), REQUEST_MS);
-    try {
-      const response = await fetch(`/api/v1/tables/${this.snapshot.id}/${route}`, {
-        method: body ? "POST" : "GET",
-        headers: { "Content-Type": "application/json", "X-CSRFToken": byId("table").dataset.csrf ?? "" },
-        body: body && JSON.stringify(body),
-        signal: controller.signal,
-      });
-      const answer = await response.json();
-      if (response.ok) return answer;
-      toast(answer.message);
-    } catch {
-      toast(gettext("The server did not answer. Please try again."));
-    } finally {
-      clearTimeout(timer);
-    }
-    return null;
+  request(route, body) {
+    return request(`tables/${this.snapshot.id}/${route}`, body);
   }
 }

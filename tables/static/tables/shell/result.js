@@ -8,6 +8,7 @@ import { callOut } from "./effects.js";
 import { pauseMessage } from "./notices.js";
 import { chip, nameOf, occupantOf, portrait, stateChip } from "./people.js";
 import { pile, score } from "./pieces.js";
+import { mountRatings, titleChip } from "./ratings.js";
 import { sound } from "./sound.js";
 import { toast } from "./toast.js";
 import { fill, pileName } from "./words.js";
@@ -33,6 +34,7 @@ export function mountResult(table, game) {
     setState("open");
     sound(byId("result").dataset.mood ?? "");
   };
+  mountRatings(table);
   byId("hide-result").addEventListener("click", () => setState("aside"));
   byId("show-result").addEventListener("click", () => setState("open"));
   whenPressed(byId("next-hand"), () => table.command("next-hand/", { deal_number: table.snapshot.deal_number }));
@@ -202,7 +204,7 @@ function rows(snapshot) {
       { "data-result-seat": seat, "data-own": seat === snapshot.seat },
       finished && element("span.rank", { "data-rank": rank }, `${rank}`),
       portrait(occupant, seat, outcome?.roles[seat]),
-      element("span.who", {}, nameOf(occupant), tag, isReady && chip("ready", pgettext("seat", "Ready"))),
+      element("span.who", {}, nameOf(occupant), tag, isReady ? chip("ready", pgettext("seat", "Ready")) : titleChip(occupant)),
       element("span.gain", {}, outcome && score(outcome.scores[seat])),
       element("span.total", {}, score(totals[seat])),
       left.length > 0 && pile(left, snapshot.view?.wild),

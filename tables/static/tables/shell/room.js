@@ -4,7 +4,9 @@
 /** @import { Content, Occupant, Snapshot } from "./types.js" */
 import { msUntil } from "./clock.js";
 import { button, byId, element, setContent } from "./dom.js";
+import { mountFriendNews, openInvitations } from "./friends.js";
 import { chip, nameOf, portrait, stateChip } from "./people.js";
+import { titleChip } from "./ratings.js";
 import { toast } from "./toast.js";
 import { fill } from "./words.js";
 
@@ -26,6 +28,7 @@ export function mountRoom(table) {
     levelPicker.append(element("option", { value, selected: value === "normal" }, LEVELS[value]));
   }
   byId("copy-link").addEventListener("click", copyInvitation);
+  mountFriendNews();
   // The room does not start while a player's socket is closed, so nobody is dealt in while in another app.
   document.addEventListener("visibilitychange", () => {
     if (document.hidden && table.snapshot.status === "waiting") table.connection.suspend();
@@ -65,6 +68,7 @@ function taken(table, occupant, seat) {
   return [
     portrait(occupant, seat),
     nameOf(occupant),
+    titleChip(occupant),
     seat === snapshot.seat && chip("you", pgettext("seat", "You")),
     seat === snapshot.host && chip("host", pgettext("seat", "Host")),
     stateChip(occupant),
@@ -88,6 +92,7 @@ function taken(table, occupant, seat) {
  */
 function empty(table, seat) {
   const addBot = () => table.command("bots/", { seat, level: levelPicker.value });
+  const invite = () => openInvitations(table);
   const name = table.snapshot.kept_for[seat];
   return [
     element("span.avatar.vacant"),
@@ -96,6 +101,8 @@ function empty(table, seat) {
       {},
       name ? fill(gettext("Kept for %(name)s"), { name }) : pgettext("seat", "Empty seat"),
     ),
+    table.snapshot.seat !== null &&
+      button("button.tool", { "data-room": "invite" }, invite, pgettext("empty seat", "Invite")),
     isHost(table.snapshot) && button("button.tool", { "data-room": "bot" }, addBot, pgettext("button", "Add a bot")),
   ];
 }

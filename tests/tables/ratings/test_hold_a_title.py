@@ -1,0 +1,60 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tables.live import settle
+from tables.ratings.services.ratings import hand_rated, rebuild
+from tables.ratings.titles import TITLES, title_for
+from tests.tables.ratings.playing import play, sweep
+
+
+@pytest.mark.parametrize(
+    ("rating", "hands", "code"),
+    [
+        (1900, 2, "newcomer"),
+        (1100, 3, "helper"),
+        (1499.4, 900, "yeoman"),
+        (1499.6, 80, "trader"),
+        (1900, 499, "governor"),
+    ],
+)
+def test_a_title_takes_both_hands_and_a_rating(rating, hands, code):
+    assert title_for(rating, hands).code == code
+
+
+@given(st.floats(800, 2200), st.integers(0, 600), st.floats(0, 300), st.integers(0, 300))
+def test_more_play_or_a_better_rating_never_lowers_a_title(rating, hands, gain, more):
+    title = title_for(rating, hands)
+    assert TITLES[title.level] is title
+    assert title_for(rating + gain, hands + more).level >= title.level
+
+
+def test_a_title_is_on_the_profile_and_the_leaderboard_and_goes_with_a_voided_hand(trio, played, api_client, client):
+    api = api_client(trio[0])
+    [classic, _] = api.get("/api/v1/me/ratings/").json()["games"]
+    assert [classic["title"], classic["next_title"]] == api.get("/api/v1/titles/").json()["results"][1:3]
+    assert {place["title"]["name"] for place in api.get("/api/v1/leaderboard/").json()["results"]} == {"短工"}
+    assert "短工" in client.get(f"/players/{trio[0].pk}/").text
+
+    settle.void_hand(played, 3)
+    sweep()
+    players = api.get(f"/api/v1/tables/{played}/ratings/").json()["players"]
+    assert [(each["title"], each["change"]) for each in players] == [("newcomer", None)] * 3
+
+
+def test_each_hands_change_is_announced_once_and_can_be_asked_for(trio, api_client):
+    api, announced = api_client(trio[0]), []
+
+    def note(ratings, **_):
+        announced.append({str(each.user_id): (each.rating, each.change) for each in ratings})
+
+    hand_rated.connect(note)
+    table_id = play(trio, counted=False)
+    assert api.get(f"/api/v1/tables/{table_id}/ratings/").json()["players"] == []
+    sweep()
+    rebuild()
+    hand_rated.disconnect(note)
+
+    players = api.get(f"/api/v1/tables/{table_id}/ratings/").json()["players"]
+    assert announced == [{each["user"]: (each["rating"], each["change"]) for each in players}]
+    assert [each["rating"] - each["change"] for each in players] == [1500] * 3
