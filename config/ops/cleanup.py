@@ -17,7 +17,9 @@ from accounts.site.models import StoredAnswer
 from tables.chat.models import Line, Mute
 from tables.live import lag
 from tables.matching.models import Ticket
+from tables.matching.selectors import old_tallies
 from tables.models import Visitor
+from tables.people.selectors import expired_invitations
 
 _GUEST_LIFE: Final = timedelta(days=30)
 _CHAT_LIFE: Final = timedelta(days=90)
@@ -32,6 +34,8 @@ def clean_up() -> None:
     _delete(AuthToken.objects.filter(expiry__lt=now))
     _delete(StoredAnswer.objects.filter(expires_at__lt=now))
     _delete(expired_requests())
+    _delete(expired_invitations())
+    _delete(old_tallies())
     _delete(_old_chat())
     _delete(_unused_guests(), batch=_BATCH // 10)  # each guest takes other rows with them
 
