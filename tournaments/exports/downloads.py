@@ -1,26 +1,18 @@
 """HTTP responses with a results file or a calendar file, for pages and the API. The caller checks permission."""
 
 import re
-from collections.abc import Callable, Iterable
-from datetime import UTC, datetime, timedelta
 from typing import Final
 
 from django.http import HttpRequest, HttpResponse
-from django.utils import timezone
 from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
-from icalendar import Alarm, Calendar, Event
 
 from accounts.clubs.models import Club
 from accounts.clubs.selectors import AnyUser
-from tables.wording import table_title
-from tournaments.exports import sheets
+from tournaments.exports import calendar, sheets
 from tournaments.models import Tournament
-from tournaments.models.tournament import CHECK_IN
 from tournaments.selectors import access
 from tournaments.selectors.standings import standings_of
-
-_TYPICAL_HAND_DURATION: Final = timedelta(minutes=4)
 
 TYPES: Final = {
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
@@ -46,13 +38,13 @@ def results_of(tournament: Tournament, extension: str, reader: AnyUser = None) -
 
 
 def date_of(request: HttpRequest, tournament: Tournament) -> HttpResponse:
-    content = _as_ics([tournament], request.build_absolute_uri)
+    content = calendar.as_ics([tournament], request.build_absolute_uri)
     return _attachment(content, tournament.name, _day(tournament), "ics")
 
 
 def calendar_of(request: HttpRequest, club: Club) -> HttpResponse:
     latest = club.tournaments.order_by("-starts_at")[:_MAX_CALENDAR_ENTRIES]
-    return _attachment(_as_ics(latest, request.build_absolute_uri), club.name, _("Calendar"), "ics")
+    return _attachment(calendar.as_ics(latest, request.build_absolute_uri), club.name, _("Calendar"), "ics")
 
 
 def _day(tournament: Tournament) -> str:
@@ -64,41 +56,3 @@ def _attachment(content: bytes, name: str, detail: str, extension: str) -> HttpR
     disposition = content_disposition_header(as_attachment=True, filename=f"{stem} {detail}.{extension}") or ""
     headers = {"Content-Disposition": disposition, "Cache-Control": "no-store"}
     return HttpResponse(content, content_type=TYPES[extension], headers=headers)
-
-
-def _as_ics(tournaments: Iterable[Tournament], absolute_url: Callable[[str], str]) -> bytes:
-    """Returns an iCalendar file. Each tournament has a fixed UID, so importing the file again updates it."""
-    calendar = Calendar()
-    calendar.add("prodid", "-//Dizhu//Tournaments//EN")
-    calendar.add("version", "2.0")
-    for tournament in tournaments:
-        calendar.add_component(_event(tournament, absolute_url(tournament.get_absolute_url())))
-    return bytes(calendar.to_ical())
-
-
-def _event(tournament: Tournament, url: str) -> Event:
-    reminder = _("Check-in opens half an hour before the start.")
-    event = Event()
-    event.add("uid", f"{tournament.id}@dizhu")
-    event.add("sequence", tournament.version)
-    event.add("dtstamp", timezone.now())
-    event.add("dtstart", tournament.starts_at.astimezone(UTC))
-    event.add("dtend", _likely_end(tournament).astimezone(UTC))
-    event.add("summary", tournament.name)
-    event.add("description", "\n".join([table_title(tournament.rules), reminder, url]))
-    event.add("url", url)
-    event.add("status", "CANCELLED" if tournament.status == Tournament.Status.CANCELLED else "CONFIRMED")
-    if not tournament.is_over:
-        alarm = Alarm()
-        alarm.add("action", "DISPLAY")
-        alarm.add("description", reminder)
-        alarm.add("trigger", -CHECK_IN)
-        event.add_component(alarm)
-    return event
-
-
-def _likely_end(tournament: Tournament) -> datetime:
-    if tournament.status == Tournament.Status.FINISHED and tournament.finished_at:
-        return tournament.finished_at
-    one_round = tournament.hands_per_round * _TYPICAL_HAND_DURATION + timedelta(seconds=tournament.break_seconds)
-    return tournament.starts_at + tournament.round_count * one_round
