@@ -142,8 +142,8 @@ class Progress:
         may_enter = not tournament.is_over if has_played else tournament.takes_entries
         if not may_enter or (own and (own.checked_in_at or own.cut_after or own.withdrawn_by_organiser)):
             return None
-        if tournament.status == Tournament.Status.RUNNING:
+        if tournament.status == Tournament.Status.RUNNING and not tournament.check_in_from:
             return "return" if has_played else "late"
-        if tournament.is_check_in_open:
+        if tournament.is_check_in_open and not tournament.is_cards:
             return "check_in"
         return "register" if own is None or own.status == Entry.Status.WITHDRAWN else None
