@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
-from typing import Any, Final
+from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -12,19 +12,15 @@ from django.views.decorators.http import require_POST, require_safe
 
 from accounts.common import polls
 from accounts.common.errors import Conflict, Refused
-from accounts.models import User
 from accounts.selectors import user_or_none
 from engine.catalog import GAMES
 from tables import selectors, signals
 from tables.forms import RulesForm
-from tables.games import Mode, game_or_404, game_tabs, mode_of, modes_of
-from tables.models import Seat, Table
-from tables.models.table import DEFAULT_BOT_LEVEL, NO_CLOCK
+from tables.games import game_or_404, game_tabs, presets_first
+from tables.models import Table
 from tables.services import access, seating, waiting
 from tables.wording import describe, game_title, table_title
 from tables.wording.games import LEVEL_NAMES
-
-_TABLES_REMEMBERED: Final = 10
 
 
 @require_safe
@@ -77,10 +73,12 @@ def _home_page(request: HttpRequest, **extra: str) -> HttpResponse:
     if user:
         waiting.step_away(user, own_tables)
         signals.home_opened.send(Table, user=user)
+    mode, level = selectors.played_last(user)
     context = {
         "offers": [_offer(game_name) for game_name in GAMES],
         "bot_levels": LEVEL_NAMES,
-        **_played_last(user),
+        "chosen": mode,
+        "chosen_level": level,
         "own_tables": _listed(own_tables),
         "lobby": _lobby(request),
         "destination": "/",
@@ -100,24 +98,9 @@ def _offer(game_name: str) -> dict[str, Any]:
     return {
         "game": game_name,
         "title": game_title(game_name),
-        "modes": _presets_first(game_name),
+        "modes": presets_first(game_name),
         "has_lesson": GAMES[game_name].lesson is not None,
     }
-
-
-def _presets_first(game_name: str) -> list[Mode]:
-    """The presets are what most people play, so the first of them is a newcomer's mode."""
-    return sorted(modes_of(game_name), key=lambda mode: mode.preset is None)
-
-
-def _played_last(user: User | None) -> dict[str, Any]:
-    """The mode of the user's latest table but the daily's, and the level of the bots that they last chose."""
-    dealt = Seat.objects.filter(user=user, table__turn__gt=0, table__clock__gt=NO_CLOCK).order_by("-pk")
-    latest = list(dealt.values_list("table", "table__rules")[:_TABLES_REMEMBERED]) if user else []
-    mode = (mode_of(latest[0][1]) if latest else None) or _presets_first(next(iter(GAMES)))[0]
-    own_bots = Seat.objects.filter(table__in=[table for table, _rules in latest], table__host=user, table__guided=False)
-    level = own_bots.exclude(bot="").order_by("-pk").values_list("bot", flat=True).first()
-    return {"chosen": mode, "chosen_level": level if level in mode.levels else DEFAULT_BOT_LEVEL}
 
 
 def _listed(tables: Iterable[Table]) -> list[dict[str, Any]]:
