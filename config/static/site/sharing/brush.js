@@ -1,5 +1,6 @@
 /** Shapes, text, cards and avatars on a canvas. An `x` is a centre, unless it is called `left`. */
 
+/** @import { Words } from "./types.js" */
 /** @typedef {{ size: number, colour: string | CanvasGradient, width: number, bold?: boolean, serif?: boolean, align?: CanvasTextAlign }} Type */
 
 export const COLOURS = {
@@ -31,9 +32,14 @@ const LONGEST_LINE = 120; // characters; it bounds the measuring of a long text
 const SMALLEST_TYPE = 0.7; // text shrinks to this share of its size before it is cut short
 
 export class Brush {
-  /** @param {CanvasRenderingContext2D} context */
-  constructor(context) {
+  /**
+   * @param {CanvasRenderingContext2D} context
+   * @param {Words} words
+   */
+  constructor(context, { smallJoker, bigJoker }) {
     this.context = context;
+    /** @type {Record<string, string | undefined>} */
+    this.jokers = { X: smallJoker, D: bigJoker };
     const page = getComputedStyle(document.body);
     this.fonts = { plain: page.fontFamily, serif: page.getPropertyValue("--serif").replace(/\s+/g, " ") };
   }
@@ -169,18 +175,16 @@ export class Brush {
     }
     const [rank, suit] = card;
     const colour = rank === "D" || suit === "h" || suit === "d" ? COLOURS.red : "#1b1b20";
-    const isJoker = rank === "X" || rank === "D";
-    const isChinese = document.documentElement.lang.startsWith("zh");
-    const joker = isChinese ? [rank === "D" ? "大" : "小", "王"] : [..."JOKER"];
-    const letters = isJoker ? joker : [rank.replace("T", "10")];
-    const size = isJoker ? 76 / (letters.length + 0.3) + (isChinese ? 0 : 8) : 42;
+    const joker = this.jokers[rank];
+    const letters = joker ? [...joker] : [rank.replace("T", "10")];
+    const size = joker ? Math.min(33, 112 / letters.length) : 42;
     this.at({ x: 22 }, (context) => {
       if (rank === "T") context.scale(0.74, 1);
       for (const [index, letter] of letters.entries())
         this.text(letter, 0, 7 + size * (index + 0.5), { size, colour, bold: true, width: 60 });
     });
     if (suit) this.pip(suit, 22, 68, 28, colour);
-    if (!isCovered && (suit || isJoker)) this.pip(suit ?? "crown", 66, 104, 48, colour);
+    if (!isCovered && (suit || joker)) this.pip(suit ?? "crown", 66, 104, 48, colour);
   }
 
   /**

@@ -1,6 +1,6 @@
 /** Draws a picture for sharing: the felt, the title, its kind's scene, and the QR code. */
 
-/** @import { Picture, Sharing } from "./types.js" */
+/** @import { Picture, Sharing, Words } from "./types.js" */
 import { Brush, COLOURS, load } from "./brush.js";
 import { daily, invitation, podium, puzzle, result, WIDTH } from "./scenes.js";
 
@@ -19,20 +19,20 @@ const KINDS = {
 
 /**
  * @param {Sharing} sharing
- * @param {string} hint How to use the QR code.
+ * @param {Words} words
  * @returns {Promise<string>} A data: URL.
  */
-export async function draw({ picture, site, url, qr }, hint) {
+export async function draw({ picture, site, url, qr }, words) {
   const canvas = document.createElement("canvas");
   Object.assign(canvas, { width: Math.round(WIDTH * SHARPNESS), height: Math.round(HEIGHT * SHARPNESS) });
   const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
   context.scale(SHARPNESS, SHARPNESS);
-  const brush = new Brush(context);
+  const brush = new Brush(context, words);
   const { scene, felt } = KINDS[picture.kind];
   drawFelt(brush, felt);
   drawHeading(brush, picture, site);
   const [code, icon] = await Promise.all([load(qr), load("../icon.svg"), scene(brush, picture)]);
-  drawFoot(brush, { hint, prompt: picture.prompt, host: new URL(url).host }, code, icon);
+  drawFoot(brush, { hint: words.hint, prompt: picture.prompt, host: new URL(url).host }, code, icon);
   return canvas.toDataURL("image/jpeg", 0.92);
 }
 

@@ -1,6 +1,6 @@
 /** A tap on anything with `data-share="PATH"` shows the picture of that page. The drawing code is loaded only then. */
 
-/** @import { Sharing } from "./types.js" */
+/** @import { Sharing, Words } from "./types.js" */
 import { copyText } from "./copy.js";
 
 const DOUBLE_TAP_MS = 500;
@@ -33,7 +33,7 @@ async function showPicture(opener) {
     link.hidden = copy.hidden = false;
     // WeChat can send or save only a real image with a data: URL, not a canvas or a blob.
     const { title, subtitle } = answer.picture;
-    const src = await draw(answer, figure.dataset.hint ?? "");
+    const src = await draw(answer, /** @type {Words} */ (figure.dataset));
     figure.append(Object.assign(new Image(), { src, alt: `${title} · ${subtitle}` }));
     status.textContent = status.dataset.drawn ?? "";
   } catch {

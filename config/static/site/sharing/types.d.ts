@@ -31,3 +31,6 @@ export interface Sharing {
   url: string;
   qr: string;
 }
+
+/** What every picture may need. It comes from the page, since not every page has the scripts' translations. */
+export type Words = Record<"hint" | "smallJoker" | "bigJoker", string>;
