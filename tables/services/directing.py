@@ -1,10 +1,11 @@
-"""What a tournament or quick match does to its tables. Nothing here checks permissions: the caller does."""
+"""What a tournament, the daily or quick match does to its tables. The caller checks permissions."""
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from datetime import timedelta
 from typing import Final
 
+from django.db.models import F
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from msgspec.structs import replace
@@ -58,7 +59,7 @@ def deal_table(terms: rooms.Terms, players: Lineup, plan: EventPlan | None = Non
     seats = [Seat(table_id=table.id, number=number) for number in range(game.seats(rules))]
     for seat, player in zip(seats, players, strict=True):
         if player is None:
-            seat.bot = DEFAULT_BOT_LEVEL
+            seat.bot = terms.bot_level
         else:
             seat.user, seat.ready = player, True
             seat.left = seat.auto_play = not player.is_active
@@ -91,6 +92,14 @@ def release(table_ids: Iterable[str], hand_number: int) -> None:
     for table_id in table_ids:
         with suppress(Damaged):  # one damaged table must not hold up the tournament
             change(table_id, edit)
+
+
+def release_finished(table_ids: Sequence[str]) -> None:
+    """Releases every hand of these finished tables, without loading them. Their sockets learn of it at a heartbeat."""
+    finished = Table.objects.filter(id__in=table_ids, status=Table.Status.FINISHED)
+    with write_transaction():
+        finished.update(version=F("version") + 1)  # cached copies become stale
+        Hand.objects.filter(table__in=finished, ended_at__isnull=False).update(released=True)
 
 
 def announce(table_ids: Iterable[str], ruling: Ruling) -> None:
