@@ -79,6 +79,8 @@ class DeskPage(LivePage):
 
     def get(self, request: HttpRequest, **route: Any) -> HttpResponse:
         access.require_organiser(self.tournament.club, self.user)
+        if self.tournament.is_cards and "ruling" not in route:
+            return redirect("cards:desk", self.tournament.id)
         return super().get(request, **route)
 
     def live_part(self) -> LivePart:
