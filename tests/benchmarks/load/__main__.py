@@ -11,7 +11,7 @@ import resource
 import sys
 from pathlib import Path
 
-from tests.benchmarks.load import bursts, experts, report, steady
+from tests.benchmarks.load import bursts, daily, experts, report, steady
 from tests.benchmarks.load.stage import Stage
 from tests.support import ROOT
 
@@ -23,6 +23,7 @@ SCENARIOS = {
     "reconnect": bursts.reconnect,
     "match": bursts.match,
     "experts": experts.experts,
+    "daily": daily.daily,
     "overload": bursts.overload,
     "scale": steady.scale,
     "history": steady.history,
@@ -40,6 +41,7 @@ USUAL_RUNS = [
     "match",
     "match --size 600",
     "experts",
+    "daily",
     "overload",
     "scale",
 ]

@@ -1,0 +1,1 @@
+"""Playing the daily, and closing its days."""
