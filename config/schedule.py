@@ -34,6 +34,7 @@ from tables.moderation.selectors import has_enough_hands
 from tables.moderation.services import scan_for_collusion
 from tables.ratings.services.ratings import catch_up, has_pending_hands
 from tournaments import nightly
+from tournaments.daily.services import closing as daily
 from tournaments.services.schedule import sweep as sweep_tournaments
 
 TASK: Final = "config.run_job"
@@ -109,6 +110,8 @@ JOBS: Final = [
     Job("quick_match", match_all, every=0.5, queue="tables", only_when=is_anyone_waiting, lost_after=3),
     Job("ratings", partial(catch_up, seconds=4), every=3, queue="tables", only_when=has_pending_hands),
     Job("reviews", reviews.review_next, every=0.9, queue="coach", only_when=reviews.is_any_due),
+    Job("daily", daily.close_days, every=30, queue="tables", only_when=daily.is_any_day_over, lost_after=300),
+    Job("daily_practice", daily.close_forgotten_practice, every=_HOUR, queue="tables"),
     # Moderation and accounts
     Job("sanctions", end_expired_suspensions, every=1, only_when=has_any_suspension_expired),
     Job("collusion", scan_for_collusion, every=_HOUR, queue="coach", only_when=has_enough_hands),
