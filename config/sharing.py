@@ -22,10 +22,13 @@ from accounts.common.views import qr_image
 from accounts.site.selectors import current_settings
 from tables.replays import views as replays
 from tables.views import pictures as tables
+from tournaments.daily import views as daily
 
 # By the name of the page's route. Each function gets the request, the page's query, and the route's arguments.
 PICTURES: Final[dict[str, Callable[..., Picture]]] = {
     "clubs:invitation": clubs.invitation_picture,
+    "daily:day": daily.picture,
+    "daily:today": daily.picture,
     "replays:replay": replays.result_picture,
     "tables:table": tables.invitation_picture,
 }
