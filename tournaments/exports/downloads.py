@@ -13,6 +13,7 @@ from tournaments.exports import calendar, sheets
 from tournaments.models import Tournament
 from tournaments.selectors import access
 from tournaments.selectors.standings import standings_of
+from tournaments.teams.selectors import lines_beside
 
 TYPES: Final = {
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
@@ -27,12 +28,14 @@ _MAX_CALENDAR_ENTRIES: Final = 200
 def results_of(tournament: Tournament, extension: str, reader: AnyUser = None) -> HttpResponse:
     for_staff = access.rights_of(tournament, reader).may_organise
     standings = standings_of(tournament)
-    ranking = sheets.standings_sheet(tournament, standings.lines, for_staff=for_staff)
+    teams = lines_beside(standings, tournament.id)
+    ranking = sheets.standings_sheet(tournament, standings.lines, teams, for_staff=for_staff)
     if extension == "csv":
         content = sheets.as_csv(ranking)
     else:
         hands = sheets.hands_sheet(tournament, standings.lines, for_staff=for_staff)
-        content = sheets.as_xlsx([ranking, hands, sheets.log_sheet(tournament, for_staff=for_staff)])
+        of_teams = [sheets.teams_sheet(teams)] if teams else []
+        content = sheets.as_xlsx([ranking, *of_teams, hands, sheets.log_sheet(tournament, for_staff=for_staff)])
     state = _("Final standings") if standings.final else _("Provisional standings")
     return _attachment(content, tournament.name, f"{_day(tournament)} {state}", extension)
 

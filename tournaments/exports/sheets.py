@@ -16,10 +16,13 @@ from django.utils.translation import pgettext
 from xlsxwriter import Workbook
 
 from accounts.models import User
+from tournaments import wording
 from tournaments.formats.scoring import Score
 from tournaments.models import Entry, Tournament
-from tournaments.selectors import lists, standings
+from tournaments.selectors import lists, log, standings
+from tournaments.selectors.changes import listed
 from tournaments.selectors.standings import Line
+from tournaments.teams.selectors import Member, TeamLine
 
 Cell = str | int | float
 Row = list[Cell]
@@ -36,14 +39,19 @@ class Sheet:
     rows: list[Row]
 
 
-def standings_sheet(tournament: Tournament, lines: list[Line], *, for_staff: bool) -> Sheet:
-    """Has a row for each player: the score, the rounds and the correction that add up to it, then the tie-breaks."""
+def standings_sheet(tournament: Tournament, lines: list[Line], teams: list[TeamLine], *, for_staff: bool) -> Sheet:
+    """Has a row for each player: the score, the rounds and the correction that add up to it, then the tie-breaks.
+
+    If there are teams, the last columns have the team with its rank and score, because a CSV has no second sheet.
+    """
     rounds = range(1, tournament.round_number + 1)
     others = [column for column in standings.columns_of(tournament) if column.measure != "score"]
     names = lists.names_of(tournament, [line.entry.user for line in lines], for_staff=for_staff)
     heading = [_("Rank"), _("Name"), _("Username"), pgettext("standings", "Score")]
-    heading += [_("Round %(round)s") % {"round": number} for number in rounds]
+    heading += [wording.round_name(tournament, number) for number in rounds]
     heading += [_("Correction"), *(str(column.label) for column in others), _("Place by lot"), _("Status")]
+    heading += [_("Team"), _("Team’s rank"), _("Team’s score")] if teams else []
+    team_of = {member.user_id: team for team in teams for member in team.members}
     rows: list[Row] = []
     for line in lines:
         user, standing = line.entry.user, line.standing
@@ -53,8 +61,22 @@ def standings_sheet(tournament: Tournament, lines: list[Line], *, for_staff: boo
         status = [line.entry.get_status_display(), line.entry.get_cut_by_display()]
         if not standing.played:
             status.append(_("Did not play"))
-        rows.append([*row, " · ".join(filter(None, status))])
+        row.append(" · ".join(filter(None, status)))
+        if teams:
+            row += [team.name, team.rank, _number(team.score)] if (team := team_of.get(user.pk)) else ["", "", ""]
+        rows.append(row)
     return Sheet(_("Standings"), heading, rows)
+
+
+def teams_sheet(teams: list[TeamLine]) -> Sheet:
+    heading = [_("Rank"), _("Team"), pgettext("standings", "Score"), _("Wins"), _("Who counts"), _("Other members")]
+    rows: list[Row] = []
+    for team in teams:
+        members = (
+            listed([_with_score(one) for one in team.members if one.counts == counts]) for counts in (True, False)
+        )
+        rows.append([team.rank, team.name, _number(team.score), team.wins, *members])
+    return Sheet(_("Team standings"), heading, rows)
 
 
 def hands_sheet(tournament: Tournament, lines: list[Line], *, for_staff: bool) -> Sheet:
@@ -81,7 +103,7 @@ def hands_sheet(tournament: Tournament, lines: list[Line], *, for_staff: bool) -
 def log_sheet(tournament: Tournament, *, for_staff: bool) -> Sheet:
     rows: list[Row] = [
         [f"{line.made_at.astimezone(tournament.zone):%Y-%m-%d %H:%M:%S}", line.text]
-        for line in lists.log_lines(tournament, lists.notices_of(tournament), for_staff=for_staff)
+        for line in log.lines(tournament, lists.notices_of(tournament), for_staff=for_staff)
     ]
     return Sheet(_("Organisers’ log"), [_("Time"), _("What happened")], rows)
 
@@ -123,12 +145,16 @@ def _round_cell(tournament: Tournament, line: Line, number: int) -> Cell:
         return _("Bye (%(score)d)") % {"score": worth} if worth else pgettext("standings", "Bye")
     if line.entry.cut_after is not None and line.entry.cut_after < number:
         return str(Entry.Status.ELIMINATED.label)
-    is_in_play = number == tournament.round_number and not (tournament.is_over or tournament.next_round_at)
+    is_in_play = number == tournament.round_number and not (tournament.is_over or tournament.is_between_rounds)
     return "" if is_in_play and line.entry.status == Entry.Status.CHECKED_IN else _("Missed")
 
 
 def _number(score: Score) -> int | float:
     return int(score) if score.denominator == 1 else round(float(score), 4)
+
+
+def _with_score(member: Member) -> str:
+    return member.name if member.score is None else f"{member.name} ({_number(member.score):+})"
 
 
 def _username(user: User) -> str:

@@ -56,6 +56,10 @@ def rights_of(tournament: Tournament, user: AnyUser) -> Rights:
     return Rights(bool(roles), not tournament.club.closed_at and any(role in STAFF_ROLES for role in roles))
 
 
+def may_see_results(tournament: Tournament, user: AnyUser) -> bool:
+    return tournament.results_public or rights_of(tournament, user).may_see
+
+
 def require_organiser(club: Club | None, user: AnyUser) -> None:
     """Requires that the user may run this club's tournaments, or the site's if `club` is None."""
     if club:

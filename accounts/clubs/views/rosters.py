@@ -4,11 +4,13 @@ import secrets
 from collections import Counter
 from contextlib import suppress
 from typing import Any, NamedTuple
+from urllib.parse import urlencode
 
 from django.contrib import messages
 from django.core.cache import cache
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
@@ -51,7 +53,8 @@ class RosterPage(StaffPage, FormPage):
     def submit(self, fields: dict[str, Any]) -> HttpResponse:
         count_attempt(self.request, "club_roster", str(self.user.pk))
         source = fields["file"].read(rosters.MAX_BYTES + 1) if fields["file"] else fields["text"]
-        return redirect("clubs:preview", self.club.pk, _save_draft(self.club, self.user, source).id)
+        preview = reverse("clubs:preview", args=[self.club.pk, _save_draft(self.club, self.user, source).id])
+        return redirect(f"{preview}?{urlencode({'next': back})}" if (back := self.get_redirect_url()) else preview)
 
 
 class PreviewPage(StaffPage):
@@ -69,7 +72,7 @@ class PreviewPage(StaffPage):
             shown = {"problem": refusal.message, "columns": refusal.columns, "can_switch": is_file}
         except rosters.Unreadable as refusal:
             shown = {"problem": refusal.message, "can_switch": True}
-        return super().get(request, draft=draft, form=form, **shown)
+        return super().get(request, draft=draft, form=form, back=self.get_redirect_url(), **shown)
 
     def post(self, request: HttpRequest, club_id: str, draft_id: str) -> HttpResponse:
         draft = _find_draft(self.club, self.user, draft_id)
@@ -83,7 +86,7 @@ class PreviewPage(StaffPage):
         _steps, added = imports.import_rows(self.club, self.user, roster.rows, choices)
         message = ngettext("%(count)d member was added.", "%(count)d members were added.", added)
         messages.success(request, message % {"count": added})
-        return self.redirect_to("slips")
+        return redirect(back) if (back := self.get_redirect_url()) else self.redirect_to("slips")
 
     def _preview(self, roster: rosters.Roster) -> dict[str, Any]:
         steps = imports.plan(self.club, self.user, roster.rows)

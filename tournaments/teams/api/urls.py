@@ -1,3 +1,9 @@
-from django.urls import URLPattern
+from django.urls import include, path
+from rest_framework.routers import SimpleRouter
 
-urlpatterns: list[URLPattern] = []
+from tournaments.teams.api import views
+
+_router = SimpleRouter()
+_router.register("teams", views.Teams, basename="team")
+_router.register("apart", views.KeptApart, basename="apart")
+urlpatterns = [path("tournaments/<slug:tournament_id>/", include(_router.urls))]
