@@ -10,7 +10,9 @@ from tests.support import ROOT
 PROPER_NAMES = {"API", "CSV", "Dizhu", "Excel", "OpenAPI", "Prometheus"}
 
 TEMPLATE_CODE = re.compile(
-    r"\{% (blocktranslate|comment)\b.*?\{% end\1 %\}|\{% block bodyclass %\}[^\n]*|\{%.*?%\}|\{\{.*?\}\}|\{#.*?#\}",
+    r"\{% (blocktranslate|comment)\b.*?\{% end\1 %\}|\{% block bodyclass %\}[^\n]*"
+    r"|\{% block preview %\}\w+"  # the name of a file
+    r"|\{%.*?%\}|\{\{.*?\}\}|\{#.*?#\}",
     re.DOTALL,
 )
 SPOKEN = re.compile(r'\b(?:aria-label|alt|placeholder|title)="([^"]*)"')
