@@ -175,6 +175,11 @@ class Tournament(models.Model):
     def is_in_final(self) -> bool:
         return self.is_final(self.round_number)
 
+    def finalists_among(self, players: int) -> int:
+        """In a small field, as many as fill whole tables."""
+        size = self.table_size
+        return min(self.finalists, players // size * size or players)
+
     @property
     def is_cards(self) -> bool:
         return self.venue == self.Venue.CARDS

@@ -37,6 +37,7 @@ class Line:
     standing: Standing
     name: str  # the name to show; it has a mark if two players share it
     round_reached: int  # only meaningful in a knockout
+    qualifies: bool = False  # they would be in the final if it began now
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,6 +118,8 @@ def remarks_on(line: Line) -> list[str]:
     standing, remarks = line.standing, []
     if line.entry.status not in (Entry.Status.CHECKED_IN, Entry.Status.REGISTERED):
         remarks.append(line.entry.get_status_display())
+    if line.qualifies:
+        remarks.append(_("In a qualifying place"))
     if line.entry.cut_by:
         remarks.append(line.entry.get_cut_by_display())
     if not standing.played:
@@ -182,10 +185,25 @@ def _compute_lines(tournament: Tournament) -> list[Line]:
     names = tell_apart((entry.user for entry in entries.values()), tournament.club, for_staff=False)
     # Players who passed the latest cut have reached the next round, even before it opens.
     furthest = max([tournament.round_number, *(entry.cut_after + 1 for entry in entries.values() if entry.cut_after)])
+    qualifiers = _qualifiers(tournament, ranked, entries)
     return [
-        Line(entry := entries[standing.player], standing, names[standing.player], entry.cut_after or furthest)
+        Line(
+            entry := entries[standing.player],
+            standing,
+            names[entry.user_id],
+            entry.cut_after or furthest,
+            entry.user_id in qualifiers,
+        )
         for standing in paced(ranked)
     ]
+
+
+def _qualifiers(tournament: Tournament, ranked: list[Standing], entries: dict[int, Entry]) -> set[int]:
+    """Returns who would be in a final that is still to come, if everybody came. Before any result, that is nobody."""
+    if not tournament.final or tournament.is_in_final or tournament.is_over or not any(each.hands for each in ranked):
+        return set()
+    still_in = [standing.player for standing in ranked if entries[standing.player].status not in _GONE]
+    return set(still_in[: tournament.finalists_among(len(still_in))])
 
 
 def _rank(tournament: Tournament, entries: dict[int, Entry]) -> list[Standing]:

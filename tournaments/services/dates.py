@@ -39,7 +39,11 @@ def set_all(tournament: Tournament, dates: Sequence[datetime | None]) -> None:
 
 def set_one(tournament: Tournament, field: str, number: int, date: datetime) -> None:
     """Gives a round a date, which must keep it in order with the other rounds that are still to come."""
-    local = checked(tournament, field, date)
+    try:
+        local = checked(tournament, field, date)
+    except InvalidField as error:
+        message = _("Round %(round)d: %(problem)s") % {"round": number, "problem": error.message}
+        raise InvalidField(field, error.code, message) from error
     for other in range(tournament.round_number + 1, tournament.round_count + 1):
         planned = tournament.date_of(other)
         if planned and ((other < number and planned >= local) or (other > number and planned <= local)):

@@ -143,8 +143,8 @@ def _pair(tournament: Tournament, players: list[int], history: History, keep: It
     size, hands = tournament.table_size, tournament.hands_per_round
     number = tournament.round_number + 1
     if tournament.is_final(number):
-        if not tournament.is_in_final:  # the best of those who are here fill whole tables
-            players = players[: min(tournament.finalists, len(players) // size * size or size)]
+        if not tournament.is_in_final:
+            players = players[: tournament.finalists_among(len(players))]
     elif tournament.opponents == Tournament.Opponents.BOTS:
         return pairing.pair_with_bots(players, number, size=size, hands=hands)
     return pairing.pair(players, history, size=size, bots=tournament.seats_bots, keep=keep)

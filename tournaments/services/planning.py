@@ -60,7 +60,7 @@ _CHOICES: Final = {
     "opponents": Tournament.Opponents,
     "venue": Tournament.Venue,
     "round_start": Tournament.RoundStart,
-    "final": Tournament.FinalName,
+    "final_stage": Tournament.FinalName,
 }
 _STORED_AS_GIVEN: Final = (
     "venue",
@@ -106,7 +106,7 @@ class Plan:
     round_start: str = Tournament.RoundStart.AUTOMATIC  # with real cards, the organiser opens each round anyway
     round_dates: Sequence[datetime | None] = ()  # from round 2; a round with None follows the one before
     time_limit: int | None = None  # minutes for a round
-    final: str | None = None
+    final_stage: str | None = None
     finalists: int | None = None  # only for a knockout
     final_rounds: int | None = None
     carry_scores: bool = False
@@ -148,7 +148,7 @@ def plan_of(tournament: Tournament) -> Plan:
         place=tournament.place,
         rounds=tournament.qualifying_rounds,
         round_dates=dates.local_dates(tournament),
-        final=tournament.final or None,
+        final_stage=tournament.final or None,
         finalists=None if finalists == _default_finalists(tournament) else finalists,
         final_rounds=None if final_rounds == _default_final_rounds(tournament) else final_rounds,
         carry_scores=tournament.carry_scores,
@@ -232,10 +232,10 @@ def _check_values(plan: Plan) -> None:
 
 def _set_rounds(tournament: Tournament, plan: Plan) -> None:
     """Without a final, the settings for one are ignored. So is the number of finalists for a final table."""
-    tournament.final, tournament.carry_scores = plan.final or "", bool(plan.final) and plan.carry_scores
-    chosen = plan.finalists if plan.final == Tournament.FinalName.KNOCKOUT else None
+    tournament.final, tournament.carry_scores = plan.final_stage or "", bool(plan.final_stage) and plan.carry_scores
+    chosen = plan.finalists if plan.final_stage == Tournament.FinalName.KNOCKOUT else None
     tournament.finalists = chosen or _default_finalists(tournament)
-    tournament.final_rounds = (plan.final_rounds if plan.final else None) or _default_final_rounds(tournament)
+    tournament.final_rounds = (plan.final_rounds if plan.final_stage else None) or _default_final_rounds(tournament)
     tournament.round_count = plan.rounds + tournament.final_rounds
     if tournament.round_count > MAX_ROUNDS:
         message = _("A tournament has at most %(most)d rounds.") % {"most": MAX_ROUNDS}
@@ -247,7 +247,7 @@ def _set_rounds(tournament: Tournament, plan: Plan) -> None:
 
 def _check_combination(tournament: Tournament) -> None:
     if tournament.final and tournament.format_rules.survivors:
-        raise InvalidField("final", "incompatible_settings", _("A knockout already ends in a final table."))
+        raise InvalidField("final_stage", "incompatible_settings", _("A knockout already ends in a final table."))
     if tournament.is_cards and tournament.format_rules.shares_deals:
         raise InvalidField("format", "incompatible_settings", _("With real cards, choose a Swiss or a knockout."))
     if tournament.is_cards and tournament.spares == Tournament.Spares.BOTS:

@@ -94,7 +94,7 @@ class TournamentRequest(RequestBody):
     )
     time_limit = serializers.IntegerField(required=False, allow_null=True, help_text="Minutes for a round.")
     final_stage = _choice(
-        models.Tournament.FinalName, source="final", allow_null=True, help_text="What follows a Swiss or a duplicate."
+        models.Tournament.FinalName, allow_null=True, help_text="What follows a Swiss or a duplicate."
     )
     finalists = serializers.IntegerField(required=False, allow_null=True, help_text="For a knockout: whole tables.")
     final_rounds = serializers.IntegerField(required=False, allow_null=True, help_text="They come on top of `rounds`.")
