@@ -16,7 +16,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from mdit_py_plugins.anchors import anchors_plugin
 
-PAGES: Final = ("playing", "organising", "tournaments", "real-cards")
+PAGES: Final = ("playing", "daily", "friends", "organising", "tournaments", "real-cards")
 
 # A wheel carries docs/ inside the config package; a checkout has it at the root.
 _DOCS: Final = next(path for path in (settings.PACKAGE_DIR / "docs", settings.SOURCE_DIR / "docs") if path.is_dir())
