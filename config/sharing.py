@@ -20,6 +20,7 @@ from accounts.common.errors import MAX_TYPED_LENGTH, Missing
 from accounts.common.pictures import Picture
 from accounts.common.views import qr_image
 from accounts.site.selectors import current_settings
+from tables.puzzles import views as puzzles
 from tables.replays import views as replays
 from tables.views import pictures as tables
 from tournaments.daily import views as daily
@@ -29,6 +30,8 @@ PICTURES: Final[dict[str, Callable[..., Picture]]] = {
     "clubs:invitation": clubs.invitation_picture,
     "daily:day": daily.picture,
     "daily:today": daily.picture,
+    "puzzles:position": puzzles.position_picture,
+    "puzzles:puzzle": puzzles.puzzle_picture,
     "replays:replay": replays.result_picture,
     "tables:table": tables.invitation_picture,
 }

@@ -8,14 +8,15 @@ import { keepPageLanguage } from "../shell/language.js";
 import { guardSecondTaps } from "../shell/second_tap.js";
 import { Coach } from "./coach.js";
 import { mountControls } from "./controls.js";
+import { mountMissedWin } from "./missed_win.js";
 import { mountNarration } from "./narration.js";
 import { Playback } from "./playback.js";
 import { mountScene } from "./scene.js";
 import { mountSheets } from "./sheets.js";
 
 async function open() {
-  /** @type {{ replay: Replay, record: HandRecord, review: Review | null }} */
-  const { replay, record, review } = JSON.parse(byId("shown").textContent ?? "");
+  /** @type {{ replay: Replay, record: HandRecord, review: Review | null, missed_win: string | null }} */
+  const { replay, record, review, missed_win: missedWin } = JSON.parse(byId("shown").textContent ?? "");
   /** @type {{ game: Game }} */
   const { game } = await import(`../games/${replay.rules.game}/index.js`);
 
@@ -27,6 +28,7 @@ async function open() {
   mountControls(playback);
   mountSheets(playback, record);
   if (review) new Coach(playback, review).mount();
+  if (missedWin) mountMissedWin(playback, missedWin);
 }
 
 open();
