@@ -1,7 +1,7 @@
 from django.urls import include, path, re_path
 
 from tournaments.seasons.views import CalendarFile, HouseRulesPage, NewTablePage, SeasonPage
-from tournaments.views import organising, tournament
+from tournaments.views import organising, public, tournament
 from tournaments.views.organising import DeskPage, RulingPage
 from tournaments.views.tournament import PlayerPage, StandingsPage
 
@@ -12,6 +12,10 @@ _of_a_tournament = [
     path("withdraw/", tournament.WithdrawPage.as_view(), name="withdraw"),
     path("standings/", StandingsPage.as_view(), name="standings"),
     path("standings/<int:user_id>/", PlayerPage.as_view(), name="player"),
+    path("join/", public.InvitationPage.as_view(), name="join"),
+    path("join/<slug:code>/", public.InvitationPage.as_view(), name="join"),
+    path("results/", public.ResultsPage.as_view(), name="results"),
+    path("certificates/", public.CertificatesPage.as_view(), name="certificates"),
     path("settings/", organising.edit_tournament, name="settings"),
     path("desk/", DeskPage.as_view(), name="desk"),
     path("desk/<slug:ruling>/", RulingPage.as_view(), name="ruling"),

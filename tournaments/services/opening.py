@@ -30,6 +30,7 @@ from tournaments.models.round import new_table_code
 from tournaments.selectors import standings
 from tournaments.services import entries, planning, rounds
 from tournaments.services.schedule import Outdated, relocked
+from tournaments.teams.selectors import apart_of
 
 TABLES_PER_BATCH: Final = 8
 MOST_TABLES_AT_ONCE: Final = 24  # a round of a club's size opens whole, in one transaction
@@ -147,7 +148,8 @@ def _pair(tournament: Tournament, players: list[int], history: History, keep: It
             players = players[: tournament.finalists_among(len(players))]
     elif tournament.opponents == Tournament.Opponents.BOTS:
         return pairing.pair_with_bots(players, number, size=size, hands=hands)
-    return pairing.pair(players, history, size=size, bots=tournament.seats_bots, keep=keep)
+    bots = tournament.seats_bots
+    return pairing.pair(players, history, size=size, bots=bots, keep=keep, apart=apart_of(tournament))
 
 
 def _eliminate_the_unpaired(tournament: Tournament, seating: Pairing) -> None:

@@ -10,7 +10,7 @@ from accounts.models import User
 from tournaments import models
 from tournaments.api.serializers.players import show_user
 from tournaments.api.serializers.tournaments import MaybeNaiveDateTimeField
-from tournaments.selectors import lists
+from tournaments.selectors import log
 from tournaments.selectors.overview import TableProgress
 
 
@@ -98,7 +98,7 @@ class Overview(TypedDict):
 
 
 def show_notices(tournament: models.Tournament, rows: list[models.Notice]) -> list[TournamentNotice]:
-    return [_show_notice(row, line.text) for row, line in zip(rows, lists.log_lines(tournament, rows), strict=True)]
+    return [_show_notice(row, line.text) for row, line in zip(rows, log.lines(tournament, rows), strict=True)]
 
 
 def _show_notice(row: models.Notice, text: str) -> TournamentNotice:

@@ -34,6 +34,7 @@ from tournaments.api.serializers.players import (
     show_standings,
     show_user,
 )
+from tournaments.api.serializers.teams import TeamStanding, show_team_standings
 from tournaments.models.tournament import MAX_ROUNDS
 from tournaments.selectors import access, lists
 from tournaments.selectors.stamps import Stamp, stamp_of
@@ -197,6 +198,9 @@ class Tournament(TournamentSummary):
     tie_breaks: list[TieBreak]
     final: bool
     standings: list[Standing]
+    team_best: Annotated[int | None, with_description("How many of a team's scores count. Null for all.")]
+    team_standings: Annotated[list[TeamStanding], with_description("Best first. Empty if there are no teams.")]
+    results_public: Annotated[bool, with_description("An organiser has published the results beyond the club.")]
 
 
 def show_summary(tournament: models.Tournament) -> TournamentSummary:
@@ -263,6 +267,9 @@ def show_tournament(tournament: models.Tournament, reader: User, *, is_organiser
         "tie_breaks": cast(list[TieBreak], wording.tie_breaks(tournament)),
         "final": standings.final,
         "standings": show_standings(standings),
+        "team_best": tournament.team_best,
+        "team_standings": show_team_standings(standings, tournament.id),
+        "results_public": tournament.results_public,
     }
 
 
