@@ -1,15 +1,15 @@
 """The list of games. Outside the engine, code finds a game only through this module.
 
-`endgames` is the solver of classic's open-card endgames, which no other game has.
+`endgames` is the solver of classic's open-card endgames, and `puzzles` makes and plays them. No other game has any.
 """
 
 from engine.chuxiong import CHUXIONG
-from engine.classic import CLASSIC
+from engine.classic import CLASSIC, puzzles
 from engine.classic.endgame import solver as endgames
 from engine.errors import Malformed
 from engine.game import AnyGame
 
-__all__ = ["GAMES", "endgames", "game_named"]
+__all__ = ["GAMES", "endgames", "game_named", "puzzles"]
 
 GAMES: dict[str, AnyGame] = {game.name: game for game in (CLASSIC, CHUXIONG)}
 

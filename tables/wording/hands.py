@@ -62,6 +62,8 @@ REFUSALS: Final[Texts] = {
     "bad_ranks": gettext_lazy("Write the cards of “%(field)s” with 3 4 5 6 7 8 9 T J Q K A 2, and X and D for jokers."),
     "bad_hand_size": gettext_lazy("“%(field)s” must have from 1 to %(count)d cards."),
     "too_many_of_a_rank": gettext_lazy("There are too many of %(name)s: a pack has only %(count)d."),
+    "which_joker": gettext_lazy("Say which joker “%(field)s” has: X for the small one, or D for the big one."),
+    "not_the_defence": gettext_lazy("These are not the moves that the other seats made. Please start again."),
     "too_hard": gettext_lazy("This endgame cannot be solved within %(count)d steps. Try one with fewer cards."),
     # The wrong moment
     "hand_over": gettext_lazy("This hand is over."),

@@ -1,6 +1,5 @@
 """The exact solver for endgames with open cards (残局). Two farmers play as one side."""
 
-import unicodedata
 from itertools import count
 from typing import Annotated, Final
 
@@ -8,17 +7,8 @@ from msgspec import Meta, Struct
 
 from engine.classic.dealing import tally_for
 from engine.classic.endgame.hands import OpenHand, OpenHands, pattern
-from engine.classic.endgame.plays import (
-    PASS,
-    Budget,
-    Packed,
-    PackedPlay,
-    PlayRules,
-    TooHard,
-    pack,
-    tally,
-    unpack,
-)
+from engine.classic.endgame.plays import PASS, Budget, Packed, PackedPlay, PlayRules, TooHard, tally, unpack
+from engine.classic.endgame.typed import MOST_CARDS, read_piles
 from engine.classic.ranks import NAMES
 from engine.classic.rules import SEATS, ClassicRules
 from engine.classic.shapes import read_ranks
@@ -27,7 +17,6 @@ from engine.errors import IllegalAction, Malformed
 __all__ = ["MOST_CARDS", "MOST_STEPS", "PASS", "Endgame", "Solver", "TooHard", "WrittenEndgame"]
 
 MOST_STEPS: Final = 2_000_000
-MOST_CARDS: Final = 20  # in one hand
 _MOST_TURNS: Final = SEATS * SEATS * MOST_CARDS
 
 _Node = tuple[tuple[OpenHand, ...], int, PackedPlay, int]
@@ -77,8 +66,10 @@ class WrittenEndgame(Struct, frozen=True):
         for field, limit in limits.items():
             if getattr(self, field) not in range(limit):
                 raise Malformed("bad_endgame", field=field)
-        hands = tuple(_cards(hand, f"hands[{seat}]") for seat, hand in enumerate(self.hands))
-        to_beat = self._play(_cards(self.to_beat, "to_beat")) if self.to_beat else PASS
+        written = {f"hands[{seat}]": hand for seat, hand in enumerate(self.hands)}
+        piles = read_piles(written | ({"to_beat": self.to_beat} if self.to_beat else {}))
+        hands = tuple(piles[field] for field in written)
+        to_beat = self._play(piles["to_beat"]) if self.to_beat else PASS
         held = map(sum, zip(*map(tally, (*hands, to_beat.cards)), strict=True))
         for name, copies, most in zip(NAMES, held, tally_for(ClassicRules()), strict=True):
             if copies > most:
@@ -98,16 +89,6 @@ class WrittenEndgame(Struct, frozen=True):
         if combo is None or (combo.has_rocket_kickers and not self.rocket_kickers):
             raise Malformed("bad_endgame", field="to_beat")
         return PackedPlay.of(combo, cards)
-
-
-def _cards(written: str, field: str) -> Packed:
-    """People also type small letters, full-width letters, spaces, and 10 for T."""
-    names = "".join(unicodedata.normalize("NFKC", written).upper().replace("10", "T").split())
-    if not set(names) <= set(NAMES):
-        raise Malformed("bad_ranks", field=field)
-    if not 0 < len(names) <= MOST_CARDS:
-        raise Malformed("bad_hand_size", field=field, count=MOST_CARDS)
-    return pack(map(NAMES.index, names))
 
 
 class Solver:
@@ -130,6 +111,15 @@ class Solver:
     def expect(self, cards: Packed) -> None:
         """Saves work, if many of the hands to come are parts of these cards."""
         self._hands.list_plays(cards)
+
+    def wins(self, endgame: Endgame) -> bool:
+        """Whether the side to move wins against the best play."""
+        return self._landlord_wins(self._node(endgame)) == (endgame.turn == endgame.landlord)
+
+    def winning_move(self, endgame: Endgame) -> PackedPlay | None:
+        """Any one. It is less work than finding the best one, or all."""
+        likeliest_first = self._hands[endgame.hands[endgame.turn]].moves(endgame.to_beat)
+        return next((move for move in likeliest_first if self.wins_with(endgame, move)), None)
 
     def wins_with(self, endgame: Endgame, move: PackedPlay) -> bool:
         """Whether the move wins for its side against the best play."""

@@ -12,7 +12,14 @@ register = template.Library()
 
 @register.simple_tag
 def with_review(page_data: dict[str, Any], hand: Hand, own_seat: int | None) -> dict[str, Any]:
-    """Returns the page's data with a `review` key, which is None if the reader cannot ask for a review."""
-    if own_seat is None or not has_coach(hand):
-        return {**page_data, "review": None}
-    return {**page_data, "review": review_report(hand, own_seat)}
+    """Returns the page's data with `review`, and the address at which to ask for a `missed_win`.
+
+    Each is None if the reader cannot ask for it.
+    """
+    if own_seat is None:
+        return {**page_data, "review": None, "missed_win": None}
+    return {
+        **page_data,
+        "review": review_report(hand, own_seat) if has_coach(hand) else None,
+        "missed_win": f"/api/v1/tables/{hand.table_id}/hands/{hand.deal_number}/missed-win/",
+    }

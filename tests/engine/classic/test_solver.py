@@ -88,6 +88,8 @@ def test_it_agrees_with_brute_force(seed, wild_rank, rocket_kickers):
     assert set(map(str, solver.moves(endgame))) == {move for move, _, _ in expected}
     assert set(map(str, solver.winning_moves(endgame))) == {move for move, wins, _ in expected if wins}
     _, wins, turns = max(expected, key=merit)
+    assert solver.wins(endgame) == wins
+    assert str(solver.winning_move(endgame)) in ({move for move, wins, _ in expected if wins} or {"None"})
     assert solver.length(endgame) == turns
     assert (str(solver.best_move(endgame)), wins, turns) in expected
 
@@ -118,6 +120,32 @@ def test_the_defence_resists_longest():
     endgame, rules = read("32", "45K", turn=1, to_beat="Q")
     solver = Solver(rules)
     assert (solver.winning_moves(endgame), str(solver.best_move(endgame)), solver.length(endgame)) == ([], "K", 4)
+
+
+@pytest.mark.parametrize(
+    ("typed", "plain"),
+    [
+        (("3 3 10 k", "ａ２"), ("33TK", "A2")),
+        (("１０，１０、0；j", "♠A ♥\ufe0f2"), ("TTTJ", "A2")),
+        (("十勾圈尖", "小王 大王"), ("TJQA", "XD")),
+        (("王炸3", "4"), ("3XD", "4")),
+        (("3大小王", "4"), ("3XD", "4")),
+        (("王王", "4"), ("XD", "4")),
+        (("3王", "小王"), ("3D", "X")),
+        (("3w", "d"), ("3X", "D")),
+    ],
+)
+def test_cards_are_read_as_people_type_them(typed, plain):
+    assert tuple(map(text, read(*typed)[0].hands)) == plain
+
+
+@pytest.mark.parametrize(
+    ("hands", "code"),
+    [(("王", "3王"), "which_joker"), (("王王王", "3"), "too_many_of_a_rank"), (("1", "3"), "bad_ranks")],
+)
+def test_cards_that_could_mean_two_things_are_refused(hands, code):
+    with pytest.raises(IllegalAction, match=code):
+        read(*hands)
 
 
 def test_it_refuses_work_past_its_budget():

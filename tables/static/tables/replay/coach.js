@@ -73,7 +73,9 @@ export class Coach {
       if (playback.replay.seat === review.seat) playback.goTo(frame);
       else location.replace(playback.address(review.seat, frame));
     };
-    openSheet(gettext("The coach’s review"), ...findings(playback.replay, review, visit));
+    const offer = /** @type {HTMLElement | undefined} */ (document.getElementById("missed-win")?.cloneNode(true));
+    for (const attribute of ["id", "hidden"]) offer?.removeAttribute(attribute);
+    openSheet(gettext("The coach’s review"), offer, ...findings(playback.replay, review, visit));
   }
 
   /** If the player made a decision in this frame, shows their move and the expert's under the narration. */

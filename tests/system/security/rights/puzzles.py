@@ -1,0 +1,5 @@
+from tables.puzzles import library
+
+
+def furnish(world):
+    world.names["puzzle"] = next(iter(library.by_id()))
