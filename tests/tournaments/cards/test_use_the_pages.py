@@ -20,6 +20,10 @@ def typed(*scores):
     return {f"score_{seat}": score for seat, score in enumerate(scores)}
 
 
+def seats_offered(shown):
+    return re.findall(r'name="seat" value="(\d)"', shown.text)
+
+
 def send(browser, shown, field, **values):
     """Fills in and sends the first form on the page that has this field."""
     return browser.post(shown.request["PATH_INFO"], form_in(shown, field=field) | values, follow=True)
@@ -68,10 +72,12 @@ def test_hands_are_kept_changed_and_handed_in_and_only_another_phone_confirms(st
     shown = send(keeper, shown, "number", landlord=1, winner="farmers", bid=3)
     send(keeper, keeper.get(url, {"tab": "hands", "hand": 3}), "number", remove="")
     shown = send(keeper, keeper.get(url, {"tab": "hands", "hand": 1}), "number", bombs=1)
+    assert seats_offered(shown) == ["0", "1", "2"]
     waiting = send(keeper, shown, "score_0", seat=0)
 
     assert "These are right" not in text_of(waiting)
     assert poll(keeper, waiting).status_code == 204
+    assert seats_offered(mate.get(url)) == ["1", "2"]
     assert "The scores are in" in text_of(send(mate, mate.get(url), "score_0", seat=2))
     assert poll(keeper, waiting).headers["HX-Refresh"] == "true"
     assert hall.night.scores() == by_user(sheet, 14, -10, -4)
@@ -120,6 +126,17 @@ def test_the_desk_shows_what_is_missing_and_one_tap_settles_a_disagreement(start
 
     send(desk, desk.get(sheets[1]["url"], follow=True), "score_0")
     assert (hall.sheet(1)["state"], hall.sheet(1)["scores"]) == ("done", by_user(sheets[1], 6, -3, -3))
+
+
+def test_typing_other_scores_than_a_player_did_shows_as_a_disagreement(start_hall, browse):
+    hall = start_hall(3)
+    desk = browse(hall.organiser)
+    hall.hand_in(hall.sheet(), "a", 0, 6, -3, -3)
+
+    shown = send(desk, desk.get(hall.sheet()["url"], follow=True), "score_0", **typed(4, -2, -2))
+
+    assert "Tables whose entries disagree: 1" in text_of(shown)
+    assert hall.sheet()["scores"] == by_user(hall.sheet(), 4, -2, -2)
 
 
 def test_an_old_desks_buttons_neither_finish_the_event_nor_swap_players_back(start_hall, browse):

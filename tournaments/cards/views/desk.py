@@ -69,7 +69,7 @@ class DeskPage(LivePage, OrganiserPage):
 
     def live_part(self) -> LivePart:
         number, page = (self.request.GET.get(name, "")[:4] for name in ("round", "page"))
-        return self.shared(f"cards desk {number} {page}", partial(_overview, number, page))
+        return self.shared(f"cards desk {number} {page}", partial(_overview, number, page), _version)
 
     def _find_table(self, typed: str) -> HttpResponse:
         try:
@@ -103,7 +103,7 @@ class PlayersPage(OrganiserPage):
         if form.is_valid():
             with refusal_shown_on(form):
                 self._say([players.add_walk_in(self.tournament, self.user, **form.cleaned_data)])
-                return redirect(self.request.path)
+                return redirect(f"{self.request.path}#top")
         return self._show(form)
 
     def _say(self, entered: list[Entry]) -> None:
@@ -200,12 +200,20 @@ class UndoPage(_RoundPage):
         return self.show("cards/undo.html", form=form, round=current)
 
 
+def _version(tournament_id: str) -> int:
+    """A large tournament's usual stamp lags, and the desk must show a result as soon as it is saved."""
+    return access.find(tournament_id).version
+
+
 def _overview(number: str, page_number: str, tournament: Tournament) -> LivePart:
+    titles = {"correct-score": _("Bonus or penalty")}  # here, a wrong score is corrected at its table
     context = {
         "tournament": tournament,
         "for_staff": True,
         "present": entries.checked_in(tournament).count(),
-        "rulings": [(name, title) for name, title in available_forms(tournament) if name not in _OWN_BUTTONS],
+        "rulings": [
+            (name, titles.get(name, title)) for name, title in available_forms(tournament) if name not in _OWN_BUTTONS
+        ],
         "notices": lists.notices_of(tournament).reverse()[:_LATEST_NOTICES],
     }
     shown = selectors.round_of(tournament, number)

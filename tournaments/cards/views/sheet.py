@@ -25,7 +25,7 @@ from accounts.selectors import user_of, user_or_none
 from tournaments.cards import selectors, wording
 from tournaments.cards.forms import HandForm, HandNumberForm, OrganiserScoresForm, PlayerScoresForm, ScoresForm
 from tournaments.cards.models import Report
-from tournaments.cards.selectors import Sheet
+from tournaments.cards.selectors import Sheet, State
 from tournaments.cards.services import reports, results
 from tournaments.selectors import access
 from tournaments.views.base import refusal_shown_on
@@ -173,7 +173,7 @@ class PlayerSheetPage(_SheetPage):
 
     def initial(self) -> dict[str, Any]:
         seats = {player.user.pk: player.seat for player in self.sheet.players}
-        seat = seats.get(self.request.user.pk) if self.own.seat is None else self.own.seat
+        seat = seats.get(self.request.user.pk or 0) if self.own.seat is None else self.own.seat
         return {"seat": seat, **{f"score_{number}": score for number, score in enumerate(self.own.scores or ())}}
 
     def show(self, **context: Any) -> HttpResponse:
@@ -227,7 +227,8 @@ class OrganiserSheetPage(_SheetPage):
         return {f"score_{seat}": score for seat, score in enumerate(self.sheet.table.scores or ())}
 
     def show(self, **context: Any) -> HttpResponse:
-        shown = " ".join(str(report.pk) for report in self.sheet.handed_in)
+        """Only a page that says that entries disagree can overrule them. A quick typist would miss a lone entry."""
+        shown = " ".join(str(report.pk) for report in self.sheet.handed_in if self.sheet.state == State.DISPUTED)
         return super().show(is_organiser=True, replaces=json.dumps(self.sheet.table.scores), overrule=shown, **context)
 
     def _to_the_desk(self, message: str) -> HttpResponse:

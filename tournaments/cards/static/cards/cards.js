@@ -42,22 +42,20 @@ function setUpTotals(form) {
   }
   form.addEventListener("input", showSum);
   showSum();
-  if (hasKeyboard) {
-    inputs[0].focus();
-    inputs[0].select();
-  }
+  // After a mistyped table number, quick fingers must not overwrite that table's result.
+  if (hasKeyboard && !form.querySelector("[name=reason]")) inputs[0].focus();
 }
 
 /** @param {Element} form */
 function setUpMembers(form) {
   const tools = /** @type {HTMLElement} */ (form.querySelector(".member-tools"));
   const search = /** @type {HTMLInputElement} */ (tools.querySelector("input"));
-  const output = /** @type {HTMLOutputElement} */ (form.querySelector("output"));
+  const counter = /** @type {HTMLElement} */ (form.querySelector(".count"));
   const boxes = /** @type {HTMLInputElement[]} */ ([...form.querySelectorAll("[name=users]")]);
   const labelOf = (/** @type {HTMLInputElement} */ box) => /** @type {HTMLElement} */ (box.parentElement);
   const showCount = () => {
     const count = boxes.filter((box) => box.checked).length;
-    output.value = count ? `(${count})` : "";
+    counter.textContent = count ? `(${count})` : "";
   };
 
   tools.hidden = false;
