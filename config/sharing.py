@@ -24,6 +24,7 @@ from tables.puzzles import views as puzzles
 from tables.replays import views as replays
 from tables.views import pictures as tables
 from tournaments.daily import views as daily
+from tournaments.views import pictures as tournaments
 
 # By the name of the page's route. Each function gets the request, the page's query, and the route's arguments.
 PICTURES: Final[dict[str, Callable[..., Picture]]] = {
@@ -34,6 +35,9 @@ PICTURES: Final[dict[str, Callable[..., Picture]]] = {
     "puzzles:puzzle": puzzles.puzzle_picture,
     "replays:replay": replays.result_picture,
     "tables:table": tables.invitation_picture,
+    "tournaments:home": tournaments.invitation_picture,
+    "tournaments:join": tournaments.invitation_picture,
+    "tournaments:results": tournaments.podium_picture,
 }
 
 

@@ -20,8 +20,7 @@ from tournaments.formats.scoring import Score
 from tournaments.models import Notice, Tournament
 from tournaments.nightly import IS_NIGHTLY
 from tournaments.seasons.selectors import house_rules_of, open_tables, season_table
-from tournaments.selectors import access, lists, standings
-from tournaments.selectors.lists import LogLine
+from tournaments.selectors import access, lists, log, standings
 from tournaments.selectors.standings import Column, Line, standings_of
 from tournaments.wording import full_zone_name, start_of, state_of, time_of, zone_name
 
@@ -66,8 +65,8 @@ def line_of(tournament: Tournament, user_id: int) -> Line:
 
 
 @register.simple_tag
-def log_lines(tournament: Tournament, notices: Iterable[Notice], for_staff: object) -> list[LogLine]:
-    return lists.log_lines(tournament, notices, for_staff=bool(for_staff))
+def log_lines(tournament: Tournament, notices: Iterable[Notice], for_staff: object) -> list[log.FoldedLine]:
+    return log.folded(tournament, notices, for_staff=bool(for_staff))
 
 
 @register.simple_tag
