@@ -23,7 +23,7 @@ def copied(phone):
     return phone.page.evaluate("navigator.clipboard.readText()")
 
 
-def test_a_rooms_picture_is_drawn_on_a_tap_and_scans(phone, server):
+def test_a_rooms_picture_is_drawn_on_a_tap_scans_and_closes_when_the_turn_comes(phone, server):
     host, requested = server.register(), []
     table_id = host.post("tables/", rules={"game": "chuxiong", "players": 5}, bots=1)["id"]
     phone.log_in_as(host)
@@ -38,7 +38,8 @@ def test_a_rooms_picture_is_drawn_on_a_tap_and_scans(phone, server):
     phone.screenshot("share-room-picture")
     phone.page.locator(".sharing [data-copy]").tap()
     assert copied(phone) == f"{server.url}/t/{table_id}/"
-    phone.page.keyboard.press("Escape")
+    host.post(f"tables/{table_id}/bots/")
+    host.post(f"tables/{table_id}/ready/")
     expect(phone.page.locator(".sharing")).to_have_count(0)
 
 

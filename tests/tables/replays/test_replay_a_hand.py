@@ -11,6 +11,7 @@ from tables.replays.selectors import linkable_hands
 from tables.services import directing
 from tables.services.rooms import Terms
 from tests.support.party import Party
+from tests.support.tasks import work_off
 
 ROUTES = ["hands/1", "hands/1/replay", "hands/1/review"]
 PAGES = ["hands/1/", "hands/1/record.json"]
@@ -127,3 +128,14 @@ def test_bad_requests_are_refused_in_words(played):
     assert played.clients[0].get("/api/v1/tables/nowhere/hands/1/replay/").json()["code"] == "no_such_table"
     Move.objects.filter(hand=Hand.objects.get(), sequence=0).update(action={"type": "dance"})
     assert get(played, "hands/1/replay").json()["code"] == "damaged_hand"
+
+
+def test_a_hands_number_leads_to_the_deal_that_counted_and_only_once_it_is_over(party, client):
+    table = party(rules={"game": "classic"}, hands=2)
+    table.pass_out()
+    work_off()
+    listed = f"/t/{table.id}/hands/"
+    assert client.get(listed, {"number": 1}).status_code == 200
+
+    table.play_hand()
+    assert client.get(listed, {"number": 1}).url == f"{listed}2/"
