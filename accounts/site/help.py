@@ -16,7 +16,9 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from mdit_py_plugins.anchors import anchors_plugin
 
-PAGES: Final = ("playing", "daily", "friends", "organising", "tournaments", "real-cards")
+_FOR_PLAYERS: Final = ("playing", "daily", "puzzles", "friends")
+_FOR_ORGANISERS: Final = ("organising", "tournaments", "real-cards")
+PAGES: Final = _FOR_PLAYERS + _FOR_ORGANISERS
 
 # A wheel carries docs/ inside the config package; a checkout has it at the root.
 _DOCS: Final = next(path for path in (settings.PACKAGE_DIR / "docs", settings.SOURCE_DIR / "docs") if path.is_dir())
@@ -37,8 +39,9 @@ class _Page(NamedTuple):
 def help_page(request: HttpRequest, name: str = PAGES[0]) -> HttpResponse:
     if name not in PAGES:
         raise Http404
-    pages = {each: _read(each, get_language()) for each in PAGES}
-    return render(request, "site/help.html", {"page": pages[name], "pages": pages.values()})
+    language = get_language()
+    groups = [[_read(each, language) for each in group] for group in (_FOR_PLAYERS, _FOR_ORGANISERS)]
+    return render(request, "site/help.html", {"page": _read(name, language), "groups": groups})
 
 
 @cache
