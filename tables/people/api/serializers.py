@@ -12,7 +12,7 @@ from tables.wording import table_title
 _TABLE_ID = r"^[A-Za-z0-9]{1,32}$"
 
 
-class InvitationRequest(RequestBody):
+class RoomInvitationRequest(RequestBody):
     user = IdField(help_text="A friend’s id.")
     table = serializers.RegexField(
         _TABLE_ID,

@@ -11,7 +11,7 @@ from tables.people import selectors, services
 from tables.people.api.serializers import (
     FriendsSerializer,
     InvitationAnswerRequest,
-    InvitationRequest,
+    RoomInvitationRequest,
     RoomInvitationSerializer,
     RoomInvitationsSerializer,
     TableMatesSerializer,
@@ -37,14 +37,14 @@ class PeopleRoutes(ViewSet):
         invitations = selectors.invitations_to(user_of(request))
         return Response(RoomInvitationsSerializer({"results": invitations, "next": None}).data)
 
-    @extend_schema(request=InvitationRequest, responses=RoomInvitationSerializer)
+    @extend_schema(request=RoomInvitationRequest, responses=RoomInvitationSerializer)
     def invite(self, request: Request) -> Response:
         """Invites a friend to a room."""
-        fields = InvitationRequest.parse(request.data)
+        fields = RoomInvitationRequest.parse(request.data)
         invitation = services.invite(user_of(request), int(fields["user"]), fields["table"])
         return Response(RoomInvitationSerializer(invitation).data)
 
-    @extend_schema(request=InvitationAnswerRequest, responses=Snapshot)
+    @extend_schema(request=InvitationAnswerRequest, responses={200: Snapshot})
     def accept(self, request: Request) -> Response:
         """Sits down in the room to which you are invited."""
         user, table_id = user_of(request), InvitationAnswerRequest.parse(request.data)["table"]
