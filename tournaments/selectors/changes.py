@@ -32,7 +32,7 @@ _LABELS: Final = {
     "opponents": gettext_lazy("Opponents"),
     "round_start": gettext_lazy("How rounds start"),
     "time_limit": gettext_lazy("Minutes for a round"),
-    "final": gettext_lazy("The final"),
+    "final_stage": gettext_lazy("The final"),
     "finalists": gettext_lazy("Finalists"),
     "final_rounds": gettext_lazy("Rounds of the final"),
     "carry_scores": gettext_lazy("Carry scores into the final"),
@@ -43,11 +43,11 @@ _CHOICES: Final[dict[str, type[TextChoices]]] = {
     "spares": Tournament.Spares,
     "opponents": Tournament.Opponents,
     "round_start": Tournament.RoundStart,
-    "final": Tournament.FinalName,
+    "final_stage": Tournament.FinalName,
 }
 _EMPTY: Final = {  # what no value means, where it is not the default
     "place": pgettext_lazy("setting", "None"),
-    "final": pgettext_lazy("setting", "None"),
+    "final_stage": pgettext_lazy("setting", "None"),
     "max_players": gettext_lazy("No limit"),
     "time_limit": gettext_lazy("No limit"),
     "hands_per_round": gettext_lazy("One per seat"),

@@ -18,11 +18,12 @@ from tournaments.selectors import lists
 from tournaments.selectors.lists import WITH_A_PLACE
 from tournaments.selectors.standings import standings_of
 from tournaments.services import entries
+from tournaments.teams import selectors as teams
 
 _LEADERS: Final = 10
 _TABLES_PER_PAGE: Final = 50
 _NAMES_PER_PAGE: Final = 200
-_NOTICES_PER_PAGE: Final = 50
+_NOTICES_PER_PAGE: Final = 200  # before the repeats are folded
 
 
 class _Place(NamedTuple):
@@ -52,6 +53,8 @@ class Progress:
         self._entries = {entry.user_id: entry for entry in entrants}
         self._lines = {line.entry.user_id: line for line in standings.lines}
         self._leaders = {line.entry.user_id for line in leaders}
+        team_lines = teams.lines_beside(standings, tournament.id)
+        self._teams = {member.user_id: line for line in team_lines for member in line.members}
         self._places_in_line = {entry.user_id: place for place, entry in enumerate(waiting, 1)}
         self._byes_now = {user.pk for user in lists.byes(tournament, tournament.round_number)}
         self._fields: dict[int, Paginator[Any]] = {
@@ -73,12 +76,14 @@ class Progress:
         context = self._context | {"cancellation": lists.cancellation_of(tournament), "lines": leaders}
         parts = ("state", "ranking", "ranking_notes")
         self._shared = {part: render_to_string(f"tournaments/parts/{part}.html", context) for part in parts}
+        context |= {"teams": team_lines, "team_explanation": teams.explanation(tournament)}
+        self._shared["teams"] = render_to_string("teams/section.html", context)
         self._digest = digest_of(*self._shared.values(), self._context["is_full"], following and following.starts_at)
 
     def for_reader(self, reader: User | None, asked: Mapping[str, Any], version: int) -> LivePart:
         """`asked` is the query of the address. `version` is the tournament's now, which may be later than this copy."""
         user_id = reader.pk if reader else 0
-        own, line = self._entries.get(user_id), self._lines.get(user_id)
+        own, line, team = self._entries.get(user_id), self._lines.get(user_id), self._teams.get(user_id)
         if reader and version > self._tournament.version:  # someone who has just checked in must see that
             own = entries.entry_of(self._tournament, reader)
         is_waiting = own is not None and own.status == Entry.Status.WAITING
@@ -95,9 +100,12 @@ class Progress:
         def render() -> SafeString:
             context = self._context | {"shared": self._shared, "field": field, "place": self._place(place)}
             context |= {"own": own, "own_lines": [line] if line else [], "is_leader": user_id in self._leaders}
-            return render_to_string("tournaments/parts/progress.html", context)
+            return render_to_string("tournaments/parts/progress.html", context | {"own_team": team})
 
-        return LivePart(digest_of(self._digest, field_digest, place, line and line.standing), render)
+        return LivePart(
+            digest_of(self._digest, field_digest, place, line and line.standing, team and (team.name, team.rank)),
+            render,
+        )
 
     @cachedmethod(lambda self: self._rendered_places)
     def _place(self, place: _Place) -> str:

@@ -10,9 +10,10 @@ from typing import Any, ClassVar, Final
 from cachetools import TTLCache, cached
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
+from django.urls import reverse
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
@@ -34,14 +35,17 @@ from tournaments.models.tournament import MAX_PLAYERS
 from tournaments.selectors import access, lists
 from tournaments.selectors.standings import standings_of
 from tournaments.services import entries
+from tournaments.teams import selectors as teams
 from tournaments.views.base import LivePage, TournamentPage
 from tournaments.views.progress import Progress
+from tournaments.views.public import InvitationPage
 
 _PAST_PAGE_SIZE: Final = 20
 
 _ROWS_PER_PAGE: Final = 600
 _ROWS_PER_SCREEN: Final = 60
 _ROWS_PER_COLUMN: Final = 15
+_TEAMS_IN_THE_STRIP: Final = 10
 
 
 @require_safe
@@ -68,16 +72,29 @@ class HomePage(LivePage):
 
     template = "tournaments/tournament.html"
 
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        if request.method in ("GET", "HEAD") and not is_poll(request) and not self.rights.may_see:
+            return InvitationPage.as_view()(request, *args, **kwargs)
+        return super().dispatch(request, *args, **kwargs)
+
     def page_context(self) -> dict[str, Any]:
         url = self.request.build_absolute_uri(self.tournament.get_absolute_url())
         fixed = _fixed_parts(self.tournament, url, is_localhost(self.request))
-        return {"is_organiser": self.rights.may_organise, **fixed}
+        return {"is_organiser": self.rights.may_organise, "joining": self._joining_link(), **fixed}
 
     def live_part(self) -> LivePart:
         viewer = user_or_none(self.request)
         if viewer:
             presence.mark_on_site([viewer.pk])
         return self.shared("progress", Progress).for_reader(viewer, self.request.GET, self.tournament.version)
+
+    def _joining_link(self) -> dict[str, str] | None:
+        """An organiser gets a second link, which also lets a person into a club that is not open."""
+        club = self.tournament.club
+        if not (club and self.rights.may_organise and self.tournament.takes_entries) or club.is_open:
+            return None
+        path = reverse("tournaments:join", args=[self.tournament.id, club.invite_code])
+        return {"path": path, "url": self.request.build_absolute_uri(path)}
 
 
 @cached(
@@ -96,7 +113,8 @@ def _fixed_parts(tournament: Tournament, url: str, is_local: bool) -> dict[str, 
         "tie_breaks": wording.tie_breaks(tournament),
         "terms": wording.terms_of(tournament),
     }
-    return {part: render_to_string(f"tournaments/parts/{part}.html", context) for part in ("poster", "about")}
+    parts = ("poster", "summary", "description", "about")
+    return {part: render_to_string(f"tournaments/parts/{part}.html", context) for part in parts}
 
 
 class EntryAction(TournamentPage):
@@ -150,6 +168,8 @@ class StandingsPage(LivePage):
             for_staff = self.rights.may_organise
         pages = range(1, MAX_PLAYERS // _ROWS_PER_PAGE + 2)
         number = {str(number): number for number in pages}.get(self.request.GET.get("page", ""), 1)
+        if self.request.GET.get("show") == "teams":
+            return self.shared(f"team board {number}", partial(_team_board, number=number))
         return self.shared(f"board {for_staff} {number}", partial(_board, number=number, for_staff=for_staff))
 
 
@@ -160,14 +180,29 @@ def _board(tournament: Tournament, *, number: int, for_staff: bool) -> LivePart:
     if for_staff:
         names = lists.names_of(tournament, [line.entry.user for line in rows], for_staff=True)
         rows = [replace(line, name=names[line.entry.user_id]) for line in rows]
+    team_lines = teams.team_lines(tournament)
+    team_of = teams.team_names(team_lines)
     context = {
         "tournament": tournament,
         "final": standings.final,
         "page": page,
-        "screens": list(batched(rows, _ROWS_PER_SCREEN)),
+        "teams": team_lines[:_TEAMS_IN_THE_STRIP],
+        "screens": list(batched([(line, team_of.get(line.entry.user_id)) for line in rows], _ROWS_PER_SCREEN)),
         "columns": math.ceil(min(len(rows), _ROWS_PER_SCREEN) / _ROWS_PER_COLUMN),
     }
     return LivePart.rendered("tournaments/parts/board.html", context)
+
+
+def _team_board(tournament: Tournament, *, number: int) -> LivePart:
+    page = Paginator(teams.team_lines(tournament), _ROWS_PER_PAGE).get_page(number)
+    context = {
+        "tournament": tournament,
+        "page": page,
+        "screens": list(batched(page, _ROWS_PER_SCREEN)),
+        "columns": math.ceil(min(len(page), _ROWS_PER_SCREEN) / _ROWS_PER_COLUMN),
+        "explanation": teams.explanation(tournament),
+    }
+    return LivePart.rendered("teams/board.html", context)
 
 
 class PlayerPage(TournamentPage):

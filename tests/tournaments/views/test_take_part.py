@@ -42,7 +42,7 @@ def test_a_cancelled_tournament_says_why_and_leads_to_next_week(plan_night, brow
     assert night.row.following.get_absolute_url() in response.text
 
 
-@pytest.mark.parametrize("route", ["", "standings/", "desk/", "export.csv", "export.xlsx", "calendar.ics"])
+@pytest.mark.parametrize("route", ["standings/", "teams/", "desk/", "export.csv", "export.xlsx", "calendar.ics"])
 def test_a_clubs_tournament_is_closed_to_anonymous_visitors_and_non_members(plan_night, browse, make_user, route):
     night = plan_night()
     assert browse().get(page(night, route)).url == f"/accounts/login/?next={page(night, route)}"

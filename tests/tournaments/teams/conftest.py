@@ -1,0 +1,3 @@
+from tests.tournaments.views.conftest import browse
+
+__all__ = ["browse"]
