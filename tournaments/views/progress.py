@@ -74,7 +74,7 @@ class Progress:
             "following": following,
         }
         context = self._context | {"cancellation": lists.cancellation_of(tournament), "lines": leaders}
-        parts = ("state", "ranking", "ranking_notes")
+        parts = ("state", "description", "ranking", "ranking_notes")
         self._shared = {part: render_to_string(f"tournaments/parts/{part}.html", context) for part in parts}
         context |= {"teams": team_lines, "team_explanation": teams.explanation(tournament)}
         self._shared["teams"] = render_to_string("teams/section.html", context)

@@ -113,7 +113,7 @@ def _fixed_parts(tournament: Tournament, url: str, is_local: bool) -> dict[str, 
         "tie_breaks": wording.tie_breaks(tournament),
         "terms": wording.terms_of(tournament),
     }
-    parts = ("poster", "summary", "description", "about")
+    parts = ("poster", "summary", "about")
     return {part: render_to_string(f"tournaments/parts/{part}.html", context) for part in parts}
 
 

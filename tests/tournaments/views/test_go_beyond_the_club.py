@@ -49,15 +49,16 @@ def test_only_an_organisers_link_or_the_code_lets_people_into_a_private_club(pla
     link = page(night, f"join/{night.club.invite_code}/")
     assert link in browse(night.organiser).get(page(night)).text
     assert link not in browse(night.players[0]).get(page(night)).text
+    name = {"display_name": "路人"}
     for wrong in ("", "ABCDEFGHJK", create_club(make_user(), "隔壁").invite_code):
-        assert browse().post(page(night, "join/"), {"invite_code": wrong}).context["form"].errors
+        assert browse().post(page(night, "join/"), {**name, "invite_code": wrong}).context["form"].errors
     assert night.club.memberships.count() == 2
-    browse().post(link)
-    browse().post(page(night, "join/"), {"invite_code": f" {night.club.invite_code.lower()} "})
+    browse().post(link, name)
+    browse().post(page(night, "join/"), {**name, "invite_code": f" {night.club.invite_code.lower()} "})
     assert night.row.entries.count() == 2
 
     renew_invitation(night.club, night.organiser)
-    assert "has been replaced" in text_of(browse().post(link))
+    assert "has been replaced" in text_of(browse().post(link, name))
     assert night.row.entries.count() == 2
 
 
