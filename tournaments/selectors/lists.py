@@ -1,6 +1,6 @@
-"""Lists of tournaments, of a round's tables and of log lines. Each takes a constant number of queries."""
+"""Lists of tournaments, of a round's tables and of notices. Each takes a constant number of queries."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import groupby, pairwise
@@ -36,11 +36,6 @@ class Sitting(NamedTuple):
     last: int
     name: str
     starts_at: datetime
-
-
-class LogLine(NamedTuple):
-    made_at: datetime
-    text: str
 
 
 def unfinished(tournaments: QuerySet[Tournament]) -> QuerySet[Tournament]:
@@ -107,16 +102,8 @@ def byes(tournament: Tournament, round_number: int) -> list[User]:
 
 
 def notices_of(tournament: Tournament) -> QuerySet[Notice]:
-    """Returns the log, oldest first, with the related rows that `log_lines` needs."""
+    """Returns the log, oldest first, with the related rows that its sentences need."""
     return tournament.notices.select_related("by", "player", "substitute", "table__round").order_by("pk")
-
-
-def log_lines(tournament: Tournament, notices: Iterable[Notice], *, for_staff: bool = False) -> list[LogLine]:
-    """Turns notices into sentences in the active language."""
-    notices = list(notices)
-    named = [user for notice in notices for user in (notice.by, notice.player, notice.substitute) if user]
-    names = names_of(tournament, named, for_staff=for_staff) if named else {}
-    return [LogLine(notice.made_at, wording.sentence(notice, names)) for notice in notices]
 
 
 def names_of(tournament: Tournament, users: list[User], *, for_staff: bool) -> dict[int, str]:
