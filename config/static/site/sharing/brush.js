@@ -26,7 +26,7 @@ const PIPS = {
   below: "M50 88l46-76H4z",
 };
 /** @type {Record<string, string>} How a deal went against par. Red is a gain, as it is at the table. */
-const MARKS = { above: COLOURS.red, level: "#8a8372", below: COLOURS.blue };
+const MARKS = { above: COLOURS.red, level: "#8a8372", below: "#1f8a5b" };
 const WORD = /(?:[!-~’]+|\S)[，。、！？：；）]* ?/gu; // with what may not begin a line
 const LONGEST_LINE = 120; // characters; it bounds the measuring of a long text
 const SMALLEST_TYPE = 0.7; // text shrinks to this share of its size before it is cut short
