@@ -90,12 +90,13 @@ def test_nobody_enters_once_the_last_qualifying_round_has_begun(start_night):
     assert night.refusal("check-in", night.add_member()) == "entry_closed"
 
 
-def test_the_pages_mark_who_would_qualify_and_then_explain_the_final(start_night, client):
+def test_the_pages_mark_who_would_qualify_and_then_explain_the_final(start_night, client, settings):
     night = start_night(6, rounds=1, final_stage="table", clock=600)
+    client.cookies[settings.LANGUAGE_COOKIE_NAME] = "en"
     client.force_login(night.organiser)
 
     def read(route):
-        return text_of(client.get(page(night, route), headers={"Accept-Language": "en"}))
+        return text_of(client.get(page(night, route)))
 
     night.play_round_into_a_break()
     assert read("standings/").count("In a qualifying place") == 3
@@ -126,4 +127,28 @@ def test_a_final_table_follows_the_size_of_the_table_and_can_be_dropped(plan_nig
     changed = night.do("settings", rules={"game": "chuxiong"})
     assert (changed["finalists"], changed["total_rounds"]) == (night.row.table_size, 3)
     changed = night.do("settings", final_stage=None)
-    assert (changed["finalists"], changed["total_rounds"]) == (0, 2)
+    assert (changed["finalists"], changed["total_rounds"]) == (None, 2)
+
+
+@pytest.mark.parametrize("terms", [{}, {"final_stage": "knockout", "venue": "cards", "time_limit": 20}])
+def test_a_tournament_as_it_is_shown_plans_another_just_like_it(plan_night, terms):
+    night = plan_night(**terms)
+    shown = night.get()
+    assert night.create(**shown).json() | {"id": night.id} == shown
+
+
+def test_with_real_cards_undoing_the_final_brings_everybody_back(plan_night):
+    night = plan_night(6, venue="cards", rounds=1, final_stage="table")
+    night.check_in(*night.players)
+    night.do("start")
+    for landlord_points, table in enumerate(night.get("rounds/1")["tables"], 1):
+        points = (2 * landlord_points, -landlord_points, -landlord_points)
+        night.do(
+            "results", table=table["id"], scores={seat["user"]: points[n] for n, seat in enumerate(table["seats"])}
+        )
+    before = night.get()["standings"]
+    night.do("next-round")
+    (final,) = night.get("rounds/2")["tables"]
+    assert {seat["user"] for seat in final["seats"]} == {line["user"]["id"] for line in before[:3]}
+    night.do("undo-round", round=2)
+    assert night.get()["standings"] == before

@@ -152,12 +152,13 @@ def test_the_calendar_has_an_entry_for_each_date(plan_night):
     assert (len({event["uid"] for event in events}), events[1]["location"]) == (2, "三楼活动室")
 
 
-def test_the_page_says_when_it_goes_on_and_offers_check_in_only_then(league, client):
+def test_the_page_says_when_it_goes_on_and_offers_check_in_only_then(league, client, settings):
     night = league(3)
+    client.cookies[settings.LANGUAGE_COOKIE_NAME] = "en"
     client.force_login(night.players[0])
 
     def read():
-        return client.get(page(night), headers={"Accept-Language": "en"})
+        return client.get(page(night))
 
     assert "Only those who check in again get a seat." in text_of(read())
     assert page(night, "check-in/") not in read().text

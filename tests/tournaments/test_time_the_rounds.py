@@ -5,6 +5,7 @@ from fractions import Fraction
 import pytest
 from django.test import override_settings
 
+from accounts.clubs.services.clubs import close
 from tables.models import Table
 from tournaments.models import Notice
 from tournaments.selectors.standings import standings_of
@@ -153,6 +154,21 @@ def test_the_qualifying_rounds_can_end_early_with_the_final_still_played(start_n
     night = start_night(6, rounds=4, final_stage="table")
     assert night.do("end-early", play_final=True)["text"].endswith("made round 1 the last before the final.")
     assert [len(played["tables"]) for played in night.play_to_the_end()["pairings"]] == [2, 1]
+
+
+@pytest.mark.parametrize(("choice", "rounds"), [("final", 2), ("end", 1)])
+def test_the_desk_asks_whether_the_final_is_still_played(start_night, client, choice, rounds):
+    night = start_night(3, rounds=4, final_stage="table")
+    client.force_login(night.organiser)
+    assert client.post(f"/tournaments/{night.id}/desk/end-early/", {"play_final": choice}).status_code == 302
+    assert night.row.round_count == rounds
+
+
+def test_closing_the_club_cancels_a_tournament_that_nobody_could_run_any_more(start_night):
+    night = start_night(3, round_start="by_hand")
+    night.do("start")
+    close(night.club, night.organiser)
+    assert night.row.status == "cancelled"
 
 
 def table_of(table_id):

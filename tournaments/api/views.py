@@ -18,6 +18,7 @@ from accounts.models import User
 from accounts.selectors import user_of
 from tables.live import presence
 from tournaments import models
+from tournaments.api.serializers.plans import TournamentChangesRequest, TournamentRequest
 from tournaments.api.serializers.players import Standings, TournamentEntry, show_entry, show_standings_with_hands
 from tournaments.api.serializers.rulings import (
     AddTimeRequest,
@@ -39,8 +40,6 @@ from tournaments.api.serializers.tournaments import (
     ListQuery,
     RoundSeating,
     Tournament,
-    TournamentChangesRequest,
-    TournamentRequest,
     TournamentSummary,
     show_seating,
     show_summary,

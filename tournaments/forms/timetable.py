@@ -87,14 +87,25 @@ class EndEarlyForm(_RoundForm):
 
     @property
     def explanation(self) -> StrOrPromise:
+        if "play_final" in self.fields:
+            return _("No more qualifying rounds are played after this one.")
+        if self.tournament.final and not self.tournament.is_in_final:
+            return _("The final is not played, and the standings after this round are final.")
         if self.tournament.is_between_rounds:
             return _("No more rounds are played, and the standings become final. This cannot be undone.")
         return self.effect
 
     def extra_fields(self) -> dict[str, forms.Field]:
         if self.tournament.final and self.tournament.round_number < self.tournament.qualifying_rounds:
-            label = _("End only the qualifying rounds, and still play the final")
-            return {"play_final": forms.BooleanField(label=label, required=False, initial=True)}
+            return {
+                "play_final": forms.TypedChoiceField(
+                    label=_("After that"),
+                    choices=[("final", _("Play the final")), ("end", _("End without a final"))],
+                    coerce=lambda choice: choice == "final",
+                    initial="final",
+                    widget=forms.RadioSelect,
+                )
+            }
         return {}
 
     def call_service(self, by: User) -> None:

@@ -102,7 +102,9 @@ def columns_of(tournament: Tournament) -> list[Column]:
         Column("opponents", gettext_lazy("Table-mates’ scores"), lambda line: line.standing.opponents, is_points=True),
     ]
     by_measure = {column.measure: column for column in columns}
-    return [by_measure[measure] for measure in tournament.format_rules.figures]
+    if tournament.final_rounds == 1:  # it would only repeat who is eliminated, and a phone has no room for it
+        del by_measure["survival"]
+    return [by_measure[measure] for measure in tournament.format_rules.figures if measure in by_measure]
 
 
 def format_score(score: Score, *, signed: bool) -> str:
@@ -138,7 +140,7 @@ def explanation(tournament: Tournament, lines: list[Line]) -> str:
         _("Ranked by: %(order)s. Higher is better, and each breaks a tie in the one before.") % {"order": order}
     ]
     if tournament.is_in_final:
-        sentences.append(wording.final_scoring(tournament))
+        sentences += [_("Finalists rank above everybody else."), wording.final_scoring(tournament)]
         sentences.append(_("The figures after the score come from the qualifying rounds."))
     elif tournament.final:
         sentences.append(wording.who_qualifies(tournament))

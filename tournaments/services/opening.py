@@ -34,7 +34,7 @@ from tournaments.teams.selectors import apart_of
 
 TABLES_PER_BATCH: Final = 8
 MOST_TABLES_AT_ONCE: Final = 24  # a round of a club's size opens whole, in one transaction
-_CARD_TABLES_PER_BATCH: Final = 200  # nothing is dealt for them
+_CARD_TABLES_PER_BATCH: Final = 60  # nothing is dealt for them
 
 
 @dataclass(frozen=True)

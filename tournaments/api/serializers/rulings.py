@@ -8,8 +8,8 @@ from rest_framework import serializers
 from accounts.common.api import RequestBody, Time, UserJSON, one_of, with_description
 from accounts.models import User
 from tournaments import models
+from tournaments.api.serializers.plans import MaybeNaiveDateTimeField
 from tournaments.api.serializers.players import show_user
-from tournaments.api.serializers.tournaments import MaybeNaiveDateTimeField
 from tournaments.selectors import log
 from tournaments.selectors.overview import TableProgress
 

@@ -2,17 +2,15 @@
 
 import threading
 from collections.abc import Iterator
-from datetime import datetime
 from itertools import groupby
-from typing import Annotated, Any, Final, TypedDict, cast
+from typing import Annotated, Final, TypedDict, cast
 
 from cachetools import TTLCache, cached
-from django.db.models import CharField, Count, TextChoices
+from django.db.models import CharField, Count
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
-from drf_spectacular.utils import extend_schema_field
 from msgspec import Meta
 from rest_framework import serializers
 
@@ -20,7 +18,7 @@ from accounts.common.api import RequestBody, Time, UserJSON, one_of, with_descri
 from accounts.common.errors import Missing
 from accounts.common.pacing import batched, paced
 from accounts.models import User
-from tables.api.serializers import ListedTable, Options, OptionsField, Rules, RulesField
+from tables.api.serializers import ListedTable, Options, Rules
 from tables.api.views import describe_tables
 from tables.models import Seat, Table
 from tables.snapshot import occupant_of
@@ -35,81 +33,12 @@ from tournaments.api.serializers.players import (
     show_user,
 )
 from tournaments.api.serializers.teams import TeamStanding, show_team_standings
-from tournaments.models.tournament import MAX_ROUNDS
 from tournaments.selectors import access, lists
 from tournaments.selectors.stamps import Stamp, stamp_of
 from tournaments.selectors.standings import standings_of
 from tournaments.services import entries
 
 _CACHE_SECONDS: Final = 10  # any change except a player's new name also changes the stamp
-
-
-class MaybeNaiveDateTimeField(serializers.DateTimeField):
-    """Keeps a naive time naive, because it is in the tournament's time zone and not the site's."""
-
-    def enforce_timezone(self, value: datetime) -> datetime:
-        return value
-
-
-def _choice(choices: type[TextChoices], **options: Any) -> serializers.CharField:
-    """Returns a text field whose choices appear only in the schema. The service reports a wrong one better."""
-
-    @extend_schema_field({"type": "string", "enum": choices.values})
-    class Choice(serializers.CharField):
-        pass
-
-    return Choice(required=False, **options)
-
-
-class TournamentRequest(RequestBody):
-    """`rules` and `options` override the preset or the house rules. A `starts_at` with no offset is in `time_zone`."""
-
-    club = serializers.CharField(default=None, allow_null=True)
-    name = serializers.CharField()
-    rules = RulesField()
-    starts_at = MaybeNaiveDateTimeField()
-    options = OptionsField(required=False)
-    preset = serializers.CharField(
-        required=False, allow_null=True, help_text="From `games/`, as a tournament plays it."
-    )
-    format = _choice(models.Tournament.FormatName)
-    rounds = serializers.IntegerField(required=False, help_text="Without those of the final.")
-    hands_per_round = serializers.IntegerField(required=False)
-    clock = serializers.IntegerField(required=False)
-    break_seconds = serializers.IntegerField(required=False)
-    time_zone = serializers.CharField(required=False)
-    weekly = serializers.BooleanField(required=False)
-    min_players = serializers.IntegerField(required=False, allow_null=True)
-    max_players = serializers.IntegerField(required=False, allow_null=True)
-    spares = _choice(models.Tournament.Spares)
-    opponents = _choice(models.Tournament.Opponents)
-    description = serializers.CharField(required=False, allow_blank=True, help_text="Plain text, on several lines.")
-    place = serializers.CharField(required=False, allow_blank=True, help_text="Where the players meet.")
-    venue = _choice(models.Tournament.Venue, help_text="`online`, the default, or real `cards`.")
-    round_start = _choice(models.Tournament.RoundStart, help_text="With real cards, it is always `by_hand`.")
-    round_dates = serializers.ListField(
-        child=MaybeNaiveDateTimeField(allow_null=True),
-        required=False,
-        max_length=MAX_ROUNDS - 1,
-        help_text="The start of each round from round 2, or null for one that follows the round before.",
-    )
-    time_limit = serializers.IntegerField(required=False, allow_null=True, help_text="Minutes for a round.")
-    final_stage = _choice(
-        models.Tournament.FinalName, allow_null=True, help_text="What follows a Swiss or a duplicate."
-    )
-    finalists = serializers.IntegerField(required=False, allow_null=True, help_text="For a knockout: whole tables.")
-    final_rounds = serializers.IntegerField(required=False, allow_null=True, help_text="They come on top of `rounds`.")
-    carry_scores = serializers.BooleanField(required=False, help_text="Whether finalists keep their score.")
-
-
-class TournamentChangesRequest(TournamentRequest):
-    """An omitted field does not change. Later weeks of a series change too, unless `this_week_only`."""
-
-    club = None  # type: ignore[assignment]
-    name = serializers.CharField(required=False)
-    rules = RulesField(required=False)
-    starts_at = MaybeNaiveDateTimeField(required=False)
-    this_week_only = serializers.BooleanField(default=False)
 
 
 class ListQuery(RequestBody):
@@ -136,8 +65,8 @@ class TournamentSummary(TypedDict):
     rounds: Annotated[int, with_description("Without those of the final.")]
     total_rounds: Annotated[int, with_description("With those of the final.")]
     final_stage: Annotated[str, one_of(models.Tournament.FinalName.values)] | None
-    finalists: Annotated[int, with_description("0 without a final.")]
-    final_rounds: int
+    finalists: Annotated[int | None, with_description("Null without a final.")]
+    final_rounds: Annotated[int | None, with_description("Null without a final.")]
     carry_scores: bool
     round_start: Annotated[str, one_of(models.Tournament.RoundStart.values)]
     round_dates: Annotated[list[Time | None], with_description("From round 2. Null: it follows the round before.")]
@@ -222,8 +151,8 @@ def show_summary(tournament: models.Tournament) -> TournamentSummary:
         "rounds": tournament.qualifying_rounds,
         "total_rounds": tournament.round_count,
         "final_stage": tournament.final or None,
-        "finalists": tournament.finalists,
-        "final_rounds": tournament.final_rounds,
+        "finalists": tournament.finalists or None,
+        "final_rounds": tournament.final_rounds or None,
         "carry_scores": tournament.carry_scores,
         "round_start": models.Tournament.RoundStart.BY_HAND if tournament.opens_by_hand else tournament.round_start,
         "round_dates": [tournament.date_of(number) for number in range(2, tournament.round_count + 1)],
