@@ -52,7 +52,7 @@ def day(request: HttpRequest, on: date | None = None) -> HttpResponse:
 def picture(_request: HttpRequest, query: QueryDict, on: date | None = None) -> Picture:
     """A shared result, or else an invitation to play."""
     game, on = game_or_404(query.get("game")).name, on or today()
-    title, subtitle = _("The daily"), f"{date_format(on, 'MONTH_DAY_FORMAT')} · {game_title(game)}"
+    title, subtitle = _("The daily"), " · ".join([date_format(on, _("F j")), game_title(game)])
     prompt, shared = _("Scan to play the same six deals"), sharing.shared_result(game, on, query.get("shared", ""))
     if shared is None:
         return Picture("daily", day_url(game, on), title, subtitle, prompt)

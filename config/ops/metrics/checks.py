@@ -29,8 +29,6 @@ _DAMAGED_KEY: Final = "tables:damaged"
 _QUIET_AFTER: Final = timedelta(seconds=15)
 _MAX_REPLAYED: Final = 200
 
-_AWAITS_A_SOLO_PLAYER: Final = Q(clock=NO_CLOCK, due_work="")  # thousands may, for hours
-
 
 class LedgerCheck(NamedTuple):
     unbalanced: tuple[int, ...] = ()  # the ids of hands whose entries do not sum to zero
@@ -77,7 +75,9 @@ class Overdue(NamedTuple):
 
 
 def live_tables() -> QuerySet[Table]:
-    return Table.objects.filter(status__in=[Table.Status.PLAYING, Table.Status.WAITING])
+    """It leaves out a daily's table that waits for its player, as thousands may for hours."""
+    unfinished = Table.objects.filter(status__in=[Table.Status.PLAYING, Table.Status.WAITING])
+    return unfinished.exclude(clock=NO_CLOCK, due_work="")
 
 
 def overdue_tables(by: timedelta = timedelta()) -> list[Overdue]:
@@ -89,7 +89,7 @@ def overdue_tables(by: timedelta = timedelta()) -> list[Overdue]:
     late = Q(due_at__lt=then) | Q(due_work=Work.TIME_OUT, deadline__lt=then)
     for work, pause in pauses.items():
         late |= Q(due_work=work, waiting_since__lt=then - pause)
-    rows = live_tables().filter(late).exclude(due_work="", paused=True).exclude(_AWAITS_A_SOLO_PLAYER)
+    rows = live_tables().filter(late).exclude(due_work="", paused=True)
     # An organiser's extra time lengthens the pause before a deal, and only `due_at` shows that.
     rows = rows.exclude(due_work=Work.NEXT_DEAL, added_seconds__gt=0, due_at__gte=then)
     if current_settings().maintenance:  # maintenance mode delays deals on purpose
@@ -118,7 +118,7 @@ def overdue_tournaments(by: timedelta) -> list[str]:
 def look_for_damage() -> None:
     """Find tables whose record does not replay. A damaged table cannot change, so only quiet ones are replayed."""
     quiet = live_tables().filter(waiting_since__lt=timezone.now() - _QUIET_AFTER).order_by("status", "waiting_since")
-    versions = dict(quiet.exclude(_AWAITS_A_SOLO_PLAYER).values_list("id", "version")[:_MAX_REPLAYED])
+    versions = dict(quiet.values_list("id", "version")[:_MAX_REPLAYED])
     cache.set(
         _DAMAGED_KEY, {table_id: version for table_id, version in versions.items() if _is_damaged(table_id)}, None
     )

@@ -91,4 +91,5 @@ def test_the_pages_take_the_same_queries_for_a_crowd_as_for_one_player(player, m
 
     assert count_queries() == alone
     second_page = me.client.get(me.daily()["next"]).json()
-    assert (me.daily()["rank"], second_page["standings"][0]["rank"], len(second_page["standings"])) == (60, 50, 11)
+    assert me.daily()["rank"] == 60
+    assert [place["rank"] for place in second_page["standings"]] == [50, 52, 52, 54, 54, 56, 56, 58, 58, 60, 60]

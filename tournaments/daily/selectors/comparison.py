@@ -71,13 +71,17 @@ def _own_table(day: Day, user: User) -> str | None:
 
 def _lines(deal: Sequence[tuple[Who, Hand]]) -> list[Line]:
     (first_who, first), *others = deal
-    lines = [_line(first_who, first, None)]
-    return lines + [_line(who, hand, _first_difference(first, hand)) for who, hand in others]
-
-
-def _line(who: Who, hand: Hand, difference: Difference | None) -> Line:
-    replay = f"{replay_url(hand)}?seat={SEAT}&step={difference.step if difference else 0}"
-    return Line(who, (hand.scores or [0])[SEAT], replay, difference)
+    compared = [(who, hand, _first_difference(first, hand)) for who, hand in others]
+    earliest = min((difference.step for _who, _hand, difference in compared if difference), default=0)
+    return [
+        Line(
+            who,
+            (hand.scores or [0])[SEAT],
+            f"{replay_url(hand)}?seat={SEAT}&step={difference.step if difference else earliest}",
+            difference,
+        )
+        for who, hand, difference in [(first_who, first, None), *compared]
+    ]
 
 
 def _first_difference(base: Hand, other: Hand) -> Difference | None:

@@ -117,7 +117,7 @@ def _scores_at(table_id: str | None) -> dict[int, int]:
     if table_id is None:
         return {}
     settled = Hand.objects.filter(table=table_id, settled_at__isnull=False, voided=False)
-    return {number: scores[SEAT] for number, scores in settled.values_list("number", "scores")}
+    return {number: scores[SEAT] for number, scores in settled.values_list("number", "scores") if scores}
 
 
 def no_such_day() -> Missing:

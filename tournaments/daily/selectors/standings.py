@@ -2,8 +2,7 @@
 
 from typing import Final, NamedTuple
 
-from django.db.models import Count, F, Q, QuerySet, Window
-from django.db.models.functions import Rank
+from django.db.models import Count, Q, QuerySet
 
 from accounts.clubs.models import Club, Membership
 from accounts.clubs.selectors import require_member
@@ -50,18 +49,19 @@ def standings(day: Day | None, own: Try | None, among: Q = EVERYBODY, *, page: i
     if day is None:
         return Standings([], 0, None, has_more=False)
     tries, own_score = ranked_tries(day).filter(among), (own and own.score) or 0
+    skipped = (page - 1) * PAGE_SIZE
+    shown = [(each.user, each.score or 0) for each in tries.select_related("user")[skipped : skipped + PAGE_SIZE]]
+    top_score = shown[0][1] if shown else 0
     counts = tries.aggregate(
         players=Count("pk"),
-        better=Count("pk", filter=Q(score__gt=own_score)),
+        above_page=Count("pk", filter=Q(score__gt=top_score)),
+        above_own=Count("pk", filter=Q(score__gt=own_score)),
         own=Count("pk", filter=Q(pk=own.pk if own else 0)),
     )
-    # The ranks come first, with only ids: computing them over whole rows of users takes several times as long.
-    ranks = tries.values_list(Window(Rank(), order_by=F("score").desc()), "user", "score")
-    rows = list(ranks[(page - 1) * PAGE_SIZE : page * PAGE_SIZE])
-    users = User.objects.in_bulk([user_id for _rank, user_id, _score in rows])
+    ranks = {top_score: counts["above_page"] + 1}  # a tie may have begun on an earlier page
     return Standings(
-        places=[Place(rank, users[user_id], score) for rank, user_id, score in rows],
+        places=[Place(ranks.setdefault(score, n), user, score) for n, (user, score) in enumerate(shown, skipped + 1)],
         players=counts["players"],
-        own=Place(counts["better"] + 1, own.user, own_score) if own and counts["own"] else None,
+        own=Place(counts["above_own"] + 1, own.user, own_score) if own and counts["own"] else None,
         has_more=counts["players"] > page * PAGE_SIZE,
     )
