@@ -36,7 +36,9 @@ def play_hands(random):
 
 def hand_in(server, sheet, seat, **entry):
     body = {"phone": secrets.token_hex(8), "user": sheet["players"][seat]["id"], **entry}
-    return httpx.post(f"{server.url}/api/v1/sheets/{sheet['key']}/", json=body, **PLAIN_HTTP).json()["state"]
+    response = httpx.post(f"{server.url}/api/v1/sheets/{sheet['key']}/", json=body, **PLAIN_HTTP)
+    assert response.is_success, response.text
+    return response.json()["state"]
 
 
 def play_round(server, organiser, event, random, *, restart):
@@ -67,7 +69,7 @@ def test_sixty_people_in_ten_teams_reach_the_standings_that_their_sheets_add_up_
         club = organiser.post("clubs/", name="工会")["id"]
         rows = organiser.post(f"clubs/{club}/roster/import/", text=ROSTER)["rows"]
         team_of = {row["user"]: TEAMS[index // 6] for index, row in enumerate(rows)}
-        plan = {"venue": "cards", "rules": {"game": "classic"}, "rounds": 3, "final": "table"}
+        plan = {"venue": "cards", "rules": {"game": "classic"}, "rounds": 3, "final_stage": "table"}
         tomorrow = (datetime.now(UTC) + timedelta(days=1)).isoformat()
         created = organiser.post("tournaments/", club=club, name="职工赛", starts_at=tomorrow, **plan)
         event = f"tournaments/{created['id']}/"
@@ -85,7 +87,7 @@ def test_sixty_people_in_ten_teams_reach_the_standings_that_their_sheets_add_up_
     assert (result["status"], len(ranked)) == ("finished", 60)
     assert sorted(totals[user] for user in finalists) == sorted(totals.values())[-3:]
     assert [final_scores[user] for user in ranked[:3]] == sorted(final_scores.values(), reverse=True)
-    assert [(line["score"]) for line in result["standings"][3:]] == [totals[user] for user in ranked[3:]]
+    assert [line["score"] for line in result["standings"][3:]] == [totals[user] for user in ranked[3:]]
     assert {line["name"]: line["score"] for line in result["team_standings"]} == {
         team: sum(score for user, score in totals.items() if team_of[user] == team) for team in TEAMS
     }

@@ -17,6 +17,7 @@ from tournaments.cards.selectors import Player
 from tournaments.cards.views.desk import OrganiserPage
 from tournaments.models import Tournament
 from tournaments.services import rounds
+from tournaments.teams.selectors import team_lines, team_names
 from tournaments.views.base import LivePage
 from tournaments.wording import round_name
 
@@ -68,6 +69,7 @@ class PrintPage(OrganiserPage):
             sheets=[(sheet, qr_image(request.build_absolute_uri(sheet.path))) for sheet in paced(sheets)],
             columns=wording.headings(sheets[0].questions) if sheets and len(hands[0]) == 1 else [],
             hands=hands,
+            teams=team_names(team_lines(tournament)),
             is_local=is_localhost(request),
         )
 
