@@ -32,7 +32,6 @@ class PositionForm(forms.Form):
         label=_("Who is the landlord?"),
         choices=[(0, pgettext_lazy("editor", "You")), (1, _("The next player")), (2, _("The third player"))],
         coerce=int,
-        empty_value=0,
         required=False,
         widget=forms.RadioSelect,
     )
@@ -43,7 +42,6 @@ class PositionForm(forms.Form):
         label=_("Who played it?"),
         choices=[(0, _("The player before you")), (1, _("The next player, and the third passed"))],
         coerce=int,
-        empty_value=0,
         required=False,
         widget=forms.RadioSelect,
     )
@@ -57,8 +55,8 @@ class PositionForm(forms.Form):
         typed = self.cleaned_data
         hands = tuple(typed[name] for name in _HANDS if typed[name])
         # Choices that need a third hand or a play to beat may be left over from an earlier position.
-        passes = typed["passes"] if typed["to_beat"] and typed["third"] else 0
-        landlord = min(typed["landlord"], len(hands) - 1)
+        passes = (typed["passes"] or 0) if typed["to_beat"] and typed["third"] else 0
+        landlord = min(typed["landlord"] or 0, len(hands) - 1)
         rocket_kickers = not typed["no_rocket_kickers"]
         position = endgames.WrittenEndgame(hands, landlord, 0, typed["to_beat"] or None, passes, rocket_kickers)
         try:

@@ -83,12 +83,8 @@ def _unmatched(kinds: list[int], controls: list[int]) -> int:
     return unmatched
 
 
-def pattern(hands: tuple[OpenHand, ...]) -> bytes:
-    """A byte for each rank that anybody holds: its count in each hand, and whether it is joined to the next."""
-    counts = links = 0
-    for hand in hands:
-        counts = 5 * counts + hand.cards
-        links |= hand.links
+def pattern(counts: int, links: Packed) -> bytes:
+    """A byte for each rank that anybody holds: each hand's count in base 5, and whether it joins the next."""
     return (counts | links << 7).to_bytes(len(NAMES), "little").replace(b"\0", b"")
 
 

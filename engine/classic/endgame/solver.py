@@ -101,6 +101,7 @@ class Solver:
         self.budget = Budget(steps)
         self._hands = OpenHands(rules, self.budget)
         self._results: dict[_Key, bool] = {}
+        self._duels: dict[tuple[bytes, int, int], bool] = {}
         self._lengths: dict[_Key, tuple[int, int]] = {}
 
     def moves(self, endgame: Endgame) -> list[PackedPlay]:
@@ -150,8 +151,10 @@ class Solver:
     def _landlord_wins(self, node: _Node) -> bool:
         hands, landlord, to_beat, _ = node
         mover = hands[0]
-        moves = mover.moves(to_beat)
         result = wanted = landlord == 0
+        if len(hands) == 2:
+            return self._wins_duel(mover, hands[1], to_beat) == wanted
+        moves = mover.moves(to_beat)
         if moves[0].cards == mover.cards:
             return wanted
         if len(moves) == 1:
@@ -168,6 +171,27 @@ class Solver:
             else:
                 result = not wanted
         self._results[key] = result
+        return result
+
+    def _wins_duel(self, mover: OpenHand, other: OpenHand, to_beat: PackedPlay) -> bool:
+        """The same search for two hands, where roles and passes do not matter. Without nodes it is much quicker."""
+        moves = mover.moves(to_beat)
+        if moves[0].cards == mover.cards:
+            return True
+        if len(moves) == 1:
+            return not self._wins_duel(other, mover, PASS)
+        key = pattern(5 * mover.cards + other.cards, mover.links | other.links), to_beat.ceiling, len(moves)
+        if (result := self._duels.get(key)) is not None:
+            return result
+        if not (result := mover.keeps_the_lead(to_beat, other, other)):
+            self.budget.spend(len(moves))
+            hands, cards = self._hands, mover.cards
+            for move in moves:
+                if not self._wins_duel(other, hands[cards - move.cards], move):
+                    mover.try_first(move, to_beat)
+                    result = True
+                    break
+        self._duels[key] = result
         return result
 
     def _ends_within(self, node: _Node, winner: bool, turns: int) -> bool:
@@ -204,7 +228,11 @@ def _key(node: _Node, moves: list[PackedPlay]) -> _Key:
     """Positions play alike if they differ only in the gaps between ranks, and the same plays beat `to_beat`."""
     hands, landlord, to_beat, passes = node
     later_answers = len(hands[1].moves(to_beat)) if passes + 2 < len(hands) else 0
-    return pattern(hands), landlord, to_beat.ceiling, len(moves), later_answers, passes
+    counts = links = 0
+    for hand in hands:
+        counts = 5 * counts + hand.cards
+        links |= hand.links
+    return pattern(counts, links), landlord, to_beat.ceiling, len(moves), later_answers, passes
 
 
 def _fewest_turns(node: _Node, winner: bool) -> int:

@@ -28,7 +28,7 @@ _THEME: Final = OpenApiParameter("theme", enum=puzzles.THEMES, description="Only
 class Puzzles(ViewSet):
     permission_classes = [AllowAny]
 
-    @route("Your puzzle rating, and the themes", None, PuzzleOverview)
+    @route("Your puzzle rating, and the themes", None, PuzzleOverview, operation_id="puzzles_overview")
     def overview(self, request: Request) -> Response:
         return _show(selectors.overview(_progress(request)))
 

@@ -171,7 +171,7 @@ export class Line {
       this.busy = null;
     }
     this.problem = problem;
-    toast(problem);
+    if (this.stop.status) toast(problem); // until then, it stands in place of the verdict
     this.show();
     return null;
   }

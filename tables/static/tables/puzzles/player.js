@@ -52,7 +52,7 @@ export class Player {
       "data-control": name,
       "data-repeats": name === "forward" || name === "back",
       "aria-keyshortcuts": key,
-      disabled: disabled || this.line.busy !== null,
+      disabled: disabled || (this.line.busy !== null && name !== "skip"),
     };
     const press = () => {
       clearToast();

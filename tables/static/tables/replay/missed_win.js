@@ -5,7 +5,7 @@ import { byId, element } from "../shell/dom.js";
 import { fill } from "../shell/words.js";
 
 /**
- * Shows the offer in place of the narration, at that moment of the hand and at its start and end. The page works without it, so a failure is
+ * Shows the offer in place of the narration, at that moment of the hand and at its start. The page works without it, so a failure is
  * not reported.
  * @param {Playback} playback
  * @param {string} address Of the API's route.
@@ -24,8 +24,8 @@ export async function mountMissedWin(playback, address) {
   );
   byId("play").append(offer);
   playback.watch(() => {
-    const { index, last } = playback;
-    offer.hidden = ![0, missed.frame, last].includes(index);
+    const { index } = playback;
+    offer.hidden = ![0, missed.frame].includes(index);
     text.textContent =
       index === missed.frame
         ? gettext("With open cards, you had a forced win here")
