@@ -48,6 +48,7 @@ class RoundTable(models.Model):
 
     @property
     def public_id(self) -> str:
+        """The id of its `Table`, or with real cards its code."""
         return self.table_id or self.code or ""
 
 

@@ -18,7 +18,7 @@ from tables.models import Hand, Move, Seat, Table
 from tournaments import wording
 from tournaments.formats.scoring import Result, Score
 from tournaments.formats.standings import Entrant, Standing, rank, rank_with_final
-from tournaments.models import Entry, Notice, Placement, RoundTable, Tournament
+from tournaments.models import Entry, Notice, Placement, Tournament
 from tournaments.selectors.stamps import Stamp, stamp_of
 
 _CACHE_SECONDS: Final = 10  # more for long standings; any change except a player's new name also changes the stamp
@@ -225,7 +225,7 @@ def _entrants(tournament: Tournament, entries: dict[int, Entry], results: list[R
     corrected = tournament.notices.filter(kind=Notice.Kind.SCORE_CORRECTED)
     corrections = Counter[tuple[int, bool]]()  # by player, and whether it belongs to the final
     for player, amount, details in corrected.values_list("player", "amount", "details"):
-        corrections[player, tournament.is_in_final and "final" in details] += amount
+        corrections[player, tournament.is_in_final and "final" in details] += amount or 0
     did_not_play = _did_not_play(tournament, entries, results, had_bye=set(byes))
     for player, entry in entries.items():
         correction, in_final, played = corrections[player, False], corrections[player, True], player not in did_not_play
@@ -278,13 +278,12 @@ def _hands_played(tournament: Tournament) -> Iterator[Result]:
 
 def _rounds_scored(tournament: Tournament) -> Iterator[Result]:
     """With real cards, a table's whole round is one result, however its scores were entered."""
-    scored = RoundTable.objects.filter(round__tournament=tournament, scores__isnull=False)
-    tables = {pk: rest for pk, *rest in paced(scored.values_list("pk", "round__number", "number", "scores").iterator())}
-    seats = Placement.objects.filter(round__tournament=tournament).values_list("table", "seat", "user")
-    for table, seat, user_id in paced(seats.iterator()):
-        if table in tables:
-            round_number, number, scores = tables[table]
-            yield Result(user_id, round_number, number, 1, seat, scores[seat])
+    seats = Placement.objects.filter(round__tournament=tournament, table__scores__isnull=False)
+    rows = seats.values_list("user", "round__number", "table__number", "seat", "table__scores")
+    for user_id, round_number, table, seat, scores in paced(rows.iterator()):
+        assert table is not None
+        assert seat is not None
+        yield Result(user_id, round_number, table, 1, seat, scores[seat])
 
 
 def _hands_never_dealt(tournament: Tournament, deals: set[tuple[int, int]]) -> Iterator[Result]:

@@ -37,7 +37,7 @@ def announce(notice: Notice, *, seat: int = 0) -> None:
     """Brings a saved notice to the table that it names, or else to its player's table, or else to those in play."""
     tournament, ruling = notice.tournament, _ruling_of(notice)
     if ruling and notice.table:
-        directing.announce([notice.table.table_id], replace(ruling, seat=seat))
+        directing.announce([notice.table.public_id], replace(ruling, seat=seat))
     elif ruling and notice.player:
         seats = Seat.objects.filter(table__in=rounds.tables_of(tournament), user=notice.player)
         for table_id, number in seats.values_list("table", "number"):

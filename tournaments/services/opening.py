@@ -244,9 +244,9 @@ def _store(tournament: Tournament, batch: TableBatch, dealt: list[_DealtTable]) 
     for row, seat, entry in seated:
         if entry.status != Entry.Status.CHECKED_IN:  # they have withdrawn since the round began
             locked = entry.withdrawn_by_organiser or entries.is_playing_elsewhere(tournament, entry.user_id)
-            directing.put_on_auto_play(row.table_id, seat, locked=locked)
+            directing.put_on_auto_play(row.public_id, seat, locked=locked)
         elif tournament.exhibition:
-            directing.put_on_auto_play(row.table_id, seat)
+            directing.put_on_auto_play(row.public_id, seat)
 
 
 def _terms(tournament: Tournament, stake: int) -> rooms.Terms:

@@ -14,6 +14,7 @@ from accounts.models import User
 from accounts.sanctions.selectors import refusal_to_speak
 from tables.live import settle
 from tables.live.table import current
+from tables.models import Hand
 from tables.services import directing, seating
 from tournaments.models import Entry, Notice, Placement, RoundTable, Tournament
 from tournaments.models.notice import MAX_REASON
@@ -106,7 +107,7 @@ def void_hand(
     with ruling(tournament_id, by, Notice.Kind.HAND_VOIDED, reason, as_admin=as_admin) as (tournament, notice):
         notice.table, notice.hand_number = _table(tournament, table_id), hand_number
         planning.check_range("hand_number", hand_number, 1, tournament.hands_per_round)
-        if notice.table.table.hands.filter(number=hand_number, voided=True).exists():
+        if Hand.objects.filter(table=table_id, number=hand_number, voided=True).exists():
             raise Conflict("already_voided", _("That hand has already been voided."))
         settle.void_hand(table_id, hand_number)
         directing.set_paused(table_id, tournament.paused)  # while it was damaged, it may have missed a pause or its end
@@ -216,14 +217,14 @@ def _table(tournament: Tournament, table_id: str) -> RoundTable:
 
 def _playing_table(tournament: Tournament, table_id: str) -> RoundTable:
     found = _table(tournament, table_id)
-    if found.table.finished_at:
+    if found.table is None or found.table.finished_at:
         raise Conflict("not_playing", _("This table is not playing."))
     return found
 
 
 def _replace_player(tournament: Tournament, table: RoundTable, seat: int, newcomer: User | None) -> User | None:
     """Gives the seat to the newcomer, and returns who sat there. A hand counts for whoever has the seat at its end."""
-    leaver = seating.seat_numbered(current(table.table_id), seat).user
+    leaver = seating.seat_numbered(current(table.public_id), seat).user
     if tournament.opponents == Tournament.Opponents.BOTS and leaver is None and not _had_a_person(table, seat):
         raise Conflict("fixed_bots", _("In this event everybody plays against the same bots."))
     if newcomer is None and leaver is None:
@@ -234,7 +235,7 @@ def _replace_player(tournament: Tournament, table: RoundTable, seat: int, newcom
         entries.lock_seats_elsewhere(tournament, [newcomer.pk])
         _record_placement(table, seat, newcomer)
         _enter_substitute(tournament, newcomer)
-    directing.substitute(table.table_id, seat, newcomer)
+    directing.substitute(table.public_id, seat, newcomer)
     if leaver and entries.entry_of(tournament, leaver):
         entries.remove(tournament, leaver, by_organiser=True)
     return leaver

@@ -73,7 +73,7 @@ def plan(organiser, club, kind):
         f"{datetime.now(ZoneInfo('Asia/Shanghai')) + timedelta(minutes=25):%Y-%m-%dT%H:%M}"
     )
     page.locator(f"[name=format][value={kind}]").check()
-    page.get_by_label("轮数").fill(ROUNDS[kind])
+    page.get_by_label("轮数", exact=True).fill(ROUNDS[kind])
     page.get_by_label("每轮局数").fill("1")
     page.get_by_text("高级选项").tap()
     page.locator("[name=clock]").fill("300")  # so that no turn runs out on a busy machine

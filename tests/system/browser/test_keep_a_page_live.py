@@ -97,7 +97,7 @@ def test_what_was_typed_under_a_game_tab_is_there_on_coming_back(phone, page, cl
 def test_a_tournament_keeps_its_name_and_takes_the_game_of_the_last_tab(phone, page, club, organiser):
     page.goto(f"/clubs/{club}/tournaments/new/")
     page.get_by_label("比赛名称").fill("新年杯")
-    page.get_by_label("轮数").fill("7")
+    page.get_by_label("轮数", exact=True).fill("7")
     phone.tap("楚雄大斗地主", "link")
     page.wait_for_url("**/?game=chuxiong")
     phone.screenshot("plan-second-tab")

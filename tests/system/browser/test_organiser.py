@@ -42,7 +42,7 @@ def plan_one_hand(organiser, club):
     page.get_by_label("比赛名称").fill("周五夜场")
     page.get_by_label("时区").select_option("UTC")
     page.get_by_label("开赛时间").fill(f"{datetime.now(UTC) + timedelta(minutes=25):%Y-%m-%dT%H:%M}")
-    page.get_by_label("轮数").fill("1")
+    page.get_by_label("轮数", exact=True).fill("1")
     page.get_by_label("每轮局数").fill("1")
     organiser.tap("极速", "radio")
     page.get_by_text("高级选项").tap()
