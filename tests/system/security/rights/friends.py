@@ -11,3 +11,4 @@ def furnish(world):
         services.ask(person, friend.pk)
         services.accept(friend, person.pk)
     invite(friend, world.people["outsider"].pk)
+    world.names["friend"] = friend.pk
