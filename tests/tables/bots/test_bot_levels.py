@@ -27,6 +27,7 @@ def expert_that(monkeypatch):
     def install(warm_up):
         options = ProcessOptions(niceness=1, seconds_to_think=60, warm_up=warm_up, seconds_idle=5)
         monkeypatch.setitem(process._experts, "classic", BotProcess(options))
+        turns._known_moves.clear()  # those of the expert that it replaces
 
     return install
 
