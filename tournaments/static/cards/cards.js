@@ -6,7 +6,7 @@ const hasKeyboard = matchMedia("(pointer: fine)").matches;
  * Only for the running sum. The server reads the scores itself, and knows more ways to write them.
  * @param {HTMLInputElement} input
  */
-const scoreOf = (input) => Number(input.value.normalize("NFKC").replace(/^\s*[−–—一负]+/, "-") || Number.NaN);
+const scoreOf = (input) => Number(input.value.normalize("NFKC").replace(/^\s*\p{Dash}+/u, "-") || Number.NaN);
 
 /** @param {Element} form */
 function setUpTotals(form) {
@@ -17,7 +17,8 @@ function setUpTotals(form) {
     const scores = inputs.map(scoreOf).filter(Number.isFinite);
     const sum = scores.reduce((total, score) => total + score, 0);
     const isComplete = scores.length === inputs.length;
-    output.value = isComplete && !sum ? "✓" : scores.length ? `${output.dataset.label} ${sum > 0 ? "+" : ""}${sum}` : "";
+    output.value =
+      isComplete && !sum ? "✓" : scores.length ? `${output.dataset.label} ${sum > 0 ? "+" : ""}${sum}` : "";
     output.classList.toggle("lost", isComplete && sum !== 0);
   };
 
