@@ -67,6 +67,6 @@ $(BIN)/python:
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable ".[$*]"
 	@touch $@
 
-node_modules/.installed: package.json
+node_modules/.installed: package.json tests/system/api/clients/package.json
 	npm install --no-package-lock --no-audit --no-fund
 	@touch $@
