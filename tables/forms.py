@@ -14,10 +14,10 @@ from msgspec import inspect
 from accounts.common.forms import ChangesOnly
 from engine.catalog import GAMES
 from engine.errors import Malformed
-from engine.game import LEVELS, AnyGame, Preset
+from engine.game import AnyGame, Preset
 from engine.record import decode_options, decode_rules, encode
 from tables import wording
-from tables.games import levels_for, preset_named
+from tables.games import preset_named
 from tables.models import Table
 from tables.models.table import DEFAULT_CLOCK, DEFAULT_HANDS
 from tables.wording.games import LEVEL_NAMES
@@ -223,34 +223,33 @@ def _field_for(game: AnyGame, option: _Option, initial: str) -> forms.Field:
     # Booleans get radio buttons too. An unticked checkbox is not sent, so it would look like a missing field.
     values = _values_of(option.type)
     choices = [(value, wording.value_label(option.path, value)) for value in values]
-    attrs = _limits(game.name).get(option.path, {})
+    attrs = _clashes(game.name).get(option.path, {})
     return _radio_field(choices, attrs, initial=initial, label=label, help_text=help_text)
 
 
 @cache
-def _limits(game_name: str) -> dict[str, dict[str, dict[str, str]]]:
-    """By field and value, the levels of bot that can play a rule if some cannot, and the rules that it clashes with."""
+def _clashes(game_name: str) -> dict[str, dict[str, dict[str, str]]]:
+    """By field and value, an attribute that names the rules that it clashes with."""
     game = GAMES[game_name]
     options = [one for one in _options_in(game) if one.part == "rules" and not isinstance(one.type, inspect.IntType)]
     choices = [(option, value) for option in options for value in _values_of(option.type)]
 
-    def levels_with(*chosen: tuple[_Option, object]) -> tuple[str, ...]:
+    def go_together(*chosen: tuple[_Option, object]) -> bool:
         settings = _settings_of(game, Preset())
         for option, value in chosen:
             option.put(value, settings)
         try:
-            return levels_for(settings["rules"])
+            decode_rules(settings["rules"])
         except Malformed:
-            return ()
+            return False
+        return True
 
-    limits: dict[str, dict[str, dict[str, str]]] = {option.path: {} for option in options}
+    found: dict[str, dict[str, dict[str, str]]] = {option.path: {} for option in options}
     for option, value in choices:
-        attrs = limits[option.path][_form_value(value)] = {}
-        if (levels := levels_with((option, value))) != LEVELS:
-            attrs["data-levels"] = " ".join(levels)
-        if clashes := [other for other in choices if not levels_with((option, value), other)]:
-            attrs["data-clashes"] = " ".join(f"{other.path}={_form_value(its)}" for other, its in clashes)
-    return limits
+        if clashes := [other for other in choices if not go_together((option, value), other)]:
+            names = " ".join(f"{other.path}={_form_value(its)}" for other, its in clashes)
+            found[option.path][_form_value(value)] = {"data-clashes": names}
+    return found
 
 
 def _values_of(kind: inspect.Type) -> list[object]:

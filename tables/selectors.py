@@ -53,7 +53,7 @@ def played_last(user: User | None) -> tuple[Mode, str]:
     mode = (mode_of(latest[0][1]) if latest else None) or presets_first(next(iter(GAMES)))[0]
     own_bots = Seat.objects.filter(table__in=[table for table, _rules in latest], table__host=user, table__guided=False)
     level = own_bots.exclude(bot="").order_by("-pk").values_list("bot", flat=True).first()
-    return mode, level if level and level in mode.levels else DEFAULT_BOT_LEVEL
+    return mode, level or DEFAULT_BOT_LEVEL
 
 
 def table_with_code(request: HttpRequest, typed: str) -> Table:

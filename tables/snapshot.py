@@ -12,7 +12,7 @@ from accounts.clubs.selectors import tell_apart
 from accounts.common import json
 from accounts.common.api import with_description
 from accounts.site.selectors import current_settings
-from engine.game import AnyGame, Remark
+from engine.game import LEVELS, AnyGame, Remark
 from tables import selectors
 from tables.live import play, schedule, seeds
 from tables.live.table import LiveTable
@@ -105,7 +105,7 @@ def _shared_part(live: LiveTable) -> dict[str, Any]:
         "visibility": table.visibility,
         "rated": table.rated,
         "practice": play.is_practice(live),
-        "bot_levels": live.game.levels(live.rules),
+        "bot_levels": LEVELS,
         "event": _event(plan) if plan else None,
         "hands": table.hand_count,
         "hand_number": hand.number if hand else 0,

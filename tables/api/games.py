@@ -7,11 +7,10 @@ from django.urls import reverse
 
 from accounts.common.api import with_description
 from engine.catalog import GAMES
-from engine.game import AnyGame
+from engine.game import LEVELS, AnyGame
 from tables import wording
 from tables.api.serializers import Options, Rules
 from tables.forms import RulesForm
-from tables.games import levels_for
 
 _Value: TypeAlias = bool | int | str | None
 
@@ -81,7 +80,7 @@ def _preset(game: AnyGame, name: str) -> GamePreset:
         "help": wording.preset_help(name),
         "rules": form.rules,
         "options": form.options,
-        "bot_levels": list(levels_for(form.rules)),
+        "bot_levels": list(LEVELS),
     }
 
 

@@ -8,9 +8,7 @@ from accounts.common.errors import Forbidden
 from accounts.models import User
 from engine.catalog import game_named
 from engine.record import Replay, encode
-from tables.bots.process import EXPERT
 from tables.coach.models import Review
-from tables.games import levels_for
 from tables.models import Hand, Move
 from tables.replays.selectors import played_back, seat_in
 from tables.wording import action_text
@@ -29,8 +27,7 @@ def own_seat(hand: Hand, user: User) -> int:
 
 
 def has_coach(hand: Hand) -> bool:
-    """The coach is the expert, so it reviews only rules that the expert can play."""
-    return game_named(hand.rules["game"]).appraise is not None and EXPERT in levels_for(hand.rules)
+    return game_named(hand.rules["game"]).appraise is not None
 
 
 def review_report(hand: Hand, seat: int) -> dict[str, Any]:

@@ -15,7 +15,7 @@ from accounts.sanctions.services import lock_active
 from accounts.site.selectors import require_no_maintenance
 from engine.catalog import game_named
 from engine.record import decode_options, decode_rules, encode
-from tables.games import preset_named, require_level
+from tables.games import preset_named
 from tables.live import seeds
 from tables.live.change import change, refusing_illegal_actions
 from tables.live.seeds import Opening
@@ -51,8 +51,6 @@ def open_room(host: User, terms: Terms, *, bots: int = 0, opening: Opening | Non
         if bots >= len(live.seats):
             message = _("There is room for at most %(count)d bots.") % {"count": len(live.seats) - 1}
             raise InvalidField("bots", "too_many_bots", message)
-        if terms.bot_level:
-            require_level(live.table.rules, terms.bot_level, "bot_level")
         seating.sit(live, host, live.seats[0])
         for seat in live.seats[len(live.seats) - bots :]:
             seat.bot = terms.bot_level

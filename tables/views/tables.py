@@ -74,10 +74,7 @@ def room_page(request: HttpRequest, game: AnyGame, template: str, club: Club | N
         chosen = {"rules": rules_form.rules, "options": rules_form.options, **room_form.cleaned_data}
         terms = rooms.Terms(club_id=club.pk if club else None, **chosen)
         bots = game.seats(decode_rules(terms.rules)[1]) - 1 if terms.bot_level else 0
-        try:
-            return redirect(rooms.open_room(ensure_user(request), terms, bots=bots).table)
-        except InvalidField as refusal:
-            room_form.add_error(refusal.field, refusal.message)
+        return redirect(rooms.open_room(ensure_user(request), terms, bots=bots).table)
     context = {**game_tabs(game), "club": club, "rules_form": rules_form, "room_form": room_form}
     return render(request, template, context)
 

@@ -76,10 +76,9 @@ def report(name, rules, hands):
 
 def main(hands="300", preset="standard"):
     rules = ClassicRules(**CLASSIC.presets[preset].rules)
-    if "expert" in CLASSIC.levels(rules):
-        CLASSIC.warm_up()
+    CLASSIC.warm_up()
     baseline = patch.multiple(certain, choose=unchecked, keep=lambda _view, action: action)
-    for name in (*CLASSIC.levels(rules), "time-out"):
+    for name in (*CLASSIC.bots, "time-out"):
         for label, setting in (("unchecked", baseline), ("checked", nullcontext())):
             with setting:
                 print(f"{name:<9}{label:<10}{report(name, rules, int(hands))}", flush=True)

@@ -1,7 +1,7 @@
-"""How accurate the coach's chances are in classic: `python -m tests.benchmarks.classic_calibration [DEALS]`.
+"""How accurate the coach's chances are in classic: `python -m tests.benchmarks.classic_calibration [DEALS [PRESET]]`.
 
-Experts play whole games in all three modes, and take a random hint at one decision in twenty. Each action is
-appraised, and its chance compared with how the deal ended. Exits 1 if the mean gap is over 0.03.
+Experts play whole games, by default in all modes of the sheet, and take a random hint at one decision in twenty.
+Each action is appraised, and its chance compared with how the deal ended. Exits 1 if the mean gap is over 0.03.
 """
 
 import sys
@@ -15,10 +15,10 @@ from tests.engine.playouts import play_out
 
 LIMIT = 0.03
 SLIPS = 0.05
-RULES = [ClassicRules(mode=mode, **preset.rules) for mode in CLASSIC.variants for preset in PRESETS.values()]
+SHEET = [ClassicRules(mode=mode, **PRESETS[name].rules) for mode in CLASSIC.variants for name in ("standard", "room")]
 
 
-def forecasts(_, number):
+def forecasts(rules, number):
     """For each action: its chance, the result, its expected score, the score, and whether it was a mistake."""
     made = []
 
@@ -30,12 +30,13 @@ def forecasts(_, number):
         made.append((view.seat, told, action != appraisal.best))
         return action
 
-    scores = CLASSIC.outcome(play_out(CLASSIC, RULES[number % len(RULES)], number, choose).state).scores
+    scores = CLASSIC.outcome(play_out(CLASSIC, rules[number % len(rules)], number, choose).state).scores
     return [(told.chance, (1 + np.sign(scores[seat])) / 2, told.score, scores[seat], slip) for seat, told, slip in made]
 
 
-def main(deals=1000):
-    chances, results, expected, scores, slips = np.vstack(shared_out(forecasts, None, deals)).T
+def main(deals="1000", preset=None):
+    rules = [ClassicRules(**PRESETS[preset].rules)] if preset else SHEET
+    chances, results, expected, scores, slips = np.vstack(shared_out(forecasts, rules, int(deals))).T
     deciles = np.minimum(10 * chances, 9).astype(int)
     gap = 0
     print("chance   actions   told   won   score told   scored")
@@ -52,4 +53,4 @@ def main(deals=1000):
 
 
 if __name__ == "__main__":
-    sys.exit(main(*map(int, sys.argv[1:])))
+    sys.exit(main(*sys.argv[1:]))

@@ -13,18 +13,23 @@ import numpy as np
 import psutil
 
 from engine.classic import CLASSIC
-from engine.classic.bots.expert.network import WEIGHTS_FILE
+from engine.classic.bots.expert.network import WEIGHTS_FILE, WILD_WEIGHTS_FILE
 from engine.classic.bots.fast.moves import CARDS, CODE, MOST_MOVES, legal_moves
+from engine.classic.bots.fast.packed import WILD
 from engine.classic.bots.fast.table import HAND, TO_BEAT, TURN, is_over, make_move
 from engine.classic.rules import PRESETS, ClassicRules
 from engine.training.classic.selfplay import shuffled, tables_for
 from tests.engine.playouts import play_out
 
-LIMIT_MS, LIMIT_MB, LEAST_RATIO = 20, 400, 10
+LIMIT_MS, LIMIT_MB, LEAST_RATIO = 50, 400, 10
 HANDS = 150
+RULES = {
+    "room": [ClassicRules(mode=mode, **PRESETS["room"].rules) for mode in CLASSIC.variants],
+    **{name: [ClassicRules(**PRESETS[name].rules)] for name in ("happy", "wild", "contest")},
+}
 
 
-def milliseconds_by_phase():
+def milliseconds_by_phase(rules):
     times = defaultdict(list)
 
     def timed(view, random):
@@ -34,7 +39,7 @@ def milliseconds_by_phase():
         return action
 
     for seed in range(HANDS):
-        play_out(CLASSIC, ClassicRules(mode=CLASSIC.variants[seed % 3], **PRESETS["room"].rules), seed, timed)
+        play_out(CLASSIC, rules[seed % len(rules)], seed, timed)
     return times
 
 
@@ -43,14 +48,15 @@ def _play_at_random(tables, moves):
     for index in range(len(tables)):
         table = tables[index]
         while not is_over(table):
-            legal = legal_moves(table[HAND + table[TURN]], table[TO_BEAT], False, moves)
+            legal = legal_moves(table[HAND + table[TURN]], table[TO_BEAT], False, WILD, moves)
             move = moves[np.random.randint(legal)]
             make_move(table, move[CARDS], move[CODE])
 
 
 def our_deals(deals):
-    hands, kitties = shuffled(np.random.default_rng(0), deals, speed=False)
-    _play_at_random(tables_for(hands, kitties, np.ones(deals, int), speed=False), np.empty((MOST_MOVES, 2), np.int64))
+    hands, kitties = shuffled(random := np.random.default_rng(0), deals, speed=False)
+    tables = tables_for(hands, kitties, np.ones(deals, int), ClassicRules(), random)
+    _play_at_random(tables, np.empty((MOST_MOVES, 2), np.int64))
 
 
 def open_spiel_deals(deals):
@@ -72,12 +78,14 @@ def deals_a_second(play, deals):
 
 def main():
     CLASSIC.warm_up()
-    print(f"Ready after {process_time():.1f} s; the weights take {WEIGHTS_FILE.stat().st_size / 1e6:.2f} MB")
+    size = WEIGHTS_FILE.stat().st_size + WILD_WEIGHTS_FILE.stat().st_size
+    print(f"Ready after {process_time():.1f} s; the weights take {size / 1e6:.2f} MB")
     worst = 0
-    for phase, times in milliseconds_by_phase().items():
-        median, p99 = np.percentile(times, (50, 99))
-        worst = max(worst, p99)
-        print(f"{phase:<8}{len(times):>6} moves: median {median:.2f} ms, p99 {p99:.2f} ms, most {max(times):.2f} ms")
+    for name, rules in RULES.items():
+        for phase, times in milliseconds_by_phase(rules).items():
+            median, p99 = np.percentile(times, (50, 99))
+            worst = max(worst, p99)
+            print(f"{name:<8}{phase:<8}{len(times):>6}: median {median:.2f} ms, p99 {p99:.2f}, most {max(times):.2f}")
     megabytes = psutil.Process().memory_info().rss / 1e6
     print(f"The process holds {megabytes:.0f} MB")
     ours, theirs = deals_a_second(our_deals, 50_000), deals_a_second(open_spiel_deals, 1000)

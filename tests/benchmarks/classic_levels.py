@@ -10,12 +10,18 @@ from engine.classic.rules import ClassicRules
 from tests.benchmarks.classic_matches import both_sides, report, shared_out
 
 TARGET = 0.62
-MATCHES = [(*levels, mode) for levels in (("expert", "normal"), ("normal", "easy")) for mode in ("full", "speed")]
+RULES = {
+    "full": ClassicRules(),
+    "speed": ClassicRules(mode="speed"),
+    "open": ClassicRules(open_hand=True),
+    "wild": ClassicRules(wild=True),
+}
+MATCHES = [*(("expert", "normal", name) for name in RULES), ("normal", "easy", "full"), ("normal", "easy", "speed")]
 
 
 def play(match, number):
-    upper, lower, mode = match
-    return both_sides(CLASSIC.bots[upper], CLASSIC.bots[lower], ClassicRules(mode=mode), number)
+    upper, lower, name = match
+    return both_sides(CLASSIC.bots[upper], CLASSIC.bots[lower], RULES[name], number)
 
 
 def main(deals=1000):

@@ -9,7 +9,7 @@ from statistics import fmean, stdev
 from tqdm import tqdm
 
 from engine.classic import CLASSIC
-from engine.classic.actions import Bid, Pass
+from engine.classic.actions import Bid, Pass, Show
 
 _PROCESSES = 4
 
@@ -23,7 +23,10 @@ def shared_out(play, setting, deals):
 
 
 def both_sides(bot, opponent, rules, number):
-    """The bot's points as landlord and as both farmers: ±2, doubled for each bomb or rocket."""
+    """The bot's points as landlord and as both farmers: ±2, times the bombs and the rocket.
+
+    The landlord shows its hand if the rules allow it.
+    """
     return _landlord_points(bot, opponent, rules, number), -_landlord_points(opponent, bot, rules, number)
 
 
@@ -49,8 +52,9 @@ def _landlord_points(landlord, farmers, rules, number):
     state = CLASSIC.start(rules, CLASSIC.deal(rules, f"match:{number}".encode(), 0))
     for seat, action in enumerate((Bid(1), Pass(), Pass())):
         state = CLASSIC.apply(state, seat, action)
+    if rules.open_hand:
+        state = CLASSIC.apply(state, 0, Show(True))
     while state.turn:
         (seat,) = state.turn
         state = CLASSIC.apply(state, seat, (farmers if seat else landlord)(CLASSIC.view(state, seat), dice))
-    bombs = sum(move.shape in ("bomb", "rocket") for move in state.moves)
-    return (-2 if state.hands[0] else 2) * 2**bombs
+    return (-2 if state.hands[0] else 2) * state.bomb_factor

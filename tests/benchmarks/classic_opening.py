@@ -1,7 +1,8 @@
-"""The expert's bidding, doubling and swapping against normal's: `python -m tests.benchmarks.classic_opening [DEALS]`.
+"""The expert's choices before the play against normal's: `python -m tests.benchmarks.classic_opening [DEALS [PRESET]]`.
 
 In whole games, each seat in turn uses the expert for one phase, while the other two use normal. At every seat the
-phases before it are normal's and those after it the expert's, who for speed does not look ahead in the play.
+phases before it are normal's. Under the sheet's rules those after it are the expert's, and otherwise normal's too.
+The cards are played by experts, who for speed do not look ahead.
 The gain is over the same deal without that change. Exits 1 unless each gain is above zero.
 """
 
@@ -13,29 +14,29 @@ from statistics import fmean
 import numpy as np
 
 from engine.classic import CLASSIC, raising
+from engine.classic.bots.expert.auction import is_trained_for
+from engine.classic.bots.expert.network import weights_for
 from engine.classic.bots.expert.playing import GREED, greedy_moves
+from engine.classic.bots.expert.tables import packed, table_of
 from engine.classic.bots.fast.lockstep import play_out, results
-from engine.classic.bots.fast.packed import pack
-from engine.classic.bots.fast.table import new_table
-from engine.classic.ranks import ranks_of
+from engine.classic.bots.fast.table import HAND
 from engine.classic.rules import PRESETS, SEATS, ClassicRules, seat_after
 from tests.benchmarks.classic_matches import margin, shared_out
 
-PHASES = ("swap", "bid", "double")
-ROOM = PRESETS["room"].rules
-# Each is a name, a phase, the rules, and how many times DEALS it needs.
-TRIALS = [
-    ("bidding, standard", "bid", ClassicRules(), 1),
-    ("bidding, room", "bid", ClassicRules(**ROOM), 1),
-    ("bidding, speed", "bid", ClassicRules(mode="speed"), 1),
-    ("doubling, room", "double", ClassicRules(**ROOM), 30),
-    ("swapping", "swap", ClassicRules(mode="swap"), 6),
-]
+PHASES = ("swap", "bid", "double", "raise", "show")
+# By preset. Each is a phase, a mode, and how many times DEALS it needs.
+TRIALS = {
+    "standard": [("bid", "full", 1), ("bid", "speed", 1), ("swap", "swap", 6)],
+    "room": [("bid", "full", 1), ("double", "full", 30)],
+    "happy": [("bid", "full", 1), ("raise", "full", 1), ("show", "full", 1)],
+    "wild": [("bid", "full", 1), ("raise", "full", 1), ("show", "full", 1)],
+    "contest": [("bid", "full", 1), ("double", "full", 1)],
+}
 
 
 def opened(rules, number, phase, taken=None):
     state = CLASSIC.start(rules, CLASSIC.deal(rules, f"opening:{number}".encode(), number % SEATS))
-    later = PHASES[PHASES.index(phase) + 1 :]
+    later = PHASES[PHASES.index(phase) + 1 :] if is_trained_for(rules) else ()
     while state.phase in PHASES:
         seat = state.turn[0]
         level = "expert" if (state.phase, seat) == (phase, taken) or state.phase in later else "normal"
@@ -48,10 +49,10 @@ def scores(state):
     """None of the trials has a cap."""
     if not state.turn:
         return CLASSIC.outcome(state).scores
-    hands = [pack(ranks_of(state.hands[seat_after(state.landlord, step)])) for step in range(SEATS)]
-    options = {"speed": state.rules.mode == "speed", "rocket_kickers": state.rules.rocket_kickers}
-    tables = new_table(hands, pack(ranks_of(state.deal.kitty)), bid=state.bid, **options)[None]
-    play_out(tables, partial(greedy_moves, greed=GREED), forced_too=False)
+    tables = table_of(CLASSIC.view(state, state.landlord))[None]
+    for step in range(SEATS):
+        tables[0, HAND + step] = packed(state.hands[seat_after(state.landlord, step)], state.wild)
+    play_out(tables, partial(greedy_moves, weights=weights_for(state.rules.wild), greed=GREED), forced_too=False)
     shares = -np.array(raising.factors(state))
     shares[state.landlord] -= shares.sum()
     return (state.bid * results(tables)[0] * shares).tolist()
@@ -69,14 +70,16 @@ def gain(trial, number):
     )
 
 
-def main(deals=2000):
+def main(deals="2000", *presets):
     proven = []
-    for name, phase, rules, times in TRIALS:
-        gains = shared_out(gain, (phase, rules), times * deals)
-        print(f"{name:<20}{fmean(gains):+.3f} ± {margin(gains):.3f} stakes a deal, over {len(gains)} deals", flush=True)
-        proven.append(fmean(gains) > margin(gains))
+    for preset in presets or TRIALS:
+        for phase, mode, times in TRIALS[preset]:
+            gains = shared_out(gain, (phase, ClassicRules(mode=mode, **PRESETS[preset].rules)), times * int(deals))
+            name = f"{preset}, {mode}: {phase}"
+            print(f"{name:<24}{fmean(gains):+.3f} ± {margin(gains):.3f} stakes a deal, over {len(gains)}", flush=True)
+            proven.append(fmean(gains) > margin(gains))
     return int(not all(proven))
 
 
 if __name__ == "__main__":
-    sys.exit(main(*map(int, sys.argv[1:])))
+    sys.exit(main(*sys.argv[1:]))

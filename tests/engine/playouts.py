@@ -35,10 +35,6 @@ class Setup:
         return decode_options(self.game, dict(self.game.presets[self.preset].options))
 
     @property
-    def bots(self):
-        return {level: self.game.bots[level] for level in self.game.levels(self.rules)}
-
-    @property
     def seats(self):
         return range(self.game.seats(self.rules))
 
@@ -73,7 +69,7 @@ def play_out(game, rules, seed, choose):
 def sample_hands(setup, count=6):
     """Hands played by a mix of bots, time-outs and people who take any hint."""
     game = setup.game
-    players = [*setup.bots.values(), lambda view, _: game.default_action(view)]
+    players = [*game.bots.values(), lambda view, _: game.default_action(view)]
     players += [lambda view, random: random.choice(game.hints(view))] * 2
     return [
         play_out(game, setup.rules, seed, lambda view, random: random.choice(players)(view, random))

@@ -111,8 +111,6 @@ def test_there_are_three_levels(setup):
 
 @pytest.mark.parametrize("level", LEVELS)
 def test_a_bot_moves_legally_and_the_same_from_the_same_seed_whatever_it_did_before(setup, level):
-    if level not in setup.bots:
-        pytest.skip("this level cannot play these rules")
     game, steps = setup.game, steps_of_every_phase(setup)
 
     def move(step):
@@ -126,8 +124,8 @@ def test_a_bot_moves_legally_and_the_same_from_the_same_seed_whatever_it_did_bef
 
 def test_an_appraisal_names_a_legal_action_and_costs_that_action_nothing(setup):
     game = setup.game
-    if game.appraise is None or "expert" not in setup.bots:
-        pytest.skip("there is no coach for these rules")
+    if game.appraise is None:
+        pytest.skip("there is no coach for this game")
     for step in steps_of_every_phase(setup, most=2):
         view = game.view(step.before, step.seat)
         appraisal = game.appraise(view, step.action, Random(1))
@@ -276,7 +274,7 @@ def test_redealing_unseen_cards_changes_neither_a_view_nor_a_move(setup):
                 assert game.for_screen(other_view, setup.options) == game.for_screen(view, setup.options)
                 compared["spectator" if seat is None else "seat"] += 1
                 if seat in view.turn and compared["bot"] < 6:  # the views are equal, so more would only repeat
-                    assert all(bot(other_view, Random(1)) == bot(view, Random(1)) for bot in setup.bots.values())
+                    assert all(bot(other_view, Random(1)) == bot(view, Random(1)) for bot in game.bots.values())
                     compared["bot"] += 1
     assert min(compared["spectator"], compared["seat"]) >= 20, compared
     assert compared["bot"] == 6

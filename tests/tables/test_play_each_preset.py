@@ -59,7 +59,7 @@ def test_each_has_its_own_rated_queue(transactional_db, make_user, api_client, p
     assert set(CountedHand.objects.values_list("variant", "rated")) == {(preset, True)}
     card = table.clients[0].get(f"/api/v1/users/{users[1].pk}/card/").json()
     assert card["lines"][0]["value"].endswith("?")
-    assert card["lines"][1]["value"] == "3"
+    assert {line["code"]: line["value"] for line in card["lines"]}["hands"] == "3"
 
 
 @pytest.mark.parametrize(
@@ -71,33 +71,12 @@ def test_a_game_against_bots_has_the_counter_unless_told_otherwise(make_user, ap
 
 
 @each_preset
-def test_the_expert_is_neither_listed_nor_seated(party, preset):
+def test_the_expert_is_listed_and_seated(party, preset):
     room = party(people=1, ready=False, preset=preset)
-    api, terms = room.clients[0], {"rules": {"game": "classic"}, "preset": preset, "bot_level": "expert"}
-    listed = {each["name"]: each["bot_levels"] for each in api.get("/api/v1/games/").json()["results"][0]["presets"]}
-    assert (listed[preset], listed["room"]) == (["easy", "normal"], ["easy", "normal", "expert"])
-    refused = [
-        room.post(0, "bots", level="expert"),
-        api.post("/api/v1/tables/", {**terms, "bots": 2}),
-        api.post("/api/v1/tables/against-bots/", terms),
-    ]
-    assert [(each.status_code, each.json()["code"]) for each in refused] == [(400, "level_unavailable")] * 3
-    assert Table.objects.count() == 1
-
-
-def test_the_room_form_says_that_the_expert_cannot_play(client, db):
-    form = form_in(client.get("/new/classic/"), field="hands") | {"wild": "true", "bot_level": "expert"}
-    assert "高手机器人还不会" in client.post("/new/classic/", form).context["room_form"].errors["bot_level"][0]
-    assert not Table.objects.exists()
-
-
-def test_there_is_no_experts_hint_and_no_coach(party, client):
-    table = party(people=1, bots=2, preset="wild")
-    assert table.clients[0].get(table.url("expert-hint")).json()["code"] == "no_expert"
-    table.finish()
-    assert table.post(0, f"hands/{table.hand.deal_number}/review").json()["code"] == "no_coach"
-    client.force_login(table.users[0])
-    assert '"review": null' in client.get(table.snapshot()["replay"]).text
+    listed = room.clients[0].get("/api/v1/games/").json()["results"][0]["presets"]
+    assert {each["name"]: each["bot_levels"] for each in listed}[preset] == ["easy", "normal", "expert"]
+    assert room.post(0, "bots", level="expert").status_code == 200
+    assert [*room.row.seats.order_by("number").values_list("bot", flat=True)] == ["", "expert", "expert"]
 
 
 @pytest.mark.parametrize("rules", CLASHES, ids=str)

@@ -6,15 +6,3 @@ export const inputsIn = (selector) =>
 
 /** @param {string} selector */
 export const checkedIn = (selector) => inputsIn(`${selector}:checked`);
-
-/** Hides the levels of bot that cannot play what is chosen. If the chosen level goes, the next lower one is taken. */
-export function offerLevels() {
-  const limits = checkedIn("[data-levels]").map((choice) => (choice.dataset.levels ?? "").split(" "));
-  const levels = inputsIn("[name=bot_level]");
-  for (const level of levels) {
-    level.disabled = level.value !== "" && limits.some((allowed) => !allowed.includes(level.value));
-    /** @type {HTMLElement} */ (level.parentElement).hidden = level.disabled;
-  }
-  const best = levels.filter((level) => !level.disabled).pop();
-  if (best && levels.some((level) => level.checked && level.disabled)) best.checked = true;
-}

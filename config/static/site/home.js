@@ -1,6 +1,6 @@
 /** The front page: its buttons follow the mode and the level that are chosen. */
 
-import { checkedIn, offerLevels } from "./choices.js";
+import { checkedIn } from "./choices.js";
 
 /** @param {string} name @param {string} value */
 function showOnly(name, value) {
@@ -10,7 +10,6 @@ function showOnly(name, value) {
 }
 
 function update() {
-  offerLevels();
   const [mode] = checkedIn("[name=choice]");
   const [level] = checkedIn("[name=bot_level]");
   showOnly("mode", mode.value);

@@ -1,6 +1,6 @@
-/** A form for rules: a preset fills in its options, and only the rules and bots that go with them are offered. */
+/** A form for rules: a preset fills in its options, and only the rules that go with them are offered. */
 
-import { checkedIn, inputsIn, offerLevels } from "./choices.js";
+import { checkedIn, inputsIn } from "./choices.js";
 
 /** @param {HTMLInputElement} preset */
 const valuesOf = (preset) => /** @type {Record<string, string>} */ (JSON.parse(preset.dataset.sets ?? "{}"));
@@ -30,7 +30,6 @@ function update() {
   const [preset] = checkedIn("[data-sets]");
   const help = preset?.closest(".field")?.querySelector(".help");
   if (help) help.textContent = preset.dataset.help ?? "";
-  offerLevels();
 }
 
 /**

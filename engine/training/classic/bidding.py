@@ -5,7 +5,6 @@ enough that we can work back from those estimates through every possible sequenc
 """
 
 from collections.abc import Iterator
-from functools import cache
 from itertools import product
 from typing import Final
 
@@ -13,20 +12,16 @@ import numpy as np
 from msgspec import convert
 from numpy.typing import NDArray
 
-from engine.classic import bidding, raising
-from engine.classic.actions import Bid
-from engine.classic.bidding import SHOWDOWN_PAYMENT
+from engine.classic import raising
 from engine.classic.bots.expert import auction
-from engine.classic.bots.expert.auction import CHANCE, SCORE, SCORE_UNIT, SLOTS, AuctionHistory
-from engine.classic.bots.expert.network import Array, Layers, activations, expectations
+from engine.classic.bots.expert.auction import CHANCE, OPENING_THREE, SCORE, SCORE_UNIT, SLOTS, AuctionHistory
+from engine.classic.bots.expert.network import Array, Layers, Weights, activations, expectations
 from engine.classic.bots.fast.features import describe_all_hands
-from engine.classic.bots.fast.packed import BOTH_JOKERS, IntRows, Ints, span, unpack
-from engine.classic.dealing import pack_for
-from engine.classic.ranks import ACE, pick
+from engine.classic.bots.fast.packed import BOTH_JOKERS, IntRows, Ints
 from engine.classic.rules import SEATS, ClassicRules
 from engine.classic.state import State
 from engine.training.classic.selfplay import ready_to_bid, tables_for
-from engine.training.descent import Learner, new_layers
+from engine.training.descent import Learner
 
 _DEALS_PER_MODE: Final = 160
 _RATE: Final = 4e-3
@@ -37,17 +32,15 @@ _PLAIN_SHARE: Final = 0.7
 _PLAIN_BIDS: Final = (0.6, 0.75, 0.88)  # the quantiles of hand strength from which a plain bidder bids 1, 2 and 3
 _PLAIN_DOUBLE: Final = 0.93
 _MISJUDGEMENT: Final = 0.1  # the noise in a plain bidder's estimate of their chance as landlord
-_OPENING_THREE: Final = SLOTS[AuctionHistory((None,) * SEATS, (None,) * SEATS), Bid(3)]
-_ACES_AND_UP: Final = 15 * span(ACE, 4)
 _OPTIONS: Final = [
     {"all_pass": all_pass, "doubling": doubles, "jokers_must_bid": forced}
     for all_pass, doubles, forced in product(("redeal", "showdown"), (False, True), (False, True))
 ]
 
 
-def learn_to_bid(critic: Layers, steps: int, random: np.random.Generator) -> Iterator[Layers]:
+def learn_to_bid(weights: Weights, steps: int, random: np.random.Generator) -> Iterator[Layers]:
     """Yields the auction's network after each step."""
-    learner = Learner(new_layers(random, auction.AUCTION_FEATURES, 128, 64, 2 * len(SLOTS)))
+    critic, learner = weights["critic"], Learner([layer.copy() for layer in weights["auction"]])
     for done in range(steps):
         batch = [
             _Deals(convert({"mode": mode, **_OPTIONS[random.integers(len(_OPTIONS))]}, ClassicRules), critic, random)
@@ -72,13 +65,13 @@ class _Deals:
         self._is_plain = random.random(self.hands.shape) < _PLAIN_SHARE
         self._misjudgements = random.normal(0, _MISJUDGEMENT, self.hands.shape)
         self._as_landlord = [
-            self._critic_estimate(critic, np.roll(self.hands, -seat, axis=1), kitties) for seat in range(SEATS)
+            self._critic_estimate(critic, np.roll(self.hands, -seat, axis=1), kitties, random) for seat in range(SEATS)
         ]
 
     def errors(self, values: Array) -> Array:
         """By deal, seat and slot: the error in `values`, weighted by the chance of reaching that choice."""
         errors = np.zeros_like(values)
-        looks = values[:, :, _OPENING_THREE, CHANCE] + self._misjudgements
+        looks = values[:, :, OPENING_THREE, CHANCE] + self._misjudgements
         standings = looks.argsort(axis=0).argsort(axis=0) / len(looks)
 
         def outcome(state: State, reach: Array) -> Array:
@@ -101,9 +94,11 @@ class _Deals:
         outcome(auction.opening(), np.ones(len(values), np.float32))
         return errors
 
-    def _critic_estimate(self, critic: Layers, hands: IntRows, kitties: Ints) -> tuple[Array, Array]:
+    def _critic_estimate(
+        self, critic: Layers, hands: IntRows, kitties: Ints, random: np.random.Generator
+    ) -> tuple[Array, Array]:
         """The first hand's chance as landlord, and what each farmer would pay it for a bid of 1."""
-        tables = tables_for(hands, kitties, np.full_like(kitties, 3), speed=self.rules.mode == "speed")
+        tables = tables_for(hands, kitties, np.full_like(kitties, 3), self.rules, random)
         chance, bonus = expectations(activations(critic, describe_all_hands(tables))[-1]).T
         return chance, 2 * chance - 1 + bonus
 
@@ -120,12 +115,9 @@ class _Deals:
         return policy
 
     def _settled(self, state: State) -> Array:
-        settled = np.zeros((len(self.hands), SEATS, 2), np.float32)
         if state.landlord is None:
-            if self.rules.all_pass == "showdown":
-                settled[..., SCORE] = [_showdown(*hands) for hands in (self.hands & _ACES_AND_UP).tolist()]
-            settled[..., CHANCE] = (1 + np.sign(settled[..., SCORE])) / 2
-            return settled
+            return auction.all_passed(self.hands, self.rules)
+        settled = np.zeros((len(self.hands), SEATS, 2), np.float32)
         chance, payment = self._as_landlord[state.landlord]
         shares = -np.array(raising.factors(state))
         shares[state.landlord] -= shares.sum()
@@ -137,9 +129,3 @@ class _Deals:
 def _next_states(state: State) -> list[tuple[int, State]]:
     history = AuctionHistory(state.bids, state.doubles)
     return [(SLOTS[history, action], next_state) for action, next_state in auction.next_states(state).items()]
-
-
-@cache
-def _showdown(*hands: int) -> tuple[int, ...]:
-    loser, _ = bidding.showdown_loser([pick(pack_for(ClassicRules()), unpack(hand)) for hand in hands])
-    return tuple(0 if loser is None else SHOWDOWN_PAYMENT * (1 - SEATS * (seat == loser)) for seat in range(SEATS))

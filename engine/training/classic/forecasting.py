@@ -15,20 +15,22 @@ from engine.classic.bots.fast.packed import IntRows
 from engine.classic.rules import SEATS, ClassicRules
 from engine.classic.state import State
 from engine.training.classic.playing import batches, output_errors
-from engine.training.classic.selfplay import ready_to_bid, self_play, tables_for
+from engine.training.classic.selfplay import ready_to_bid, self_play, tables_for, with_answers
 from engine.training.descent import Learner
 
 _DEALS: Final = {ClassicRules(): 256, ClassicRules(mode="speed"): 128, ClassicRules(mode="swap"): 128}
+_WILD_DEALS: Final = {ClassicRules(wild=True): 512}
 _RATE: Final = 1.5e-3
 _TEMPERATURE: Final = 0.05
 
 
-def learn_to_forecast(weights: Weights, rounds: int, random: np.random.Generator) -> Iterator[Layers]:
+def learn_to_forecast(weights: Weights, rounds: int, random: np.random.Generator, *, wild: bool) -> Iterator[Layers]:
     """Starts from the player's estimate, and yields the network after each round."""
     *hidden, last = weights["position"]
     learner = Learner([layer.copy() for layer in (*hidden, last[:, :2])])
     for done in range(rounds):
-        samples = self_play(weights, _bid_tables(weights["auction"], random), _TEMPERATURE, random, forced_too=True)
+        tables = _bid_tables(weights["auction"], random, wild)
+        samples = self_play(weights, tables, _TEMPERATURE, random, forced_too=True)
         for batch in batches(samples, random):
             judged = activations(learner.layers, samples.positions[batch])
             errors = output_errors(judged[-1], samples.position_targets[batch])
@@ -36,16 +38,16 @@ def learn_to_forecast(weights: Weights, rounds: int, random: np.random.Generator
         yield learner.layers
 
 
-def _bid_tables(bidder: Layers, random: np.random.Generator) -> IntRows:
+def _bid_tables(bidder: Layers, random: np.random.Generator, wild: bool) -> IntRows:
     """Deals whose landlord won an auction."""
     tables, opening = [], auction.opening()
-    for rules, deals in _DEALS.items():
+    for rules, deals in (_WILD_DEALS if wild else _DEALS).items():
         hands, kitties = ready_to_bid(random, deals, rules)
         scores = auction.evaluate(bidder, hands.ravel(), rules)[..., SCORE].reshape(deals, SEATS, -1)
         ends = [_after_bidding(opening, by_seat) for by_seat in scores]
         hands = np.array([np.roll(dealt, -(end.landlord or 0)) for dealt, end in zip(hands, ends, strict=True)])
         bids = np.array([end.bid for end in ends])
-        tables.append(tables_for(hands, kitties, bids, speed=rules.mode == "speed")[bids > 0])
+        tables.append(with_answers(tables_for(hands, kitties, bids, rules, random)[bids > 0], random))
     return np.vstack(tables)
 
 

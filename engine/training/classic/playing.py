@@ -7,43 +7,31 @@ import multiprocessing
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack
-from functools import cache
 from typing import Final, NamedTuple
 
 import numpy as np
 
 from engine.classic.bots.expert.network import Array, Weights, activations, expectations
-from engine.classic.bots.fast.features import CRITIC_FEATURES, MOVE_FEATURES, POSITION_FEATURES
 from engine.classic.bots.fast.packed import FloatRows, Ints, compiled
 from engine.training.classic.selfplay import Samples, practice_tables, self_play
-from engine.training.descent import Learner, new_layers
+from engine.training.descent import Learner
 
 _HANDS_PER_ROUND: Final = 512
 _BATCH: Final = 1280
-_CONTEXT: Final = 160
+_NETWORKS: Final = ("position", "move", "critic")
 _OUTPUT_WEIGHTS: Final = np.array([1, 0.15], np.float32)
 _VALUE_WEIGHT: Final = 0.1  # a seat's own estimate is noisy, and must not dominate the gradient from the moves
 
-_TRAINERS: Final = 4  # not the number of cores, so that a seed means the same everywhere
-_RATE: Final = 5e-3
-_WARM_UP_ROUNDS: Final = 3
+_WARM_UP_ROUNDS: Final = 10
 _COLDEST, _HOTTEST = 0.1, 0.2  # in log-odds
 
 
-def new_weights(random: np.random.Generator) -> Weights:
-    return {
-        "position": new_layers(random, POSITION_FEATURES, 192, 160, 2 + _CONTEXT),
-        "move": new_layers(random, MOVE_FEATURES, _CONTEXT, 96, 64, 2),
-        "critic": new_layers(random, CRITIC_FEATURES, 192, 128, 64, 2),
-    }
-
-
 class Trainer:
-    """Improves any weights that it is given, with its own random numbers and optimiser state."""
+    """Improves any weights of the first one's shape, with its own random numbers and optimiser state."""
 
-    def __init__(self, seed: int, number: int) -> None:
-        self._random = np.random.default_rng([seed, number])
-        self._weights = new_weights(self._random)
+    def __init__(self, weights: Weights, random: np.random.Generator, wild: bool) -> None:
+        self._random, self._wild = random, wild
+        self._weights = {name: [layer.copy() for layer in weights[name]] for name in _NETWORKS}
         self._learners = {name: Learner(layers) for name, layers in self._weights.items()}
 
     def practise(self, weights: Weights, rate: float, temperature: float) -> Weights:
@@ -51,7 +39,8 @@ class Trainer:
         for name, layers in self._weights.items():
             for own, given in zip(layers, weights[name], strict=True):
                 own[:] = given
-        samples = self_play(weights, practice_tables(self._random, _HANDS_PER_ROUND), temperature, self._random)
+        tables = practice_tables(self._random, _HANDS_PER_ROUND, wild=self._wild)
+        samples = self_play(weights, tables, temperature, self._random)
         critic = self._learners["critic"]
         for batch in batches(samples, self._random):
             judged = activations(critic.layers, samples.open_positions[batch])
@@ -101,30 +90,40 @@ class Pace(NamedTuple):
     temperature: float
 
 
-def pace(done: int, rounds: int) -> Pace:
-    """The learning rate and the temperature are constant for the first half, and then decrease."""
-    left = min(1, 2 * (1 - done / rounds))
-    return Pace(_RATE * min(left, (done + 1) / _WARM_UP_ROUNDS), _COLDEST + left * (_HOTTEST - _COLDEST))
+def paces(rate: float, rounds: int, done: int = 0) -> Iterator[Pace]:
+    """For the rounds after `done`. Both are constant for the first half of the run, and then decrease."""
+    for warm, number in enumerate(range(done, rounds), 1):
+        left = min(1, 2 * (1 - number / rounds))
+        yield Pace(rate * min(left, warm / _WARM_UP_ROUNDS), _COLDEST + left * (_HOTTEST - _COLDEST))
 
 
-def learn_to_play(paces: Iterable[Pace], seed: int) -> Iterator[Weights]:
-    """Yields the weights after each round."""
-    weights = new_weights(np.random.default_rng(seed))
+def learn_to_play(
+    weights: Weights, steps: Iterable[Pace], randoms: Iterable[np.random.Generator], *, wild: bool
+) -> Iterator[Weights]:
+    """Yields all the weights after each round. There is a trainer for each of `randoms`."""
     with ExitStack() as stack:
         context = multiprocessing.get_context("spawn")
-        workers = [stack.enter_context(ProcessPoolExecutor(1, context)) for _ in range(_TRAINERS)]
-        for step in paces:
-            rounds = [worker.submit(_practise, seed, number, weights, step) for number, worker in enumerate(workers, 1)]
-            learnt = [future.result() for future in rounds]
-            weights = {name: [*map(_mean, zip(*(each[name] for each in learnt), strict=True))] for name in weights}
+        workers = [
+            stack.enter_context(ProcessPoolExecutor(1, context, _start_trainer, (weights, random, wild)))
+            for random in randoms
+        ]
+        for step in steps:
+            playing = {name: weights[name] for name in _NETWORKS}
+            learnt = [future.result() for future in [worker.submit(_practise, playing, step) for worker in workers]]
+            means = {name: [*map(_mean, zip(*(each[name] for each in learnt), strict=True))] for name in _NETWORKS}
+            weights = {**weights, **means}
             yield weights
 
 
-_trainer: Final = cache(Trainer)
+_trainers: Final[list[Trainer]] = []  # a worker's process has one
 
 
-def _practise(seed: int, number: int, weights: Weights, step: Pace) -> Weights:
-    return _trainer(seed, number).practise(weights, *step)
+def _start_trainer(weights: Weights, random: np.random.Generator, wild: bool) -> None:
+    _trainers.append(Trainer(weights, random, wild))
+
+
+def _practise(weights: Weights, step: Pace) -> Weights:
+    return _trainers[0].practise(weights, *step)
 
 
 def _mean(layers: tuple[Array, ...]) -> Array:

@@ -6,18 +6,21 @@ from typing import Final, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.classic.bots.expert.network import Array, Weights, activations, expectations, judge, merits
+from engine.classic.bots.expert.network import Array, Weights, activations, bonus_unit, expectations, judge, merits
 from engine.classic.bots.fast.features import describe_all_hands, plausible_swap
 from engine.classic.bots.fast.lockstep import Decisions, greatest, play_out, results
-from engine.classic.bots.fast.packed import IntRows, Ints
-from engine.classic.bots.fast.plans import plan
-from engine.classic.bots.fast.table import BID, BOMBS, HAND, KNOWN, LANDLORD, TURN, new_table
+from engine.classic.bots.fast.packed import WILD, IntRows, Ints
+from engine.classic.bots.fast.plans import plan_costs
+from engine.classic.bots.fast.table import BID, DOUBLINGS, HAND, LANDLORD, RAISED, TURN, WILD_RANK, new_tables, opened
 from engine.classic.dealing import KITTY_SIZE, pack_for
-from engine.classic.ranks import ranks_of
+from engine.classic.ranks import SMALL, ranks_of
 from engine.classic.rules import SEATS, ClassicRules
 
 _SPEED_SHARE: Final = 0.2
 _BID_SHARE: Final = 0.4
+_RAISING_SHARE: Final = 0.4
+_RAISERS: Final = (0.5, 0.25, 0.25)  # by seat, the share of those asked who say yes
+_OPEN_SHARE: Final = 0.2
 _MISJUDGEMENT: Final = 80  # the noise in a bidder's estimate of a hand's cost
 
 _GREED: Final = 0.4
@@ -43,29 +46,39 @@ def ready_to_bid(random: np.random.Generator, deals: int, rules: ClassicRules) -
     return hands, kitties
 
 
-def tables_for(hands: IntRows, kitties: Ints, bids: Ints, *, speed: bool) -> IntRows:
+def tables_for(hands: IntRows, kitties: Ints, bids: Ints, rules: ClassicRules, random: np.random.Generator) -> IntRows:
     """The first hand of each deal is the landlord's."""
-    first = hands[0].tolist()
-    first[LANDLORD] += kitties[0]
-    tables = np.tile(new_table(first, 0, bid=0, speed=speed, rocket_kickers=True), (len(hands), 1))
-    tables[:, HAND : HAND + SEATS] = hands
-    tables[:, HAND + LANDLORD] += kitties
-    tables[:, KNOWN + LANDLORD], tables[:, BID] = kitties, bids
+    wild_ranks = random.integers(SMALL, size=len(hands)) if rules.wild else np.full(len(hands), WILD)
+    tables = new_tables(hands, kitties, wild_ranks, rules.mode == "speed", rules.rocket_kickers)
+    tables[:, BID] = bids
     return tables
 
 
-def practice_tables(random: np.random.Generator, deals: int) -> IntRows:
-    """Tables with both packs. At some, the best-looking hand has bid 3. At the rest, a random hand has bid 1."""
-    short = ceil(deals * _SPEED_SHARE)
+def with_answers(tables: IntRows, random: np.random.Generator) -> IntRows:
+    """Tables of one mode, after the best-looking hands have raised at some, and with an open hand at some."""
+    costs = _misjudged(tables[:, HAND : HAND + SEATS].copy(), random)
+    raises = costs.argsort(axis=0).argsort(axis=0) < len(tables) * np.array(_RAISERS)
+    is_asked, is_open = (random.random((len(tables), 1)) < share for share in (_RAISING_SHARE, _OPEN_SHARE))
+    answered = np.where(is_open, opened(tables), tables)
+    answered[:, RAISED : RAISED + SEATS] = is_asked * np.where(raises, 1, -1)
+    return answered
+
+
+def practice_tables(random: np.random.Generator, deals: int, *, wild: bool) -> IntRows:
+    """Tables with each pack. At some, the best-looking hand has bid 3. At the rest, a random hand has bid 1."""
+    short = 0 if wild else ceil(deals * _SPEED_SHARE)
     tables = []
-    for speed, wanted in ((True, short), (False, deals - short)):
-        hands, kitties = shuffled(random, wanted, speed=speed)
+    for rules, wanted in ((ClassicRules(mode="speed"), short), (ClassicRules(wild=wild), deals - short)):
+        hands, kitties = ready_to_bid(random, wanted, rules)
         bids = np.where(random.random(wanted) < _BID_SHARE, 3, 1)
-        for index in np.flatnonzero(bids == 3):
-            costs = [plan(hand)[0] for hand in hands[index].tolist()] + random.normal(0, _MISJUDGEMENT, SEATS)
-            hands[index] = hands[index, costs.argsort()]
-        tables.append(tables_for(hands, kitties, bids, speed=speed))
+        best_first = np.take_along_axis(hands, _misjudged(hands, random).argsort(axis=1), axis=1)
+        hands = np.where(bids[:, None] == 3, best_first, hands)
+        tables.append(with_answers(tables_for(hands, kitties, bids, rules, random), random))
     return np.vstack(tables)
+
+
+def _misjudged(hands: IntRows, random: np.random.Generator) -> NDArray[np.float64]:
+    return plan_costs(hands) + random.normal(0, _MISJUDGEMENT, hands.shape)
 
 
 class Turn(NamedTuple):
@@ -98,6 +111,7 @@ class Samples(NamedTuple):
 def self_play(
     weights: Weights, tables: IntRows, temperature: float, random: np.random.Generator, *, forced_too: bool = False
 ) -> Samples:
+    """The tables must all have wild cards, or none."""
     turns: list[Turn] = []
 
     def explore(decisions: Decisions) -> Ints:
@@ -132,13 +146,13 @@ def self_play(
     whole = Turn(*map(np.concatenate, zip(*turns, strict=True)))
     open_positions = describe_all_hands(whole.tables)
     baselines = activations(weights["critic"], open_positions)[-1]
-    targets = _targets(turns, baselines, results(tables))
+    targets = _targets(turns, baselines, results(tables), bonus_unit(tables[0, WILD_RANK] != WILD))
     return Samples(
         whole.tables, whole.positions, open_positions, whole.widths, whole.moves, whole.contrasts, baselines, *targets
     )
 
 
-def _targets(turns: list[Turn], baselines: Array, final: Array) -> tuple[Array, Array]:
+def _targets(turns: list[Turn], baselines: Array, final: Array, unit: int) -> tuple[Array, Array]:
     """λ-returns, from the last decision back. Only the TD error is passed back, so exploration adds no bias."""
     ahead = np.column_stack([np.sign(final), final])  # by game, the landlord's: result as ±1, and score
     for_positions, for_moves = np.empty_like(baselines), np.empty_like(baselines)
@@ -146,15 +160,15 @@ def _targets(turns: list[Turn], baselines: Array, final: Array) -> tuple[Array, 
     for turn in reversed(turns):
         rows = slice(end - len(turn.games), end)
         side = np.where(turn.tables[:, TURN] == LANDLORD, 1, -1)
-        multiplier = np.exp2(turn.tables[:, BOMBS])
+        multiplier = np.exp2(turn.tables[:, DOUBLINGS])
         result, score = side * ahead[turn.games, 0], side * ahead[turn.games, 1] / multiplier
-        for_moves[rows] = np.column_stack([(result + 1) / 2, score - result])
+        for_moves[rows] = np.column_stack([(result + 1) / 2, (score - result) / unit])
         before = expectations(baselines[rows])
         surprise = for_moves[rows] - expectations(baselines[rows] + turn.advantages)
         for_positions[rows] = before + surprise
         passed_on = np.where(turn.is_forced, 1, _LAMBDA)  # the critic has never been shown a forced move
         chance, bonus = (before + passed_on[:, None] * surprise).T
         result = 2 * np.clip(chance, 0, 1) - 1
-        ahead[turn.games] = np.column_stack([side * result, side * multiplier * (result + bonus)])
+        ahead[turn.games] = np.column_stack([side * result, side * multiplier * (result + unit * bonus)])
         end = rows.start
     return for_positions, for_moves

@@ -13,7 +13,6 @@ from engine.errors import IllegalAction
 from engine.record import encode
 from tables.bots import process
 from tables.bots.process import EXPERT, NoAnswer, WarmingUp
-from tables.games import levels_for
 from tables.live import play
 from tables.live.table import LiveTable, current
 from tables.models import Seat
@@ -35,8 +34,6 @@ def request_hint(live: LiveTable, user: User) -> dict[str, Any]:
     seat = live.own_seat(user)
     if not play.is_practice(live):
         raise Forbidden("not_practice", _("The expert only gives hints to someone playing alone against bots."))
-    if EXPERT not in levels_for(live.table.rules):
-        raise Conflict("no_expert", _("The expert cannot play these rules yet."))
     if seat not in live.to_act:
         raise Refused("not_your_turn", _("It is not your turn."))
     key = _key(live, seat)

@@ -46,7 +46,7 @@ def request_review(hand: Hand, user: User) -> Review:
     seat = own_seat(hand, user)
     played_back(hand)  # refuses a damaged hand
     if not has_coach(hand):
-        raise Conflict("no_coach", _("The coach cannot review a hand with these rules yet."))
+        raise Conflict("no_coach", _("This game has no coach."))
     with write_transaction():
         lock_account(user.pk)  # so that the rate limit counts concurrent requests
         review = Review.objects.filter(hand=hand, seat=seat).first()

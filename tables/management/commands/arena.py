@@ -44,8 +44,6 @@ class Command(BaseCommand):
         rules = _rules(game, options)
         levels = options["challenger"], options["field"]
         challenger, field = (_chosen(level, game.bots, "level") for level in levels)
-        if unable := [level for level in levels if level not in game.levels(rules)]:
-            raise CommandError(f"{unable[0]} cannot play these rules. Choose from: {', '.join(game.levels(rules))}.")
         if deals < 2:
             raise CommandError("An interval needs at least 2 deals.")
         rounds = arena.rounds(game, rules, challenger, field, deals=deals, seed=options["seed"])

@@ -36,9 +36,6 @@ def _suggestion(hand: Replay, level: str, seed: int | None) -> tuple[int, Action
     if level not in game.bots:
         message = _("This game has no bot of level “%(level)s”. Choose from: %(levels)s.")
         raise BadRecord("unknown_level", message % {"level": level, "levels": ", ".join(game.bots)})
-    if level not in (levels := game.levels(hand.rules)):
-        message = _("The level “%(level)s” cannot play these rules. Choose from: %(levels)s.")
-        raise BadRecord("level_cannot_play", message % {"level": level, "levels": ", ".join(levels)})
     if not (turn := game.turn(hand.state)):
         over = IllegalAction("hand_over")
         raise BadRecord(over.code, refusal_text(over))

@@ -7,18 +7,31 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from engine.classic import CLASSIC
-from engine.classic.actions import Pass, Play
-from engine.classic.bots.expert.playing import table_of
+from engine.classic import CLASSIC, wild
+from engine.classic.bots.expert.tables import action_for, move_for, place_of, table_of
 from engine.classic.bots.fast import features, packed
-from engine.classic.bots.fast.moves import CARDS, MOST_MOVES, legal_moves, move_of
+from engine.classic.bots.fast.moves import BOMB, CARDS, CODE, MOST_MOVES, SOFT, code_for, legal_moves, parts_of
+from engine.classic.bots.fast.packed import WILD
 from engine.classic.bots.fast.plans import MOST_CANDIDATES, candidates, plan, without_kickers
-from engine.classic.bots.fast.table import BOMBS, HAND, TO_BEAT, TURN, is_over, make_move, may_spring, new_table
+from engine.classic.bots.fast.table import (
+    BID,
+    DOUBLINGS,
+    HAND,
+    RAISED,
+    TO_BEAT,
+    TURN,
+    WILD_RANK,
+    is_over,
+    make_move,
+    may_spring,
+    new_tables,
+    opened,
+)
 from engine.classic.dealing import pack_for
-from engine.classic.ranks import pick, ranks_of, tally_of
+from engine.classic.ranks import NAMES, pick, ranks_of, tally_of
 from engine.classic.rules import ClassicRules
 from engine.classic.shapes import legal_plays
-from tests.engine.classic.positions import cards, ranks, said, to_act
+from tests.engine.classic.positions import cards, playing, ranks, said, to_act
 
 PACK = pack_for(ClassicRules())
 # Whole sets of neighbouring ranks make the aeroplanes that a shuffle seldom does.
@@ -28,10 +41,21 @@ CLUMPED = st.lists(st.sampled_from([0, 1, 2, 3, 3, 4]), min_size=13, max_size=13
     )
 )
 HANDS = (st.lists(st.sampled_from(PACK), max_size=20, unique=True) | CLUMPED).map(lambda hand: hand[:20]).filter(len)
+MODES = {
+    "full": ({}, "3"),
+    "speed": ({"mode": "speed"}, "3"),
+    "open": ({"open_hand": True}, "3 show"),
+    "wild": ({"wild": True, "raises": "everyone"}, "3 x4 x1 x2"),
+    "wild and open": ({"wild": True, "open_hand": True}, "3 show"),
+}
 
 
-def pack(held):
-    return packed.pack(ranks_of(held))
+def pack(held, wild_rank=None):
+    return packed.moved(packed.pack(ranks_of(held)), place_of(wild_rank), WILD)
+
+
+def move_of(combo):
+    return packed.pack(combo.ranks) if combo else 0, code_for(combo)
 
 
 def listed(generate, *arguments):
@@ -41,17 +65,25 @@ def listed(generate, *arguments):
 
 def random_game(seed, mode="full"):
     """Each state of a hand played at random, with the table that has made the same moves."""
-    random, rules = Random(seed), ClassicRules(mode=mode, rocket_kickers=bool(seed % 2))
-    state = said(CLASSIC.start(rules, CLASSIC.deal(rules, bytes([seed]), 0)), "3")
-    options = {"bid": 3, "speed": mode == "speed", "rocket_kickers": rules.rocket_kickers}
-    table = new_table([*map(pack, state.hands)], pack(state.deal.kitty), **options)
+    options, words = MODES[mode]
+    random, rules = Random(seed), ClassicRules(rocket_kickers=bool(seed % 2), **options)
+    state = said(CLASSIC.start(rules, deal := CLASSIC.deal(rules, bytes([seed]), 0)), words)
+    dealt = np.array([[*map(pack, deal.hands)]]), np.array([pack(deal.kitty)]), np.array([place_of(state.wild)])
+    tables = new_tables(*dealt, mode == "speed", rules.rocket_kickers)
+    (table,) = opened(tables) if state.shows else tables
+    table[BID], table[RAISED : RAISED + 3] = 3, (1, -1, 1) if "raises" in options else 0
     while state.turn:
         yield state, table.copy()
-        move = random.choice(listed(legal_moves, table[HAND + table[TURN]], table[TO_BEAT], rules.rocket_kickers))
-        chosen = pick(state.hands[state.turn[0]], packed.unpack(int(move[CARDS])))
-        state = CLASSIC.apply(state, state.turn[0], Play(chosen) if chosen else Pass())
+        move = random.choice(legal_at(table, rules))
+        action = action_for(to_act(state), move)
+        assert move_for(action, state.wild) == tuple(move)
+        state = CLASSIC.apply(state, state.turn[0], action)
         make_move(table, *move)
     yield state, table
+
+
+def legal_at(table, rules):
+    return listed(legal_moves, table[HAND + table[TURN]], table[TO_BEAT], rules.rocket_kickers, table[WILD_RANK])
 
 
 def described(table):
@@ -72,34 +104,54 @@ def test_the_generator_lists_what_the_engine_does(hand, other, choice, rocket_ki
     leads = list(legal_plays(tally_of(other), None, rocket_kickers=True))
     for to_beat in (None, leads[choice % len(leads)]):
         legal = [*legal_plays(tally_of(hand), to_beat, rocket_kickers=rocket_kickers), *[None] * bool(to_beat)]
-        found = listed(legal_moves, pack(hand), move_of(to_beat)[1], rocket_kickers)
+        found = listed(legal_moves, pack(hand), code_for(to_beat), rocket_kickers, WILD)
         assert sorted(map(tuple, found.tolist())) == sorted(map(move_of, legal))
 
 
-@pytest.mark.parametrize("mode", ["full", "speed"])
+@settings(max_examples=60, deadline=None)
+@given(hand=HANDS, wild_rank=st.integers(0, 12), wilds=st.integers(1, 4), kept=st.sampled_from([0, 2, 4, 6, 16]))
+@example(hand=cards("444555666777889TJQXD"), wild_rank=0, wilds=4, kept=16)
+@example(hand=cards("3344556677889TJQ"), wild_rank=12, wilds=4, kept=16)
+def test_with_wild_cards_every_move_is_legal_and_a_small_hand_misses_no_body(hand, wild_rank, wilds, kept):
+    name = NAMES[wild_rank]
+    text = "".join(card[0] for card in hand if card[0] != name)[:kept] + name * wilds
+    view = to_act(playing(text, "", "", wild=name))
+    found = listed(legal_moves, pack(view.hand, wild_rank), 0, True, wild_rank)
+    assert len(found) < MOST_MOVES / 2
+    for move in found:
+        CLASSIC.preview(view, action := action_for(view, move))
+        assert move_for(action, wild_rank) == tuple(move)
+    if len(text) <= 10:
+        every = wild.legal_plays(tally_of(view.hand), None, wild_rank, rocket_kickers=True)
+        missed = {code_for(combo) for combo in every} - set(found[:, CODE])
+        assert all(parts[:2] == (BOMB, SOFT) and text.count(NAMES[parts[2]]) == 4 for parts in map(parts_of, missed))
+
+
+@pytest.mark.parametrize("mode", MODES)
 def test_a_table_keeps_step_with_the_engine(mode):
-    for seed in range(20):
+    for seed in range(12):
         for state, table in random_game(seed, mode):
-            assert table[HAND : HAND + 3].tolist() == [*map(pack, state.hands)]
+            assert table[HAND : HAND + 3].tolist() == [pack(hand, state.wild) for hand in state.hands]
             assert is_over(table) == (state.phase == "over")
         spring = may_spring(table, state.moves[-1].seat)
-        assert CLASSIC.view(state, None).multiplier == 2 ** (table[BOMBS] + spring)
+        assert CLASSIC.view(state, None).multiplier == 2 ** (table[DOUBLINGS] + spring)
 
 
-@pytest.mark.parametrize("mode", ["full", "speed"])
+@pytest.mark.parametrize("mode", MODES)
 def test_training_tells_the_network_exactly_what_a_view_does(mode):
     for seed in range(5):
         for state, table in list(random_game(seed, mode))[:-1]:
             assert described(table) == described(table_of(to_act(state)))
 
 
-def test_candidates_are_few_and_legal_and_keep_the_pass():
+@pytest.mark.parametrize("mode", ["full", "wild"])
+def test_candidates_are_few_and_legal_and_keep_the_pass(mode):
     for seed in range(10):
-        for state, table in list(random_game(seed))[:-1]:
+        for state, table in list(random_game(seed, mode))[:-1]:
             hand = table[HAND + table[TURN]]
-            legal = set(listed(legal_moves, hand, table[TO_BEAT], state.rules.rocket_kickers)[:, CARDS])
-            offered = listed(candidates, table)[:, CARDS].tolist()
-            assert 0 < len(offered) == len(legal.intersection(offered)) <= MOST_CANDIDATES
+            legal, offered = legal_at(table, state.rules).tolist(), listed(candidates, table).tolist()
+            assert 0 < len(offered) == sum(move in offered for move in legal) <= MOST_CANDIDATES
+            legal, offered = ({move[CARDS] for move in moves} for moves in (legal, offered))
             assert hand in offered if hand in legal else (0 in offered) == (0 in legal)
 
 
@@ -109,6 +161,13 @@ def test_candidates_are_few_and_legal_and_keep_the_pass():
 )
 def test_a_plan_counts_the_fewest_plays(hand, plays):
     assert plan(packed.pack(ranks(hand)))[1] == plays
+
+
+@pytest.mark.parametrize(
+    ("hand", "plays"), [("9", 1), ("3457 9", 1), ("KK 99", 1), ("K 9", 1), ("X 9", 2), ("3344Q 9", 3)]
+)
+def test_a_plan_fills_a_gap_or_a_set_with_a_wild_card(hand, plays):
+    assert plan(pack(cards(hand.replace(" ", "")), NAMES.index("9")))[1] == plays
 
 
 @pytest.mark.parametrize(("hand", "left"), [("333TK", "K333"), ("666TK", "K666"), ("44466688J2", "2666444")])

@@ -11,8 +11,8 @@ from msgspec.structs import replace
 
 from engine.classic import CLASSIC
 from engine.classic.actions import Bid, Pass, Play, Swap
-from engine.classic.bots.expert.network import WEIGHTS_FILE
-from engine.classic.bots.expert.playing import table_of
+from engine.classic.bots.expert.network import WEIGHTS_FILE, WILD_WEIGHTS_FILE
+from engine.classic.bots.expert.tables import table_of
 from engine.classic.bots.fast.packed import unpack
 from engine.classic.bots.fast.table import KNOWN
 from engine.classic.ranks import pick
@@ -133,7 +133,7 @@ def test_a_play_that_differs_from_the_experts_only_in_suit_costs_nothing():
 
 
 def test_the_weights_are_small():
-    assert WEIGHTS_FILE.stat().st_size < 2_300_000
+    assert WEIGHTS_FILE.stat().st_size + WILD_WEIGHTS_FILE.stat().st_size < 2_300_000
 
 
 def python(code, **environment):

@@ -5,32 +5,34 @@ from random import Random
 import numpy as np
 import pytest
 
-from engine.classic.bots.expert.network import WIN, activations, load
-from engine.classic.bots.expert.playing import look_ahead, table_of
+from engine.classic.bots.expert.network import WIN, activations, weights_for
+from engine.classic.bots.expert.playing import look_ahead
+from engine.classic.bots.expert.tables import table_of
 from engine.classic.bots.fast import features
-from engine.classic.bots.fast.guesses import GUESS_LOGITS, guessed, logit_indexes
-from engine.classic.bots.fast.moves import move_of
-from engine.classic.bots.fast.packed import RANKS, count, less, size
-from engine.classic.bots.fast.table import BOMBS, COUNT, HAND, KNOWN, PLAYS, TURN, new_table
+from engine.classic.bots.fast.guesses import GUESS_LOGITS, GUESSED_RANKS, guessed, logit_indexes
+from engine.classic.bots.fast.packed import WILD, count, less, size
+from engine.classic.bots.fast.table import COUNT, DOUBLINGS, HAND, KNOWN, PLAYS, TURN, new_tables
 from engine.classic.ranks import ACE, TWO
 from engine.classic.shapes import read
 from engine.training.classic.guessing import logit_errors
 from tests.engine.classic.positions import cards, dealt, played, said, to_act
-from tests.engine.classic.test_fast import pack, random_game
+from tests.engine.classic.test_fast import MODES, move_of, pack, random_game
 
 BY_CHANCE = np.zeros(GUESS_LOGITS, np.float32)
 
 
 def ending(*hands, turn=0, shown=False):
     """Late in a hand, with no spring left to win."""
-    table = new_table([pack(cards(hand)) for hand in hands], 0, bid=1, speed=False, rocket_kickers=True)
+    (table,) = new_tables(
+        np.array([[pack(cards(hand)) for hand in hands]]), np.array([0]), np.array([WILD]), False, True
+    )
     table[TURN], table[PLAYS : PLAYS + 3] = turn, 2
     table[KNOWN : KNOWN + 3] = shown * table[HAND : HAND + 3]
     return table
 
 
 def luck(guesses):
-    return np.random.default_rng(0).random((guesses, RANKS), np.float32)
+    return np.random.default_rng(0).random((guesses, GUESSED_RANKS), np.float32)
 
 
 def position_of(table):
@@ -44,10 +46,10 @@ def outcomes(table, *leads):
     return look_ahead(table, position_of(table), moves, 0, Random(0))
 
 
-@pytest.mark.parametrize("mode", ["full", "speed"])
+@pytest.mark.parametrize("mode", MODES)
 def test_a_guess_moves_only_unseen_cards_and_fits_all_that_is_known(mode):
     logits = np.random.default_rng(0).normal(0, 3, GUESS_LOGITS).astype(np.float32)
-    extremes = np.array([[0] * RANKS, [1] * RANKS], np.float32)
+    extremes = np.array([[0] * GUESSED_RANKS, [1] * GUESSED_RANKS], np.float32)
     for _, table in list(random_game(1, mode))[:-1]:
         own = HAND + table[TURN]
         for guess in guessed(table, logits, np.vstack([luck(4), extremes])):
@@ -77,7 +79,7 @@ def test_training_pulls_the_guesses_towards_the_true_cards():
 def test_a_landlord_who_lets_a_farmers_ace_go_is_guessed_to_hold_fewer_twos():
     state = played(said(dealt("34", "A5", "56"), "3"), "3 A pass pass 5")
     table = table_of(to_act(state))
-    (logits,) = activations(load()["guess"], position_of(table))[-1]
+    (logits,) = activations(weights_for(False)["guess"], position_of(table))[-1]
     informed, blind = (guessed(table, each, luck(500))[:, HAND] for each in (logits, BY_CHANCE))
     assert sum(count(hand, TWO) for hand in informed) < sum(count(hand, TWO) for hand in blind)
 
@@ -93,7 +95,7 @@ def test_a_farmer_wins_when_its_partner_goes_out():
 
 def test_only_bombs_still_to_come_are_a_bonus():
     table = ending("55553", "A", "4", shown=True)
-    table[BOMBS] = 2
+    table[DOUBLINGS] = 2
     assert outcomes(table, "5555").tolist() == [[1, 1]]
 
 

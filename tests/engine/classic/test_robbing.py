@@ -6,7 +6,7 @@ import pytest
 
 from engine.classic import CLASSIC
 from engine.classic.actions import Call, Double, Pass, Raise, Rob
-from engine.classic.rules import PRESETS, ClassicRules
+from engine.classic.rules import PRESETS
 from engine.record import decode_rules
 from tables.wording.hands import action_text_after
 from tests.engine.classic.positions import dealt, played, refusal, said, screen, spelled, to_act
@@ -138,9 +138,3 @@ def test_a_bot_raises_the_stakes_on_a_strong_hand_only(level):
     for hand, kitty, raised, shown in (STRONG, "JT9", "x4", "show"), (WEAK, "T6K", "x1", "hide"):
         state = said(dealt(hand, kitty=kitty, **HAPPY), "call pass pass")
         assert (words_of(state), words_of(said(state, "x1 x1 x1"))) == ({raised}, {shown})
-
-
-def test_the_expert_plays_only_by_the_sheet():
-    offered = [name for name, preset in PRESETS.items() if "expert" in CLASSIC.levels(ClassicRules(**preset.rules))]
-    assert offered == ["standard", "room"]
-    assert CLASSIC.levels(ClassicRules(open_hand=True)) == ("easy", "normal")

@@ -60,16 +60,13 @@ def test_bots_then_friends_then_people_fit_on_the_smallest_phone(new_phone, serv
 
 
 def test_the_chosen_mode_carries_to_the_room_where_the_form_follows_the_preset(phone):
-    page, expert = phone.page, phone.page.get_by_role("radio", name="高手")
+    page = phone.page
     phone.choose("经典", "高手", "癞子")
-    expect(page.locator("#start")).to_have_accessible_name(re.compile("癞子.*普通机器人"))
-    expect(expert).to_have_count(0)
+    expect(page.locator("#start")).to_have_accessible_name(re.compile("癞子.*高手机器人"))
 
     phone.tap("创建房间", "link")
     expect(page.locator("[name=preset]:checked")).to_have_value("wild")
-    expect(expert).to_have_count(0)
     phone.tap("标准", "radio")
-    expect(expert).to_have_count(1)
     page.get_by_text("高级选项").tap()
     expect(page.locator("[name=bidding]:checked")).to_have_value("points")
     page.locator("[name=open_hand][value=true]").tap()  # as it was first shown

@@ -48,7 +48,11 @@ def installed(request, tmp_path):
 def test_the_wheel_holds_both_experts_weights_in_under_3_mb(wheel):
     with ZipFile(wheel) as built:
         sizes = {file.filename: file.file_size for file in built.filelist if file.filename.endswith((".npy", ".npz"))}
-    assert set(sizes) == {"engine/classic/bots/expert/weights.npz", "engine/chuxiong/bots/fast/policy.npy"}
+    assert set(sizes) == {
+        "engine/classic/bots/expert/weights.npz",
+        "engine/classic/bots/expert/wild.npz",
+        "engine/chuxiong/bots/fast/policy.npy",
+    }
     assert sum(sizes.values()) < 3_000_000
 
 

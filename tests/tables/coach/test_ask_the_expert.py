@@ -1,5 +1,6 @@
 import pytest
 
+from engine.catalog import GAMES
 from tables.models import Table
 from tables.models.table import EventPlan
 from tables.services import directing
@@ -20,7 +21,11 @@ def wait_for_turn(table):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("rules", [{"game": "classic"}, {"game": "chuxiong", "players": 3}], ids=str)
+@pytest.mark.parametrize(
+    "rules",
+    [{"game": "classic", **GAMES["classic"].presets["wild"].rules}, {"game": "chuxiong", "players": 3}],
+    ids=str,
+)
 def test_someone_practising_can_play_by_the_experts_hints(party, rules):
     table = party(1, bots=2, rules=rules, hands=9, clock=600)
 

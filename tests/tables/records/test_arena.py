@@ -21,10 +21,8 @@ def test_it_prints_both_levels_with_intervals():
         assert re.fullmatch(rf"{level} +wins [\d.]+% ± [\d.]+% and scores [+-][\d.]+ ± [\d.]+ stakes a hand", line)
 
 
-def test_it_plays_a_preset_but_not_with_a_level_that_cannot():
+def test_it_plays_a_preset():
     assert arena("normal easy --preset wild --deals 3")[0].startswith("3 deals")
-    with pytest.raises(CommandError, match=r"expert cannot play these rules\. Choose from: easy, normal\."):
-        arena("normal expert --preset contest")
 
 
 def test_it_needs_no_data_folder_and_no_locale():

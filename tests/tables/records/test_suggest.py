@@ -36,13 +36,11 @@ def test_with_a_seed_neither_the_place_in_the_input_nor_hidden_cards_matter(leve
     assert actions == actions[::-1]
 
 
-def test_only_a_level_that_knows_the_rules_is_asked():
+def test_it_suggests_each_kind_of_action_with_robbing_raises_and_wild_cards():
     records = [played(actions=count, bidding="rob", raises="everyone", wild=True) for count in range(12)]
     status, actions = suggestions(*records)
     assert status == 0
     assert [*records[-1]["actions"]] == actions[:-1]
-    status, [answer] = suggestions(records[0], options=("--level", "expert"))
-    assert (status, answer["code"]) == (1, "level_cannot_play")
 
 
 def test_each_line_is_answered_before_the_next_is_sent():

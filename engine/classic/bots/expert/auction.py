@@ -1,17 +1,18 @@
-"""The expert's bidding and doubling. From the hand alone, one network values each choice in each possible auction."""
+"""Bidding and doubling by the rule sheet. From the hand alone, a network values each choice in each auction."""
 
 from collections.abc import Iterator
+from functools import cache
 from typing import Final, NamedTuple
 
 import numpy as np
 
 from engine.classic import bidding, dealing, raising
 from engine.classic.actions import Bid, ClassicAction, Double, Pass
-from engine.classic.bots.expert.network import Array, Layers, Option, Verdict, activations, load, sigmoid
+from engine.classic.bots.expert.network import Array, Layers, Option, Verdict, activations, sigmoid, weights_for
 from engine.classic.bots.fast.features import HAND_FEATURES, describe_dealt
-from engine.classic.bots.fast.packed import Ints, pack
-from engine.classic.ranks import ranks_of
-from engine.classic.rules import ClassicRules
+from engine.classic.bots.fast.packed import IntRows, Ints, pack, span, unpack
+from engine.classic.ranks import ACE, pick, ranks_of
+from engine.classic.rules import SEATS, ClassicRules
 from engine.classic.state import PASSED, State
 from engine.classic.view import ClassicView
 from engine.game import Estimate
@@ -21,6 +22,7 @@ CHANCE, SCORE = range(2)
 SCORE_UNIT: Final = 4
 """The network's scores are in units of this many stakes, which keeps its outputs near 1."""
 
+_ACES_AND_UP: Final = 15 * span(ACE, 4)
 _CAUTIOUS: Final = (Pass(), Double(False))
 _MIN_GAIN: Final = 0.2  # in stakes: a smaller gain may be the network's error, and is not worth a bluff
 
@@ -57,6 +59,11 @@ def _choices(state: State) -> Iterator[tuple[AuctionHistory, ClassicAction]]:
 
 SLOTS: Final = {choice: slot for slot, choice in enumerate(_choices(opening()))}
 """Each choice's place among the network's outputs."""
+OPENING_THREE: Final = SLOTS[AuctionHistory((None,) * SEATS, (None,) * SEATS), Bid(3)]
+
+
+def is_trained_for(rules: ClassicRules) -> bool:
+    return rules.bidding == "points" and rules.raises == "none" and not (rules.open_hand or rules.wild)
 
 
 def inputs(hands: Ints, rules: ClassicRules) -> Array:
@@ -83,8 +90,30 @@ def evaluate(layers: Layers, hands: Ints, rules: ClassicRules) -> Array:
     return to_estimates(activations(layers, inputs(hands, rules))[-1])
 
 
+def strengths(hands: Ints, rules: ClassicRules) -> Array:
+    """By hand, its log-odds of winning as landlord."""
+    outputs = activations(weights_for(rules.wild)["auction"], inputs(hands, rules))[-1]
+    return outputs.reshape(len(hands), len(SLOTS), 2)[:, OPENING_THREE, CHANCE]
+
+
+def all_passed(hands: IntRows, rules: ClassicRules) -> Array:
+    """By deal and seat: the chance of winning, and the score."""
+    found = np.zeros((len(hands), SEATS, 2), np.float32)
+    if rules.all_pass == "showdown":
+        found[..., SCORE] = [_showdown(*deal) for deal in (hands & _ACES_AND_UP).tolist()]
+    found[..., CHANCE] = (1 + np.sign(found[..., SCORE])) / 2
+    return found
+
+
+@cache
+def _showdown(*hands: int) -> tuple[int, ...]:
+    loser, _ = bidding.showdown_loser([pick(dealing.pack_for(ClassicRules()), unpack(hand)) for hand in hands])
+    payment = 0 if loser is None else bidding.SHOWDOWN_PAYMENT
+    return tuple(payment * (1 - SEATS * (seat == loser)) for seat in range(SEATS))
+
+
 def weigh(view: ClassicView, played: ClassicAction | None) -> Verdict:
-    (values,) = evaluate(load()["auction"], np.array([pack(ranks_of(view.hand))]), view.rules)
+    (values,) = evaluate(weights_for(view.rules.wild)["auction"], np.array([pack(ranks_of(view.hand))]), view.rules)
     history = AuctionHistory(
         view.bids[view.first :] + view.bids[: view.first], view.doubles[view.first :] + view.doubles[: view.first]
     )

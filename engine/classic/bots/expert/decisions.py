@@ -7,12 +7,13 @@ from typing import Final
 import numpy as np
 
 from engine.cards import without
-from engine.classic import swap
+from engine.classic import swap, wild
 from engine.classic.actions import ClassicAction, Play, Swap
-from engine.classic.bots.expert import auction, playing
+from engine.classic.bots.expert import auction, playing, staking
 from engine.classic.bots.expert.auction import SCORE, SLOTS, evaluate
-from engine.classic.bots.expert.network import Array, Option, Verdict, load
+from engine.classic.bots.expert.network import Array, Option, Verdict, weights_for
 from engine.classic.bots.fast.features import plausible_swap
+from engine.classic.bots.fast.moves import code_for
 from engine.classic.bots.fast.packed import IntRows, pack, unpack
 from engine.classic.bots.fast.plans import plan
 from engine.classic.dealing import pack_for
@@ -42,22 +43,29 @@ def choose_quickly(view: ClassicView, random: Random) -> ClassicAction:
 def appraise(view: ClassicView, played: ClassicAction, random: Random) -> Appraisal:
     weigh = playing.weigh if view.phase == "play" else _before_the_play
     (best, after_best), after_played = weigh(view, played, random)
-    if _differ_only_in_suits(best, played):
+    if _differ_only_in_suits(view, best, played):
         return Appraisal(best=played, after_best=after_best, after_played=after_best)
     return Appraisal(best=best, after_best=after_best, after_played=after_played)
 
 
 def warm_up() -> None:
     """Load the weights. Importing this module has already compiled the rest."""
-    load()
+    for has_wild_cards in (False, True):
+        weights_for(has_wild_cards)
 
 
 def _before_the_play(view: ClassicView, played: ClassicAction | None, random: Random) -> Verdict:
-    return _weigh_swaps(view, played, random) if view.phase == "swap" else auction.weigh(view, played)
+    if view.phase == "swap":
+        return _weigh_swaps(view, played, random)
+    return auction.weigh(view, played) if auction.is_trained_for(view.rules) else staking.weigh(view, played, random)
 
 
-def _differ_only_in_suits(action: ClassicAction, other: ClassicAction) -> bool:
-    if isinstance(action, Play | Swap) and isinstance(other, Play | Swap):
+def _differ_only_in_suits(view: ClassicView, action: ClassicAction, other: ClassicAction) -> bool:
+    """What a wild kicker stands for does not matter either."""
+    if isinstance(action, Play) and isinstance(other, Play):
+        codes = {code_for(wild.read(play, view.wild_rank)) for play in (action, other)}
+        return len(codes) == 1 and tally_of(action.cards) == tally_of(other.cards)
+    if isinstance(action, Swap) and isinstance(other, Swap):
         return tally_of(action.cards) == tally_of(other.cards)
     return action == other
 
@@ -85,7 +93,7 @@ def _weigh_swaps(view: ClassicView, played: ClassicAction | None, random: Random
 
 def _mean_estimates(hands: IntRows, rules: ClassicRules) -> Array:
     """The mean over each row of hands, each valued as the first bidder's."""
-    openings = evaluate(load()["auction"], hands.ravel(), rules)[:, _OPENING_SLOTS]
+    openings = evaluate(weights_for(rules.wild)["auction"], hands.ravel(), rules)[:, _OPENING_SLOTS]
     best = openings[np.arange(len(openings)), openings[..., SCORE].argmax(axis=1)]
     means: Array = best.reshape(*hands.shape, 2).mean(axis=1)
     return means

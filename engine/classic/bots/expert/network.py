@@ -1,4 +1,4 @@
-"""The expert's networks, in numpy, and the file that holds their weights."""
+"""The expert's networks, in numpy, and the files that hold their weights."""
 
 from collections.abc import Mapping
 from functools import cache
@@ -17,9 +17,11 @@ Layers = list[Array]
 Weights = Mapping[str, Layers]
 
 WEIGHTS_FILE: Final = Path(__file__).with_name("weights.npz")
+WILD_WEIGHTS_FILE: Final = WEIGHTS_FILE.with_name("wild.npz")
+"""The same networks, trained further with wild cards."""
 
 WIN, BONUS = range(2)
-"""The outputs. `WIN` is in log-odds. `BONUS` is what future bombs and a spring add to a result of ±1."""
+"""The outputs. `WIN` is in log-odds. `BONUS` is what bombs and a spring add to a result of ±1, in `bonus_unit`s."""
 
 SHRINKAGE: Final = 0.7
 """Advantages are in the log-odds of the critic, which sees all cards. This converts them to a seat's own log-odds."""
@@ -84,6 +86,15 @@ def sigmoid(log_odds: Array) -> Array:
     return chance
 
 
+def bonus_unit(wild: bool) -> int:
+    """With wild cards, bombs are many and multiply by more. A larger unit keeps the outputs near 1."""
+    return 4 if wild else 1
+
+
+def weights_for(wild: bool) -> Weights:
+    return load(WILD_WEIGHTS_FILE if wild else WEIGHTS_FILE)
+
+
 def save(weights: Weights, path: Path) -> None:
     halved = {
         f"{name}.{depth}": layer.astype(np.float16) for name in weights for depth, layer in enumerate(weights[name])
@@ -95,7 +106,7 @@ def save(weights: Weights, path: Path) -> None:
 
 
 @cache
-def load(path: Path = WEIGHTS_FILE) -> Weights:
+def load(path: Path) -> Weights:
     weights: dict[str, Layers] = {}
     with np.load(path) as file:
         for key in file.files:

@@ -10,9 +10,9 @@ from typing import Final
 
 import numpy as np
 
-from engine.classic.bots.fast.moves import CARDS_PER_RANK, PASS, ROCKET, WIDTH, parts_of
-from engine.classic.bots.fast.packed import RANKS, FloatRows, Floats, IntRows, Ints, compiled, count, size
-from engine.classic.bots.fast.table import COUNT, FIELDS, HAND, KNOWN, TURN, are_opponents
+from engine.classic.bots.fast.moves import BOMB, CARDS_PER_RANK, HARD, PASS, PURE, ROCKET, WIDTH, parts_of
+from engine.classic.bots.fast.packed import RANKS, WILD, FloatRows, Floats, IntRows, Ints, compiled, count, moved, size
+from engine.classic.bots.fast.table import COUNT, FIELDS, HAND, KNOWN, TURN, WILD_RANK, are_opponents
 from engine.classic.ranks import ACE, BIG, SMALL
 from engine.classic.rules import SEATS
 
@@ -25,12 +25,17 @@ _CHOOSE: Final = np.array([[comb(total, drawn) for drawn in range(21)] for total
 
 _COUNTS: Final = 5  # none to four
 _CHOOSE_COPIES: Final = np.array([[comb(total, drawn) for drawn in range(_COUNTS)] for total in range(_COUNTS)])
-GUESS_LOGITS: Final = RANKS * 2 * _COUNTS
+GUESSED_RANKS: Final = WILD + 1
+GUESS_LOGITS: Final = GUESSED_RANKS * 2 * _COUNTS
 
 
 @compiled
 def weigh_seat(table: Ints, seat: int, known: int, pool: int, threats: FloatRows) -> None:
-    """Fill in the threats of a seat that holds the `known` cards, and draws the rest from `pool`."""
+    """Fill in the threats of a seat that holds the `known` cards, and draws the rest from `pool`.
+
+    A wild card counts only as its own rank here, because any other use of it has a price.
+    """
+    known, pool = moved(known, WILD, table[WILD_RANK]), moved(pool, WILD, table[WILD_RANK])
     row, total, drawn = seat * _ROWS_PER_SEAT, size(pool), table[COUNT + seat] - size(known)
     each_draw = 1 / _CHOOSE[total, drawn]
     for rank in range(BIG, -1, -1):
@@ -58,9 +63,18 @@ def threats_to(table: Ints, seat: int) -> FloatRows:
 
 
 @compiled
+def _none_of(threats: FloatRows, seat: int, width: int) -> float:
+    """The chance that `seat` has no rank with `width` cards."""
+    row = seat * _ROWS_PER_SEAT + width - 1
+    return float((1 - threats[row, 0]) * threats[row + _NO_HIGHER, 0])
+
+
+@compiled
 def no_answer_chance(table: Ints, threats: FloatRows, seat: int, code: int) -> float:
     """The chance that `seat` has nothing higher of the same shape."""
     kind, length, low = parts_of(code)
+    if kind == BOMB and length != HARD:
+        return 1.0 if length == PURE else _none_of(threats, seat, 4)
     if code == PASS or kind == ROCKET or CARDS_PER_RANK[kind] * length > table[COUNT + seat]:
         return 1.0
     row = seat * _ROWS_PER_SEAT + WIDTH[kind] - 1
@@ -80,7 +94,19 @@ def no_bomb_chance(table: Ints, threats: FloatRows, seat: int) -> float:
     """The chance that `seat` has neither a bomb nor the rocket."""
     row = seat * _ROWS_PER_SEAT
     rocket = threats[row, SMALL] * threats[row, BIG] if table[COUNT + seat] > 1 else 0.0
-    return float((1 - rocket) * (1 - threats[row + 3, 0]) * threats[row + _NO_HIGHER + 3, 0])
+    return float((1 - rocket) * _none_of(threats, seat, 4))
+
+
+@compiled
+def soft_bomb_chance(table: Ints, threats: FloatRows, seat: int) -> float:
+    if table[WILD_RANK] == WILD or table[COUNT + seat] < 4:
+        return 0.0
+    none = 1.0
+    for wilds in range(1, 4):
+        none *= 1 - threats[seat * _ROWS_PER_SEAT + wilds - 1, table[WILD_RANK]] * (
+            1 - _none_of(threats, seat, 4 - wilds)
+        )
+    return 1 - none
 
 
 @compiled
@@ -105,9 +131,9 @@ def weigh_layouts(table: Ints, logits: Floats) -> tuple[FloatRows, FloatRows]:
     """The odds of each number of cards in the next seat's hand: for each rank, and for all the ranks below it."""
     after, before = (table[TURN] + 1) % SEATS, (table[TURN] + 2) % SEATS
     unseen, cards = table[HAND + after] + table[HAND + before], table[COUNT + after]
-    odds, below = np.zeros((RANKS, _COUNTS), np.float32), np.zeros((RANKS + 1, cards + 1), np.float32)
+    odds, below = np.zeros((GUESSED_RANKS, _COUNTS), np.float32), np.zeros((GUESSED_RANKS + 1, cards + 1), np.float32)
     below[0, 0] = 1
-    for rank in range(RANKS):
+    for rank in range(GUESSED_RANKS):
         known = count(table[KNOWN + after], rank)
         free = count(unseen, rank) - known - count(table[KNOWN + before], rank)
         for drawn in range(free + 1):
@@ -128,7 +154,7 @@ def guessed(table: Ints, logits: Floats, luck: FloatRows) -> IntRows:
     guesses = np.empty((len(luck), FIELDS), np.int64)
     for index in range(len(luck)):
         hand, left = 0, table[COUNT + after]
-        for rank in range(RANKS - 1, -1, -1):
+        for rank in range(GUESSED_RANKS - 1, -1, -1):
             chosen, rest = 0, luck[index, rank] * below[rank + 1, left]
             for held in range(min(left + 1, _COUNTS)):
                 share = odds[rank, held] * below[rank, left - held]

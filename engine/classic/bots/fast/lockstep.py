@@ -10,7 +10,7 @@ from engine.classic.bots.fast.features import MOVE_FEATURES, POSITION_FEATURES, 
 from engine.classic.bots.fast.moves import CARDS, CODE, MOST_MOVES
 from engine.classic.bots.fast.packed import FloatRows, Floats, IntRows, Ints, compiled
 from engine.classic.bots.fast.plans import MOST_CANDIDATES, candidates
-from engine.classic.bots.fast.table import BOMBS, LANDLORD, OWNER, is_over, make_move, may_spring
+from engine.classic.bots.fast.table import DOUBLINGS, LANDLORD, OWNER, is_over, make_move, may_spring
 
 
 class Decisions(NamedTuple):
@@ -62,11 +62,11 @@ def _steps(tables: IntRows, choose: Chooser, widest: int, forced_too: bool) -> I
 
 @compiled
 def results(tables: IntRows) -> Floats:
-    """The landlord's result at each finished table: 1 or -1, doubled for each bomb and for a spring."""
+    """The landlord's result at each finished table: 1 or -1, multiplied for the bombs and a spring."""
     found = np.empty(len(tables), np.float32)
     for index in range(len(tables)):
         table = tables[index]
-        found[index] = (1 if table[OWNER] == LANDLORD else -1) << table[BOMBS] + may_spring(table, table[OWNER])
+        found[index] = (1 if table[OWNER] == LANDLORD else -1) << table[DOUBLINGS] + may_spring(table, table[OWNER])
     return found
 
 

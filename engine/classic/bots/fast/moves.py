@@ -1,4 +1,7 @@
-"""The move generator. A move is a row of two integers: its cards, and a code for its shape, length and lowest rank."""
+"""The move generator. A move is a row of two integers: its cards, and a code for its shape, length and lowest rank.
+
+It lists every legal move that has no wild card. Of the many that have one, it leaves out the most wasteful.
+"""
 
 from typing import Final
 
@@ -7,23 +10,30 @@ import numpy as np
 from engine.classic import shapes
 from engine.classic.bots.fast.packed import (
     BOTH_JOKERS,
+    NATURAL,
     RANKS,
     UP_TO_ACE,
+    UP_TO_TWO,
+    WILD,
+    WILD_CARD,
     IntRows,
     at_least,
     compiled,
     count,
+    filled,
+    less,
     lowest,
-    pack,
+    size,
     span,
 )
+from engine.classic.ranks import ACE, SMALL
 from engine.classic.shapes import SHAPES, Combo
 
 CARDS, CODE = range(2)
 PASS: Final = 0
 """The code of a pass. It is also `to_beat` when a seat leads."""
-MOST_MOVES: Final = 1024
-"""No hand has more legal leads than this."""
+MOST_MOVES: Final = 2048
+"""No hand has more leads than this."""
 
 # A kind is a shape's place in `SHAPES`, counted from 1.
 KINDS: Final = len(SHAPES) + 1
@@ -37,12 +47,27 @@ KICKERS: Final = np.array([0, *(shape.kickers for shape in SHAPES)])
 SHORTEST: Final = np.array([0, *(shape.lengths[0] for shape in SHAPES)])
 _KICKER_WIDTH: Final = np.array([0, *(shape.kicker_width for shape in SHAPES)])
 
+SOFT, HARD, PURE = range(3)
+"""A bomb's code has one of these in place of its length, so that a stronger bomb has a higher code."""
+_BOMBS: Final = (shapes.SOFT_BOMB, shapes.BOMB, shapes.PURE_BOMB)
 
-def move_of(combo: Combo | None) -> tuple[int, int]:
+_MOST_WILD_KICKERS: Final = 4  # ways to give one body its kickers, in moves that have a wild card
+_LARGE_HAND: Final = 10  # a larger hand puts at most `_MOST_GAPS` wild cards in a body that is not a bomb
+_MOST_GAPS: Final = 2
+
+
+def code_for(combo: Combo | None) -> int:
     """None is a pass."""
     if combo is None:
-        return 0, PASS
-    return pack(combo.ranks), code_of(SHAPES.index(combo.shape) + 1, combo.length, combo.low)
+        return PASS
+    if combo.shape in _BOMBS:
+        return code_of(BOMB, _BOMBS.index(combo.shape), combo.low)
+    return code_of(SHAPES.index(combo.shape) + 1, combo.length, combo.low)
+
+
+def body_for(code: int) -> Combo:
+    kind, length, low = parts_of(code)
+    return Combo(_BOMBS[length], low) if kind == BOMB else Combo(SHAPES[kind - 1], low, length)
 
 
 @compiled
@@ -73,6 +98,17 @@ def starts(hand: int, width: int, length: int) -> int:
 
 
 @compiled
+def starts_with_gaps(hand: int, width: int, length: int, gaps: int) -> int:
+    """As `starts`, if so many cards of the body may be missing."""
+    mask = starts(hand, width, length)
+    if gaps:
+        for low in range(SMALL if length == 1 else ACE - length + 2):
+            if size(less(width * span(low, length), hand)) <= gaps:
+                mask |= 1 << 4 * low
+    return mask
+
+
+@compiled
 def _lowest_units(stock: int, wanted: int) -> int:
     """The lowest `wanted` cards of `stock`, or -1 if it has too few."""
     chosen = 0
@@ -95,46 +131,78 @@ def _next_units(stock: int, chosen: int) -> int:
 
 
 @compiled
-def _add_body(hand: int, code: int, rocket_kickers: bool, moves: IntRows, found: int) -> int:
+def _add(cards: int, code: int, moves: IntRows, found: int) -> int:
+    moves[found, CARDS], moves[found, CODE] = cards, code
+    return found + 1
+
+
+@compiled
+def _kicker_stock(hand: int, body: int, width: int) -> int:
+    """The natural cards, or the ranks of the pairs, that may be kickers of this width."""
+    stock = hand & NATURAL & ~(15 * body)
+    if width == 2:
+        return at_least(stock, 2) | (at_least(stock, 1) & UP_TO_TWO if count(hand, WILD) else 0)
+    stock -= at_least(stock, 4)  # never four alike, nor three that would lengthen the chain
+    return stock - (at_least(stock, 3) & (body << 4 | body >> 4) & UP_TO_ACE)
+
+
+@compiled
+def _add_body(hand: int, code: int, rocket_kickers: bool, wild_rank: int, moves: IntRows, found: int) -> int:
     """Adds a move for each way to give the body its kickers."""
     kind, length, low = parts_of(code)
-    body = span(low, length)
-    stock = hand & ~(15 * body)
-    if _KICKER_WIDTH[kind] == 2:
-        stock = at_least(stock, 2)
-    else:  # never four alike, nor three that would lengthen the chain
-        stock -= at_least(stock, 4)
-        stock -= at_least(stock, 3) & (body << 4 | body >> 4) & UP_TO_ACE
-    kickers = _lowest_units(stock, KICKERS[kind] * length)
-    while kickers >= 0:
-        if rocket_kickers or kickers & BOTH_JOKERS != BOTH_JOKERS:
-            moves[found, CARDS] = body * WIDTH[kind] + kickers * _KICKER_WIDTH[kind]
-            moves[found, CODE] = code
-            found += 1
-        kickers = _next_units(stock, kickers) if kickers else -1
+    cards = filled(hand, span(low, length) * WIDTH[kind])
+    wanted, width = KICKERS[kind] * length, _KICKER_WIDTH[kind]
+    if not wanted:
+        return _add(cards, code, moves, found) if cards & NATURAL or low == wild_rank else found
+    stock, room = _kicker_stock(hand - cards, span(low, length), width), _MOST_WILD_KICKERS
+    for all_wild in range(min(wanted, count(hand - cards, WILD) // width) + 1):
+        taken = cards + all_wild * width * WILD_CARD
+        kickers = _lowest_units(stock, wanted - all_wild)
+        while kickers >= 0 and (room or not count(taken, WILD)):
+            rest = filled(hand - taken, kickers * width)
+            is_wild = count(taken | rest, WILD) > 0
+            is_allowed = rest >= 0 and (taken | rest) & NATURAL and (room or not is_wild)
+            if is_allowed and (rocket_kickers or kickers & BOTH_JOKERS != BOTH_JOKERS):
+                found = _add(taken + rest, code, moves, found)
+                room -= is_wild
+            kickers = _next_units(stock, kickers) if kickers else -1
     return found
 
 
 @compiled
-def legal_moves(hand: int, to_beat: int, rocket_kickers: bool, moves: IntRows) -> int:
+def _add_bombs(hand: int, to_beat: int, wild_rank: int, moves: IntRows, found: int) -> int:
+    wilds = count(hand, WILD)
+    lows = at_least(hand, max(4 - wilds, 1)) & UP_TO_TWO
+    while lows:
+        low = lowest(lows)
+        code = code_of(BOMB, HARD if count(hand, low) == 4 else SOFT, low)
+        if code > to_beat:
+            found = _add(filled(hand, 4 << 4 * low), code, moves, found)
+        lows &= lows - 1
+    if wilds == 4 and code_of(BOMB, PURE, wild_rank) > to_beat:
+        found = _add(4 * WILD_CARD, code_of(BOMB, PURE, wild_rank), moves, found)
+    if hand & BOTH_JOKERS == BOTH_JOKERS and code_of(ROCKET, 2, SMALL) > to_beat:
+        found = _add(BOTH_JOKERS, code_of(ROCKET, 2, SMALL), moves, found)
+    return found
+
+
+@compiled
+def legal_moves(hand: int, to_beat: int, rocket_kickers: bool, wild_rank: int, moves: IntRows) -> int:
     """Fills `moves`, and returns how many there are. A pass comes first, and the moves of one body come together."""
     led, led_length, led_low = parts_of(to_beat)
-    moves[0, CARDS], moves[0, CODE] = 0, PASS
-    found = 0 if to_beat == PASS else 1
-    for kind in range(SINGLE, ROCKET):
-        if to_beat != PASS and kind != led and (kind != BOMB or led == ROCKET):
+    gaps = count(hand, WILD) if size(hand) <= _LARGE_HAND else min(count(hand, WILD), _MOST_GAPS)
+    found = 0 if to_beat == PASS else _add(0, PASS, moves, 0)
+    for kind in range(SINGLE, BOMB):
+        if to_beat != PASS and kind != led:
             continue
         length = led_length if kind == led else SHORTEST[kind]
-        lows = starts(hand, WIDTH[kind], length)
+        lows = starts_with_gaps(hand, WIDTH[kind], length, gaps)
         if kind == led:
             lows &= -1 << 4 * (led_low + 1)
         while lows:
-            found = _add_body(hand, code_of(kind, length, lowest(lows)), rocket_kickers, moves, found)
+            found = _add_body(hand, code_of(kind, length, lowest(lows)), rocket_kickers, wild_rank, moves, found)
             lows &= lows - 1
             if not lows and to_beat == PASS and length > 1:
                 length += 1
-                lows = starts(hand, WIDTH[kind], length)
-    if hand & BOTH_JOKERS == BOTH_JOKERS and led != ROCKET:
-        moves[found, CARDS], moves[found, CODE] = BOTH_JOKERS, code_of(ROCKET, 2, lowest(BOTH_JOKERS))
-        found += 1
-    return found
+                lows = starts_with_gaps(hand, WIDTH[kind], length, gaps)
+    return _add_bombs(hand, to_beat, wild_rank, moves, found)

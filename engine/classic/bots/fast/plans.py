@@ -20,20 +20,26 @@ from engine.classic.bots.fast.moves import (
     legal_moves,
     parts_of,
     starts,
+    starts_with_gaps,
 )
 from engine.classic.bots.fast.packed import (
     BOTH_JOKERS,
     UP_TO_ACE,
+    UP_TO_TWO,
+    WILD,
+    WILD_CARD,
+    FloatRows,
     IntRows,
     Ints,
     at_least,
     compiled,
     count,
+    filled,
     lowest,
     size,
     span,
 )
-from engine.classic.bots.fast.table import HAND, ROCKET_KICKERS, TO_BEAT, TURN
+from engine.classic.bots.fast.table import HAND, ROCKET_KICKERS, TO_BEAT, TURN, WILD_RANK
 
 CODE_BITS: Final = 12
 
@@ -48,6 +54,7 @@ _PRICE: Final = np.array(
 )
 _ROCKET_BONUS: Final = 75
 _AEROPLANE_BONUS: Final = 60
+_SPARE_WILD_CARD: Final = -60
 _MOST_BRANCHES: Final = 160
 
 MOST_CANDIDATES: Final = 18
@@ -78,13 +85,27 @@ def without_kickers(sets: int) -> int:
 
 
 @compiled
+def with_soft_bombs(sets: int) -> int:
+    """The sets when the wild cards have made all the bombs that they can: of low trios first, then of smaller sets."""
+    for gaps in range(1, min(count(sets, WILD), 3) + 1):
+        ranks = (at_least(sets, 4 - gaps) - at_least(sets, 5 - gaps)) & UP_TO_TWO
+        while ranks and count(sets, WILD) >= gaps:
+            sets += gaps * ((ranks & -ranks) - WILD_CARD)
+            ranks &= ranks - 1
+    return sets
+
+
+@compiled
 def _without_chains(sets: int) -> tuple[int, int]:
     """(cost, plays)"""
-    sets = without_kickers(sets)
+    sets = without_kickers(with_soft_bombs(sets))
     trios = (at_least(sets, 3) - at_least(sets, 4)) & UP_TO_ACE
     joined, rocket = size(trios & trios >> 4), int(sets & BOTH_JOKERS == BOTH_JOKERS)
     ranks = at_least(sets, 1)
     cost, plays = -_AEROPLANE_BONUS * joined - _ROCKET_BONUS * rocket, size(ranks) - joined - rocket
+    if count(sets, WILD):  # they join any single or pair, and are otherwise a play of their own
+        cost += _SPARE_WILD_CARD * count(sets, WILD)
+        plays += not (ranks - at_least(sets, 3)) & UP_TO_TWO
     while ranks:
         rank = lowest(ranks)
         cost += _PRICE[count(sets, rank) - 1, rank]
@@ -97,7 +118,7 @@ def plan(hand: int) -> tuple[int, int, int, int]:
     """(cost, the fewest plays of any split, the codes of the cheapest split's chains, the sets that they leave)"""
     best, fewest = _without_chains(hand)
     best_chains, best_sets = 0, hand
-    if not (starts(hand, 1, 5) or starts(hand, 2, 3)):
+    if not (count(hand, WILD) or starts(hand, 1, 5) or starts(hand, 2, 3)):
         return best, fewest, best_chains, best_sets
     stack = np.empty((_MOST_BRANCHES, 4), np.int64)
     stack[0, 0], stack[0, 1], stack[0, 2], stack[0, 3] = hand, 0, 0, 0
@@ -109,29 +130,40 @@ def plan(hand: int) -> tuple[int, int, int, int]:
         fewest = min(fewest, taken + plays)
         if spent + cost < best:
             best, best_chains, best_sets = spent + cost, chains, sets
+        gaps, unsplit = min(count(sets, WILD), 1), -1 << 4 * (chains & 15)  # low to high, so that no split comes twice
         for width in range(1, 3):
             kind = SINGLE_CHAIN + width - 1
-            length = SHORTEST[kind]
-            lows = starts(sets, width, length) & -1 << 4 * (chains & 15)  # low to high, so that no split comes twice
+            length, used_up = SHORTEST[kind], at_least(sets, 1) - at_least(sets, width + 1)
+            lows = starts_with_gaps(sets, width, length, gaps) & unsplit
             while lows and depth < _MOST_BRANCHES:
                 code, body = code_of(kind, length, lowest(lows)), span(lowest(lows), length)
-                if body & ~at_least(sets, width + 1):  # a chain is worth trying only if it uses up some rank
-                    stack[depth, 0], stack[depth, 1] = sets - width * body, chains << CODE_BITS | code
+                cards = filled(sets, width * body)
+                # A chain is worth trying only if it uses up some rank, or three if it takes a wild card.
+                if size(body & used_up) > 2 * count(cards, WILD):
+                    stack[depth, 0], stack[depth, 1] = sets - cards, chains << CODE_BITS | code
                     stack[depth, 2], stack[depth, 3] = spent + price(code), taken + 1
                     depth += 1
                 lows &= lows - 1
                 if not lows:
                     length += 1
-                    lows = starts(sets, width, length) & -1 << 4 * (chains & 15)
-    return best, fewest, best_chains, best_sets
+                    lows = starts_with_gaps(sets, width, length, gaps) & unsplit
+    return best, fewest, best_chains, with_soft_bombs(best_sets)
+
+
+@compiled
+def plan_costs(hands: IntRows) -> FloatRows:
+    found = np.empty(hands.shape, np.float32)
+    for index, seat in np.ndindex(hands.shape):
+        found[index, seat] = plan(hands[index, seat])[0]
+    return found
 
 
 @compiled
 def candidates(table: Ints, moves: IntRows) -> int:
     """Fill `moves` with the moves that harm the hand least, best first if there are many. Return their number."""
     hand = table[HAND + table[TURN]]
-    legal = legal_moves(hand, table[TO_BEAT], table[ROCKET_KICKERS] != 0, moves)
-    has_bomb = at_least(hand, 4) != 0 or hand & BOTH_JOKERS == BOTH_JOKERS
+    legal = legal_moves(hand, table[TO_BEAT], table[ROCKET_KICKERS] != 0, table[WILD_RANK], moves)
+    has_bomb = at_least(with_soft_bombs(hand), 4) != 0 or count(hand, WILD) == 4 or hand & BOTH_JOKERS == BOTH_JOKERS
     for index in range(legal):
         # Go out at once, unless the cards include a bomb: playing it separately may score more.
         if moves[index, CARDS] == hand and (is_bomb(moves[index, CODE]) or not has_bomb):

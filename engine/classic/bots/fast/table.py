@@ -1,12 +1,11 @@
 """The play of one hand as a row of integers. Seats count from the landlord."""
 
-from collections.abc import Sequence
 from typing import Final
 
 import numpy as np
 
-from engine.classic.bots.fast.moves import PASS, TRIO, is_bomb, parts_of
-from engine.classic.bots.fast.packed import Ints, compiled, less, size
+from engine.classic.bots.fast.moves import BOMB, PASS, SOFT, TRIO, is_bomb, parts_of
+from engine.classic.bots.fast.packed import WILD, IntRows, Ints, compiled, less, moved, size
 from engine.classic.rules import SEATS
 
 LANDLORD: Final = 0
@@ -20,17 +19,30 @@ PLAYS: Final = 12  # how many, without passes
 LAST: Final = 15  # the code of its latest move
 LEAD: Final = 18  # the code of its latest lead
 DECLINED: Final = 21  # for singles, pairs and trios: the code of the lowest opposing play that it passed on
+RAISED: Final = 30  # 1 if it doubled or raised, -1 if it declined to, and 0 if it was not asked
 # These fields have one entry. OWNER is the seat that made the play TO_BEAT, and FIELDS is the row's length.
-TURN, TO_BEAT, OWNER, BOMBS, BID, SPEED, ROCKET_KICKERS, FIELDS = range(30, 38)
+TURN, TO_BEAT, OWNER, DOUBLINGS, BID, SPEED, ROCKET_KICKERS, WILD_RANK, OPEN, FIELDS = range(33, 43)
 
 
-def new_table(hands: Sequence[int], kitty: int, *, bid: int, speed: bool, rocket_kickers: bool) -> Ints:
-    """The landlord's hand includes the kitty."""
-    table = np.zeros(FIELDS, np.int64)
-    table[HAND : HAND + SEATS] = hands
-    table[COUNT : COUNT + SEATS] = [size(hand) for hand in hands]
-    table[KNOWN + LANDLORD], table[BID], table[SPEED], table[ROCKET_KICKERS] = kitty, bid, speed, rocket_kickers
-    return table
+@compiled
+def new_tables(hands: IntRows, kitties: Ints, wild_ranks: Ints, speed: bool, rocket_kickers: bool) -> IntRows:
+    """Tables before the first lead. The first of each row of `hands` is the landlord's, without the kitty."""
+    tables = np.zeros((len(hands), FIELDS), np.int64)
+    for index in range(len(hands)):
+        table, wild_rank = tables[index], wild_ranks[index]
+        table[KNOWN + LANDLORD] = moved(kitties[index], wild_rank, WILD)
+        for seat in range(SEATS):
+            table[HAND + seat] = moved(hands[index, seat], wild_rank, WILD) + table[KNOWN + seat]
+            table[COUNT + seat] = size(table[HAND + seat])
+        table[SPEED], table[ROCKET_KICKERS], table[WILD_RANK] = speed, rocket_kickers, wild_rank
+    return tables
+
+
+def opened(tables: IntRows) -> IntRows:
+    """A copy of the tables, in which the landlord shows its hand."""
+    shown = tables.copy()
+    shown[:, OPEN], shown[:, KNOWN + LANDLORD] = 1, tables[:, HAND + LANDLORD]
+    return shown
 
 
 @compiled
@@ -59,7 +71,9 @@ def make_move(table: Ints, cards: int, code: int) -> None:
     table[PLAYED + seat] += cards
     table[PLAYS + seat] += 1
     table[TO_BEAT], table[OWNER] = code, seat
-    table[BOMBS] += is_bomb(code)
+    if is_bomb(code):
+        kind, grade, _ = parts_of(code)
+        table[DOUBLINGS] += 1 if table[WILD_RANK] == WILD or (kind == BOMB and grade == SOFT) else 2
 
 
 @compiled

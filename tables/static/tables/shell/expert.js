@@ -12,8 +12,8 @@ const LONGEST_WAIT_MS = 1200;
 let asking = false;
 
 /** @param {Snapshot} snapshot */
-export function mayAskExpert({ practice, bot_levels: levels, status, seat, seats, view }) {
-  if (!practice || !levels.includes("expert")) return false;
+export function mayAskExpert({ practice, status, seat, seats, view }) {
+  if (!practice) return false;
   return status === "playing" && seat !== null && !seats[seat]?.auto_play && !!view?.turn.includes(seat);
 }
 
