@@ -47,7 +47,7 @@ def certificates_of(tournament: Tournament, *, players: int, teams: int) -> list
 
 
 def _is_chinese() -> bool:
-    return get_language().startswith("zh")
+    return get_language() == "zh-hans"
 
 
 def _place(rank: int) -> str:

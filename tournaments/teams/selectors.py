@@ -62,18 +62,17 @@ def team_lines(tournament: Tournament) -> list[TeamLine]:
 @cached(WeakKeyDictionary(), key=lambda standings, _id: standings, condition=threading.Condition())
 def lines_beside(standings: Standings, tournament_id: str) -> list[TeamLine]:
     """They are cached as long as the players' standings are, because a change to the teams also changes the stamp."""
-    teams = {team.pk: team for team in Team.objects.filter(tournament=tournament_id).select_related("tournament__club")}
+    teams = dict(Team.objects.filter(tournament=tournament_id).values_list("pk", "name"))
     if not teams:
         return []
-    tournament = next(iter(teams.values())).tournament
-    rows = list(
-        paced(TeamMember.objects.filter(tournament=tournament).select_related("user").order_by("pk").iterator())
-    )
+    tournament = Tournament.objects.select_related("club").get(id=tournament_id)
+    rows = list(tournament.team_members.order_by("pk").values_list("team", "user"))
     ranked = {line.entry.user_id: line for line in standings.lines}
     names = {user_id: line.name for user_id, line in ranked.items()}
-    names |= tell_apart((row.user for row in rows if row.user_id not in ranked), tournament.club, for_staff=False)
+    unranked = User.objects.filter(pk__in=[user_id for _team, user_id in rows if user_id not in ranked])
+    names |= tell_apart(paced(unranked.only("display_name").iterator()), tournament.club, for_staff=False)
     scores = {user_id: line.standing.qualifying_score for user_id, line in ranked.items() if line.standing.played}
-    members = _grouped((row.team_id, row.user_id) for row in rows)
+    members = _grouped(rows)
     by_team = {team_id: members[team_id] for team_id in teams}
     ranking = rank_teams(by_team, (line.standing for line in standings.lines), tournament.team_best)
     lines = []
@@ -81,7 +80,7 @@ def lines_beside(standings: Standings, tournament_id: str) -> list[TeamLine]:
         counted = {standing.player for standing in team.counted}
         people = [Member(each, names[each], scores.get(each), each in counted) for each in members[team.team]]
         people.sort(key=lambda member: (not member.counts, member.score is None, -(member.score or 0)))
-        lines.append(TeamLine(team.team, rank, teams[team.team].name, team.score, team.wins, people))
+        lines.append(TeamLine(team.team, rank, teams[team.team], team.score, team.wins, people))
     return lines
 
 

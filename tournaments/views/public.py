@@ -143,7 +143,7 @@ class CertificatesPage(TournamentPage):
         tournament = self.tournament
         access.require_organiser(tournament.club, self.user)
         issuer = tournament.club.name if tournament.club else current_settings().name
-        defaults = {"players": DEFAULT_PLACES, "teams": DEFAULT_PLACES, "issuer": issuer}
+        defaults: dict[str, Any] = {"players": DEFAULT_PLACES, "teams": DEFAULT_PLACES, "issuer": issuer}
         form = CertificatesForm(defaults | request.GET.dict())
         wanted = form.cleaned_data if form.is_valid() else defaults
         try:

@@ -16,6 +16,7 @@ FLOOR = {"chrome_android": (86,), "safari_ios": (14, 5)}
 NICETIES = {
     *(":-moz-progress-bar", ":focus-visible", "@page", "accent-color", "overflow-anchor", "overscroll-behavior"),
     *("cursor: default", "cursor: pointer", "font-family: ui-monospace", "user-select: all"),
+    "size",  # of `@page`: it only presets the print dialog
 }
 
 COMMENT_OR_STRING = re.compile(r'/\*.*?\*/|"(?:[^"\\\n]|\\.)*"|//[^\n]*', re.DOTALL)

@@ -1,8 +1,11 @@
+from dataclasses import fields
 from datetime import timedelta
 
 from django.db.models import F
 
 from tests.tournaments.views.reading import page, text_of
+from tournaments.selectors import changes
+from tournaments.services.planning import Plan
 
 
 def test_repeats_are_folded_under_their_day(plan_night, browse):
@@ -34,3 +37,8 @@ def test_an_edit_says_what_changed(plan_night, browse):
         assert change in first
         assert change in shown
     assert all(change in second for change in ("→ Fri 5 Jan 2035, 20:00", "The description was rewritten", "Game: "))
+
+
+def test_every_setting_has_its_words():
+    worded_apart, never_edited = {"description", "round_dates", "rules", "options"}, {"preset", "exhibition"}
+    assert {field.name for field in fields(Plan)} - worded_apart - never_edited == changes._LABELS.keys()
