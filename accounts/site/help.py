@@ -17,7 +17,7 @@ from markdown_it.token import Token
 from mdit_py_plugins.anchors import anchors_plugin
 
 _FOR_PLAYERS: Final = ("playing", "daily", "puzzles", "friends")
-_FOR_ORGANISERS: Final = ("organising", "tournaments", "real-cards")
+_FOR_ORGANISERS: Final = ("organising", "tournaments", "real-cards", "teams")
 PAGES: Final = _FOR_PLAYERS + _FOR_ORGANISERS
 
 # A wheel carries docs/ inside the config package; a checkout has it at the root.
