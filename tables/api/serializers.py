@@ -240,7 +240,7 @@ class Snapshot(TypedDict):
     rated: bool
     practice: Annotated[
         bool,
-        with_description("One person against bots. They may ask for `expert-hint/` if `bot_levels` has the expert."),
+        with_description("One person against bots. They may ask for `expert-hint/`."),
     ]
     bot_levels: Annotated[list[str], with_description("The levels of bot that can play these rules.")]
     fairness: Fairness

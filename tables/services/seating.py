@@ -13,7 +13,6 @@ from accounts.common.errors import Conflict, Forbidden, Refused
 from accounts.models import User
 from accounts.sanctions.services import lock_active
 from tables import selectors
-from tables.games import require_level
 from tables.live import deal, play, presence
 from tables.live.change import change, mark_changed
 from tables.live.table import Damaged, LiveTable
@@ -76,7 +75,6 @@ def add_bots(table_id: str, host: User, *, number: int | None = None, level: str
 
     def edit(live: LiveTable) -> None:
         _require_host(live, host)
-        require_level(live.table.rules, level, "level")
         wanted = live.seats if number is None else [seat_numbered(live, number)]
         empty = [seat for seat in wanted if seat.is_empty]
         if not empty:
