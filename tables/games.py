@@ -1,4 +1,4 @@
-"""The games with their presets, modes and bots, as pages, queues and histories name them."""
+"""The games with their presets and modes, as pages, queues and histories name them."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -12,7 +12,7 @@ from engine.catalog import GAMES
 from engine.game import AnyGame, Preset
 from engine.record import decode_rules, encode
 from tables.wording import game_title, preset_label, table_title, value_label
-from tables.wording.games import LEVEL_NAMES, mode_summary, naming_preset
+from tables.wording.games import mode_summary, naming_preset
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,6 @@ class Mode:
     rules: Mapping[str, Any] = field(compare=False)  # complete, as JSON
     options: Mapping[str, object] = field(compare=False)
     seats: int
-    levels: tuple[str, ...]
 
     @property
     def key(self) -> str:
@@ -61,9 +60,7 @@ class Mode:
 def _modes(game: AnyGame) -> Iterator[Mode]:
     def mode(variant: str, preset_name: str | None, preset: Preset) -> Mode:
         _game, rules = decode_rules({**preset.rules, "game": game.name})
-        return Mode(
-            game.name, variant, preset_name, encode(rules), preset.options, game.seats(rules), game.levels(rules)
-        )
+        return Mode(game.name, variant, preset_name, encode(rules), preset.options, game.seats(rules))
 
     yield from (mode(str(value), None, Preset({game.variant_option: value})) for value in game.variants)
     yield from (mode(name, name, preset) for name, preset in game.presets.items() if preset.signature)
@@ -106,18 +103,6 @@ def preset_named(game: AnyGame, name: str | None) -> Preset:
     if preset is None:
         raise InvalidField("preset", "unknown_preset", _("This game has no such preset."))
     return preset
-
-
-def levels_for(rules: Mapping[str, object]) -> tuple[str, ...]:
-    """The levels of bot that can play these rules."""
-    game, decoded = decode_rules(dict(rules))
-    return game.levels(decoded)
-
-
-def require_level(rules: Mapping[str, object], level: str, field_name: str) -> None:
-    if level not in levels_for(rules):
-        message = _("%(level)s bots cannot play these rules yet. Please choose another level.")
-        raise InvalidField(field_name, "level_unavailable", message % {"level": LEVEL_NAMES[level]})
 
 
 def title_of(game_name: str, variant: str) -> str:
