@@ -78,7 +78,7 @@ def plan(organiser, club, kind):
     page.get_by_text("高级选项").tap()
     page.locator("[name=clock]").fill("300")  # so that no turn runs out on a busy machine
     press(organiser, "创建比赛")
-    return re.search(r"/tournaments/\w+/", page.locator(".share-text").inner_text())[0]
+    return re.search(r"/tournaments/\w+/", page.locator(".share-text").first.inner_text())[0]
 
 
 def rule(organiser, event, title):

@@ -50,7 +50,7 @@ def plan_one_hand(organiser, club):
     page.locator("[name=min_players]").fill("2")
     page.locator("[name=spares][value=bots]").tap()
     organiser.tap("创建比赛")
-    return re.search(r"http\S+", page.locator(".share-text").inner_text())[0]
+    return re.search(r"http\S+", page.locator(".share-text").first.inner_text())[0]
 
 
 def check_in(player, slip, link):
