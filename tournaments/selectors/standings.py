@@ -278,12 +278,11 @@ def _hands_played(tournament: Tournament) -> Iterator[Result]:
 
 def _rounds_scored(tournament: Tournament) -> Iterator[Result]:
     """With real cards, a table's whole round is one result, however its scores were entered."""
-    seats = Placement.objects.filter(round__tournament=tournament, table__scores__isnull=False)
+    seats = Placement.objects.filter(round__tournament=tournament)
     rows = seats.values_list("user", "round__number", "table__number", "seat", "table__scores")
     for user_id, round_number, table, seat, scores in paced(rows.iterator()):
-        assert table is not None
-        assert seat is not None
-        yield Result(user_id, round_number, table, 1, seat, scores[seat])
+        if table and scores and seat is not None:  # not a bye, and its scores are in
+            yield Result(user_id, round_number, table, 1, seat, scores[seat])
 
 
 def _hands_never_dealt(tournament: Tournament, deals: set[tuple[int, int]]) -> Iterator[Result]:
