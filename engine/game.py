@@ -188,8 +188,6 @@ class Game(Generic[RulesT, OptionsT, DealT, StateT, ActionT, ViewT]):
     """The cautious move made for a seat whose time is up."""
     bots: Mapping[str, Callable[[ViewT, Random], ActionT]]
     """One for each of `LEVELS`. The same view and the same random numbers give the same action."""
-    levels: Callable[[RulesT], tuple[str, ...]] = lambda _rules: LEVELS
-    """The bots that can play these rules. `appraise` works only where the expert can."""
     quick_expert: Callable[[ViewT, Random], ActionT] | None = None
     """The expert without its search, for a server that is busy. A game without it always uses the whole expert."""
     warm_up: Callable[[], None] = lambda: None

@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from engine.classic import bots, dealing, hints, referee, scoring, screen, view
+from engine.classic import dealing, hints, referee, scoring, screen, view
 from engine.classic.actions import ClassicAction
 from engine.classic.bots import easy, expert, normal
 from engine.classic.dealing import LESSON, PRESET_LESSONS, ClassicDeal
@@ -44,7 +44,6 @@ CLASSIC: Final = Game[ClassicRules, ClassicOptions, ClassicDeal, State, ClassicA
     hints=hints.hints,
     default_action=hints.default_action,
     bots={"easy": easy.choose, "normal": normal.choose, "expert": expert.choose},
-    levels=bots.levels,
     quick_expert=expert.choose_quickly,
     warm_up=expert.warm_up,
     appraise=expert.appraise,
