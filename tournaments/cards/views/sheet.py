@@ -150,7 +150,8 @@ class PlayerSheetPage(_SheetPage):
         if polls.is_poll(request):
             return self._answer_poll()
         self.sheet = selectors.sheet_with_key(kwargs["key"])
-        self.phone = "".join(request.COOKIES.get(_COOKIE, "").split()) or secrets.token_hex(16)
+        known = request.COOKIES.get(_COOKIE, "")
+        self.phone = known if known.isascii() and known.isalnum() else secrets.token_hex(16)
         response = super().dispatch(request, *args, **kwargs)
         secure = settings.SESSION_COOKIE_SECURE
         response.set_cookie(_COOKIE, self.phone, _COOKIE_AGE, secure=secure, httponly=True, samesite="Lax")
