@@ -47,7 +47,7 @@ class SharingQuery(RequestBody):
 
 @dataclass(frozen=True)
 class Sharing:
-    picture: Picture
+    picture: Annotated[Picture, with_description("What to draw.")]
     site: Annotated[str, with_description("The site's name.")]
     url: Annotated[str, with_description("The whole address of the picture's `path`.")]
     qr: Annotated[str, with_description("The QR code of `url`: a PNG, as a `data:` URL.")]

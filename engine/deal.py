@@ -1,8 +1,9 @@
 """The cards as they were dealt."""
 
 from itertools import chain
+from typing import Annotated
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from engine.cards import Cards, same_cards
 from engine.errors import Malformed
@@ -12,9 +13,9 @@ from engine.shuffle import shuffled
 class Deal(Struct, frozen=True, omit_defaults=True):
     """A game may add fields for anything else that is decided at random before the first action."""
 
-    hands: tuple[Cards, ...]
-    kitty: Cards
-    first: int
+    hands: Annotated[tuple[Cards, ...], Meta(description="By seat, the cards that it was dealt.")]
+    kitty: Annotated[Cards, Meta(description="The cards left over (底牌).")]
+    first: Annotated[int, Meta(description="The seat that bids first.")]
 
 
 def dealt(pack: Cards, seed: bytes, *, seats: int, hand_size: int) -> tuple[tuple[Cards, ...], Cards]:

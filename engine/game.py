@@ -30,16 +30,16 @@ class Action(Struct, frozen=True, tag_field="type"):
 
 
 class Factor(Struct, frozen=True):
-    code: str
-    value: int
+    code: Annotated[str, Meta(description="What it is for, such as `stake`, `bid` or `bombs`.")]
+    value: Annotated[int, Meta(description="What it multiplies by.")]
 
 
 class AtStake(Struct, frozen=True):
     """What `seat` stands to win or lose. `points` is the product of the items."""
 
-    points: int
-    seat: int | None  # the viewer's; for a spectator the landlord's, once there is one
-    items: tuple[Factor, ...]
+    points: Annotated[int, Meta(description="In classic, if the hand ended now; in Chuxiong, if the bid is made.")]
+    seat: Annotated[int | None, Meta(description="The viewer's; for a spectator the landlord's, once there is one.")]
+    items: Annotated[tuple[Factor, ...], Meta(description="The stake, and then each factor that is not 1.")]
 
     @classmethod
     def of(cls, seat: int | None, stake: int, factors: Mapping[str, int]) -> "AtStake":
@@ -48,16 +48,19 @@ class AtStake(Struct, frozen=True):
         return cls(stake * prod(factors.values()), seat, (Factor("stake", stake), *items))
 
 
-class View(Struct, frozen=True, kw_only=True):
-    """All that a player, a spectator or a bot is told. It is built field by field, not by erasing secrets."""
+class View(Struct, frozen=True, kw_only=True, tag_field="game"):
+    """All that a player, a spectator or a bot is told. It is built field by field, not by erasing secrets.
+
+    A subclass's tag is the game's name, and its `phase` is a `Literal`. Only `for_screen` fills in `at_stake`.
+    """
 
     phase: str
-    turn: tuple[int, ...]
-    seat: int | None
-    hand: Cards  # in the order to show; empty for a spectator
-    counts: tuple[int, ...]  # cards held, by seat
-    landlord: int | None
-    at_stake: AtStake | None = None  # only `for_screen` fills it in
+    turn: Annotated[tuple[int, ...], Meta(description="The seats that may act now; none once the hand is over.")]
+    seat: Annotated[int | None, Meta(description="Whose view this is; null for a spectator.")]
+    hand: Annotated[Cards, Meta(description="That seat's cards, in the order to show; none for a spectator.")]
+    counts: Annotated[tuple[int, ...], Meta(description="By seat, how many cards it holds.")]
+    landlord: Annotated[int | None, Meta(description="The landlord's seat, once the bidding is over.")]
+    at_stake: Annotated[AtStake | None, Meta(description="What the seat stands to win or lose.")] = None
 
 
 class Reading(Struct, frozen=True):
@@ -88,8 +91,10 @@ class Outcome(Struct, frozen=True, kw_only=True):
 class Reveal(Struct, frozen=True):
     """The cards that were hidden, to show once the hand is released."""
 
-    hands: tuple[Cards, ...]
-    piles: Mapping[str, Cards]  # "kitty" and any other cards set aside
+    hands: Annotated[tuple[Cards, ...], Meta(description="By seat, the cards that it still holds.")]
+    piles: Annotated[
+        Mapping[str, Cards], Meta(description="The `kitty`, and any other cards set aside, such as `buried`.")
+    ]
 
 
 class Estimate(Struct, frozen=True):

@@ -18,10 +18,10 @@ _VERSION: Final = 1
 
 
 class Proof(Struct, frozen=True):
-    version: Literal[1]
-    commitment: Hex
-    seed: Hex
-    randomness: tuple[Hex | None, ...]  # by seat
+    version: Annotated[Literal[1], Meta(description="Of the method.")]
+    commitment: Annotated[Hex, Meta(description="The SHA-256 of `seed` as text, shown before the deal.")]
+    seed: Annotated[Hex, Meta(description="The server's secret.")]
+    randomness: Annotated[tuple[Hex | None, ...], Meta(description="By seat, what it added, if anything.")]
 
 
 def commitment_to(seed: str) -> str:

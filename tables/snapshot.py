@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from accounts.clubs.selectors import tell_apart
 from accounts.common import json
-from accounts.common.api import with_description
+from accounts.common.api import one_of, with_description
 from accounts.site.selectors import current_settings
 from engine.game import LEVELS, AnyGame, Remark
 from tables import selectors
@@ -26,11 +26,11 @@ _NO_HAND = {"view": None, "outcome": None, "reveal": None}
 
 class Occupant(TypedDict):
     user: Annotated[str | None, with_description("An account's id; null for one of the site's bots.")]
-    bot: Annotated[str | None, with_description("The level of one of the site's bots.")]
+    bot: Annotated[Annotated[str, one_of(LEVELS)] | None, with_description("The level of one of the site's bots.")]
 
 
 class NamedOccupant(Occupant):
-    name: str
+    name: Annotated[str, with_description("The name to show.")]
     is_bot: Annotated[bool, with_description("The account is marked as somebody's program.")]
     avatar: Annotated[str | None, with_description("One of `avatars/`; null for one of the site's bots.")]
 

@@ -64,7 +64,8 @@ class Pagination(CursorPagination):
 
     def get_paginated_response_schema(self, schema: dict[str, Any]) -> dict[str, Any]:
         following = {"type": ["string", "null"], "description": "The URL of the next page."}
-        return {"type": "object", "properties": {"results": schema, "next": following}, "required": ["results", "next"]}
+        fields = {"results": {**schema, "description": "One page."}, "next": following}
+        return {"type": "object", "properties": fields, "required": list(fields)}
 
 
 @dataclass(frozen=True)
@@ -100,8 +101,14 @@ def with_description(text: str) -> Meta:
     return Meta(description=text)
 
 
+def help_texts(**by_field: str) -> dict[str, dict[str, Any]]:
+    """A `ModelSerializer`'s `extra_kwargs` that describe the fields which it takes from the model."""
+    return {name: {"help_text": text} for name, text in by_field.items()}
+
+
 Time: TypeAlias = Annotated[datetime, Meta(tz=True)]
 UserJSON: TypeAlias = Annotated[dict[str, Any], with_schema("User")]
+NoNextPage: TypeAlias = Annotated[None, with_description("Always null.")]
 
 
 def route(summary: str, request: Any, response: Any, *, status: int = 200, **more: Any) -> Callable[[_View], _View]:

@@ -1,11 +1,9 @@
-"""How routes, errors and each game's types become the OpenAPI schema."""
+"""How routes and their errors become the OpenAPI schema."""
 
-import json
 import re
 from dataclasses import is_dataclass
 from typing import Any, Final, is_typeddict
 
-import msgspec
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from drf_spectacular.openapi import AutoSchema
 from drf_spectacular.plumbing import ComponentIdentity, ResolvedComponent, is_list_serializer
@@ -13,8 +11,7 @@ from drf_spectacular.utils import Direction, OpenApiParameter
 
 from accounts import idempotency
 from accounts.common.api import PageOf, Pagination, schema_ref
-from engine.catalog import GAMES
-from engine.game import AnyGame
+from config.openapi.components import Schema, components_of, require_all
 
 _IDEMPOTENCY_KEY: Final = OpenApiParameter(
     idempotency.HEADER,
@@ -26,7 +23,7 @@ _IDEMPOTENCY_KEY: Final = OpenApiParameter(
 _ERROR: Final = {
     "type": "object",
     "properties": {
-        "code": {"type": "string", "description": "Stable; docs/api.md lists them all."},
+        "code": {"type": "string", "description": "Stable; docs/api.md lists them all. New ones may appear."},
         "message": {"type": "string", "description": "For a person, in their language."},
         "fields": {
             "type": "object",
@@ -49,12 +46,26 @@ _ERROR_STATUSES: Final = {
 _ONLY_WITH_A_BODY: Final = {"413", "415"}
 _RETRY_AFTER: Final = {"description": "Seconds to wait.", "schema": {"type": "integer"}}
 
-_GAME_TYPES: Final = {
-    "Rules": "How a deal is played and scored. A request may leave out all but `game`; an answer has every rule.",
-    "Options": "What belongs to a table and leaves no trace in a record.",
-    "Deal": "The cards as they were dealt.",
-    "View": "What one seat, or a spectator, may know of the hand.",
-    "Action": "What a seat does.",
+# By the parameter's name; a plain `id` goes by the collection before it.
+_PATH_PARAMETERS: Final = {
+    "announcements": "The announcement's id.",
+    "apart": "The group's id.",
+    "applications": "The applicant's user id.",
+    "club_id": "The club's id.",
+    "deal_number": "The hand's `deal_number`: from 1, counting redeals.",
+    "extension": "The kind of file.",
+    "game_name": "A `name` from `games/`.",
+    "key": "The score sheet's secret `key`.",
+    "members": "The member's user id.",
+    "number": "The round's number, from 1.",
+    "puzzle_id": "The puzzle's id.",
+    "table_id": "The table's id.",
+    "tables": "The table's id.",
+    "teams": "The team's id.",
+    "token_id": "An `id` from `me/tokens/`.",
+    "tournament_id": "The tournament's id.",
+    "tournaments": "The tournament's id.",
+    "user_id": "The user's id.",
 }
 
 
@@ -95,6 +106,14 @@ class OperationSchema(AutoSchema):
     def get_override_parameters(self) -> list[Any]:
         return [] if self.method == "GET" else [_IDEMPOTENCY_KEY]
 
+    def _resolve_path_parameters(self, variables: Any) -> list[Schema]:
+        parameters: list[Schema] = super()._resolve_path_parameters(variables)  # type: ignore[no-untyped-call]
+        collection = self.path.partition("/{id}")[0].rpartition("/")[2]
+        for parameter in parameters:
+            name = collection if parameter["name"] == "id" else parameter["name"]
+            parameter["description"] = _PATH_PARAMETERS.get(name, "")
+        return parameters
+
     def _is_paged(self) -> bool:
         responses = self.get_response_serializers()
         return isinstance(responses, dict) and any(isinstance(response, PageOf) for response in responses.values())
@@ -124,8 +143,9 @@ class OperationSchema(AutoSchema):
     def _ref(self, shape: Any) -> dict[str, Any]:
         if not _is_typed(shape):
             return self.resolve_serializer(shape, "response").ref
-        (root,), named = msgspec.json.schema_components([shape], ref_template=schema_ref("{name}")["$ref"])
+        (root,), named = components_of([shape])
         for name, schema in named.items():
+            require_all(schema)
             # With the schema as its identity, two different types of one name cause a warning.
             identity = ComponentIdentity(schema)  # type: ignore[no-untyped-call]
             self.registry.register_on_missing(ResolvedComponent(name, ResolvedComponent.SCHEMA, schema, identity))  # type: ignore[no-untyped-call]
@@ -151,41 +171,3 @@ def add_errors(result: dict[str, Any], **_: Any) -> dict[str, Any]:
                 if "requestBody" in operation or status not in _ONLY_WITH_A_BODY:
                     operation["responses"].setdefault(status, {"$ref": f"#/components/responses/Error{status}"})
     return result
-
-
-def add_games(result: dict[str, Any], **_: Any) -> dict[str, Any]:
-    """Add each game's types, such as `ClassicView`, and their unions over all games, such as `View`."""
-    schemas = result["components"]["schemas"]
-    for game in GAMES.values():
-        schemas.update(_schemas_of(game))
-    for part, description in _GAME_TYPES.items():
-        members = [schema_ref(_prefix(game) + part) for game in GAMES.values()]
-        schemas[part] = {"description": description, "anyOf": members}
-    seat = {"type": "object", "properties": {"seat": {"type": "integer"}}, "required": ["seat"]}
-    schemas["RecordedAction"] = {"allOf": [schema_ref("Action"), seat]}
-    house_rules = {name: _house_rules_of(game) for name, game in GAMES.items()}
-    schemas["HouseRules"] = {"type": "object", "description": "By game.", "properties": house_rules}
-    result["components"]["schemas"] = dict(sorted(schemas.items()))
-    return result
-
-
-def _prefix(game: AnyGame) -> str:
-    return game.name.title().replace("_", "")
-
-
-def _house_rules_of(game: AnyGame) -> dict[str, Any]:
-    parts = {"rules": schema_ref(_prefix(game) + "Rules"), "options": schema_ref(_prefix(game) + "Options")}
-    return {"type": "object", "properties": parts, "required": list(parts)}
-
-
-def _schemas_of(game: AnyGame) -> dict[str, Any]:
-    """Each name starts with the game's name, exactly once, because two games may each have a type such as `Bid`."""
-    prefix = _prefix(game)
-    types = [game.rules_type, game.options_type, game.deal_type, game.view_type, game.action_type]
-    roots, named = msgspec.json.schema_components(types, ref_template=schema_ref(prefix + "{name}")["$ref"])
-    schemas = {prefix + part: root for part, root in zip(_GAME_TYPES, roots, strict=True)}
-    for name, schema in named.items():
-        full_name = prefix + name.removeprefix(prefix)
-        schemas[full_name] = {**schema, "title": full_name}
-    renamed: dict[str, Any] = json.loads(json.dumps(schemas).replace(f"/{prefix}{prefix}", f"/{prefix}"))
-    return renamed

@@ -1,8 +1,8 @@
 """The rows of the score table, and which of them a landlord has reached."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from engine.chuxiong.actions import BidValue
 from engine.chuxiong.rules import CARD_POINTS, Payouts
@@ -14,12 +14,12 @@ RowKey = Literal["bid_spring", "spring", "made", "down", "far_down", "shut_out"]
 class Row(Struct, frozen=True):
     """A row of the score table. The payout is not yet multiplied by the stake or by `blind`."""
 
-    key: RowKey
-    payout: int  # stakes that each farmer pays the landlord; negative when the landlord pays
+    key: Annotated[RowKey, Meta(description="The name of the rule in `payouts`.")]
+    payout: Annotated[int, Meta(description="Stakes that each farmer pays the landlord; negative if they win.")]
 
 
 class NextRow(Row, frozen=True):
-    missing: int  # points
+    missing: Annotated[int, Meta(description="The points that the landlord still needs for it.")]
 
 
 def row_reached(

@@ -1,8 +1,8 @@
 """A hand in progress, with all its secrets."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from engine.cards import Cards
 from engine.chuxiong.actions import BidValue
@@ -18,8 +18,8 @@ DeclaredSpring = Literal["bid", "played_on"]
 class Call(Struct, frozen=True):
     """A turn in the auction."""
 
-    seat: int
-    value: int | Literal["spring", "pass"]
+    seat: Annotated[int, Meta(description="Whose it is.")]
+    value: Annotated[int | Literal["spring", "pass"], Meta(description="The bid, or `pass`.")]
 
 
 class State(Struct, frozen=True, kw_only=True):

@@ -2,15 +2,16 @@
 
 from collections.abc import Iterable
 from itertools import chain
-from typing import Final, Literal, NamedTuple
+from typing import Annotated, Final, Literal, NamedTuple
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from engine.cards import Cards, rank_of
 from engine.chuxiong.rules import RANKS, points_in
 from engine.chuxiong.units import (
     PAIR,
+    SUITS_IN_PLAY,
     TRUMPS,
     Order,
     has_tractors,
@@ -24,15 +25,16 @@ from engine.chuxiong.units import (
 from engine.errors import IllegalAction
 
 LeadKind = Literal["single", "pair", "tractor", "throw", "dragon"]
+_Suit = Annotated[str, Meta(extra_json_schema={"enum": list(SUITS_IN_PLAY)})]
 
 FINE_PER_CARD: Final = 10
 
 
 class Lead(Struct, frozen=True):
-    kind: LeadKind
-    suit: str  # the suit that the others must follow: trumps for a dragon
-    size: int  # cards
-    parts: tuple[Cards, ...]  # the biggest first; a dragon is one part
+    kind: Annotated[LeadKind, Meta(description="What was led.")]
+    suit: Annotated[_Suit, Meta(description="What the others must follow: `trumps` for a dragon.")]
+    size: Annotated[int, Meta(description="How many cards.")]
+    parts: Annotated[tuple[Cards, ...], Meta(description="Its units, the biggest first. A dragon is one.")]
 
     @property
     def pairs(self) -> int:
@@ -87,9 +89,9 @@ def _covers(cards: Cards, lead: Lead, order: Order) -> bool:
 class FailedThrow(Struct, frozen=True):
     """All of this is public. Whose cards beat the throw is secret, and is never computed."""
 
-    attempt: Cards
-    fine: int
-    forced: Cards
+    attempt: Annotated[Cards, Meta(description="The cards that the leader tried to throw.")]
+    fine: Annotated[int, Meta(description="In points.")]
+    forced: Annotated[Cards, Meta(description="The part that they had to lead instead.")]
 
 
 def throw_failure(lead: Lead, other_hands: Iterable[Cards], order: Order) -> FailedThrow | None:
@@ -116,17 +118,17 @@ def is_beaten(part: Cards, rival: Cards, order: Order) -> bool:
 
 
 class Played(Struct, frozen=True):
-    seat: int
-    cards: Cards
-    callout: Literal["ruff", "overruff", "dragon"] | None = None  # 毙了, 盖毙, 龙牌
+    seat: Annotated[int, Meta(description="Whose it is.")]
+    cards: Annotated[Cards, Meta(description="What it played.")]
+    callout: Annotated[Literal["ruff", "overruff", "dragon"] | None, Meta(description="毙了, 盖毙 or 龙牌.")] = None
 
 
 class Trick(Struct, frozen=True):
-    lead: Lead  # after a failed throw, the forced lead
-    plays: tuple[Played, ...]
-    winner: int  # so far
-    points: int
-    failed_throw: FailedThrow | None = None
+    lead: Annotated[Lead, Meta(description="After a failed throw, the forced lead.")]
+    plays: Annotated[tuple[Played, ...], Meta(description="In the order of play.")]
+    winner: Annotated[int, Meta(description="The seat that is winning it so far.")]
+    points: Annotated[int, Meta(description="Those of its cards.")]
+    failed_throw: Annotated[FailedThrow | None, Meta(description="If it began with one.")] = None
 
     @property
     def leader(self) -> int:

@@ -1,12 +1,14 @@
 """What one seat, or a spectator, may know."""
 
-from msgspec import Struct
+from typing import Annotated
+
+from msgspec import Meta, Struct
 
 from engine.cards import Cards
 from engine.chuxiong.actions import BidValue
 from engine.chuxiong.payouts import NextRow, Row
 from engine.chuxiong.rules import ChuxiongRules
-from engine.chuxiong.state import Call, DeclaredSpring, State, turn
+from engine.chuxiong.state import Call, DeclaredSpring, Phase, State, turn
 from engine.chuxiong.tricks import Trick, won_all
 from engine.chuxiong.units import Order, Trump, order_for
 from engine.game import View
@@ -15,39 +17,47 @@ from engine.game import View
 class Rung(Struct, frozen=True):
     """A bid button."""
 
-    value: BidValue
-    allowed: bool
+    value: Annotated[BidValue, Meta(description="The bid.")]
+    allowed: Annotated[bool, Meta(description="Whether this seat may make it now.")]
 
 
-class ChuxiongView(View, frozen=True, kw_only=True):
-    rules: ChuxiongRules
-    first: int
+class ChuxiongView(View, frozen=True, kw_only=True, tag="chuxiong"):
+    phase: Annotated[Phase, Meta(description="What the seat in `turn` is asked for.")]
+    rules: Annotated[ChuxiongRules, Meta(description="The hand's rules.")]
+    first: Annotated[int, Meta(description="The seat that bids first.")]
 
-    calls: tuple[Call, ...]
-    bid: BidValue | None  # the highest so far, and after the auction the landlord's
-    bidder: int | None
-    spring: DeclaredSpring | None
+    calls: Annotated[tuple[Call, ...], Meta(description="The auction so far.")]
+    bid: Annotated[BidValue | None, Meta(description="The highest so far; after the auction, the landlord's.")]
+    bidder: Annotated[int | None, Meta(description="The seat that made it.")]
+    spring: Annotated[DeclaredSpring | None, Meta(description="How the landlord came to play for spring, if so.")]
 
-    trump: Trump | None
-    kitty_size: int
-    kitty_left: bool
-    kitty: Cards  # for the landlord who took it
-    buried: Cards  # also only for that landlord
+    trump: Annotated[Trump | None, Meta(description="Null until it is named.")]
+    kitty_size: Annotated[int, Meta(description="How many cards the kitty has.")]
+    kitty_left: Annotated[bool, Meta(description="The landlord bid spring, and did not take the kitty.")]
+    kitty: Annotated[Cards, Meta(description="Only for the landlord who took it.")]
+    buried: Annotated[Cards, Meta(description="Only for the landlord who buried them.")]
 
-    tricks: tuple[Trick, ...]  # finished; `for_screen` keeps only the last
-    trick: Trick | None  # None until it is led
-    points: int
-    unbeaten: bool  # no trick has gone to a farmer
+    tricks: Annotated[tuple[Trick, ...], Meta(description="Those finished. A snapshot has only the last.")]
+    trick: Annotated[Trick | None, Meta(description="The one in play; null until it is led.")]
+    points: Annotated[int, Meta(description="The landlord's so far, with any fines.")]
+    unbeaten: Annotated[bool, Meta(description="No trick has gone to a farmer.")]
 
     # Only `for_screen` fills in the rest.
-    ladder: tuple[Rung, ...] = ()  # while the auction lasts
-    latest_calls: tuple[Call | None, ...] = ()  # by seat
-    trumps: Cards = ()  # those in `hand`
-    row: Row | None = None  # the row of the score table that applies if the hand ends now
-    next_row: NextRow | None = None
-    must_select: int | None = None  # cards to bury or to follow with; None when any number may be led
-    playable: Cards = ()
-    groups: tuple[Cards, ...] = ()  # the biggest first
+    ladder: Annotated[tuple[Rung, ...], Meta(description="Every bid, while the auction lasts.")] = ()
+    latest_calls: Annotated[tuple[Call | None, ...], Meta(description="By seat, its latest call.")] = ()
+    trumps: Annotated[Cards, Meta(description="Those in `hand`.")] = ()
+    row: Annotated[Row | None, Meta(description="The row of the score table that applies if the hand ends now.")] = None
+    next_row: Annotated[NextRow | None, Meta(description="The row above it, if more points would reach one.")] = None
+    must_select: Annotated[
+        int | None, Meta(description="How many cards to bury or to follow with; null on a lead.")
+    ] = None
+    playable: Annotated[Cards, Meta(description="The cards that are part of some legal action.")] = ()
+    groups: Annotated[
+        tuple[Cards, ...], Meta(description="The dragons, tractors and pairs worth offering, biggest first.")
+    ] = ()
+    all_tricks: Annotated[
+        tuple[Trick, ...], Meta(description="Every finished trick. Empty in a replay and for the site's own pages.")
+    ] = ()
 
     @property
     def order(self) -> Order:

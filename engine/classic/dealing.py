@@ -1,6 +1,8 @@
 """The pack of each mode, how it is dealt, and the fixed deals of the lessons."""
 
-from typing import Any, Final
+from typing import Annotated, Any, Final
+
+from msgspec import Meta
 
 from engine.cards import Cards, pack_of
 from engine.classic import wild
@@ -18,8 +20,8 @@ _TALLIES: Final = {len(pack): tally_of(pack) for pack in (_FULL_PACK, _SPEED_PAC
 
 
 class ClassicDeal(Deal, frozen=True, omit_defaults=True):
-    swap_direction: Any = None  # 1 or -1 in swap mode; in other modes a record may have any value here
-    wild: Any = None  # the wild rank, such as "7"; without wild cards a record may have any value here
+    swap_direction: Annotated[Any, Meta(description="1 or -1 in swap mode. In other modes, ignore it.")] = None
+    wild: Annotated[Any, Meta(description="The wild rank, such as `7`. Without wild cards, ignore it.")] = None
 
 
 def pack_for(rules: ClassicRules) -> Cards:

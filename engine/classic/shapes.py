@@ -3,12 +3,19 @@
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache, lru_cache
-from typing import Final
+from typing import Final, Literal
 
 from msgspec import Struct
 
 from engine.cards import Cards
 from engine.classic.ranks import ACE, BIG, SMALL, Rank, Ranks, Tally, ranks_of
+
+ShapeCode = Literal[
+    "single", "pair", "trio", "trio_single", "trio_pair",
+    "single_chain", "pair_chain", "trio_chain", "aeroplane_singles", "aeroplane_pairs",
+    "four_singles", "four_pairs", "bomb", "rocket",
+]  # fmt: skip
+BombKind = Literal["soft", "hard", "pure"]
 
 
 class Shape(Struct, frozen=True, cache_hash=True):
@@ -17,13 +24,13 @@ class Shape(Struct, frozen=True, cache_hash=True):
     For each rank of the body, it also takes `kickers` singles or pairs (带牌).
     """
 
-    code: str
+    code: ShapeCode
     width: int
     lengths: range = range(1, 2)
     kickers: int = 0
     kicker_width: int = 0
     power: int = 0  # a shape beats any play of a lower power, and only bombs have one
-    kind: str | None = None  # of a bomb, where there are wild cards
+    kind: BombKind | None = None  # of a bomb, where there are wild cards
 
     @property
     def cards_per_rank(self) -> int:

@@ -1,13 +1,14 @@
 """Everything about a hand in progress, secrets included."""
 
-from typing import Final, Literal, TypeVar
+from typing import Annotated, Final, Literal, TypeVar
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from engine.cards import Cards
 from engine.classic.dealing import ClassicDeal
 from engine.classic.ranks import Rank
 from engine.classic.rules import SEATS, ClassicRules
+from engine.classic.shapes import BombKind, ShapeCode
 
 Phase = Literal["swap", "bid", "double", "raise", "show", "play", "over"]
 Word = Literal["call", "rob", "no_call", "no_rob"]
@@ -21,11 +22,14 @@ _T = TypeVar("_T")
 class Move(Struct, frozen=True):
     """One turn of the play. A pass has no cards and no shape."""
 
-    seat: int
-    cards: Cards = ()  # the body, then the kickers
-    shape: str | None = None
-    stands_for: tuple[str | None, ...] = ()  # by card, a wild card's rank if it is not its own; empty if there is none
-    bomb: str | None = None  # "soft", "hard" or "pure", where there are wild cards
+    seat: Annotated[int, Meta(description="Whose it is.")]
+    cards: Annotated[Cards, Meta(description="The body, then the kickers.")] = ()
+    shape: Annotated[ShapeCode | None, Meta(description="What the cards make; null for a pass.")] = None
+    stands_for: Annotated[
+        tuple[str | None, ...],
+        Meta(description="By card, a wild card's rank if it is not its own. Empty if there is none."),
+    ] = ()
+    bomb: Annotated[BombKind | None, Meta(description="The kind of bomb, where there are wild cards.")] = None
 
 
 class State(Struct, frozen=True, kw_only=True):

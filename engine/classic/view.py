@@ -1,8 +1,9 @@
 """What one seat, or a spectator, may know."""
 
 from functools import cache
+from typing import Annotated
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from engine.cards import Cards
 from engine.classic import bidding, play, raising, scoring, swap, wild
@@ -11,52 +12,61 @@ from engine.classic.dealing import tally_for
 from engine.classic.ranks import NAMES, Rank, Tally, high_to_low, less, ranks_of
 from engine.classic.rules import SEATS, ClassicRules, seat_after
 from engine.classic.shapes import Combo
-from engine.classic.state import Move, State, Word, with_seat
+from engine.classic.state import Move, Phase, State, Word, with_seat
 from engine.game import View
 
 
 class SwapView(Struct, frozen=True, kw_only=True):
-    size: int  # how many cards each seat gives
-    chosen: tuple[bool, ...]  # by seat
-    given: Cards  # this seat's own choice
-    direction: int | None  # cards go to seat + direction; None until all have chosen
-    received: Cards
+    size: Annotated[int, Meta(description="How many cards each seat gives.")]
+    chosen: Annotated[tuple[bool, ...], Meta(description="By seat, whether it has chosen.")]
+    given: Annotated[Cards, Meta(description="This seat's own choice.")]
+    direction: Annotated[int | None, Meta(description="Cards go to seat + direction. Null until all have chosen.")]
+    received: Annotated[Cards, Meta(description="What this seat got.")]
 
 
-class ClassicView(View, frozen=True, kw_only=True):
-    rules: ClassicRules
-    swap: SwapView | None  # None unless the mode is swap
+class ClassicView(View, frozen=True, kw_only=True, tag="classic"):
+    phase: Annotated[Phase, Meta(description="What the seats in `turn` are asked for.")]
+    rules: Annotated[ClassicRules, Meta(description="The hand's rules.")]
+    swap: Annotated[SwapView | None, Meta(description="Null unless the mode is `swap`.")]
 
-    first: int
-    bids: tuple[int | None, ...]  # by seat: None before its turn, 0 for a pass
-    calls: tuple[Word | None, ...]  # by seat: its latest word, with robbing
-    bid: int  # the highest so far; 0 before there is one
-    open_bids: tuple[int, ...]  # what this seat may bid now
-    can_pass: bool  # whether this seat may pass now, in the bidding or the play
+    first: Annotated[int, Meta(description="The seat that bids first.")]
+    bids: Annotated[tuple[int | None, ...], Meta(description="By seat: null before its turn, 0 for a pass.")]
+    calls: Annotated[tuple[Word | None, ...], Meta(description="By seat, its latest word, with robbing.")]
+    bid: Annotated[int, Meta(description="The highest so far; 0 before there is one.")]
+    open_bids: Annotated[tuple[int, ...], Meta(description="What this seat may bid now.")]
+    can_pass: Annotated[bool, Meta(description="Whether this seat may pass now, in the bidding or the play.")]
 
-    wild: str | None  # the wild rank; None until there is a landlord
+    wild: Annotated[str | None, Meta(description="The wild rank; null until there is a landlord.")]
 
-    answered: tuple[bool, ...]  # by seat: whether it has given an answer that is still secret
-    doubles: tuple[bool | None, ...]  # by seat: None unless its answer is shown, or is this seat's own
-    raises: tuple[int | None, ...]  # likewise
-    shows: bool | None  # the landlord's answer
-    open_hand: Cards | None  # the landlord's cards, if it shows them
-    factors: tuple[int, ...]  # by seat: a farmer's, from the answers shown; 1 for the landlord
-    bomb_factor: int  # from bombs and the rocket, before the cap
-    spring: bool
-    multiplier: int  # from bombs and a spring, within the cap
+    answered: Annotated[tuple[bool, ...], Meta(description="By seat, whether it has given a still secret answer.")]
+    doubles: Annotated[tuple[bool | None, ...], Meta(description="By seat: null unless shown, or this seat's own.")]
+    raises: Annotated[tuple[int | None, ...], Meta(description="By seat: null unless shown, or this seat's own.")]
+    shows: Annotated[bool | None, Meta(description="Whether the landlord chose an open hand, once asked.")]
+    open_hand: Annotated[Cards | None, Meta(description="The landlord's cards, if it shows them.")]
+    factors: Annotated[tuple[int, ...], Meta(description="By seat: a farmer's, from the answers shown; else 1.")]
+    bomb_factor: Annotated[int, Meta(description="From bombs and the rocket, before the cap.")]
+    spring: Annotated[bool, Meta(description="Whether the hand ended in a spring (春天).")]
+    multiplier: Annotated[int, Meta(description="From bombs and a spring, within the cap.")]
 
-    kitty: Cards | None  # None until it is shown
-    moves: tuple[Move, ...]  # every play and pass; `for_screen` empties it
-    to_beat: Move | None
+    kitty: Annotated[Cards | None, Meta(description="Null until it is shown.")]
+    moves: Annotated[
+        tuple[Move, ...], Meta(description="Every play and pass. Empty in a replay and for the site's own pages.")
+    ]
+    to_beat: Annotated[Move | None, Meta(description="The play that stands; null on a lead.")]
 
     # Only `for_screen` fills in the rest.
-    choices: tuple[ClassicAction, ...] = ()  # the legal actions that need no cards, before the play
-    wild_cards: Cards = ()  # those in `hand`
-    last_moves: tuple[Move | None, ...] = ()  # by seat: its latest move in this round
-    playable: Cards = ()  # the cards that are part of some legal play
-    groups: tuple[Cards, ...] = ()  # the bodies of the legal plays, without kickers, singles or wild cards
-    counter: dict[str, int] | None = None  # high to low
+    choices: Annotated[
+        tuple[ClassicAction, ...], Meta(description="The legal actions that need no cards, before the play.")
+    ] = ()
+    wild_cards: Annotated[Cards, Meta(description="Those in `hand`.")] = ()
+    last_moves: Annotated[tuple[Move | None, ...], Meta(description="By seat, its latest move in this round.")] = ()
+    playable: Annotated[Cards, Meta(description="The cards that are part of some legal play.")] = ()
+    groups: Annotated[
+        tuple[Cards, ...], Meta(description="The bodies of the legal plays, without kickers, singles or wild cards.")
+    ] = ()
+    counter: Annotated[
+        dict[str, int] | None, Meta(description="The unseen cards by rank, high to low, if the table has a counter.")
+    ] = None
 
     @property
     def is_my_turn(self) -> bool:

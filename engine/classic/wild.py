@@ -13,7 +13,7 @@ from engine.cards import SUITS, Card, Cards, rank_of
 from engine.classic import shapes
 from engine.classic.actions import Play
 from engine.classic.ranks import NAMES, SMALL, Rank, Ranks, Tally, high_to_low, pick, ranks_of, tally_of
-from engine.classic.shapes import BOMB, PURE_BOMB, ROCKET, SHAPES, SOFT_BOMB, Combo, Shape
+from engine.classic.shapes import BOMB, PURE_BOMB, ROCKET, SHAPES, SOFT_BOMB, BombKind, Combo, Shape
 from engine.errors import IllegalAction
 
 RANKS: Final = tuple(NAMES[:SMALL])
@@ -61,7 +61,7 @@ def _standing_for(ranks: Ranks, names: tuple[str, ...], wild: Rank | None) -> Ra
     return meant
 
 
-def bomb_kind(combo: Combo, wild: Rank | None) -> str | None:
+def bomb_kind(combo: Combo, wild: Rank | None) -> BombKind | None:
     """Bombs have kinds only where there are wild cards."""
     return None if wild is None else combo.shape.kind
 

@@ -6,9 +6,10 @@ from typing import Any
 from django.utils import translation
 
 from tables.chat import selectors, services
-from tables.chat.api.serializers import SayRequest, show_line
+from tables.chat.api.serializers import ChatMessage, SayRequest, show_line
 from tables.chat.models import Line
 from tables.sockets.base import in_thread
+from tables.sockets.messages import AckMessage
 from tables.sockets.table import TableConsumer
 
 
@@ -23,7 +24,7 @@ class ChatTableConsumer(TableConsumer):
         if message.get("type") == "chat":
             async with self._saying:
                 await in_thread(self._say, SayRequest.parse(message))
-                await self.send_json({"type": "ack", "id": message.get("id")})
+                await self.send_json(AckMessage(type="ack", id=message.get("id")))
         else:
             await super().answer(message)
 
@@ -36,7 +37,7 @@ class ChatTableConsumer(TableConsumer):
         if self.user.pk in audience:
             async with self._saying:
                 with translation.override(self.language):
-                    await self.send_json({"type": "chat", "line": show_line(line)})
+                    await self.send_json(ChatMessage(type="chat", line=show_line(line)))
 
     def _say(self, fields: dict[str, Any]) -> None:
         services.say(selectors.at_table(self.table_id, self.user), **fields)

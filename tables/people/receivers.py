@@ -12,6 +12,7 @@ from accounts.friends.signals import friend_requested
 from accounts.models import User
 from accounts.signals import account_erasing, account_exporting
 from tables.people import selectors
+from tables.people.api.serializers import FriendRequestMessage, InvitationDeclinedMessage, InvitationMessage
 from tables.people.models import Invitation
 from tables.people.services import invitation_sent, invitations_declined
 from tables.signals import finding_banner
@@ -21,17 +22,19 @@ from tables.wording import table_title
 
 @receiver(invitation_sent)
 def _call_friend(invitation: Invitation, **_: Any) -> None:
-    _tell([invitation.recipient_id], "invitation", invitation.sender, table=invitation.table_id)
+    call = InvitationMessage(type="invitation", user=_show(invitation.sender), table=invitation.table_id)
+    calls.tell([invitation.recipient_id], call, calls.Audience.FRIENDS)
 
 
 @receiver(invitations_declined)
 def _announce_decline(user: User, table_id: str, sender_ids: list[int], **_: Any) -> None:
-    _tell(sender_ids, "invitation_declined", user, table=table_id)
+    call = InvitationDeclinedMessage(type="invitation_declined", user=_show(user), table=table_id)
+    calls.tell(sender_ids, call, calls.Audience.FRIENDS)
 
 
 @receiver(friend_requested)
 def _announce_request(user: User, recipient: User, **_: Any) -> None:
-    _tell([recipient.pk], "friend_request", user)
+    calls.tell([recipient.pk], FriendRequestMessage(type="friend_request", user=_show(user)), calls.Audience.FRIENDS)
 
 
 @receiver(finding_banner)
@@ -53,8 +56,8 @@ def _erase_invitations(user: User, **_: Any) -> None:
     _involving(user).delete()
 
 
-def _tell(user_ids: list[int], kind: str, about: User, **more: str) -> None:
-    calls.tell(user_ids, {"type": kind, "user": dict(PersonSerializer(about).data), **more}, calls.Audience.FRIENDS)
+def _show(user: User) -> dict[str, Any]:
+    return dict(PersonSerializer(user).data)
 
 
 def _involving(user: User) -> QuerySet[Invitation]:

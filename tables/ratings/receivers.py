@@ -10,7 +10,12 @@ from accounts.models import User
 from accounts.signals import GuestMerge, MergeStep, account_erasing, account_exporting, guest_merging
 from tables.models import Hand, Table
 from tables.ratings import selectors
-from tables.ratings.api.serializers import GameSummarySerializer, HistoryLineSerializer, show_table_ratings
+from tables.ratings.api.serializers import (
+    GameSummarySerializer,
+    HandRatedMessage,
+    HistoryLineSerializer,
+    show_table_ratings,
+)
 from tables.ratings.models import Posting, Result, Standing
 from tables.ratings.services import results, writing
 from tables.ratings.services.ratings import hand_rated
@@ -47,7 +52,8 @@ def _post_hand(table: Table, hand: Hand, **_: Any) -> None:
 @receiver(hand_rated)
 def _show_changes(table_id: str, deal_number: int, ratings: list[selectors.SeatRating], **_: Any) -> None:
     """The pages are told, because thousands of them asking after every hand would slow the tables."""
-    news = {"type": "hand_rated", "table": table_id, **show_table_ratings(deal_number, ratings)}
+    players = show_table_ratings(deal_number, ratings)["players"]
+    news = HandRatedMessage(type="hand_rated", table=table_id, deal_number=deal_number, players=players)
     calls.tell([each.user_id for each in ratings], news, calls.Audience.TABLE_PAGE)
 
 

@@ -1,7 +1,7 @@
 """What sockets and long-polls share: database access from async code, and the base consumer."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from datetime import timedelta
@@ -78,7 +78,7 @@ class SocketConsumer(AsyncWebsocketConsumer):
     async def websocket_disconnect(self, message: Any) -> None:
         raise StopConsumer
 
-    async def send_json(self, message: dict[str, Any]) -> None:
+    async def send_json(self, message: Mapping[str, object]) -> None:
         self.write(json.encode(message))
 
     def write(self, *messages: bytes) -> None:

@@ -6,7 +6,7 @@ Every open page listens, with `?page`: a table's page on the table's socket, and
 import asyncio
 import logging
 from collections import defaultdict
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
@@ -25,8 +25,9 @@ from tables.models.table import NO_CLOCK
 from tables.sockets.base import SocketConsumer, in_thread, with_cache
 from tables.sockets.heartbeat import HEARTBEAT
 from tables.sockets.limits import CLOSED_FOR_FLOODING, CLOSED_FOR_TOO_MANY_SOCKETS, Displaced
+from tables.sockets.messages import CallingEvent, RoomWaitingMessage, TableReadyMessage
 
-Call = dict[str, Any]
+Call = Mapping[str, Any]
 
 _GROUP: Final = "calls"  # each web process hears every call, which costs less than a channel for each socket
 _USERS_PER_BATCH: Final = 200
@@ -57,7 +58,7 @@ def call_players(live: LiveTable) -> None:
     if live.to_act and not live.new_moves:
         call, audience = _call(live.table.id, live.table.script), Audience.ALL
     elif live.table.status == Table.Status.WAITING and any(seat.ready for seat in live.seats):
-        call, audience = {"type": "room_waiting", "table": live.table.id}, Audience.PAGES
+        call, audience = RoomWaitingMessage(type="room_waiting", table=live.table.id), Audience.PAGES
     else:
         return
     tell([seat.user_id for seat in live.seats if seat.user_id and not seat.left], call, audience)
@@ -115,10 +116,13 @@ class _ListeningConsumer(SocketConsumer):
 
     @property
     def _is_page(self) -> bool:
-        return bool(self.scope["query_string"] == b"page")
+        return self._has_flag(b"page")
+
+    def _has_flag(self, flag: bytes) -> bool:
+        return flag in self.scope["query_string"].split(b"&")
 
     async def _listen_for_calls(self, at_table: str | None = None) -> None:
-        follows_friends = self.scope["query_string"] == b"friends"
+        follows_friends = self._has_flag(b"friends")
         self._listener = _Listener(self.scope["user"].pk, self.write, self._is_page, follows_friends, at_table)
         await _listeners.add(self._listener)
 
@@ -243,8 +247,8 @@ def _tables_in_play(user_ids: Collection[int]) -> dict[int, list[str]]:
 
 
 def _call(table_id: str, script: dict[str, Any] | None) -> Call:
-    event = {"name": script["event_name"], "url": script["event_url"]} if script else None
-    return {"type": "table_ready", "table": table_id, "event": event}
+    event = CallingEvent(name=script["event_name"], url=script["event_url"]) if script else None
+    return TableReadyMessage(type="table_ready", table=table_id, event=event)
 
 
 _listeners = _Listeners()

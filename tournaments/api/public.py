@@ -14,7 +14,7 @@ from rest_framework.views import APIView
 
 from accounts.api.views import PublicView
 from accounts.clubs.models import Admission
-from accounts.common.api import RequestBody, Time, one_of, route, with_description
+from accounts.common.api import NoNextPage, RequestBody, Time, one_of, route, with_description
 from accounts.common.errors import MAX_TYPED_LENGTH, Forbidden
 from accounts.selectors import user_of, user_or_none
 from tables.api.serializers import Rules
@@ -49,27 +49,27 @@ class CertificatesQuery(RequestBody):
 
 
 class HostClub(TypedDict):
-    id: str
-    name: str
-    admission: Annotated[str, one_of(Admission.values)]
+    id: Annotated[str, with_description("The club's id.")]
+    name: Annotated[str, with_description("The club's name.")]
+    admission: Annotated[str, one_of(Admission.values), with_description("How people join it.")]
 
 
 class TournamentPreview(TypedDict):
     """What anybody who has the tournament's id may know. It names nobody."""
 
-    id: str
-    name: str
-    description: str
-    place: str
+    id: Annotated[str, with_description("The tournament's id.")]
+    name: Annotated[str, with_description("The tournament's name.")]
+    description: Annotated[str, with_description("Plain text, on several lines.")]
+    place: Annotated[str, with_description("Where the players meet; it may be empty.")]
     club: Annotated[HostClub | None, with_description("Null for one of the site's.")]
-    venue: Annotated[str, one_of(Tournament.Venue.values)]
-    format: Annotated[str, one_of(Tournament.FormatName.values)]
-    status: Annotated[str, one_of(Tournament.Status.values)]
+    venue: Annotated[str, one_of(Tournament.Venue.values), with_description("Online, or with real cards.")]
+    format: Annotated[str, one_of(Tournament.FormatName.values), with_description("How players are paired and ranked.")]
+    status: Annotated[str, one_of(Tournament.Status.values), with_description("`scheduled` until it starts.")]
     rules: Rules
-    starts_at: Time
+    starts_at: Annotated[Time, with_description("When round 1 begins.")]
     players: Annotated[int, with_description("How many have a place.")]
-    max_players: int | None
-    takes_entries: bool
+    max_players: Annotated[int | None, with_description("Null for no limit.")]
+    takes_entries: Annotated[bool, with_description("Whether people may still enter.")]
     results_public: Annotated[bool, with_description("Whether anybody may get `public-results/`.")]
 
 
@@ -79,27 +79,27 @@ class JoinedTournament(TypedDict):
 
 
 class PublicPlace(TypedDict):
-    rank: int
-    name: str
-    score: float
+    rank: Annotated[int, with_description("From 1.")]
+    name: Annotated[str, with_description("The name to show.")]
+    score: Annotated[float, with_description("What the ranking uses.")]
 
 
 class PublicPlayer(PublicPlace):
-    team: str | None
+    team: Annotated[str | None, with_description("The name of their team, if they have one.")]
 
 
 class PublicResults(TypedDict):
-    final: bool
-    standings: list[PublicPlayer]
-    team_standings: list[PublicPlace]
+    final: Annotated[bool, with_description("The tournament has finished.")]
+    standings: Annotated[list[PublicPlayer], with_description("Best first.")]
+    team_standings: Annotated[list[PublicPlace], with_description("Best first. Empty if there are no teams.")]
 
 
 @dataclass(frozen=True)
 class Certificates:
     """Always one page."""
 
-    results: list[Certificate]
-    next: None
+    results: Annotated[list[Certificate], with_description("The teams', and then the players'.")]
+    next: NoNextPage
 
 
 class PreviewView(PublicView):

@@ -18,9 +18,9 @@ _DIGITS: Final = "〇一二三四五六七八九"
 
 @dataclass(frozen=True)
 class Certificate:
-    kind: Literal["player", "team"]
-    rank: int
-    name: str
+    kind: Annotated[Literal["player", "team"], with_description("Whom it is for.")]
+    rank: Annotated[int, with_description("From 1.")]
+    name: Annotated[str, with_description("The player's or the team's.")]
     team: Annotated[str, with_description("A player's team, or empty.")]
     members: Annotated[list[str], with_description("The names of a team's members who played.")]
     award: Annotated[str, with_description("The place in words.")]

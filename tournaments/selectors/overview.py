@@ -3,17 +3,18 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from statistics import median_low
-from typing import Final
+from typing import Annotated, Final
 
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from accounts.common.aggregates import values_of
+from accounts.common.api import one_of, with_description
 from accounts.common.pacing import paced
 from accounts.models import User
 from tables.live import presence
 from tables.live.table import Damaged, LiveTable, current
-from tables.models import Seat
+from tables.models import Seat, Table
 from tables.snapshot import name_of
 from tournaments.models import RoundTable, Tournament
 from tournaments.selectors import access
@@ -23,28 +24,28 @@ _OFFLINE_AFTER: Final = timedelta(seconds=30)
 
 @dataclass(frozen=True, kw_only=True)
 class SeatProgress:
-    number: int
-    name: str
-    user: str | None  # a user's id, or None for a bot
-    to_act: bool
-    slow: bool  # has used half the clock on this turn, or let the last one run out
-    offline: bool
-    auto_play: bool
+    number: Annotated[int, with_description("From 0.")]
+    name: Annotated[str, with_description("The name to show.")]
+    user: Annotated[str | None, with_description("A user's id; null for a bot.")]
+    to_act: Annotated[bool, with_description("It is this seat's turn.")]
+    slow: Annotated[bool, with_description("Has used half the clock on this turn, or let the last one run out.")]
+    offline: Annotated[bool, with_description("Has not been heard from for 30 s.")]
+    auto_play: Annotated[bool, with_description("A bot is playing for this person.")]
 
 
 @dataclass(frozen=True, kw_only=True)
 class TableProgress:
-    id: str
-    number: int
-    status: str
-    paused: bool
-    hand_number: int
-    hands_played: int
-    hands: int
-    behind: bool  # most tables have played more hands
-    damaged: bool  # its stored hand cannot be replayed, and must be voided
-    deadline: datetime | None
-    seats: list[SeatProgress]
+    id: Annotated[str, with_description("The table's id.")]
+    number: Annotated[int, with_description("Within the round, from 1.")]
+    status: Annotated[Annotated[str, one_of(Table.Status.values)], with_description("The table's.")]
+    paused: Annotated[bool, with_description("An organiser has stopped play.")]
+    hand_number: Annotated[int, with_description("The latest hand's, from 1.")]
+    hands_played: Annotated[int, with_description("How many are over.")]
+    hands: Annotated[int, with_description("How many are to be played.")]
+    behind: Annotated[bool, with_description("Most tables have played more hands.")]
+    damaged: Annotated[bool, with_description("Its stored hand cannot be replayed, and must be voided.")]
+    deadline: Annotated[datetime | None, with_description("The end of the turn, if there is one.")]
+    seats: Annotated[list[SeatProgress], with_description("By seat.")]
 
 
 def overview_of(tournament: Tournament, organiser: User) -> list[TableProgress]:

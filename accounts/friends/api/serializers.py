@@ -31,6 +31,6 @@ class SentRequestSerializer(ReceivedRequestSerializer):
 
 
 class ChatBlockSerializer(serializers.Serializer[Any]):
-    user = serializers.CharField(source="blocked_id")
-    name = serializers.CharField(source="blocked.display_name")
-    created_at = serializers.DateTimeField()
+    user = serializers.CharField(source="blocked_id", help_text="The blocked person’s id.")
+    name = serializers.CharField(source="blocked.display_name", help_text="Their display name.")
+    created_at = serializers.DateTimeField(help_text="When you blocked them.")

@@ -1,8 +1,8 @@
-from typing import Any
+from typing import Annotated, Any, Literal, TypedDict
 
 from rest_framework import serializers
 
-from accounts.common.api import IdField, RequestBody
+from accounts.common.api import IdField, RequestBody, with_description, with_schema
 from tables.chat import selectors
 from tables.chat.models import MAX_REQUEST_ID, Line
 from tables.chat.selectors import Place
@@ -15,7 +15,9 @@ class SayRequest(RequestBody):
         source="request_id", max_length=MAX_REQUEST_ID, required=False, help_text="The client’s, to make a retry safe."
     )
     preset = serializers.CharField(required=False, help_text="The code of a phrase or an emoji; or send `text`.")
-    text = serializers.CharField(required=False, allow_blank=True, trim_whitespace=False)
+    text = serializers.CharField(
+        required=False, allow_blank=True, trim_whitespace=False, help_text="Typed text, where `terms/` allows it."
+    )
 
 
 class ChatHistoryQuery(RequestBody):
@@ -23,7 +25,7 @@ class ChatHistoryQuery(RequestBody):
 
 
 class ChatMuteRequest(RequestBody):
-    on = serializers.BooleanField(default=True)
+    on = serializers.BooleanField(default=True, help_text="True to stop hearing this chat.")
 
 
 class ChatEntryRequest(RequestBody):
@@ -33,40 +35,47 @@ class ChatEntryRequest(RequestBody):
 class ChatLineSerializer(serializers.Serializer[Any]):
     """One chat message."""
 
-    id = serializers.CharField()
-    user = serializers.CharField()
-    name = serializers.CharField()
+    id = serializers.CharField(help_text="For `?after=`.")
+    user = serializers.CharField(help_text="The speaker’s id.")
+    name = serializers.CharField(help_text="Their display name.")
     seat = serializers.IntegerField(allow_null=True, help_text="Null for a spectator, and in a lobby.")
-    preset = serializers.CharField(allow_null=True)
+    preset = serializers.CharField(allow_null=True, help_text="The code of a phrase or an emoji; null for typed text.")
     is_emoji = serializers.BooleanField(help_text="Whether the preset is an emoji.")
     text = serializers.CharField(help_text="Plain text; a phrase comes in the reader’s language.")
-    said_at = serializers.DateTimeField()
+    said_at = serializers.DateTimeField(help_text="When it was said.")
+
+
+class ChatMessage(TypedDict):
+    """Somebody has spoken at the table."""
+
+    type: Literal["chat"]
+    line: Annotated[dict[str, Any], with_schema("ChatLine"), with_description("What they said.")]
 
 
 class ChatPresetSerializer(serializers.Serializer[Any]):
-    code = serializers.CharField()
-    text = serializers.CharField()
+    code = serializers.CharField(help_text="What to send as `preset`.")
+    text = serializers.CharField(help_text="What to show.")
 
 
 class ChatTermsSerializer(serializers.Serializer[Any]):
     """What the caller may say in a chat, and what they have muted."""
 
-    may_speak = serializers.BooleanField()
-    may_type = serializers.BooleanField()
+    may_speak = serializers.BooleanField(help_text="Whether you may send presets.")
+    may_type = serializers.BooleanField(help_text="Whether you may send typed text too.")
     notice = serializers.CharField(allow_null=True, help_text="Why not, for a person to read.")
     needs_code = serializers.BooleanField(help_text="Whether the room’s code, sent to `enter/`, would open this chat.")
     room_code = serializers.CharField(
         allow_null=True, help_text="A private room’s, to give to a friend who comes late."
     )
-    max_length = serializers.IntegerField()
-    phrases = ChatPresetSerializer(many=True)
-    emoji = ChatPresetSerializer(many=True)
-    muted_here = serializers.BooleanField()
-    muted_everywhere = serializers.BooleanField()
+    max_length = serializers.IntegerField(help_text="Of typed text, in characters.")
+    phrases = ChatPresetSerializer(many=True, help_text="The preset phrases.")
+    emoji = ChatPresetSerializer(many=True, help_text="The preset emoji.")
+    muted_here = serializers.BooleanField(help_text="You have muted this table.")
+    muted_everywhere = serializers.BooleanField(help_text="You have muted every table.")
 
 
 class ChatMuteSerializer(serializers.Serializer[Any]):
-    on = serializers.BooleanField()
+    on = serializers.BooleanField(help_text="Whether you have muted it.")
 
 
 def show_line(line: Line) -> dict[str, Any]:

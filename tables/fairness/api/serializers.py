@@ -7,7 +7,9 @@ from tables.live.seeds import Receipt
 
 
 class RandomnessReceipt(serializers.Serializer[Any]):
-    receipt = serializers.ChoiceField([receipt.value for receipt in Receipt])
+    receipt = serializers.ChoiceField(
+        [receipt.value for receipt in Receipt], help_text="What became of your randomness."
+    )
 
 
 class OpeningOffer(serializers.Serializer[Any]):

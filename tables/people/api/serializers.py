@@ -1,15 +1,17 @@
-from typing import Any
+from typing import Annotated, Any, Literal, TypeAlias, TypedDict
 
 from rest_framework import serializers
 
 from accounts.api.serializers import PersonSerializer
-from accounts.common.api import IdField, RequestBody
+from accounts.common.api import IdField, RequestBody, with_description, with_schema
 from accounts.friends.api.serializers import RelationSerializer
 from tables.people.models import Invitation
 from tables.people.selectors import Status
 from tables.wording import table_title
 
 _TABLE_ID = r"^[A-Za-z0-9]{1,32}$"
+
+_Person: TypeAlias = Annotated[dict[str, Any], with_schema("Person"), with_description("The other person.")]
 
 
 class RoomInvitationRequest(RequestBody):
@@ -59,3 +61,26 @@ class RoomInvitationSerializer(serializers.Serializer[Any]):
 class RoomInvitationsSerializer(serializers.Serializer[Any]):
     results = RoomInvitationSerializer(many=True, help_text="Newest first.")
     next = serializers.CharField(allow_null=True, help_text="Always null.")
+
+
+class FriendRequestMessage(TypedDict):
+    """With `?friends`: somebody asks to be your friend."""
+
+    type: Literal["friend_request"]
+    user: _Person
+
+
+class InvitationMessage(TypedDict):
+    """With `?friends`: a friend invites you to a room."""
+
+    type: Literal["invitation"]
+    user: _Person
+    table: Annotated[str, with_description("The room’s id.")]
+
+
+class InvitationDeclinedMessage(TypedDict):
+    """With `?friends`: a friend declines your invitation."""
+
+    type: Literal["invitation_declined"]
+    user: _Person
+    table: Annotated[str, with_description("The room’s id.")]

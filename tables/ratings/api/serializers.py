@@ -1,9 +1,9 @@
-from typing import Any, Final
+from typing import Annotated, Any, Final, Literal, TypedDict
 
 from rest_framework import serializers
 
 from accounts.api.serializers import PersonSerializer
-from accounts.common.api import RequestBody
+from accounts.common.api import RequestBody, with_description, with_schema
 from accounts.friends.api.serializers import RelationSerializer
 from engine.catalog import GAMES
 from tables.ratings.models import Role
@@ -18,11 +18,13 @@ class HistoryQuery(RequestBody):
 
 
 class ChartQuery(RequestBody):
-    game = serializers.ChoiceField(list(GAMES), default=next(iter(GAMES)))
+    game = serializers.ChoiceField(list(GAMES), default=next(iter(GAMES)), help_text="Each game has its own ratings.")
 
 
 class LeaderboardQuery(ChartQuery):
-    page = serializers.IntegerField(min_value=1, max_value=_LAST_PAGE, default=1)
+    page = serializers.IntegerField(
+        min_value=1, max_value=_LAST_PAGE, default=1, help_text="From 1, of 100 places each."
+    )
 
 
 class TitleSerializer(serializers.Serializer[Any]):
@@ -55,81 +57,90 @@ class TableRatingsSerializer(serializers.Serializer[Any]):
     players = SeatRatingSerializer(many=True, help_text="Those who have a rating in this game.")
 
 
+class HandRatedMessage(TypedDict):
+    """With `?page`: a hand of yours at this table has been rated."""
+
+    type: Literal["hand_rated"]
+    table: Annotated[str, with_description("The table’s id.")]
+    deal_number: Annotated[int, with_description("The hand’s.")]
+    players: Annotated[list[Annotated[Any, with_schema("SeatRating")]], with_description("Their new ratings.")]
+
+
 class WinRateSerializer(serializers.Serializer[Any]):
-    hands = serializers.IntegerField()
-    wins = serializers.IntegerField()
-    win_rate = serializers.FloatField(allow_null=True)
+    hands = serializers.IntegerField(help_text="How many were played.")
+    wins = serializers.IntegerField(help_text="How many were won.")
+    win_rate = serializers.FloatField(allow_null=True, help_text="From 0 to 1; null with no hands.")
 
 
 class GameSummarySerializer(serializers.Serializer[Any]):
-    game = serializers.CharField()
+    game = serializers.ChoiceField(list(GAMES), help_text="The game.")
     rating = serializers.IntegerField(allow_null=True, help_text="Null before the first rated hand.")
-    deviation = serializers.IntegerField(allow_null=True)
-    provisional = serializers.BooleanField()
-    rated_hands = serializers.IntegerField()
+    deviation = serializers.IntegerField(allow_null=True, help_text="How uncertain the rating is, in rating points.")
+    provisional = serializers.BooleanField(help_text="Whether the rating rests on few hands.")
+    rated_hands = serializers.IntegerField(help_text="How many hands it rests on.")
     title = TitleSerializer(help_text="The title that the player holds.")
     next_title = TitleSerializer(allow_null=True, help_text="The one above it; null at the top.")
-    score = serializers.IntegerField()
-    overall = WinRateSerializer()
-    landlord = WinRateSerializer()
-    farmer = WinRateSerializer()
+    score = serializers.IntegerField(help_text="The sum of the player’s scores.")
+    overall = WinRateSerializer(help_text="In every role.")
+    landlord = WinRateSerializer(help_text="As the landlord.")
+    farmer = WinRateSerializer(help_text="As a farmer.")
     statistics = serializers.DictField(child=serializers.IntegerField(), help_text="Such as `bombs` and `springs`.")
 
 
 class PlayerProfileSerializer(serializers.Serializer[Any]):
-    user = PersonSerializer()
-    games = GameSummarySerializer(many=True)
+    user = PersonSerializer(help_text="The player.")
+    games = GameSummarySerializer(many=True, help_text="Their figures in each game.")
 
 
 class CardLineSerializer(serializers.Serializer[Any]):
-    code = serializers.CharField()
-    label = serializers.CharField()  # type: ignore[assignment]
-    value = serializers.CharField()
+    code = serializers.CharField(help_text="The same in every language.")
+    label = serializers.CharField(help_text="What is counted.")  # type: ignore[assignment]
+    value = serializers.CharField(help_text="As it is shown.")
 
 
 class PlayerCardSerializer(RelationSerializer):
-    user = PersonSerializer()
+    user = PersonSerializer(help_text="The player.")
     url = serializers.CharField(help_text="The page of the player's profile.")
     lines = CardLineSerializer(many=True, help_text="Text to show as it is. For numbers, ask for `ratings/`.")
 
 
 class HistoryLineSerializer(serializers.Serializer[Any]):
-    game = serializers.CharField(allow_blank=True)
-    variant = serializers.CharField(allow_blank=True)
-    ended_at = serializers.DateTimeField()
-    role = serializers.CharField(allow_null=True, help_text=f"One of {Role.values}, or null with no landlord.")
-    score = serializers.IntegerField()
-    voided = serializers.BooleanField()
-    rated = serializers.BooleanField()
+    game = serializers.CharField(allow_blank=True, help_text="The game’s name, as in `games/`.")
+    variant = serializers.CharField(allow_blank=True, help_text="As in `match/queues/`.")
+    ended_at = serializers.DateTimeField(help_text="When the hand ended.")
+    role = serializers.ChoiceField(Role.values, allow_null=True, help_text="Null with no landlord.")
+    score = serializers.IntegerField(help_text="The player’s, in this hand.")
+    voided = serializers.BooleanField(help_text="Its scores were cancelled.")
+    rated = serializers.BooleanField(help_text="Whether it counts for the rating.")
     rating = serializers.IntegerField(allow_null=True, help_text="After this hand.")
-    rating_change = serializers.IntegerField(allow_null=True)
+    rating_change = serializers.IntegerField(allow_null=True, help_text="Null if it is not rated.")
     table = serializers.CharField(allow_null=True, help_text="Null if the caller may not enter it.")
-    deal_number = serializers.IntegerField()
+    deal_number = serializers.IntegerField(help_text="Names the hand at that table.")
 
 
 class RatingPointSerializer(serializers.Serializer[Any]):
-    at = serializers.DateTimeField()
-    rating = serializers.IntegerField()
-    change = serializers.IntegerField()
+    at = serializers.DateTimeField(help_text="When the hand ended.")
+    rating = serializers.IntegerField(help_text="After it.")
+    change = serializers.IntegerField(help_text="What it added.")
 
 
 class RatingChartSerializer(serializers.Serializer[Any]):
-    results = RatingPointSerializer(many=True)
-    next = serializers.CharField(allow_null=True)
+    results = RatingPointSerializer(many=True, help_text="The latest rated hands, oldest first.")
+    next = serializers.CharField(allow_null=True, help_text="Always null.")
 
 
 class LeaderboardPlaceSerializer(serializers.Serializer[Any]):
-    rank = serializers.IntegerField()
-    user = PersonSerializer()
-    rating = serializers.IntegerField()
-    provisional = serializers.BooleanField()
-    rated_hands = serializers.IntegerField()
+    rank = serializers.IntegerField(help_text="From 1.")
+    user = PersonSerializer(help_text="The player.")
+    rating = serializers.IntegerField(help_text="In this game.")
+    provisional = serializers.BooleanField(help_text="Whether it rests on few hands.")
+    rated_hands = serializers.IntegerField(help_text="How many hands it rests on.")
     title = TitleSerializer(help_text="The title that the player holds.")
 
 
 class LeaderboardSerializer(serializers.Serializer[Any]):
-    results = LeaderboardPlaceSerializer(many=True)
-    next = serializers.CharField(allow_null=True)
+    results = LeaderboardPlaceSerializer(many=True, help_text="Best first.")
+    next = serializers.CharField(allow_null=True, help_text="The URL of the next page.")
 
 
 def show_table_ratings(deal_number: int, ratings: list[SeatRating]) -> dict[str, Any]:

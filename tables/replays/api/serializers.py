@@ -15,8 +15,8 @@ class SeatQuery(RequestBody):
 
 
 class ReplayMove(TypedDict):
-    seat: int
-    action: GameAction
+    seat: Annotated[int, with_description("Who acted.")]
+    action: Annotated[GameAction, with_description("As in the record.")]
     text: Annotated[str, with_description("What follows the player's name.")]
     remarks: Annotated[list[WordedRemark], with_description("By a commentator who sees all the cards.")]
 
@@ -28,12 +28,12 @@ class ReplayFrame(TypedDict):
 
 
 class Replay(TypedDict):
-    table: str
-    deal_number: int
-    number: int
+    table: Annotated[str, with_description("The table's id.")]
+    deal_number: Annotated[int, with_description("From 1, counting redeals.")]
+    number: Annotated[int, with_description("The table's `hand_number`.")]
     url: Annotated[str, with_description("The path of its page.")]
     rules: Rules
-    players: list[NamedOccupant]
+    players: Annotated[list[NamedOccupant], with_description("By seat.")]
     seat: Annotated[int | None, with_description("Whose views these are; null for a spectator's.")]
     frames: Annotated[list[ReplayFrame], with_description("Frame 0 is the deal, and frame n follows the nth action.")]
-    outcome: HandOutcome
+    outcome: Annotated[HandOutcome, with_description("How the hand ended.")]

@@ -36,7 +36,7 @@ class Show(Action, frozen=True, tag="show"):
     cards: Cards
 
 
-class HighCardView(View, frozen=True, kw_only=True):
+class HighCardView(View, frozen=True, kw_only=True, tag="high_card"):
     shown: dict[int, Cards]
 
 

@@ -33,25 +33,25 @@ def _choice(choices: type[TextChoices], **options: Any) -> serializers.CharField
 class TournamentRequest(RequestBody):
     """`rules` and `options` override the preset or the house rules. A `starts_at` with no offset is in `time_zone`."""
 
-    club = serializers.CharField(default=None, allow_null=True)
-    name = serializers.CharField()
-    rules = RulesField()
-    starts_at = MaybeNaiveDateTimeField()
-    options = OptionsField(required=False)
+    club = serializers.CharField(default=None, allow_null=True, help_text="The club's id; null for one of the site's.")
+    name = serializers.CharField(help_text="The tournament's name.")
+    rules = RulesField(help_text="At least the `game`.")
+    starts_at = MaybeNaiveDateTimeField(help_text="When round 1 begins.")
+    options = OptionsField(required=False, help_text="By default, the club's.")
     preset = serializers.CharField(
         required=False, allow_null=True, help_text="From `games/`, as a tournament plays it."
     )
-    format = _choice(models.Tournament.FormatName)
+    format = _choice(models.Tournament.FormatName, help_text="How players are paired and ranked.")
     rounds = serializers.IntegerField(required=False, help_text="Without those of the final.")
-    hands_per_round = serializers.IntegerField(required=False)
-    clock = serializers.IntegerField(required=False)
-    break_seconds = serializers.IntegerField(required=False)
-    time_zone = serializers.CharField(required=False)
-    weekly = serializers.BooleanField(required=False)
-    min_players = serializers.IntegerField(required=False, allow_null=True)
-    max_players = serializers.IntegerField(required=False, allow_null=True)
-    spares = _choice(models.Tournament.Spares)
-    opponents = _choice(models.Tournament.Opponents)
+    hands_per_round = serializers.IntegerField(required=False, help_text="At each table.")
+    clock = serializers.IntegerField(required=False, help_text="Seconds for a turn.")
+    break_seconds = serializers.IntegerField(required=False, help_text="Between rounds.")
+    time_zone = serializers.CharField(required=False, help_text="An IANA name, such as `Asia/Shanghai`.")
+    weekly = serializers.BooleanField(required=False, help_text="Whether it is held again each week.")
+    min_players = serializers.IntegerField(required=False, allow_null=True, help_text="The fewest with whom it starts.")
+    max_players = serializers.IntegerField(required=False, allow_null=True, help_text="Null for no limit.")
+    spares = _choice(models.Tournament.Spares, help_text="What becomes of those who do not fill a table.")
+    opponents = _choice(models.Tournament.Opponents, help_text="`bots` only in a duplicate.")
     description = serializers.CharField(required=False, allow_blank=True, help_text="Plain text, on several lines.")
     place = serializers.CharField(required=False, allow_blank=True, help_text="Where the players meet.")
     venue = _choice(models.Tournament.Venue, help_text="`online`, the default, or real `cards`.")
@@ -75,7 +75,7 @@ class TournamentChangesRequest(TournamentRequest):
     """An omitted field does not change. Later weeks of a series change too, unless `this_week_only`."""
 
     club = None  # type: ignore[assignment]
-    name = serializers.CharField(required=False)
-    rules = RulesField(required=False)
-    starts_at = MaybeNaiveDateTimeField(required=False)
-    this_week_only = serializers.BooleanField(default=False)
+    name = serializers.CharField(required=False, help_text="The tournament's name.")
+    rules = RulesField(required=False, help_text="The `game`, and the rules that change.")
+    starts_at = MaybeNaiveDateTimeField(required=False, help_text="When round 1 begins.")
+    this_week_only = serializers.BooleanField(default=False, help_text="Leave the later weeks of a series as they are.")

@@ -10,7 +10,7 @@ from cachetools import cached
 
 from accounts.api.serializers import UserSerializer
 from accounts.common import json
-from accounts.common.api import Time, UserJSON, one_of, with_description
+from accounts.common.api import NoNextPage, Time, UserJSON, one_of, with_description
 from accounts.common.pacing import paced
 from tournaments import models
 from tournaments.formats import standings
@@ -25,55 +25,58 @@ show_user = UserSerializer().to_representation  # built once, because building a
 
 
 class TournamentEntry(TypedDict):
-    user: UserJSON
-    status: EntryStatus
-    registered_at: Time
-    checked_in_at: Time | None
+    user: Annotated[UserJSON, with_description("The player.")]
+    status: Annotated[EntryStatus, with_description("Only those who are `checked_in` are paired.")]
+    registered_at: Annotated[Time, with_description("When they entered.")]
+    checked_in_at: Annotated[Time | None, with_description("Null until they do.")]
     withdrawn_by_organiser: Annotated[bool, with_description("Only an organiser can check them in again.")]
 
 
 class Standing(TypedDict):
-    rank: int
-    user: UserJSON
-    status: EntryStatus
+    rank: Annotated[int, with_description("From 1.")]
+    user: Annotated[UserJSON, with_description("The player.")]
+    status: Annotated[EntryStatus, with_description("Of their entry.")]
     played: Annotated[bool, with_description("Those who did not play rank after those who did.")]
     score: Annotated[int, with_description("`exact_score`, rounded.")]
     exact_score: Annotated[
         float, with_description("What the ranking uses. A voided duplicate hand can make it a fraction.")
     ]
     qualifying_score: Annotated[float, with_description("The score before a final; otherwise `exact_score`.")]
-    byes: int
+    byes: Annotated[int, with_description("How many they have had.")]
     bye_score: Annotated[int, with_description("What the byes add to the score.")]
-    correction: int
-    points: int
-    wins: int
+    correction: Annotated[int, with_description("What organisers have added to the score.")]
+    points: Annotated[int, with_description("The sum of their hands' points.")]
+    wins: Annotated[int, with_description("Hands won; with real cards, rounds won.")]
     opponents: Annotated[int, with_description("The scores of their table-mates.")]
-    lot: int
+    lot: Annotated[int, with_description("A random number, which is the last tie-break.")]
     by_lot: Annotated[bool, with_description("Only the lot separates them from a neighbour.")]
     cut_after: Annotated[int | None, with_description("The round after which they were cut.")]
-    cut_by: Annotated[str | None, with_description("The code of the tie-break that decided their cut, if one did.")]
+    cut_by: Annotated[
+        Annotated[str, one_of(models.Entry.TieBreak.values)] | None,
+        with_description("The tie-break that decided their cut, if one did."),
+    ]
 
 
 class ScoredHand(TypedDict):
-    round: int
-    table: int
-    hand: int
+    round: Annotated[int, with_description("From 1.")]
+    table: Annotated[int, with_description("Its number in the round.")]
+    hand: Annotated[int, with_description("Its number at the table.")]
     points: Annotated[int, with_description("As the hand's record has them.")]
     score: Annotated[int, with_description("`exact_score`, rounded.")]
     exact_score: Annotated[float, with_description("What it adds to the player's score.")]
-    voided: bool
+    voided: Annotated[bool, with_description("An organiser has cancelled its scores.")]
 
 
 class StandingWithHands(Standing):
-    hands: list[ScoredHand]
+    hands: Annotated[list[ScoredHand], with_description("Those behind the score.")]
 
 
 class Standings(TypedDict):
     """Always one page, because the ranking could change between two requests."""
 
-    results: list[StandingWithHands]
-    next: None
-    final: bool
+    results: Annotated[list[StandingWithHands], with_description("Best first.")]
+    next: NoNextPage
+    final: Annotated[bool, with_description("The tournament has finished.")]
 
 
 def show_entry(row: models.Entry) -> TournamentEntry:

@@ -5,7 +5,7 @@ from typing import Annotated, Any, TypedDict
 from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
 
-from accounts.common.api import RequestBody, Time, UserJSON, one_of, with_description
+from accounts.common.api import NoNextPage, RequestBody, Time, UserJSON, one_of, with_description
 from accounts.models import User
 from tournaments import models
 from tournaments.api.serializers.plans import MaybeNaiveDateTimeField
@@ -29,7 +29,7 @@ class PlayerField(serializers.CharField):
 
 
 class RulingRequest(RequestBody):
-    reason = serializers.CharField()
+    reason = serializers.CharField(help_text="Players read it in the log.")
 
 
 class RoundRequest(RequestBody):
@@ -50,51 +50,53 @@ class MoveRoundRequest(RoundRequest):
 
 
 class PlayerRulingRequest(RulingRequest):
-    user = PlayerField()
+    user = PlayerField(help_text="The player's id.")
 
 
 class CancelRequest(RulingRequest):
-    end_series = serializers.BooleanField(default=False)
+    end_series = serializers.BooleanField(default=False, help_text="Cancel the later weeks too.")
 
 
 class AddTimeRequest(RulingRequest):
-    seconds = serializers.IntegerField()
-    table = serializers.CharField(source="table_id", default=None, allow_null=True)
+    seconds = serializers.IntegerField(help_text="How many to add.")
+    table = serializers.CharField(
+        source="table_id", default=None, allow_null=True, help_text="One table's id. By default, every table."
+    )
 
 
 class SubstituteRequest(RulingRequest):
-    table = serializers.CharField(source="table_id")
-    seat = serializers.IntegerField()
-    user = PlayerField(allow_null=True)
+    table = serializers.CharField(source="table_id", help_text="The table's id.")
+    seat = serializers.IntegerField(help_text="Its number, from 0.")
+    user = PlayerField(allow_null=True, help_text="The substitute's id; null for a bot.")
 
 
 class VoidRequest(RulingRequest):
-    table = serializers.CharField(source="table_id")
-    hand_number = serializers.IntegerField()
+    table = serializers.CharField(source="table_id", help_text="The table's id.")
+    hand_number = serializers.IntegerField(help_text="At that table, from 1.")
 
 
 class CorrectionRequest(PlayerRulingRequest):
-    amount = serializers.IntegerField()
+    amount = serializers.IntegerField(help_text="What to add to the score. It may be negative.")
 
 
 class TournamentNotice(TypedDict):
-    kind: Annotated[str, one_of(models.Notice.Kind.values)]
-    text: str
-    reason: str
-    made_at: Time
-    by: UserJSON | None
-    player: UserJSON | None
-    substitute: UserJSON | None
-    table: str | None
-    hand_number: int | None
+    kind: Annotated[str, one_of(models.Notice.Kind.values), with_description("What happened.")]
+    text: Annotated[str, with_description("For a person, in their language.")]
+    reason: Annotated[str, with_description("As the organiser typed it; it may be empty.")]
+    made_at: Annotated[Time, with_description("When it happened.")]
+    by: Annotated[UserJSON | None, with_description("The organiser; null if the site did it.")]
+    player: Annotated[UserJSON | None, with_description("Whom it is about, if anybody.")]
+    substitute: Annotated[UserJSON | None, with_description("Who took their seat, if a person did.")]
+    table: Annotated[str | None, with_description("The id of the table that it is about, if any.")]
+    hand_number: Annotated[int | None, with_description("The hand that it is about, if any.")]
     amount: Annotated[int | None, with_description("Seconds, points, players or a round's number, by `kind`.")]
 
 
 class Overview(TypedDict):
     """Always one page."""
 
-    results: list[TableProgress]
-    next: None
+    results: Annotated[list[TableProgress], with_description("The latest round's tables.")]
+    next: NoNextPage
 
 
 def show_notices(tournament: models.Tournament, rows: list[models.Notice]) -> list[TournamentNotice]:

@@ -14,15 +14,15 @@ from tournaments.teams.selectors import Member, TeamLine, lines_beside
 
 class TeamMember(TypedDict):
     user: Annotated[str, with_description("Their id.")]
-    name: str
+    name: Annotated[str, with_description("The name to show.")]
     score: Annotated[float | None, with_description("Without a final. Null until they have played.")]
     counts: Annotated[bool, with_description("Whether it is part of the team's score.")]
 
 
 class TeamStanding(TypedDict):
-    id: str
-    rank: int
-    name: str
+    id: Annotated[str, with_description("The team's id.")]
+    rank: Annotated[int, with_description("From 1.")]
+    name: Annotated[str, with_description("The team's name.")]
     score: Annotated[int, with_description("`exact_score`, rounded.")]
     exact_score: Annotated[float, with_description("The sum of its members' scores, or of the best `team_best`.")]
     wins: Annotated[int, with_description("Of the members who count. It breaks a tie.")]

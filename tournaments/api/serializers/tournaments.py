@@ -33,6 +33,7 @@ from tournaments.api.serializers.players import (
     show_user,
 )
 from tournaments.api.serializers.teams import TeamStanding, show_team_standings
+from tournaments.formats.catalog import Measure
 from tournaments.selectors import access, lists
 from tournaments.selectors.stamps import Stamp, stamp_of
 from tournaments.selectors.standings import standings_of
@@ -42,21 +43,27 @@ _CACHE_SECONDS: Final = 10  # any change except a player's new name also changes
 
 
 class ListQuery(RequestBody):
-    club = serializers.CharField(required=False)
-    status = serializers.ChoiceField(models.Tournament.Status.values, required=False)
+    club = serializers.CharField(required=False, help_text="Only those of the club with this id.")
+    status = serializers.ChoiceField(
+        models.Tournament.Status.values, required=False, help_text="Only those with this status."
+    )
     entered = serializers.BooleanField(default=False, help_text="Only those that the caller has entered.")
 
 
 class TournamentSummary(TypedDict):
-    id: str
+    id: Annotated[str, with_description("The tournament's id.")]
     club: Annotated[str | None, with_description("Null for one of the site's.")]
-    name: str
-    description: str
-    place: str
-    venue: Annotated[str, one_of(models.Tournament.Venue.values)]
-    format: Annotated[str, one_of(models.Tournament.FormatName.values)]
-    status: Annotated[str, one_of(models.Tournament.Status.values)]
-    paused: bool
+    name: Annotated[str, with_description("The tournament's name.")]
+    description: Annotated[str, with_description("Plain text, on several lines.")]
+    place: Annotated[str, with_description("Where the players meet; it may be empty.")]
+    venue: Annotated[str, one_of(models.Tournament.Venue.values), with_description("Online, or with real cards.")]
+    format: Annotated[
+        str, one_of(models.Tournament.FormatName.values), with_description("How players are paired and ranked.")
+    ]
+    status: Annotated[
+        str, one_of(models.Tournament.Status.values), with_description("`scheduled` until round 1 is open.")
+    ]
+    paused: Annotated[bool, with_description("No clock runs, and no round opens.")]
     waiting_for_players: Annotated[
         bool, with_description("It has paused itself, and goes on when most of them are back.")
     ]
@@ -64,23 +71,34 @@ class TournamentSummary(TypedDict):
     options: Options
     rounds: Annotated[int, with_description("Without those of the final.")]
     total_rounds: Annotated[int, with_description("With those of the final.")]
-    final_stage: Annotated[str, one_of(models.Tournament.FinalName.values)] | None
+    final_stage: Annotated[
+        Annotated[str, one_of(models.Tournament.FinalName.values)] | None,
+        with_description("What follows the `rounds`, if anything."),
+    ]
     finalists: Annotated[int | None, with_description("Null without a final.")]
     final_rounds: Annotated[int | None, with_description("Null without a final.")]
-    carry_scores: bool
-    round_start: Annotated[str, one_of(models.Tournament.RoundStart.values)]
+    carry_scores: Annotated[bool, with_description("Whether finalists keep their score.")]
+    round_start: Annotated[
+        str,
+        one_of(models.Tournament.RoundStart.values),
+        with_description("`by_hand`: each round waits for an organiser."),
+    ]
     round_dates: Annotated[list[Time | None], with_description("From round 2. Null: it follows the round before.")]
     time_limit: Annotated[int | None, with_description("Minutes for a round.")]
-    hands_per_round: int
-    clock: int
-    break_seconds: int
-    min_players: int
-    max_players: int | None
-    spares: Annotated[str, one_of(models.Tournament.Spares.values)]
-    opponents: Annotated[str, one_of(models.Tournament.Opponents.values)]
+    hands_per_round: Annotated[int, with_description("At each table.")]
+    clock: Annotated[int, with_description("Seconds for a turn.")]
+    break_seconds: Annotated[int, with_description("Between rounds.")]
+    min_players: Annotated[int, with_description("The fewest with whom it starts.")]
+    max_players: Annotated[int | None, with_description("Null for no limit.")]
+    spares: Annotated[
+        str, one_of(models.Tournament.Spares.values), with_description("What becomes of those who do not fill a table.")
+    ]
+    opponents: Annotated[
+        str, one_of(models.Tournament.Opponents.values), with_description("`bots`: each player meets the same bots.")
+    ]
     starts_at: Annotated[str, Meta(description="In `time_zone`.", extra_json_schema={"format": "date-time"})]
-    time_zone: str
-    weekly: bool
+    time_zone: Annotated[str, with_description("An IANA name.")]
+    weekly: Annotated[bool, with_description("Whether it is held again each week.")]
     previous: Annotated[str | None, with_description("The id of the week before's.")]
     check_in_opens_at: Annotated[Time, with_description("For the start, or for the date that a league waits for.")]
     round: Annotated[int, with_description("The latest; 0 before the start.")]
@@ -88,14 +106,14 @@ class TournamentSummary(TypedDict):
     next_round_at: Annotated[Time | None, with_description("Only during a break that ends by itself.")]
     awaits_organiser: Annotated[bool, with_description("It is in a break that lasts until `next-round/`.")]
     round_ends_at: Annotated[Time | None, with_description("When the time limit runs out. A pause moves it on.")]
-    finished_at: Time | None
+    finished_at: Annotated[Time | None, with_description("Null until it is over.")]
 
 
 class RoundSummary(TypedDict):
-    round: int
-    stake: int
-    started_at: Time
-    finished_at: Time | None
+    round: Annotated[int, with_description("From 1.")]
+    stake: Annotated[int, with_description("It multiplies this round's scores.")]
+    started_at: Annotated[Time, with_description("When it opened.")]
+    finished_at: Annotated[Time | None, with_description("Null until it is over.")]
     tables: Annotated[list[str], with_description("Their ids.")]
 
 
@@ -105,28 +123,28 @@ class RoundTable(ListedTable):
 
 
 class RoundSeating(TypedDict):
-    round: int
+    round: Annotated[int, with_description("From 1.")]
     tables: Annotated[list[RoundTable], with_description("In the order of their numbers, from 1.")]
-    byes: list[UserJSON]
+    byes: Annotated[list[UserJSON], with_description("Who sits this round out.")]
 
 
 class TieBreak(TypedDict):
-    code: str
-    text: str
+    code: Annotated[Measure, with_description("What is compared.")]
+    text: Annotated[str, with_description("For a person, in their language.")]
 
 
 class Tournament(TournamentSummary):
-    server_time: Time
-    cancel_reason: str | None
+    server_time: Annotated[Time, with_description("Count down from this, not from your own clock.")]
+    cancel_reason: Annotated[str | None, with_description("For a person to read, if it was cancelled.")]
     following: Annotated[str | None, with_description("The id of the next week's, once it is on the calendar.")]
-    is_organiser: bool
+    is_organiser: Annotated[bool, with_description("Whether the caller may run it.")]
     entry: Annotated[TournamentEntry | None, with_description("The caller's.")]
     table: Annotated[str | None, with_description("The id of the table at which the caller should be playing.")]
     entry_counts: Annotated[dict[str, int], with_description("By status.")]
-    pairings: list[RoundSummary]
-    tie_breaks: list[TieBreak]
-    final: bool
-    standings: list[Standing]
+    pairings: Annotated[list[RoundSummary], with_description("The rounds so far.")]
+    tie_breaks: Annotated[list[TieBreak], with_description("What ranks the players, in order.")]
+    final: Annotated[bool, with_description("It has finished, and so have its standings.")]
+    standings: Annotated[list[Standing], with_description("Best first.")]
     team_best: Annotated[int | None, with_description("How many of a team's scores count. Null for all.")]
     team_standings: Annotated[list[TeamStanding], with_description("Best first. Empty if there are no teams.")]
     results_public: Annotated[bool, with_description("An organiser has published the results beyond the club.")]

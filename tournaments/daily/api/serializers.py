@@ -41,21 +41,21 @@ class DailyDeal(TypedDict):
 
 class DailyPlace(TypedDict):
     rank: Annotated[int, with_description("Equal scores share one.")]
-    user: UserJSON
+    user: Annotated[UserJSON, with_description("The player.")]
     score: Annotated[int, with_description("The sum of the deals.")]
 
 
 class Daily(TypedDict):
     """One day of one game, as the caller may know it."""
 
-    game: _Game
+    game: Annotated[_Game, with_description("Each game has its own daily.")]
     date: _Date
     ends_at: Annotated[Time, with_description("Midnight. Someone who is playing then has up to 30 minutes more.")]
     closed: Annotated[bool, with_description("The standings are final, and the hands are released.")]
     table: Annotated[str | None, with_description("The id of the caller's table, once they have begun.")]
     score: _Score
     par: _Par
-    deals: list[DailyDeal]
+    deals: Annotated[list[DailyDeal], with_description("In the order of play.")]
     streak: Annotated[int, with_description("The caller's finished days in a row, up to today or yesterday.")]
     rank: Annotated[int | None, with_description("The caller's, in these standings; null if they are not ranked.")]
     players: Annotated[int, with_description("How many these standings rank, on all their pages.")]
@@ -77,7 +77,7 @@ class DailyDifference(TypedDict):
 
 
 class DailyLine(TypedDict):
-    who: Annotated[str, one_of([who.value for who in Who])]
+    who: Annotated[str, one_of([who.value for who in Who]), with_description("Whose hand it is.")]
     score: Annotated[int, with_description("In this deal.")]
     replay: Annotated[str, with_description("The page of the hand's replay, at the difference.")]
     difference: Annotated[
@@ -92,4 +92,4 @@ class ComparedDeal(TypedDict):
 
 class DailyComparison(TypedDict):
     best: Annotated[UserJSON | None, with_description("The first in the day's standings.")]
-    deals: list[ComparedDeal]
+    deals: Annotated[list[ComparedDeal], with_description("In the order of play.")]

@@ -4,7 +4,7 @@ from typing import Annotated, Any, TypedDict
 
 from rest_framework import serializers
 
-from accounts.common.api import IdField, RequestBody, UserJSON, with_description
+from accounts.common.api import IdField, NoNextPage, RequestBody, UserJSON, with_description
 from accounts.common.errors import MAX_TYPED_LENGTH
 from tournaments.teams.models import MAX_APART_PEOPLE, MAX_MEMBERS, MAX_TEAMS
 
@@ -49,24 +49,24 @@ class KeepApartRequest(RequestBody):
 
 
 class RosterTeam(TypedDict):
-    name: str
+    name: Annotated[str, with_description("The team's name.")]
     users: Annotated[list[str], with_description("The ids of its people who have no team in the tournament yet.")]
 
 
 class RosterTeams(TypedDict):
     """Always one page."""
 
-    results: list[RosterTeam]
-    next: None
+    results: Annotated[list[RosterTeam], with_description("The teams that the club's roster names.")]
+    next: NoNextPage
 
 
 class KeptApartGroup(TypedDict):
-    id: str
-    users: list[UserJSON]
+    id: Annotated[str, with_description("The group's id.")]
+    users: Annotated[list[UserJSON], with_description("They are not seated together, where that can be helped.")]
 
 
 class KeptApartGroups(TypedDict):
     """Always one page."""
 
-    results: list[KeptApartGroup]
-    next: None
+    results: Annotated[list[KeptApartGroup], with_description("The groups.")]
+    next: NoNextPage

@@ -1,13 +1,13 @@
 from functools import cached_property
 from http import HTTPStatus
-from typing import Any, TypedDict
+from typing import Annotated, Any, TypedDict
 
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.viewsets import ViewSet
 
-from accounts.common.api import route
+from accounts.common.api import NoNextPage, route, with_description
 from accounts.models import User
 from accounts.selectors import user_of
 from tournaments.api.serializers.players import show_user
@@ -23,8 +23,8 @@ from tournaments.teams.models import Team
 class TeamStandings(TypedDict):
     """Always one page, because the ranking could change between two requests."""
 
-    results: list[TeamStanding]
-    next: None
+    results: Annotated[list[TeamStanding], with_description("Best first.")]
+    next: NoNextPage
 
 
 class _OfATournament(ViewSet):
