@@ -8,6 +8,7 @@ from config.sharing import SharingView
 app_name = "api"
 urlpatterns = [
     path("schema/", openapi.schema, name="schema"),
+    path("asyncapi/", openapi.asyncapi, name="asyncapi"),
     path("docs/", openapi.docs, name="docs"),
     path("sharing/", SharingView.as_view()),
     path("", include("accounts.site.api.urls")),
