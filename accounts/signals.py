@@ -44,6 +44,10 @@ guest_merging = Signal()
 # typed the code may not be the account's owner. The cards that are now in play must then stay hidden.
 account_handed_over = Signal()
 
+# Sent with `user` in the transaction of an admin's reset or of a recovery. Receivers remove any other way to log in,
+# because whoever had taken the account may have added it.
+account_recovering = Signal()
+
 # Sent with `user` after the commit of a suspension or a ban.
 account_barred = Signal()
 

@@ -36,8 +36,25 @@ class _NonMemberPage(FormPage):
         return super().dispatch(request, *args, **kwargs)
 
 
-class _MemberPage(LoginRequiredMixin, FormPage):
-    """A page that asks for the password. A guest has none, and is redirected to sign up."""
+class _ConfirmingPage(LoginRequiredMixin, FormPage):
+    """A page that asks for the current password, unless the user has none or has just confirmed with WeChat."""
+
+    form_class: type[Form] = forms.ConfirmPasswordForm
+
+    def get_form(self, form_class: type[Form] | None = None) -> Form:
+        form, user = super().get_form(form_class), user_of(self.request)
+        if user.is_guest or not user.has_usable_password() or passwords.is_waived(self.request, user):
+            del form.fields["current_password"]
+        return form
+
+    def get_context_data(self, **context: Any) -> dict[str, Any]:
+        user = user_of(self.request)
+        can_go_on = user.is_guest or user.has_usable_password() or passwords.is_waived(self.request, user)
+        return super().get_context_data(must_confirm=not can_go_on, **context)
+
+
+class MemberPage(_ConfirmingPage):
+    """A guest is redirected to sign up."""
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
         user = user_or_none(request)
@@ -113,9 +130,8 @@ class RecoveryCodePage(LoginRequiredMixin, SitePage):
         return super().get_context_data(code=code if still_works else None, **context)
 
 
-class RenewRecoveryCodePage(_MemberPage):
+class RenewRecoveryCodePage(MemberPage):
     template_name = "accounts/renew_recovery_code.html"
-    form_class = forms.ConfirmPasswordForm
 
     def submit(self, fields: dict[str, str]) -> HttpResponse:
         return show_recovery_code(self, recovery.renew_code(self.request, user_of(self.request), **fields))
@@ -146,15 +162,19 @@ class AvatarPage(LoginRequiredMixin, FormPage):
         return self.redirect_to_next()
 
 
-class ChangePasswordPage(_MemberPage):
+class ChangePasswordPage(MemberPage):
     template_name = "accounts/change_password.html"
     form_class = forms.ChangePasswordForm
 
     def submit(self, fields: dict[str, str]) -> HttpResponse:
         user = user_of(self.request)
+        had_password = user.has_usable_password()
         passwords.change(self.request, user, **fields)
         browsers.stay_logged_in(self.request, user)
-        messages.success(self.request, _("Your password is changed, and your other devices are logged out."))
+        if had_password:
+            messages.success(self.request, _("Your password is changed, and your other devices are logged out."))
+        else:
+            messages.success(self.request, _("Your password is set, and your other devices are logged out."))
         return self.redirect_keeping_next("accounts:profile")
 
 
@@ -182,9 +202,8 @@ class DevicesPage(LoginRequiredMixin, SitePage):
         return self.redirect_keeping_next("accounts:devices")
 
 
-class BotPage(_MemberPage):
+class BotPage(MemberPage):
     template_name = "accounts/bot.html"
-    form_class = forms.ConfirmPasswordForm
 
     def get_context_data(self, **context: Any) -> dict[str, Any]:
         return super().get_context_data(**collect(bot_page_opened, user_of(self.request)), **context)
@@ -218,11 +237,8 @@ class ExportByPasswordPage(FormPage):
         return members.export_data(self.request, user)
 
 
-class DeletePage(LoginRequiredMixin, FormPage):
+class DeletePage(_ConfirmingPage):
     template_name = "accounts/delete.html"
-
-    def get_form_class(self) -> type[Form]:
-        return Form if user_of(self.request).is_guest else forms.ConfirmPasswordForm
 
     def get_context_data(self, **context: Any) -> dict[str, Any]:
         return super().get_context_data(**collect(delete_page_opened, user_of(self.request)), **context)

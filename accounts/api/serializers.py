@@ -96,7 +96,12 @@ class AvatarListSerializer(serializers.Serializer[Any]):
 
 
 class ConfirmationRequest(RequestBody):
-    current_password = serializers.CharField(max_length=MAX_TYPED_LENGTH, trim_whitespace=False)
+    current_password = serializers.CharField(
+        max_length=MAX_TYPED_LENGTH,
+        trim_whitespace=False,
+        allow_blank=True,
+        help_text="Your password. It may be empty for ten minutes after `me/wechat/confirm/`.",
+    )
 
 
 class PasswordChangeRequest(ConfirmationRequest):

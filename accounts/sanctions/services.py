@@ -56,7 +56,7 @@ def impose(
         sanction.until = sanction.imposed_at + lasting
     if kind == Sanction.Kind.RENAME:
         sanction.former_name = person.display_name
-        sanction.given_name = names.clean_display_name(display_name) or _neutral_name()
+        sanction.given_name = names.clean_display_name(display_name) or neutral_name()
     person.sanctions.in_force().filter(kind=kind).update(ended_at=sanction.imposed_at)
     sanction.save()
     write_audit_log(moderator, f"impose_{kind}", person, reason=sanction.reason, until=sanction.until)
@@ -140,7 +140,7 @@ def _clean_reason(typed: str) -> str:
     return reason
 
 
-def _neutral_name() -> str:
+def neutral_name() -> str:
     with translation.override(settings.LANGUAGE_CODE):
         return _("Player %(number)s") % {"number": 1000 + secrets.randbelow(9000)}
 

@@ -15,7 +15,7 @@ from accounts.common.errors import Conflict, Forbidden, InvalidField
 from accounts.common.limits import count_attempt, trust_address
 from accounts.common.transactions import write_transaction
 from accounts.models import Sanction, User
-from accounts.sanctions.services import lock_active
+from accounts.sanctions.services import lock_active, neutral_name
 from accounts.selectors import user_or_none
 from accounts.services import guests, passwords
 from accounts.signals import account_becoming_bot, account_exporting, collect
@@ -31,8 +31,7 @@ def sign_up(
     request: HttpRequest, username: str, password: str, display_name: str = "", *, is_bot: bool = False
 ) -> tuple[User, str]:
     """Returns the member and their recovery code. If a guest sent the request, that guest becomes the member."""
-    if not may_sign_up(user_or_none(request)):
-        raise Forbidden("sign_up_closed", _("This site is not taking new members at the moment."))
+    _require_may_sign_up(user_or_none(request))
     return create_member(request, username, password, display_name, is_bot=is_bot)
 
 
@@ -66,6 +65,23 @@ def create_member(
     return user, code
 
 
+def sign_up_without_password(
+    request: HttpRequest, guest: User | None, *, username: str, display_name: str, suggested_name: str
+) -> User:
+    """Call it in the transaction that gives the member another way to log in, with the guest's row locked.
+
+    The display name is the first of: `display_name`, the one that the guest chose, `suggested_name`, a numbered one.
+    """
+    _require_may_sign_up(guest)
+    count_attempt(request, "signup")
+    user = guest or User()
+    user.display_name = _display_name_at_sign_up(user, display_name) or suggested_name or neutral_name()
+    user.username, user.is_guest = username, False
+    user.set_unusable_password()  # a new one, which ends the guest's sessions as any sign-up does
+    user.save()
+    return user
+
+
 def rename(user: User, display_name: str) -> None:
     """Changes the display name. An empty name restores the default."""
     name = names.clean_display_name(display_name) or (guests.default_name() if user.is_guest else user.username)
@@ -82,7 +98,7 @@ def choose_avatar(user: User, avatar: str) -> None:
         user.save(update_fields=["chosen_avatar"])
 
 
-def become_bot(request: HttpRequest, user: User, current_password: str) -> None:
+def become_bot(request: HttpRequest, user: User, current_password: str = "") -> None:
     """Marks the account as a bot. This cannot be undone, so that no history mixes a person's and a program's hands."""
     passwords.confirm(request, user, current_password)
     with write_transaction():
@@ -100,6 +116,11 @@ def export_data(request: HttpRequest, user: User) -> HttpResponse:
     filename = f"dizhu-{user.pk}-{timezone.localdate()}.json"
     headers = {"Content-Disposition": content_disposition_header(True, filename), "Cache-Control": "no-store"}
     return HttpResponse(json.encode(sections), content_type="application/json", headers=headers)
+
+
+def _require_may_sign_up(user: User | None) -> None:
+    if not may_sign_up(user):
+        raise Forbidden("sign_up_closed", _("This site is not taking new members at the moment."))
 
 
 def _lock_guest(guest: User) -> User:

@@ -1,20 +1,26 @@
 """Checking and changing passwords. Every way of logging in must check here, because wrong guesses are limited here."""
 
+from typing import Final
+
 from django.contrib.auth.backends import AllowAllUsersModelBackend
 from django.contrib.auth.hashers import make_password
 from django.contrib.auth.password_validation import validate_password
+from django.core.cache import cache
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.http import HttpRequest
+from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 from knox.models import AuthToken
 
 from accounts import names
-from accounts.common.errors import Forbidden, InvalidField, Refused
+from accounts.common.errors import Conflict, Forbidden, InvalidField, Refused
 from accounts.common.limits import limit_guesses
 from accounts.models import User
 from accounts.sanctions.services import lock_active, require_not_barred
 from accounts.services import browsers, tokens
+
+_WAIVER_SECONDS: Final = 600
 
 
 def check_strength(password: str) -> None:
@@ -41,18 +47,31 @@ def authenticate(request: HttpRequest, username: str, password: str) -> User:
     return user
 
 
-def confirm(request: HttpRequest, user: User, current_password: str) -> None:
+def confirm(request: HttpRequest, user: User, current_password: str = "") -> None:
     """Checks a logged-in user's password, so that an unlocked phone is not enough to take over their account."""
     if user.is_guest:
         raise Forbidden("sign_up_required", _("A guest has no password. Please sign up first."))
+    if is_waived(request, user):
+        return
+    if not user.has_usable_password():
+        raise Conflict("confirmation_required", _("First confirm with WeChat that this account is yours."))
     # Counted separately from log-ins, so that other people's guesses cannot stop the owner from changing the password.
     with limit_guesses(request, "current_password", str(user.pk)):
         if not user.check_password(current_password):
             raise InvalidField("current_password", "wrong_password", _("That is not your current password."))
 
 
+def waive(request: HttpRequest, user: User) -> None:
+    """The user has proved who they are in another way. For a few minutes, this device passes `confirm`."""
+    cache.set(_waiver_key(request, user), True, _WAIVER_SECONDS)
+
+
+def is_waived(request: HttpRequest, user: User) -> bool:
+    return bool(cache.get(_waiver_key(request, user)))
+
+
 def change(
-    request: HttpRequest, user: User, current_password: str, password: str, *, keeping: AuthToken | None = None
+    request: HttpRequest, user: User, password: str, current_password: str = "", *, keeping: AuthToken | None = None
 ) -> None:
     """Changes the user's own password, and logs out every device except the token `keeping`."""
     check_strength(password)
@@ -74,6 +93,12 @@ def end_logins(user: User, *, keeping: AuthToken | None = None) -> None:
     """Deletes the user's tokens and sessions, which also closes their sockets."""
     tokens.revoke_all(user, keeping=keeping)
     browsers.end_all(user)
+
+
+def _waiver_key(request: HttpRequest, user: User) -> str:
+    """It is for one token or session, and a new password ends it."""
+    holder = (user.pk, user.password, request.headers.get("Authorization"), request.session.session_key)
+    return "password-waived:" + salted_hmac("dizhu.waiver", ascii(holder), algorithm="sha256").hexdigest()
 
 
 def _wrong_credentials() -> Refused:

@@ -11,9 +11,10 @@ from accounts.common.limits import limit_guesses, trust_address
 from accounts.models import User
 from accounts.sanctions.services import lock_active, require_not_barred
 from accounts.services import logins, passwords
+from accounts.signals import account_recovering
 
 
-def renew_code(request: HttpRequest, user: User, current_password: str) -> str:
+def renew_code(request: HttpRequest, user: User, current_password: str = "") -> str:
     passwords.confirm(request, user, current_password)
     return issue_code(user)
 
@@ -22,6 +23,7 @@ def renew_code(request: HttpRequest, user: User, current_password: str) -> str:
 def reset(user: User, admin: User) -> str:
     """Removes the password and logs out every device. Returns a recovery code, so the admin never knows a password."""
     passwords.replace(user, None)
+    account_recovering.send(User, user=user)
     user.code_issuer = admin
     user.save(update_fields=["code_issuer"])
     return issue_code(user)
@@ -50,8 +52,9 @@ def recover(request: HttpRequest, username: str, recovery_code: str, password: s
         if not matching_user.filter(is_active=True).update(recovery_digest=codes.digest(next_code)):
             raise Refused("invalid_recovery_code", _("The username or the recovery code is wrong."))
         user = User.objects.get(username_key=key)
-        if not user.has_usable_password():  # an admin has reset it
+        if not user.has_usable_password():  # an admin may have reset it
             logins.hand_over(user, issuer_id=user.code_issuer_id)
         passwords.replace(user, password)
+        account_recovering.send(User, user=user)
     trust_address(request, "password", key)
     return user, next_code

@@ -12,7 +12,7 @@ from config.settings import backends, proxies
 def mistakes() -> Iterator[str]:
     if problem := backends.misconfiguration():
         yield problem
-    for read in (_service_urls, proxies.address, proxies.trusted_proxies, _pace, _time_zone):
+    for read in (_service_urls, proxies.address, proxies.trusted_proxies, proxies.api_origins, _pace, _time_zone):
         try:
             read()
         except ValueError as error:

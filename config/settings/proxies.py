@@ -1,4 +1,4 @@
-"""How the world reaches the site: its public address, `DIZHU_URL`, and the proxies in front of it."""
+"""How the world reaches the site: its public address, the proxies in front of it, and other origins that call it."""
 
 import ipaddress
 import os
@@ -49,6 +49,22 @@ def trusted_proxies() -> list[Network]:
         raise ValueError(
             "DIZHU_TRUSTED_PROXIES must list addresses or networks, such as 127.0.0.1,10.0.0.0/24"
         ) from None
+
+
+def api_origins() -> list[str]:
+    """The origins whose pages may call the API. Raises `ValueError` with a message for the operator."""
+    try:
+        return [_origin(entry) for entry in _listed("DIZHU_API_ORIGINS")]
+    except ValueError:
+        raise ValueError(
+            "DIZHU_API_ORIGINS must list origins with no path and no *, such as https://app.example.com"
+        ) from None
+
+
+def _origin(url: str) -> str:
+    """An app that wraps a web view has a scheme of its own, as in capacitor://localhost."""
+    in_app = re.fullmatch(r"((?!https?:)[a-z][a-z0-9+.-]*://[a-z0-9.-]+)/?", url.lower())
+    return in_app[1] if in_app else _parse(url).origin
 
 
 def _parse(url: str) -> Address:

@@ -1,0 +1,1 @@
+"""Logging in with WeChat, and linking it to an account."""

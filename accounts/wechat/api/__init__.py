@@ -1,0 +1,1 @@
+"""The routes /api/v1/auth/wechat/ and /api/v1/me/wechat/."""
