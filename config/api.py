@@ -15,6 +15,7 @@ urlpatterns = [
     path("", include("accounts.api.urls")),
     path("", include("accounts.clubs.api.urls")),
     path("", include("accounts.friends.api.urls")),
+    path("", include("accounts.wechat.api.urls")),
     path("", include("tables.api.urls")),
     path("", include("tables.chat.api.urls")),
     path("", include("tables.coach.api.urls")),

@@ -22,6 +22,7 @@ urlpatterns = [
     path("", include("tournaments.urls")),
     path("", include("config.admin.dashboard.urls")),
     path("accounts/", include("accounts.urls")),
+    path("accounts/wechat/", include("accounts.wechat.urls")),
     path("admin/", admin.site.urls),
     path("api/v1/", include("config.api")),
     path("clubs/", include("accounts.clubs.urls")),

@@ -10,7 +10,7 @@ from csp.constants import NONE, SELF
 from django.utils.functional import lazy
 
 from config.assets.fingerprint import fingerprint
-from config.settings import backends, environment, home, proxies
+from config.settings import backends, environment, home, proxies, wechat
 from config.settings.openapi import SPECTACULAR
 
 if _mistakes := list(environment.mistakes()):
@@ -47,7 +47,9 @@ INSTALLED_APPS = [
     "accounts.clubs",
     "accounts.friends",
     "accounts.site",
+    "accounts.wechat",
     "config.admin.apps.SiteAdminConfig",
+    "corsheaders",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.messages",
@@ -64,6 +66,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "config.assets.serving.StaticMiddleware",
+    "corsheaders.middleware.CorsMiddleware",
     "config.server.middleware.ContentPolicyMiddleware",
     "accounts.common.middleware.LanguageMiddleware",
     "accounts.idempotency.idempotency_middleware",
@@ -125,6 +128,12 @@ SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = DIZHU_HTTPS
 # Browsers ignore this header on plain HTTP, and log a warning about it.
 SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin" if DIZHU_HTTPS else None
 
+# Other origins may call the API with a token. Credentials stay off, so a cookie gets them nothing.
+CORS_ALLOWED_ORIGINS = proxies.api_origins()
+CORS_URLS_REGEX = r"^/api/"
+CORS_ALLOW_HEADERS = ["accept", "accept-language", "authorization", "content-type", "idempotency-key"]
+CORS_EXPOSE_HEADERS = ["Content-Disposition", "Retry-After"]
+
 # Data
 
 DIZHU_PRODUCTION = backends.is_production()
@@ -162,13 +171,16 @@ AUTH_PASSWORD_VALIDATORS = [
 LOGIN_URL = "accounts:login"
 SESSION_ENGINE = "accounts.sessions"
 SESSION_COOKIE_AGE = 365 * 24 * 3600  # from the last visit; a guest has no other way to log in
+DIZHU_WECHAT_APPS = wechat.apps()
+DIZHU_WECHAT_STAND_IN = wechat.stand_in()
 
 # A whole club on one Wi-Fi shares an IP address, so limits by address are loose, and limits by name are strict.
 DIZHU_ATTEMPT_WINDOW = 300
-# Attempts in the window. Sign-ups and guests are counted by address, the others by account.
+# Attempts in the window. Sign-ups, guests and WeChat are counted by address, the others by account.
 DIZHU_ATTEMPT_LIMITS = {
     "signup": 600,
     "guest": 300,
+    "wechat": 1200,  # a log-in in a browser counts twice
     "club_roster": 300,
     "export": 5,
     "endgame": 600,
@@ -245,5 +257,8 @@ LOGGING = {
     },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+    "loggers": {
+        "django": {"handlers": [], "level": "ERROR"},
+        "httpx": {"level": "WARNING"},  # below this it logs URLs, and WeChat's contain our secret
+    },
 }
