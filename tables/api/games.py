@@ -5,54 +5,54 @@ from typing import Annotated, Any, Literal, TypeAlias, TypedDict
 from django import forms
 from django.urls import reverse
 
-from accounts.common.api import with_description
+from accounts.common.api import NoNextPage, one_of, with_description
 from engine.catalog import GAMES
 from engine.game import LEVELS, AnyGame
 from tables import wording
-from tables.api.serializers import Options, Rules
+from tables.api.serializers import BotLevels, Options, Rules
 from tables.forms import RulesForm
 
 _Value: TypeAlias = bool | int | str | None
 
 
 class GamePreset(TypedDict):
-    name: str
-    label: str
-    help: str
+    name: Annotated[str, with_description("What to send as `preset`.")]
+    label: Annotated[str, with_description("The name to show.")]
+    help: Annotated[str, with_description("What it changes, for a person to read.")]
     rules: Rules
     options: Options
-    bot_levels: Annotated[list[str], with_description("The levels of bot that can play it.")]
+    bot_levels: Annotated[BotLevels, with_description("The levels of bot that can play it.")]
 
 
 class SettingChoice(TypedDict):
-    value: _Value
-    label: str
+    value: Annotated[_Value, with_description("What to send.")]
+    label: Annotated[str, with_description("What to show.")]
 
 
 class GameSetting(TypedDict):
-    part: Literal["rules", "options"]
+    part: Annotated[Literal["rules", "options"], with_description("Which field of a request takes it.")]
     path: Annotated[str, with_description("Within that part, such as `payouts.made`.")]
-    label: str
-    help: str
+    label: Annotated[str, with_description("The name to show.")]
+    help: Annotated[str, with_description("What it does; it may be empty.")]
     choices: Annotated[list[SettingChoice] | None, with_description("Null for a number from `lowest` to `highest`.")]
-    lowest: int | None
-    highest: int | None
+    lowest: Annotated[int | None, with_description("Null if it has `choices`.")]
+    highest: Annotated[int | None, with_description("Null if it has `choices`.")]
 
 
 class Game(TypedDict):
-    name: str
-    title: str
+    name: Annotated[Annotated[str, one_of(GAMES)], with_description("What to send as `game`.")]
+    title: Annotated[str, with_description("The name to show.")]
     rules_url: Annotated[str, with_description("The page that teaches the game.")]
     variant: Annotated[str, with_description("The path of the rule that players choose first.")]
     presets: Annotated[list[GamePreset], with_description("The first is the default.")]
-    settings: list[GameSetting]
+    settings: Annotated[list[GameSetting], with_description("Its rules and table options.")]
 
 
 class GameList(TypedDict):
     """Always one page."""
 
-    results: list[Game]
-    next: None
+    results: Annotated[list[Game], with_description("The games.")]
+    next: NoNextPage
 
 
 def list_games() -> GameList:
