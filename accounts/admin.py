@@ -99,8 +99,8 @@ class UserAdmin(ReadOnlyAdmin[User]):
             action="reset_password",
             label=_("Reset the password"),
             consequence=_(
-                "Its password stops working, all its devices are logged out, and you get a recovery code for it. "
-                "Be sure of who is asking."
+                "Its password stops working, its WeChat is unlinked, all its devices are logged out, "
+                "and you get a recovery code for it. Be sure of who is asking."
             ),
             applies_to=lambda user: user.is_active and not user.is_guest,
             service=_reset_password,

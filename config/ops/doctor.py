@@ -23,7 +23,7 @@ from config.ops.database import (
 )
 from config.ops.metrics import checks, overload, processes
 from config.server.proxies import untrusted_proxy_file
-from config.settings import home
+from config.settings import home, wechat
 from tables.live import pulse
 from tables.models import LedgerEntry
 
@@ -84,6 +84,13 @@ def check_https() -> Iterator[str]:
         yield "DIZHU_TRUSTED_PROXIES trusts everybody, so limits can be dodged. List only your proxy's address."
     if settings.DIZHU_HTTPS and "*" in settings.ALLOWED_HOSTS:
         yield "DIZHU_ALLOWED_HOSTS lets any host name in. Unset it: DIZHU_URL names the site."
+
+
+def check_wechat() -> Iterator[str]:
+    for given, missing in wechat.half_pairs():
+        yield f"{given} is set but {missing} is not, so that WeChat log-in is off. Set both."
+    if settings.DIZHU_WECHAT_STAND_IN:
+        yield "DIZHU_WECHAT_STAND_IN is set, so that server gets WeChat's secrets and can log anybody in. Unset it."
 
 
 def check_disk_space() -> Iterator[str]:

@@ -143,10 +143,11 @@ MOVES: Final = Lane("moves", 3)
 TABLES: Final = Lane("tables", 2)  # what a player needs to choose a move: the snapshot, hints and checks
 PAGES: Final = Lane("pages", 6, gives_way=True)  # and the rest of the API
 POLLS: Final = Lane("polls", 2, gives_way=True)
+WECHAT: Final = Lane("wechat", 4, gives_way=True)  # they hold no connection while they wait for WeChat
 HEALTH: Final = Lane("health", 2)  # /healthz and /metrics
 FILES: Final = Lane("files", 1)  # static files need no connection
 
-_LANES: Final = (MOVES, TABLES, PAGES, POLLS, HEALTH, FILES)
+_LANES: Final = (MOVES, TABLES, PAGES, POLLS, WECHAT, HEALTH, FILES)
 
 
 def figures() -> RequestLoad:

@@ -13,6 +13,7 @@ from http import HTTPStatus
 from io import BytesIO
 from typing import IO, Any, Final
 
+from corsheaders.middleware import CorsMiddleware
 from django.conf import settings
 from django.core import signals
 from django.core.exceptions import RequestAborted
@@ -34,6 +35,7 @@ _RETRY_SECONDS: Final = (3, 10)  # drawn at random, so that those who were turne
 _MOVE: Final = re.compile(r"/api/v1/tables/\w+/(actions|auto-play)/")
 _TABLE_READ: Final = re.compile(r"/api/v1/tables/\w+/(hints/|legal/)?")
 _CHECK: Final = re.compile(r"/api/v1/tables/\w+/check/")
+_ASKS_WECHAT: Final = re.compile(r"/accounts/wechat/callback/|/api/v1/(auth/wechat|me/wechat/(link|confirm))/")
 
 
 class PageHandler(ASGIHandler):
@@ -77,6 +79,8 @@ def lane_of(method: str, path: str) -> Lane:
         return lanes.HEALTH
     if _MOVE.fullmatch(path):
         return lanes.MOVES
+    if _ASKS_WECHAT.fullmatch(path):
+        return lanes.WECHAT
     return lanes.TABLES if (_TABLE_READ if method == "GET" else _CHECK).fullmatch(path) else lanes.PAGES
 
 
@@ -88,7 +92,10 @@ def _turn_away(scope: Scope) -> HttpResponse:
     headers = {**prepared.headers, "Cache-Control": "no-store", "Retry-After": seconds}
     if request.method == "GET" and not is_api(request):
         headers["Refresh"] = seconds  # the browser tries again by itself
-    return HttpResponse(prepared.content, status=prepared.status_code, headers=headers)
+    response = HttpResponse(prepared.content, status=prepared.status_code, headers=headers)
+    # No middleware has run. Without these headers, a client on another origin could not read when to retry.
+    CorsMiddleware(lambda _request: response).add_response_headers(request, response)
+    return response
 
 
 @cache

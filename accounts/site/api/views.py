@@ -12,6 +12,6 @@ class SiteView(APIView):
     authentication_classes = []
     permission_classes = [AllowAny]
 
-    @route("The site's name, announcement and public settings", None, SiteSerializer)
+    @route("The site's name, version, features and public settings", None, SiteSerializer)
     def get(self, request: Request) -> Response:
         return Response(SiteSerializer(current_settings()).data)

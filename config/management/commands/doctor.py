@@ -24,6 +24,7 @@ class Command(BaseCommand):
         self._report("the secret key", doctor.check_secret_key)
         self._report("debugging", doctor.check_debugging)
         self._report("HTTPS", doctor.check_https)
+        self._report("WeChat", doctor.check_wechat)
         has_disk_space = self._report("the disk", doctor.check_disk_space)
         database = has_disk_space and self._report("the database", doctor.check_database)
         redis = self._report("Redis", doctor.check_redis)

@@ -1,3 +1,5 @@
+from importlib.metadata import version
+
 import pytest
 from django.test import RequestFactory
 from django.urls import reverse
@@ -23,7 +25,9 @@ def test_saved_settings_show_on_pages_and_in_the_api(admin, browser_of, api_clie
     assert "不许赌博" in browser_of().get("/terms/").text
     doors = {"sign_up_open": True, "guests_allowed": False, "maintenance": False}
     nightly = {"nightly": True, "nightly_at": "21:00:00"}
-    assert api_client().get("/api/v1/site/").json() == texts | doors | nightly
+    site = api_client().get("/api/v1/site/").json()
+    assert {"guests", "nightly", "sign_up"}.intersection(site.pop("features")) == {"nightly", "sign_up"}
+    assert site == texts | doors | nightly | {"version": version("dizhu")}
     assert AuditEntry.objects.get().details == texts | nightly | {"guests_allowed": False, "blocked_words": "秘密"}
 
 
