@@ -40,6 +40,11 @@ class AuthenticationMiddleware(auth_middleware.AuthenticationMiddleware):
         request.user = SimpleLazyObject(load)  # type: ignore[assignment]
 
 
+def loaded_user(request: HttpRequest) -> User | None:
+    """The request's user, if a view has loaded them. `isinstance` would load a lazy one, at the cost of two queries."""
+    return next((user for user in map(vars(request).get, ("user", "_cached_user")) if type(user) is User), None)
+
+
 def user_of_session(request: HttpRequest) -> User | AnonymousUser:
     """Django's `get_user`, with a short cut for the usual case: an active user whose password has not changed."""
     session = request.session

@@ -1,0 +1,1 @@
+"""Counts who comes back and which clients call the API, for the operator's dashboard."""
