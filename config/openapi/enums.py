@@ -57,6 +57,7 @@ _NAMES: Final = {
     "Tournament.status": "TournamentStatus",
     "Tournament.venue": "TournamentVenue",
     "TournamentEntry.status": "EntryStatus",
+    "WeChatLoginRequest.app": "WeChatApp",
     "tournaments_export_retrieve.extension": "ExportFormat",
 }
 

@@ -41,6 +41,8 @@ def _refer_directly(field: Schema) -> None:
     """openapi-typescript takes an `allOf` of one union for inheritance, and leaves out the union's tag."""
     if len(field.get("allOf", ())) == 1:
         field |= field.pop("allOf")[0]
+    if "$ref" in field:
+        field.pop("type", None)
 
 
 def _separate_uploads(content: dict[str, Schema], schemas: dict[str, Schema]) -> None:

@@ -53,7 +53,6 @@ _PATH_PARAMETERS: Final = {
     "applications": "The applicant's user id.",
     "club_id": "The club's id.",
     "deal_number": "The hand's `deal_number`: from 1, counting redeals.",
-    "extension": "The kind of file.",
     "game_name": "A `name` from `games/`.",
     "key": "The score sheet's secret `key`.",
     "members": "The member's user id.",

@@ -67,9 +67,7 @@ SOCKETS: Final = {
             HandRatedMessage,
             *_CALLS,
         ),
-        flags={
-            "page": "Adds `hand_rated`, and all that your own socket would tell you about other tables and friends."
-        },
+        flags={"page": "For the site's pages. It adds `hand_rated` and your own socket's news, and empties histories."},
     ),
     "user": _Socket(
         "/ws/v1/me/",

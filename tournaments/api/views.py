@@ -54,7 +54,9 @@ from tournaments.services import editing, entries, planning, rulings, timetable
 
 _SHEETS = {(200, downloads.TYPES[extension]): OpenApiTypes.BINARY for extension in ("xlsx", "csv")}
 _CALENDAR = {(200, downloads.TYPES["ics"]): OpenApiTypes.BINARY}
-_EXTENSION = OpenApiParameter("extension", str, OpenApiParameter.PATH, enum=["xlsx", "csv"])
+_EXTENSION = OpenApiParameter(
+    "extension", str, OpenApiParameter.PATH, enum=["xlsx", "csv"], description="The kind of file."
+)
 
 
 class TournamentViewSet(ViewSet):

@@ -4,7 +4,7 @@ from typing import Annotated, Final, Literal, TypedDict, get_args
 
 from rest_framework import serializers
 
-from accounts.common.api import RequestBody, one_of
+from accounts.common.api import RequestBody, one_of, with_schema
 from accounts.common.api import with_description as about
 from accounts.common.errors import MAX_TYPED_LENGTH
 from engine.cards import pack_of
@@ -56,7 +56,7 @@ class EndgamePosition(TypedDict):
 class EndgameMove(TypedDict):
     seat: Annotated[int, about("Whose it is.")]
     cards: Annotated[list[str], about("The body, then the kickers. A pass has none.")]
-    shape: Annotated[str | None, about("Such as `pair`. Null for a pass.")]
+    shape: Annotated[Annotated[str, with_schema("ClassicShape")] | None, about("What they make. Null for a pass.")]
     stands_for: Annotated[list[str], about("Empty, as there are no wild cards.")]
     bomb: Annotated[str | None, about("Null, as there are no wild cards.")]
 

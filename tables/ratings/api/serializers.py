@@ -105,7 +105,7 @@ class PlayerCardSerializer(RelationSerializer):
 
 
 class HistoryLineSerializer(serializers.Serializer[Any]):
-    game = serializers.CharField(allow_blank=True, help_text="The game’s name, as in `games/`.")
+    game = serializers.ChoiceField([*GAMES, ""], help_text="Empty if the hand’s stored rules are damaged.")
     variant = serializers.CharField(allow_blank=True, help_text="As in `match/queues/`.")
     ended_at = serializers.DateTimeField(help_text="When the hand ended.")
     role = serializers.ChoiceField(Role.values, allow_null=True, help_text="Null with no landlord.")
