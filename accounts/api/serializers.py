@@ -1,21 +1,29 @@
-from typing import Any
+from typing import Any, Final
 
 from rest_framework import serializers
 
 from accounts.avatars import Avatar
-from accounts.common.api import RequestBody
+from accounts.common.api import RequestBody, help_texts
 from accounts.common.errors import MAX_TYPED_LENGTH
 from accounts.models import MAX_DEVICE_NAME, User
 
+_USER_FIELDS: Final = help_texts(
+    username="The name to log in with.",
+    display_name="The name to show.",
+    is_guest="They have not signed up.",
+    is_bot="The account is marked as somebody's program.",
+)
+
 
 class UserSerializer(serializers.ModelSerializer[User]):
-    id = serializers.CharField(read_only=True)
+    id = serializers.CharField(read_only=True, help_text="The user's id.")
     avatar = serializers.CharField(read_only=True, help_text="A name from `avatars/`.")
 
     class Meta:
         model = User
         fields = ["id", "username", "display_name", "avatar", "is_guest", "is_bot"]
         read_only_fields = fields
+        extra_kwargs = _USER_FIELDS
 
 
 class MeSerializer(UserSerializer):
@@ -30,13 +38,14 @@ class MeSerializer(UserSerializer):
 class PersonSerializer(serializers.ModelSerializer[User]):
     """A user as other people see them. The username is left out, because it is half of the log-in."""
 
-    id = serializers.CharField()
+    id = serializers.CharField(help_text="The user's id.")
     avatar = serializers.CharField(read_only=True, help_text="A name from `avatars/`.")
 
     class Meta:
         model = User
         fields = ["id", "display_name", "avatar", "is_guest", "is_bot"]
         read_only_fields = ["display_name", "is_guest", "is_bot"]
+        extra_kwargs = _USER_FIELDS
 
 
 class DeviceRequest(RequestBody):
@@ -46,8 +55,10 @@ class DeviceRequest(RequestBody):
 
 
 class _CredentialsRequest(DeviceRequest):
-    username = serializers.CharField(max_length=MAX_TYPED_LENGTH)
-    password = serializers.CharField(max_length=MAX_TYPED_LENGTH, trim_whitespace=False)
+    username = serializers.CharField(max_length=MAX_TYPED_LENGTH, help_text="The name to log in with.")
+    password = serializers.CharField(
+        max_length=MAX_TYPED_LENGTH, trim_whitespace=False, help_text="The password; for a recovery, the new one."
+    )
 
 
 class LoginRequest(_CredentialsRequest):
@@ -59,7 +70,12 @@ class LoginRequest(_CredentialsRequest):
 
 
 class GuestRequest(DeviceRequest):
-    display_name = serializers.CharField(max_length=MAX_TYPED_LENGTH, allow_blank=True, default="")
+    display_name = serializers.CharField(
+        max_length=MAX_TYPED_LENGTH,
+        allow_blank=True,
+        default="",
+        help_text="The name that others see. If empty, the site chooses.",
+    )
 
 
 class RegisterRequest(_CredentialsRequest, GuestRequest):
@@ -67,7 +83,7 @@ class RegisterRequest(_CredentialsRequest, GuestRequest):
 
 
 class RecoverRequest(LoginRequest):
-    recovery_code = serializers.CharField(max_length=MAX_TYPED_LENGTH)
+    recovery_code = serializers.CharField(max_length=MAX_TYPED_LENGTH, help_text="The account's latest. It works once.")
 
 
 class ProfileChangeRequest(RequestBody):
@@ -76,7 +92,7 @@ class ProfileChangeRequest(RequestBody):
     display_name = serializers.CharField(
         max_length=MAX_TYPED_LENGTH, allow_blank=True, required=False, help_text="An empty name restores the default."
     )
-    avatar = serializers.ChoiceField(Avatar.values, required=False)
+    avatar = serializers.ChoiceField(Avatar.values, required=False, help_text="A name from `avatars/`.")
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         if not attrs:
@@ -85,14 +101,14 @@ class ProfileChangeRequest(RequestBody):
 
 
 class AvatarSerializer(serializers.Serializer[Any]):
-    name = serializers.CharField()
-    label = serializers.CharField()  # type: ignore[assignment]
+    name = serializers.CharField(help_text="What to send as `avatar`.")
+    label = serializers.CharField(help_text="What it shows, in words.")  # type: ignore[assignment]
     url = serializers.CharField(help_text="The path of a square SVG picture. It changes when the site is upgraded.")
 
 
 class AvatarListSerializer(serializers.Serializer[Any]):
-    results = AvatarSerializer(many=True)
-    next = serializers.CharField(allow_null=True)
+    results = AvatarSerializer(many=True, help_text="Every avatar.")
+    next = serializers.CharField(allow_null=True, help_text="Always null.")
 
 
 class ConfirmationRequest(RequestBody):
@@ -105,7 +121,7 @@ class ConfirmationRequest(RequestBody):
 
 
 class PasswordChangeRequest(ConfirmationRequest):
-    password = serializers.CharField(max_length=MAX_TYPED_LENGTH, trim_whitespace=False)
+    password = serializers.CharField(max_length=MAX_TYPED_LENGTH, trim_whitespace=False, help_text="The new one.")
 
 
 class AccountDeletionRequest(RequestBody):
@@ -115,8 +131,8 @@ class AccountDeletionRequest(RequestBody):
 
 
 class AdmissionSerializer(serializers.Serializer[None]):
-    token = serializers.CharField()
-    user = UserSerializer()
+    token = serializers.CharField(help_text="Send it as `Authorization: Bearer TOKEN`.")
+    user = UserSerializer(help_text="Whose token it is.")
 
 
 class RecoveryCodeSerializer(serializers.Serializer[None]):
@@ -128,14 +144,14 @@ class AdmissionWithCodeSerializer(AdmissionSerializer, RecoveryCodeSerializer):
 
 
 class TicketSerializer(serializers.Serializer[None]):
-    ticket = serializers.CharField()
+    ticket = serializers.CharField(help_text="Opens a socket, as `?ticket=`.")
     expires_in = serializers.IntegerField(help_text="Seconds.")
 
 
 class TokenSerializer(serializers.Serializer[None]):
-    id = serializers.CharField()
-    device_name = serializers.CharField(allow_blank=True)
-    created_at = serializers.DateTimeField()
+    id = serializers.CharField(help_text="For revoking it. It is not the token.")
+    device_name = serializers.CharField(allow_blank=True, help_text="The device that has it.")
+    created_at = serializers.DateTimeField(help_text="When that device logged in.")
     last_used_at = serializers.DateTimeField(help_text="Accurate to five minutes.")
     current = serializers.BooleanField(help_text="Whether this request used this token.")
 
@@ -147,8 +163,8 @@ def _section(help_text: str) -> serializers.ListField:
 class AccountExportSerializer(serializers.Serializer[None]):
     """The export has more sections than these, such as ratings and chat."""
 
-    exported_at = serializers.DateTimeField()
-    profile = UserSerializer()
+    exported_at = serializers.DateTimeField(help_text="When this file was made.")
+    profile = UserSerializer(help_text="Your account.")
     devices = _section("The devices that have a token.")
     clubs = _section("Your memberships.")
     club_applications = _section("Your applications that are not yet answered.")
