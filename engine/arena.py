@@ -3,14 +3,21 @@
 from collections.abc import Callable, Iterator, Sequence
 from math import sqrt
 from random import Random
-from typing import Any, Final
+from typing import Any, Final, Protocol
 
 from msgspec import Struct
 
 from engine.deal import Deal
 from engine.game import Action, AnyGame, Outcome, Rules
 
-Bot = Callable[[Any, Random], Action]
+
+class Outsider(Protocol):
+    """A player in another process, who is told the hand from its deal on."""
+
+    def choose(self, deal: Deal, moves: Sequence[tuple[int, Action]], state: object, seat: int) -> Action: ...
+
+
+Bot = Callable[[Any, Random], Action] | Outsider
 Round = tuple[Outcome, ...]
 """One deal's outcomes, by the seat that the challenger took."""
 
@@ -65,9 +72,13 @@ def result(played: Sequence[Round], stake: int) -> Result | None:
 def _played(game: AnyGame, rules: Rules, deal: Deal, bots: Sequence[Bot], name: str) -> Outcome:
     state = game.start(rules, deal)
     randoms = [Random(f"{name}:{seat}") for seat in range(len(bots))]
+    moves: list[tuple[int, Action]] = []
     while (outcome := game.outcome(state)) is None:
         seat = game.turn(state)[0]
-        state = game.apply(state, seat, bots[seat](game.view(state, seat), randoms[seat]))
+        bot = bots[seat]
+        action = bot(game.view(state, seat), randoms[seat]) if callable(bot) else bot.choose(deal, moves, state, seat)
+        moves.append((seat, action))
+        state = game.apply(state, seat, action)
     return outcome
 
 

@@ -1,7 +1,8 @@
 """The interface that every game implements. Code outside the engine uses a game only through this interface."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from math import prod
 from random import Random
 from typing import Annotated, Any, Final, Generic, TypeVar, get_args, get_type_hints
@@ -13,6 +14,7 @@ from engine.deal import Deal
 from engine.tally import Tally
 
 LEVELS: Final = ("easy", "normal", "expert")
+MOST_LEGAL: Final = 1000
 
 
 class Rules(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, tag_field="game"):
@@ -183,12 +185,16 @@ class Game(Generic[RulesT, OptionsT, DealT, StateT, ActionT, ViewT]):
     """What a seat, or with None a spectator, may know, with the whole public history."""
     for_screen: Callable[[ViewT, OptionsT], ViewT]
     """The view that a client is sent: a shorter history, plus fields such as `playable`, so that it needs no rules."""
+    history: Callable[[StateT], Mapping[str, object]] = lambda _state: {}
+    """The fields that a program gets on top of `for_screen`: the whole public history, the same for every seat."""
     preview: Callable[[ViewT, ActionT], Sequence[Remark]]
     """Checks an action from the view alone. Raises `IllegalAction`, or returns what the player should confirm."""
     readings: Callable[[ViewT, ActionT], Sequence[Reading]] = lambda _view, _action: ()
     """The useful legal ways to play the action's cards, strongest first. Only wild cards give more than one."""
     hints: Callable[[ViewT], Sequence[ActionT]]
     """Legal actions, best first; none when it is not this seat's turn."""
+    legal: Callable[[ViewT], Iterable[ActionT]]
+    """Every legal action, once each; none when it is not this seat's turn. It is lazy, as there may be thousands."""
     default_action: Callable[[ViewT], ActionT]
     """The cautious move made for a seat whose time is up."""
     bots: Mapping[str, Callable[[ViewT, Random], ActionT]]
@@ -207,6 +213,11 @@ class Game(Generic[RulesT, OptionsT, DealT, StateT, ActionT, ViewT]):
     """Cards chosen to teach the default rules to a newcomer in seat 0. A game without them has no guided hand."""
     preset_lessons: Mapping[str, DealT] = field(default_factory=dict)
     """Likewise, for the presets that have a guided hand of their own. Each of them has a `signature`."""
+
+    def list_legal(self, view: ViewT) -> tuple[list[ActionT], bool]:
+        """At most `MOST_LEGAL` legal actions, and whether those are all."""
+        actions = list(islice(self.legal(view), MOST_LEGAL + 1))
+        return actions[:MOST_LEGAL], len(actions) <= MOST_LEGAL
 
     def lesson_for(self, rules: RulesT) -> DealT | None:
         for name, deal in self.preset_lessons.items():

@@ -2,7 +2,7 @@
 
     python examples/client.py http://127.0.0.1:8000
 
-To write a bot of your own, change `choose`. docs/api.md is the manual, and /api/v1/docs/ describes each view.
+docs/api.md is the manual, and /api/v1/docs/ describes each view. To write a bot of your own, start from bot.py.
 """
 
 import json
@@ -16,7 +16,7 @@ from urllib.request import Request, urlopen
 
 Json = dict[str, Any]
 
-ATTEMPTS = 5
+ATTEMPTS = 30  # about a second apart, so a call outlasts a restart of the server
 
 
 class Refused(Exception):
@@ -26,19 +26,22 @@ class Refused(Exception):
 
 
 class Client:
-    def __init__(self, site: str) -> None:
-        self._root = f"{site.rstrip('/')}/api/v1/"
-        self._headers = {"Content-Type": "application/json", "Accept-Language": "en"}
+    def __init__(self, site: str, token: str | None = None) -> None:
+        self.site = site.rstrip("/")
+        self.headers = {"Content-Type": "application/json", "Accept-Language": "en"}
+        if token:
+            self.headers["Authorization"] = f"Bearer {token}"
 
     def register(self, username: str, password: str) -> None:
         """Next time, `auth/login/` gives a token for the same account."""
         token = self.call("auth/register/", {"username": username, "password": password, "is_bot": True})["token"]
-        self._headers["Authorization"] = f"Bearer {token}"
+        self.headers["Authorization"] = f"Bearer {token}"
 
     def call(self, path: str, body: Json | None = None) -> Any:
         """A GET, or with a body a POST. Each try has the same key, so the server acts only once."""
-        headers = self._headers if body is None else self._headers | {"Idempotency-Key": secrets.token_hex(16)}
-        request = Request(self._root + path, None if body is None else json.dumps(body).encode(), headers)
+        headers = self.headers if body is None else self.headers | {"Idempotency-Key": secrets.token_hex(16)}
+        data = None if body is None else json.dumps(body).encode()
+        request = Request(f"{self.site}/api/v1/{path}", data, headers)
         for _attempt in range(ATTEMPTS):
             try:
                 with urlopen(request, timeout=60) as response:

@@ -1,7 +1,8 @@
 """The snapshot: all that one person may know of a table. Pages, the API and sockets send nothing else about it."""
 
-from collections.abc import Sequence
-from typing import Annotated, Any, TypedDict
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Annotated, Any, NamedTuple, TypedDict
 
 import msgspec
 from django.utils import timezone, translation
@@ -35,6 +36,14 @@ class NamedOccupant(Occupant):
     avatar: Annotated[str | None, with_description("One of `avatars/`; null for one of the site's bots.")]
 
 
+class Reader(NamedTuple):
+    """Who is at the other end of a socket."""
+
+    user_id: int
+    language: str
+    is_page: bool  # our own pages do not use the hand's history, so they are not sent it
+
+
 class Snapshots:
     """One version of a table, as the messages for its sockets. Each part of them is built and encoded only once.
 
@@ -46,32 +55,38 @@ class Snapshots:
         self.live, self.version = live, live.table.version
         self._turn = _encode_fields(_turn_part(live))
         self._shared: dict[str, bytes] = {}  # by language
-        self._own: dict[tuple[int, str], bytes] = {}  # by user and language
-        self._cards: dict[tuple[int, str], bytes] = {}  # likewise
+        self._own: dict[Reader, bytes] = {}
+        self._cards: dict[Reader, bytes] = {}
         if earlier and earlier.version == self.version - 1:
             if live.step:
                 self._shared, self._own = earlier._shared, earlier._own
             elif live.randomness_from:
                 self._shared, self._cards = earlier._shared, earlier._cards
-                self._own = {reader: part for reader, part in earlier._own.items() if reader[0] != live.randomness_from}
+                self._own = {who: part for who, part in earlier._own.items() if who.user_id != live.randomness_from}
 
-    def message_for(self, user_id: int, language: str) -> bytes:
-        live, reader = self.live, (user_id, language)
+    def message_for(self, reader: Reader) -> bytes:
+        live, (user_id, language, is_page) = self.live, reader
+        history = {} if is_page else self._history
         if live.step and reader in self._own:  # a hand in play has no words in it
-            self._cards[reader] = _encode_fields(_cards_part(live, user_id))
+            self._cards[reader] = _encode_fields(_cards_part(live, user_id, history))
         elif reader not in self._own or reader not in self._cards:
             with translation.override(language):
                 if language not in self._shared:
                     self._shared[language] = _encode_fields(_shared_part(live))
                 self._own[reader] = _encode_fields(_own_part(live, user_id))
-                self._cards[reader] = _encode_fields(_cards_part(live, user_id))
+                self._cards[reader] = _encode_fields(_cards_part(live, user_id, history))
         parts = self._turn, self._shared[language], self._own[reader], self._cards[reader]
         return b'{"type":"snapshot",%b,%b,%b,%b}' % parts
 
+    @cached_property
+    def _history(self) -> dict[str, object]:
+        return {name: msgspec.Raw(json.encode(value)) for name, value in _history_of(self.live).items()}
 
-def snapshot(live: LiveTable, user_id: int) -> dict[str, Any]:
+
+def snapshot(live: LiveTable, user_id: int, *, for_page: bool = False) -> dict[str, Any]:
     """Builds the table as this user may see it. `tables.api.serializers.Snapshot` describes each field."""
-    return _shared_part(live) | _turn_part(live) | _own_part(live, user_id) | _cards_part(live, user_id)
+    cards = _cards_part(live, user_id, {} if for_page else _history_of(live))
+    return _shared_part(live) | _turn_part(live) | _own_part(live, user_id) | cards
 
 
 def _encode_fields(part: dict[str, Any]) -> bytes:
@@ -139,7 +154,11 @@ def _own_part(live: LiveTable, user_id: int) -> dict[str, Any]:
     }
 
 
-def _cards_part(live: LiveTable, user_id: int) -> dict[str, Any]:
+def _history_of(live: LiveTable) -> Mapping[str, object]:
+    return {} if live.state is None else live.game.history(live.state)
+
+
+def _cards_part(live: LiveTable, user_id: int, history: Mapping[str, object]) -> dict[str, Any]:
     hand, own = live.hand, live.seat_of(user_id)
     if hand is None or _is_withheld(live, own):
         return _NO_HAND
@@ -148,8 +167,9 @@ def _cards_part(live: LiveTable, user_id: int) -> dict[str, Any]:
     view = live.view_from(own)
     if hand.voided:  # the engine does not know that the hand was voided
         view = replace(view, phase="over", turn=())
+    shown = live.game.for_screen(view, live.options)
     return {
-        "view": live.game.for_screen(view, live.options),
+        "view": replace(shown, **history) if history else shown,
         "outcome": _outcome(live, hand) if hand.ended_at else None,
         "reveal": live.game.reveal(live.state) if hand.released else None,
     }

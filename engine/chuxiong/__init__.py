@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from engine.chuxiong import dealing, hints, referee, scoring, screen
+from engine.chuxiong import dealing, hints, legal, referee, scoring, screen
 from engine.chuxiong.actions import ChuxiongAction
 from engine.chuxiong.bots import easy, expert, normal
 from engine.chuxiong.dealing import LESSON
@@ -37,8 +37,10 @@ CHUXIONG: Final[Game[ChuxiongRules, ChuxiongOptions, Deal, State, ChuxiongAction
     tally=TALLY,
     view=view_of,
     for_screen=screen.for_screen,
+    history=lambda state: {"all_tricks": state.tricks},
     preview=referee.preview,
     hints=hints.hints,
+    legal=legal.legal,
     default_action=hints.default_action,
     bots={"easy": easy.choose, "normal": normal.choose, "expert": expert.choose},
     quick_expert=expert.choose_quickly,

@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from engine.classic import dealing, hints, referee, scoring, screen, view
+from engine.classic import dealing, hints, legal, referee, scoring, screen, view
 from engine.classic.actions import ClassicAction
 from engine.classic.bots import easy, expert, normal
 from engine.classic.dealing import LESSON, PRESET_LESSONS, ClassicDeal
@@ -39,9 +39,11 @@ CLASSIC: Final = Game[ClassicRules, ClassicOptions, ClassicDeal, State, ClassicA
     tally=TALLY,
     view=view.view,
     for_screen=screen.for_screen,
+    history=lambda state: {"moves": state.moves},
     preview=referee.preview,
     readings=screen.readings,
     hints=hints.hints,
+    legal=legal.legal,
     default_action=hints.default_action,
     bots={"easy": easy.choose, "normal": normal.choose, "expert": expert.choose},
     quick_expert=expert.choose_quickly,

@@ -7,6 +7,7 @@ from typing import Any
 
 from django.db.models import prefetch_related_objects
 from drf_spectacular.utils import extend_schema
+from rest_framework.authentication import SessionAuthentication
 from rest_framework.decorators import action
 from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
@@ -156,6 +157,12 @@ class TableViewSet(ViewSet):
     def hints(self, request: Request, pk: str) -> Response:
         return Response({"actions": play.hints(self.live, self.user)})
 
+    @route("Every legal action", None, serializers.Legal)
+    @action(["GET"], detail=True)
+    def legal(self, request: Request, pk: str) -> Response:
+        actions, complete = play.legal(self.live, self.user)
+        return Response({"actions": actions, "complete": complete, "turn_id": self.live.turn_id})
+
     @route("Judge an action without making it", serializers.CheckRequest, Verdict)
     @action(["POST"], detail=True)
     def check(self, request: Request, pk: str) -> Response:
@@ -180,7 +187,10 @@ class TableViewSet(ViewSet):
         return paged(request, released, lambda page: [hand.record() for hand in page])
 
     def _show(self, live: LiveTable, status: int = HTTPStatus.OK) -> Response:
-        return Response(snapshot(live, self.user.pk), status=status, headers={"Cache-Control": "no-store"})
+        for_page = isinstance(self.request.successful_authenticator, SessionAuthentication)
+        return Response(
+            snapshot(live, self.user.pk, for_page=for_page), status=status, headers={"Cache-Control": "no-store"}
+        )
 
 
 def describe_tables(tables: Iterable[Table]) -> list[ListedTable]:

@@ -87,6 +87,13 @@ def hints(live: LiveTable, user: User) -> Sequence[Action]:
     return live.game.hints(live.view_from(seat)) if seat in live.to_act else ()
 
 
+def legal(live: LiveTable, user: User) -> tuple[list[Action], bool]:
+    """The actions that the user may make now, and whether the list is whole."""
+    seat = live.seat_of(user.pk)
+    may_move = seat is not None and seat in live.to_act and not (seat.locked or live.table.paused)
+    return live.game.list_legal(live.view_from(seat)) if may_move else ([], True)
+
+
 def is_practice(live: LiveTable) -> bool:
     """Whether one person plays against bots, and the result counts for no rating and in no standings."""
     alone, plan = len(live.people) == 1 and not any(seat.is_empty for seat in live.seats), live.event_plan

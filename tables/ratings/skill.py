@@ -34,7 +34,7 @@ _EDGE_DRIFT: Final = 0.5
 _MODEL: Final = PlackettLuce(beta=123.0, tau=0.0, gamma=lambda *_: 1.0)
 
 
-def after_hand(sides: Sides, *, landlord_won: bool) -> Sides:
+def after_hand(sides: Sides, *, landlord_won: bool, player_drift: float = _PLAYER_DRIFT) -> Sides:
     """Returns the new skills after one hand.
 
     openskill adds up the ratings of a team, so one landlord would look much weaker than two farmers. We therefore
@@ -42,8 +42,8 @@ def after_hand(sides: Sides, *, landlord_won: bool) -> Sides:
     """
     share = 1 / len(sides.farmers)
     teams = [
-        [(sides.landlord, 1.0, _PLAYER_DRIFT), (sides.edge, 1.0, _EDGE_DRIFT)],
-        [(farmer, share, _PLAYER_DRIFT) for farmer in sides.farmers],
+        [(sides.landlord, 1.0, player_drift), (sides.edge, 1.0, _EDGE_DRIFT)],
+        [(farmer, share, player_drift) for farmer in sides.farmers],
     ]
     rated = _MODEL.rate(
         [

@@ -1,1 +1,1 @@
-"""Reading and printing records, for the commands `dizhu replay`, `dizhu suggest` and `dizhu solve`."""
+"""Reading and printing records, for the commands `dizhu replay`, `suggest`, `solve` and `arena`."""

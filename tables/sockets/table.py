@@ -20,7 +20,7 @@ from tables.live.change import Edit, change
 from tables.live.table import Damaged, LiveTable
 from tables.selectors import require_own_cards
 from tables.services.access import watch
-from tables.snapshot import Snapshots
+from tables.snapshot import Reader, Snapshots
 from tables.sockets.base import SocketConsumer, in_thread, with_cache
 from tables.sockets.heartbeat import HEARTBEAT, heartbeats
 from tables.sockets.hub import Hub, hub_of
@@ -37,6 +37,7 @@ class TableConsumer(SocketConsumer):
     user: User
     table_id: str
     hub: Hub
+    reader: Reader
     connection: presence.Connection
     _ack: bytes | None = None  # while it waits for its snapshot
 
@@ -90,7 +91,7 @@ class TableConsumer(SocketConsumer):
         await self._close_for_damage()
 
     def show(self, snapshots: Snapshots) -> None:
-        message, ack, self._ack = snapshots.message_for(self.user.pk, self.language), self._ack, None
+        message, ack, self._ack = snapshots.message_for(self.reader), self._ack, None
         self.write(*((message, ack) if ack else (message,)))
 
     async def heartbeat(self, version: int) -> None:
@@ -145,6 +146,7 @@ class TableConsumer(SocketConsumer):
             await in_thread(watch, self.table_id, self.user)
 
     async def _join(self) -> None:
+        self.reader = Reader(self.user.pk, self.language, is_page=b"page" in self.scope["query_string"].split(b"&"))
         self.connection = presence.Connection(self.table_id, self.user.pk, secrets.token_hex(8))
         await with_cache(presence.mark_connected, [self.connection], HEARTBEAT * 2)
         await self.accept()

@@ -158,6 +158,7 @@ HIGH_CARD = Game(
     for_screen=lambda view, options: view,
     preview=preview,
     hints=hints,
+    legal=hints,
     default_action=lambda view: hints(view)[-1],
     bots=dict.fromkeys(LEVELS, lambda view, random: random.choice(hints(view))),
 )

@@ -1,0 +1,1 @@
+"""The bots' ladder: ratings for bot accounts, which are kept apart from people's."""

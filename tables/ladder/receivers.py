@@ -1,0 +1,28 @@
+"""Rates each settled hand of bot accounts, and does the ladder's part in exporting and deleting an account."""
+
+from typing import Any
+
+from django.dispatch import receiver
+
+from accounts.models import User
+from accounts.signals import account_erasing, account_exporting
+from tables.ladder import services
+from tables.ladder.models import Entrant
+from tables.models import Hand, Table
+from tables.signals import ledger_written
+
+
+@receiver(ledger_written)
+def _rate_hand(table: Table, hand: Hand, **_: Any) -> None:
+    services.rate_hand(table, hand)
+
+
+@receiver(account_exporting)
+def _export_ratings(user: User, **_: Any) -> dict[str, Any]:
+    entrants = Entrant.objects.filter(user=user).order_by("game")
+    return {"ladder": list(entrants.values("game", "rating", "deviation", "hands", "rating_alone", "hands_by_level"))}
+
+
+@receiver(account_erasing)
+def _erase_ratings(user: User, **_: Any) -> None:
+    Entrant.objects.filter(user=user).delete()
