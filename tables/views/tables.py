@@ -96,7 +96,7 @@ def table(request: HttpRequest, table_id: str) -> HttpResponse:
     invite_url = request.build_absolute_uri(live.table.get_absolute_url())
     context = {
         **_description(live),
-        "snapshot": json.plain(snapshot(live, user.pk)),
+        "snapshot": json.plain(snapshot(live, user.pk, for_page=True)),
         "invite_url": invite_url,
         "invite_qr": qr_image(invite_url) if live.table.status == Table.Status.WAITING else None,  # slow to draw
         "is_local": is_localhost(request),
