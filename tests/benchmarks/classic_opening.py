@@ -32,6 +32,7 @@ TRIALS = {
     "wild": [("bid", "full", 1), ("raise", "full", 1), ("show", "full", 1)],
     "contest": [("bid", "full", 1), ("double", "full", 1)],
 }
+CAPS = {"wild": 16}  # as in a tournament; without it, a few hands with many bombs outweigh all the rest
 
 
 def opened(rules, number, phase, taken=None):
@@ -46,7 +47,6 @@ def opened(rules, number, phase, taken=None):
 
 @lru_cache(SEATS + 1)
 def scores(state):
-    """None of the trials has a cap."""
     if not state.turn:
         return CLASSIC.outcome(state).scores
     tables = table_of(CLASSIC.view(state, state.landlord))[None]
@@ -55,7 +55,8 @@ def scores(state):
     play_out(tables, partial(greedy_moves, weights=weights_for(state.rules.wild), greed=GREED), forced_too=False)
     shares = -np.array(raising.factors(state))
     shares[state.landlord] -= shares.sum()
-    return (state.bid * results(tables)[0] * shares).tolist()
+    cap = state.rules.cap or np.inf
+    return (state.bid * results(tables)[0].clip(-cap, cap) * shares).tolist()
 
 
 def gain(trial, number):
@@ -74,7 +75,8 @@ def main(deals="2000", *presets):
     proven = []
     for preset in presets or TRIALS:
         for phase, mode, times in TRIALS[preset]:
-            gains = shared_out(gain, (phase, ClassicRules(mode=mode, **PRESETS[preset].rules)), times * int(deals))
+            rules = ClassicRules(mode=mode, cap=CAPS.get(preset), **PRESETS[preset].rules)
+            gains = shared_out(gain, (phase, rules), times * int(deals))
             name = f"{preset}, {mode}: {phase}"
             print(f"{name:<24}{fmean(gains):+.3f} ± {margin(gains):.3f} stakes a deal, over {len(gains)}", flush=True)
             proven.append(fmean(gains) > margin(gains))

@@ -21,7 +21,7 @@ from engine.classic.rules import SEATS, seat_after
 from engine.classic.view import ClassicView
 
 # A plan that is cheaper by this much adds 1 to a hand's strength. The wild rank makes the average plan cheaper too.
-_COST_PER_STRENGTH: Final = 180
+_COST_PER_STRENGTH: Final = 200
 _WILD_PAR: Final = 155
 
 
@@ -63,7 +63,7 @@ class Deals:
     def _outlook(self, landlord: int, shows: bool) -> Outlook:
         tables = opened(self._tables(landlord)) if shows else self._tables(landlord)
         outputs = activations(weights_for(self._rules.wild)["critic"], describe_all_hands(tables))[-1]
-        return Outlook(*calibrated(outputs, self._rules, is_landlord=True, is_open=shows))
+        return Outlook(*calibrated(outputs, self._rules, is_landlord=True, open_share=float(shows)))
 
     def _later_strengths(self, landlord: int, with_kitty: bool) -> Array:
         """By deal and seat, once the wild rank is shown."""
