@@ -25,6 +25,7 @@ from accounts.services import deletion
 from config.celery import QUEUES
 from config.ops import cleanup, database, health
 from config.ops.metrics import figures, overload, processes
+from config.usage import counting
 from tables.coach.services import reviews
 from tables.live import clock, pulse
 from tables.live.schedule import sweep as sweep_tables
@@ -121,6 +122,7 @@ JOBS: Final = [
     Job("checks", figures.refresh, every=15, queue="tables"),
     Job("beat_alive", processes.report_beat, every=1),
     Job("online", processes.report_online, every=processes.REPORT_SECONDS, process=Process.WEB),
+    Job("usage", counting.flush, every=counting.FLUSH_SECONDS, process=Process.WEB),
     Job("web_load", processes.report_web_load, every=processes.REPORT_SECONDS, process=Process.WEB),
     Job("workload", processes.report_workload, every=processes.REPORT_SECONDS, process=Process.WORKER),
     *(

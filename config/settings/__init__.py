@@ -31,6 +31,7 @@ SECRET_KEY = env.str("DIZHU_SECRET_KEY", default="") or lazy(home.secret_key, st
 
 INSTALLED_APPS = [
     "config",
+    "config.usage",
     "tournaments",
     "tournaments.cards",
     "tournaments.daily",
@@ -69,6 +70,7 @@ MIDDLEWARE = [
     "corsheaders.middleware.CorsMiddleware",
     "config.server.middleware.ContentPolicyMiddleware",
     "accounts.common.middleware.LanguageMiddleware",
+    "config.usage.counting.middleware",
     "accounts.idempotency.idempotency_middleware",
     "accounts.middleware.SessionMiddleware",
     "accounts.common.middleware.KeepMethodMiddleware",
