@@ -20,6 +20,7 @@ urlpatterns = [
     path("", include("tables.chat.api.urls")),
     path("", include("tables.coach.api.urls")),
     path("", include("tables.fairness.api.urls")),
+    path("", include("tables.ladder.api.urls")),
     path("", include("tables.matching.api.urls")),
     path("", include("tables.moderation.api.urls")),
     path("", include("tables.people.api.urls")),

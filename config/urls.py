@@ -10,6 +10,7 @@ urlpatterns = [
     path("", include("tables.urls")),
     path("", include("tables.chat.urls")),
     path("", include("tables.guide.urls")),
+    path("", include("tables.ladder.urls")),
     path("", include("tables.matching.urls")),
     path("", include("tables.moderation.urls")),
     path("", include("tables.people.urls")),

@@ -39,6 +39,7 @@ INSTALLED_APPS = [
     "tables",
     "tables.chat",
     "tables.coach",
+    "tables.ladder",
     "tables.matching",
     "tables.moderation",
     "tables.people",
