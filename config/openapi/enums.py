@@ -16,6 +16,7 @@ _NAMES: Final = {
     "ChuxiongPlayed.callout": "ChuxiongCallout",
     "ChuxiongRow.key": "ChuxiongRowKey",
     "ChuxiongRules.players": "ChuxiongPlayers",
+    "ChuxiongView.bid": "ChuxiongSpringBid",
     "ChuxiongView.phase": "ChuxiongPhase",
     "ChuxiongView.spring": "ChuxiongSpring",
     "ChuxiongView.trump": "ChuxiongTrump",
@@ -43,6 +44,7 @@ _NAMES: Final = {
     "Relation.relation": "RelationKind",
     "Report.reason": "ReportReason",
     "RosterRow.status": "RosterRowStatus",
+    "Site.features": "SiteFeature",
     "Snapshot.closure": "TableClosure",
     "Snapshot.status": "TableStatus",
     "Snapshot.visibility": "TableVisibility",
@@ -66,20 +68,21 @@ def name_enums(result: dict[str, Any], **_: Any) -> dict[str, Any]:
     schemas = result["components"]["schemas"]
     uses: dict[frozenset[object], list[tuple[str, Schema]]] = defaultdict(list)
     for place, field in _fields(result):
+        # Only a whole field may be a constant: in a union, openapi-python-client would refuse the other members.
+        if len(field.get("enum", ())) == 1:
+            (value,) = field["enum"]
+            _replace(field, {"type": _type_of(value), "const": value})
         for part in parts_of(field):
             if "enum" in part:
                 uses[frozenset(part["enum"]) - {None}].append((place, part))
     for used in uses.values():
+        name = _name([place for place, _part in used])
+        if name in schemas:
+            warn(f"Two schemas are called {name}. Name the enum in {__name__}.")
         values = [value for value in used[0][1]["enum"] if value is not None]
-        replacement = {"type": "integer" if isinstance(values[0], int) else "string", "const": values[0]}
-        if len(values) > 1:
-            name = _name([place for place, _part in used])
-            if name in schemas:
-                warn(f"Two schemas are called {name}. Name the enum in {__name__}.")
-            schemas[name] = {"type": replacement["type"], "enum": values}
-            replacement = schema_ref(name)
+        schemas[name] = {"type": _type_of(values[0]), "enum": values}
         for _place, part in used:
-            _replace(part, replacement)
+            _replace(part, schema_ref(name))
     result["components"]["schemas"] = dict(sorted(schemas.items()))
     return result
 
@@ -98,6 +101,10 @@ def _name(places: list[str]) -> str:
     if len(set(places)) > 1:
         warn(f"{', '.join(places)} have the same values. Name them in {__name__}.")
     return "".join(word[0].upper() + word[1:] for word in places[0].replace(".", "_").split("_"))
+
+
+def _type_of(value: object) -> str:
+    return "integer" if isinstance(value, int) else "string"
 
 
 def _replace(enum: Schema, replacement: Schema) -> None:

@@ -105,10 +105,10 @@ def _merge(by_game: Mapping[str, Schema]) -> Schema:
 
 
 def _any_of(by_game: Mapping[str, Schema]) -> Schema:
-    first, *others = (field | {"description": ""} for field in by_game.values())
-    if all(other == first for other in others):
-        return first
-    return {"anyOf": [member for field in by_game.values() for member in field.get("anyOf", [field])]}
+    fields = [{key: value for key, value in field.items() if key != "description"} for field in by_game.values()]
+    if all(field == fields[0] for field in fields):
+        return fields[0]
+    return {"anyOf": [member for field in fields for member in field.get("anyOf", [field])]}
 
 
 def _description(by_game: Mapping[str, Schema]) -> str:

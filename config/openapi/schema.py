@@ -11,7 +11,7 @@ from drf_spectacular.utils import Direction, OpenApiParameter
 
 from accounts import idempotency
 from accounts.common.api import PageOf, Pagination, schema_ref
-from config.openapi.components import Schema, components_of, require_all
+from config.openapi.components import Schema, components_of, name_in, require_all
 
 _IDEMPOTENCY_KEY: Final = OpenApiParameter(
     idempotency.HEADER,
@@ -132,9 +132,9 @@ class OperationSchema(AutoSchema):
         self, serializer: Any, status_code: str, media_types: Any = None, direction: Direction = "response"
     ) -> Any:
         if isinstance(serializer, PageOf):
-            serializer = Pagination().get_paginated_response_schema(
-                {"type": "array", "items": self._ref(serializer.item)}
-            )
+            item = self._ref(serializer.item)
+            page = Pagination().get_paginated_response_schema({"type": "array", "items": item})
+            serializer = self._register(f"{name_in(item)}Page", page)
         elif _is_typed(serializer):
             serializer = self._ref(serializer)
         return super()._get_response_for_code(serializer, status_code, media_types, direction)  # type: ignore[no-untyped-call]
@@ -145,10 +145,14 @@ class OperationSchema(AutoSchema):
         (root,), named = components_of([shape])
         for name, schema in named.items():
             require_all(schema)
-            # With the schema as its identity, two different types of one name cause a warning.
-            identity = ComponentIdentity(schema)  # type: ignore[no-untyped-call]
-            self.registry.register_on_missing(ResolvedComponent(name, ResolvedComponent.SCHEMA, schema, identity))  # type: ignore[no-untyped-call]
+            self._register(name, schema)
         return root
+
+    def _register(self, name: str, schema: Schema) -> Schema:
+        # With the schema as its identity, two different types of one name cause a warning.
+        identity = ComponentIdentity(schema)  # type: ignore[no-untyped-call]
+        self.registry.register_on_missing(ResolvedComponent(name, ResolvedComponent.SCHEMA, schema, identity))  # type: ignore[no-untyped-call]
+        return schema_ref(name)
 
 
 def _is_typed(shape: object) -> bool:
