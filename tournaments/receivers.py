@@ -6,8 +6,8 @@ from django.db.models import Exists, OuterRef, Q
 from django.dispatch import receiver
 from django.utils.translation import gettext
 
-from accounts.clubs.models import Club
-from accounts.clubs.signals import club_closing, member_left
+from accounts.clubs.models import Application, Club
+from accounts.clubs.signals import application_approved, club_closing, member_left
 from accounts.models import User
 from accounts.signals import (
     DeletionStep,
@@ -24,7 +24,7 @@ from tables.models import Table
 from tables.signals import finding_calls, hand_settled, table_finished
 from tournaments.models import Entry, Notice, Placement, RoundTable, Tournament
 from tournaments.selectors.standings import standings_of
-from tournaments.services import entries, rulings, schedule
+from tournaments.services import entries, joining, rulings, schedule
 
 _ENTRY_PROGRESS: Final = (Entry.Status.WAITING, Entry.Status.REGISTERED, Entry.Status.CHECKED_IN)
 
@@ -41,6 +41,11 @@ def _queue_advance(live: LiveTable, **_: Any) -> None:
     slowest = RoundTable.objects.filter(~Exists(slower), table=table)
     for tournament_id in slowest.values_list("round__tournament", flat=True):
         schedule.queue(tournament_id)
+
+
+@receiver(application_approved)
+def _enter_applicant(application: Application, **_: Any) -> None:
+    joining.enter_applicant(application)
 
 
 @receiver(member_left)

@@ -105,6 +105,7 @@ class Application(models.Model):
     club = models.ForeignKey(Club, models.CASCADE, related_name="applications")
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="club_applications")
     note = models.CharField(max_length=MAX_NOTE_LENGTH, blank=True)
+    tournament = models.CharField(max_length=12, blank=True, default="")  # the id of one that they asked to enter
     created_at = models.DateTimeField(default=timezone.now, editable=False)
 
     class Meta:

@@ -1,6 +1,7 @@
 """A table, its seats and visitors, the plan of a tournament's table, and the pulse that measures outages."""
 
 import secrets
+from datetime import datetime
 from typing import Final
 
 import msgspec
@@ -205,6 +206,7 @@ class EventPlan(msgspec.Struct, frozen=True):
     event_name: str
     round: int = 0  # from 1; 0 at a table that was opened before it was stored
     rounds: int = 0  # 0 if the number is not known yet
+    ends_at: datetime | None = None  # when the round's time limit runs out. Only shown: the tournament enforces it
     table_number: int = 0  # within the round, from 1; 0 at a table that was opened before it was stored
     redeals: int = 2  # the most in a row; after that, a deal that nobody bids on counts and scores nothing
     seeds: tuple[str, ...] = ()  # in hex, one for each hand, where the deals are fixed

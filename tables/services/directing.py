@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Final
 
 from django.db.models import F
@@ -148,12 +148,12 @@ def make_hand_the_last(table_id: str, ruling: Ruling | None = None) -> LiveTable
     return change(table_id, edit)
 
 
-def set_round_count(table_id: str, rounds: int) -> LiveTable:
-    """Tells a table how many rounds its tournament now has."""
+def set_timetable(table_id: str, *, rounds: int, ends_at: datetime | None) -> LiveTable:
+    """Tells a table how many rounds its tournament now has, and when this one's time is up."""
 
     def edit(live: LiveTable) -> None:
         if live.event_plan:
-            live.table.script = encode(replace(live.event_plan, rounds=rounds))
+            live.table.script = encode(replace(live.event_plan, rounds=rounds, ends_at=ends_at))
 
     return change(table_id, edit)
 

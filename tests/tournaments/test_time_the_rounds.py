@@ -1,9 +1,11 @@
 """Rounds that wait for an organiser, that have a time limit, and whose number changes."""
 
+from datetime import datetime
 from fractions import Fraction
 
 import pytest
 from django.test import override_settings
+from django.utils import timezone
 
 from accounts.clubs.services.clubs import close
 from tables.models import Table
@@ -68,6 +70,23 @@ def test_when_time_is_up_the_hand_in_play_is_the_last(start_night):
     assert (night.hands().exclude(settled_at=None).count(), night.scores()) == (3, night.recount())
     assert [table_of(table_id).hand_count for table_id in night.tables(2)] == [3, 3]
     assert (night.row.time_left.seconds, night.row.notices.filter(kind=Notice.Kind.TIME_UP).count()) == (300, 1)
+
+
+def test_a_table_knows_when_its_time_is_up_through_a_pause_and_added_time(start_night):
+    night = start_night(3, time_limit=5, clock=600)
+
+    def seconds_left_at_the_table():
+        event = night.client(night.players[0]).get(f"/api/v1/tables/{night.tables()[0]}/").json()["event"]
+        return round((datetime.fromisoformat(event["round_ends_at"]) - timezone.now()).total_seconds())
+
+    assert seconds_left_at_the_table() == 300
+    night.rule("pause")
+    night.wait(100)
+    night.rule("resume")
+    assert seconds_left_at_the_table() == 300
+    night.rule("add-time", seconds=60)
+    night.do("add-round")
+    assert seconds_left_at_the_table() == 360
 
 
 def test_a_table_that_is_between_two_hands_when_time_is_up_deals_no_more(start_night):

@@ -15,6 +15,7 @@ from accounts.models import User
 from engine.tally import Question
 from tournaments.cards import wording
 from tournaments.cards.selectors import Sheet
+from tournaments.models import Tournament
 from tournaments.models.notice import MAX_REASON
 
 _MOST_BUTTONS: Final = 5  # more answers than this make a menu
@@ -108,6 +109,14 @@ class WalkInForm(forms.Form):
         max_length=MAX_NOTE_LENGTH,
         required=False,
     )
+
+    def __init__(self, tournament: Tournament, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if teams := list(tournament.teams.order_by("pk").values_list("pk", "name")):
+            choices = [("", _("No team")), *teams]
+            self.fields["team_id"] = forms.TypedChoiceField(
+                label=_("Team"), choices=choices, coerce=int, empty_value=None, required=False
+            )
 
 
 def _answer_field(question: Question, names: list[str]) -> forms.ChoiceField:

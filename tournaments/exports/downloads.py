@@ -33,9 +33,12 @@ def results_of(tournament: Tournament, extension: str, reader: AnyUser = None) -
     if extension == "csv":
         content = sheets.as_csv(ranking)
     else:
-        hands = sheets.hands_sheet(tournament, standings.lines, for_staff=for_staff)
+        if tournament.is_cards:
+            results = sheets.tables_sheet(tournament, for_staff=for_staff)
+        else:
+            results = sheets.hands_sheet(tournament, standings.lines, for_staff=for_staff)
         of_teams = [sheets.teams_sheet(teams)] if teams else []
-        content = sheets.as_xlsx([ranking, *of_teams, hands, sheets.log_sheet(tournament, for_staff=for_staff)])
+        content = sheets.as_xlsx([ranking, *of_teams, results, sheets.log_sheet(tournament, for_staff=for_staff)])
     state = _("Final standings") if standings.final else _("Provisional standings")
     return _attachment(content, tournament.name, f"{_day(tournament)} {state}", extension)
 

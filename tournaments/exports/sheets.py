@@ -100,6 +100,20 @@ def hands_sheet(tournament: Tournament, lines: list[Line], *, for_staff: bool) -
     return Sheet(_("Hand by hand"), heading, rows)
 
 
+def tables_sheet(tournament: Tournament, *, for_staff: bool) -> Sheet:
+    """With real cards, a table's whole round is one result."""
+    results = standings.results_of(tournament)
+    people = User.objects.in_bulk({result.player for result in results})
+    names = lists.names_of(tournament, list(people.values()), for_staff=for_staff)
+    heading = [pgettext("column", "Round"), pgettext("column", "Table"), _("Name"), _("Username")]
+    rows: list[Row] = [
+        [result.round, result.table, names[result.player], _username(people[result.player]), result.points]
+        for result in results
+        if result.player
+    ]
+    return Sheet(_("Table by table"), [*heading, pgettext("standings", "Score")], rows)
+
+
 def log_sheet(tournament: Tournament, *, for_staff: bool) -> Sheet:
     rows: list[Row] = [
         [f"{line.made_at.astimezone(tournament.zone):%Y-%m-%d %H:%M:%S}", line.text]

@@ -64,9 +64,8 @@ class Notice(models.Model):
     table = models.ForeignKey(RoundTable, models.SET_NULL, null=True, related_name="+")
     hand_number = models.PositiveSmallIntegerField(null=True)
     amount = models.IntegerField(null=True)  # seconds, points, players or a round's number, depending on `kind`
-    details = models.JSONField(
-        default=dict
-    )  # what else its sentence needs; never a user's id, which a merge would miss
+    # What else its sentence needs. Never a user's id, which a merge would miss.
+    details = models.JSONField(default=dict)
     # While a notice for all tables is still on its way to them: the number of the first that it has not reached.
     next_table = models.PositiveSmallIntegerField(null=True)
 

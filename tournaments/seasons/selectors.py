@@ -1,12 +1,15 @@
 """A club's house rules (its own defaults for each game), open tables and season table."""
 
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime, time
 from typing import Any
 
-from django.db.models import Count, Q, QuerySet, Sum
+from django.db.models import Case, Count, F, IntegerField, Q, QuerySet, Sum, When
+from django.db.models.fields.json import KT
+from django.db.models.functions import Cast
 from django.utils import timezone
 from msgspec import structs
 
@@ -22,7 +25,7 @@ from tables.live.change import refusing_illegal_actions
 from tables.models import LedgerEntry, Table
 from tables.wording.games import naming_preset
 from tournaments.formats.catalog import FORMATS
-from tournaments.models import Notice, Tournament
+from tournaments.models import Notice, Placement, Tournament
 
 Values = Mapping[str, object]
 
@@ -114,31 +117,28 @@ class SeasonLine:
 
 
 def season_table(club: Club) -> list[SeasonLine]:
-    """Sums the ledger for each member who has played, best first.
+    """Sums the ledger and the real-card results for each member who has played, best first.
 
     A duplicate deal counts only once it is released, because a total would reveal its result.
     """
-    entries = LedgerEntry.objects.filter(hand__table__club=club, hand__released=True)
+    online = LedgerEntry.objects.filter(hand__table__club=club, hand__released=True)
+    at_cards = Placement.objects.filter(round__tournament__club=club, table__scores__isnull=False)
     corrections = Notice.objects.filter(tournament__club=club, kind=Notice.Kind.SCORE_CORRECTED)
     in_match_points = [name for name, format_rules in FORMATS.items() if format_rules.shares_deals]
-    corrections = corrections.exclude(tournament__format__in=in_match_points)
-    corrections = corrections.filter(tournament__venue=Tournament.Venue.ONLINE)  # the ledger has no real-card scores
+    corrections = corrections.filter(~Q(tournament__format__in=in_match_points) | Q(details__has_key="final"))
     if club.season_start:
         # Filter by the date of play, so that a late ruling stays in the season that it corrects.
         start = datetime.combine(club.season_start, time.min, timezone.get_default_timezone())
-        entries = entries.filter(hand__ended_at__gte=start)
+        online = online.filter(hand__ended_at__gte=start)
+        at_cards = at_cards.filter(round__started_at__gte=start)
         corrections = corrections.filter(tournament__starts_at__gte=start)
 
-    not_voided = Q(hand__voided=False)
-    totals = entries.values_list("user").annotate(
-        points=Sum("amount"),
-        hands=Count("pk", filter=not_voided),
-        wins=Count("pk", filter=not_voided & Q(amount__gt=0)),
-    )
-    points = dict(corrections.values_list("player").annotate(Sum("amount")))
-    hands, wins = {}, {}
-    for player, scored, played, won in totals:
-        points[player], hands[player], wins[player] = points.get(player, 0) + scored, played, won
+    points = Counter(dict(corrections.values_list("player").annotate(Sum("amount"))))
+    hands, wins = Counter[int](), Counter[int]()
+    for player, scored, played, won in [*_totals(online, Q(hand__voided=False)), *_totals(_scored(at_cards), Q())]:
+        points[player] += scored
+        hands[player] += played
+        wins[player] += won
 
     players = sorted((user for user in members_of(club) if user.pk in points), key=lambda user: -points[user.pk])
     names = tell_apart(players, club, for_staff=False)
@@ -149,8 +149,21 @@ def season_table(club: Club) -> list[SeasonLine]:
             user=user,
             name=names[user.pk],
             points=points[user.pk],
-            hands=hands.get(user.pk, 0),
-            wins=wins.get(user.pk, 0),
+            hands=hands[user.pk],
+            wins=wins[user.pk],
         )
         for user in players
     ]
+
+
+def _totals(results: QuerySet[Any], counts: Q) -> QuerySet[Any]:
+    """Returns each user with their points, and how many of their results count and were won."""
+    played, won = Count("pk", filter=counts or None), Count("pk", filter=counts & Q(amount__gt=0))
+    return results.values_list("user").annotate(points=Sum("amount"), played=played, won=won)
+
+
+def _scored(seats: QuerySet[Placement]) -> QuerySet[Placement]:
+    """Gives each real-card seat its round's score as `amount`, so that the database can add up years of them."""
+    numbers = seats.values_list("seat", flat=True).distinct()
+    cases = (When(seat=seat, then=Cast(KT(f"scores__{seat}"), IntegerField())) for seat in numbers)
+    return seats.alias(scores=F("table__scores")).alias(amount=Case(*cases, default=0))

@@ -6,7 +6,7 @@ from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from accounts.clubs.models import STAFF_ROLES, Club, Membership
-from accounts.clubs.selectors import AnyUser, clubs_of, is_member, require_member, require_staff
+from accounts.clubs.selectors import AnyUser, clubs_of, is_member, members_of, require_member, require_staff
 from accounts.common.errors import Forbidden, InvalidField, Missing
 from accounts.common.prepared import Prepared
 from accounts.models import User
@@ -66,6 +66,11 @@ def require_organiser(club: Club | None, user: AnyUser) -> None:
         require_staff(club, user)
     elif not (user and user.is_staff):
         raise Forbidden("not_site_staff", _("Only the site’s staff can run a tournament that belongs to no club."))
+
+
+def candidates(tournament: Tournament) -> QuerySet[User]:
+    """Returns everybody whom `require_candidate` would allow."""
+    return (members_of(tournament.club) if tournament.club else User.objects).filter(is_active=True)
 
 
 def require_candidate(tournament: Tournament, player: User) -> None:

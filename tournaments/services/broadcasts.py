@@ -23,6 +23,7 @@ TABLES_PER_BATCH: Final = 5
 _PAUSES: Final = (Notice.Kind.PAUSED, Notice.Kind.FIELD_SILENT)
 _RESUMPTIONS: Final = (Notice.Kind.RESUMED, Notice.Kind.FIELD_BACK, Notice.Kind.WAIT_ENDED)
 _NEW_LENGTHS: Final = (Notice.Kind.ROUND_ADDED, Notice.Kind.SHORTENED)
+_MOVING_THE_LIMIT: Final = (*_RESUMPTIONS, Notice.Kind.TIME_ADDED)
 _FOR_ALL_TABLES: Final = (
     *_PAUSES,
     *_RESUMPTIONS,
@@ -71,7 +72,9 @@ def _send_batch(tournament: Tournament, notice: Notice, first: int) -> None:
 
 
 def _apply(notice: Notice, table_id: str) -> None:
-    ruling = _ruling_of(notice)
+    tournament, ruling = notice.tournament, _ruling_of(notice)
+    if notice.kind in _NEW_LENGTHS or (tournament.round_ends_at and notice.kind in _MOVING_THE_LIMIT):
+        directing.set_timetable(table_id, rounds=tournament.round_count, ends_at=tournament.round_ends_at)
     if notice.kind == Notice.Kind.CANCELLED:
         settle.close_table(table_id, Closure.CANCELLED)
         directing.announce([table_id], Ruling(RulingKind.CLOSED, notice.reason))
@@ -79,9 +82,7 @@ def _apply(notice: Notice, table_id: str) -> None:
         directing.add_time(table_id, notice.amount or 0, ruling)
     elif notice.kind == Notice.Kind.TIME_UP:
         directing.make_hand_the_last(table_id, ruling)
-    elif notice.kind in _NEW_LENGTHS:
-        directing.set_round_count(table_id, notice.tournament.round_count)
-    else:
+    elif notice.kind not in _NEW_LENGTHS:
         directing.set_paused(table_id, notice.kind in _PAUSES, ruling)
     if notice.kind == Notice.Kind.FIELD_SILENT:
         directing.forgive_time_outs(table_id)

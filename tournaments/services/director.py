@@ -19,7 +19,7 @@ from accounts.common.pacing import batched, paced
 from accounts.site.selectors import current_settings
 from tournaments.models import Notice, Tournament
 from tournaments.models.tournament import CHECK_IN
-from tournaments.services import attendance, broadcasts, closing, entries, opening, planning, rounds, schedule
+from tournaments.services import attendance, broadcasts, closing, entries, opening, rounds, schedule, series
 from tournaments.services.schedule import Outdated, relocked
 
 _Step = Callable[[Tournament], None]
@@ -51,7 +51,7 @@ def prepare_to_start(tournament: Tournament) -> int:
 def conclude(tournament: Tournament, status: Tournament.Status) -> None:
     """Finishes or cancels the tournament."""
     if tournament.status == Tournament.Status.SCHEDULED:
-        planning.plan_next_week(tournament)
+        series.plan_next_week(tournament)
     tournament.status, tournament.finished_at = status, timezone.now()
     tournament.paused, tournament.paused_at, tournament.silent_since = False, None, None
     tournament.next_round_at, tournament.awaits_organiser, tournament.check_in_from = None, False, None

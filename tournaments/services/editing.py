@@ -9,14 +9,14 @@ from django.core.serializers.json import DjangoJSONEncoder
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from accounts.common.errors import Conflict, InvalidField
+from accounts.common.errors import InvalidField
 from accounts.models import User
 from accounts.sanctions.selectors import require_not_muted
 from tables.games import preset_named
 from tournaments.models import Entry, Notice, Tournament
 from tournaments.seasons.selectors import game_for_editing
 from tournaments.selectors import access
-from tournaments.services import dates, entries, planning
+from tournaments.services import dates, entries, planning, series
 from tournaments.services.schedule import locked
 
 _MAX_DELAY: Final = timedelta(hours=1)  # after a longer delay, everybody must check in again
@@ -30,16 +30,12 @@ def edit(tournament_id: str, by: User, *, this_week_only: bool = False, **change
         before = planning.plan_of(tournament)
         plan = _with_changes(tournament, changes)
         if this_week_only and tournament.weekly:
-            planning.plan_next_week(tournament)  # next week continues the series, unchanged
+            series.plan_next_week(tournament)  # next week continues the series, unchanged
             plan = replace(plan, weekly=False)
         if plan.weekly:
-            require_latest_week(tournament)
+            series.require_latest_week(tournament)
         planning.apply_settings(tournament, plan)
-        if (tournament.name, tournament.description, tournament.place) != (
-            before.name,
-            before.description,
-            before.place,
-        ):
+        if any(getattr(tournament, name) != getattr(before, name) for name in ("name", "description", "place")):
             require_not_muted(by)
         is_moved = _move_start(tournament, plan, zone_changed=plan.time_zone != before.time_zone)
         dates.set_all(
@@ -52,11 +48,6 @@ def edit(tournament_id: str, by: User, *, this_week_only: bool = False, **change
             kind = Notice.Kind.MOVED if is_moved else Notice.Kind.EDITED
             tournament.notices.create(kind=kind, by=by, details={"changes": changed})
     return tournament
-
-
-def require_latest_week(tournament: Tournament) -> None:
-    if Tournament.objects.filter(previous=tournament).exists():
-        raise Conflict("series_has_moved_on", _("To change or end the series, go to next week’s tournament."))
 
 
 def _with_changes(tournament: Tournament, changes: dict[str, Any]) -> planning.Plan:

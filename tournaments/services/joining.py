@@ -1,11 +1,13 @@
 """Entering a club's tournament from outside the club, as its admission allows."""
 
+from contextlib import suppress
+
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
 from accounts.clubs.models import Application
 from accounts.clubs.services import members
-from accounts.common.errors import Missing
+from accounts.common.errors import Missing, Refused
 from accounts.models import User
 from tournaments.models import Tournament
 from tournaments.services import entries
@@ -23,9 +25,17 @@ def join(tournament: Tournament, user: User, *, is_invited: bool, note: str = ""
     They stay in the club even if their entry is refused.
     """
     if club := tournament.club:
-        joined = members.add_member(club, user) if is_invited else members.ask_to_join(club, user, note)
-        if isinstance(joined, Application):
+        if is_invited:
+            members.add_member(club, user)
+        elif isinstance(members.ask_to_join(club, user, note, tournament=tournament.id), Application):
             return False
     if tournament.takes_entries:
         (entries.check_in if tournament.is_check_in_open else entries.register)(tournament.id, user)
     return True
+
+
+def enter_applicant(application: Application) -> None:
+    """Registers a new member for the tournament from whose link they applied. They may be away, so not checked in."""
+    if Tournament.objects.filter(id=application.tournament, club=application.club_id).exists():
+        with suppress(Refused):  # it is too late now
+            entries.register(application.tournament, application.user)

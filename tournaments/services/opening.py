@@ -9,7 +9,7 @@ import secrets
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from itertools import chain
 from typing import Final, NamedTuple
 
@@ -27,8 +27,8 @@ from tournaments.formats import pairing
 from tournaments.formats.pairing import History, Lineup, Pairing
 from tournaments.models import Entry, Placement, Round, RoundTable, TableBatch, Tournament
 from tournaments.models.round import new_table_code
-from tournaments.selectors import standings
-from tournaments.services import entries, planning, rounds
+from tournaments.selectors import access, standings
+from tournaments.services import entries, rounds, series
 from tournaments.services.schedule import Outdated, relocked
 from tournaments.teams.selectors import apart_of
 
@@ -57,6 +57,8 @@ def draw(tournament: Tournament) -> Draw:
     """Pairs the checked-in players. It writes nothing, and may take seconds."""
     elsewhere = set(values_of(entries.playing_elsewhere(tournament), "pk"))
     ranked = [entry for entry, _standing in standings.ranked_entries(tournament)]
+    if tournament.is_final(tournament.round_number + 1):  # a newcomer's 0 must not outrank those who have played
+        ranked.sort(key=lambda entry: not entry.ranked)
     players = [entry.pk for entry in ranked if entry.status == Entry.Status.CHECKED_IN and entry.pk not in elsewhere]
     history = History(paced(_earlier_pairings(tournament)), tournament.hands_per_round)
     return Draw([entry.pk for entry in ranked], set(players), history, _pair(tournament, players, history))
@@ -67,7 +69,7 @@ def begin(tournament: Tournament, drawn: Draw) -> None:
     seating = _for_those_present(tournament, drawn)
     entries.checked_in(tournament).filter(ranked=False).update(ranked=True)
     if tournament.status == Tournament.Status.SCHEDULED:
-        planning.plan_next_week(tournament)
+        series.plan_next_week(tournament)
     elif tournament.format_of(tournament.round_number + 1).survivors:
         _eliminate_the_unpaired(tournament, seating)
     tournament.status, tournament.round_number = Tournament.Status.RUNNING, tournament.round_number + 1
@@ -115,7 +117,9 @@ def take_back(tournament: Tournament) -> None:
     tournament.is_opening, tournament.round_ends_at = False, None
     tournament.rounds.filter(number=tournament.round_number).update(finished_at=None)
     cut = tournament.entries.filter(cut_after=tournament.round_number)
-    cut.filter(status=Entry.Status.ELIMINATED).update(status=Entry.Status.CHECKED_IN)
+    eliminated = cut.filter(status=Entry.Status.ELIMINATED)
+    eliminated.filter(user__in=access.candidates(tournament)).update(status=Entry.Status.CHECKED_IN)
+    eliminated.update(status=Entry.Status.WITHDRAWN, checked_in_at=None)  # they have left the club since the cut
     cut.update(cut_after=None, cut_by="")
     placed = Placement.objects.filter(round__tournament=tournament)
     tournament.entries.exclude(user__in=placed.values("user")).update(ranked=False)
@@ -176,8 +180,12 @@ def _batch_size(tournament: Tournament, tables: int) -> int:
 def _set_opening(tournament: Tournament, is_opening: bool) -> None:
     """The time limit runs from when the last table opens, so that every table has all of it."""
     tournament.is_opening = is_opening
-    if tournament.time_limit and not is_opening:
-        tournament.round_ends_at = timezone.now() + timedelta(minutes=tournament.time_limit)
+    if not is_opening:
+        tournament.round_ends_at = _end_of_time_limit(tournament)
+
+
+def _end_of_time_limit(tournament: Tournament) -> datetime | None:
+    return timezone.now() + timedelta(minutes=tournament.time_limit) if tournament.time_limit else None
 
 
 def _earlier_pairings(tournament: Tournament) -> Iterator[Pairing]:
@@ -222,6 +230,7 @@ def _deal(tournament: Tournament, batch: TableBatch, plan: EventPlan) -> list[_D
     present = [entry.user_id for entry in by_id.values() if entry.status == Entry.Status.CHECKED_IN]
     entries.lock_seats_elsewhere(tournament, present)
     terms, dealt = _terms(tournament, batch.round.stake), []
+    plan = replace(plan, ends_at=_end_of_time_limit(tournament))  # in a large round, some seconds early
     for number, lineup in enumerate(batch.lineups, batch.first_number):
         players = [by_id[player].user if player else None for player in lineup]
         live = directing.deal_table(terms, players, replace(plan, table_number=number))

@@ -1,15 +1,13 @@
-"""Creating a tournament from a `Plan`, validating its settings, and scheduling next week's."""
+"""Creating a tournament from a `Plan`, and validating its settings."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
-from copy import copy
 from dataclasses import dataclass, field
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from functools import cache
 from typing import Any, Final
 from zoneinfo import ZoneInfo, available_timezones
 
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.clubs.models import Club
@@ -34,7 +32,6 @@ from tournaments.models.tournament import (
     MAX_PLAYERS,
     MAX_ROUNDS,
     MAX_TIME_LIMIT,
-    new_tournament_id,
 )
 from tournaments.seasons.selectors import game_for_tournaments
 from tournaments.selectors import access
@@ -42,7 +39,6 @@ from tournaments.services import dates, schedule
 
 DEFAULT_ZONE: Final = "Asia/Shanghai"
 _FINAL_SHRINKS_BY: Final = 3  # by default a knockout final has this many tables, and a round for each such cut
-_WEEK: Final = timedelta(days=7)
 _RANGES: Final = {
     "rounds": (1, MAX_ROUNDS),
     "hands_per_round": (1, MAX_HANDS),
@@ -183,20 +179,6 @@ def set_start(tournament: Tournament, plan: Plan) -> None:
 
 def start_of(plan: Plan) -> datetime:
     return plan.starts_at if plan.starts_at.tzinfo else plan.starts_at.replace(tzinfo=ZoneInfo(plan.time_zone))
-
-
-def plan_next_week(tournament: Tournament) -> None:
-    """Creates the next tournament of a weekly series, skipping past weeks. This one must still be scheduled."""
-    if not tournament.weekly or Tournament.objects.filter(previous=tournament).exists():  # its start was undone
-        return
-    following = copy(tournament)
-    following.id, following.previous_id, following.created_at = new_tournament_id(), tournament.id, timezone.now()
-    while following.planned_date == tournament.planned_date or following.starts_at <= timezone.now():
-        following.planned_date += _WEEK
-        local = datetime.combine(following.planned_date, following.planned_time, following.zone)
-        following.starts_at = local.astimezone(UTC)
-    following.due_at, following.results_public = schedule.next_due_time(following), False
-    following.save(force_insert=True)
 
 
 @cache

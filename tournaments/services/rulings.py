@@ -19,7 +19,7 @@ from tables.services import directing, seating
 from tournaments.models import Entry, Notice, Placement, RoundTable, Tournament
 from tournaments.models.notice import MAX_REASON
 from tournaments.selectors import access
-from tournaments.services import broadcasts, director, editing, entries, opening, planning, rounds
+from tournaments.services import broadcasts, director, entries, opening, planning, rounds, series
 from tournaments.services.schedule import locked
 
 _MAX_ADDED_SECONDS: Final = 3600
@@ -37,16 +37,13 @@ def start_now(tournament_id: str, by: User, *, reason: str = "") -> Notice:
     seen = access.find(tournament_id)
     access.require_organiser(seen.club, by)
     draw = opening.draw(seen) if seen.status == Tournament.Status.SCHEDULED else None
-    with ruling(tournament_id, by, Notice.Kind.STARTED, reason, needs_reason=not seen.opens_by_hand) as (
-        tournament,
-        notice,
-    ):
+    needs_reason = not seen.opens_by_hand
+    with ruling(tournament_id, by, Notice.Kind.STARTED, reason, needs_reason=needs_reason) as (tournament, notice):
         entries.require_not_started(tournament)
         if draw is None or tournament.stage != seen.stage:  # the settings have just been changed
             draw = opening.draw(tournament)
         if director.prepare_to_start(tournament) < tournament.min_players:
-            message = _("At least %(count)d players must check in first.") % {"count": tournament.min_players}
-            raise Conflict("too_few_players", message)
+            raise too_few_players(tournament, tournament.min_players)
         tournament.starts_at = timezone.now()
         opening.begin(tournament, draw)
     return notice
@@ -153,7 +150,7 @@ def cancel(tournament_id: str, by: User, *, reason: str, end_series: bool = Fals
     with ruling(tournament_id, by, Notice.Kind.CANCELLED, reason, as_admin=as_admin) as (tournament, notice):
         entries.require_not_over(tournament)
         if end_series:
-            editing.require_latest_week(tournament)
+            series.require_latest_week(tournament)
             tournament.weekly = False
         rounds.batches(tournament).delete()
         director.conclude(tournament, Tournament.Status.CANCELLED)
@@ -205,6 +202,14 @@ def require_running(tournament: Tournament) -> None:
     entries.require_not_over(tournament)
     if tournament.status != Tournament.Status.RUNNING:
         raise Conflict("not_started", _("This tournament has not started yet."))
+
+
+def too_few_players(tournament: Tournament, least: int) -> Conflict:
+    if tournament.is_cards:
+        message = _("A round needs at least %(count)d players. Enter more, or end the tournament.")
+    else:
+        message = _("At least %(count)d players must check in first.")
+    return Conflict("too_few_players", message % {"count": least})
 
 
 def _table(tournament: Tournament, table_id: str) -> RoundTable:

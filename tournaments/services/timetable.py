@@ -14,7 +14,7 @@ from tournaments.models import Notice, Tournament
 from tournaments.models.tournament import MAX_ROUNDS
 from tournaments.selectors import access
 from tournaments.services import dates, director, entries, opening, rounds
-from tournaments.services.rulings import require_running, ruling
+from tournaments.services.rulings import require_running, ruling, too_few_players
 from tournaments.services.schedule import Outdated
 
 
@@ -37,7 +37,7 @@ def next_round(tournament_id: str, by: User, *, reason: str = "") -> Notice:
             draw = opening.draw(tournament)
         entries.leave_out_those_playing_elsewhere(tournament)
         if entries.checked_in(tournament).count() < (least := tournament.min_players_to_play):
-            raise Conflict("too_few_players", _("At least %(count)d players must check in first.") % {"count": least})
+            raise too_few_players(tournament, least)
         opening.begin(tournament, draw)
         notice.amount = tournament.round_number
     return notice

@@ -73,6 +73,13 @@ def change_team(
     return team
 
 
+def add_to_team(tournament_id: str, by: User, team_id: int, user: User) -> None:
+    with _changing(tournament_id, by) as tournament:
+        team = selectors.find_team(tournament, team_id)
+        _add_members(tournament, team, {user.pk}, move=False)
+        _log(tournament, by, changed=team.name, joined=1, left=0)
+
+
 def remove_team(tournament_id: str, by: User, team_id: int) -> None:
     """Its members stay in the tournament, with no team."""
     with _changing(tournament_id, by) as tournament:

@@ -67,6 +67,7 @@ class InvitationPage(FormPage):
     def get_context_data(self, **context: Any) -> dict[str, Any]:
         tournament, user = self.tournament, user_or_none(self.request)
         must_apply = self.club.admission == Admission.APPROVAL and not self.is_invited
+        applications = self.club.applications.filter(tournament=tournament.id)
         taken = entries.places_taken(tournament)
         return super().get_context_data(
             tournament=tournament,
@@ -75,7 +76,7 @@ class InvitationPage(FormPage):
             is_full=tournament.max_players is not None and taken >= tournament.max_players,
             is_stale="code" in self.kwargs and not self.is_invited,
             must_apply=must_apply,
-            has_applied=must_apply and user is not None and self.club.applications.filter(user=user).exists(),
+            has_applied=must_apply and user is not None and applications.filter(user=user).exists(),
             following=Tournament.objects.filter(previous=tournament).first(),
             conditions=wording.conditions_of(tournament),
             **context,

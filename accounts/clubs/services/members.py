@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from accounts.clubs import selectors
 from accounts.clubs.models import CODE_ALPHABET, MAX_NOTE_LENGTH, Application, Club, Membership, Role, RosterEntry
 from accounts.clubs.services.clubs import clean_text, close, locked
-from accounts.clubs.signals import member_left
+from accounts.clubs.signals import application_approved, member_left
 from accounts.common.errors import Conflict, Forbidden, Missing
 from accounts.common.limits import limit_guesses
 from accounts.models import User
@@ -40,7 +40,7 @@ def club_with_link(request: HttpRequest, club_id: str, code: str) -> Club:
     return _find_by_invitation(request, pk=club_id, invite_code=code)
 
 
-def ask_to_join(club: Club, user: User, note: str = "") -> Membership | Application:
+def ask_to_join(club: Club, user: User, note: str = "", *, tournament: str = "") -> Membership | Application:
     """Joins the club if it is open, or applies to it if it admits by approval."""
     note = clean_text("note", note, MAX_NOTE_LENGTH)
     with locked(club) as current:
@@ -50,7 +50,8 @@ def ask_to_join(club: Club, user: User, note: str = "") -> Membership | Applicat
         if note:
             require_not_muted(user)
         lock_active(user)
-        return Application.objects.update_or_create(club=club, user=user, defaults={"note": note})[0]
+        fields = {"note": note, "tournament": tournament} if tournament else {"note": note}
+        return Application.objects.update_or_create(club=club, user=user, defaults=fields)[0]
 
 
 def answer_application(club: Club, by: User, user_id: int, *, approve: bool) -> None:
@@ -62,6 +63,7 @@ def answer_application(club: Club, by: User, user_id: int, *, approve: bool) -> 
         application.delete()
         if approve and lock_account(user_id).is_active:
             add_member(club, application.user)
+            transaction.on_commit(lambda: application_approved.send(Club, application=application), robust=True)
 
 
 def promote(club: Club, by: User, user_id: int) -> None:

@@ -5,6 +5,7 @@ import sqlite3
 import zlib
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
+from datetime import UTC, datetime, timedelta
 from types import SimpleNamespace
 
 import httpx
@@ -16,6 +17,7 @@ from tests.support.clusters import Cluster
 from tests.support.commands import complaint, succeeds
 from tests.support.requirements import require
 from tests.support.servers import PASSWORD, Process, Server, eventually, play_to_the_end
+from tests.tournaments.cards.conftest import by_user
 
 pytestmark = pytest.mark.slow
 
@@ -28,10 +30,30 @@ def open_table(player, hands=1):
     return table
 
 
+def start_real_card_event(organiser, club):
+    """Three teams, and a couple kept apart. One table is scored, and the other waits for a table-mate to confirm."""
+    roster = "姓名,队伍\n张伟,红队\n王芳,红队\n李娜,蓝队\n刘洋,蓝队\n陈静,绿队\n赵磊,绿队"
+    rows = organiser.post(f"clubs/{club}/roster/import/", text=roster)["rows"]
+    plan = {"venue": "cards", "rules": {"game": "classic"}, "starts_at": (datetime.now(UTC) + timedelta(1)).isoformat()}
+    event = f"tournaments/{organiser.post('tournaments/', club=club, name='职工赛', **plan)['id']}/"
+    organiser.post(f"{event}teams/roster/")
+    organiser.post(f"{event}apart/", users=[rows[0]["user"], rows[2]["user"]])
+    organiser.post(f"{event}start/")
+    scored, waiting = organiser.get(f"{event}sheets/")["results"]
+    organiser.post(f"{event}results/", table=scored["id"], scores=by_user(scored, 4, -2, -2))
+    hand_in(organiser, waiting, 0)
+    return SimpleNamespace(url=event, waiting=waiting, teams=organiser.get(event)["team_standings"])
+
+
+def hand_in(client, sheet, seat):
+    entry = {"phone": str(seat) * 16, "user": sheet["players"][seat]["id"], "scores": by_user(sheet, 2, -1, -1)}
+    return client.post(f"sheets/{sheet['key']}/", **entry)["state"]
+
+
 def populate(server):
-    """A member with a club, a finished table, a hand in play and a browser that is logged in."""
+    """A member with a club, its event, a finished table, a hand in play and a browser that is logged in."""
     player = server.register("张三")
-    player.post("clubs/", name="周五牌友会")
+    event = start_real_card_event(player, player.post("clubs/", name="周五牌友会")["id"])
     finished = open_table(player)
     play_to_the_end(finished, player)
     in_play = open_table(player)
@@ -42,7 +64,12 @@ def populate(server):
         browser.post("/accounts/login/", data=form)
     records = player.get(f"tables/{finished}/hands/")
     return SimpleNamespace(
-        player=player, finished=finished, records=records, in_play=in_play, session=browser.cookies["sessionid"]
+        player=player,
+        finished=finished,
+        records=records,
+        in_play=in_play,
+        event=event,
+        session=browser.cookies["sessionid"],
     )
 
 
@@ -63,6 +90,8 @@ def assert_life_goes_on(server, before):
     assert httpx.get(f"{api}me/", cookies={"sessionid": before.session}, timeout=60).json()["id"] == player.user["id"]
     assert player.get(f"tables/{before.finished}/hands/") == before.records
     assert sum(play_to_the_end(before.in_play, player)["totals"]) == 0
+    assert player.get(before.event.url)["team_standings"] == before.event.teams
+    assert hand_in(player, before.event.waiting, 1) == "done"  # with the key on its printed sheet
     assert int(server.register().user["id"]) > int(player.user["id"])
 
 

@@ -4,7 +4,7 @@ from io import BytesIO
 import openpyxl
 import pytest
 
-from accounts.clubs.services.members import add_member
+from accounts.clubs.services.members import add_member, leave
 from accounts.services.merging import merge_guest
 from tests.tournaments.teams.helpers import add_team, ids, lineups, members, split_into_teams
 from tests.tournaments.views.reading import page, text_of
@@ -150,3 +150,17 @@ def test_a_guest_who_logs_in_stays_in_their_team(plan_night, make_user):
     assert members(night) == {"红队": {str(account.pk)}}
     assert night.club.memberships.get(user=account).team == "红队"
     assert night.client(account).get("/api/v1/me/export/").json()["teams"] == [{"tournament": night.id, "name": "红队"}]
+
+
+def test_next_week_has_the_same_teams_and_marks_but_no_entries(plan_night):
+    night = plan_night(7, weekly=True, venue="cards")
+    *staying, leaver = night.players
+    add_team(night, "红队", staying[:3]), add_team(night, "蓝队", [*staying[3:], leaver])
+    night.post("apart", users=ids(staying[2:4]))
+    leave(night.club, leaver)
+    night.do("start")
+    night.id = night.get()["following"]
+    assert members(night) == {"红队": set(ids(staying[:3])), "蓝队": set(ids(staying[3:]))}
+    assert night.get("entries")["results"] == []
+    night.post("apart", users=ids(staying[:2]))
+    assert [len(group["users"]) for group in night.get("apart")["results"]] == [2, 2]

@@ -32,7 +32,7 @@ def test_a_stranger_joins_an_open_club_and_enters_with_one_tap(plan_night, brows
     assert night.row.entries.get().user.display_name == "路人"
 
 
-def test_an_applicant_signs_up_comes_back_and_enters_once_approved(plan_night, browse):
+def test_an_applicant_signs_up_and_is_registered_once_approved(plan_night, browse):
     night, client = plan_for(plan_night, "approval"), browse()
     sign_up = f"/accounts/signup/?next={page(night)}"
     assert sign_up in client.get(page(night)).text
@@ -41,7 +41,15 @@ def test_an_applicant_signs_up_comes_back_and_enters_once_approved(plan_night, b
     assert "is waiting for an organiser" in text_of(client.post(page(night, "join/"), {"note": "财务部"}, follow=True))
     assert not night.row.entries.exists()
     answer_application(night.club, night.organiser, night.club.applications.get(note="财务部").user_id, approve=True)
-    assert "Register and check in" in text_of(client.get(page(night)))
+    assert "You are registered, but have not checked in yet." in text_of(client.get(page(night)))
+
+
+def test_an_applicant_who_is_approved_too_late_still_joins_the_club(plan_night, make_user):
+    night, outsider = plan_for(plan_night, "approval"), make_user()
+    night.do("join", outsider)
+    night.rule("cancel")
+    answer_application(night.club, night.organiser, outsider.pk, approve=True)
+    assert night.get(user=outsider)["entry"] is None
 
 
 def test_only_an_organisers_link_or_the_code_lets_people_into_a_private_club(plan_night, browse, make_user):

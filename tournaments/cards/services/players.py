@@ -5,7 +5,6 @@ from typing import Final
 
 from django.utils.translation import gettext as _
 
-from accounts.clubs.selectors import members_of
 from accounts.clubs.services import imports
 from accounts.common.aggregates import values_of
 from accounts.common.errors import Conflict
@@ -17,6 +16,7 @@ from tournaments.models import Entry, Notice, Tournament
 from tournaments.selectors import access
 from tournaments.services import entries
 from tournaments.services.schedule import locked
+from tournaments.teams import services as teams
 
 _ENTRIES_PER_TRANSACTION: Final = 5
 
@@ -25,8 +25,7 @@ def enter(seen: Tournament, by: User, users: Sequence[User]) -> list[Entry]:
     """Enters each who is not in yet. After the start, they play from the next round on. Repeating it is harmless."""
     access.require_organiser(seen.club, by)
     selectors.require_real_cards(seen)
-    fit = (members_of(seen.club) if seen.club else User.objects).filter(is_active=True)
-    fit_ids = set(values_of(fit.filter(pk__in=[user.pk for user in users]), "pk"))
+    fit_ids = set(values_of(access.candidates(seen).filter(pk__in=[user.pk for user in users]), "pk"))
     entered = []
     users = sorted(users, key=lambda user: user.pk in fit_ids)  # so that a refusal comes before anybody has entered
     for batch in paced(batched(users, _ENTRIES_PER_TRANSACTION)):
@@ -35,7 +34,7 @@ def enter(seen: Tournament, by: User, users: Sequence[User]) -> list[Entry]:
     return entered
 
 
-def add_walk_in(seen: Tournament, by: User, *, name: str, note: str = "") -> Entry:
+def add_walk_in(seen: Tournament, by: User, *, name: str, note: str = "", team_id: int | None = None) -> Entry:
     """Adds somebody new to the club's roster, and enters them. If they cannot enter, they are not added either."""
     access.require_organiser(seen.club, by)
     selectors.require_real_cards(seen)
@@ -44,7 +43,10 @@ def add_walk_in(seen: Tournament, by: User, *, name: str, note: str = "") -> Ent
     with write_transaction():
         user = imports.add_person(seen.club, by, name=name, note=note)
         with locked(seen.id) as tournament:
-            return _enter(tournament, by, user)
+            entry = _enter(tournament, by, user)
+        if team_id:
+            teams.add_to_team(seen.id, by, team_id, user)
+    return entry
 
 
 def _enter(tournament: Tournament, by: User, user: User) -> Entry:

@@ -87,11 +87,11 @@ class PlayersPage(OrganiserPage):
     """Ticks members in, and adds walk-ins."""
 
     def get(self, request: HttpRequest, tournament_id: str) -> HttpResponse:
-        return self._show(WalkInForm())
+        return self._show(WalkInForm(self.tournament))
 
     def post(self, request: HttpRequest, tournament_id: str) -> HttpResponse:
         if "name" in request.POST:
-            return self._add_walk_in(WalkInForm(request.POST))
+            return self._add_walk_in(WalkInForm(self.tournament, request.POST))
         ticked = set(request.POST.getlist("users"))
         try:
             self._say(players.enter(self.tournament, self.user, [u for u in self._absent() if str(u.pk) in ticked]))

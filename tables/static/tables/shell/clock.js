@@ -29,6 +29,15 @@ export function countdown(until, selector = "span.clock") {
   return update(element(selector, { role: "timer", "aria-label": gettext("Seconds left"), "data-until": until }));
 }
 
+/**
+ * Counts down a round's time limit, in minutes and seconds.
+ * @param {string} until
+ */
+export function roundClock(until) {
+  const attributes = { role: "timer", "aria-label": gettext("Time left in the round"), "data-until": until };
+  return update(element("span", { ...attributes, "data-minutes": true }));
+}
+
 function tick() {
   for (const clock of byId("table").querySelectorAll("[data-until]")) update(clock);
 }
@@ -40,7 +49,9 @@ function tick() {
 function update(clock) {
   const left = msUntil(clock.getAttribute("data-until") ?? "");
   const seconds = Math.max(0, Math.ceil(left / 1000));
-  if (clock.textContent !== `${seconds}`) clock.textContent = `${seconds}`;
+  const inMinutes = `${Math.floor(seconds / 60)}:${`${seconds % 60}`.padStart(2, "0")}`;
+  const text = clock.hasAttribute("data-minutes") ? inMinutes : `${seconds}`;
+  if (clock.textContent !== text) clock.textContent = text;
   clock.toggleAttribute("data-urgent", seconds <= URGENT_SECONDS);
   return clock;
 }

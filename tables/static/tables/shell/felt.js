@@ -2,7 +2,7 @@
 
 /** @import { LiveTable } from "./live_table.js" */
 /** @import { Game, Snapshot, View } from "./types.js" */
-import { countdown } from "./clock.js";
+import { countdown, roundClock } from "./clock.js";
 import { byId, element, setContent } from "./dom.js";
 import { gather, throwDown } from "./flights.js";
 import { hasMoved, hasPlayed, isLow } from "./moves.js";
@@ -110,11 +110,22 @@ function drawCards(spots, view, game, openHandOf) {
  * @param {Snapshot} snapshot
  * @param {Game} game
  */
-function drawBar({ view, outcome, hand_number, hands }, game) {
+function drawBar(snapshot, game) {
+  const { view, outcome, hand_number, hands } = snapshot;
   const voided = outcome?.headline.code === "voided"; // a voided hand pays nothing, so hide the strip
   setContent(byId("board"), ...(view ? game.board(view) : []));
   setContent(byId("strip"), ...(view && !voided ? game.strip(view) : []));
-  setContent(byId("progress"), hand_number > 0 && figure("hand", pgettext("board", "Hand"), `${hand_number}/${hands}`));
+  setContent(byId("progress"), hand_number > 0 && figure("hand", handCaption(snapshot), `${hand_number}/${hands}`));
+}
+
+/**
+ * The bar has no room for another figure, so a round's time limit takes the place of this caption.
+ * @param {Snapshot} snapshot
+ */
+function handCaption({ event, status, paused, rulings }) {
+  if (!event?.round_ends_at || status !== "playing" || paused) return pgettext("board", "Hand");
+  const isTimeUp = rulings.some(({ kind }) => kind === "time_up");
+  return isTimeUp ? pgettext("board", "Last") : roundClock(event.round_ends_at);
 }
 
 /**

@@ -54,7 +54,7 @@ export function faceDown(count) {
 /**
  * A number under its caption, for the board.
  * @param {string} name
- * @param {string} caption
+ * @param {Content} caption
  * @param {string | number} value
  */
 export function figure(name, caption, value) {

@@ -66,7 +66,13 @@ export interface Snapshot {
   paused: boolean;
   maintenance: boolean;
   withheld: boolean;
-  event: { name: string; url: string; round: number | null; rounds: number | null } | null;
+  event: {
+    name: string;
+    url: string;
+    round: number | null;
+    rounds: number | null;
+    round_ends_at: string | null;
+  } | null;
   seat: number | null;
   time_outs: number;
   host: number | null;
