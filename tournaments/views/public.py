@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any, Final
 
 from django.contrib import messages
+from django.contrib.auth.views import redirect_to_login
 from django.core.paginator import Paginator
 from django.forms import Form
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
@@ -54,6 +55,8 @@ class InvitationPage(FormPage):
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
         if self.tournament.club is None or access.rights_of(self.tournament, request.user).may_see:
             return redirect(self.tournament)
+        if self.tournament.exhibition and user_or_none(request) is None:  # they come to watch, with the demo's log-in
+            return redirect_to_login(self.tournament.get_absolute_url())
         self.club = self.tournament.club
         return super().dispatch(request, *args, **kwargs)
 
