@@ -51,7 +51,7 @@ class ReadOnlyAdmin(admin.ModelAdmin[M]):
     The pages show only what `list_display` and `detail_fields` name, so a new secret field stays hidden.
     """
 
-    detail_fields: Sequence[str] = ()  # shown on the row's page, after those of `list_display`
+    detail_fields: Sequence[str | Callable[[Any], object]] = ()  # on the row's page, after those of `list_display`
     operations: Sequence[Operation] = ()
 
     actions = None

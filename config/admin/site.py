@@ -15,7 +15,7 @@ from accounts.common.admin import admin_url
 from config.admin import views
 
 # The menu starts with the models of these apps. All the others follow.
-_MENU_ORDER: Final = ("accounts", "clubs", "tables", "tournaments", "moderation")
+_MENU_ORDER: Final = ("accounts", "clubs", "tables", "tournaments", "daily", "moderation")
 
 
 class _MenuItem(NamedTuple):

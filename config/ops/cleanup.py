@@ -14,6 +14,8 @@ from accounts.friends.models import Block, FriendRequest, Friendship
 from accounts.friends.selectors import expired_requests
 from accounts.models import Browser, User
 from accounts.site.models import StoredAnswer
+from config.usage.models import FirstWeek
+from config.usage.selectors import old_api_days, old_first_weeks
 from tables.chat.models import Line, Mute
 from tables.live import lag
 from tables.matching.models import Ticket
@@ -36,6 +38,8 @@ def clean_up() -> None:
     _delete(expired_requests())
     _delete(expired_invitations())
     _delete(old_tallies())
+    _delete(old_api_days())
+    _delete(old_first_weeks())
     _delete(_old_chat())
     _delete(_unused_guests(), batch=_BATCH // 10)  # each guest takes other rows with them
 
@@ -53,7 +57,7 @@ def _unused_guests() -> QuerySet[User]:
     limit = timezone.now() - _GUEST_LIFE
     guests = User.objects.filter(is_guest=True, date_joined__lt=limit).exclude(last_login__gte=limit)
     for relation in User._meta.get_fields(include_hidden=True):
-        if isinstance(relation, ManyToOneRel) and relation.related_model not in _DELETED_WITH_A_GUEST:
+        if isinstance(relation, ManyToOneRel) and relation.related_model not in (*_DELETED_WITH_A_GUEST, FirstWeek):
             model: Any = relation.related_model
             guests = guests.exclude(Exists(model._base_manager.filter(**{relation.field.name: OuterRef("pk")})))
     # Each use of a token extends its expiry, so the expiry shows when it was last used.

@@ -1,10 +1,11 @@
 """Queries for moderation: the reports and findings that a moderator sees, and the hands to scan for collusion."""
 
+from collections.abc import Iterable
 from datetime import timedelta
 from itertools import groupby
 from typing import Final
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import Exists, F, Func, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from accounts.models import User
@@ -60,6 +61,19 @@ def findings_for(moderator: User) -> QuerySet[Finding]:
     if not moderator.is_superuser:
         waiting = waiting.exclude(first=moderator).exclude(second=moderator)
     return waiting.select_related("first", "second").order_by("-strength", "pk")
+
+
+def with_shared_hands(findings: Iterable[Finding]) -> list[tuple[Finding, int]]:
+    """Adds the number of hands that each pair has ever played at one table, on either side, in one query.
+
+    It is counted when it is shown, so it follows every new hand, void and merge.
+    """
+    findings = list(findings)
+    with_second = Result.objects.filter(user=OuterRef(OuterRef("second")), counted=OuterRef("counted"))
+    shared = Result.objects.filter(Exists(with_second), user=OuterRef("first"), counted__voided=False)
+    rows = Finding.objects.filter(pk__in=[finding.pk for finding in findings])
+    counts = dict(rows.annotate(hands=shared.values(hands=Func("pk", function="COUNT"))).values_list("pk", "hands"))
+    return [(finding, counts[finding.pk]) for finding in findings if finding.pk in counts]
 
 
 def quotable_chat(table: Table, reporter: User) -> QuerySet[Line]:

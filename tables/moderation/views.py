@@ -158,7 +158,8 @@ class SignsPage(ModeratorPage):
 
     def get_context_data(self, **context: Any) -> dict[str, Any]:
         page = self.page_of(selectors.findings_for(self.moderator))
-        return super().get_context_data(page=page, days=SCAN_WINDOW.days, **context)
+        findings = selectors.with_shared_hands(page)
+        return super().get_context_data(page=page, findings=findings, days=SCAN_WINDOW.days, **context)
 
 
 class DismissSign(ModeratorAction):
@@ -201,13 +202,14 @@ class PersonPage(ModeratorPage, FormPage):
 
     def get_context_data(self, **context: Any) -> dict[str, Any]:
         person = self.person
+        findings = selectors.findings_for(self.moderator).filter(Q(first=person) | Q(second=person))
         return super().get_context_data(
             person=person,
             is_forgotten=is_forgotten(person),
             ban=refusal_to_moderate(self.moderator, person),
             sanctions=person.sanctions.select_related("imposed_by").order_by("-pk"),
             reports=selectors.reports_for(self.moderator).filter(subject=person).order_by("-pk")[:_MAX_RECENT],
-            findings=selectors.findings_for(self.moderator).filter(Q(first=person) | Q(second=person))[:_MAX_RECENT],
+            findings=selectors.with_shared_hands(findings[:_MAX_RECENT]),
             **context,
         )
 

@@ -19,6 +19,7 @@ class Attempt(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["user", "puzzle"], name="one_attempt_per_puzzle")]
+        indexes = [models.Index(fields=["ended_at", "user"], name="attempts_by_end")]
 
     def __str__(self) -> str:
         return f"user {self.user_id} puzzle {self.puzzle}: {self.outcome}"

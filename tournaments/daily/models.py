@@ -8,6 +8,7 @@ from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import pgettext_lazy
 
 from tables.models import Table
 
@@ -39,6 +40,8 @@ class Day(models.Model):
     closed = models.BooleanField(default=False)  # nobody can play for a score any more, and the hands are released
 
     class Meta:
+        verbose_name = pgettext_lazy("admin section", "Daily")
+        verbose_name_plural = pgettext_lazy("admin section", "Dailies")
         constraints = [models.UniqueConstraint(fields=["game", "date"], name="one_daily_a_day")]
         indexes = [models.Index(fields=["date"], condition=Q(closed=False), name="dailies_open")]
 

@@ -28,6 +28,10 @@ class Chart(NamedTuple):
     today: int
     total: int
 
+    @property
+    def yesterday(self) -> int:
+        return self.bars[-2].value
+
 
 def draw_chart(days: Mapping[date, int]) -> Chart:
     """Draws one bar for each day. The days are in order, and the last is today."""

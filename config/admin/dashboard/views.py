@@ -23,8 +23,9 @@ from accounts.selectors import user_of
 from accounts.site.services import ACTION_LABELS, write_audit_log
 from config.admin.dashboard import wording
 from config.admin.dashboard.charts import draw_chart
+from config.admin.dashboard.usage import context_of
 from config.admin.operations import end_table
-from config.ops.metrics import prometheus
+from config.ops.metrics import prometheus, usage
 from config.ops.metrics.figures import gather
 from tables.live import settle
 from tables.models import Table
@@ -42,6 +43,7 @@ def dashboard(request: HttpRequest) -> HttpResponse:
     context = admin.site.each_context(request) | _panels_context(request) | {"title": _("Dashboard")}
     if _is_operator(request):
         context["metrics_token"] = prometheus.token()
+        context |= context_of(usage.current())
     return TemplateResponse(request, "dashboard/page.html", context)
 
 
@@ -53,6 +55,15 @@ def panels(request: HttpRequest) -> HttpResponse:
         # This header makes htmx reload the whole page, which then redirects to the login page.
         return HttpResponse(status=HTTPStatus.FORBIDDEN, headers={"HX-Refresh": "true"})
     return render(request, "dashboard/panels.html", _panels_context(request))
+
+
+@require_safe
+@never_cache
+def usage_panels(request: HttpRequest) -> HttpResponse:
+    """The slower figures, which htmx refreshes once a minute."""
+    if not _is_operator(request):
+        return HttpResponse(status=HTTPStatus.FORBIDDEN, headers={"HX-Refresh": "true"})
+    return render(request, "dashboard/usage.html", context_of(usage.current()))
 
 
 @require_POST
@@ -77,7 +88,7 @@ def void(request: HttpRequest, table_id: str) -> HttpResponse:
 @never_cache
 def metrics(request: HttpRequest) -> HttpResponse:
     if prometheus.has_valid_token(request) or _is_operator(request):
-        return HttpResponse(prometheus.exposition(gather()), content_type=CONTENT_TYPE_PLAIN_0_0_4)
+        return HttpResponse(prometheus.exposition(gather(), usage.current()), content_type=CONTENT_TYPE_PLAIN_0_0_4)
     return HttpResponse(
         _("Send the bearer token that the dashboard shows."),
         content_type="text/plain; charset=utf-8",

@@ -57,14 +57,14 @@ def why_stuck(table: StuckTable) -> str:
     if table.is_damaged:
         return _("Its record is damaged, so it can only be voided.")
     if table.work not in _WORK:
-        return _("It has not changed for %(time)s, and nothing is planned.") % {"time": _duration(table.overdue)}
+        return _("It has not changed for %(time)s, and nothing is planned.") % {"time": duration(table.overdue)}
     return _overdue(table.work, table.overdue)
 
 
 def _last_run(label: str, age: float | None) -> HealthLine:
     if age is None:
         return HealthLine(label, _("No beat"), is_healthy=False)
-    return HealthLine(label, _("Beat %(time)s ago") % {"time": _duration(age)}, age <= _LATE_SECONDS)
+    return HealthLine(label, _("Beat %(time)s ago") % {"time": duration(age)}, age <= _LATE_SECONDS)
 
 
 def _worker(label: str, queue: Queue) -> HealthLine:
@@ -95,7 +95,7 @@ def _late_work(by_work: dict[str, float]) -> HealthLine:
 
 
 def _overdue(work: str, seconds: float) -> str:
-    return _("%(work)s is %(time)s overdue.") % {"work": _WORK[work], "time": _duration(seconds)}
+    return _("%(work)s is %(time)s overdue.") % {"work": _WORK[work], "time": duration(seconds)}
 
 
 def _bot_time(bots: BotTime) -> HealthLine:
@@ -126,11 +126,11 @@ def _ledger(figures: Figures) -> HealthLine:
     if age is None:
         return HealthLine(label, _("Not checked yet"), is_healthy=False)
     if age > _STALE_CHECK_SECONDS:
-        return HealthLine(label, _("Last checked %(time)s ago") % {"time": _duration(age)}, is_healthy=False)
+        return HealthLine(label, _("Last checked %(time)s ago") % {"time": duration(age)}, is_healthy=False)
     return HealthLine(label, _("In balance") if figures.ledger.is_whole else _("Being checked"), is_healthy=True)
 
 
-def _duration(seconds: float) -> str:
+def duration(seconds: float) -> str:
     if seconds < 120:
         return _("%(seconds)d s") % {"seconds": seconds}
     if seconds < 7200:

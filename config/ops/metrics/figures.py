@@ -1,27 +1,27 @@
-"""All that the dashboard and /metrics show, read in a fixed number of queries. No card or seed is ever loaded."""
+"""The site's activity and health, read in a fixed number of queries. No card or seed is ever loaded."""
 
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import date, datetime, time, timedelta
+from datetime import date, datetime, timedelta
 from typing import Final, NamedTuple
 
 from django.core.cache import cache
 from django.db import InterfaceError, OperationalError
-from django.db.models import Count, Min, Q
+from django.db.models import Count, Func, Min, Q, Value
 from django.db.models.fields.json import KT
 from django.utils import timezone
 
 from accounts.models import User
 from config.celery import QUEUES
-from config.ops.metrics import checks, processes
+from config.ops.metrics import checks, processes, usage
 from config.ops.metrics.checks import STUCK_AFTER, LedgerCheck, Overdue
+from config.ops.metrics.days import last_days
 from config.ops.metrics.processes import BotTime, WebLoad
 from engine.catalog import GAMES
 from tables.models import Hand, Table, Work
 from tables.moderation.selectors import open_report_count
 from tournaments.models import Tournament
 
-_DAYS: Final = 30
 _COMMITTED_WITHIN: Final = timedelta(minutes=1)  # of a hand's `ended_at`
 _RECOUNT_AFTER_SECONDS: Final = 24 * 3600
 _DUE_WITHIN: Final = timedelta(hours=24)
@@ -76,6 +76,7 @@ def refresh() -> None:
         checks.look_for_damage()
         checks.check_ledger()
         hands_by_day()
+        usage.current()
 
 
 def gather() -> Figures:
@@ -117,48 +118,29 @@ def hands_by_day() -> dict[date, int]:
 
     The cache holds each day's count and the time that it reaches, so only newer hands need counting.
     """
-    days, committed_until = _last_days(), timezone.now() - _COMMITTED_WITHIN
-    cached = cache.get_many([span.key for span in days.values()])
+    days, committed_until = last_days(), timezone.now() - _COMMITTED_WITHIN
+    keys = {day: f"hands:{span.start.isoformat()}" for day, span in days.items()}
+    cached = cache.get_many(keys.values())
     counts = {}
     for day, span in days.items():
-        until, count = cached.get(span.key, (span.start, 0))
+        until, count = cached.get(keys[day], (span.start, 0))
         if until < (further := min(span.end, committed_until)):
             until, count = further, count + _hands_between(until, further)
-            cache.set(span.key, (until, count), _RECOUNT_AFTER_SECONDS)
+            cache.set(keys[day], (until, count), _RECOUNT_AFTER_SECONDS)
         counts[day] = count + (_hands_between(until, span.end) if until < span.end else 0)
     return counts
 
 
 def sign_ups_by_day() -> dict[date, int]:
     """Oldest first. This is not cached, because a guest who signs up today counts on the day of their first visit."""
-    days = _last_days()
-    members = User.objects.filter(date_joined__gte=days[min(days)].start, is_guest=False, is_bot=False)
-    counts = members.aggregate(
-        **{
-            f"on_{day:%Y%m%d}": Count("pk", filter=Q(date_joined__gte=span.start, date_joined__lt=span.end))
-            for day, span in days.items()
-        }
+    members = User.objects.filter(is_guest=False, is_bot=False)
+    first, *others = (  # a range of the index for each day, so that a member is read once
+        members.filter(date_joined__gte=span.start, date_joined__lt=span.end).values_list(
+            Value(day.isoformat()), Func("pk", function="COUNT")
+        )
+        for day, span in last_days().items()
     )
-    return dict(zip(days, counts.values(), strict=True))
-
-
-class _Span(NamedTuple):
-    start: datetime
-    end: datetime
-
-    @property
-    def key(self) -> str:
-        return f"hands:{self.start.isoformat()}"
-
-
-def _last_days() -> dict[date, _Span]:
-    """Each day's start and end, in the site's time zone."""
-    zone = timezone.get_default_timezone()
-    today = timezone.localdate(timezone=zone)
-    return {
-        day: _Span(datetime.combine(day, time(), zone), datetime.combine(day + timedelta(days=1), time(), zone))
-        for day in (today - timedelta(days=ago) for ago in reversed(range(_DAYS)))
-    }
+    return {date.fromisoformat(day): count for day, count in sorted(first.union(*others, all=True))}
 
 
 def _hands_between(start: datetime, end: datetime) -> int:

@@ -16,6 +16,7 @@ from django.core.cache import cache
 from django.http import HttpRequest
 from django.utils import timezone
 
+from accounts.middleware import loaded_user
 from accounts.models import User
 from config.celery import QUEUES, app
 from config.server import lanes
@@ -219,14 +220,8 @@ def online_middleware(get_response: Callable[[HttpRequest], Any]) -> Callable[[H
 
     def respond(request: HttpRequest) -> Any:
         response = get_response(request)
-        _mark_online(request)
+        if user := loaded_user(request):
+            presence.mark_online(user.pk)
         return response
 
     return respond
-
-
-def _mark_online(request: HttpRequest) -> None:
-    """Only if the view has loaded the user. `isinstance` would load a lazy one, at the cost of two queries."""
-    for user in map(vars(request).get, ("user", "_cached_user")):
-        if type(user) is User:
-            presence.mark_online(user.pk)

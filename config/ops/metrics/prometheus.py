@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator, Mapping
 from datetime import date
 from math import inf, nan
+from typing import TypeVar
 
 from django.http import HttpRequest
 from django.utils.crypto import constant_time_compare, salted_hmac
@@ -12,7 +13,10 @@ from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
 from config.ops.metrics.figures import Figures
+from config.ops.metrics.usage import Usage
 from config.server import tuning
+
+T = TypeVar("T")
 
 
 def token() -> str:
@@ -26,20 +30,23 @@ def has_valid_token(request: HttpRequest) -> bool:
     return scheme.lower() == "bearer" and constant_time_compare(given.strip(), token())
 
 
-def exposition(figures: Figures) -> bytes:
+def exposition(figures: Figures, usage: Usage) -> bytes:
     registry = CollectorRegistry()
-    registry.register(_Gauges(figures))
+    registry.register(_Gauges(figures, usage))
     return generate_latest(registry)
 
 
 class _Gauges(Collector):
-    def __init__(self, figures: Figures) -> None:
-        self._figures = figures
+    def __init__(self, figures: Figures, usage: Usage) -> None:
+        self._figures, self._usage = figures, usage
 
     def collect(self) -> Iterator[GaugeMetricFamily]:
         yield from _activity(self._figures)
         yield from _health(self._figures)
         yield from _load(self._figures)
+        yield from _people(self._usage)
+        yield from _waits(self._usage)
+        yield from _clients(self._usage)
 
 
 def _activity(figures: Figures) -> Iterator[GaugeMetricFamily]:
@@ -93,6 +100,36 @@ def _load(figures: Figures) -> Iterator[GaugeMetricFamily]:
     yield _gauges("late_expert_turns", "In the last five minutes, by what was done about it.", "outcome", experts)
 
 
+def _people(usage: Usage) -> Iterator[GaugeMetricFamily]:
+    cohorts = _by_days_ago(usage.cohorts)
+    newcomers = {ago: cohort.people for ago, cohort in cohorts.items()}
+    yield _gauges("newcomers", "People who first came on a day in the site's zone.", "days_ago", newcomers)
+    returned = GaugeMetricFamily("dizhu_returned", "Those who came again.", labels=["days_ago", "after"])
+    for ago, cohort in cohorts.items():
+        for after, people in (("day", cohort.next_day), ("week", cohort.after_a_week)):
+            if people is not None:
+                returned.add_metric([ago, after], people)
+    yield returned
+    yield _gauges("daily_players", "People who began a daily.", "days_ago", _by_days_ago(usage.daily_players))
+    yield _gauges("puzzle_players", "People who tried a new puzzle.", "days_ago", _by_days_ago(usage.puzzle_players))
+
+
+def _waits(usage: Usage) -> Iterator[GaugeMetricFamily]:
+    labels = ["game", "variant", "outcome"]
+    searches = GaugeMetricFamily("dizhu_searches", "Quick match searches in the last seven days.", labels=labels)
+    seconds = GaugeMetricFamily("dizhu_search_wait_seconds", "Their mean wait.", labels=labels)
+    for queue, outcomes in usage.waits.items():
+        for outcome, waits in outcomes.items():
+            searches.add_metric([*queue, outcome], waits.searches)
+            seconds.add_metric([*queue, outcome], waits.mean if waits.searches else nan)
+    yield from (searches, seconds)
+
+
+def _clients(usage: Usage) -> Iterator[GaugeMetricFamily]:
+    today = [use for use in usage.clients if use.today]
+    yield _gauges("api_requests_today", "Since midnight.", "client", {use.name: use.today for use in today})
+
+
 def _gauge(name: str, meaning: str, value: float) -> GaugeMetricFamily:
     return GaugeMetricFamily(f"dizhu_{name}", meaning, value)
 
@@ -104,9 +141,9 @@ def _gauges(name: str, meaning: str, label: str, values: Mapping[str, float]) ->
     return family
 
 
-def _by_days_ago(days: Mapping[date, int]) -> dict[str, int]:
+def _by_days_ago(days: Mapping[date, T]) -> dict[str, T]:
     today = max(days)
-    return {str((today - day).days): count for day, count in days.items()}
+    return {str((today - day).days): value for day, value in days.items()}
 
 
 def _or_never(age: float | None) -> float:

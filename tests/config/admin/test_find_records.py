@@ -3,6 +3,7 @@ import re
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.utils.html import strip_tags
 
 from accounts.clubs.services.clubs import create_club
 from accounts.common.admin import ReadOnlyAdmin
@@ -12,6 +13,9 @@ from tables.admin import TableAdmin
 from tables.models import Hand, Table
 from tables.moderation.models import Report
 from tests.config.admin.test_keep_secrets import LISTS
+from tournaments.daily.models import Day, Try
+from tournaments.models import Tournament
+from tournaments.teams.models import Team
 
 ALL_LISTS = [*LISTS, "site/auditentry"]
 
@@ -39,6 +43,28 @@ def test_tables_hands_and_entries_are_found(admin, party):
     assert listed(admin, "tables/hand", q=over.id) == listed(admin, "tables/hand", user=over.users[1].pk) == [over.hand]
     assert sum(entry.amount for entry in listed(admin, "tables/ledgerentry", hand=over.hand.pk)) == 0
     assert [entry.user for entry in listed(admin, "tables/ledgerentry", q=over.users[2].username)] == [over.users[2]]
+
+
+def test_tournaments_are_found_by_kind(admin, plan_night):
+    plain, cards, teams = (plan_night().row for _ in range(3))
+    Tournament.objects.filter(pk=cards.pk).update(venue="cards")
+    Team.objects.bulk_create(Team(tournament=teams, name=name, key=name) for name in "甲乙")
+    nightly = Tournament.objects.get(pk=plain.pk)
+    nightly.pk, nightly.club, nightly.created_by = "open20300101", None, None
+    nightly.save()
+    for kind, tournament in (("cards", cards), ("teams", teams), ("nightly", nightly)):
+        assert listed(admin, "tournaments/tournament", kind=kind) == [tournament]
+
+
+def test_a_daily_is_listed_with_its_players_and_on_their_page(admin, party):
+    table = party()
+    day = Day.objects.create(date="2030-01-31", game="classic", par_table=table.row)
+    Try.objects.create(day=day, user=table.users[0], table=table.row)
+    [found] = listed(admin, "daily/day", q="2030-01", user=table.users[0].pk)
+    assert (found, found.player_count, found.finisher_count) == (day, 1, 0)
+    assert listed(admin, "daily/day", user=table.users[1].pk) == []
+    page = strip_tags(admin.get(f"/admin/accounts/user/{table.users[0].pk}/change/").text)
+    assert "Friends: 0 Dailies played: 1 Puzzles solved / tried: 0 / 0" in " ".join(page.split())
 
 
 def test_paging_reaches_each_row_once(admin, party, wait, monkeypatch):

@@ -123,6 +123,21 @@ def test_a_worker_finds_a_sign_and_nobody_is_punished(feed, desk):
     assert not User.objects.filter(is_active=False).exists()
 
 
+def test_a_stored_sign_says_how_many_hands_the_pair_has_shared_by_now(feed, desk, make_user):
+    feed(15)
+    scan_for_collusion()
+    finding = Finding.objects.get()
+    feed(5)
+    old, voided, as_partners, with_another, _ = CountedHand.objects.order_by("-pk")[:5]
+    Hand.objects.filter(counted=old).update(ended_at=timezone.now() - timedelta(days=400))
+    CountedHand.objects.filter(pk=voided.pk).update(voided=True)
+    as_partners.results.update(role="farmer")
+    with_another.results.filter(user=finding.second).update(user=make_user())
+
+    for page in ("/moderation/signs/", f"/moderation/people/{finding.second_id}/"):
+        assert "They have shared 18 hands in all." in desk.get(page).text
+
+
 def test_a_dismissed_sign_returns_with_twice_the_evidence(feed, desk, moderator):
     feed(15)
     scan_for_collusion()

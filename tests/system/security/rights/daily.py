@@ -10,5 +10,6 @@ def furnish(world):
     play_deals(world.post("player", "daily/", game="classic")["id"], 1)
     play_deals(Day.objects.get().par_table_id, 1)
     world.names["past_daily"] = past = today() - timedelta(days=2)
+    world.names["daily_day"] = Day.objects.get().pk
     Day.objects.update(date=past)
     close_days()
