@@ -4,6 +4,7 @@ import httpx
 import pytest
 
 from tests.support.servers import PLAIN_HTTP, Client, Server, eventually
+from tournaments import demo
 
 
 def log_in(server, printed):
@@ -15,6 +16,14 @@ def log_in(server, printed):
 
 def tournament_in(printed):
     return re.search(r"http://127\.0\.0\.1:8000/(tournaments/\w+/)", printed)[1]
+
+
+def test_the_demos_link_asks_for_a_log_in_and_not_for_an_invitation_code(db, client):
+    made = demo.set_up()
+    link = made.tournament.get_absolute_url()
+    login_page = client.get(link).url
+    assert login_page == f"/accounts/login/?next={link}"
+    assert client.post(login_page, {"username": made.member.username, "password": made.member.password}).url == link
 
 
 @pytest.mark.slow

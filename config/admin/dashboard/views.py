@@ -109,6 +109,7 @@ def _panels_context(request: HttpRequest) -> dict[str, Any]:
         "figures": figures,
         "open_reports": figures.open_reports,
         "health": health,
+        "remedies": list(wording.remedies(figures)),
         "is_healthy": all(line.is_healthy for line in health) and not stuck and not figures.late_tournaments,
         "stuck_tables": [(table, titles.get(table.id), wording.why_stuck(table)) for table in stuck],
         "games": [(game_title(game), tables) for game, tables in figures.tables.items()],

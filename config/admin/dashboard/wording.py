@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Final, NamedTuple
 
+from django.conf import settings
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext, pgettext_lazy
 
@@ -51,6 +52,20 @@ def health_lines(figures: Figures) -> Iterator[HealthLine]:
     yield _experts(figures.bot_time)
     yield HealthLine(_("Unsettled hands"), str(figures.unsettled_hands), figures.unsettled_age <= _LATE_SECONDS)
     yield _ledger(figures)
+
+
+def remedies(figures: Figures) -> Iterator[str]:
+    """What to add to an overloaded site. The doctor gives the same advice."""
+    lacks_web = figures.web_load.refused or overload.moves_are_late(figures.web_load)
+    lacks_bots = overload.experts_are_late(figures.bot_time)
+    if not settings.DIZHU_PRODUCTION:
+        if lacks_web or lacks_bots:
+            yield _("The site is overloaded. Give it more CPU, or move to PostgreSQL and Redis.")
+        return
+    if lacks_web:
+        yield _("The site is overloaded. Start another “dizhu serve”.")
+    if lacks_bots:
+        yield _("The experts are overloaded. Start “dizhu worker --queue bots” on more cores.")
 
 
 def why_stuck(table: StuckTable) -> str:

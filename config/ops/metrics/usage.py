@@ -46,11 +46,10 @@ class Usage:
 def current() -> Usage:
     """It is up to a minute old, and always of today. A job keeps it in the cache, so a page seldom waits for it."""
     days = last_days()
-    key = f"usage:{max(days)}"
-    usage: Usage | None = cache.get(key)
-    if usage is None:
+    usage: Usage | None = cache.get("usage")
+    if usage is None or usage.at < max(timezone.now() - timedelta(seconds=FRESH_SECONDS), days[max(days)].start):
         usage = _gather(days)
-        cache.set(key, usage, FRESH_SECONDS)
+        cache.set("usage", usage, FRESH_SECONDS)
     return usage
 
 

@@ -1,3 +1,5 @@
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from datetime import date, timedelta
 from importlib import import_module
 
@@ -16,7 +18,7 @@ from config.ops import cleanup
 from config.schedule import job
 from config.usage import counting, selectors, services
 from config.usage.models import FirstWeek
-from config.usage.services import Visit
+from config.usage.services import ApiCounts, Visit
 from tests.config.usage.conftest import NOON
 
 
@@ -70,6 +72,20 @@ def test_processes_may_store_visits_twice_and_in_any_order(make_user):
     for number in (7, 1, 0, 1, 0):
         services.add_visits([Visit(user.pk, day(number)), Visit(user.pk + 1, day(number))])
     assert cohorts() == {0: (1, 1, 1)}
+
+
+def test_writers_at_the_same_time_lose_nothing(transactional_db, make_user):
+    def write(number):
+        visits = {Visit(user.pk, day(number)) for user in users}
+        while visits:
+            visits = services.add_visits(visits)
+        services.add_api_use(day(0), ApiCounts(Counter(PandaBot=1), Counter()))
+        connection.close()
+
+    users = [make_user() for _ in range(5)]
+    with ThreadPoolExecutor(4) as threads:
+        list(threads.map(write, [7, 1, 0, 3] * 3))
+    assert (cohorts(), selectors.api_use([day(0)])[0].requests) == ({0: (5, 5, 5)}, 12)
 
 
 @pytest.mark.parametrize("flush", [True, False])

@@ -178,7 +178,9 @@ def test_the_dashboard_the_metrics_and_the_doctor_tell_of_overload(operator, rep
         ProcessReports("workload").write(Workload(Counter(), report))
     assert tells() == ([False], [True])
     assert scrape(operator)[metric[0]] == metric[1]
+    assert " overloaded. " in operator.get("/admin/").text
     cache.clear()
+    assert " overloaded. " not in operator.get("/admin/").text
     assert tells() == ([], [])
 
 
