@@ -232,6 +232,7 @@ def _event(plan: EventPlan) -> dict[str, Any]:
         "url": plan.event_url,
         "round": plan.round or None,
         "rounds": plan.rounds or None,
+        "round_ends_at": plan.ends_at,
     }
 
 
