@@ -76,7 +76,8 @@ class Command(BaseCommand):
             raise CommandError(f"{failure}\nIt was asked about this record:\n{_json(failure.record)}") from None
         if (result := arena.result(played, rules.stake)) is None:
             raise CommandError("Too many of these deals were thrown in. Play more.")
-        self.stdout.write(_json(result) if options["json"] else _report(result, *names))
+        labels = (options[side] if options[side] in game.bots else side for side in ("challenger", "field"))
+        self.stdout.write(_json(result) if options["json"] else _report(result, *labels))
 
 
 def _start(command: str, game: AnyGame, rules: Rules, options: Mapping[str, Any]) -> Program:

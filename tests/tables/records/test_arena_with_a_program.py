@@ -31,7 +31,7 @@ def test_suggest_plays_like_the_level_that_it_runs(rules):
 @pytest.mark.parametrize("rules", ["--variant swap", "--game chuxiong"])
 def test_the_example_plays_on_either_side_from_the_view_and_the_legal_actions(rules):
     example = shlex.join([sys.executable, str(ROOT / "examples" / "bot.py"), "--arena"])
-    assert arena(f"--deals 4 {rules}", "normal", example)[2].startswith(f"{example}  wins")
+    assert arena(f"--deals 4 {rules}", "normal", example)[2].startswith("field   wins")
 
 
 @pytest.mark.parametrize(
