@@ -22,6 +22,11 @@ def by_id() -> Mapping[str, puzzles.Puzzle]:
     return {puzzle.id: puzzle for puzzle in read(FILE)}
 
 
+def number_of(puzzle: puzzles.Puzzle) -> int:
+    """Its line in the file, which only grows."""
+    return list(by_id()).index(puzzle.id) + 1
+
+
 def of_the_day(day: date) -> puzzles.Puzzle:
     """Ids are hashes, so their order is a shuffle that repeats nothing for years."""
     showpieces = _showpieces()

@@ -31,16 +31,20 @@ _MISSED_WIN_SECONDS: Final = 3600
 
 _logger = logging.getLogger(__name__)
 
-# A request keeps its thread while it waits, and pages have few threads. So a second slow question is turned away.
-_slow_question: Final = threading.Lock()
+# A request keeps its thread while it waits, and pages have few threads. So only some questions may wait for the
+# solver, and only one of them may be slow. Others are turned away.
+_questions: Final = threading.Semaphore(4)
+_slow_question: Final = threading.Semaphore(1)
 
 
 def play_puzzle(
     request: HttpRequest, puzzle: puzzles.Puzzle, moves: Sequence[Cards], want: puzzles.Want
 ) -> dict[str, Any]:
     """Answers the moves so far. The first thing that ends the player's first try is stored, and nothing after it."""
+    user = user_or_none(request)
+    count_attempt(request, "endgame", str(user.pk) if user else None)  # a whole club may share an address
     answer = _answer(request, puzzles.Question(puzzle.position, moves, want, is_strict=True))
-    user, outcome = user_or_none(request), _outcome(answer, want)
+    outcome = _outcome(answer, want)
     if user is None or outcome is None:
         return {**encode(answer), "attempt": None}
     with write_transaction():
@@ -73,7 +77,7 @@ def missed_win(request: HttpRequest, hand: Hand, user: User) -> dict[str, Any] |
         count_attempt(request, "endgame", str(user.pk))
         sources = list(hand.moves.values_list("source", flat=True))
         own = {at for at, step in enumerate(played.steps) if step.seat == seat and sources[at] == Move.Source.PLAYER}
-        with _refusing_no_answer():
+        with _waiting_for_solver(_questions):
             missed = solving.missed_win([(step.before, step.action) for step in played.steps], own)
         if missed is None:
             return {}
@@ -92,28 +96,29 @@ def _outcome(answer: puzzles.Answer, want: puzzles.Want) -> Attempt.Outcome | No
 
 
 def _answer(request: HttpRequest, question: puzzles.Question) -> puzzles.Answer:
-    with refusing_illegal_actions(), _refusing_no_answer():
+    with refusing_illegal_actions(), _waiting_for_solver(_questions):
         if answer := solving.answer(question, solving.QUICK):
             return answer
-        if not _slow_question.acquire(blocking=False):
-            raise _busy()
-        try:
+        with _waiting_for_solver(_slow_question):
             count_attempt(request, "hard_endgame")
             answer = solving.answer(question, solving.THOROUGH)
-        finally:
-            _slow_question.release()
         if answer is None:
             raise IllegalAction("too_hard", count=solving.THOROUGH.steps)
         return answer
 
 
 @contextmanager
-def _refusing_no_answer() -> Iterator[None]:
+def _waiting_for_solver(places: threading.Semaphore) -> Iterator[None]:
+    """Holds one of the places. It refuses the request if none is free, or if the solver fails."""
+    if not places.acquire(blocking=False):
+        raise _busy()
     try:
         yield
     except NoAnswer as failure:
         _logger.warning("The endgame solver gave no answer: %s", failure)
         raise _busy() from None
+    finally:
+        places.release()
 
 
 def _busy() -> Refused:

@@ -135,4 +135,6 @@ def _picture(written: endgames.WrittenEndgame, path: str, subtitle: str) -> Pict
 
 
 def _title(chosen: puzzles.Puzzle) -> str:
-    return _("Puzzle of the day") if chosen == selectors.todays_puzzle() else _("Puzzle %(id)s") % {"id": chosen.id}
+    if chosen == selectors.todays_puzzle():
+        return _("Puzzle of the day")
+    return _("Puzzle %(number)d") % {"number": library.number_of(chosen)}

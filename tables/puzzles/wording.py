@@ -29,10 +29,19 @@ THEMES: Final[dict[puzzles.Theme, ThemeText]] = {
     "block": ThemeText(
         pgettext_lazy("theme", "Blocking"), gettext_lazy("Play high, so that the landlord’s low cards are stuck.")
     ),
+    "force": ThemeText(
+        pgettext_lazy("theme", "Forcing a high card"),
+        gettext_lazy("Make it cost a top card to beat you."),
+    ),
+    "shape": ThemeText(
+        pgettext_lazy("theme", "The right kind of play"),
+        gettext_lazy("The obvious lead is of the wrong kind."),
+    ),
     "split": ThemeText(pgettext_lazy("theme", "Splitting a set"), gettext_lazy("Break up a pair, a trio or a chain.")),
     "kicker": ThemeText(
         pgettext_lazy("theme", "The right kicker"), gettext_lazy("It matters which cards go with the set.")
     ),
+    "bomb": ThemeText(pgettext_lazy("theme", "Bombing in time"), gettext_lazy("Play the bomb now, or it is too late.")),
     "pass": ThemeText(pgettext_lazy("theme", "Holding back"), gettext_lazy("You could beat it, but you must not.")),
 }
 

@@ -57,6 +57,7 @@ class Result(models.Model):
     statistics = models.JSONField()
     skill = models.JSONField(null=True)  # a `Skill`, after this hand; a voided hand repeats the previous one
     change = models.IntegerField(null=True)  # the change of the rounded rating
+    title_level = models.PositiveSmallIntegerField(null=True)  # after this hand
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["user", "counted"], name="one_result_per_hand")]
@@ -81,6 +82,7 @@ class Standing(models.Model):
     rating = models.FloatField(default=NEWCOMER.rating)
     deviation = models.FloatField(default=NEWCOMER.deviation)
     rated_hands = models.PositiveIntegerField(default=0)
+    title_level = models.PositiveSmallIntegerField(default=0)  # the highest reached; read `title`
     provisional = models.BooleanField(default=True)
     tallies = models.JSONField(default=dict)  # totals of all hands, rated or not: see `services.results.totals_of`
 
@@ -97,7 +99,7 @@ class Standing(models.Model):
 
     @property
     def title(self) -> Title:
-        return title_for(self.rating, self.rated_hands)
+        return title_for(self.rating, self.rated_hands, self.title_level)
 
 
 class RatingCursor(models.Model):

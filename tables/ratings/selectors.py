@@ -66,9 +66,9 @@ class SeatRating:
     change: int | None = None  # from one hand
 
     @classmethod
-    def of(cls, user_id: int, skill: Skill, change: int | None) -> "SeatRating":
-        provisional = skill.hands < PROVISIONAL_HANDS
-        return cls(user_id, round(skill.rating), provisional, title_for(skill.rating, skill.hands), change)
+    def of(cls, user_id: int, skill: Skill, title_level: int, change: int | None) -> "SeatRating":
+        title = title_for(skill.rating, skill.hands, title_level)
+        return cls(user_id, round(skill.rating), skill.hands < PROVISIONAL_HANDS, title, change)
 
 
 class ChartPoint(NamedTuple):
@@ -136,8 +136,8 @@ def ratings_at(live: LiveTable) -> list[SeatRating]:
     hand = live.hand
     changes = dict(_changes.rows(hand.pk)) if live.table.rated and hand and hand.settled_at else {}
     return [
-        SeatRating.of(user_id, Skill(*skill), changes.get(user_id))
-        for user_id, *skill in _seated_skills.rows(live.table.id, live.game.name)
+        SeatRating.of(user_id, Skill(*skill), title_level, changes.get(user_id))
+        for user_id, title_level, *skill in _seated_skills.rows(live.table.id, live.game.name)
     ]
 
 
@@ -145,7 +145,7 @@ def ratings_at(live: LiveTable) -> list[SeatRating]:
 def _seated_skills(table_id: str, game: str) -> QuerySet[Standing, Any]:
     seated = Seat.objects.filter(table=table_id).values("user")
     standings = Standing.objects.filter(user__in=seated, game=game, rated_hands__gt=0).order_by("user")
-    return standings.values_list("user", "rating", "deviation", "rated_hands")
+    return standings.values_list("user", "title_level", "rating", "deviation", "rated_hands")
 
 
 @Prepared

@@ -1,9 +1,10 @@
 """Titles (段位). The lower ones come with play alone, and the higher ones need a rating too.
 
-A title follows from a standing and is never stored, so a void or a rebuild keeps it right.
+A title is kept when the rating falls. It is worked out with each hand's rating, so a void or a rebuild keeps it right.
 """
 
 from dataclasses import dataclass
+from math import inf
 from typing import Final
 
 from django.utils.translation import pgettext_lazy
@@ -33,10 +34,10 @@ TITLES: Final = (
 )
 
 
-def title_for(rating: float, hands: int) -> Title:
-    """Returns the highest title that has been earned. It goes by the rounded rating, which is what players see."""
-    earned = (title for title in reversed(TITLES) if hands >= title.hands)
-    return next(title for title in earned if title.rating is None or round(rating) >= title.rating)
+def title_for(rating: float, hands: int, held: int = 0) -> Title:
+    """The highest title that is earned now, or else that of the level `held`. Players see a rounded rating."""
+    earned = (title for title in TITLES[held:] if hands >= title.hands and round(rating) >= (title.rating or -inf))
+    return max(earned, key=lambda title: title.level, default=TITLES[held])
 
 
 def next_title(title: Title) -> Title | None:

@@ -44,7 +44,7 @@ def day(request: HttpRequest, on: date | None = None) -> HttpResponse:
         "own_link": sharing.link_to(progress.own) if progress.own and progress.score is not None else None,
         "shared": sharing.shared_result(game.name, progress.date, request.GET.get("shared", "")),
         "streak": days.streaks(viewer)[game.name],
-        "earlier": days.past_days(game.name, viewer).filter(date__lt=progress.date)[:_EARLIER_DAYS],
+        "earlier": days.days_before(game.name, progress.date, viewer, _EARLIER_DAYS),
     }
     return render(request, "daily/day.html", context)
 

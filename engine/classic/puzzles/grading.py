@@ -76,16 +76,22 @@ def _themes(choices: list[_Choice], end: Board) -> tuple[Theme, ...]:
     """Most describe the first move. A bomb may have to be split at any turn."""
     board, key = choices[0].board, choices[0].winning[0]
     rivals = [move for move in choices[0].moves if move != key]
-    blocks = _blocks(board, key, rivals)
+    can_be_beaten, plays_high = any(_answers(board, key)), _shuts_out_low_cards(board, key, rivals)
+    blocks = plays_high and len(board.hands) == 3 and board.endgame.landlord == 1
+    feeds = _feeds_partner(board, key, end) and not blocks
+    is_other_kind = board.standing is None and key.ceiling != board.obvious_move().ceiling
     found: dict[Theme, bool] = {
         "split_bomb": _is_needed(_splits_bomb, choices),
-        "feed_partner": _feeds_partner(board, key, end) and not blocks,
-        "hold_lead": key is not PASS and not key.is_bomb and not any(_answers(board, key)),
+        "feed_partner": feeds,
+        "hold_lead": key is not PASS and not key.is_bomb and not can_be_beaten,
         "block": blocks,
+        "force": plays_high and can_be_beaten and not (blocks or feeds),
         "split": _splits(board, key) and not _splits_bomb(board, key),
         "kicker": any(move.strength == key.strength for move in rivals),
+        "bomb": key.is_bomb,
         "pass": key is PASS,
     }
+    found["shape"] = is_other_kind and not any(found.values())  # it is true of many, so it is only a last resort
     return tuple(theme for theme in THEMES if found[theme])
 
 
@@ -127,9 +133,9 @@ def _feeds_partner(board: Board, key: PackedPlay, end: Board) -> bool:
     return key is not PASS and partner != board.player and any(m.seat == partner and m.cards for m in first_round)
 
 
-def _blocks(board: Board, key: PackedPlay, rivals: list[PackedPlay]) -> bool:
-    """The farmer before the landlord plays high, where a lower play would let the landlord's lowest answer through."""
-    if len(board.hands) < 3 or board.endgame.landlord != 1 or key is PASS or key.is_bomb:
+def _shuts_out_low_cards(board: Board, key: PackedPlay, rivals: list[PackedPlay]) -> bool:
+    """Whether a lower play of the same kind would let an opponent answer with cards that cannot beat this one."""
+    if key is PASS or key.is_bomb:
         return False
     lower = (move for move in rivals if move.ceiling == key.ceiling and move.strength < key.strength)
     return any(answer.strength <= key.strength for move in lower for answer in _answers(board, move))

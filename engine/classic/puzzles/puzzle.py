@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from engine.classic.endgame.solver import WrittenEndgame
 
-Theme = Literal["split_bomb", "feed_partner", "hold_lead", "block", "split", "kicker", "pass"]
+Theme = Literal["split_bomb", "feed_partner", "hold_lead", "block", "force", "shape", "split", "kicker", "bomb", "pass"]
 THEMES: Final[tuple[Theme, ...]] = get_args(Theme)
 
 _ID_LENGTH: Final = 6

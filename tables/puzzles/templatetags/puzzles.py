@@ -12,6 +12,6 @@ register = template.Library()
 
 
 @register.simple_tag
-def puzzle_today(request: HttpRequest) -> dict[str, Any]:
+def puzzle_news(request: HttpRequest) -> dict[str, Any]:
     progress = selectors.progress_of(user_or_none(request))
-    return selectors.puzzle_report(selectors.todays_puzzle(), progress)
+    return {"progress": progress, "has_tried_today": selectors.todays_puzzle().id in progress.results}

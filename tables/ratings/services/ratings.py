@@ -24,9 +24,11 @@ from tables.ratings.selectors import SeatRating
 from tables.ratings.services.results import BATCH_SIZE, count_batch, post, ready_postings, stored_totals, totals_of
 from tables.ratings.services.writing import locked_cursor, read_cursor, update_rows, write_if_unchanged
 from tables.ratings.skill import NEWCOMER, PROVISIONAL_HANDS, UNKNOWN_EDGE, Sides, Skill, after_hand
+from tables.ratings.titles import title_for
 
 _PAUSE_SECONDS: Final = 0.01  # between batches, so that a waiting move can be written
 _POSTING_BATCH_SIZE: Final = 100
+_STANDING_FIELDS: Final = ("rating", "deviation", "rated_hands", "provisional", "title_level")
 
 _Player = tuple[int, str]  # a user's id, and a game
 
@@ -82,8 +84,8 @@ def rate_batch() -> bool:
     def write(cursor: RatingCursor) -> None:
         cursor.rate_from = next_id
         update_rows(rated.hands, ["edge"])
-        update_rows(rated.results, ["skill", "change"])
-        update_rows(rated.standings, ["rating", "deviation", "rated_hands", "provisional"], by=["user", "game"])
+        update_rows(rated.results, ["skill", "change", "title_level"])
+        update_rows(rated.standings, _STANDING_FIELDS, by=["user", "game"])
 
     if not write_if_unchanged(seen, write):
         return True
@@ -95,12 +97,16 @@ def rate_batch() -> bool:
 def _rate(hands: Sequence[Any]) -> _Rated:
     rated = _Rated([], [], [], [])
     results, scores = _results_by_hand(hands), _net_scores(hands)
-    skills: dict[_Player, Skill] = {}
+    latest: dict[_Player, Any] = {}  # each one's last result in this batch
     edges: dict[tuple[str, str], Skill] = {}
     for counted in hands:
         landlord, *farmers = sorted(results[counted.pk], key=lambda result: result.role != Role.LANDLORD)
         players = [landlord, *farmers]
-        before = [skills.get((r.user_id, r.game)) or _skill(r.earlier, NEWCOMER) for r in players]
+        for result in players:
+            if previous := latest.get((result.user_id, result.game)):
+                result.earlier, result.earlier_level = previous.skill, previous.title_level
+            latest[result.user_id, result.game] = result
+        before = [_skill(result.earlier, NEWCOMER) for result in players]
         mode = counted.game, counted.variant
         sides = Sides(before[0], before[1:], edges.get(mode) or _skill(counted.earlier, UNKNOWN_EDGE))
         if score := scores.get((counted.hand_id, landlord.seat)):  # a voided hand's entries sum to zero
@@ -110,20 +116,21 @@ def _rate(hands: Sequence[Any]) -> _Rated:
             counted.edge = sides.edge
             rated.hands.append(counted)
         for result, old, new in zip(players, before, [sides.landlord, *sides.farmers], strict=True):
-            skills[result.user_id, result.game] = new
+            held = title_for(old.rating, old.hands, result.earlier_level or 0).level  # older results have no level
+            level = title_for(new.rating, new.hands, held).level
             change = round(new.rating) - round(old.rating)
-            if (result.skill, result.change) != (list(new), change):
-                result.skill, result.change = new, change
+            if (result.skill, result.change, result.title_level) != (list(new), change, level):
+                result.skill, result.change, result.title_level = new, change, level
                 rated.results.append(result)
             if not result.has_later:  # only the latest result, so that a rebuild never shows an old rating
-                rated.standings.append(_standing_after(result, new))
+                rated.standings.append(_standing_after(result, new, level))
         if is_news:
-            ratings = [SeatRating.of(each.user_id, each.skill, each.change) for each in players]
+            ratings = [SeatRating.of(r.user_id, Skill(*r.skill), r.title_level, r.change) for r in players]
             rated.news.append({"table_id": counted.table_id, "deal_number": counted.deal_number, "ratings": ratings})
     return rated
 
 
-def _standing_after(result: Result, skill: Skill) -> Standing:
+def _standing_after(result: Result, skill: Skill, title_level: int) -> Standing:
     return Standing(
         user_id=result.user_id,
         game=result.game,
@@ -131,6 +138,7 @@ def _standing_after(result: Result, skill: Skill) -> Standing:
         deviation=skill.deviation,
         rated_hands=skill.hands,
         provisional=skill.hands < PROVISIONAL_HANDS,
+        title_level=title_level,
     )
 
 
@@ -152,11 +160,13 @@ def _hands_from(first_id: int, count: int) -> list[Any]:
 
 
 def _results_by_hand(hands: Sequence[CountedHand]) -> dict[int, list[Any]]:
-    """Returns the results by hand id, annotated with the player's `earlier` skill and with `has_later`."""
+    """Returns the results by hand id, annotated with the player's `earlier` skill, `earlier_level` and `has_later`."""
     theirs = Result.objects.filter(rated=True, user=OuterRef("user"), game=OuterRef("game"))
     earlier = theirs.filter(counted__lt=OuterRef("counted")).order_by("-counted")
     rows = Result.objects.filter(counted__in=hands).annotate(
-        earlier=Subquery(earlier.values("skill")[:1]), has_later=Exists(theirs.filter(counted__gt=OuterRef("counted")))
+        earlier=Subquery(earlier.values("skill")[:1]),
+        earlier_level=Subquery(earlier.values("title_level")[:1]),
+        has_later=Exists(theirs.filter(counted__gt=OuterRef("counted"))),
     )
     results = defaultdict(list)
     for result in rows.defer("statistics").order_by("seat"):

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 def test_a_visitor_begins_the_daily_and_comes_back_to_the_same_cards(phone):
     page, table = phone.page, phone.table
     page.goto("/")
-    page.locator("#daily").get_by_role("link", name="去挑战").first.tap()
+    page.locator("#daily").get_by_role("link", name="去挑战").tap()
     phone.screenshot("daily")
     phone.tap("开始今日挑战")
     table.wait_until_connected()

@@ -1,3 +1,5 @@
+import threading
+
 import pytest
 
 from engine.catalog import puzzles
@@ -35,6 +37,21 @@ def test_easy_positions_do_not_wait_for_a_hard_one_but_a_second_hard_one_is_turn
         busy = ask(LARGE)
         assert (busy.status_code, busy.json()["code"], busy["Retry-After"]) == (429, "solver_busy", "3")
         assert ask(["33K", "A2"]).status_code == 200
+
+
+def test_questions_cannot_hold_every_thread_that_serves_pages(ask, api_client, monkeypatch):
+    monkeypatch.setattr(services, "_questions", threading.Semaphore(1))
+    with services._questions:
+        assert ask(["33K", "A2"]).json()["code"] == "solver_busy"
+        assert api_client().post("/api/v1/puzzles/3gt637/play/").json()["code"] == "solver_busy"
+    assert [ask(["33K", "A2"], moves=moves).status_code for moves in ([["2s"]], [], [])] == [400, 200, 200]
+
+
+def test_each_user_has_a_limit_of_their_own_in_puzzles(api_client, make_user, settings):
+    settings.DIZHU_ATTEMPT_LIMITS = {"endgame": 1}
+    one, other, visitor = api_client(make_user()), api_client(make_user()), api_client()
+    answers = [who.post("/api/v1/puzzles/3gt637/play/") for who in (one, one, other, visitor, visitor)]
+    assert [answer.status_code for answer in answers] == [200, 429, 200, 200, 429]
 
 
 def test_an_address_has_a_limit_and_a_lower_one_for_hard_positions(ask, small_bounds, settings):

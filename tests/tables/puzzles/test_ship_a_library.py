@@ -19,6 +19,17 @@ def test_it_has_enough_of_every_kind_and_theme():
     assert len(library.by_id()) == len(SHIPPED) >= 2000
     assert min(Counter(map(puzzles.Kind.of, SHIPPED))[kind] for kind in puzzles.KINDS) >= 500
     assert min(library.theme_counts().get(theme, 0) for theme in puzzles.THEMES) >= 25
+    assert sum(bool(puzzle.themes) for puzzle in SHIPPED) >= 0.99 * len(SHIPPED)
+
+
+@pytest.mark.parametrize(("name", "theme"), [("fpfr6m", "force"), ("blqpdc", "shape"), ("fikjuu", "bomb")])
+def test_a_theme_names_the_idea_of_the_first_move(name, theme):
+    assert puzzles.puzzle_at(puzzles.Board.of(*library.by_id()[name].position.read())).themes == (theme,)
+
+
+def test_a_page_calls_a_puzzle_by_its_number(client, db):
+    number, puzzle = next((n, each) for n, each in enumerate(SHIPPED, 1) if each.position.to_beat)  # never today's
+    assert f"<h1>残局第 {number} 题 " in client.get(f"/puzzles/{puzzle.id}/").text
 
 
 def test_links_stay_the_same():

@@ -31,8 +31,8 @@ def standings():
 
 
 def everything():
-    results = Result.objects.order_by("pk").values_list("skill", "change")
+    results = Result.objects.order_by("pk").values_list("skill", "change", "title_level")
     return standings(), list(results), list(CountedHand.objects.order_by("pk").values_list("edge"))
 
 
-_STANDING = ("user", "game", "rating", "deviation", "rated_hands", "provisional", "tallies")
+_STANDING = ("user", "game", "rating", "deviation", "rated_hands", "provisional", "title_level", "tallies")

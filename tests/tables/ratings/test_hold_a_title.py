@@ -1,9 +1,17 @@
+from dataclasses import replace
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from tables.live import settle
+from tables.live.table import current
+from tables.models import LedgerEntry
+from tables.ratings import selectors, titles
+from tables.ratings.models import Standing
+from tables.ratings.services import ratings
 from tables.ratings.services.ratings import hand_rated, rebuild
+from tables.ratings.skill import Sides
 from tables.ratings.titles import TITLES, title_for
 from tests.tables.ratings.playing import play, sweep
 
@@ -27,6 +35,36 @@ def test_more_play_or_a_better_rating_never_lowers_a_title(rating, hands, gain, 
     title = title_for(rating, hands)
     assert TITLES[title.level] is title
     assert title_for(rating + gain, hands + more).level >= title.level
+
+
+@pytest.mark.parametrize("at_once", [False, True])
+def test_a_title_is_kept_when_the_rating_falls_and_goes_when_its_hand_is_voided(trio, monkeypatch, at_once):
+    """Whoever wins the first hand earns this title, and then every hand costs everybody 100."""
+    easy = (TITLES[0], replace(TITLES[1], hands=1, rating=1501))
+    monkeypatch.setattr(titles, "TITLES", easy)
+
+    def after_hand(sides, landlord_won):
+        def after(skill, won):
+            return skill._replace(
+                rating=skill.rating + (50 if won and not skill.hands else -100), hands=skill.hands + 1
+            )
+
+        farmers = [after(each, not landlord_won) for each in sides.farmers]
+        return Sides(after(sides.landlord, landlord_won), farmers, sides.edge)
+
+    def titled():
+        return {each.user_id for each in Standing.objects.all() if each.title.level}
+
+    monkeypatch.setattr(ratings, "after_hand", after_hand)
+    first = play(trio, counted=not at_once)
+    play(trio)
+    winners = {*LedgerEntry.objects.filter(hand__table=first, amount__gt=0).values_list("user", flat=True)}
+    assert (titled(), Standing.objects.filter(rating__gt=1500).exists()) == (winners, False)
+    assert {each.user_id for each in selectors.ratings_at(current(first)) if each.title.level} == winners
+
+    settle.void_hand(first, 1)
+    sweep()
+    assert titled() == {*Standing.objects.filter(rating__gt=1500).values_list("user", flat=True)}
 
 
 def test_a_title_is_on_the_profile_and_the_leaderboard_and_goes_with_a_voided_hand(trio, played, api_client, client):

@@ -1,5 +1,7 @@
 from datetime import timedelta
 
+import pytest
+
 from tables.live.table import current
 from tables.models import Hand
 from tests.tournaments.daily.playing import cautious, first_hint, play_deals
@@ -87,13 +89,35 @@ def test_a_past_day_is_practised_with_open_records_and_counts_for_nothing(player
     play_deals(practice["id"])
     assert len(one.at_table("hands", table=practice["id"]).json()["results"]) == 6
     assert [one.daily(**DAY)[name] for name in ("score", "streak", "standings")] == [None, 0, []]
-    assert one.client.post("/api/v1/daily/practice/", {"date": "2027-03-04"}).json()["code"] == "no_such_day"
 
     forgotten = one.client.post("/api/v1/daily/practice/", DAY).json()["id"]
     for days, status in ((1, "playing"), (2, "finished")):
         clock.shift(timedelta(days=days))
         close_forgotten_practice()
         assert current(forgotten).table.status == status
+
+
+def test_a_recent_day_that_nobody_opened_can_be_practised_and_compared_with_par(player, play_par, client):
+    one, other, quiet_day = player(), player(), {"date": "2027-02-03"}
+    assert "/daily/2027-03-04/" in client.get("/daily/").text
+    assert "/daily/2027-02-03/practice/" in client.get("/daily/2027-02-03/").text
+    assert (one.daily(**quiet_day)["closed"], Day.objects.exists()) == (True, False)
+
+    practice, same = (who.client.post("/api/v1/daily/practice/", quiet_day).json() for who in (one, other))
+    assert (practice["view"]["hand"], practice["practice"]) == (same["view"]["hand"], True)
+    play_deals(practice["id"], 1)
+    par = play_par()
+    assert [one.daily(**quiet_day)[name] for name in ("par", "score", "streak")] == [par, None, 0]
+    compared = one.client.get("/api/v1/daily/comparison/", quiet_day).json()
+    assert [line["who"] for line in compared["deals"][0]["lines"]] == ["you", "par"]
+
+
+@pytest.mark.parametrize(
+    ("day", "code"), [("2027-02-02", "no_such_day"), ("2027-03-05", "day_not_over"), ("2027-03-06", "no_such_day")]
+)
+def test_practice_opens_no_day_that_is_long_past_or_not_over(player, day, code):
+    assert player().client.post("/api/v1/daily/practice/", {"date": day}).json()["code"] == code
+    assert not Day.objects.exists()
 
 
 def test_the_comparison_shows_the_first_move_that_differed(player, play_par, after_midnight, client):

@@ -1,3 +1,4 @@
+import re
 from datetime import date, timedelta
 
 import pytest
@@ -65,6 +66,20 @@ def test_a_streak_lasts_until_a_whole_day_is_missed(player, days_ago, streak):
     for days in days_ago:
         score(me.user, -1, TODAY - timedelta(days=days))
     assert (me.daily()["streak"], me.daily(game="chuxiong")["streak"]) == (streak, 0)
+
+
+def test_the_front_page_offers_the_daily_whose_streak_is_at_stake(make_user, client):
+    def offered():
+        return re.search(r'href="/daily/\?game=(\w+)"', client.get("/").text)[1]
+
+    client.force_login(me := make_user())
+    assert offered() == "classic"
+    score(me, 1, TODAY - timedelta(days=1), "chuxiong")
+    for days in range(3):
+        score(me, 1, TODAY - timedelta(days=days))
+    assert offered() == "chuxiong"
+    score(me, 1, TODAY, "chuxiong")
+    assert offered() == "classic"
 
 
 def test_the_pages_take_the_same_queries_for_a_crowd_as_for_one_player(player, make_user, client):

@@ -43,9 +43,7 @@ class DailyViewSet(ViewSet):
         query, now = DailyQuery.parse(request.query_params.dict()), today()
         game, page = query["game"], query["page"]
         progress = days.progress(game, query.get("date", now), self.user)
-        if progress.day is None:
-            if progress.date != now:
-                raise days.no_such_day()
+        if progress.day is None and progress.date == now:
             playing.open_today_soon(game)
         among = standings.friends_of(self.user) if query["friends"] else Q()
         if "club" in query:

@@ -3,9 +3,10 @@
 from collections import Counter
 from dataclasses import dataclass
 from datetime import date, timedelta
-from typing import Literal, NamedTuple
+from typing import Final, Literal, NamedTuple
 
 from django.db.models import OuterRef, QuerySet, Subquery
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.common.errors import Conflict, Missing
@@ -13,7 +14,10 @@ from accounts.models import User
 from engine.catalog import GAMES
 from tables.models import Hand, Table
 from tables.models.table import NO_CLOCK
-from tournaments.daily.models import DEALS, SEAT, Day, Try, today
+from tournaments.daily.models import DEALS, SEAT, Day, Try, end_of, today
+
+LAST_REQUESTS: Final = timedelta(seconds=10)  # a try that was asked for just before midnight is stored by then
+_RECENT_DAYS: Final = 30  # so many can be practised even if nobody opened them, and each then costs the play of par
 
 
 class DealScore(NamedTuple):
@@ -48,7 +52,11 @@ class Progress:
 
     @property
     def is_closed(self) -> bool:
-        return bool(self.day and self.day.closed)
+        return self.day.closed if self.day else is_recently_over(self.date)
+
+    @property
+    def awaits_par(self) -> bool:
+        return self.par is None and (self.day is None or self.day.par_table.status == Table.Status.PLAYING)
 
     @property
     def can_continue(self) -> bool:
@@ -56,9 +64,9 @@ class Progress:
 
 
 def progress(game: str, on: date, user: User | None) -> Progress:
-    if on > today():
-        raise no_such_day()
     day = Day.objects.filter(game=game, date=on).first()
+    if day is None and on != today() and not is_recently_over(on):
+        raise _no_such_day()
     own = try_of(user, day) if user and day else None
     # While deals are left to play, par's score in each of them would be a hint.
     shows_par = day is not None and (day.closed or (own is not None and own.score is not None))
@@ -79,8 +87,12 @@ def closed_day(game: str, on: date) -> Day:
     if on == today() or (day and not day.closed):
         raise Conflict("day_not_over", _("These deals stay secret until the day is over."))
     if day is None:
-        raise no_such_day()
+        raise _no_such_day()
     return day
+
+
+def is_recently_over(on: date) -> bool:
+    return on in _recent_dates() and end_of(on) + LAST_REQUESTS <= timezone.now()
 
 
 def streaks(user: User | None, on: date | None = None) -> Counter[str]:
@@ -99,6 +111,13 @@ def past_days(game: str, user: User | None) -> QuerySet[Day]:
     own = Try.objects.filter(day=OuterRef("pk"), user=user.pk if user else None)
     days = Day.objects.filter(game=game, date__lt=today()).order_by("-date")
     return days.annotate(score=Subquery(own.values("score")))
+
+
+def days_before(game: str, on: date, user: User | None, count: int) -> list[Day]:
+    """Like `past_days`, with an unsaved day for each recent one that nobody opened."""
+    unopened = {each: Day(game=game, date=each) for each in _recent_dates() if each < on}
+    stored = {day.date: day for day in past_days(game, user).filter(date__lt=on)[:count]}
+    return sorted((unopened | stored).values(), key=lambda day: day.date, reverse=True)[:count]
 
 
 def tries_today(user: User | None) -> dict[str, Try]:
@@ -120,5 +139,10 @@ def _scores_at(table_id: str | None) -> dict[int, int]:
     return {number: scores[SEAT] for number, scores in settled.values_list("number", "scores") if scores}
 
 
-def no_such_day() -> Missing:
+def _recent_dates() -> list[date]:
+    now = today()
+    return [now - timedelta(days=ago) for ago in range(1, _RECENT_DAYS + 1)]
+
+
+def _no_such_day() -> Missing:
     return Missing("no_such_day", _("There was no daily on that day."))

@@ -19,10 +19,10 @@ from tables.models import Closure, Table
 from tables.models.table import NO_CLOCK
 from tables.services import directing
 from tournaments.daily.models import Day, end_of, today
+from tournaments.daily.selectors.days import LAST_REQUESTS
 
 GRACE: Final = timedelta(minutes=30)  # after midnight, for those who are still playing
 _AWAY_AFTER: Final = timedelta(minutes=5)
-_LAST_REQUESTS: Final = timedelta(seconds=10)  # a try that was asked for just before midnight is stored by then
 _PRACTICE_KEPT: Final = timedelta(days=2)  # without a move
 _TABLES_PER_RELEASE: Final = 20
 
@@ -57,7 +57,7 @@ def _must_wait(day: Day, tables: QuerySet[Table]) -> bool:
     now = timezone.now()
     since_midnight = now - end_of(day.date)
     in_play = tables.filter(status=Table.Status.PLAYING, waiting_since__gt=now - _AWAY_AFTER)
-    return since_midnight < _LAST_REQUESTS or (since_midnight < GRACE and in_play.exists())
+    return since_midnight < LAST_REQUESTS or (since_midnight < GRACE and in_play.exists())
 
 
 def _expire(tables: QuerySet[Table]) -> None:

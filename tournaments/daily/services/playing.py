@@ -32,7 +32,7 @@ _SECONDS_BETWEEN_TASKS: Final = 5
 
 def play(game: str, user: User) -> LiveTable:
     """Returns the user's table for today's deals. Only the first call opens it."""
-    day = _today(game)
+    day = _open_day(game, today())
     with write_transaction():
         lock_active(user)  # so that two taps open one table
         if (own := days.try_of(user, day)) is None:
@@ -44,6 +44,8 @@ def play(game: str, user: User) -> LiveTable:
 
 def practise(game: str, on: date, user: User) -> LiveTable:
     """Opens a table with a past day's deals, or returns the one that the user has not finished."""
+    if days.is_recently_over(on):
+        _open_day(game, on, closed=True)
     day = days.closed_day(game, on)
     with write_transaction():
         lock_active(user)
@@ -61,7 +63,7 @@ def open_today_soon(game: str) -> None:
 
 def open_today(game: str) -> None:
     with suppress(Refused):  # in maintenance; the next visitor asks again
-        _today(game)
+        _open_day(game, today())
 
 
 def store_score(table: Table) -> None:
@@ -71,16 +73,16 @@ def store_score(table: Table) -> None:
         Day.objects.filter(par_table=table.id).update(par=score)
 
 
-def _today(game: str) -> Day:
-    on = today()
+def _open_day(game: str, on: date, *, closed: bool = False) -> Day:
+    """Returns the day. Only if nobody has opened it is it created, and perhaps as one that is already `closed`."""
     if day := Day.objects.filter(game=game, date=on).select_related("par_table").first():
         return day
     with write_transaction():
-        defaults = {"par_table_id": lambda: _open_par_table(game, on).table.id}
+        defaults = {"closed": closed, "par_table_id": lambda: _open_par_table(game, on, held=not closed).table.id}
         return Day.objects.get_or_create(game=game, date=on, defaults=defaults)[0]
 
 
-def _open_par_table(game_name: str, on: date) -> LiveTable:
+def _open_par_table(game_name: str, on: date, *, held: bool) -> LiveTable:
     """Draws the day's seeds. They are random, and follow from nothing: not from the date, nor from each other."""
     game, rules = decode_rules({"game": game_name})
     plan = EventPlan(
@@ -90,7 +92,7 @@ def _open_par_table(game_name: str, on: date) -> LiveTable:
         redeals=0,
         seeds=tuple(new_seed() for _deal in range(DEALS)),
         bot_seed=new_seed(),
-        held=True,
+        held=held,
     )
     terms = _terms({"game": game_name}, dict(game.practice_options))
     return directing.open_table(terms, [None] * game.seats(rules), plan)
