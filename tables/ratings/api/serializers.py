@@ -6,9 +6,11 @@ from accounts.api.serializers import PersonSerializer
 from accounts.common.api import RequestBody, with_description, with_schema
 from accounts.friends.api.serializers import RelationSerializer
 from engine.catalog import GAMES
+from tables.live.table import LiveTable
 from tables.ratings.models import Role
-from tables.ratings.selectors import SeatRating
+from tables.ratings.selectors import SeatRating, ratings_at
 from tables.ratings.titles import TITLES
+from tables.selectors import can_be_rated
 
 _LAST_PAGE: Final = 10_000
 
@@ -55,6 +57,9 @@ class SeatRatingSerializer(serializers.Serializer[Any]):
 class TableRatingsSerializer(serializers.Serializer[Any]):
     deal_number = serializers.IntegerField(help_text="The table’s latest deal; 0 before the first.")
     players = SeatRatingSerializer(many=True, help_text="Those who have a rating in this game.")
+    has_unrated_player = serializers.BooleanField(
+        help_text="A guest or somebody’s program has a seat, perhaps as a substitute. Then no hand is rated."
+    )
 
 
 class HandRatedMessage(TypedDict):
@@ -143,8 +148,13 @@ class LeaderboardSerializer(serializers.Serializer[Any]):
     next = serializers.CharField(allow_null=True, help_text="The URL of the next page.")
 
 
-def show_table_ratings(deal_number: int, ratings: list[SeatRating]) -> dict[str, Any]:
+def show_ratings_at(live: LiveTable) -> dict[str, Any]:
     """Builds a `TableRatingsSerializer`'s data by hand, which is faster: it is in every table's page."""
+    shown = show_table_ratings(live.hand.deal_number if live.hand else 0, ratings_at(live))
+    return shown | {"has_unrated_player": not all(can_be_rated(seat.user) for seat in live.people)}
+
+
+def show_table_ratings(deal_number: int, ratings: list[SeatRating]) -> dict[str, Any]:
     players = [
         {
             "user": str(each.user_id),

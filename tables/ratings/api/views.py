@@ -26,7 +26,7 @@ from tables.ratings.api.serializers import (
     RatingChartSerializer,
     TableRatingsSerializer,
     TitlesSerializer,
-    show_table_ratings,
+    show_ratings_at,
 )
 from tables.ratings.titles import TITLES
 from tables.services.access import visit_table
@@ -65,8 +65,7 @@ def titles(request: Request) -> Response:
 @api_view(["GET"])
 def table_ratings(request: Request, table_id: str) -> Response:
     """The ratings and titles of a table's players, and how the latest hand changed them."""
-    live = visit_table(table_id, user_of(request))
-    return Response(show_table_ratings(live.hand.deal_number if live.hand else 0, selectors.ratings_at(live)))
+    return Response(show_ratings_at(visit_table(table_id, user_of(request))))
 
 
 @extend_schema(tags=_TAGS, parameters=[ChartQuery], responses=RatingChartSerializer)

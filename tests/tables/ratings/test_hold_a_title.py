@@ -7,13 +7,16 @@ from hypothesis import strategies as st
 from tables.live import settle
 from tables.live.table import current
 from tables.models import LedgerEntry
+from tables.models.table import EventPlan
 from tables.ratings import selectors, titles
 from tables.ratings.models import Standing
 from tables.ratings.services import ratings
 from tables.ratings.services.ratings import hand_rated, rebuild
 from tables.ratings.skill import Sides
 from tables.ratings.titles import TITLES, title_for
-from tests.tables.ratings.playing import play, sweep
+from tables.services import directing
+from tables.services.rooms import Terms
+from tests.tables.ratings.playing import SPEED, play, sweep
 
 
 @pytest.mark.parametrize(
@@ -45,9 +48,8 @@ def test_a_title_is_kept_when_the_rating_falls_and_goes_when_its_hand_is_voided(
 
     def after_hand(sides, landlord_won):
         def after(skill, won):
-            return skill._replace(
-                rating=skill.rating + (50 if won and not skill.hands else -100), hands=skill.hands + 1
-            )
+            change = 50 if won and not skill.hands else -100
+            return skill._replace(rating=skill.rating + change, hands=skill.hands + 1)
 
         farmers = [after(each, not landlord_won) for each in sides.farmers]
         return Sides(after(sides.landlord, landlord_won), farmers, sides.edge)
@@ -78,6 +80,14 @@ def test_a_title_is_on_the_profile_and_the_leaderboard_and_goes_with_a_voided_ha
     sweep()
     players = api.get(f"/api/v1/tables/{played}/ratings/").json()["players"]
     assert [(each["title"], each["change"]) for each in players] == [("newcomer", None)] * 3
+
+
+def test_a_table_says_when_a_substitute_keeps_its_hands_unrated(trio, make_user, api_client):
+    plan = EventPlan(first=0, event_url="/", event_name="")
+    table_id = directing.open_table(Terms(rules=SPEED, hands=1), trio, plan).table.id
+    for stand_in, is_unrated in ((make_user(), False), (make_user(is_guest=True), True)):
+        directing.substitute(table_id, 2, stand_in)
+        assert api_client(trio[0]).get(f"/api/v1/tables/{table_id}/ratings/").json()["has_unrated_player"] is is_unrated
 
 
 def test_each_hands_change_is_announced_once_and_can_be_asked_for(trio, api_client):

@@ -10,6 +10,7 @@ from accounts.clubs.services.members import add_member
 from accounts.friends import services as friends
 from tables.models import Table
 from tournaments.daily.models import Day, Try
+from tournaments.daily.selectors import sharing
 
 TODAY = date(2027, 3, 5)
 
@@ -80,6 +81,13 @@ def test_the_front_page_offers_the_daily_whose_streak_is_at_stake(make_user, cli
     assert offered() == "chuxiong"
     score(me, 1, TODAY, "chuxiong")
     assert offered() == "classic"
+
+
+def test_a_shared_score_is_in_the_description_of_its_page_and_a_name_stays_text(make_user, client):
+    score(make_user(display_name='<"王">'), 7)
+    page = client.get(sharing.link_to(Try.objects.get())).text
+    assert 'content="这六副牌，&lt;&quot;王&quot;&gt; 打出了 +7' in page
+    assert "打出了" not in client.get("/daily/?shared=1:forged").text
 
 
 def test_the_pages_take_the_same_queries_for_a_crowd_as_for_one_player(player, make_user, client):

@@ -8,7 +8,7 @@ import { toast } from "./toast.js";
 import { fill, signed } from "./words.js";
 
 /** @typedef {{ user: string, rating: number, provisional: boolean, title: string, change: number | null }} Rating */
-/** @typedef {{ deal_number: number, players: Rating[] }} Ratings */
+/** @typedef {{ deal_number: number, players: Rating[], has_unrated_player?: boolean }} Ratings */
 
 const CATCH_UP_MS = 5000;
 
@@ -36,7 +36,7 @@ export function mountRatings(table) {
   const accept = (ratings) => {
     if (!ratings) return;
     const before = ownRating(table.snapshot);
-    Object.assign(known, { deal_number: ratings.deal_number, players: ratings.players });
+    Object.assign(known, { has_unrated_player: false }, ratings); // the news of a rated hand has no such field
     const after = ownRating(table.snapshot);
     isPromoted = Boolean(before && after && known.titles[after.title].level > known.titles[before.title].level);
     table.redraw();
@@ -92,8 +92,9 @@ function promotion({ title }) {
 
 /** @param {Snapshot} snapshot */
 function isRatedResult({ rated, seat, seats, outcome }) {
-  const areAllPeople = seats.every((occupant) => occupant?.user); // a bot may have stood in for someone
-  return rated && areAllPeople && seat !== null && Boolean(outcome?.roles.includes("landlord"));
+  // A bot or a guest may have stood in for someone.
+  const areAllMembers = seats.every((occupant) => occupant?.user) && !known.has_unrated_player;
+  return rated && areAllMembers && seat !== null && Boolean(outcome?.roles.includes("landlord"));
 }
 
 /** @param {Snapshot} snapshot */
