@@ -188,6 +188,7 @@ class TableEvent(TypedDict):
     url: Annotated[str, with_description("The path of its page.")]
     round: Annotated[int | None, with_description("From 1.")]
     rounds: Annotated[int | None, with_description("Null if their number is not known.")]
+    round_ends_at: Annotated[Time | None, with_description("When the round's time limit runs out. Null without one.")]
 
 
 class TableRuling(TypedDict):
