@@ -11,7 +11,7 @@ from tables.ratings.skill import NEWCOMER, Sides, Skill, after_hand
 
 LEVEL_RATINGS: Final = {
     "classic": {"easy": 1310, "normal": 1500, "expert": 1620},
-    "chuxiong": {"easy": 1350, "normal": 1500, "expert": 1600},
+    "chuxiong": {"easy": 1350, "normal": 1500, "expert": 1590},
 }
 """Measured by `tests.benchmarks.ladder`. They are fixed, so that nobody can move them by throwing hands."""
 
