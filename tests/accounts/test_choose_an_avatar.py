@@ -64,6 +64,7 @@ def test_a_guest_sees_a_players_card_until_the_account_is_deleted(api_client, gu
     assert card["user"]["avatar"] == member.avatar
     assert "username" not in card["user"]
     assert card["url"] == f"/players/{member.pk}/?game=chuxiong"
-    assert [(line["code"], line["value"]) for line in card["lines"]] == [("rating", "Not rated yet"), ("hands", "0")]
+    lines = [(line["code"], line["value"]) for line in card["lines"]]
+    assert lines == [("rating", "Not rated yet"), ("title", "Newcomer"), ("hands", "0")]
     deletion.delete(member)
     assert api_client(guest).get(url).status_code == 404

@@ -39,7 +39,13 @@ def test_an_idle_site_queues_only_the_jobs_that_are_unconditional(db):
         if job.queue:
             job.tick()
     queued = {name for _task, [name] in lose_tasks()}
-    assert queued == {"account_deletions", "clean_up", "checks", *(f"ping_{queue}" for queue in QUEUES)}
+    assert queued == {
+        "account_deletions",
+        "clean_up",
+        "checks",
+        "daily_practice",
+        *(f"ping_{queue}" for queue in QUEUES),
+    }
 
 
 def test_nothing_is_queued_until_there_is_something_to_do(add_job):

@@ -69,9 +69,12 @@ def test_the_apis_entrances_let_another_site_do_nothing_to_a_visitor(world):
     taken = [(address, body, answer) for address, body, answer in answers if answer.status_code < 400 or answer.wrote]
 
     # A bare POST makes a new guest, whose token the other site cannot read, and leaves the visitor as they were.
-    assert [(address, body) for address, body, _answer in taken] == [("/api/v1/auth/guest/", SIMPLE_BODIES[1])] * 2
-    for _address, _body, answer in taken:
-        assert answer.json()["user"]["is_guest"]
+    # At a puzzle, it only reads the opening position.
+    guest, puzzle = "/api/v1/auth/guest/", "/api/v1/puzzles/{puzzle}/play/"
+    assert {address for address, _body, _answer in taken} == {guest, puzzle}
+    for address, body, answer in taken:
+        assert answer.json()["user"]["is_guest"] if address == guest else not answer.wrote
+        assert body == SIMPLE_BODIES[1]
         assert not answer.cookies
     assert "Access-Control-Allow-Origin" not in world.ask("anonymous", "OPTIONS", "/api/v1/auth/login/", **asking_first)
 

@@ -27,7 +27,9 @@ def is_sound_workbook(response):
 
 
 def is_sound_calendar(response):
-    return [event["summary"] for event in Calendar.from_ical(response.body).walk("VEVENT")] == [NAME]
+    calendar = Calendar.from_ical(response.body)
+    is_forged = any("x-forged" in part for part in calendar.walk())
+    return {event["summary"] for event in calendar.walk("VEVENT")} == {NAME} and not is_forged
 
 
 CHECKS = {
