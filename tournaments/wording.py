@@ -194,7 +194,7 @@ def conditions_of(tournament: Tournament) -> list[str]:
         seating = _("Spare players sit with bots, which are labelled and not ranked.")
     else:
         seating = _bye_terms(tournament)
-    opening = [str(_FORMATS[Tournament.FormatName(tournament.format)]), *_final_terms(tournament), seating]
+    opening = [_format_terms(tournament), *_final_terms(tournament), seating]
     if tournament.is_cards:
         cards = _("It is played with real cards. An organiser opens each round, and nobody needs to check in.")
         return [cards, *opening, *_time_terms(tournament), *_ranking_terms(tournament)]
@@ -236,6 +236,12 @@ def _bye_terms(tournament: Tournament) -> str:
     return _(
         "Spare players get a bye worth the round’s average: from the bottom up, and nobody twice before everybody once."
     )
+
+
+def _format_terms(tournament: Tournament) -> str:
+    if tournament.final and tournament.format == Tournament.FormatName.SWISS:
+        return _("Everybody plays until the final, reseated by standing, with new table-mates where possible.")
+    return str(_FORMATS[Tournament.FormatName(tournament.format)])
 
 
 def _final_terms(tournament: Tournament) -> list[str]:

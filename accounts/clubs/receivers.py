@@ -27,7 +27,9 @@ def _export_clubs(user: User, **_: Any) -> dict[str, Any]:
         "clubs": list(
             user.memberships.order_by("pk").values("club", "role", "team", "joined_at", name=F("club__name"))
         ),
-        "club_applications": list(user.club_applications.order_by("pk").values("club", "note", "created_at")),
+        "club_applications": list(
+            user.club_applications.order_by("pk").values("club", "note", "tournament", "created_at")
+        ),
         "club_announcements": list(Announcement.objects.filter(author=user).values("club", "text", "created_at")),
         "club_rosters": list(RosterEntry.objects.filter(user=user).values("club", "name", "identifiers")),
     }

@@ -213,4 +213,7 @@ class PlayerPage(TournamentPage):
         if line is None:
             raise Missing("not_ranked", _("That player is not in the standings."))
         corrections = lists.notices_of(self.tournament).filter(kind=Notice.Kind.SCORE_CORRECTED, player=user_id)
-        return self.show("tournaments/player.html", entry=line.entry, standing=line.standing, notices=corrections)
+        standing = line.standing
+        byes = [(number, None, worth) for number, worth in standing.byes.items()]
+        rows = sorted([*((hand.round, hand, hand.score) for hand in standing.hands), *byes], key=lambda row: row[0])
+        return self.show("tournaments/player.html", entry=line.entry, standing=standing, rows=rows, notices=corrections)

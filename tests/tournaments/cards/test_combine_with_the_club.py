@@ -12,7 +12,7 @@ from accounts.models import User
 from accounts.services import deletion
 from accounts.services.merging import merge_guest
 from tests.tournaments.teams.helpers import add_team, ids, lineups, members, split_into_teams
-from tests.tournaments.views.reading import page
+from tests.tournaments.views.reading import page, text_of
 
 
 def season_of(night):
@@ -58,6 +58,15 @@ def test_undoing_a_cut_does_not_bring_back_somebody_who_has_left_the_club(start_
     hall.do("undo-round")
     counts = hall.get()["entry_counts"]
     assert (hall.night.status_of(leaver), counts["checked_in"]) == ("withdrawn", 5)
+
+
+def test_a_players_page_lists_a_bye_in_its_turn(start_hall, browse):
+    hall = start_hall(4)
+    (spare,) = hall.get("rounds/1")["byes"]
+    hall.score_the_round()
+    hall.do("next-round")
+    hall.score_the_round()
+    assert "1 Bye 0 2 1" in text_of(browse(hall.organiser).get(page(hall, f"standings/{spare['id']}/")))
 
 
 def test_a_walk_in_joins_a_team_at_the_desk(plan_hall, browse):
