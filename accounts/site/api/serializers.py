@@ -9,7 +9,17 @@ from accounts.site.models import SiteSettings
 
 _VERSION: Final = version("dizhu")
 # Every site of this version has these. A client looks for them to tell it from an older one.
-_BUILT_IN: Final = ("clubs", "daily", "friends", "puzzles", "quick_match", "real_cards", "teams", "tournaments")
+_BUILT_IN: Final = (
+    "clubs",
+    "daily",
+    "friends",
+    "ladder",
+    "puzzles",
+    "quick_match",
+    "real_cards",
+    "teams",
+    "tournaments",
+)
 _OPTIONAL: Final = (
     "guests",
     "nightly",
