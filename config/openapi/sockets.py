@@ -100,7 +100,7 @@ def add_messages(result: dict[str, Any], **_: Any) -> dict[str, Any]:
 
 def _schema_of(request: _Request, schemas: dict[str, Schema]) -> Schema:
     body = schemas[request.body.__name__] if request.body else {"type": "object", "properties": {}}
-    schema = with_fields(body, type={"enum": [request.tag]}) | {"description": request.description}
+    schema: Schema = with_fields(body, type={"enum": [request.tag]}) | {"description": request.description}
     if request.body:
         schema["properties"].setdefault("id", dict(_ID))
     return schema

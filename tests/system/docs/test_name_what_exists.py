@@ -1,9 +1,11 @@
 """Every path and name that the manual puts in backquotes must exist, so a rename cannot leave the manual behind."""
 
+import json
 import pkgutil
 import re
 from functools import cache
 
+from config.openapi.views import document
 from tests.system.docs.pages import API_PAGES, MANUAL, ROOT, prose
 
 PACKAGES = ("accounts", "config", "engine", "tables", "tournaments", "tests")
@@ -19,6 +21,7 @@ FOREIGN = {
     "limit_conn",
     "limit_req",
     "dou_dizhu",
+    "sync_detailed",
 }
 
 
@@ -63,7 +66,7 @@ def test_every_dotted_name_can_be_imported():
 
 def test_every_class_constant_and_field_is_in_the_source():
     names = quoted(r"[A-Z][A-Za-z_]{3,}(\.\w+)?|[a-z]+(_[a-z]+)+")
-    known = words_of_the_source() | FOREIGN
+    known = words_of_the_source() | FOREIGN | json.loads(document())["components"]["schemas"].keys()
     assert [(page, name) for page, name in names if not set(name.split(".")) <= known] == []
 
 
