@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.classic.bots.expert.network import Array, Weights, activations, bonus_unit, expectations, judge, merits
-from engine.classic.bots.fast.features import describe_all_hands, plausible_swap
+from engine.classic.bots.fast.features import describe_all_hands
 from engine.classic.bots.fast.lockstep import Decisions, greatest, play_out, results
 from engine.classic.bots.fast.packed import WILD, IntRows, Ints
-from engine.classic.bots.fast.plans import plan_costs
+from engine.classic.bots.fast.plans import plan_costs, plausible_swap
 from engine.classic.bots.fast.table import BID, DOUBLINGS, HAND, LANDLORD, RAISED, TURN, WILD_RANK, new_tables, opened
 from engine.classic.dealing import KITTY_SIZE, pack_for
 from engine.classic.ranks import SMALL, ranks_of

@@ -11,9 +11,9 @@ from engine.classic.bots.expert import auction
 from engine.classic.bots.expert.forecast import calibrated
 from engine.classic.bots.expert.network import Array, activations, weights_for
 from engine.classic.bots.expert.tables import place_of
-from engine.classic.bots.fast.features import describe_all_hands, plausible_swap
+from engine.classic.bots.fast.features import describe_all_hands
 from engine.classic.bots.fast.packed import IntRows, pack
-from engine.classic.bots.fast.plans import plan_costs
+from engine.classic.bots.fast.plans import plan_costs, plausible_swap
 from engine.classic.bots.fast.table import BID, HAND, KNOWN, LANDLORD, new_tables, opened
 from engine.classic.dealing import KITTY_SIZE, pack_for
 from engine.classic.ranks import SMALL, ranks_of
@@ -51,7 +51,8 @@ class Deals:
         self.hands = np.full((count, SEATS), pack(ranks_of(own)))
         """By deal and seat, without the kitty."""
         self.hands[:, seat_after(view.seat, step)], self.hands[:, seat_after(view.seat, -step)] = receiver, giver
-        self.strengths = auction.strengths(self.hands.ravel(), view.rules).reshape(count, SEATS)
+        different, places = np.unique(self.hands, return_inverse=True)  # the seat's own hand is in every deal
+        self.strengths = auction.strengths(different, view.rules)[places]
         """By deal and seat, as judged in the auction."""
         self._kitties = hidden + pack(ranks_of(kitty))
         if view.rules.wild and view.wild_rank is None:
@@ -71,7 +72,7 @@ class Deals:
         if not with_kitty:
             tables[:, HAND + LANDLORD] -= tables[:, KNOWN + LANDLORD]
         gains = plan_costs(self.hands) - plan_costs(np.roll(tables[:, HAND : HAND + SEATS], landlord, axis=1))
-        return self.strengths + (gains - _WILD_PAR * self._rules.wild) / _COST_PER_STRENGTH
+        return np.asarray(self.strengths + (gains - _WILD_PAR * self._rules.wild) / _COST_PER_STRENGTH, np.float32)
 
     def _tables(self, landlord: int) -> IntRows:
         rules, hands = self._rules, np.roll(self.hands, -landlord, axis=1)

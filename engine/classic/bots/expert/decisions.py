@@ -12,10 +12,9 @@ from engine.classic.actions import ClassicAction, Play, Swap
 from engine.classic.bots.expert import auction, playing, staking
 from engine.classic.bots.expert.auction import SCORE, SLOTS, evaluate
 from engine.classic.bots.expert.network import Array, Option, Verdict, weights_for
-from engine.classic.bots.fast.features import plausible_swap
 from engine.classic.bots.fast.moves import code_for
 from engine.classic.bots.fast.packed import IntRows, pack, unpack
-from engine.classic.bots.fast.plans import plan
+from engine.classic.bots.fast.plans import plan, plausible_swap
 from engine.classic.dealing import pack_for
 from engine.classic.endgame import certain
 from engine.classic.ranks import TWO, pick, ranks_of, tally_of

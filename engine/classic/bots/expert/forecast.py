@@ -39,7 +39,7 @@ def calibrated(
     if rules.cap:
         room = rules.cap / multiplier - 1
         bonus = np.clip(bonus, (chance - 1) * room, chance * room)
-    return chance, 2 * chance - 1 + bonus
+    return chance, np.asarray(2 * chance - 1 + bonus, np.float32)
 
 
 def estimate(view: ClassicView, outputs: Array) -> Estimate:

@@ -71,7 +71,6 @@ from engine.classic.bots.fast.table import (
 )
 from engine.classic.ranks import BIG, SMALL, TWO
 from engine.classic.rules import SEATS
-from engine.classic.swap import SIZE
 
 _COUNT_STEPS: Final = np.array([1, 2, 3, 4, 5, 7, 10])
 _CARD_FEATURES: Final = 54
@@ -309,19 +308,3 @@ def describe_dealt(hands: Ints, pack: int) -> FloatRows:
         table[HAND + 1], table[COUNT + 1], table[COUNT + 2] = pack - hand, size(hand), size(hand)
         describe_hand(table, threats_to(table, LANDLORD), LANDLORD, hand, rows[index], 0)
     return rows
-
-
-@compiled
-def plausible_swap(hand: int) -> int:
-    """A plausible swap: three times, give away the card that the hand needs least."""
-    kept = hand
-    for _ in range(SIZE):
-        ranks, best, least = at_least(kept, 1), 0, 0
-        while ranks:
-            card = ranks & -ranks
-            cost = plan(kept - card)[0]
-            if not best or cost < least:
-                best, least = card, cost
-            ranks -= card
-        kept -= best
-    return hand - kept

@@ -40,6 +40,7 @@ from engine.classic.bots.fast.packed import (
     span,
 )
 from engine.classic.bots.fast.table import HAND, ROCKET_KICKERS, TO_BEAT, TURN, WILD_RANK
+from engine.classic.swap import SIZE
 
 CODE_BITS: Final = 12
 
@@ -154,8 +155,24 @@ def plan(hand: int) -> tuple[int, int, int, int]:
 def plan_costs(hands: IntRows) -> FloatRows:
     found = np.empty(hands.shape, np.float32)
     for index, seat in np.ndindex(hands.shape):
-        found[index, seat] = plan(hands[index, seat])[0]
+        found[index, seat] = plan(int(hands[index, seat]))[0]
     return found
+
+
+@compiled
+def plausible_swap(hand: int) -> int:
+    """A plausible swap: three times, give away the card that the hand needs least."""
+    kept = hand
+    for _ in range(SIZE):
+        ranks, best, least = at_least(kept, 1), 0, 0
+        while ranks:
+            card = ranks & -ranks
+            cost = plan(kept - card)[0]
+            if not best or cost < least:
+                best, least = card, cost
+            ranks -= card
+        kept -= best
+    return hand - kept
 
 
 @compiled
