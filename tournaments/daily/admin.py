@@ -20,7 +20,7 @@ from tournaments.daily.models import Day, Try
 class DayAdmin(ReadOnlyAdmin[Day]):
     list_display = ("title_of", "players", "finishers", "state")
     list_filter = (parent_filter(User, lambda user: Q(tries__user=user)),)
-    ordering = ("-date", "game")
+    ordering = ("-date",)
     search_fields = ("date",)
     search_help_text = _("A date, such as 2030-01-31")
 
