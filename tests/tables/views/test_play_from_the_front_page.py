@@ -41,13 +41,13 @@ def test_a_game_with_friends_changes_the_mode_once_it_has_started(party, client)
     assert offered(client) == ("classic.contest", "normal")
 
 
-def test_the_last_level_is_dropped_for_a_mode_that_it_cannot_play(client, db):
+def test_the_last_level_is_kept_when_the_mode_changes(client, db):
     start(client, choice="classic.full", bot_level="expert")
     client.post("/match/join/", {"choice": "classic.wild"})
     assert offered(client) == ("classic.full", "expert")
     client.post("/new/classic/", {"preset": "wild", "hands": 1, "clock": 30, "visibility": "public"})
     Table.objects.filter(status="waiting").update(turn=1)
-    assert offered(client) == ("classic.wild", "normal")
+    assert offered(client) == ("classic.wild", "expert")
 
 
 @pytest.mark.parametrize("path", ["/play/", "/match/join/"])
