@@ -111,7 +111,7 @@ def apart_of(tournament: Tournament) -> Apart:
 def kept_apart(tournament: Tournament) -> dict[int, list[User]]:
     """Returns the marked people, by the number of their group."""
     groups = defaultdict(list)
-    for row in tournament.kept_apart.select_related("user").order_by("group", "pk"):
+    for row in tournament.kept_apart.select_related("user").order_by("group", "user"):
         groups[row.group].append(row.user)
     return dict(groups)
 

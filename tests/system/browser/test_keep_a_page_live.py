@@ -75,7 +75,7 @@ def test_a_bad_value_that_is_folded_away_is_shown(phone, page, club, address):
     for required in page.locator("input[type=text][required]").all():
         required.fill("周五夜场")
     page.get_by_text("高级选项").tap()
-    number = page.locator("details input[type=number]").first
+    number = page.locator("details", has_text="高级选项").locator("input[type=number]").first
     number.fill("-5")
     page.get_by_text("高级选项").tap()
     page.locator(".pinned button").tap()

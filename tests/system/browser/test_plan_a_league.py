@@ -16,6 +16,8 @@ def test_an_organiser_plans_a_weekly_league_with_a_final(phone, server):
     phone.tap("线下赛", "radio")  # which cannot be a duplicate
     for section in ("加打决赛", "每轮限时和联赛日期"):
         page.get_by_text(section, exact=True).tap()
+    page.locator("[name=final_stage][value=knockout]").check()
+    page.get_by_label("晋级人数").fill("-5")  # which must not stop the form once it is hidden
     phone.tap("决赛桌", "radio")
     expect(page.get_by_label("晋级人数")).to_be_hidden()
     phone.tap("每周一轮")

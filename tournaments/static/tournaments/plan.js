@@ -19,13 +19,16 @@ function holds(condition) {
 }
 
 /**
- * A choice that cannot be seen returns to its default, so that it cannot be refused out of sight.
+ * A choice or a bad value that cannot be seen returns to its default, so that it cannot be refused out of sight.
  * @param {HTMLElement} part
  */
 function hide(part) {
   part.hidden = true;
   for (const group of part.querySelectorAll(".choices")) {
     /** @type {HTMLInputElement} */ (group.querySelector("input")).checked = true;
+  }
+  for (const field of part.querySelectorAll("input")) {
+    if (!field.validity.valid) field.value = field.defaultValue;
   }
 }
 
@@ -39,7 +42,8 @@ function update() {
   }
   const [rounds] = inputsIn('[name="rounds"]');
   for (const date of elements("[data-round]")) {
-    date.hidden = Number(date.dataset.round) > Number(rounds.value || rounds.placeholder);
+    if (Number(date.dataset.round) > Number(rounds.value || rounds.placeholder)) hide(date);
+    else date.hidden = false;
   }
 }
 
