@@ -156,10 +156,10 @@ def season_table(club: Club) -> list[SeasonLine]:
     ]
 
 
-def _totals(results: QuerySet[Any], counts: Q) -> QuerySet[Any]:
+def _totals(results: QuerySet[Any], counts: Q) -> list[tuple[int, int, int, int]]:
     """Returns each user with their points, and how many of their results count and were won."""
     played, won = Count("pk", filter=counts or None), Count("pk", filter=counts & Q(amount__gt=0))
-    return results.values_list("user").annotate(points=Sum("amount"), played=played, won=won)
+    return list(results.values_list("user").annotate(points=Sum("amount"), played=played, won=won))
 
 
 def _scored(seats: QuerySet[Placement]) -> QuerySet[Placement]:
