@@ -42,8 +42,8 @@ class _ConfirmingPage(LoginRequiredMixin, FormPage):
     form_class: type[Form] = forms.ConfirmPasswordForm
 
     def get_form(self, form_class: type[Form] | None = None) -> Form:
-        form, user = super().get_form(form_class), user_of(self.request)
-        if user.is_guest or not user.has_usable_password() or passwords.is_waived(self.request, user):
+        form = super().get_form(form_class)
+        if not passwords.is_needed(self.request, user_of(self.request)):
             del form.fields["current_password"]
         return form
 

@@ -1,11 +1,14 @@
 from typing import Any, Final
 
 from rest_framework import serializers
+from rest_framework.request import Request
 
 from accounts.avatars import Avatar
 from accounts.common.api import RequestBody, help_texts
 from accounts.common.errors import MAX_TYPED_LENGTH
 from accounts.models import MAX_DEVICE_NAME, User
+from accounts.selectors import user_of
+from accounts.services import passwords
 
 _USER_FIELDS: Final = help_texts(
     username="The name to log in with.",
@@ -118,6 +121,15 @@ class ConfirmationRequest(RequestBody):
         allow_blank=True,
         help_text="Your password. It may be empty for ten minutes after `me/wechat/confirm/`.",
     )
+
+    @classmethod
+    def read(cls, request: Request) -> dict[str, Any]:
+        """Like `parse`, but an empty password is invalid unless WeChat can stand in for it."""
+        fields, user = cls.parse(request.data), user_of(request)
+        if not fields["current_password"] and (user.is_guest or passwords.is_needed(request, user)):
+            blank = serializers.CharField.default_error_messages["blank"]
+            raise serializers.ValidationError({"current_password": [blank]}, "blank")
+        return fields
 
 
 class PasswordChangeRequest(ConfirmationRequest):

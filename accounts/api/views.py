@@ -153,7 +153,7 @@ class PasswordView(APIView):
     def post(self, request: Request) -> Response:
         """Changes the password, and logs out every device but this one."""
         user = user_of(request)
-        passwords.change(request, user, **serializers.PasswordChangeRequest.parse(request.data), keeping=request.auth)
+        passwords.change(request, user, **serializers.PasswordChangeRequest.read(request), keeping=request.auth)
         if request.auth is None:
             browsers.stay_logged_in(request, user)
         return Response(status=HTTPStatus.NO_CONTENT)
@@ -163,7 +163,7 @@ class RecoveryCodeView(APIView):
     @extend_schema(request=serializers.ConfirmationRequest, responses=serializers.RecoveryCodeSerializer)
     def post(self, request: Request) -> Response:
         """Issues a new recovery code. The old one stops working."""
-        code = recovery.renew_code(request, user_of(request), **serializers.ConfirmationRequest.parse(request.data))
+        code = recovery.renew_code(request, user_of(request), **serializers.ConfirmationRequest.read(request))
         return Response({"recovery_code": code}, headers={"Cache-Control": "no-store"})
 
 
@@ -191,7 +191,7 @@ class BotView(APIView):
     def post(self, request: Request) -> Response:
         """Marks this account as a bot. This is possible only before its first hand, and cannot be undone."""
         user = user_of(request)
-        members.become_bot(request, user, **serializers.ConfirmationRequest.parse(request.data))
+        members.become_bot(request, user, **serializers.ConfirmationRequest.read(request))
         return Response(serializers.UserSerializer(user).data)
 
 

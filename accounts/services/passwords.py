@@ -61,6 +61,11 @@ def confirm(request: HttpRequest, user: User, current_password: str = "") -> Non
             raise InvalidField("current_password", "wrong_password", _("That is not your current password."))
 
 
+def is_needed(request: HttpRequest, user: User) -> bool:
+    """Whether `confirm` would check what the user types."""
+    return not user.is_guest and user.has_usable_password() and not is_waived(request, user)
+
+
 def waive(request: HttpRequest, user: User) -> None:
     """The user has proved who they are in another way. For a few minutes, this device passes `confirm`."""
     cache.set(_waiver_key(request, user), True, _WAIVER_SECONDS)

@@ -26,6 +26,7 @@ _SCOPES = {
 class Person:
     nickname: str = "阿花🌸"
     is_snapshot: bool = False
+    is_silent: bool = False  # they have changed the scope to snsapi_base
     key: str = field(default_factory=lambda: secrets.token_hex(8))
 
 
@@ -76,7 +77,8 @@ class WeChat:
             return _error(self.faults[path])
         if path == "/sns/userinfo":
             app, person = self._tokens[query["access_token"]]
-            return self._ids(app, person) | {"nickname": person.nickname, "sex": 0, "privilege": []}
+            profile = self._ids(app, person) | {"nickname": person.nickname, "sex": 0, "privilege": []}
+            return _error(48001) if person.is_silent else profile
         return self._exchange(query, is_mini_program=path == "/sns/jscode2session")
 
     def _exchange(self, query, *, is_mini_program):
@@ -93,6 +95,9 @@ class WeChat:
             return self._ids(app, person) | {"session_key": self._new_secret()}
         self._tokens[token := self._new_secret()] = app, person
         tokens = {"access_token": token, "expires_in": 7200, "refresh_token": self._new_secret()}
+        if person.is_silent:
+            return tokens | {"openid": self._ids(app, person)["openid"], "scope": "snsapi_base"}
+        tokens["scope"] = "snsapi_login" if app == "website" else "snsapi_userinfo"
         return self._ids(app, person) | tokens | ({"is_snapshotuser": 1} if person.is_snapshot else {})
 
     def _ids(self, app, person):

@@ -51,7 +51,7 @@ class WeChatLinkView(APIView):
     @extend_schema(request=serializers.WeChatLinkRequest, responses=serializers.WeChatLinkSerializer)
     def post(self, request: Request) -> Response:
         """Links WeChat to your account. A guest uses `auth/wechat/` instead."""
-        user, fields = user_of(request), serializers.WeChatLinkRequest.parse(request.data)
+        user, fields = user_of(request), serializers.WeChatLinkRequest.read(request)
         passwords.confirm(request, user, fields["current_password"])
         identities.link(user, client.identify(request, fields["app"], fields["code"]))
         return _link_of(user)
@@ -62,7 +62,7 @@ class WeChatUnlinkView(APIView):
     def post(self, request: Request) -> Response:
         """Unlinks WeChat, and logs out every device but this one. Your account must have a password."""
         user = user_of(request)
-        identities.unlink(request, user, **ConfirmationRequest.parse(request.data), keeping=request.auth)
+        identities.unlink(request, user, **ConfirmationRequest.read(request), keeping=request.auth)
         if request.auth is None:
             browsers.stay_logged_in(request, user)
         return _link_of(user)

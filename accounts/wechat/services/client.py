@@ -27,11 +27,13 @@ TIMEOUT_SECONDS = 5.0
 
 _PAGES_HOST: Final = "https://open.weixin.qq.com"
 _API_HOST: Final = "https://api.weixin.qq.com"
-# Each page's path and scope. The silent scope, snsapi_base, would give no unionid.
+# Each page's path and scope.
 _CONSENT_PAGES: Final = {
     App.OFFICIAL_ACCOUNT: ("/connect/oauth2/authorize", "snsapi_userinfo"),
     App.WEBSITE: ("/connect/qrconnect", "snsapi_login"),
 }
+# It gives no unionid. Somebody who put it in the address would get a second account, free of their sanctions.
+_SILENT_SCOPE: Final = "snsapi_base"
 
 _BAD_CODE: Final = {40029, 40163, 41008, 42003}  # wrong, used, missing, expired
 _RISKY_USER: Final = 40226
@@ -71,6 +73,7 @@ class _Answer(msgspec.Struct):
     openid: _Id = ""
     unionid: _Id | None = None
     access_token: str = ""
+    scope: str = ""
     is_snapshotuser: int = 0
     nickname: str = ""
 
@@ -97,6 +100,8 @@ def identify(request: HttpRequest, app: App, code: str) -> Person:
         answer = _ask(app, "/sns/oauth2/access_token", **grant, code=code)
     if answer.is_snapshotuser:
         raise Preview
+    if answer.scope == _SILENT_SCOPE:
+        raise _bad_code()
     profile = _Answer()
     if answer.access_token:
         with suppress(Refused):  # a nickname is not worth a failed log-in

@@ -47,7 +47,7 @@ def test_unlinking_closes_every_app_and_logs_its_devices_out(link, member, api_c
     link(member)
     token, mine = send_code("app").json()["token"], api_client(member)
 
-    assert refusal(mine.post("/api/v1/me/wechat/unlink/", {"current_password": ""})) == (400, "wrong_password")
+    assert refusal(mine.post("/api/v1/me/wechat/unlink/", {"current_password": "wrong"})) == (400, "wrong_password")
     mine.post("/api/v1/me/wechat/unlink/", {"current_password": PASSWORD})
     assert mine.get("/api/v1/me/wechat/").json() == {"linked_at": None, "has_password": True}
     assert not token_works(token)
@@ -74,6 +74,18 @@ def test_wechat_stands_in_for_the_password_on_one_device(account_of, api_client,
     send_code(by=mine, to="me/wechat/confirm/")
     assert refusal(send(other_device)) == (409, "confirmation_required")
     assert send(mine).status_code in (200, 204)
+
+
+@pytest.mark.parametrize("route", ["password/", "recovery-code/", "bot/", "wechat/unlink/"])
+def test_an_empty_password_is_invalid_until_wechat_confirms(link, member, guest, api_client, send_code, route):
+    link(member)
+    mine, address = api_client(member), f"/api/v1/me/{route}"
+    body = {"current_password": "", "password": NEW_PASSWORD}
+
+    for refused in (mine.post(address, body), api_client(guest).post(address, body)):
+        assert (*refusal(refused), *refused.json()["fields"]) == (400, "invalid_input", "current_password")
+    send_code(by=mine, to="me/wechat/confirm/")
+    assert mine.post(address, body).status_code in (200, 204)
 
 
 def test_a_confirmation_runs_out(account_of, api_client, send_code, monkeypatch):

@@ -112,6 +112,15 @@ def test_a_previews_false_user_gets_no_account_but_the_real_one_follows(wechat, 
     assert user_in(phone).display_name == "阿花🌸"
 
 
+def test_the_silent_scope_does_not_make_a_second_account(wechat, phone, come_back, account_of):
+    first = account_of()
+    wechat.person.is_silent = True
+    come_back(phone.get("/accounts/wechat/"))
+
+    assert "_auth_user_id" not in phone.session
+    assert list(User.objects.all()) == [first]
+
+
 def test_a_banned_person_sees_why_and_can_take_their_data(phone, come_back, account_of, make_user, user_in):
     impose(make_user(is_moderator=True), account_of(), "ban", "串通")
     page = come_back(phone.get(START))

@@ -7,7 +7,7 @@ import polib
 
 from tests.support import ROOT
 
-PROPER_NAMES = {"API", "CSV", "Dizhu", "Excel", "OpenAPI", "Prometheus"}
+PROPER_NAMES = {"API", "AsyncAPI", "CSV", "Dizhu", "Excel", "OpenAPI", "Prometheus"}
 
 TEMPLATE_CODE = re.compile(
     r"\{% (blocktranslate|comment)\b.*?\{% end\1 %\}|\{% block bodyclass %\}[^\n]*"
