@@ -23,3 +23,6 @@ finding_calls = Signal()
 
 # Sent with `request` and `user` when no table with other people calls them. A receiver may return a banner's HTML.
 finding_banner = Signal()
+
+# Sent with `user`, a bot account, and `game`, to show it with its rating. A receiver may return that rating as text.
+finding_ladder_rating = Signal()

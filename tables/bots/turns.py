@@ -80,6 +80,15 @@ class _Turn(NamedTuple):
         return hashlib.sha256(msgspec.json.encode([self.seed, self.live.view_from(self.seat)])).digest()
 
     @property
+    def task_kind(self) -> str:
+        """Each kind has its own threads. Duplicate tables never hurry and programs never tire, so both queue apart."""
+        live = self.live
+        if self.fixed_seed:
+            return f"{live.game.name} duplicate expert"
+        has_person = any(seat.user and not seat.user.is_bot for seat in live.seats)
+        return f"{live.game.name} expert" if has_person else f"{live.game.name} expert for programs"
+
+    @property
     def queued_key(self) -> str:
         return f"expert:{self.live.table.id}:{self.live.turn_id}:{self.seat.number}"
 
@@ -98,8 +107,7 @@ def play_for_bot(*table_ids: str, guard: Guard = nullcontext) -> None:
             if (turn := _due_turn(table_id)) and not turn.needs_expert:
                 moves.append(_draft_move(turn))
             elif turn and cache.add(turn.queued_key, True, _STAND_IN_AFTER):
-                # Each kind has its own threads. Duplicate tables never hurry, so the others must not queue behind them.
-                for_experts[f"{turn.live.game.name} {'duplicate ' * bool(turn.fixed_seed)}expert"].append(table_id)
+                for_experts[turn.task_kind].append(table_id)
     for kind, ids in for_experts.items():
         current_app.send_task(EXPERT_TASK, ids, shadow=kind, ignore_result=True, expires=_STAND_IN_AFTER)
     _store(moves)

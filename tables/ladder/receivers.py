@@ -1,4 +1,4 @@
-"""Rates each settled hand of bot accounts, and does the ladder's part in exporting and deleting an account."""
+"""Rates each settled hand of bot accounts, and does the ladder's part in showing, exporting and deleting an account."""
 
 from typing import Any
 
@@ -6,15 +6,21 @@ from django.dispatch import receiver
 
 from accounts.models import User
 from accounts.signals import account_erasing, account_exporting
-from tables.ladder import services
+from tables.ladder import selectors, services
 from tables.ladder.models import Entrant
 from tables.models import Hand, Table
-from tables.signals import ledger_written
+from tables.signals import finding_ladder_rating, ledger_written
 
 
 @receiver(ledger_written)
 def _rate_hand(table: Table, hand: Hand, **_: Any) -> None:
     services.rate_hand(table, hand)
+
+
+@receiver(finding_ladder_rating)
+def _show_rating(user: User, game: str, **_: Any) -> str | None:
+    place = selectors.place_of(user, game)
+    return f"{place.rating}{'?' * place.provisional}" if place else None
 
 
 @receiver(account_exporting)

@@ -21,6 +21,7 @@ from tables.ratings.skill import NEWCOMER, PROVISIONAL_HANDS, Skill
 from tables.ratings.titles import Title, next_title, title_for
 from tables.replays.selectors import linkable_hands
 from tables.selectors import can_be_rated
+from tables.signals import finding_ladder_rating
 
 _CHART_HANDS: Final = 100
 _LEADERBOARD_PAGE_SIZE: Final = 100
@@ -157,6 +158,12 @@ def summaries(user: User) -> dict[str, Summary]:
     """Returns a summary for every game, including those that the user has not played."""
     standings = {standing.game: standing for standing in Standing.objects.filter(user=user)}
     return {game: _summary(standings.get(game) or Standing(game=game)) for game in GAMES}
+
+
+def ladder_rating(player: User, game: str) -> str | None:
+    """A bot account has its rating on the ladder, and none here."""
+    answers = finding_ladder_rating.send(User, user=player, game=game) if player.is_bot else []
+    return next((rating for _receiver, rating in answers if rating), None)
 
 
 def chart_points(user: User, game: str) -> list[ChartPoint]:

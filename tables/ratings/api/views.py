@@ -49,7 +49,7 @@ def card(request: Request, user_id: int) -> Response:
     """What a tap on a player's avatar shows: a few lines of their public profile in one game."""
     player, game = selectors.player_or_missing(user_id), ChartQuery.parse(request.query_params)["game"]
     url = reverse("ratings:profile", args=[player.pk], query={"game": game})
-    lines = _card_lines(selectors.summaries(player)[game])
+    lines = _card_lines(player, selectors.summaries(player)[game])
     shown = {"user": player, "url": url, "lines": lines, "relation": relation(user_of(request), player.pk)}
     return Response(PlayerCardSerializer(shown).data)
 
@@ -103,18 +103,24 @@ def _player(request: Request, user_id: int | None) -> User:
     return user_of(request) if user_id is None else selectors.player_or_missing(user_id)
 
 
-def _card_lines(summary: selectors.Summary) -> list[dict[str, str]]:
+def _card_lines(player: User, summary: selectors.Summary) -> list[dict[str, str]]:
     """The lines of a player's card. A win rate is left out until there is a hand to count."""
-    rating = _("Not rated yet") if summary.rating is None else f"{summary.rating}{'?' * summary.provisional}"
     rates = [
         ("win_rate", pgettext("player’s card", "Win rate"), summary.overall),
         ("landlord", _("As landlord"), summary.landlord),
         ("farmer", _("As farmer"), summary.farmer),
     ]
     lines = [
-        ("rating", _("Rating"), rating),
-        ("title", pgettext("rating", "Title"), str(summary.title.name)),
+        *_rating_lines(player, summary),
         ("hands", pgettext("player’s card", "Hands played"), str(summary.overall.hands)),
         *((code, label, f"{rate.win_rate:.0%}") for code, label, rate in rates if rate.hands),
     ]
     return [{"code": code, "label": label, "value": value} for code, label, value in lines]
+
+
+def _rating_lines(player: User, summary: selectors.Summary) -> list[tuple[str, str, str]]:
+    """Titles are for people, so a bot account has none."""
+    if player.is_bot:
+        return [("rating", _("Rating"), selectors.ladder_rating(player, summary.game) or _("Not rated yet"))]
+    rating = _("Not rated yet") if summary.rating is None else f"{summary.rating}{'?' * summary.provisional}"
+    return [("rating", _("Rating"), rating), ("title", pgettext("rating", "Title"), str(summary.title.name))]

@@ -2,7 +2,9 @@ from random import Random
 
 import pytest
 from django.test import Client
+from django.urls import reverse
 
+from tables.bots import turns
 from tables.ladder import skill
 from tables.ladder.models import Entrant, RatingChange
 from tables.ladder.skill import MOST_FROM_PEERS, PROVISIONAL_HANDS, Strength
@@ -66,6 +68,25 @@ def test_it_meets_the_level_that_it_has_played_least_at_one_table_at_a_time(bot,
     assert (again["id"], again["seats"][again["seat"]]["left"]) == (table["id"], False)
     assert ask(client, "chuxiong")["id"] != table["id"]
     assert client.get(f"/api/v1/tables/{table['id']}/expert-hint/").json()["code"] == "not_practice"
+
+
+def test_its_profile_and_card_show_the_rating_of_that_game(bot, api_client, client):
+    Entrant.objects.create(user=bot, game="classic", rating=1431.2, hands=1)
+    client.force_login(bot)
+
+    for page in (reverse("ratings:profile", args=[bot.pk]), reverse("ratings:leaderboard")):
+        assert "1431?" in client.get(page, {"game": "classic"}).text
+        assert "1431?" not in client.get(page, {"game": "chuxiong"}).text
+    lines = api_client(bot).get(f"/api/v1/users/{bot.pk}/card/?game=classic").json()["lines"]
+    assert {line["code"]: line["value"] for line in lines} == {"rating": "1431?", "hands": "0"}
+
+
+def test_the_experts_turns_against_programs_queue_apart_from_peoples(bot, make_user):
+    def kind_of_task(player):
+        live = directing.deal_table(CLASSIC, [player, None, None])
+        return turns._Turn(live, live.seats[1], "", "expert").task_kind
+
+    assert kind_of_task(make_user()) == kind_of_task(make_user()) != kind_of_task(bot)
 
 
 def test_a_person_is_refused(transactional_db, make_user, api_client):
