@@ -84,7 +84,7 @@ class Snapshots:
 
 
 def snapshot(live: LiveTable, user_id: int, *, for_page: bool = False) -> dict[str, Any]:
-    """Builds the table as this user may see it. `tables.api.serializers.Snapshot` describes each field."""
+    """Builds the table as this user may see it. `tables.api.answers.Snapshot` describes each field."""
     cards = _cards_part(live, user_id, {} if for_page else _history_of(live))
     return _shared_part(live) | _turn_part(live) | _own_part(live, user_id) | cards
 

@@ -9,7 +9,7 @@ from accounts.common.api import NoNextPage, one_of, with_description
 from engine.catalog import GAMES
 from engine.game import LEVELS, AnyGame
 from tables import wording
-from tables.api.serializers import BotLevels, Options, Rules
+from tables.api.answers import BotLevels, Options, Rules
 from tables.forms import RulesForm
 
 _Value: TypeAlias = bool | int | str | None

@@ -22,7 +22,7 @@ from accounts.selectors import user_of
 from engine.game import Reading
 from tables import selectors
 from tables.api import games, polling, serializers
-from tables.api.serializers import Hints, ListedTable, Record, Snapshot, TableList, Verdict
+from tables.api.answers import Hints, Legal, ListedTable, Record, Snapshot, TableList, Verdict
 from tables.live import clock, play, presence
 from tables.live.change import change
 from tables.live.table import LiveTable
@@ -157,7 +157,7 @@ class TableViewSet(ViewSet):
     def hints(self, request: Request, pk: str) -> Response:
         return Response({"actions": play.hints(self.live, self.user)})
 
-    @route("Every legal action", None, serializers.Legal)
+    @route("Every legal action", None, Legal)
     @action(["GET"], detail=True)
     def legal(self, request: Request, pk: str) -> Response:
         actions, complete = play.legal(self.live, self.user)

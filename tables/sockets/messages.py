@@ -6,7 +6,7 @@
 from typing import Annotated, Literal, NotRequired, TypeAlias, TypedDict
 
 from accounts.common.api import one_of, with_description
-from tables.api.serializers import Snapshot
+from tables.api.answers import Snapshot
 from tables.live.seeds import Receipt
 
 _RequestId: TypeAlias = Annotated[str | int | None, with_description("The `id` of your message, if it had one.")]

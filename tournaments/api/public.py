@@ -17,7 +17,7 @@ from accounts.clubs.models import Admission
 from accounts.common.api import NoNextPage, RequestBody, Time, one_of, route, with_description
 from accounts.common.errors import MAX_TYPED_LENGTH, Forbidden
 from accounts.selectors import user_of, user_or_none
-from tables.api.serializers import Rules
+from tables.api.answers import Rules
 from tournaments.api.serializers.players import EntryStatus, encoded_list
 from tournaments.exports.certificates import Certificate, certificates_of
 from tournaments.forms.public import DEFAULT_PLACES, MAX_PLACES

@@ -5,7 +5,7 @@ from rest_framework.views import APIView
 
 from accounts.common.api import route
 from accounts.selectors import user_of
-from tables.api.serializers import Snapshot
+from tables.api.answers import Snapshot
 from tables.ladder import selectors, services
 from tables.ladder.api.serializers import LadderRequest, LadderSerializer
 from tables.snapshot import snapshot

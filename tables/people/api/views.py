@@ -6,7 +6,7 @@ from rest_framework.response import Response
 from rest_framework.viewsets import ViewSet
 
 from accounts.selectors import user_of
-from tables.api.serializers import Snapshot
+from tables.api.answers import Snapshot
 from tables.people import selectors, services
 from tables.people.api.serializers import (
     FriendsSerializer,

@@ -4,7 +4,7 @@ from rest_framework import serializers
 
 from accounts.common.api import RequestBody, with_description, with_schema
 from engine.game import Reveal
-from tables.api.serializers import HandOutcome, Rules, WordedRemark
+from tables.api.answers import HandOutcome, Rules, WordedRemark
 from tables.snapshot import NamedOccupant
 
 GameAction: TypeAlias = Annotated[Any, with_schema("Action")]

@@ -4,7 +4,7 @@ from rest_framework.views import APIView
 
 from accounts.common.api import route
 from accounts.selectors import user_of
-from tables.api.serializers import Record
+from tables.api.answers import Record
 from tables.replays import selectors
 from tables.replays.api.serializers import Replay, SeatQuery
 

@@ -18,7 +18,7 @@ from accounts.common.api import RequestBody, Time, UserJSON, one_of, with_descri
 from accounts.common.errors import Missing
 from accounts.common.pacing import batched, paced
 from accounts.models import User
-from tables.api.serializers import ListedTable, Options, Rules
+from tables.api.answers import ListedTable, Options, Rules
 from tables.api.views import describe_tables
 from tables.models import Seat, Table
 from tables.snapshot import occupant_of

@@ -13,7 +13,7 @@ from accounts.clubs.selectors import get_club
 from accounts.common.api import PageOf, paged, route
 from accounts.models import User
 from accounts.selectors import user_of
-from tables.api.serializers import Snapshot
+from tables.api.answers import Snapshot
 from tables.snapshot import snapshot
 from tournaments.api.serializers.players import show_user
 from tournaments.daily.api.serializers import (

@@ -9,7 +9,8 @@ from accounts.clubs.api.views.clubs import ClubViewSet
 from accounts.clubs.selectors import require_member
 from accounts.common.api import PageOf, paged, route, schema_ref
 from engine.catalog import GAMES
-from tables.api.serializers import ListedTable, Snapshot, TableRequest
+from tables.api.answers import ListedTable, Snapshot
+from tables.api.serializers import TableRequest
 from tables.api.views import describe_tables
 from tables.games import game_or_404
 from tables.services.rooms import Terms
