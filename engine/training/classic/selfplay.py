@@ -19,7 +19,7 @@ from engine.classic.rules import SEATS, ClassicRules
 _SPEED_SHARE: Final = 0.2
 _BID_SHARE: Final = 0.4
 _RAISING_SHARE: Final = 0.4
-_RAISERS: Final = (0.5, 0.25, 0.25)  # by seat, the share of those asked who say yes
+_RAISERS: Final = (0.5, 0.1, 0.1)  # by seat, the share of those asked who say yes
 _OPEN_SHARE: Final = 0.2
 _MISJUDGEMENT: Final = 80  # the noise in a bidder's estimate of a hand's cost
 
@@ -60,7 +60,7 @@ def with_answers(tables: IntRows, random: np.random.Generator) -> IntRows:
     raises = costs.argsort(axis=0).argsort(axis=0) < len(tables) * np.array(_RAISERS)
     is_asked, is_open = (random.random((len(tables), 1)) < share for share in (_RAISING_SHARE, _OPEN_SHARE))
     answered = np.where(is_open, opened(tables), tables)
-    answered[:, RAISED : RAISED + SEATS] = is_asked * np.where(raises, 1, -1)
+    answered[:, RAISED : RAISED + SEATS] = is_asked * np.where(raises, 1, (-1, 0, 0))
     return answered
 
 

@@ -45,7 +45,7 @@ MODES = {
     "full": ({}, "3"),
     "speed": ({"mode": "speed"}, "3"),
     "open": ({"open_hand": True}, "3 show"),
-    "wild": ({"wild": True, "raises": "everyone"}, "3 x4 x1 x2"),
+    "wild": ({"wild": True, "raises": "everyone"}, "3 x1 x1 x2"),
     "wild and open": ({"wild": True, "open_hand": True}, "3 show"),
 }
 
@@ -71,7 +71,7 @@ def random_game(seed, mode="full"):
     dealt = np.array([[*map(pack, deal.hands)]]), np.array([pack(deal.kitty)]), np.array([place_of(state.wild)])
     tables = new_tables(*dealt, mode == "speed", rules.rocket_kickers)
     (table,) = opened(tables) if state.shows else tables
-    table[BID], table[RAISED : RAISED + 3] = 3, (1, -1, 1) if "raises" in options else 0
+    table[BID], table[RAISED : RAISED + 3] = 3, (-1, 0, 1) if "raises" in options else 0
     while state.turn:
         yield state, table.copy()
         move = random.choice(legal_at(table, rules))

@@ -52,8 +52,10 @@ def table_of(view: ClassicView) -> Ints:
     for step, cards in enumerate((hand, unseen, 0)):
         place, seat = (table[TURN] + step) % SEATS, seat_after(view.seat, step)
         table[HAND + place], table[COUNT + place] = cards, view.counts[seat]
-        if (view.doubles[seat], view.raises[seat]) != (None, None):
-            table[RAISED + place] = 1 if view.doubles[seat] or view.raises[seat] in (2, 4) else -1
+        if view.doubles[seat] or view.raises[seat] in (2, 4):
+            table[RAISED + place] = 1
+        elif place == LANDLORD and (view.doubles[seat], view.raises[seat]) != (None, None):
+            table[RAISED + place] = -1  # a farmer's no is left out, because nearly all farmers say it
     return table
 
 

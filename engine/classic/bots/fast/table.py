@@ -19,7 +19,7 @@ PLAYS: Final = 12  # how many, without passes
 LAST: Final = 15  # the code of its latest move
 LEAD: Final = 18  # the code of its latest lead
 DECLINED: Final = 21  # for singles, pairs and trios: the code of the lowest opposing play that it passed on
-RAISED: Final = 30  # 1 if it doubled or raised, -1 if it declined to, and 0 if it was not asked
+RAISED: Final = 30  # 1 if it doubled or raised, -1 if it is a landlord who declined to, and otherwise 0
 # These fields have one entry. OWNER is the seat that made the play TO_BEAT, and FIELDS is the row's length.
 TURN, TO_BEAT, OWNER, DOUBLINGS, BID, SPEED, ROCKET_KICKERS, WILD_RANK, OPEN, FIELDS = range(33, 43)
 
