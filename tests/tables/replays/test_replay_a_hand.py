@@ -39,7 +39,10 @@ def test_each_frame_shows_what_the_seat_saw_and_where_every_card_was(party, rule
     settle.void_hand(table.id, 1)
 
     frames = get(table, "hands/1/replay", seat=1).json()["frames"]
-    assert [frame["view"] for frame in frames] == seen
+    histories = {"moves": [], "all_tricks": []}  # a frame has its own move, and does not repeat the earlier ones
+    assert [frame["view"] for frame in frames] == [
+        {key: histories.get(key, view[key]) for key in view} for view in seen
+    ]
     assert [frame["reveal"]["hands"][1] for frame in frames] == [view["hand"] for view in seen]
     assert [list(map(len, frame["reveal"]["hands"])) for frame in frames] == [view["counts"] for view in seen]
 
