@@ -9,11 +9,18 @@ from zipfile import ZipFile
 import httpx
 import pytest
 
+from accounts.site.help import PAGES
 from tests.support import ROOT
 from tests.support.requirements import lend_libraries, require
 from tests.support.servers import PLAIN_HTTP, Server, play_to_the_end
 
 pytestmark = pytest.mark.slow
+
+# The folders that are shipped, each with the folder that holds it in a wheel.
+SHIPPED = dict.fromkeys(("accounts", "config", "engine", "tables", "tournaments"), "") | {
+    "docs": "config/",
+    "templates": "config/",
+}
 
 
 def run(*command):
@@ -56,7 +63,19 @@ def test_the_wheel_holds_both_experts_weights_in_under_3_mb(wheel):
     assert sum(sizes.values()) < 3_000_000
 
 
-def test_an_installed_copy_serves_its_pages_and_plays_a_hand_of_each_game(tmp_path, installed):
+def test_the_wheel_leaves_out_no_data_file(wheel):
+    wanted = {
+        parent + path.relative_to(ROOT).as_posix()
+        for folder, parent in SHIPPED.items()
+        for path in (ROOT / folder).rglob("[!.]*.*")
+        if path.is_file() and path.suffix != ".py" and "__pycache__" not in path.parts
+    }
+    assert {"tables/puzzles/library.txt", "config/docs/zh/daily.md", "config/static/help/daily.webp"} <= wanted
+    with ZipFile(wheel) as built:
+        assert wanted - set(built.namelist()) == set()
+
+
+def test_an_installed_copy_serves_its_pages_and_plays_a_puzzle_and_a_hand_of_each_game(tmp_path, installed):
     (tmp_path / "tables.py").write_text("raise SystemExit('a file in the working directory was imported')")
 
     with (
@@ -65,9 +84,15 @@ def test_an_installed_copy_serves_its_pages_and_plays_a_hand_of_each_game(tmp_pa
     ):
         welcome, front_page = server.output, visitor.get("/").text
         assert "创建房间" in front_page
-        assert {visitor.get(path).status_code for path in re.findall(r'="(/static/[^"]+)"', front_page)} == {200}
+        puzzle = visitor.get("/api/v1/puzzles/today/").json()["id"]
+        paths = ["/", "/daily/", f"/puzzles/{puzzle}/", *(f"/help/{name}/" for name in PAGES)]
+        pages = "".join(visitor.get(path).raise_for_status().text for path in paths)
+        files = set(re.findall(r'="(/static/[^"#]+)', pages))
+        assert any(path.endswith(".webp") for path in files)
+        assert {visitor.get(path).status_code for path in files} == {200}
         assert "办俱乐部" in visitor.get("/help/").text
         player = server.register()
+        assert player.post(f"puzzles/{puzzle}/play/", moves=[], want="solution")["status"] == "won"
         for game in ("classic", "chuxiong"):
             table = player.post("tables/against-bots/", rules={"game": game}, hands=1, clock=600)["id"]
             totals = play_to_the_end(table, player)["totals"]
