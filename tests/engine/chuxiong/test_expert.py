@@ -32,7 +32,7 @@ def python(code, **environment):
 
 def test_it_passes_a_weak_hand_and_bids_a_strong_one():
     assert move(dealt(WEAK)) == Pass()
-    assert move(dealt(STRONG)) == Bid(80)
+    assert move(dealt(STRONG)) in (Bid(80), Bid(90), Bid(100), Bid(110))
     assert move(after_calls(dealt("", WEAK), "100")) == Pass()
 
 

@@ -2,15 +2,18 @@
 
 from collections import Counter
 from itertools import chain
+from random import Random
 from statistics import mean
 
+import numpy as np
 import pytest
 
 from engine.chuxiong.actions import Bid, Pass
 from engine.chuxiong.bots.bidding import expected_points
 from engine.chuxiong.bots.fast.cards import unpacked
 from engine.chuxiong.bots.fast.position import ASIDE
-from engine.chuxiong.bots.fast.reading import position_of, world_of
+from engine.chuxiong.bots.fast.reading import history_of, world_of
+from engine.chuxiong.bots.fast.trials import Trials
 from engine.chuxiong.bots.fast.worlds import next_world, reshuffle
 from engine.chuxiong.bots.odds import Evidence
 from engine.chuxiong.rules import PACK
@@ -22,7 +25,7 @@ from tests.engine.chuxiong.selfplay import at_random, bot, fair_start, stacked_s
 def guesses(state, count):
     """(hands, the cards set aside), as the seat to act imagines them."""
     view = seen(state)
-    world, position = world_of(view, seed=1), position_of(view)
+    world, position = world_of(view, seed=1), history_of(view).now
     reshuffle(world, position)
     for _ in range(count):
         next_world(world, position)
@@ -88,3 +91,11 @@ def test_a_farmer_guesses_that_few_trumps_were_buried():
     state = after(state, "As")
     buried = [card for _, aside in guesses(state, 100) for card in aside]
     assert len(state.order.of_suit(buried, TRUMPS)) < len(buried) / 10
+
+
+def test_a_farmer_who_let_a_king_win_is_guessed_not_to_hold_the_ace():
+    state = after(leading("As Ks D X 2h 2h Ah Kh Qh Ac Ac Kc Ad Kd Qd Jd", "Js", "Ts"), "Ks", "Js", "Ts")
+    view = seen(state)
+    weighed = np.repeat(*Trials(view, history_of(view), Random(0)).worlds(300), axis=0)
+    by_the_rules_alone = mean("As" in hands[2] for hands, _ in guesses(state, 300))
+    assert mean("As" in unpacked(hand) for hand in weighed[:, 2]) < 0.3 < by_the_rules_alone

@@ -22,8 +22,9 @@ Priors = dict[int, float]
 
 _MOST_PLAYS: Final = 5
 _MOST_BURIALS: Final = 8
+_MOST_CALLS: Final = 3
 _MOST_TRUMPS: Final = 3
-_UNLIKELY: Final = -5.0
+_UNLIKELY: Final = -6.5
 """A play that the policy rates this far below its best is not tried. It is also the prior of a risky throw."""
 _SECOND_CHOICE: Final = -1.0
 _SPRING_STRENGTH: Final = 40
@@ -31,14 +32,25 @@ _SPRING_STRENGTH: Final = 40
 
 
 def candidates(view: ChuxiongView, position: Position) -> Priors:
-    if view.phase == "play":
-        return _plays(view, position)
-    ranked = [move_of(action) for action in normal.ranked(view)]
-    if view.phase == "bury":
-        return dict.fromkeys(ranked[:2], 2 * _SECOND_CHOICE) | _burials(position, view.kitty_size)
-    if view.phase == "bid" and _may_bid_spring(view):
-        ranked.append(move_of(Bid(SPRING)))
-    return dict.fromkeys(ranked[:_MOST_TRUMPS], _SECOND_CHOICE) | {ranked[0]: 0.0}
+    match view.phase:
+        case "play":
+            return _plays(view, position)
+        case "bid":
+            return _calls(view, position)
+        case "trump":
+            return _likeliest(_rated(position), _MOST_TRUMPS)
+        case "bury":
+            return _burials(position, view.kitty_size)
+    # Yes or no. The table's payouts may not be those of the training, so both are always tried.
+    first, second = (move_of(action) for action in normal.ranked(view))
+    return {first: 0.0, second: _SECOND_CHOICE}
+
+
+def _calls(view: ChuxiongView, position: Position) -> Priors:
+    """The policy's, and whatever the payouts may call for: a pass, the lowest bid, and spring with a strong hand."""
+    rated = _rated(position)
+    priors = dict.fromkeys(list(rated)[:2], _UNLIKELY) | _likeliest(rated, _MOST_CALLS)
+    return priors | {move_of(Bid(SPRING)): _SECOND_CHOICE} if _may_bid_spring(view) else priors
 
 
 def _may_bid_spring(view: ChuxiongView) -> bool:
@@ -56,7 +68,7 @@ def _plays(view: ChuxiongView, position: Position) -> Priors:
 
 
 def _risky_throws(view: ChuxiongView, leads: Priors) -> Iterator[Cards]:
-    """The policy only makes throws that cannot fail. These are all the cards of each suit that it would lead."""
+    """The policy never throws a single that can be beaten. These are all the cards of each suit that it would lead."""
     for suit in SUITS_IN_PLAY:
         cards = view.order.of_suit(view.hand, suit)
         if any(lead & 3 * packed(set(cards)) for lead, prior in leads.items() if prior > 2 * _SECOND_CHOICE):
@@ -79,7 +91,7 @@ def _burials(position: Position, size: int) -> Priors:
 
 def _rated(position: Position) -> Priors:
     rated = blank(RatedMoves)
-    think(position, trained_networks(), rated)
+    think(position, trained_networks(position.players), rated)
     ratings = rated.ratings[: rated.length]
     return dict(zip(rated.moves.tolist(), (ratings - np.logaddexp.reduce(ratings)).tolist(), strict=False))
 

@@ -61,6 +61,9 @@ POINT_CARDS: Final = _mask(card for card in KINDS if rank_of(card) in POINT_RANK
 JOKER_CARDS: Final = _mask(JOKERS)
 RANK_CARDS: Final = np.array([_mask(rank + suit for suit in SUITS) for rank in RANKS])
 ACES: Final = int(RANK_CARDS[RANKS.index("A")])
+TWOS: Final = int(RANK_CARDS[RANKS.index("2")])
+TOP_JOKER: Final = _mask(KINDS[-1:])
+TRUMP_TWO: Final = np.array([_mask({"2" + trump} & set(KINDS)) for trump in TRUMP_CHOICES])
 SUIT_CARDS: Final = np.array(
     [[_mask(order_for(trump).of_suit(KINDS, suit)) for suit in SUITS_IN_PLAY] for trump in TRUMP_CHOICES]
 )

@@ -1,8 +1,10 @@
-"""Listing the reasonable legal moves, from the first card buried to the last one played."""
+"""Listing the reasonable legal moves, from the first call to the last one played."""
 
 from typing import Annotated, Final
 
+from engine.chuxiong.auction import BID_STEP, HIGHEST_BID
 from engine.chuxiong.bots.fast.cards import (
+    NO_TRUMP,
     POINT_CARDS,
     RANK_CARDS,
     SUIT_CARDS,
@@ -19,7 +21,7 @@ from engine.chuxiong.bots.fast.cards import (
     paired,
 )
 from engine.chuxiong.bots.fast.compiling import Ints, kernel
-from engine.chuxiong.bots.fast.position import ASIDE, BURYING, PLAYING_ON, Position
+from engine.chuxiong.bots.fast.position import ASIDE, BIDDING, BURYING, NAMING, PASS, PLAYING_ON, Position
 from engine.chuxiong.bots.fast.units import (
     IMPOSSIBLE,
     LENGTH_BITS,
@@ -34,6 +36,7 @@ from engine.chuxiong.bots.fast.units import (
 from engine.chuxiong.bots.odds import PAIR_WORTH
 
 MOST_MOVES: Final = 64
+_MOST_JUMP: Final = 3 * BID_STEP  # above the lowest bid that is open
 _DISCOUNT: Final = 7.0
 """The discount on the cost of the cards that an answer is trying to get rid of."""
 
@@ -58,7 +61,9 @@ def unseen_by_actor(position: Position) -> int:
 def list_moves(position: Position, move_list: MoveList) -> None:
     hand = position.piles[position.actor]
     move_list.length = 0
-    if position.phase == PLAYING_ON:
+    if position.phase < BURYING:
+        _add_openings(move_list, position)
+    elif position.phase == PLAYING_ON:
         move_list.length, move_list.moves[0], move_list.moves[1] = 2, 0, 1
     elif position.phase == BURYING:
         _add_each(move_list, distinct(hand))
@@ -91,6 +96,21 @@ def _add_each(move_list: MoveList, cards: int) -> None:
 
 
 @kernel
+def _add_openings(move_list: MoveList, position: Position) -> None:
+    """Never a bid of spring, nor leaving the kitty. Only the search tries those."""
+    if position.phase == BIDDING:
+        least = max(position.lowest_bid, position.bid + BID_STEP)
+        _add(move_list, PASS)
+        for bid in range(least, min(least + _MOST_JUMP, HIGHEST_BID) + 1, BID_STEP):
+            _add(move_list, bid)
+    elif position.phase == NAMING:
+        for trump in range(NO_TRUMP + 1):
+            _add(move_list, trump)
+    else:
+        move_list.length, move_list.moves[0] = 1, 1
+
+
+@kernel
 def _add_dragons(move_list: MoveList, hand: int) -> None:
     for rank in range(len(RANK_CARDS)):
         if hand & RANK_CARDS[rank] == WHOLE_PACK & RANK_CARDS[rank]:
@@ -99,7 +119,7 @@ def _add_dragons(move_list: MoveList, hand: int) -> None:
 
 @kernel
 def _add_leads(move_list: MoveList, hand: int, unseen: int, trump: int) -> None:
-    """In each suit: every part, a card from either end, and the throw of all the parts that nothing can beat."""
+    """In each suit: every part, a card from either end, and the throw of the unbeatable parts, also with all pairs."""
     for suit in range(SUIT_COUNT):
         held = hand & SUIT_CARDS[trump, suit]
         if not held:
@@ -113,6 +133,7 @@ def _add_leads(move_list: MoveList, hand: int, unseen: int, trump: int) -> None:
                 masters += part
         if masters:
             _add(move_list, masters)
+            _add(move_list, masters | 2 * paired(held))
         _add_each(move_list, one(highest(held, trump)) | one(lowest(held, trump)))
 
 

@@ -41,12 +41,14 @@ class Position:
     calls: int
     passed: int  # seats
     bid: int
+    bids: Annotated[Ints, _MOST_SEATS]  # by seat, its highest
     landlord: int  # the highest bidder, while the auction lasts
     trump: int
     blind: bool
     spring: bool
 
     gone: int  # the cards played
+    played: Annotated[Ints, _MOST_SEATS]  # the same, by seat
     shown_out: Annotated[Ints, SUIT_COUNT]  # by suit, the seats known to have none of it
     points: int
     unbeaten: bool

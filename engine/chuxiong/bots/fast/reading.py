@@ -1,6 +1,6 @@
 """Converting the engine's views and actions to their compiled forms, and back."""
 
-from typing import Final, get_args
+from typing import Final, NamedTuple, get_args
 
 import numpy as np
 
@@ -8,14 +8,14 @@ from engine.cards import Card, without
 from engine.chuxiong.actions import SPRING, Bid, Bury, ChuxiongAction, NameTrump, Pass, Play, PlayOn, TakeKitty
 from engine.chuxiong.auction import BID_STEP
 from engine.chuxiong.bots.fast.cards import packed, unpacked
-from engine.chuxiong.bots.fast.compiling import blank
+from engine.chuxiong.bots.fast.compiling import Ints, Records, blank, layout
+from engine.chuxiong.bots.fast.history import replay
 from engine.chuxiong.bots.fast.position import ASIDE, NOBODY, PASS, PLAYING, SPRING_BID, Position
-from engine.chuxiong.bots.fast.referee import apply
 from engine.chuxiong.bots.fast.worlds import PLAYED, World
 from engine.chuxiong.bots.odds import Evidence
 from engine.chuxiong.rules import PACK, ChuxiongRules
 from engine.chuxiong.state import Phase
-from engine.chuxiong.units import SUITS_IN_PLAY, TRUMP_CHOICES
+from engine.chuxiong.units import TRUMP_CHOICES
 from engine.chuxiong.view import ChuxiongView
 
 PHASES: Final = get_args(Phase)
@@ -60,27 +60,33 @@ def opening(rules: ChuxiongRules, first: int) -> Position:
     return position
 
 
-def position_of(view: ChuxiongView) -> Position:
-    """The position as the seat to act knows it. The piles that it cannot see are empty."""
-    position = opening(view.rules, view.first)
-    position.calls = len(view.calls)
-    position.passed = sum(1 << call.seat for call in view.calls if call.value == "pass")
-    position.bid = _bid_number(view.bid or 0)
-    position.landlord = NOBODY if view.bidder is None else view.bidder
-    position.trump = TRUMP_CHOICES.index(view.trump) if view.trump else 0
-    position.blind, position.spring = view.kitty_left, view.spring is not None
-    for trick in view.tricks:
-        for played in trick.plays:
-            position.gone += packed(played.cards)
-            if played.callout != "dragon" and view.order.sole_suit(played.cards) != trick.lead.suit:
-                position.shown_out[SUITS_IN_PLAY.index(trick.lead.suit)] |= 1 << played.seat
-    for played in view.trick.plays if view.trick else ():
-        position.phase, position.actor, position.piles[played.seat] = PLAYING, played.seat, packed(played.cards)
-        apply(position, packed(played.cards))
-    position.phase, position.actor = PHASES.index(view.phase), view.turn[0]
-    position.points, position.unbeaten = view.points, view.unbeaten
-    position.piles[position.actor], position.piles[ASIDE] = packed(view.hand), packed(view.buried)
-    return position
+class History(NamedTuple):
+    """The position as the seat to act knows it, and the other seats' plays. Piles that it cannot see are empty."""
+
+    now: Position
+    past: Records
+    plays: Ints  # the one made in each of `past`
+
+
+def history_of(view: ChuxiongView) -> History:
+    moves = [PASS if call.value == "pass" else _bid_number(call.value) for call in view.calls]
+    moves += [TRUMP_CHOICES.index(view.trump)] if view.trump else []
+    fines = {}
+    for trick in (*view.tricks, view.trick) if view.trick else view.tricks:
+        if failed := trick.failed_throw:
+            fines[len(moves)] = -failed.fine if trick.leader == view.landlord else failed.fine
+        moves += [packed(played.cards) for played in trick.plays]
+    positions = np.array([opening(view.rules, view.first)], layout(Position)).repeat(len(moves) + 1)
+    positions["blind"] = view.kitty_left
+    made = np.array(moves, np.int64)
+    replay(positions, made, np.array([fines.get(index, 0) for index in range(len(moves))], np.int64))
+
+    now: Position = positions[-1]
+    now.phase, now.spring = PHASES.index(view.phase), view.spring is not None
+    now.piles[now.actor], now.piles[ASIDE] = packed(view.hand), packed(view.buried)
+    telling = (positions["actor"][:-1] != now.actor) & (positions["phase"][:-1] == PLAYING)
+    telling[list(fines)] = False  # what a failed throw led was not chosen
+    return History(now, positions[:-1][telling], made[telling])
 
 
 def world_of(view: ChuxiongView, seed: int) -> World:

@@ -1,7 +1,7 @@
 """Making a legal move in any phase, and what the hand pays."""
 
 from engine.chuxiong.auction import HIGHEST_BID
-from engine.chuxiong.bots.fast.cards import count
+from engine.chuxiong.bots.fast.cards import POINT_CARDS, count
 from engine.chuxiong.bots.fast.compiling import entry, kernel
 from engine.chuxiong.bots.fast.position import (
     ASIDE,
@@ -16,6 +16,7 @@ from engine.chuxiong.bots.fast.position import (
     Position,
 )
 from engine.chuxiong.bots.fast.tricks import play
+from engine.chuxiong.rules import CARD_POINTS
 
 
 @entry
@@ -44,7 +45,7 @@ def apply(position: Position, move: int) -> None:
 
 @entry
 def payout(position: Position) -> int:
-    """The stakes that each farmer pays the landlord for a hand that is over."""
+    """The stakes that each farmer pays the landlord for a hand that is over, or settled."""
     sign = 1 if position.unbeaten else -1
     if position.bid == SPRING_BID:
         return sign * position.for_bid_spring * (position.for_blind if position.blind else 1)
@@ -57,6 +58,18 @@ def payout(position: Position) -> int:
     return -position.for_far_down if position.points > 0 else -position.for_shut_out
 
 
+@entry
+def is_settled(position: Position) -> bool:
+    """Whether the cards that are left hold too few points for the landlord to reach the next row."""
+    if position.waiting or position.unbeaten or position.points <= 0:
+        return False
+    left = 0
+    for seat in range(position.players):
+        left += position.piles[seat]
+    most = position.points + CARD_POINTS * count(left & POINT_CARDS)
+    return most < position.bid if 2 * position.points >= position.bid else 2 * most < position.bid
+
+
 @kernel
 def _call(position: Position, bid: int) -> None:
     position.calls += 1
@@ -64,6 +77,7 @@ def _call(position: Position, bid: int) -> None:
         position.passed |= 1 << position.actor
     else:
         position.bid, position.landlord, position.spring = bid, position.actor, bid == SPRING_BID
+        position.bids[position.actor] = bid
     if position.passed == (1 << position.players) - 1:
         position.bid, position.landlord = position.lowest_bid, position.first
     else:

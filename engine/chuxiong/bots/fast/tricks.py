@@ -36,6 +36,7 @@ def play(position: Position, cards: int) -> None:
         if cards & ~SUIT_CARDS[position.trump, position.lead_suit] and (position.lead_parts or challenge < 0):
             position.shown_out[position.lead_suit] |= 1 << seat
     position.piles[seat] -= cards
+    position.played[seat] += cards
     position.gone += cards
     position.trick_points += CARD_POINTS * count(cards & POINT_CARDS)
     position.waiting &= ~(1 << seat)

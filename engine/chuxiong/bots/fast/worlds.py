@@ -1,6 +1,7 @@
 """Guessing where the unseen cards are: a Metropolis chain that swaps two cards at a time.
 
 A *world* is one guess. Its *penalty* is the negative log-likelihood of the auction, the trump named and the burial.
+The plays are weighed afterwards, in `history.py`.
 """
 
 from math import exp
@@ -11,8 +12,8 @@ import numpy as np
 from engine.chuxiong.bots.bidding import BOLDNESS
 from engine.chuxiong.bots.fast.cards import SUIT_CARDS, SUIT_COUNT, TRUMPS, WORTH, any_kind, count, one
 from engine.chuxiong.bots.fast.compiling import Floats, Ints, entry, kernel
-from engine.chuxiong.bots.fast.policy import best_trump, expected_points
 from engine.chuxiong.bots.fast.position import ASIDE, NAMING, Position
+from engine.chuxiong.bots.fast.strength import best_trump, expected_points
 from engine.chuxiong.rules import PACK
 
 PLAYED: Final = ASIDE + 1
