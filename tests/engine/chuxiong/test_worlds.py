@@ -93,9 +93,9 @@ def test_a_farmer_guesses_that_few_trumps_were_buried():
     assert len(state.order.of_suit(buried, TRUMPS)) < len(buried) / 10
 
 
-def test_a_farmer_who_let_a_king_win_is_guessed_not_to_hold_the_ace():
-    state = after(leading("As Ks D X 2h 2h Ah Kh Qh Ac Ac Kc Ad Kd Qd Jd", "Js", "Ts"), "Ks", "Js", "Ts")
+def test_a_farmer_who_gave_the_landlord_a_king_is_guessed_not_to_hold_the_queen():
+    state = after(leading("As As Qs Js 2h 2h Ah Kh Qh Ac Ac Kc Ad Kd Qd Jd", "Js", "Ks"), "As", "Js", "Ks")
     view = seen(state)
     weighed = np.repeat(*Trials(view, history_of(view), Random(0)).worlds(300), axis=0)
-    by_the_rules_alone = mean("As" in hands[2] for hands, _ in guesses(state, 300))
-    assert mean("As" in unpacked(hand) for hand in weighed[:, 2]) < 0.3 < by_the_rules_alone
+    by_the_rules_alone = mean("Qs" in hands[2] for hands, _ in guesses(state, 300))
+    assert mean("Qs" in unpacked(hand) for hand in weighed[:, 2]) < 0.3 < by_the_rules_alone
