@@ -57,8 +57,8 @@ def test_a_merge_waits_for_the_matchmaker_and_takes_over_the_seat(transactional_
     tickets.join(guest, mode)
     with ThreadPoolExecutor(1) as pool:
         with transaction.atomic():
-            Ticket.objects.select_for_update().get()
+            ticket = Ticket.objects.select_for_update().get()
             merging = start_waiting_merge(pool, guest, account)
-            matchmaker.open_tables([list(directing.lock_players([guest.pk]).values())], mode)
+            matchmaker.open_tables([list(directing.lock_players([guest.pk]).values())], {guest.pk: ticket}, mode)
         merging.result()
     assert tickets.poll(account).table == account.seats.get().table

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Annotated, Any, Final, cast
 
 import numpy as np
-from llvmlite import ir  # type: ignore[import-untyped]
+from llvmlite import ir
 from numba import float32, void
 from numba.extending import intrinsic
 
