@@ -8,14 +8,19 @@ from django.contrib.auth.hashers import make_password
 from django.utils import timezone
 
 from accounts.clubs.services import members
+from accounts.friends import services as friends
 from accounts.services import tokens
 from engine.catalog import GAMES
 from tables.live.table import current
 from tables.matching.models import Ticket
 from tables.matching.services.tickets import BOTS_AFTER
+from tables.puzzles import library
 from tests.support.party import Party
 from tests.support.servers import PASSWORD
 from tests.support.tasks import work_off
+from tests.tournaments.daily.playing import play_deals
+from tournaments.daily.models import Day, today
+from tournaments.daily.services.closing import close_days
 
 
 class Errand(NamedTuple):
@@ -97,6 +102,9 @@ class World:
         }
         self.token = tokens.issue(self.hero)
         self.errands = self._errands_of_hero(night) | _errands_of_a_newcomer(night, waiting.id)
+        self._hold_events_in_a_hall(night)
+        self._make_friends(make_user, waiting.id)
+        self._play_alone(waiting.id)
 
     def address(self, case, turn):
         """Puts real ids in the path. Successive turns go through all of them."""
@@ -131,6 +139,68 @@ class World:
         }
         return _errands(self.token, requests)
 
+    def _hold_events_in_a_hall(self, night):
+        """With real cards and teams: one that is over, one in play, and one that waits for its next round."""
+        users, reason = [str(night.add_member().pk) for _ in range(6)], {"reason": "时间到了"}
+
+        def hall(*, rounds, scored):
+            event = night.create(venue="cards", rounds=rounds, starts_at=self._by_field["starts_at"][0]).json()["id"]
+            team = self._post(f"tournaments/{event}/teams/", name="财务部", users=users)["id"]
+            self._post(f"tournaments/{event}/start/", **reason)
+            sheets = self._client.get(f"/api/v1/tournaments/{event}/sheets/").json()["results"]
+            results = [
+                {"table": sheet["id"], "scores": dict(zip(_players_of(sheet), (2, -1, -1), strict=True))}
+                for sheet in sheets
+            ]
+            for result in results[:scored]:
+                self._post(f"tournaments/{event}/results/", **result)
+            return {"id": event}, team, sheets, results
+
+        over, *_ = hall(rounds=1, scored=2)
+        self._post(f"tournaments/{over['id']}/next-round/")
+        waiting, _team, _sheets, scored = hall(rounds=2, scored=2)
+        playing, team, sheets, results = hall(rounds=2, scored=0)
+        group = self._post(f"tournaments/{playing['id']}/apart/", users=users[:2])["id"]
+        one, other = (_players_of(sheet)[0] for sheet in sheets)
+        self._by_collection["tournaments"] += [playing["id"], over["id"]]
+        self._by_collection |= {"teams": [team], "apart": [group], "sheets": [sheets[0]["key"]]}
+        self._by_field |= {"round": [1], "users": [users[:2]], "one": [one], "other": [other]}
+        report = {"phone": "a" * 16, "user": one, "scores": results[0]["scores"]}
+        requests = {
+            "sheets/{key}/": ({"key": sheets[0]["key"]}, report),
+            "tournaments/{id}/results/": (playing, results[0]),
+            "tournaments/{id}/swap/": (playing, {"one": one, "other": other}),
+            "tournaments/{id}/clear-result/": (waiting, {"table": scored[0]["table"]}),
+            "tournaments/{id}/next-round/": (waiting, {}),
+        }
+        self.errands |= _errands(self.token, requests)
+
+    def _make_friends(self, make_user, table_id):
+        friend, asking, asked = (make_user() for _ in range(3))
+        for sender, receiver in ((friend, self.hero), (asking, self.hero), (self.hero, asked)):
+            friends.ask(sender, receiver.pk)
+        friends.accept(self.hero, friend.pk)
+        invitation = {"user": str(friend.pk), "table": table_id}
+        self._post("friends/invitations/", **invitation)
+        requests = {
+            "friends/invitations/": ({}, invitation),
+            "friends/requests/accept/": ({}, {"user": str(asking.pk)}),
+        }
+        self.errands |= _errands(self.token, requests)
+        self.errands |= _errands(tokens.issue(friend), {"friends/invitations/accept/": ({}, {"table": table_id})})
+
+    def _play_alone(self, table_id):
+        """A daily that is closed, and the puzzles."""
+        play_deals(self._post("daily/", game="classic")["id"], 1)
+        play_deals(Day.objects.get().par_table_id, 1)
+        Day.objects.update(date=(past := today() - timedelta(days=2)))
+        close_days()
+        self._by_collection["puzzles"] = [puzzle := next(iter(library.by_id()))]
+        self._by_field |= {"date": [past.isoformat()], "page": [1], "path": [f"/t/{table_id}/", f"/puzzles/{puzzle}/"]}
+        self.errands |= _errands(
+            self.token, {"endgames/play/": ({}, {"hands": ["33K", "A2"], "landlord": 0, "turn": 0})}
+        )
+
     def _post(self, path, **body):
         response = self._client.post(f"/api/v1/{path}", body)
         assert response.status_code < 300, response.json()
@@ -158,6 +228,10 @@ def _errands_of_a_newcomer(night, table_id):
 
 def _errands(token, requests):
     return {f"POST /api/v1/{path}": Errand(token, *request) for path, request in requests.items()}
+
+
+def _players_of(sheet):
+    return [player["id"] for player in sheet["players"]]
 
 
 def _pick(values, turn):
