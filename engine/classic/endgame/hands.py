@@ -1,8 +1,10 @@
 """What the solver works out once for each open hand: its moves, and a plan for playing it."""
 
 from bisect import bisect_left
+from typing import Final
 
 from engine.classic.endgame.plays import (
+    ONLY_BOMBS_BEAT,
     PASS,
     STEPS_TO_LIST_A_PLAY,
     Budget,
@@ -10,12 +12,15 @@ from engine.classic.endgame.plays import (
     PackedPlay,
     PlayRules,
     holds,
-    lowest,
+    lowest_field,
     pack,
     playable,
     size,
 )
 from engine.classic.ranks import NAMES
+
+_SINGLES: Final = PackedPlay.of(ONLY_BOMBS_BEAT, 0).ceiling
+_EVERY_LINK: Final = pack(range(len(NAMES)))  # with wild cards, any gap may be filled
 
 
 class OpenHand:
@@ -24,14 +29,15 @@ class OpenHand:
         self.size = size(cards)
         self.plan = plan  # the fewest plays that use all the cards
         self.links = links  # the ranks that a chain or the rocket joins to the next
-        self._has_bomb = any(play.is_bomb for play in plays)
         self._tops: dict[int, int] = {}  # by ceiling, the greatest strength
+        self._has_bomb = False
         for play in plays:
             if play.strength > self._tops.get(play.ceiling, 0):
                 self._tops[play.ceiling] = play.strength
-        self._bombs = sum(play.is_bomb for play in plan)
-        self._singles = sorted(play.strength for play in plan if play.size == 1)
-        self._top_single = max((play.strength for play in plays if play.size == 1), default=0)
+                self._has_bomb |= play.is_bomb
+        self._bombs = sum(play.is_bomb for play in plan) if self._has_bomb else 0
+        self._singles = sorted([play.strength for play in plan if play.size == 1])
+        self._top_single = self._tops.get(_SINGLES, 0)
         self._moves = {PASS.strength: plays}
 
     def moves(self, to_beat: PackedPlay) -> list[PackedPlay]:
@@ -98,13 +104,15 @@ class OpenHands(dict[Packed, OpenHand]):
     def __missing__(self, cards: Packed) -> OpenHand:
         listed = self.list_plays(cards)
         self._budget.spend(4 + len(listed) // 4)
-        plays, rank = playable(listed, cards), lowest(cards)
-        firsts = (play for play in plays if lowest(play.cards) == rank)
-        plans = ((first, *self[cards - first.cards].plan) if first.cards != cards else (first,) for first in firsts)
-        combos = (play.combo for play in plays if play.combo and play.combo.length > 1)
-        joined = {rank for combo in combos for rank in range(combo.low, combo.low + combo.length - 1)}
-        # With wild cards, any gap may be filled.
-        links = pack(joined if self._rules.wild_rank is None else range(len(NAMES)))
+        plays, first_rank = playable(listed, cards), lowest_field(cards)
+        plans = [
+            (play, *self[cards - play.cards].plan) if play.cards != cards else (play,)
+            for play in plays
+            if play.cards & first_rank
+        ]
+        links = 0 if self._rules.wild_rank is None else _EVERY_LINK
+        for play in plays:
+            links |= play.links
         hand = self[cards] = OpenHand(cards, plays, min(plans, key=len), links)
         return hand
 

@@ -74,6 +74,11 @@ def lowest(cards: Packed) -> Rank:
     return ((cards & -cards).bit_length() - 1) // _BITS
 
 
+def lowest_field(cards: Packed) -> Packed:
+    """A mask for the count of the lowest rank."""
+    return _FIELD << _BITS * lowest(cards)
+
+
 def holds(hand: Packed, cards: Packed) -> bool:
     return ((hand | _GUARDS) - cards) & _GUARDS == _GUARDS
 
@@ -104,12 +109,14 @@ class PackedPlay(Struct, frozen=True):
     ceiling: int
     is_bomb: bool = False
     combo: Combo | None = None
+    links: Packed = 0  # the ranks that it joins to the next, as a chain or the rocket
 
     @classmethod
     def of(cls, combo: Combo, cards: Packed) -> "PackedPlay":
         shape = combo.shape
         floor = _BOMBS + shape.power * _SPAN if shape.power else _KINDS[shape] + combo.length * _SPAN
-        return cls(cards, shape.cards_per_rank * combo.length, floor + combo.low, floor + _SPAN, shape.power > 0, combo)
+        size, links = shape.cards_per_rank * combo.length, sum(_ONE_CARD[combo.low : combo.low + combo.length - 1])
+        return cls(cards, size, floor + combo.low, floor + _SPAN, shape.power > 0, combo, links)
 
     def __str__(self) -> str:
         return text(self.cards) or "pass"
