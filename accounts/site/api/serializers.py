@@ -38,7 +38,7 @@ class SiteSerializer(serializers.Serializer[SiteSettings]):
     guests_allowed = serializers.BooleanField(help_text="Whether a visitor may play without signing up.")
     maintenance = serializers.BooleanField(help_text="While true, no table, deal or round starts.")
     nightly = serializers.BooleanField(help_text="Whether an open tournament is held every night.")
-    nightly_at = serializers.TimeField(help_text="When it starts, in the site's time zone.")
+    nightly_at = serializers.CharField(help_text="When it starts in the site's time zone, such as `20:30:00`.")
     icp_number = serializers.CharField(allow_blank=True, help_text="The site's ICP filing number, or empty.")
     terms = serializers.CharField(allow_blank=True, help_text="The terms of use, as plain text.")
     version = serializers.SerializerMethodField(help_text="The version of Dizhu that the site runs, such as `0.2.0`.")
