@@ -2,11 +2,13 @@ import json
 import shlex
 import sys
 from io import StringIO
+from random import Random
 
 import psutil
 import pytest
 from django.core.management import CommandError, call_command
 
+from engine.catalog import GAMES
 from engine.record import replay
 from tests.support import ROOT
 from tests.tables.records.running import DIZHU
@@ -22,8 +24,12 @@ def answering(line):
 
 
 @pytest.mark.parametrize("rules", ["--preset wild", "--game chuxiong --variant 4"])
-def test_suggest_plays_like_the_level_that_it_runs(rules):
-    suggest = shlex.join([*DIZHU, "suggest", "--json", "--level", "normal", "-"])
+def test_suggest_plays_like_the_level_that_it_runs(rules, monkeypatch):
+    suggest = shlex.join([*DIZHU, "suggest", "--json", "--level", "normal", "--seed", "7", "-"])
+    # Chuxiong's bids are partly random, and `suggest` starts each one from its seed.
+    bots = GAMES["chuxiong"].bots
+    normal = bots["normal"]
+    monkeypatch.setitem(bots, "normal", lambda view, _random: normal(view, Random(7)))
     options = f"--deals 3 --json {rules}".split()
     assert arena("", suggest, "easy", *options) == arena("normal easy", *options)
 
