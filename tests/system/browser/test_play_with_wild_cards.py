@@ -75,7 +75,7 @@ def test_the_result_and_the_replay_show_what_a_wild_card_stood_for(others, phone
     expect(phone.table.result.locator("[data-pile=last] [data-wild]")).to_have_attribute("data-rank", "8")
 
     phone.page.goto(others.snapshot()["replay"])
-    phone.page.keyboard.press("End")
+    phone.tap("跳到结算")
     expect(phone.table.front(0).locator("[data-wild]")).to_have_attribute("data-rank", "8")
 
 

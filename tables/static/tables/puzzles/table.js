@@ -16,6 +16,7 @@ import { mountVerdict } from "./verdict.js";
 function mountMenu(line) {
   const menu = byId("menu");
   mountSettings(menu);
+  byId("open-menu").removeAttribute("disabled");
   byId("open-menu").addEventListener("click", () => openSheet(menu.dataset.title ?? "", menu));
   byId("restart").addEventListener("click", () => {
     closeSheet();

@@ -49,6 +49,7 @@ function mountMoment(playback, content) {
  */
 function openOnClick(id, content) {
   byId(id).addEventListener("click", () => openSheet(content.dataset.title ?? "", content));
+  byId(id).removeAttribute("disabled");
 }
 
 /** @param {Playback} playback */

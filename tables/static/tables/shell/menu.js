@@ -10,6 +10,7 @@ import { confirm, openSheet } from "./sheet.js";
 export function mountMenu(table) {
   // The menu is removed from the document when its sheet closes, so look its elements up now.
   const [menu, leaveButton, scoresButton] = ["menu", "leave", "open-scores"].map(byId);
+  byId("open-menu").removeAttribute("disabled");
   byId("open-menu").addEventListener("click", () => {
     const { clock, seat, status, view } = table.snapshot;
     leaveButton.hidden = seat === null || status === "finished" || !clock; // with no clock, the table just waits
