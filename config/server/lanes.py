@@ -18,7 +18,6 @@ MAX_WAITING: Final = 2000  # in each lane
 STUCK_SECONDS: Final = 8  # nobody joins a line whose first request has waited this long
 MAX_WAIT_SECONDS: Final = 15
 
-_LATE_SECONDS: Final = 0.04
 _REST_WHILE_LATE: Final = 0.03
 _SECONDS_TO_JUDGE: Final = 0.02  # whether the running requests use the CPU; Windows counts it in steps of 16 ms
 _SLOW_SECONDS: Final = 0.5
@@ -114,7 +113,7 @@ class Lane:
         """
         now = time.monotonic()
         if not self.running or (elapsed := now - self.running[-1].at) > _SLOW_SECONDS:
-            return now < self._ended_at + _REST_WHILE_LATE and lag.current() > _LATE_SECONDS
+            return now < self._ended_at + _REST_WHILE_LATE and lag.is_late()
         return elapsed < _SECONDS_TO_JUDGE or time.process_time() - self.running[-1].cpu_time > _BUSY_SHARE * elapsed
 
 

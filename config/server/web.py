@@ -20,6 +20,7 @@ from config.server.sockets import BoundedSocket, Inbox
 from tables.live import lag
 
 _BACKLOG: Final = 4096  # connections that the kernel holds for us, when a whole hall reconnects at once
+_ACCEPTED_AT_ONCE: Final = 12
 _HANDSHAKE_SECONDS: Final = 30  # for us to answer: a client that we drop comes straight back, and costs us twice
 _CHECK_SECONDS: Final = 2
 _CHECKED_AT_ONCE: Final = 500
@@ -31,6 +32,17 @@ class _Server(Server):  # type: ignore[misc]
     """Daphne's server, changed so that nothing visits all the connections at once. That would delay every move."""
 
     listen_failure: OSError | None = None
+
+    def listen_success(self, port: Any) -> None:
+        """Twisted would let a crowd in ever faster, and then read all their requests before the next move."""
+        super().listen_success(port)
+        accept = port.doRead
+
+        def accept_a_few() -> None:
+            port.numberAccepts = _ACCEPTED_AT_ONCE
+            accept()
+
+        port.doRead = accept_a_few
 
     def listen_error(self, failure: Any) -> None:
         """Daphne would log the error, and then exit as if it had succeeded."""

@@ -11,7 +11,8 @@ from tables.models.table import MAX_CLOCK
 
 _NOTICEABLE: Final = 0.1  # seconds
 _LONGEST: Final = 60  # seconds, so that one move that hangs does not stop every clock for good
-_GIVE_WAY_AFTER: Final = 0.04
+_LATE: Final = 0.065  # a move that is on time still waits up to 0.04 for the writer's next commit
+_REST: Final = 0.04
 _LOOP_TICK: Final = 0.1
 
 
@@ -50,10 +51,14 @@ def current() -> float:
     return max(0, now - min(_waiting.copy().values(), default=now))
 
 
+def is_late() -> bool:
+    return current() > _LATE
+
+
 def give_way() -> None:
-    """Long work calls this between its steps. It pauses while moves are waiting, so that they get the GIL."""
-    if current() > _GIVE_WAY_AFTER:
-        time.sleep(_GIVE_WAY_AFTER)
+    """Long work calls this between its steps. It pauses while moves are late, so that they get the GIL."""
+    if is_late():
+        time.sleep(_REST)
 
 
 def peaks() -> list[Peak]:

@@ -68,7 +68,7 @@ def test_no_work_is_done_for_a_client_that_has_gone():
 
 
 def test_pages_wait_while_a_move_is_late(monkeypatch):
-    monkeypatch.setattr(lanes, "_LATE_SECONDS", 0)
+    monkeypatch.setattr(lag, "_LATE", 0)
     monkeypatch.setattr(lanes, "_REST_WHILE_LATE", 3600)
     lane = Lane("test", 2, gives_way=True)
 
