@@ -14,7 +14,7 @@ from engine.training.chuxiong.selfplay import HANDS
 
 def main() -> None:
     parser = ArgumentParser(prog="python -m engine.training.chuxiong", description="Trains Chuxiong's expert.")
-    parser.add_argument("--steps", type=int, default=7000, help=f"of {HANDS} hands (default: %(default)s)")
+    parser.add_argument("--steps", type=int, default=22_000, help=f"of {HANDS} hands (default: %(default)s)")
     parser.add_argument("--seed", type=int, default=0, help="(default: %(default)s)")
     parser.add_argument("--out", type=Path, default=WEIGHTS_FILE, help="(default: the weights in use)")
     parser.add_argument("--bidding", type=int, metavar="HANDS", help="instead, fit and print the bidding's weights")

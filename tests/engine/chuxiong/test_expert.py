@@ -45,7 +45,8 @@ def test_it_bids_spring_and_leaves_the_kitty_with_a_hand_that_cannot_lose():
 
 def test_it_goes_by_the_tables_own_payouts():
     assert move(dealt(SWEEPER)) == Bid("spring")
-    assert move(dealt(SWEEPER, payouts=Payouts(bid_spring=1, blind=1, made=20, spring=20))) == Bid(80)
+    plain_bids = [Bid(points) for points in range(80, 170, 10)]  # this hand makes any of them, for the same payout
+    assert move(dealt(SWEEPER, payouts=Payouts(bid_spring=1, blind=1, made=20, spring=20))) in plain_bids
 
 
 @pytest.mark.parametrize(("payouts", "plays_on"), [(Payouts(), True), (Payouts(made=5), False)])
