@@ -11,7 +11,7 @@ from tqdm import tqdm
 from engine.classic import CLASSIC
 from engine.classic.actions import Bid, Pass, Show
 
-_PROCESSES = 4
+_PROCESSES = min(os.cpu_count(), 4)
 
 
 def shared_out(play, setting, deals):
@@ -49,12 +49,16 @@ def report(name, pairs):
 
 def _landlord_points(landlord, farmers, rules, number):
     dice = Random(number)
-    state = CLASSIC.start(rules, CLASSIC.deal(rules, f"match:{number}".encode(), 0))
-    for seat, action in enumerate((Bid(1), Pass(), Pass())):
-        state = CLASSIC.apply(state, seat, action)
+    deal = CLASSIC.deal(rules, f"match:{number}".encode(), 0)
+    state, moves = CLASSIC.start(rules, deal), [*enumerate((Bid(1), Pass(), Pass()))]
     if rules.open_hand:
-        state = CLASSIC.apply(state, 0, Show(True))
+        moves.append((0, Show(True)))
+    for seat, action in moves:
+        state = CLASSIC.apply(state, seat, action)
     while state.turn:
         (seat,) = state.turn
-        state = CLASSIC.apply(state, seat, (farmers if seat else landlord)(CLASSIC.view(state, seat), dice))
+        bot = farmers if seat else landlord
+        action = bot(CLASSIC.view(state, seat), dice) if callable(bot) else bot.choose(deal, moves, state, seat)
+        moves.append((seat, action))
+        state = CLASSIC.apply(state, seat, action)
     return (-2 if state.hands[0] else 2) * state.bomb_factor

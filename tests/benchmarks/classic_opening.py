@@ -16,7 +16,8 @@ import numpy as np
 from engine.classic import CLASSIC, raising
 from engine.classic.bots.expert.auction import is_trained_for
 from engine.classic.bots.expert.network import weights_for
-from engine.classic.bots.expert.playing import GREED, greedy_moves
+from engine.classic.bots.expert.playing import GREED
+from engine.classic.bots.expert.search import greedy_moves
 from engine.classic.bots.expert.tables import packed, table_of
 from engine.classic.bots.fast.lockstep import play_out, results
 from engine.classic.bots.fast.table import HAND

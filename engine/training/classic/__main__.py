@@ -32,7 +32,7 @@ def main() -> None:
         weights["auction"] = _last("Auction", steps, learn_to_bid(weights, steps, random))
     few = max(1, arguments.rounds // _ROUNDS_PER_LATER_ROUND)
     weights["forecast"] = _last("Forecast", few, learn_to_forecast(weights, few, random, wild=wild))
-    weights["guess"] = _last("Guess", few, learn_to_guess(weights, few, random, wild=wild))
+    weights |= _last("Guess", few, learn_to_guess(weights, few, random, wild=wild))
     save(weights, arguments.out)
 
 

@@ -6,11 +6,13 @@ import numpy as np
 
 from engine.classic.bots.expert.auction import AUCTION_FEATURES, SLOTS
 from engine.classic.bots.expert.network import Layers, Weights
+from engine.classic.bots.fast.clues import CLUE_FEATURES, LAYOUT_FEATURES
 from engine.classic.bots.fast.features import CRITIC_FEATURES, MOVE_FEATURES, POSITION_FEATURES
 from engine.classic.bots.fast.guesses import GUESS_LOGITS
 from engine.training.descent import new_layers
 
 _OUTPUTS: Final = 2
+_FIT_CONTEXT: Final = 96
 _UNIT_STEP: Final = 16  # layers of such widths multiply fastest
 
 
@@ -24,9 +26,10 @@ def _widths(scale: float) -> dict[str, tuple[int, ...]]:
     return {
         "position": (POSITION_FEATURES, *scaled(192, 160), _OUTPUTS + context),
         "move": (MOVE_FEATURES, context, *scaled(96, 64), _OUTPUTS),
-        "critic": (CRITIC_FEATURES, *scaled(192, 128, 64), _OUTPUTS),
+        "critic": (CRITIC_FEATURES, *scaled(256, 160, 80), _OUTPUTS),
         "forecast": (POSITION_FEATURES, *scaled(192, 160), _OUTPUTS),
-        "guess": (POSITION_FEATURES, 160, 128, GUESS_LOGITS),
+        "guess": (CLUE_FEATURES, 224, 160, GUESS_LOGITS + _FIT_CONTEXT),
+        "fit": (LAYOUT_FEATURES, _FIT_CONTEXT, 48, 1),
         "auction": (AUCTION_FEATURES, 128, 64, 2 * len(SLOTS)),
     }
 

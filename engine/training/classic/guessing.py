@@ -1,12 +1,16 @@
-"""Learning to guess the unseen cards: the logits that make their true layouts in self-play likeliest."""
+"""Learning to guess the unseen cards from self-play.
+
+The proposing network makes the true layouts likeliest. The weighing one learns to pick them out from those proposed.
+"""
 
 from collections.abc import Iterator
 from typing import Final
 
 import numpy as np
 
-from engine.classic.bots.expert.network import Layers, Weights, activations
-from engine.classic.bots.fast.guesses import GUESSED_RANKS, logit_indexes, weigh_layouts
+from engine.classic.bots.expert.network import Array, Context, Weights, activations
+from engine.classic.bots.fast.clues import describe_clues, describe_layouts
+from engine.classic.bots.fast.guesses import GUESS_LOGITS, GUESSED_RANKS, guessed, logit_indexes, weigh_layouts
 from engine.classic.bots.fast.packed import FloatRows, IntRows, compiled, count
 from engine.classic.bots.fast.table import COUNT, HAND, TURN
 from engine.classic.rules import SEATS
@@ -16,20 +20,37 @@ from engine.training.descent import Learner
 
 _HANDS_PER_ROUND: Final = 512
 _RATE: Final = 3e-3
-_TEMPERATURE: Final = 0.25  # high, so that the guesses also work against players who are unlike the expert
+_TEMPERATURES: Final = (0.08, 0.25)  # the second is for players who are unlike the expert
+_LINE_UP: Final = 5  # the true layout and four proposed ones
 
 
-def learn_to_guess(weights: Weights, rounds: int, random: np.random.Generator, *, wild: bool) -> Iterator[Layers]:
-    """Yields the network after each round."""
-    learner = Learner([layer.copy() for layer in weights["guess"]])
+def learn_to_guess(weights: Weights, rounds: int, random: np.random.Generator, *, wild: bool) -> Iterator[Weights]:
+    """Yields the two networks after each round."""
+    guess, fit = (Learner([layer.copy() for layer in weights[name]]) for name in ("guess", "fit"))
     for done in range(rounds):
         tables = practice_tables(random, _HANDS_PER_ROUND, wild=wild)
-        samples = self_play(weights, tables, _TEMPERATURE, random)
+        samples = self_play(weights, tables, _TEMPERATURES[done % 2], random)
         for batch in batches(samples, random):
-            guess = activations(learner.layers, samples.positions[batch])
-            errors = logit_errors(samples.tables[batch], guess[-1]) / np.float32(len(batch))
-            learner.learn(guess, errors, _RATE * (1 - done / rounds))
-        yield learner.layers
+            _train(guess, fit, samples.tables[batch], samples.positions[batch], random, _RATE * (1 - done / rounds))
+        yield {"guess": guess.layers, "fit": fit.layers}
+
+
+def _train(
+    guess: Learner, fit: Learner, tables: IntRows, positions: Array, random: np.random.Generator, rate: float
+) -> None:
+    read = activations(guess.layers, describe_clues(tables, positions))
+    logits, context = read[-1][:, :GUESS_LOGITS].copy(), read[-1][:, GUESS_LOGITS:]
+    line_ups = guessed(tables, logits, random.random((len(tables) * _LINE_UP, GUESSED_RANKS), np.float32))
+    line_ups[::_LINE_UP] = tables
+    owners = np.arange(len(tables)).repeat(_LINE_UP)
+    judged = activations(fit.layers, describe_layouts(line_ups), Context(context, owners))
+    fits = judged[-1].reshape(-1, _LINE_UP)
+    errors = np.exp(fits - fits.max(axis=1, keepdims=True))
+    errors /= errors.sum(axis=1, keepdims=True)
+    errors[:, 0] -= 1
+    context_errors = fit.learn(judged, errors.reshape(-1, 1) / len(tables), rate)
+    by_position = context_errors.reshape(len(tables), _LINE_UP, -1).sum(axis=1)
+    guess.learn(read, np.hstack([logit_errors(tables, logits) / len(tables), by_position]), rate)
 
 
 @compiled

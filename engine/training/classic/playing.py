@@ -11,16 +11,19 @@ from typing import Final, NamedTuple
 
 import numpy as np
 
-from engine.classic.bots.expert.network import Array, Weights, activations, expectations
+from engine.classic.bots.expert.network import Array, Context, Weights, activations, expectations
 from engine.classic.bots.fast.packed import FloatRows, Ints, compiled
 from engine.training.classic.selfplay import Samples, practice_tables, self_play
 from engine.training.descent import Learner
 
 _HANDS_PER_ROUND: Final = 512
 _BATCH: Final = 1280
+_SIFTED_BATCH: Final = 2560
+_ALWAYS_KEPT: Final = 1.5  # a decision that teaches this many times the mean is never skipped
+_LEAST_KEPT: Final = 0.15
 _NETWORKS: Final = ("position", "move", "critic")
 _OUTPUT_WEIGHTS: Final = np.array([1, 0.15], np.float32)
-_VALUE_WEIGHT: Final = 0.1  # a seat's own estimate is noisy, and must not dominate the gradient from the moves
+_VALUE_WEIGHT: Final = 0.05  # a seat's own estimate is noisy, and must not dominate the gradient from the moves
 
 _WARM_UP_ROUNDS: Final = 10
 _COLDEST, _HOTTEST = 0.1, 0.2  # in log-odds
@@ -41,31 +44,49 @@ class Trainer:
                 own[:] = given
         tables = practice_tables(self._random, _HANDS_PER_ROUND, wild=self._wild)
         samples = self_play(weights, tables, temperature, self._random)
-        critic = self._learners["critic"]
-        for batch in batches(samples, self._random):
-            judged = activations(critic.layers, samples.open_positions[batch])
-            critic.learn(judged, output_errors(judged[-1], samples.position_targets[batch]), rate)
-            _train_player(self._learners["position"], self._learners["move"], samples, batch, rate)
+        surprises = np.linalg.norm(
+            (samples.position_targets - expectations(samples.baselines)) * _OUTPUT_WEIGHTS, axis=1
+        )
+        doubts = np.maximum.reduceat(samples.contrasts, samples.widths.cumsum() - samples.widths)
+        position, move, critic = (self._learners[name] for name in _NETWORKS)
+        for batch in batches(samples, self._random, _SIFTED_BATCH):
+            _train_critic(critic, samples, *sifted(batch, surprises, self._random), rate)
+            _train_player(position, move, samples, *sifted(batch, surprises * doubts, self._random), rate)
         return self._weights
 
 
-def batches(samples: Samples, random: np.random.Generator) -> list[Ints]:
+def batches(samples: Samples, random: np.random.Generator, size: int = _BATCH) -> list[Ints]:
     decisions = len(samples.positions)
-    return np.array_split(random.permutation(decisions), max(1, round(decisions / _BATCH)))
+    return np.array_split(random.permutation(decisions), max(1, round(decisions / size)))
 
 
-def _train_player(position: Learner, move: Learner, samples: Samples, batch: Ints, rate: float) -> None:
+def sifted(batch: Ints, lessons: Array, random: np.random.Generator) -> tuple[Ints, Array]:
+    """A sample of the batch, with weights that keep its mean gradient. `lessons` are the gradients' rough sizes.
+
+    Most decisions turn out as expected, and teach little. Skipping most of those saves half the work.
+    """
+    chances = np.clip(lessons[batch] / (_ALWAYS_KEPT * lessons[batch].mean()), _LEAST_KEPT, 1)
+    kept = random.random(len(batch)) < chances
+    return batch[kept], np.asarray(kept.mean() / chances[kept, None], np.float32)
+
+
+def _train_critic(critic: Learner, samples: Samples, batch: Ints, weights: Array, rate: float) -> None:
+    judged = activations(critic.layers, samples.open_positions[batch])
+    critic.learn(judged, weights * output_errors(judged[-1], samples.position_targets[batch]), rate)
+
+
+def _train_player(position: Learner, move: Learner, samples: Samples, batch: Ints, weights: Array, rate: float) -> None:
     widths = samples.widths[batch]
     owners, firsts = np.repeat(np.arange(len(batch)), widths), widths.cumsum() - widths
     rows = ((samples.widths.cumsum() - samples.widths)[batch] - firsts)[owners] + np.arange(len(owners))
     contrasts = samples.contrasts[rows, None]
 
     read = activations(position.layers, samples.positions[batch])
-    judged = activations(move.layers, samples.moves[rows], read[-1][owners, 2:])
+    judged = activations(move.layers, samples.moves[rows], Context(read[-1][:, 2:], owners))
     advantages = np.add.reduceat(contrasts * judged[-1], firsts)
-    errors = output_errors(samples.baselines[batch] + advantages, samples.move_targets[batch])
+    errors = weights * output_errors(samples.baselines[batch] + advantages, samples.move_targets[batch])
     context_errors = move.learn(judged, contrasts * errors[owners], rate)
-    value_errors = _VALUE_WEIGHT * output_errors(read[-1], samples.position_targets[batch])
+    value_errors = _VALUE_WEIGHT * weights * output_errors(read[-1], samples.position_targets[batch])
     position.learn(read, np.hstack([value_errors, _sums(context_errors, owners, len(batch))]), rate)
 
 

@@ -13,7 +13,7 @@ from engine.classic.dealing import pack_for
 from engine.classic.ranks import ranks_of
 from engine.classic.rules import ClassicRules
 from engine.training.classic.growing import grown, new_weights
-from engine.training.classic.playing import paces
+from engine.training.classic.playing import paces, sifted
 from engine.training.classic.selfplay import practice_tables, self_play
 
 RULES = (ClassicRules(), ClassicRules(mode="speed"))
@@ -81,6 +81,13 @@ def test_a_new_input_starts_with_no_effect():
     larger = grown({"critic": [np.delete(first, -2, axis=0), *others]}, np.random.default_rng(0))["critic"][0]
     assert not larger[-2].any()
     assert np.array_equal(np.delete(larger, -2, axis=0), np.delete(first, -2, axis=0))
+
+
+def test_sifting_skips_most_dull_decisions_and_keeps_the_mean():
+    lessons = np.tile([1, 0.2, 0.01, 0.01], 5000)
+    kept, weights = sifted(np.arange(len(lessons)), lessons, np.random.default_rng(0))
+    assert (lessons[kept] == 1).sum() == 5000 < len(kept) < 10_000
+    assert np.mean(weights[:, 0] * lessons[kept]) == pytest.approx(lessons.mean(), rel=0.02)
 
 
 def test_a_resumed_run_warms_up_and_then_keeps_its_pace():

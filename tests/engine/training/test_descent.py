@@ -1,6 +1,6 @@
 import numpy as np
 
-from engine.classic.bots.expert.network import activations
+from engine.classic.bots.expert.network import Context, activations
 from engine.training.descent import Learner, new_layers
 
 
@@ -17,11 +17,12 @@ def test_it_fits_a_function_that_no_line_does():
 
 def test_it_hands_back_the_gradient_of_the_context():
     random = np.random.default_rng(0)
-    layers = [layer.astype(np.float64) for layer in new_layers(random, 3, 5, 4, 1)]
-    inputs, context = random.normal(size=(1, 3)), random.normal(size=(1, 5))
-    found = activations(layers, inputs, context)
-    slopes = [
-        (activations(layers, inputs, context + nudge)[-1] - found[-1]).item() / 1e-6 for nudge in 1e-6 * np.eye(5)
-    ]
+    layers = new_layers(random, 3, 5, 4, 1)
+    inputs, context = (random.normal(size=(1, width)).astype(np.float32) for width in (3, 5))
+
+    def read(nudge):
+        return activations(layers, inputs, Context(context + nudge, np.zeros(1, np.int64)))
+
+    slopes = [(read(nudge)[-1] - read(0)[-1]).item() * 256 for nudge in np.eye(5, dtype=np.float32) / 256]
     assert np.any(slopes)
-    assert np.allclose(Learner(layers).learn(found, np.ones((1, 1)), 0.01), slopes, atol=1e-6)
+    assert np.allclose(Learner(layers).learn(read(0), np.ones((1, 1)), 0.01), slopes, atol=1e-5)

@@ -12,6 +12,7 @@ from engine.game import Estimate
 
 
 class _Correction(NamedTuple):
+    confidence: float  # scales the log-odds
     farmers_gain: float  # in log-odds
     gain_if_open: float  # more, at the first lead; it shrinks as the cards are played
     mean_bonus: float  # of a finished hand
@@ -19,9 +20,8 @@ class _Correction(NamedTuple):
 
 # The networks learn from play without mistakes or look-ahead. Look-ahead helps two farmers more than a landlord, and
 # most when they see its hand. These are logistic fits to games like those of the calibration benchmark, on other deals.
-_CONFIDENCE: Final = 0.89
-_PLAIN: Final = _Correction(0.18, 1.25, 0.6)
-_WILD: Final = _Correction(0, 0.7, 6)
+_PLAIN: Final = _Correction(0.89, 0.18, 1.25, 0.6)
+_WILD: Final = _Correction(0.72, 0, 0.7, 6)
 
 
 def calibrated(
@@ -33,7 +33,7 @@ def calibrated(
     """
     correction = _WILD if rules.wild else _PLAIN
     gain = (correction.farmers_gain + correction.gain_if_open * open_share) * (-1 if is_landlord else 1)
-    log_odds = _CONFIDENCE * outputs[..., WIN]
+    log_odds = correction.confidence * outputs[..., WIN]
     chance = sigmoid(log_odds + gain)
     bonus = bonus_unit(rules.wild) * outputs[..., BONUS] + 2 * (chance - sigmoid(log_odds)) * correction.mean_bonus
     if rules.cap:

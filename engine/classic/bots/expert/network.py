@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.classic.actions import ClassicAction
+from engine.classic.bots.fast.packed import FloatRows, Ints, compiled
 from engine.game import Estimate
 
 Array = NDArray[np.float32]
@@ -44,25 +45,44 @@ class Verdict(NamedTuple):
     """The estimate after the action that the coach asked about. If it asked about none, after the best action."""
 
 
-def activations(layers: Layers, inputs: Array, context: Array | None = None) -> list[Array]:
-    """The inputs of each layer, then the outputs. `context` is added to the first layer's sums."""
+class Context(NamedTuple):
+    """What a network that reads positions adds to the first layer of another, which has several rows for each."""
+
+    readings: Array
+    owners: Ints  # by row, its position
+
+
+def activations(layers: Layers, inputs: Array, context: Context | None = None) -> list[Array]:
+    """The inputs of each layer, then the outputs."""
     found = [inputs]
-    for depth, layer in enumerate(layers):
+    for depth, layer in enumerate(layers, 1):
         sums = found[-1] @ layer[:-1]
-        sums += layer[-1]
-        if depth == 0 and context is not None:
-            sums += context
-        found.append(sums if depth == len(layers) - 1 else np.maximum(sums, 0, out=sums))
+        floor = -np.inf if depth == len(layers) else 0
+        if depth == 1 and context:
+            _add_rows(sums, context.readings + layer[-1], context.owners, floor)
+        else:
+            _add_rows(sums, layer[-1:], np.zeros(len(sums), np.int64), floor)
+        found.append(sums)
     return found
 
 
-def judge(weights: Weights, positions: Array, moves: Array, owners: NDArray[np.int64]) -> Judgement:
+@compiled
+def _add_rows(sums: FloatRows, rows: FloatRows, owners: Ints, floor: float) -> None:
+    """`sums[:] = np.maximum(sums + rows[owners], floor)`, in one pass."""
+    least = np.float32(floor)
+    for index in range(len(sums)):
+        out, row = sums[index], rows[owners[index]]
+        for unit in range(len(out)):
+            out[unit] = max(out[unit] + row[unit], least)
+
+
+def judge(weights: Weights, positions: Array, moves: Array, owners: Ints) -> Judgement:
     """`owners` gives each move's position. A position is read once, however many moves it has."""
     reading = activations(weights["position"], positions)[-1]
-    return Judgement(reading[:, :2], activations(weights["move"], moves, reading[owners, 2:])[-1])
+    return Judgement(reading[:, :2], activations(weights["move"], moves, Context(reading[:, 2:], owners))[-1])
 
 
-def merits(judgement: Judgement, owners: NDArray[np.int64], greed: float) -> Array:
+def merits(judgement: Judgement, owners: Ints, greed: float) -> Array:
     """By move, in log-odds. A `greed` of 0 seeks the win alone, and one of 1 the expected score."""
     found: Array = (
         judgement.advantages[:, WIN] + greed * judgement.advantages[:, BONUS] / score_per_advantage(judgement)[owners]

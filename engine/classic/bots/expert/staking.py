@@ -25,7 +25,7 @@ from engine.classic.state import State, Word, with_seat
 from engine.classic.view import ClassicView, choices
 from engine.game import Estimate
 
-_DEALS: Final = 702  # shared among the seats that may yet be landlord; each share has every wild rank equally often
+_DEALS: Final = 585  # shared among the seats that may yet be landlord; each share has every wild rank equally often
 _CAUTION: Final = 0.03  # a gain may be the critic's error: this share of the stakes, times the square of the raise
 _SURPRISE: Final = 0.02  # any seat may say anything
 

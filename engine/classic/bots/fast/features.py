@@ -23,6 +23,7 @@ from engine.classic.bots.fast.moves import (
     BOMB,
     CARDS,
     CODE,
+    CODE_BITS,
     KINDS,
     PAIR,
     PASS,
@@ -48,7 +49,7 @@ from engine.classic.bots.fast.packed import (
     lowest,
     size,
 )
-from engine.classic.bots.fast.plans import CODE_BITS, plan, price, with_soft_bombs, without_kickers
+from engine.classic.bots.fast.plans import plan, price, with_soft_bombs, without_kickers
 from engine.classic.bots.fast.table import (
     BID,
     COUNT,

@@ -147,22 +147,30 @@ def weigh_layouts(table: Ints, logits: Floats) -> tuple[FloatRows, FloatRows]:
 
 
 @compiled
-def guessed(table: Ints, logits: Floats, luck: FloatRows) -> IntRows:
-    """A copy of the table with guessed hands for each row of `luck`, which has a random number for each rank."""
-    after, before = (table[TURN] + 1) % SEATS, (table[TURN] + 2) % SEATS
-    odds, below = weigh_layouts(table, logits)
-    guesses = np.empty((len(luck), FIELDS), np.int64)
-    for index in range(len(luck)):
-        hand, left = 0, table[COUNT + after]
-        for rank in range(GUESSED_RANKS - 1, -1, -1):
-            chosen, rest = 0, luck[index, rank] * below[rank + 1, left]
-            for held in range(min(left + 1, _COUNTS)):
-                share = odds[rank, held] * below[rank, left - held]
-                chosen = held if share > 0 and rest >= 0 else chosen
-                rest -= share
-            hand, left = hand + (chosen << 4 * rank), left - chosen
-        for field in range(FIELDS):
-            guesses[index, field] = table[field]
-        guesses[index, HAND + after] = hand
-        guesses[index, HAND + before] = table[HAND + after] + table[HAND + before] - hand
+def _drawn_hand(odds: FloatRows, below: FloatRows, cards: int, luck: Floats) -> int:
+    hand = 0
+    for rank in range(GUESSED_RANKS - 1, -1, -1):
+        chosen, rest = 0, luck[rank] * below[rank + 1, cards]
+        for held in range(min(cards + 1, _COUNTS)):
+            share = odds[rank, held] * below[rank, cards - held]
+            chosen = held if share > 0 and rest >= 0 else chosen
+            rest -= share
+        hand, cards = hand + (chosen << 4 * rank), cards - chosen
+    return hand
+
+
+@compiled
+def guessed(tables: IntRows, logits: FloatRows, luck: FloatRows) -> IntRows:
+    """Copies of each table in turn, with guessed hands. A row of `luck` makes one, from a random number a rank."""
+    guesses, each = np.empty((len(luck), FIELDS), np.int64), len(luck) // len(tables)
+    for number in range(len(tables)):
+        table = tables[number]
+        after, before = (table[TURN] + 1) % SEATS, (table[TURN] + 2) % SEATS
+        odds, below = weigh_layouts(table, logits[number])
+        for index in range(number * each, (number + 1) * each):
+            for field in range(FIELDS):
+                guesses[index, field] = table[field]
+            hand = _drawn_hand(odds, below, table[COUNT + after], luck[index])
+            guesses[index, HAND + after] = hand
+            guesses[index, HAND + before] = table[HAND + after] + table[HAND + before] - hand
     return guesses

@@ -30,6 +30,7 @@ from engine.classic.ranks import ACE, SMALL
 from engine.classic.shapes import SHAPES, Combo
 
 CARDS, CODE = range(2)
+CODE_BITS: Final = 12
 PASS: Final = 0
 """The code of a pass. It is also `to_beat` when a seat leads."""
 MOST_MOVES: Final = 2048
@@ -45,7 +46,7 @@ WIDTH: Final = np.array([0, *(shape.width for shape in SHAPES)])
 CARDS_PER_RANK: Final = np.array([0, *(shape.cards_per_rank for shape in SHAPES)])
 KICKERS: Final = np.array([0, *(shape.kickers for shape in SHAPES)])
 SHORTEST: Final = np.array([0, *(shape.lengths[0] for shape in SHAPES)])
-_KICKER_WIDTH: Final = np.array([0, *(shape.kicker_width for shape in SHAPES)])
+KICKER_WIDTH: Final = np.array([0, *(shape.kicker_width for shape in SHAPES)])
 
 SOFT, HARD, PURE = range(3)
 """A bomb's code has one of these in place of its length, so that a stronger bomb has a higher code."""
@@ -151,7 +152,7 @@ def _add_body(hand: int, code: int, rocket_kickers: bool, wild_rank: int, moves:
     """Adds a move for each way to give the body its kickers."""
     kind, length, low = parts_of(code)
     cards = filled(hand, span(low, length) * WIDTH[kind])
-    wanted, width = KICKERS[kind] * length, _KICKER_WIDTH[kind]
+    wanted, width = KICKERS[kind] * length, KICKER_WIDTH[kind]
     if not wanted:
         return _add(cards, code, moves, found) if cards & NATURAL or low == wild_rank else found
     stock, room = _kicker_stock(hand - cards, span(low, length), width), _MOST_WILD_KICKERS

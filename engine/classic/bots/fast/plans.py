@@ -11,6 +11,7 @@ from engine.classic.bots.fast.moves import (
     BOMB,
     CARDS,
     CODE,
+    CODE_BITS,
     PASS,
     SHORTEST,
     SINGLE_CHAIN,
@@ -41,8 +42,6 @@ from engine.classic.bots.fast.packed import (
 )
 from engine.classic.bots.fast.table import HAND, ROCKET_KICKERS, TO_BEAT, TURN, WILD_RANK
 from engine.classic.swap import SIZE
-
-CODE_BITS: Final = 12
 
 # What a set of one to four cards costs, by rank, in hundredths of a lead. High sets win leads back.
 _PRICE: Final = np.array(
