@@ -63,7 +63,7 @@ def batches(samples: Samples, random: np.random.Generator, size: int = _BATCH) -
 def sifted(batch: Ints, lessons: Array, random: np.random.Generator) -> tuple[Ints, Array]:
     """A sample of the batch, with weights that keep its mean gradient. `lessons` are the gradients' rough sizes.
 
-    Most decisions turn out as expected, and teach little. Skipping most of those saves half the work.
+    Most decisions turn out as expected, and teach little. Skipping most of those halves the work of learning.
     """
     chances = np.clip(lessons[batch] / (_ALWAYS_KEPT * lessons[batch].mean()), _LEAST_KEPT, 1)
     kept = random.random(len(batch)) < chances
