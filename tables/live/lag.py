@@ -11,7 +11,7 @@ from tables.models.table import MAX_CLOCK
 
 _NOTICEABLE: Final = 0.1  # seconds
 _LONGEST: Final = 60  # seconds, so that one move that hangs does not stop every clock for good
-_LATE: Final = 0.065  # a move that is on time still waits up to 0.04 for the writer's next commit
+_LATE: Final = 0.075  # a move that is on time still waits up to 0.05 for the writer's next commit
 _REST: Final = 0.04
 _LOOP_TICK: Final = 0.1
 

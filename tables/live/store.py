@@ -117,8 +117,10 @@ def _execute(cursor: Any, statement: _Statement, rows: Sequence[models.Model | N
 def _for_sql(value: Any, field: "models.Field[Any, Any]", database: Any) -> Any:
     """`field.get_db_prep_save`, with short cuts for the usual values."""
     kind = type(value)
-    if (kind is int and isinstance(field, _NUMBERS)) or (kind is str and isinstance(field, models.CharField)):
+    if kind is int and isinstance(field, _NUMBERS):
         return value
+    if isinstance(value, str) and isinstance(field, models.CharField):
+        return str(value)  # it may be one of a `TextChoices`
     if kind is datetime and value.tzinfo is UTC and database.vendor == "sqlite":
         return str(value).removesuffix("+00:00")
     return field.get_db_prep_save(value, database)

@@ -22,7 +22,10 @@ from tables.live.table import LiveTable, cached_table, put_in_cache
 from tables.models import Table
 
 _MAX_BATCH: Final = 250
-_GATHER_SECONDS: Final = 0.04  # the least time between commits, while many tables are moving
+# While several tables are moving, commits are this far apart. A crowd fills a batch sooner, and then waits less.
+_GATHER_SECONDS: Final = 0.05
+_GATHER_SECONDS_IN_A_CROWD: Final = 0.02
+_CROWD: Final = 10  # tables in one batch
 _QUEUE_SECONDS: Final = 0.2  # while moves keep coming, the work after them is queued this often, in a few tasks
 _IDLE_SECONDS: Final = 1  # then it closes its database connection
 
@@ -64,27 +67,32 @@ def _queue() -> SimpleQueue[_Job]:
 
 
 def _write_for_ever(jobs: SimpleQueue[_Job]) -> None:
-    last_tables, last_began = set[str](), 0.0
+    last_tables = set[str]()
     unqueued, last_queued = list[LiveTable](), 0.0
     while True:
-        batch = [_next_job(jobs)]
-        # A table that moves again at once is playing as fast as it can, and would wait for nobody.
-        may_wait = batch[0].change.after.table.id not in last_tables and jobs.qsize() < _MAX_BATCH
-        if may_wait and (pause := last_began + _GATHER_SECONDS - time.monotonic()) > 0:
-            time.sleep(pause)
-        last_began = time.monotonic()
+        batch, began = [_next_job(jobs)], time.monotonic()
         while len(batch) < _MAX_BATCH and not jobs.empty():
             batch.append(jobs.get())
-        stored = _write([job.change for job in batch])
-        last_tables = {job.change.after.table.id for job in batch}
-        with suppress(RuntimeError):  # the event loop has closed
-            batch[0].is_stored.get_loop().call_soon_threadsafe(_answer, batch, set(stored))
-        if tables := [change.after for change in stored]:  # after the answers, which need not wait for Redis
-            signals.batch_stored.send_robust(Table, tables=tables)
-        unqueued += tables
-        if jobs.empty() or last_began - last_queued > _QUEUE_SECONDS:
+        unqueued += _commit(batch)
+        if jobs.empty() or began - last_queued > _QUEUE_SECONDS:
             _queue_work(unqueued)
-            unqueued, last_queued = [], last_began
+            unqueued, last_queued = [], began
+        tables = {job.change.after.table.id for job in batch}
+        # Tables that move again at once are playing as fast as they can, and would wait for nobody.
+        if not tables <= last_tables and jobs.qsize() < _MAX_BATCH:
+            gather = _GATHER_SECONDS if len(tables) < _CROWD else _GATHER_SECONDS_IN_A_CROWD
+            time.sleep(max(0, began + gather - time.monotonic()))  # not on the queue, or the next move would wake us
+        last_tables = tables
+
+
+def _commit(batch: list[_Job]) -> list[LiveTable]:
+    """Stores the batch, answers its jobs, and returns the tables that were stored."""
+    stored = _write([job.change for job in batch])
+    with suppress(RuntimeError):  # the event loop has closed
+        batch[0].is_stored.get_loop().call_soon_threadsafe(_answer, batch, set(stored))
+    if tables := [change.after for change in stored]:  # after the answers, which need not wait for Redis
+        signals.batch_stored.send_robust(Table, tables=tables)
+    return tables
 
 
 def _next_job(jobs: SimpleQueue[_Job]) -> _Job:
