@@ -6,6 +6,7 @@ The `decode_` functions turn JSON values into the engine's types. They raise `Ma
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, Final
 
 import msgspec
@@ -17,7 +18,7 @@ from engine.game import Action, AnyGame, Rules, TableOptions
 from engine.proof import Proof, check_proof
 
 _NAMED_FIELD = re.compile(r"field `([^`]{1,40})`")
-_PATH = re.compile(r" - at `\$\.?([^`]*)`$")
+_PATH = re.compile(r" - at `\$\[0\]\.?([^`.][^`]*)`$")  # inside the holder
 
 FORMAT: Final = 1
 
@@ -112,12 +113,18 @@ def encode(value: object) -> Any:
 
 def _convert(data: object, target: object, code: str, whole: str) -> Any:
     try:
-        return msgspec.convert(data, target)
+        return msgspec.convert([data], _holder_of(target)).value
     except msgspec.ValidationError as error:
         steps = [match[1] for pattern in (_PATH, _NAMED_FIELD) if (match := pattern.search(str(error)))]
         raise Malformed(code, field=".".join(steps) or whole) from None
     except UnicodeError:  # JSON can contain half of a surrogate pair, which is not valid text
         raise Malformed(code, field=whole) from None
+
+
+@cache
+def _holder_of(target: Any) -> Any:
+    """msgspec remembers how to read a struct, but would work a union out again for every move."""
+    return msgspec.defstruct("Holder", [("value", target)], array_like=True)
 
 
 def _envelope(record: object) -> dict[str, Any]:
