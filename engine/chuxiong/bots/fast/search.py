@@ -1,5 +1,6 @@
 """The expert's search. It tries its candidate moves in more and more worlds, and drops the weak ones."""
 
+import math
 from random import Random
 from typing import Final
 
@@ -16,6 +17,7 @@ _BUDGET: Final = 90_000
 """Moves rated for one decision. We limit work, not time, so that a seed gives the same move on any machine."""
 _MOST_WORLDS: Final = 512
 _APPRAISAL_WORLDS: Final = 400
+_CONFIDENCE: Final = 0.8  # scales the log-odds; fitted to hands like the calibration benchmark's, on other deals
 _BATCH: Final = 32
 _QUICK_WORLDS: Final = 8
 _PRIOR_WEIGHT: Final = 1.5
@@ -37,8 +39,14 @@ def appraise(view: ChuxiongView, action: ChuxiongAction, rng: Random) -> Apprais
     best = choose(view, rng)
     moves = np.array(list(dict.fromkeys([move_of(best), move_of(action)])))
     scores = np.repeat(*Trials(view, history_of(view), rng).scores(moves, _APPRAISAL_WORLDS), axis=0)
-    estimates = [Estimate(float((column > 0).mean()), float(column.mean())) for column in scores.T]
+    estimates = [Estimate(_tempered(float((column > 0).mean())), float(column.mean())) for column in scores.T]
     return Appraisal(best=best, after_best=estimates[0], after_played=estimates[-1])
+
+
+def _tempered(chance: float) -> float:
+    """People do not play as the policy does, so a hand is less decided than its playouts say."""
+    wins, losses = math.pow(chance, _CONFIDENCE), math.pow(1 - chance, _CONFIDENCE)
+    return wins / (wins + losses)
 
 
 def _race(priors: Priors, trials: Trials, prior_weight: float, *, quickly: bool) -> int:
