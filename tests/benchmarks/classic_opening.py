@@ -2,7 +2,8 @@
 
 In whole games, each seat in turn uses the expert for one phase, while the other two use normal. At every seat the
 phases before it are normal's. Under the sheet's rules those after it are the expert's, and otherwise normal's too.
-The cards are played by experts, who for speed do not look ahead.
+The cards are played by experts, who for speed do not look ahead. They play each deal several times, with some
+close second choices, so that one lucky line of play counts for less.
 The gain is over the same deal without that change. Exits 1 unless each gain is above zero.
 """
 
@@ -33,6 +34,7 @@ TRIALS = {
     "wild": [("bid", "full", 1), ("raise", "full", 1), ("show", "full", 1)],
     "contest": [("bid", "full", 1), ("double", "full", 1)],
 }
+PLAYINGS = 16
 CAPS = {"wild": 16}  # as in a tournament; without it, a few hands with many bombs outweigh all the rest
 
 
@@ -50,14 +52,15 @@ def opened(rules, number, phase, taken=None):
 def scores(state):
     if not state.turn:
         return CLASSIC.outcome(state).scores
-    tables = table_of(CLASSIC.view(state, state.landlord))[None]
+    tables = table_of(CLASSIC.view(state, state.landlord))[None].repeat(PLAYINGS, axis=0)
     for step in range(SEATS):
-        tables[0, HAND + step] = packed(state.hands[seat_after(state.landlord, step)], state.wild)
-    play_out(tables, partial(greedy_moves, weights=weights_for(state.rules.wild), greed=GREED), forced_too=False)
+        tables[:, HAND + step] = packed(state.hands[seat_after(state.landlord, step)], state.wild)
+    weights, luck = weights_for(state.rules.wild), np.random.default_rng(0)
+    play_out(tables, partial(greedy_moves, weights=weights, greed=GREED, luck=luck), forced_too=False)
     shares = -np.array(raising.factors(state))
     shares[state.landlord] -= shares.sum()
     cap = state.rules.cap or np.inf
-    return (state.bid * results(tables)[0].clip(-cap, cap) * shares).tolist()
+    return (state.bid * results(tables).clip(-cap, cap).mean() * shares).tolist()
 
 
 def gain(trial, number):
