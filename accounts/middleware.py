@@ -1,6 +1,7 @@
 """The middleware that finds each request's session and user."""
 
 from http import HTTPStatus
+from typing import Any
 
 from django.contrib import auth
 from django.contrib.auth import middleware as auth_middleware
@@ -34,15 +35,18 @@ class SessionMiddleware(middleware.SessionMiddleware):
 class AuthenticationMiddleware(auth_middleware.AuthenticationMiddleware):
     def process_request(self, request: HttpRequest) -> None:
         def load() -> User | AnonymousUser:
-            user = vars(request)["_cached_user"] = user_of_session(request)  # as Django does: it shows who was loaded
+            user = user_of_session(request)
+            if request.user is lazy:  # unless somebody has logged in or out meanwhile
+                request.user = user  # each use of the lazy one costs time
             return user
 
-        request.user = SimpleLazyObject(load)  # type: ignore[assignment]
+        lazy: Any = SimpleLazyObject(load)
+        request.user = lazy
 
 
 def loaded_user(request: HttpRequest) -> User | None:
     """The request's user, if a view has loaded them. `isinstance` would load a lazy one, at the cost of two queries."""
-    return next((user for user in map(vars(request).get, ("user", "_cached_user")) if type(user) is User), None)
+    return user if type(user := vars(request).get("user")) is User else None
 
 
 def user_of_session(request: HttpRequest) -> User | AnonymousUser:

@@ -8,7 +8,6 @@ from django.conf import settings
 from django.core.exceptions import SynchronousOnlyOperation
 from django.db import Error as DatabaseFailure
 from django.http import HttpRequest
-from django.utils.functional import SimpleLazyObject
 from django.utils.translation import gettext as _
 
 from accounts.common.errors import Conflict, Forbidden
@@ -43,7 +42,7 @@ def cache_settings(row: SiteSettings) -> None:
 
 def settings_for_templates(request: HttpRequest) -> dict[str, object]:
     """A template context processor."""
-    return {"site_settings": SimpleLazyObject(current_settings)}
+    return {"site_settings": current_settings()}
 
 
 def require_guests_allowed() -> None:

@@ -4,12 +4,15 @@ import gzip
 import re
 from collections.abc import Callable
 from contextlib import closing
+from functools import cached_property
 from io import BytesIO
 from pathlib import PurePath, PurePosixPath
 from typing import Final, NamedTuple
 
+from cachetools import cachedmethod
 from django.conf import settings
 from django.contrib.staticfiles import finders
+from django.contrib.staticfiles.storage import StaticFilesStorage
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.templatetags.static import static
 from django.utils.translation import get_language
@@ -33,6 +36,18 @@ class _Body(NamedTuple):
 
 
 _bodies: dict[str, _Body] = {}
+
+
+class StaticStorage(StaticFilesStorage):
+    """Django's, but it works out each file's URL only once. A page asks for several."""
+
+    @cachedmethod(lambda self: self._urls)
+    def url(self, name: str | None) -> str:
+        return super().url(name)
+
+    @cached_property
+    def _urls(self) -> dict[object, str]:
+        return {}
 
 
 class StaticMiddleware:

@@ -20,6 +20,7 @@ from django.core.exceptions import RequestAborted
 from django.core.handlers.asgi import ASGIHandler, ASGIRequest
 from django.db import close_old_connections
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.urls import ResolverMatch
 from django.utils import translation
 
 from accounts.common import error_views
@@ -54,6 +55,10 @@ class PageHandler(ASGIHandler):
         except Overloaded:
             response = _turn_away(scope)
         await self.send_response(response, send)
+
+    def resolve_request(self, request: HttpRequest) -> ResolverMatch:
+        request.resolver_match = polls.route_of(request.path_info)
+        return request.resolver_match
 
     def _plan(self, scope: Scope, body: IO[bytes]) -> tuple[Lane, Callable[[], HttpResponseBase]]:
         if route := polls.fast_route(scope):

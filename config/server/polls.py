@@ -6,6 +6,7 @@ once a second.
 """
 
 import threading
+from functools import lru_cache
 from importlib import import_module
 from io import BytesIO
 from typing import Any
@@ -17,7 +18,7 @@ from django.core.handlers.exception import convert_exception_to_response
 from django.db import close_old_connections
 from django.http import HttpRequest
 from django.middleware.gzip import GZipMiddleware
-from django.urls import Resolver404, ResolverMatch, resolve
+from django.urls import Resolver404, ResolverMatch, URLResolver, get_resolver
 from django.utils.module_loading import import_string
 from django_htmx.http import HttpResponseClientRefresh
 
@@ -53,12 +54,20 @@ class PollHandler:
         return response
 
 
+def route_of(path: str) -> ResolverMatch:
+    """Django's `resolve`, which tries every pattern in turn. A crowd asks for the same few paths."""
+    return _resolve(get_resolver(), path)
+
+
+_resolve = lru_cache(maxsize=256)(URLResolver.resolve)
+
+
 def fast_route(scope: Scope) -> ResolverMatch | None:
     """The route of a GET that has an X-Shown header, if its view is marked `allow_fast_polls`."""
     if scope["method"] != "GET" or not any(name == b"x-shown" for name, _value in scope["headers"]):
         return None
     try:
-        route = resolve(scope["path"])
+        route = route_of(scope["path"])
     except Resolver404:
         return None
     return route if hasattr(route.func, "allows_fast_polls") else None

@@ -235,6 +235,7 @@ TIME_ZONE = env.str("DIZHU_TIME_ZONE", default="Asia/Shanghai")
 # Static files
 
 STATIC_URL = f"/static/{fingerprint(SOURCE_DIR)}/"
+STORAGES = {"staticfiles": {"BACKEND": "config.assets.serving.StaticStorage"}}
 DIZHU_STATIC_MAX_AGE = 0 if DEBUG else 365 * 24 * 3600
 
 CONTENT_SECURITY_POLICY = {

@@ -16,7 +16,7 @@ from accounts.models import User
 from tournaments.models import Entry, Tournament
 from tournaments.selectors import lists
 from tournaments.selectors.lists import WITH_A_PLACE
-from tournaments.selectors.standings import standings_of
+from tournaments.selectors.standings import columns_of, standings_of
 from tournaments.services import entries
 from tournaments.teams import selectors as teams
 
@@ -70,9 +70,11 @@ class Progress:
             "tournament": tournament,
             "final": standings.final,
             "leaders": leaders,
+            "columns": columns_of(tournament),
             "is_full": tournament.max_players is not None and len(placed) >= tournament.max_players,
             "following": following,
         }
+        self._context["ranking_head"] = render_to_string("tournaments/parts/ranking_head.html", self._context)
         context = self._context | {"cancellation": lists.cancellation_of(tournament), "lines": leaders}
         parts = ("state", "description", "ranking", "ranking_notes")
         self._shared = {part: render_to_string(f"tournaments/parts/{part}.html", context) for part in parts}
