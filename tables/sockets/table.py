@@ -2,7 +2,6 @@
 
 import logging
 import secrets
-import time
 from contextlib import AsyncExitStack, suppress
 from typing import Any, Final
 
@@ -28,7 +27,6 @@ from tables.sockets.hub import Hub, hub_of
 from tables.sockets.limits import CLOSED_FOR_FLOODING, CLOSED_FOR_TOO_MANY_SOCKETS, Displaced
 
 _CLOSED_FOR_DAMAGE: Final = 4409
-_RECENT_SECONDS: Final = 5
 
 _logger = logging.getLogger(__name__)
 
@@ -41,7 +39,6 @@ class TableConsumer(SocketConsumer):
     hub: Hub
     reader: Reader
     connection: presence.Connection
-    _shown_at: float
     _ack: bytes | None = None  # while it waits for its snapshot
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
@@ -96,7 +93,6 @@ class TableConsumer(SocketConsumer):
     def show(self, snapshots: Snapshots) -> None:
         message, ack, self._ack = snapshots.message_for(self.reader), self._ack, None
         self.write(*((message, ack) if ack else (message,)))
-        self._shown_at = time.monotonic()
 
     async def heartbeat(self, version: int) -> None:
         """Catches up with `version`, in case a push was lost or a command in another process made the change."""
@@ -110,9 +106,7 @@ class TableConsumer(SocketConsumer):
             await self.close()
         else:
             await self.hub.catch_up(version)
-            # To our own page, a recent snapshot says as much. Programs are promised every heartbeat.
-            if not self.reader.is_page or time.monotonic() > self._shown_at + _RECENT_SECONDS:
-                self._send_heartbeat()
+            self._send_heartbeat()
 
     async def answer(self, message: dict[str, Any]) -> None:
         """Handles one message from the client. A subclass adds its own types, and raises `Refused` to refuse one."""

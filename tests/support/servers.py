@@ -141,8 +141,8 @@ class Client:
     def post(self, path, **body):
         return self._ask("POST", path, json=body)
 
-    def socket(self, table_id, query="", **headers):
-        url = f"ws://127.0.0.1:{self._port}/ws/v1/tables/{table_id}/{query}"
+    def socket(self, table_id, **headers):
+        url = f"ws://127.0.0.1:{self._port}/ws/v1/tables/{table_id}/"
         return connect(url, additional_headers=self._headers | headers, open_timeout=PATIENCE)
 
     def own_socket(self):

@@ -294,26 +294,3 @@ def test_the_server_alone_finishes_a_table_that_everyone_has_left(people, table)
         person.post(f"tables/{table}/leave/")
     eventually(lambda: people[3].get(f"tables/{table}/")["status"] == "finished")
     assert sum(people[3].get(f"tables/{table}/")["totals"]) == 0
-
-
-@pytest.mark.slow
-def test_a_program_gets_every_heartbeat_and_a_page_only_while_no_snapshot_comes(people, table):
-    host = people[0]
-    room = host.post("tables/", rules={"game": "classic"})["id"]
-
-    def heard(socket):
-        kinds = set()
-        with suppress(TimeoutError):
-            while True:
-                kinds.add(json.loads(socket.recv(0.2))["type"])
-        return kinds
-
-    with host.socket(table, "?page") as idle, host.socket(room, "?page") as page, host.socket(room) as program:
-        for turn in range(100):
-            host.post(f"tables/{room}/ready/", ready=turn % 2 == 0)
-            if "heartbeat" in heard(program):
-                break
-        else:
-            pytest.fail("The program got no heartbeat.")
-        assert heard(page) & {"snapshot", "heartbeat"} == {"snapshot"}
-        assert receive(idle, "heartbeat")["version"] == host.get(f"tables/{table}/")["version"]

@@ -6,7 +6,7 @@
 /** @import { ChatLine } from "../chat/types.js" */
 /** @import { Action, Snapshot } from "./types.js" */
 
-const SILENCE_MS = 13_000; // a little longer than the usual gap between messages
+const SILENCE_MS = 13_000; // a little longer than the gap between heartbeats
 const PING_MS = 2500;
 const OPENING_MS = [8000, 15_000]; // longer after a failure: a busy server would have to start again from nothing
 const RETRY_MS = [200, 1000, 2000, 4000]; // each is varied by half, so that a hall does not come back all at once
