@@ -26,6 +26,7 @@ _MAX_BATCH: Final = 250
 _GATHER_SECONDS: Final = 0.05
 _GATHER_SECONDS_IN_A_CROWD: Final = 0.02
 _CROWD: Final = 10  # tables in one batch
+_RACING_SECONDS: Final = 0.15  # a table that moves again so soon is playing as fast as it can
 _QUEUE_SECONDS: Final = 0.2  # while moves keep coming, the work after them is queued this often, in a few tasks
 _IDLE_SECONDS: Final = 1  # then it closes its database connection
 
@@ -35,6 +36,21 @@ _logger = logging.getLogger(__name__)
 class _Job(NamedTuple):
     change: Change
     is_stored: asyncio.Future[bool]
+
+
+class Pace:
+    """How far apart commits should be. Racing tables gain nothing by waiting, so alone they cause no wait."""
+
+    def __init__(self) -> None:
+        self._moved_at: dict[str, float] = {}
+
+    def gap_after(self, table_ids: set[str], now: float) -> float:
+        """The seconds from the start of this batch until the next."""
+        racing = {table_id: at for table_id, at in self._moved_at.items() if now - at < _RACING_SECONDS}
+        self._moved_at = racing | dict.fromkeys(table_ids, now)
+        if table_ids <= racing.keys():
+            return 0
+        return _GATHER_SECONDS if len(table_ids) < _CROWD else _GATHER_SECONDS_IN_A_CROWD
 
 
 async def try_change(table_id: str, edit: Edit) -> LiveTable | None:
@@ -67,8 +83,7 @@ def _queue() -> SimpleQueue[_Job]:
 
 
 def _write_for_ever(jobs: SimpleQueue[_Job]) -> None:
-    last_tables = set[str]()
-    unqueued, last_queued = list[LiveTable](), 0.0
+    pace, unqueued, last_queued = Pace(), list[LiveTable](), 0.0
     while True:
         batch, began = [_next_job(jobs)], time.monotonic()
         while len(batch) < _MAX_BATCH and not jobs.empty():
@@ -77,12 +92,9 @@ def _write_for_ever(jobs: SimpleQueue[_Job]) -> None:
         if jobs.empty() or began - last_queued > _QUEUE_SECONDS:
             _queue_work(unqueued)
             unqueued, last_queued = [], began
-        tables = {job.change.after.table.id for job in batch}
-        # Tables that move again at once are playing as fast as they can, and would wait for nobody.
-        if not tables <= last_tables and jobs.qsize() < _MAX_BATCH:
-            gather = _GATHER_SECONDS if len(tables) < _CROWD else _GATHER_SECONDS_IN_A_CROWD
-            time.sleep(max(0, began + gather - time.monotonic()))  # not on the queue, or the next move would wake us
-        last_tables = tables
+        pause = began + pace.gap_after({job.change.after.table.id for job in batch}, began) - time.monotonic()
+        if pause > 0 and jobs.qsize() < _MAX_BATCH:
+            time.sleep(pause)  # not on the queue, or the next move would have to wake us
 
 
 def _commit(batch: list[_Job]) -> list[LiveTable]:

@@ -76,6 +76,14 @@ def test_a_locked_table_does_not_hold_up_the_others(party):
         assert offer(*moves) == [False, True]
 
 
+def test_commits_wait_for_more_moves_but_less_in_a_crowd_and_not_among_racing_tables():
+    pace = writer.Pace()
+    assert [pace.gap_after({table}, at) for table, at in [("a", 0), ("b", 0.05)]] == [0.05, 0.05]
+    assert [pace.gap_after({table}, at) for table, at in [("a", 0.1), ("b", 0.11), ("a", 0.12)]] == [0, 0, 0]
+    assert pace.gap_after({"a"}, 4) == 0.05
+    assert pace.gap_after(set("abcdefghijkl"), 4.05) == 0.02
+
+
 @on_sqlite
 def test_moves_go_first_but_other_writers_get_every_second_turn(transactional_db):
     order, threads, lock = [], [], transactions._sqlite_lock
