@@ -27,6 +27,8 @@ def main() -> None:
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
+    # Bots' processes inherit this. Their matrices are small, so more threads only spin on the cores that moves need.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     arguments = sys.argv[1:] or ["help"]
     if arguments[0] in {"version", "--version"}:
         sys.stdout.write(f"dizhu {version('dizhu')}\n")

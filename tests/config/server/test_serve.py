@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import httpx
+import psutil
 import pytest
 
 from config.server import address
@@ -34,6 +35,14 @@ def complaint(home, *arguments):
 def test_it_is_healthy_once_it_has_printed_its_address(server):
     assert httpx.get(f"{server.url}/healthz", **PLAIN_HTTP).status_code == 200
     assert len(server.output.splitlines()) == 3
+
+
+def test_a_bot_multiplies_its_matrices_in_one_thread(server):
+    player = server.register()
+    table_id = player.post("tables/against-bots/", rules={"game": "classic"})["id"]
+    player.post(f"tables/{table_id}/auto-play/", on=True)
+    children = eventually(psutil.Process(server.process.pid).children)
+    eventually(lambda: all(child.environ().get("OPENBLAS_NUM_THREADS") == "1" for child in children))
 
 
 def test_it_makes_a_secret_key_that_only_its_owner_can_read(server):
