@@ -29,7 +29,7 @@ from engine.classic.endgame.certain import THOROUGH, Seat
 from engine.classic.view import ClassicView
 from engine.game import Estimate
 
-GREED: Final = 0.4  # from 0 (play only to win) to 1 (play for the expected score)
+GREED: Final = 0.25  # from 0 (play only to win) to 1 (play for the expected score)
 
 
 def choose(view: ClassicView, random: Random) -> ClassicAction:
