@@ -29,13 +29,14 @@ from engine.classic.view import ClassicView, finishing_play
 
 
 class Effort(NamedTuple):
-    steps: int  # for a proof, and again for solving every layout
+    steps: int  # for a proof
+    layout_steps: int  # for solving every layout
     layouts: int  # the most that are solved
     cards: int  # the most in the three hands, when layouts are solved
 
 
-QUICK: Final = Effort(steps=2000, layouts=20, cards=18)
-THOROUGH: Final = Effort(steps=8000, layouts=60, cards=24)
+QUICK: Final = Effort(steps=2000, layout_steps=2000, layouts=20, cards=18)
+THOROUGH: Final = Effort(steps=8000, layout_steps=20_000, layouts=60, cards=24)
 
 
 class Win(NamedTuple):
@@ -147,7 +148,7 @@ class Seat:
         layouts = list(islice(self.layouts(), effort.layouts + 1))
         if not 0 < len(layouts) <= effort.layouts:
             return action
-        solver = Solver(self._rules, effort.steps)
+        solver = Solver(self._rules, effort.layout_steps)
 
         def always_wins(move: PackedPlay) -> bool:
             lost = next((layout for layout in layouts if not solver.wins_with(layout, move)), None)

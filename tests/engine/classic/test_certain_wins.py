@@ -7,8 +7,8 @@ import pytest
 from msgspec.structs import replace
 
 from engine.classic import CLASSIC
-from engine.classic.actions import Play
-from engine.classic.endgame.certain import QUICK, Seat
+from engine.classic.actions import Pass, Play
+from engine.classic.endgame.certain import QUICK, THOROUGH, Seat
 from engine.classic.endgame.plays import PlayRules
 from engine.classic.endgame.solver import Solver
 from engine.classic.rules import ClassicRules
@@ -52,6 +52,12 @@ WINS = {
 def test_a_certain_win_is_taken(bot, state, moves):
     assert proved(state)
     assert move(state, bot) in moves
+
+
+def test_the_expert_does_not_pass_away_a_win_that_takes_long_to_see():
+    seat = Seat(to_act(position("4567J2XD", "4445678TJQKA", "3", after="J")))
+    assert seat.checked(Pass(), THOROUGH._replace(layout_steps=THOROUGH.steps)) == Pass()
+    assert spelled(seat.checked(Pass(), THOROUGH)) == "Q"
 
 
 def test_the_coach_agrees_with_the_expert_about_a_certain_win():
