@@ -25,8 +25,8 @@ _MAX_BATCH: Final = 250
 # While several tables are moving, commits are this far apart. A crowd fills a batch sooner, and then waits less.
 _GATHER_SECONDS: Final = 0.05
 _GATHER_SECONDS_IN_A_CROWD: Final = 0.02
-_CROWD: Final = 10  # tables in one batch
-_RACING_SECONDS: Final = 0.15  # a table that moves again so soon is playing as fast as it can
+_RECENT_SECONDS: Final = 0.15  # a table that moves again so soon is racing: it plays as fast as it can
+_CROWD: Final = 40  # tables that have moved recently
 _QUEUE_SECONDS: Final = 0.2  # while moves keep coming, the work after them is queued this often, in a few tasks
 _IDLE_SECONDS: Final = 1  # then it closes its database connection
 
@@ -46,11 +46,11 @@ class Pace:
 
     def gap_after(self, table_ids: set[str], now: float) -> float:
         """The seconds from the start of this batch until the next."""
-        racing = {table_id: at for table_id, at in self._moved_at.items() if now - at < _RACING_SECONDS}
-        self._moved_at = racing | dict.fromkeys(table_ids, now)
-        if table_ids <= racing.keys():
+        recent = {table_id: at for table_id, at in self._moved_at.items() if now - at < _RECENT_SECONDS}
+        self._moved_at = recent | dict.fromkeys(table_ids, now)
+        if table_ids <= recent.keys():
             return 0
-        return _GATHER_SECONDS if len(table_ids) < _CROWD else _GATHER_SECONDS_IN_A_CROWD
+        return _GATHER_SECONDS if len(self._moved_at) < _CROWD else _GATHER_SECONDS_IN_A_CROWD
 
 
 async def try_change(table_id: str, edit: Edit) -> LiveTable | None:

@@ -75,6 +75,7 @@ class Crowd:
             run.errors.update("sockets lost" for table in self.tables for socket in table.sockets if socket.is_lost)
 
     async def _finish_moves(self, tasks):
+        await asyncio.sleep(0.05)  # a move that fell due just before the end may not have begun
         if moving := [task for table, task in zip(self.tables, tasks, strict=True) if table.is_moving]:
             await asyncio.wait(moving, timeout=PATIENCE)
         for task in tasks:

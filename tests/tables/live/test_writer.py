@@ -81,7 +81,7 @@ def test_commits_wait_for_more_moves_but_less_in_a_crowd_and_not_among_racing_ta
     assert [pace.gap_after({table}, at) for table, at in [("a", 0), ("b", 0.05)]] == [0.05, 0.05]
     assert [pace.gap_after({table}, at) for table, at in [("a", 0.1), ("b", 0.11), ("a", 0.12)]] == [0, 0, 0]
     assert pace.gap_after({"a"}, 4) == 0.05
-    assert pace.gap_after(set("abcdefghijkl"), 4.05) == 0.02
+    assert pace.gap_after({f"table {number}" for number in range(50)}, 4.05) == pace.gap_after({"b"}, 4.07) == 0.02
 
 
 @on_sqlite
